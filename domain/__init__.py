@@ -1,0 +1,1 @@
+"""The rules. Pure: no Flask, Redis, clock, or randomness of its own."""

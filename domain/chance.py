@@ -1,0 +1,26 @@
+"""Chance is passed in, and only its results go into events."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+
+
+class Chance(Protocol):
+    def roll(self, dice: int) -> tuple[int, ...]:
+        """Roll six-sided dice."""
+
+    def draw(self, bag: Sequence[T], count: int) -> tuple[T, ...]:
+        """Draw from a bag without putting back."""
+
+
+class RandomChance:
+    def __init__(self, source: Random) -> None:
+        self._source = source
+
+    def roll(self, dice: int) -> tuple[int, ...]:
+        return tuple(self._source.choices(range(1, 7), k=dice))
+
+    def draw(self, bag: Sequence[T], count: int) -> tuple[T, ...]:
+        return tuple(self._source.sample(bag, count))

@@ -1,0 +1,1 @@
+"""Spokes, a velodrome race."""

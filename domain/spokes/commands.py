@@ -1,0 +1,65 @@
+"""What a rider can ask for, and the shapes in which a race's input arrives."""
+
+from marshmallow import EXCLUDE, Schema, fields
+
+from domain.events import Command
+from domain.shapes import CommandShape, Flag, many, one_of, text, type_of, whole
+from domain.spokes.race import FINISH, MODES
+from domain.spokes.track import layouts
+from domain.spokes.wheel import COLOURS, SLOTS
+
+LONGEST_ROUTE = 500
+
+
+class PlaceBike(Command, type="place_bike"):
+    space: str
+
+
+class TakeTurn(Command, type="take_turn"):
+    slot: int
+    spoke: str
+    route: tuple[str, ...]
+    bike: int | None = None
+
+
+class PlaceBikeShape(CommandShape):
+    makes = PlaceBike
+    type = type_of(PlaceBike)
+    space = text(required=True)
+
+
+class TakeTurnShape(CommandShape):
+    makes = TakeTurn
+    type = type_of(TakeTurn)
+    slot = whole(0, SLOTS - 1, required=True)
+    spoke = text(required=True)
+    route = many(text(), LONGEST_ROUTE, required=True)
+    bike = whole(0, 99, allow_none=True)
+
+
+class SpokesOptionsShape(Schema):
+    mode = one_of(MODES, load_default="standard")
+    track = one_of(layouts(), load_default="classic")
+
+
+class BikeShape(Schema):
+    class Meta:
+        unknown = EXCLUDE  # a position read from a game has more keys, and may be sent back
+
+    seat = whole(0, 5, required=True)
+    space = text(required=True)
+    crossings = whole(-20, FINISH - 1, load_default=0)
+    wheel = many(one_of(COLOURS, allow_none=True), SLOTS, SLOTS, required=True)
+    marker = whole(0, SLOTS - 1, load_default=None)
+    burst = Flag(load_default=False)
+    bike_marker = Flag(load_default=False)
+
+
+class SpokesPositionShape(Schema):
+    class Meta:
+        unknown = EXCLUDE
+
+    spokes = fields.Dict(text(), one_of(COLOURS), required=True)
+    bikes = many(fields.Nested(BikeShape), 6, 1, required=True)
+    turn = whole(0, 5, load_default=0)
+    supply = many(one_of(COLOURS), len(COLOURS), load_default=list)

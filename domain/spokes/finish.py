@@ -1,0 +1,41 @@
+"""When a race is over, and who is placed where."""
+
+from domain.spokes.race import Race
+from domain.table.result import Result, rank
+from domain.words import say
+
+TURNS_UNTIL_CALLED = 100
+ENDINGS = {
+    "finished": say("First over the line."),
+    "last_left": say("Everybody else has left the race."),
+    "called": say("The race was called after 100 turns, and placed by spokes to go."),
+    "out_of_spokes": say("The wheel ran empty before the finish."),
+    "resigned": say("The rider gave up."),
+}
+
+
+def side_of(race: Race, seat: int) -> int:
+    return seat % (race.seats // 2) if race.mode == "teams" else seat
+
+
+def result(race: Race) -> Result | None:
+    racing = [bike for bike in race.bikes if bike.seat not in race.retired]
+    if race.finisher is not None:
+        return _placed(race, "finished")
+    if race.mode == "solo":
+        if racing and any(racing[0].wheel):
+            return None
+        return Result((1,), (), "out_of_spokes" if racing else "resigned")
+    if race.retired and len({side_of(race, bike.seat) for bike in racing}) == 1:
+        return _placed(race, "last_left")
+    if all(bike.turns >= TURNS_UNTIL_CALLED for bike in racing):
+        return _placed(race, "called")
+    return None
+
+
+def _placed(race: Race, reason: str) -> Result:
+    def best_to_go(seat: int) -> int:
+        side = [bike for bike in race.bikes if side_of(race, bike.seat) == side_of(race, seat)]
+        return min((left for bike in side if (left := race.to_go(bike)) is not None), default=0)
+
+    return rank({seat: best_to_go(seat) for seat in range(race.seats)}, race.retired, reason)

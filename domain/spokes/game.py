@@ -1,0 +1,34 @@
+"""Spokes, as the table sees it."""
+
+from domain.spokes import bots, commands, finish, race, routes, setup, story, turn
+from domain.spokes.track import layouts
+from domain.table.game import Game
+from domain.words import say
+
+_TRACK_WORDS = {"classic": say("Classic track"), "endurance": say("Endurance track")}
+
+SPOKES: Game[race.Race] = Game(
+    name="spokes",
+    title=say("Spokes"),
+    blurb=say("Swap one spoke, ride its colour as far as it runs, and finish three laps first."),
+    modes=race.MODES,
+    terrains={"track": {name: _TRACK_WORDS.get(name) or say(name) for name in layouts()}},
+    options=commands.SpokesOptionsShape(),
+    position=commands.SpokesPositionShape(),
+    commands=[commands.PlaceBikeShape(), commands.TakeTurnShape()],
+    initial=race.initial,
+    evolve=race.evolve,
+    view=race.view,
+    notes=story.notes,
+    tell=story.tell,
+    endings=finish.ENDINGS,
+    revision=1,
+    terrain=lambda options: layouts()[options["track"]],
+    start=setup.start,
+    decide=turn.decide,
+    retire=turn.retire,
+    waiting_for=lambda state: [] if state.turn is None else [state.turn],
+    result=finish.result,
+    choices=routes.choices,
+    bots={"easy": bots.easy},
+)

@@ -1,0 +1,134 @@
+"""A race, how events change it, and how it is shown."""
+
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.events import Event, Json
+from domain.spokes import events as e
+from domain.spokes.track import Track, track_of
+from domain.spokes.wheel import Wheel, in_reach
+from domain.table.events import GameFinished
+from domain.table.game import Mode
+from domain.words import say
+
+T = TypeVar("T")
+
+FINISH = 4  # crossings: one off the grid, then three laps
+MODES = {
+    "standard": Mode(say("Standard"), (2, 3, 4, 5, 6)),
+    "teams": Mode(say("Teams"), (4, 6)),
+    "two_bikes": Mode(say("Two bikes each"), (2, 3)),
+    "solo": Mode(say("Solo"), (1,)),
+}
+
+
+class Bike(Struct, frozen=True):
+    seat: int
+    wheel: Wheel
+    space: str | None = None
+    crossings: int = 0
+    marker: int | None = None
+    burst: bool = False
+    bike_marker: bool = False
+    turns: int = 0
+    last_spoke: str | None = None
+    last_route: tuple[str, ...] = ()
+
+
+class Race(Struct, frozen=True):
+    mode: str
+    track: Track
+    colours: tuple[str, ...] = ()  # in the order of the track's spokes
+    bikes: tuple[Bike, ...] = ()
+    supply: tuple[str, ...] = ()
+    turn: int | None = None
+    retired: tuple[int, ...] = ()
+    last_bike: int | None = None
+    finisher: int | None = None
+
+    @property
+    def seats(self) -> int:
+        return len({bike.seat for bike in self.bikes})
+
+    def occupied(self, apart_from: int | None = None) -> dict[str, int]:
+        return {b.space: n for n, b in enumerate(self.bikes) if b.space and n != apart_from}
+
+    def to_go(self, bike: Bike) -> int | None:
+        return self.track.distance(bike.space, FINISH - bike.crossings) if bike.space else None
+
+
+def initial(options: Json, layout: Json) -> Race:
+    return Race(options["mode"], track_of(layout))
+
+
+def evolve(race: Race, event: Event) -> Race:
+    match event:
+        case e.MarkerMoved(bike, slot):
+            return _bike(race, bike, marker=slot)
+        case e.SpokeSwapped():
+            return _swapped(race, event)
+        case e.BikeMoved(bike, route, next_seat):
+            turns = race.bikes[bike].turns + 1
+            race = _bike(race, bike, space=route[-1], last_route=route, turns=turns)
+            return replace(race, turn=next_seat, last_bike=bike)
+        case e.LineCrossed(bike, crossings):
+            return _bike(race, bike, crossings=crossings)
+        case e.BurstSpent(bike):
+            return _bike(race, bike, burst=False)
+        case e.BikeFellBack(bike, space):
+            return _bike(race, bike, space=space)
+        case e.BurstEarned(bike):
+            return _bike(race, bike, burst=True)
+        case e.BikeMarkerMoved(bike, held):
+            return _bike(race, bike, bike_marker=held)
+        case e.BikePlaced(bike, space, next_seat):
+            return replace(_bike(race, bike, space=space), turn=next_seat)
+        case e.BikeFinished(bike):
+            return replace(race, finisher=bike)
+        case e.RiderLeft(seat, next_seat):
+            bikes = tuple(replace(b, space=None) if b.seat == seat else b for b in race.bikes)
+            return replace(race, bikes=bikes, retired=(*race.retired, seat), turn=next_seat)
+        case e.SpokesDealt(_, colours, wheels, seats, supply, next_seat):
+            bikes = tuple(map(Bike, seats, wheels))
+            return replace(race, colours=colours, bikes=bikes, supply=supply, turn=next_seat)
+        case e.RaceArranged(colours, given, supply, next_seat):
+            bikes = msgspec.convert(given, tuple[Bike, ...])
+            return replace(race, colours=colours, bikes=bikes, supply=supply, turn=next_seat)
+        case GameFinished():
+            return replace(race, turn=None)
+    return race
+
+
+def view(race: Race) -> Json:
+    return {
+        "spokes": dict(zip(race.track.spokes, race.colours, strict=False)),
+        "bikes": [
+            msgspec.structs.asdict(bike)
+            | {"reach": in_reach(bike.wheel, bike.marker), "to_go": race.to_go(bike)}
+            for bike in race.bikes
+        ],
+        "turn": race.turn,
+        "supply": race.supply,
+        "last_bike": race.last_bike,
+    }
+
+
+def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    return (*items[:index], item, *items[index + 1 :])
+
+
+def _bike(race: Race, number: int, **changes: object) -> Race:
+    return replace(race, bikes=put(race.bikes, number, replace(race.bikes[number], **changes)))
+
+
+def _swapped(race: Race, swap: e.SpokeSwapped) -> Race:
+    bike = race.bikes[swap.bike]
+    assert bike.marker is not None
+    wheel = put(bike.wheel, bike.marker, swap.refill)
+    supply = tuple(c for c in race.supply if not (swap.from_supply and c == swap.refill))
+    colours = put(race.colours, race.track.index[swap.spoke], swap.placed)
+    race = _bike(race, swap.bike, wheel=wheel, last_spoke=swap.spoke)
+    return replace(race, colours=colours, supply=supply)

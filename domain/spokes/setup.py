@@ -1,0 +1,86 @@
+"""The deal, a given position, and placing the bikes."""
+
+from domain.chance import Chance
+from domain.events import Event, Json
+from domain.spokes import events as e
+from domain.spokes.race import Race
+from domain.spokes.wheel import COLOURS
+from domain.words import Refusal, invalid, say
+
+
+def start(race: Race, seats: int, position: Json | None, chance: Chance) -> list[Event]:
+    if race.mode == "solo" and not race.track.solo:
+        raise invalid("options.track", say("This track is too long to be won solo."))
+    riders = tuple(range(seats)) * (2 if race.mode == "two_bikes" else 1)
+    return [_arrange(race, riders, position) if position else _deal(race, riders, chance)]
+
+
+def _deal(race: Race, riders: tuple[int, ...], chance: Chance) -> e.SpokesDealt:
+    spokes = len(race.track.spokes)
+    each = -(-(spokes + 2) // len(COLOURS))
+    spare = chance.draw(COLOURS, 2)
+    bag = [colour for colour in COLOURS for _ in range(each - (colour in spare))]
+    return e.SpokesDealt(
+        spare=spare,
+        colours=chance.draw(bag, spokes),
+        wheels=tuple(chance.draw(COLOURS, len(COLOURS)) for _ in riders),
+        seats=riders,
+        supply=COLOURS if race.mode == "solo" else (),
+        next_seat=riders[-1],
+    )
+
+
+def _arrange(race: Race, riders: tuple[int, ...], position: Json) -> e.RaceArranged:
+    spokes, bikes, supply = position["spokes"], position["bikes"], position["supply"]
+    if unknown := sorted(set(spokes) - set(race.track.spokes)):
+        raise invalid("position.spokes", say("The track has no spoke {spoke}.", spoke=unknown[0]))
+    if missing := [name for name in race.track.spokes if name not in spokes]:
+        raise invalid("position.spokes", say("Spoke {spoke} has no colour.", spoke=missing[0]))
+    if tuple(bike["seat"] for bike in bikes) != riders:
+        reason = say("This mode needs bikes for seats {seats}, in that order.", seats=list(riders))
+        raise invalid("position.bikes", reason)
+    if position["turn"] not in riders:
+        raise invalid("position.turn", say("There is no such seat."))
+    if len(set(supply)) < len(supply) or (supply and race.mode != "solo"):
+        raise invalid("position.supply", say("Only solo has a supply, of one spoke per colour."))
+    for number in range(len(bikes)):
+        _check_bike(race, bikes, number)
+    colours = tuple(spokes[name] for name in race.track.spokes)
+    return e.RaceArranged(colours, tuple(bikes), tuple(supply), position["turn"])
+
+
+def _check_bike(race: Race, bikes: list[Json], number: int) -> None:
+    bike, earlier, field = bikes[number], bikes[:number], f"position.bikes.{number}"
+    if bike["space"] not in race.track.links:
+        raise invalid(f"{field}.space", say("The track has no space {space}.", space=bike["space"]))
+    if any(other["space"] == bike["space"] for other in earlier):
+        raise invalid(f"{field}.space", say("There is a bike on {space}.", space=bike["space"]))
+    if not (any if race.mode == "solo" else all)(bike["wheel"]):
+        raise invalid(f"{field}.wheel", say("Only solo has empty slots, and never all six."))
+    doubled = any(other["bike_marker"] and other["seat"] == bike["seat"] for other in earlier)
+    if bike["bike_marker"] and (race.mode != "two_bikes" or doubled):
+        raise invalid(f"{field}.bike_marker", say("Only one of a seat's two bikes can hold it."))
+
+
+def unplaced(race: Race) -> list[int]:
+    """The bikes still to be placed, in order: last seat first, and first bikes before second."""
+    waiting = [n for n, b in enumerate(race.bikes) if not b.space and b.seat not in race.retired]
+    return sorted(waiting, key=lambda n: (n >= race.seats, -race.bikes[n].seat))
+
+
+def place_bike(race: Race, space: str) -> list[Event]:
+    if not unplaced(race):
+        raise Refusal("already_placed", "The bikes are placed, and the race is on.")
+    if space not in race.track.start_spaces:
+        raise Refusal("not_a_start_space", "{space} is not a start space.", space=space)
+    if space in race.occupied():
+        raise Refusal("space_taken", "There is a bike on {space}.", space=space)
+    bike, *rest = unplaced(race)
+    return [e.BikePlaced(bike, space, next_to_place(race, rest))]
+
+
+def next_to_place(race: Race, bikes: list[int]) -> int | None:
+    """The seat that places the first of these bikes or, with none left, opens the race."""
+    if bikes:
+        return race.bikes[bikes[0]].seat
+    return next((seat for seat in range(race.seats) if seat not in race.retired), None)

@@ -1,0 +1,25 @@
+"""The six colours, and the wheel that holds a rider's spokes."""
+
+from domain.words import say
+
+COLOUR_WORDS = {
+    "white": say("white"),
+    "yellow": say("yellow"),
+    "green": say("green"),
+    "navy": say("navy"),
+    "red": say("red"),
+    "sky": say("sky blue"),
+}
+COLOURS = tuple(COLOUR_WORDS)
+SLOTS = 6
+REACH = 3
+
+Wheel = tuple[str | None, ...]
+
+
+def in_reach(wheel: Wheel, marker: int | None) -> list[int]:
+    """The slots to which the marker may move. It skips empty ones without counting them."""
+    if marker is None:
+        return [slot for slot in range(SLOTS) if wheel[slot]]
+    onwards = ((marker + step) % SLOTS for step in range(1, SLOTS + 1))
+    return [slot for slot in onwards if wheel[slot]][:REACH]

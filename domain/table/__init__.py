@@ -1,0 +1,1 @@
+"""What every game shares: seats, the start, turns, resigning and the result."""

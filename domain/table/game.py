@@ -1,0 +1,66 @@
+"""What a game must supply. docs/adding-a-game.md walks through it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Generic, NamedTuple, TypeVar
+
+from marshmallow import Schema
+
+from domain.chance import Chance
+from domain.events import Command, Event, Json
+from domain.log import Entry
+from domain.shapes import CommandShape
+from domain.table.result import Result
+from domain.words import Say
+
+State = TypeVar("State")
+
+Bot = Callable[[State, Random], Command | None]
+"""Chooses for the seat that is waited for. None means that it has no legal move."""
+
+
+class Mode(NamedTuple):
+    title: Say
+    seats: Sequence[int]
+
+
+class Note(NamedTuple):
+    """A line of the history, as ids: the sentence is made on reading."""
+
+    version: int
+    kind: str
+    facts: Json
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(Generic[State]):
+    name: str
+    title: Say
+    blurb: Say
+    modes: Mapping[str, Mode]  # the first is the default
+    terrains: Mapping[str, Mapping[str, Say]]  # option -> its values, where the board is a choice
+
+    # What comes from outside.
+    options: Schema  # loads at least "mode"
+    position: Schema
+    commands: Sequence[CommandShape]
+
+    # What happened. These read old events for ever, so they check no rule and roll no die.
+    initial: Callable[[Json, Json], State]  # from the options and the terrain
+    evolve: Callable[[State, Event], State]
+    view: Callable[[State], Json]
+    notes: Callable[[Sequence[Entry]], Iterable[Note]]  # of one command
+    tell: Callable[[Note, int, Json], Say]  # a note, the seat that acted, and the terrain
+    endings: Mapping[str, Say]  # a result's reason, in words
+
+    # What may happen. These may be corrected; raise `revision` when they are.
+    revision: int
+    terrain: Callable[[Json], Json]  # the track or map that the options ask for
+    start: Callable[[State, int, Json | None, Chance], list[Event]]  # seats, any given position
+    decide: Callable[[State, int, Command, Chance], list[Event]]
+    retire: Callable[[State, int], list[Event]]
+    waiting_for: Callable[[State], Sequence[int]]
+    result: Callable[[State], Result | None]
+    choices: Callable[[State], list[Json]]  # legal moves, to help compose one; always bounded
+    bots: Mapping[str, Bot[State]]

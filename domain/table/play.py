@@ -1,0 +1,61 @@
+"""Judging a command at a table."""
+
+from functools import reduce
+
+from domain.chance import Chance
+from domain.events import Command, Event
+from domain.table import commands as c
+from domain.table import events as e
+from domain.table import seating
+from domain.table.state import Table
+from domain.words import Refusal
+
+
+def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> list[Event]:
+    """The events that a command causes, or a Refusal."""
+    match command:
+        case c.Join(player):
+            return seating.join(table, player, chance)
+        case c.AddBot(level):
+            return seating.add_bot(table, level, chance)
+    require_active(table)
+    assert seat is not None
+    match command:
+        case c.Resign():
+            return _with_result(table, _resign(table, seat))
+    if seat not in table.waiting_for:
+        raise Refusal("not_your_turn", "It is not your turn.")
+    return _with_result(table, table.game.decide(table.play, seat, command, chance))
+
+
+def require_active(table: Table) -> None:
+    if table.status == "open":
+        raise Refusal("not_started", "The game starts when every seat is taken.")
+    if table.status != "active":
+        raise Refusal("game_over", "The game is over.")
+
+
+def acting_seat(table: Table, player: str, wanted: int | None = None) -> int:
+    """The seat for which a player speaks. With several, it is the one that is waited for."""
+    seats = [seat for seat in table.seats_of(player) if wanted in (None, seat)]
+    if not seats:
+        raise Refusal("not_a_player", "You have no seat in this game.")
+    waiting = table.waiting_for
+    return min(seats, key=lambda seat: (table.seats[seat].retired, seat not in waiting))
+
+
+def require_in_play(table: Table, seat: int) -> None:
+    if table.status == "active" and table.seats[seat].retired:
+        raise Refusal("not_your_turn", "You have left this game.")
+
+
+def _resign(table: Table, seat: int) -> list[Event]:
+    require_in_play(table, seat)
+    return [e.SeatResigned(seat), *table.game.retire(table.play, seat)]
+
+
+def _with_result(table: Table, events: list[Event]) -> list[Event]:
+    result = table.game.result(reduce(table.game.evolve, events, table.play))
+    if result:
+        return [*events, e.GameFinished(result.places, result.winners, result.reason)]
+    return events

@@ -1,0 +1,24 @@
+"""Places."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+
+class Result(Struct, frozen=True):
+    places: tuple[int, ...]  # by seat
+    winners: tuple[int, ...]
+    reason: str
+
+
+def rank(standing: Mapping[int, Any], retired: Sequence[int], reason: str) -> Result:
+    """Place seats by their standing, lowest first, then those who left, the earliest lowest.
+
+    Ties share a place, and the places that they cover are skipped: 1, 1, 3.
+    """
+    stayed = {seat: value for seat, value in standing.items() if seat not in retired}
+    places = {seat: 1 + sum(v < value for v in stayed.values()) for seat, value in stayed.items()}
+    places |= {seat: len(stayed) + n for n, seat in enumerate(reversed(retired), start=1)}
+    winners = tuple(seat for seat in sorted(stayed) if places[seat] == 1)
+    return Result(tuple(places[seat] for seat in sorted(places)), winners, reason)

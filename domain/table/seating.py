@@ -1,0 +1,65 @@
+"""From an empty table to the first move."""
+
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from domain.catalogue import GAMES
+from domain.chance import Chance, RandomChance
+from domain.events import Event, Json
+from domain.shapes import load
+from domain.table import events as e
+from domain.table.state import Table
+from domain.words import Refusal, invalid, say
+
+
+def agree_terms(game: str, options: Json, seats: int | None, **terms: Any) -> e.GameCreated:
+    """Settle what will be played, with today's rules on today's track or map."""
+    rules = GAMES[game]
+    options = load(rules.options, options, "options")
+    seats = rules.modes[options["mode"]].seats[0] if seats is None else seats
+    return checked(
+        e.GameCreated(game, rules.revision, options, seats, rules.terrain(options), **terms)
+    )
+
+
+def checked(terms: e.GameCreated) -> e.GameCreated:
+    rules = GAMES[terms.game]
+    allowed = rules.modes[terms.options["mode"]].seats
+    if terms.seats not in allowed:
+        raise invalid("seats", say("Must be one of: {choices}.", choices=list(allowed)))
+    if terms.position is not None:
+        terms = replace(terms, position=load(rules.position, terms.position, "position"))
+    # A trial start, thrown away: a bad set-up is refused now, not when the last player joins.
+    empty = rules.initial(terms.options, terms.terrain)
+    rules.start(empty, terms.seats, terms.position, RandomChance(Random(0)))
+    return terms
+
+
+def join(table: Table, player: str, chance: Chance) -> list[Event]:
+    if table.seats_of(player) and not (table.terms.hot_seat and table.status == "open"):
+        return []
+    return [e.SeatTaken(_lowest_free_seat(table), player), *_start_if_last(table, chance)]
+
+
+def add_bot(table: Table, level: str, chance: Chance) -> list[Event]:
+    if level not in table.game.bots:
+        raise invalid("level", say("Must be one of: {choices}.", choices=list(table.game.bots)))
+    return [e.BotSeated(_lowest_free_seat(table), level), *_start_if_last(table, chance)]
+
+
+def _lowest_free_seat(table: Table) -> int:
+    for number, seat in enumerate(table.seats):
+        if seat.free:
+            return number
+    raise Refusal("game_full", "Every seat in this game is taken.")
+
+
+def _start_if_last(table: Table, chance: Chance) -> list[Event]:
+    if sum(seat.free for seat in table.seats) > 1:
+        return []
+    terms, events = table.terms, list[Event]()
+    if terms.shuffle_seats:
+        events.append(e.SeatsDrawn(chance.draw(range(terms.seats), terms.seats)))
+    set_up = table.game.start(table.play, terms.seats, terms.position, chance)
+    return [*events, e.GameStarted(), *set_up]

@@ -1,0 +1,50 @@
+"""Sentences before they have a language, and refusals made of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Say:
+    """English text with `{blanks}`, translated and filled in for each reader.
+
+    A blank takes a plain value, another Say, a Who, a list of those, or a name given per language.
+    """
+
+    text: str
+    blanks: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Who:
+    """Whoever sits in a seat. Names are looked up on reading, so that they can be erased."""
+
+    seat: int
+
+
+def say(text: str, /, **blanks: object) -> Say:
+    return Say(text, blanks)
+
+
+def sentences(first: Say, *rest: Say) -> Say:
+    return say("{first} {then}", first=first, then=sentences(*rest)) if rest else first
+
+
+class Refusal(Exception):
+    """A request that the rules turn down: a stable code, and a reason in the player's words."""
+
+    def __init__(self, code: str, text: str, /, **blanks: object) -> None:
+        super().__init__(code)
+        self.code = code
+        self.reason = Say(text, blanks)
+        self.facts: dict[str, object] = {}
+
+    def with_facts(self, **facts: object) -> "Refusal":
+        """Add what a program needs in order to act on the refusal."""
+        self.facts.update(facts)
+        return self
+
+
+def invalid(field: str, reason: Say | str) -> Refusal:
+    refusal = Refusal("invalid_request", "{field}: {reason}", field=field, reason=reason)
+    return refusal.with_facts(field=field)
