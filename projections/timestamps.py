@@ -1,0 +1,16 @@
+"""Times are stored as milliseconds since 1970, and shown as RFC 3339 in UTC."""
+
+from datetime import UTC, datetime, timedelta
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def written(at: int | None) -> str | None:
+    if at is None:
+        return None
+    moment = _EPOCH + timedelta(milliseconds=at)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def stored(moment: datetime) -> int:
+    return (moment - _EPOCH) // timedelta(milliseconds=1)

@@ -1,0 +1,10 @@
+"""What is stored for reading, for one stream."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Views(NamedTuple):
+    version: int
+    documents: Mapping[str, object]
+    listings: Mapping[str, int]  # the lists that the stream is on, and its rank in each

@@ -1,0 +1,22 @@
+"""Passwords, hashed with argon2."""
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+
+from service.aside import aside
+
+SHORTEST, LONGEST = 8, 256
+
+
+def hashed(password: str) -> str:
+    return aside(lambda: PasswordHasher().hash(password))
+
+
+def matches(stored: str, password: str) -> bool:
+    def check() -> bool:
+        try:
+            return PasswordHasher().verify(stored, password)
+        except VerificationError:
+            return False
+
+    return aside(check)

@@ -1,0 +1,67 @@
+"""Players and their tokens."""
+
+import secrets
+from collections.abc import Callable, Iterable
+from hashlib import sha256
+from typing import NamedTuple
+
+import msgspec
+
+from domain.words import Refusal
+from service.accounts import names, passwords
+from service.storage.data import Data
+
+NAMES = "names"
+
+
+class Player(NamedTuple):
+    id: str
+    name: str
+
+
+def account_of(player: str) -> str:
+    return f"player:{player}"
+
+
+def token_field(token: str) -> str:
+    """Only this hash is stored. A token is long and random, so a fast hash is enough."""
+    return f"token:{sha256(token.encode()).hexdigest()[:32]}"
+
+
+class Players:
+    def __init__(self, data: Data, now: Callable[[], int]) -> None:
+        self._data, self._now = data, now
+
+    def sign_up(self, name: str, password: str | None = None) -> tuple[Player, str]:
+        player = Player(secrets.token_hex(6), names.tidy(name))
+        account = {"name": player.name, "created_at": str(self._now())}
+        if password:
+            account["password"] = passwords.hashed(password)
+        # The account comes first: a crash in between then leaves no name taken by nobody.
+        self._data.put(account_of(player.id), account)
+        if not self._data.claim(NAMES, names.looks(player.name), player.id):
+            self._data.erase(account_of(player.id))
+            raise Refusal("name_taken", "That name, or one that looks like it, is taken.")
+        return player, self.issue_token(player.id)
+
+    def issue_token(self, player: str, name: str | None = None) -> str:
+        """A token with no name is a sign-in. It starts with the id, which finds the account."""
+        token = f"{player}.{secrets.token_urlsafe(24)}"
+        about = msgspec.json.encode({"name": name, "created_at": self._now()}).decode()
+        self._data.update(account_of(player), {token_field(token): about})
+        return token
+
+    def holder_of(self, token: str) -> Player | None:
+        player = token.partition(".")[0]
+        name, known = self._data.get(account_of(player), "name", token_field(token))
+        return Player(player, name) if name and known else None
+
+    def names(self, players: Iterable[str | None]) -> dict[str, str]:
+        """Those who have erased their accounts are left out."""
+        ids = [player for player in set(players) if player]
+        found = self._data.gather([account_of(player) for player in ids], "name")
+        return {player: name for player, name in zip(ids, found, strict=True) if name}
+
+    def erase(self, player: Player) -> None:
+        self._data.release(NAMES, names.looks(player.name), player.id)
+        self._data.erase(account_of(player.id))

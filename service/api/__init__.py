@@ -1,0 +1,1 @@
+"""The JSON API. A route parses, calls one function, and renders."""

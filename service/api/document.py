@@ -1,0 +1,81 @@
+"""The API as a whole, with its OpenAPI document and the page that shows it."""
+
+from typing import Any
+
+from apispec.ext.marshmallow import MarshmallowPlugin
+from flask import Blueprint, Flask, render_template
+from flask_smorest import Api
+from marshmallow import Schema, fields
+from swagger_ui_bundle import swagger_ui_path
+
+from domain.catalogue import GAMES
+from domain.table.commands import SEAT_COMMANDS
+from service.api import games, players, watching
+
+ROUTES = [players.routes, games.routes, watching.routes]
+_ABOUT = (
+    "Play board games a turn at a time. Make a player with `POST /players`, and send its token as "
+    "`Authorization: Bearer TOKEN`. Errors are `application/problem+json` with a stable `code`."
+)
+
+
+class ProblemShape(Schema):
+    code = fields.String(
+        required=True, metadata={"description": "Stable: programs may rely on it."}
+    )
+    detail = fields.String(required=True, metadata={"description": "In the reader's language."})
+    status = fields.Integer(required=True)
+    title = fields.String()
+    type = fields.String()
+    field = fields.String(metadata={"description": "With `invalid_request`."})
+    version = fields.Integer(metadata={"description": "With `stale_version`: the current one."})
+
+
+class _Api(Api):  # type: ignore[misc]
+    ERROR_SCHEMA = ProblemShape
+
+    def _register_responses(self) -> None:
+        content = {"application/problem+json": {"schema": ProblemShape}}
+        for name in ("DEFAULT_ERROR", "BAD_REQUEST"):
+            problem = {"description": "A refusal, or an error.", "content": content}
+            self.spec.components.response(name, problem)
+        for name in ("OK", "CREATED", "NO_CONTENT"):
+            self.spec.components.response(name, {"description": name}, lazy=True)
+
+
+def add_api(app: Flask) -> None:
+    app.config.update(
+        API_TITLE="Velodrome",
+        API_VERSION="1",
+        OPENAPI_VERSION="3.0.3",  # the newest that the packaged Swagger UI reads
+        OPENAPI_URL_PREFIX="/api/v1",
+        API_SPEC_OPTIONS={"info": {"description": _ABOUT}},
+    )
+    api = _Api(app, spec_kwargs={"marshmallow_plugin": MarshmallowPlugin(_schema_name)})
+    api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
+    _describe_games(api.spec.components)
+    for routes in ROUTES:
+        api.register_blueprint(routes)
+    docs = Blueprint("api_docs", __name__, static_folder=swagger_ui_path, static_url_path="/assets")
+    docs.add_url_rule("", "page", lambda: render_template("api_docs.html"))
+    app.register_blueprint(docs, url_prefix="/api/docs")
+
+
+def _schema_name(schema: Any) -> str:
+    kind = schema if isinstance(schema, type) else type(schema)
+    return str(kind.__name__.removesuffix("Shape"))
+
+
+def _describe_games(components: Any) -> None:
+    """What depends on the game is a choice among what the catalogue's games supply."""
+    games = GAMES.values()
+    choices: dict[str, list[Schema]] = {
+        "Command": [*(shape for game in games for shape in game.commands), *SEAT_COMMANDS],
+        "Options": [game.options for game in games],
+        "GivenPosition": [game.position for game in games],
+    }
+    for name, shapes in choices.items():
+        for shape in shapes:
+            components.schema(_schema_name(shape), schema=shape)
+        references = [{"$ref": f"#/components/schemas/{_schema_name(shape)}"} for shape in shapes]
+        components.schema(name, {"anyOf": references})

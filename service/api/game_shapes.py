@@ -1,0 +1,160 @@
+"""Requests and answers about games."""
+
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+
+from domain.catalogue import GAMES
+from domain.events import Json
+from domain.shapes import Flag, many, one_of, text, whole
+from projections.names import BOT_LEVELS
+
+LAST_VERSION = 2**31
+
+
+def by_game(component: str, **options: Any) -> fields.Dict:
+    """An object that the game itself checks, described by a component of the document."""
+    return fields.Dict(
+        metadata={"allOf": [{"$ref": f"#/components/schemas/{component}"}]}, **options
+    )
+
+
+def number(least: int = 0, most: int = LAST_VERSION, **options: Any) -> fields.Integer:
+    """A number in a query string."""
+    return fields.Integer(validate=validate.Range(least, most), **options)
+
+
+def moment(**options: Any) -> fields.DateTime:
+    return fields.DateTime(**options)
+
+
+class NewGameShape(Schema):
+    game = one_of(GAMES, required=True)
+    seats = whole(1, 12, load_default=None, metadata={"description": "The fewest, by default."})
+    options = by_game("Options", load_default=dict)
+    hot_seat = Flag(load_default=False)
+    position = by_game("GivenPosition", load_default=None)
+    visibility = one_of(["public", "private"], load_default="public")
+    shuffle_seats = Flag(load_default=False)
+    bots = many(
+        one_of(BOT_LEVELS), 11, load_default=list, metadata={"description": "Seated at once."}
+    )
+
+
+class InviteShape(Schema):
+    invite = text(load_default=None, shortest=0)
+
+
+class NewBotShape(Schema):
+    level = one_of(BOT_LEVELS, load_default="easy")
+
+
+class CommandsShape(Schema):
+    expected_version = whole(0, LAST_VERSION, required=True)
+    command = by_game("Command")
+    commands = many(by_game("Command"), 20, 1)
+    seat = whole(0, 11, metadata={"description": "For a player with several seats."})
+
+    @validates_schema
+    def _one_or_the_other(self, data: Json, **_: object) -> None:
+        if ("command" in data) == ("commands" in data):
+            raise ValidationError("Send either command or commands.", "command")
+
+
+class EventsQueryShape(InviteShape):
+    after = number(load_default=0)
+    limit = number(1, load_default=1000, metadata={"description": "A page holds 1000 at most."})
+
+
+class VersionQueryShape(InviteShape):
+    version = number(load_default=None)
+
+
+class PersonShape(Schema):
+    id = fields.String(required=True)
+    name = fields.String(required=True)
+
+
+class SeatShape(Schema):
+    player = fields.Nested(PersonShape, required=True, allow_none=True)
+    bot = fields.String(required=True, allow_none=True)
+    retired = fields.Boolean(required=True)
+
+
+class ResultShape(Schema):
+    places = fields.List(fields.Integer(), required=True)
+    winners = fields.List(fields.Integer(), required=True)
+    reason = fields.String(required=True)
+
+
+class GameSummaryShape(Schema):
+    id = fields.String(required=True)
+    game = fields.String(required=True)
+    options = fields.Dict(required=True)
+    status = one_of(["open", "active", "finished", "cancelled"], required=True)
+    version = fields.Integer(required=True)
+    host = fields.String(required=True, allow_none=True)
+    visibility = fields.String(required=True)
+    hot_seat = fields.Boolean(required=True)
+    seats = fields.List(fields.Nested(SeatShape), required=True)
+    waiting_for = fields.List(fields.Integer(), required=True)
+    your_turn = fields.Boolean(required=True)
+    result = fields.Nested(ResultShape, required=True, allow_none=True)
+    created_at = moment(required=True)
+    updated_at = moment(required=True)
+    finished_at = moment(required=True, allow_none=True)
+    invite = fields.String(metadata={"description": "Of a private game, for its players."})
+
+
+class GameShape(GameSummaryShape):
+    position = fields.Dict(required=True)
+
+
+class GameListShape(Schema):
+    games = fields.List(fields.Nested(GameSummaryShape), required=True)
+
+
+class EventShape(Schema):
+    version = fields.Integer(required=True)
+    type = fields.String(required=True)
+    at = moment(required=True)
+    data = fields.Dict(required=True)
+    cause = fields.Dict(
+        metadata={"description": "On a command's first event: `command`, `by`, `seat`."}
+    )
+
+
+class EventsShape(Schema):
+    events = fields.List(fields.Nested(EventShape), required=True)
+
+
+class PositionShape(Schema):
+    version = fields.Integer(required=True)
+    position = fields.Dict(required=True)
+
+
+class PreviewShape(PositionShape, EventsShape):
+    result = fields.Nested(ResultShape, required=True, allow_none=True)
+    text = fields.List(fields.String(), required=True)
+
+
+class ChoicesShape(Schema):
+    version = fields.Integer(required=True)
+    choices = fields.List(fields.Dict(), required=True)
+
+
+class TurnShape(Schema):
+    version = fields.Integer(required=True)
+    seat = fields.Integer(required=True, allow_none=True)
+    at = moment(required=True)
+    kind = fields.String(required=True)
+    facts = fields.Dict(required=True)
+    text = fields.String(required=True)
+
+
+class HistoryShape(Schema):
+    turns = fields.List(fields.Nested(TurnShape), required=True)
+
+
+class TerrainShape(Schema):
+    terrain = fields.Dict(required=True)

@@ -1,0 +1,54 @@
+"""Routes for players."""
+
+from flask import session
+from marshmallow import Schema, fields
+
+from domain.events import Json
+from domain.shapes import text
+from service.accounts import passwords
+from service.api.game_shapes import GameListShape, PersonShape, number
+from service.api.routes import Routes
+from service.context import keep_signed_in, player, velodrome
+from service.showing import my_games
+
+routes = Routes("players", "Players and their games")
+
+
+class NewPlayerShape(Schema):
+    name = text(200, required=True)
+    password = text(passwords.LONGEST, passwords.SHORTEST, load_default=None)
+
+
+class SignedInShape(PersonShape):
+    token = fields.String(required=True)
+
+
+class LimitShape(Schema):
+    limit = number(1, 1000, load_default=200)
+
+
+@routes.on("POST /players", SignedInShape, status=201, body=NewPlayerShape, public=True)
+def sign_up(body: Json) -> Json:
+    """Make a player. The token is shown only now."""
+    new, token = velodrome().players.sign_up(**body)
+    keep_signed_in(token)
+    return {"id": new.id, "name": new.name, "token": token}
+
+
+@routes.on("GET /me", PersonShape)
+def me() -> Json:
+    """Who I am."""
+    return player()._asdict()
+
+
+@routes.on("DELETE /me", None, status=204)
+def erase_me() -> None:
+    """Erase my account. My games still replay."""
+    velodrome().players.erase(player())
+    session.pop("token", None)
+
+
+@routes.on("GET /me/games", GameListShape, query=LimitShape)
+def list_my_games(query: Json) -> Json:
+    """My games, those that wait on me first."""
+    return {"games": my_games(player().id, query["limit"])}

@@ -1,0 +1,85 @@
+"""Routes that read a game."""
+
+from flask import Response
+
+from domain.events import Json
+from projections import pictures
+from projections.log import entry_json
+from service.api import game_shapes as shapes
+from service.api.event_stream import event_stream
+from service.api.game_shapes import EventsQueryShape, InviteShape
+from service.api.routes import Routes
+from service.aside import aside
+from service.context import language, velodrome, viewer_id
+from service.games import stream_of
+from service.showing import shown_game, told
+
+routes = Routes("watching", "Reading a game. A private one needs a seat in it, or its `invite`")
+
+
+@routes.on("GET /games/<game>", shapes.GameShape, query=InviteShape, public=True)
+def show(query: Json, game: str) -> Json:
+    """The game as it stands, never older than a command that has been answered."""
+    return shown_game(game, velodrome().reading.board(game, viewer_id(), query["invite"]))
+
+
+@routes.on("GET /games/<game>/events", shapes.EventsShape, query=EventsQueryShape, public=True)
+def events(query: Json, game: str) -> Json:
+    """The game's events. Versions run 1, 2, 3 without gaps."""
+    velodrome().reading.board(game, viewer_id(), query["invite"])
+    entries = velodrome().reading.events(game, query["after"], min(query["limit"], 1000))
+    return {"events": [entry_json(entry) for entry in entries]}
+
+
+@routes.on("GET /games/<game>/stream", "text/event-stream", query=EventsQueryShape, public=True)
+def stream(query: Json, game: str) -> Response:
+    """Server-sent events, from after `Last-Event-ID`, or else from after `after`."""
+    velodrome().reading.board(game, viewer_id(), query["invite"])
+    return event_stream(stream_of(game), query["after"], entry_json)
+
+
+@routes.on("GET /games/<game>/history", shapes.HistoryShape, query=InviteShape, public=True)
+def history(query: Json, game: str) -> Json:
+    """A sentence a turn, in the language of `Accept-Language`."""
+    return {
+        "turns": told(*velodrome().reading.board_and_history(game, viewer_id(), query["invite"]))
+    }
+
+
+@routes.on(
+    "GET /games/<game>/positions/<int:version>",
+    shapes.PositionShape,
+    query=InviteShape,
+    public=True,
+)
+def position(query: Json, game: str, version: int) -> Json:
+    """The position at any version, the middle of a turn too."""
+    board = velodrome().reading.board_at(game, viewer_id(), query["invite"], version)
+    return {"version": version, "position": board["position"]}
+
+
+@routes.on(
+    "GET /games/<game>/board.svg", "image/svg+xml", query=shapes.VersionQueryShape, public=True
+)
+def picture(query: Json, game: str) -> Response:
+    """The board as a picture."""
+    board = velodrome().reading.board_at(game, viewer_id(), query["invite"], query["version"])
+    drawn = pictures.draw(board["game"], board["terrain"], board["position"], language())
+    return Response(drawn, mimetype="image/svg+xml")
+
+
+@routes.on("GET /games/<game>/terrain", shapes.TerrainShape, query=InviteShape, public=True)
+def terrain(query: Json, game: str) -> Json:
+    """The track or map on which this game is played."""
+    return {"terrain": velodrome().reading.board(game, viewer_id(), query["invite"])["terrain"]}
+
+
+@routes.on("GET /games/<game>/choices", shapes.ChoicesShape, query=InviteShape, public=True)
+def choices(query: Json, game: str) -> Json:
+    """Legal moves for the seat that is waited for, each with its `command`.
+
+    Moves that end alike are merged, so a legal command may be missing from the list.
+    """
+    table = velodrome().games.load(game, viewer_id(), query["invite"])
+    found = aside(lambda: table.game.choices(table.play)) if table.waiting_for else []
+    return {"version": table.version, "choices": found}

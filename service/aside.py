@@ -1,0 +1,26 @@
+"""Long computation, kept off the web server's loop."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import gevent
+from gevent import monkey
+
+T = TypeVar("T")
+
+
+def aside(work: Callable[[], T]) -> T:
+    """Run `work` in a real thread while other requests go on. It must not touch Redis."""
+    if not monkey.is_module_patched("socket"):
+        return work()
+
+    def attempt() -> tuple[T] | Exception:
+        try:
+            return (work(),)
+        except Exception as error:  # passed back, or gevent would print each refusal as a crash
+            return error
+
+    outcome: tuple[T] | Exception = gevent.get_hub().threadpool.apply(attempt)
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome[0]

@@ -1,0 +1,95 @@
+"""What a request knows: the service, who is asking, and in which language."""
+
+from hashlib import sha256
+
+from flask import current_app, g, request, session
+from flask_wtf.csrf import validate_csrf
+from wtforms import ValidationError
+
+from domain.words import Refusal, invalid, say
+from projections.language import LANGUAGES, speak
+from service.accounts.players import Player
+from service.caller import Caller
+from service.repository import Receipt
+from service.wiring import Velodrome
+
+CSRF_HEADER = "X-CSRFToken"
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+
+
+def velodrome() -> Velodrome:
+    found: Velodrome = current_app.extensions["velodrome"]
+    return found
+
+
+def language() -> str:
+    chosen = request.args.get("lang") or request.cookies.get("language")
+    if chosen in LANGUAGES:
+        return chosen
+    return request.accept_languages.best_match(LANGUAGES) or "en"
+
+
+def spoken(words: object) -> str:
+    return speak(words, language())
+
+
+def token() -> str | None:
+    """A program's bearer token, or the one in a browser's cookie."""
+    if header := request.headers.get("Authorization"):
+        scheme, _, given = header.partition(" ")
+        return given.strip() if scheme.lower() == "bearer" else ""
+    if "token" in session and request.method not in SAFE_METHODS:
+        _check_csrf()
+    return session.get("token")
+
+
+def viewer() -> Player | None:
+    if "viewer" not in g:
+        given = token()
+        g.viewer = velodrome().players.holder_of(given) if given else None
+        if not g.viewer and "Authorization" in request.headers:
+            raise Refusal("unauthenticated", "This token is unknown or has been revoked.")
+    found: Player | None = g.viewer
+    return found
+
+
+def viewer_id() -> str | None:
+    found = viewer()
+    return found.id if found else None
+
+
+def player() -> Player:
+    if found := viewer():
+        return found
+    raise Refusal("unauthenticated", "Sign in, or send Authorization: Bearer TOKEN.")
+
+
+def caller() -> Caller:
+    who, key = player().id, request.headers.get("Idempotency-Key")
+    if not key:
+        return Caller(who)
+    if len(key) > 255:
+        raise invalid("Idempotency-Key", say("At most {most} characters.", most=255))
+    # Sorted, so that a retry which orders or spaces its JSON differently is still a repeat.
+    body = current_app.json.dumps(g.body, sort_keys=True).encode() if "body" in g else request.data
+    digest = sha256(request.path.encode() + body).hexdigest()[:10]
+    return Caller(who, Receipt(velodrome().seal("receipt", who, key), digest))
+
+
+def keep_signed_in(new_token: str) -> None:
+    """Put the token in a cookie if one of our pages asked. Programs get no cookie."""
+    if CSRF_HEADER in request.headers:
+        _check_csrf()
+        session["token"] = new_token
+        session.permanent = True
+
+
+def public_url() -> str:
+    return (velodrome().settings.public_url or request.host_url).rstrip("/")
+
+
+def _check_csrf() -> None:
+    try:
+        validate_csrf(request.headers.get(CSRF_HEADER))
+    except ValidationError:
+        raise Refusal("csrf_failed", "This page has expired. Reload it and try again.") from None

@@ -1,0 +1,76 @@
+"""Errors, as problem+json (RFC 9457) for programs and as a page for people."""
+
+import logging
+from http import HTTPStatus
+
+from flask import Flask, Response, jsonify, make_response, render_template, request
+from werkzeug.exceptions import HTTPException
+
+from domain.words import Refusal
+from service.context import spoken
+from service.repository import not_found
+from service.storage.connection import StorageError
+
+log = logging.getLogger(__name__)
+
+# Any other code names a rule that refused the request, and is a 422.
+STATUS = {
+    "invalid_request": 400,
+    "unauthenticated": 401,
+    "not_a_player": 403,
+    "not_an_admin": 403,
+    "csrf_failed": 403,
+    "not_found": 404,
+    "method_not_allowed": 405,
+    "stale_version": 409,
+    "name_taken": 409,
+    "game_full": 409,
+    "too_large": 413,
+    "rate_limited": 429,
+    "server_error": 500,
+    "storage_unavailable": 503,
+}
+
+
+def answer_errors(app: Flask) -> None:
+    app.register_error_handler(Refusal, problem)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(StorageError, _storage_error)
+
+
+def problem(refusal: Refusal) -> Response:
+    status, detail = STATUS.get(refusal.code, 422), spoken(refusal.reason)
+    if request.path.startswith(("/api/", "/healthz")):
+        basics = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
+        response = jsonify(basics | {"code": refusal.code, "detail": detail} | refusal.facts)
+        response.content_type = "application/problem+json"
+    else:
+        response = make_response(
+            render_template("error.html", status=status, detail=detail, me=None)
+        )
+    response.status_code = status
+    if status == HTTPStatus.UNAUTHORIZED:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if "retry_after" in refusal.facts:
+        response.headers["Retry-After"] = str(refusal.facts["retry_after"])
+    return response
+
+
+def _http_error(error: HTTPException) -> Response:
+    refusals = {
+        404: not_found(),
+        405: Refusal("method_not_allowed", "This address doesn't take that method."),
+        413: Refusal("too_large", "The request is too large."),
+        500: Refusal("server_error", "Something broke on the server. Its log says what."),
+    }
+    other = Refusal("invalid_request", "The request is malformed: {error}", error=error.description)
+    response = problem(refusals.get(error.code or 0, other))
+    if allowed := getattr(error, "valid_methods", None):
+        response.headers["Allow"] = ", ".join(allowed)
+    return response
+
+
+def _storage_error(error: StorageError) -> Response:
+    log.warning("Redis failed: %s", error)
+    refusal = Refusal("storage_unavailable", "The server can't reach its storage. Try again soon.")
+    return problem(refusal.with_facts(retry_after=1))

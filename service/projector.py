@@ -1,0 +1,86 @@
+"""From streams to views: for the workers, for readers who are ahead of them, and for repair."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from projections import game
+from projections.views import Views
+from service.lanes import VIEWS
+from service.repository import Fold, Replayer
+from service.storage.store import Store
+
+
+class Projection(NamedTuple):
+    fold: Fold[Any]
+    views: Callable[[Any], Views]
+
+
+PROJECTIONS = {"game": Projection(game.fold, game.views)}
+
+
+def kind_of(stream: str) -> str:
+    return stream.split(":", maxsplit=1)[0]
+
+
+class Projector:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._replayers = {kind: Replayer(store.streams, p.fold) for kind, p in PROJECTIONS.items()}
+
+    def project(self, stream: str) -> Views:
+        kind = kind_of(stream)
+        return PROJECTIONS[kind].views(self._replayers[kind].load(stream).state)
+
+    def read(self, streams: Sequence[str], *names: str) -> list[list[Any]]:
+        """Each stream's named documents, never older than the stream."""
+        stored = self._store.views.current(streams, *names)
+        return [
+            found or self._fresh(stream, names)
+            for stream, found in zip(streams, stored, strict=True)
+        ]
+
+    def rebuild(self, advance: Callable[[int], None]) -> None:
+        for batch in self._store.streams.batches():
+            self._store.views.write(
+                {stream: self._from_scratch(stream) for stream in _projected(batch)}
+            )
+            advance(len(batch))
+        for _ in self._store.views.strays(remove=True):
+            pass
+
+    def verify(self, advance: Callable[[int], None]) -> Iterator[str]:
+        for batch in self._store.streams.batches():
+            for stream in _projected(batch):
+                if differing := self._differences(stream):
+                    yield f"{stream}: {differing}"
+            advance(len(batch))
+        for name, stream in self._store.views.strays(remove=False):
+            yield f"{stream}: should not be on the list {name}"
+
+    def _fresh(self, stream: str, names: Sequence[str]) -> list[Any]:
+        documents = self.project(stream).documents
+        return [documents[name] for name in names]
+
+    def _from_scratch(self, stream: str, version: int | None = None) -> Views:
+        fold, views = PROJECTIONS[kind_of(stream)]
+        return views(fold(None, self._store.streams.read(stream, 0, version)))
+
+    def _differences(self, stream: str) -> str | None:
+        """A view that is behind is right if it was right at its version and a worker is due."""
+        while True:
+            version, due = before = self._store.views.progress(stream, VIEWS)
+            if due and not version:
+                return None
+            differing = self._store.views.differences(
+                stream, self._from_scratch(stream, version if due else None)
+            )
+            if not differing:
+                return None
+            if (
+                self._store.views.progress(stream, VIEWS) == before
+            ):  # else a move or a worker came between
+                return f"differs from its events in: {', '.join(differing)}"
+
+
+def _projected(streams: Sequence[str]) -> list[str]:
+    return [stream for stream in streams if kind_of(stream) in PROJECTIONS]

@@ -1,0 +1,151 @@
+"""Replaying streams, and the one function through which every command is written."""
+
+from collections.abc import Callable, Mapping, Sequence
+from threading import Lock
+from typing import Generic, NamedTuple, TypeVar
+
+from cachetools import LRUCache
+from msgspec.structs import replace
+
+from domain.log import Entry, by_command
+from domain.words import Refusal
+from service.storage.streams import Streams
+
+State = TypeVar("State")
+Fold = Callable[[State | None, Sequence[Entry]], State]
+
+CACHED_STREAMS = 2000
+
+
+class Receipt(NamedTuple):
+    """Hashes of an idempotency key with its player, and of the request that came with it."""
+
+    key: str
+    request: str
+
+    def __str__(self) -> str:
+        return f"{self.key}.{self.request}"
+
+
+class Loaded(NamedTuple, Generic[State]):
+    state: State
+    version: int
+    receipts: Mapping[str, tuple[str, int]]  # key -> the request, and the version that answered it
+
+
+def not_found() -> Refusal:
+    return Refusal("not_found", "There is nothing at this address.")
+
+
+class Replayer(Generic[State]):
+    """Folds a stream. A bounded cache keeps that to the entries that are new."""
+
+    def __init__(self, streams: Streams, fold: Fold[State]) -> None:
+        self._streams, self._fold = streams, fold
+        self._cache: LRUCache[str, Loaded[State]] = LRUCache(CACHED_STREAMS)
+        self._lock = Lock()
+
+    def find(self, stream: str) -> Loaded[State] | None:
+        known = self._cached(stream)
+        tail = self._streams.read(stream, known.version if known else 0)
+        return self._advance(stream, known, tail) if tail else known
+
+    def load(self, stream: str) -> Loaded[State]:
+        if loaded := self.find(stream):
+            return loaded
+        raise not_found()
+
+    def at(self, stream: str, version: int) -> State:
+        entries = self._streams.read(stream, 0, version) if version > 0 else []
+        if not entries or len(entries) < version:
+            raise not_found()
+        return self._fold(None, entries)
+
+    def _cached(self, stream: str) -> Loaded[State] | None:
+        with self._lock:
+            return self._cache.get(stream)
+
+    def _advance(
+        self, stream: str, known: Loaded[State] | None, entries: Sequence[Entry]
+    ) -> Loaded[State]:
+        receipts = dict(known.receipts) if known else {}
+        for cause, group in by_command(entries):
+            if cause.receipt:
+                key, request = cause.receipt.split(".")
+                receipts[key] = request, group[-1].version
+        state = self._fold(known.state if known else None, entries)
+        loaded = Loaded(state, entries[-1].version, receipts)
+        with self._lock:
+            self._cache[stream] = loaded
+        return loaded
+
+
+class Repository(Replayer[State]):
+    def __init__(
+        self,
+        streams: Streams,
+        fold: Fold[State],
+        marks: Callable[[State, Sequence[Entry]], Mapping[str, int]],
+    ) -> None:
+        super().__init__(streams, fold)
+        self._marks = marks
+
+    def create(
+        self, stream: str, decide: Callable[[], Sequence[Entry]], receipt: Receipt | None = None
+    ) -> State:
+        """Start a stream, unless it is there already."""
+        return self._write(stream, lambda state: [] if state else decide(), receipt)
+
+    def execute(
+        self,
+        stream: str,
+        decide: Callable[[State], Sequence[Entry]],
+        receipt: Receipt | None = None,
+    ) -> State:
+        def on_existing(state: State | None) -> Sequence[Entry]:
+            if state is None:
+                raise not_found()
+            return decide(state)
+
+        return self._write(stream, on_existing, receipt)
+
+    def _write(
+        self,
+        stream: str,
+        decide: Callable[[State | None], Sequence[Entry]],
+        receipt: Receipt | None,
+    ) -> State:
+        """Load, decide, append. Whoever loses a race decides again, on what the winner left.
+
+        A receipt is stored in the log with its command, so the append's check of the version also
+        shows that the key is unused.
+        """
+        while True:
+            known = self.find(stream)
+            if known and receipt and receipt.key in known.receipts:
+                return self._repeat(stream, known, receipt)
+            entries = _with_receipt(decide(known.state if known else None), receipt)
+            if not entries:
+                assert known
+                return known.state
+            after = self._fold(known.state if known else None, entries)
+            if self._streams.append(stream, entries, self._marks(after, entries)):
+                return self._advance(stream, known, entries).state
+
+    def _repeat(self, stream: str, known: Loaded[State], receipt: Receipt) -> State:
+        request, version = known.receipts[receipt.key]
+        if request != receipt.request:
+            raise Refusal(
+                "idempotency_key_reused", "This Idempotency-Key came with another request."
+            )
+        return known.state if version == known.version else self.at(stream, version)
+
+
+def _with_receipt(entries: Sequence[Entry], receipt: Receipt | None) -> list[Entry]:
+    """The receipt goes on the last command, whose end is the request's answer."""
+    entries = list(entries)
+    for n, entry in reversed(list(enumerate(entries))):
+        if entry.cause and receipt:
+            entries[n] = replace(entry, cause=replace(entry.cause, receipt=str(receipt)))
+            break
+    return entries

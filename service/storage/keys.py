@@ -1,0 +1,48 @@
+"""The key layout. It is stored data: docs/storage.md describes it, and a test freezes it.
+
+A stream's name is `kind:id`. Its log, its views, its marks and its places on lists all carry one
+hash tag, so one script can change them together on a Redis Cluster.
+"""
+
+from zlib import crc32
+
+# One in the middle of each sixteenth of the cluster's slots.
+TAGS = "u0 qp dj wz d2 pv uh iy ly h9 uv q6 9s qn dt ha".split()  # noqa: SIM905
+CHANNEL = "velodrome:moved"
+
+
+def tag_of(name: str) -> str:
+    return TAGS[crc32(name.encode()) % len(TAGS)]
+
+
+def key(tag: str, rest: str) -> str:
+    return f"velodrome:{{{tag}}}:{rest}"
+
+
+def log(stream: str) -> str:
+    return key(tag_of(stream), f"log:{stream}")
+
+
+def logs(tag: str) -> str:
+    return key(tag, "logs")
+
+
+def due(tag: str, lane: str) -> str:
+    return key(tag, f"due:{lane}")
+
+
+def failures(tag: str) -> str:
+    return key(tag, "failures")
+
+
+def view(stream: str) -> str:
+    return key(tag_of(stream), f"view:{stream}")
+
+
+def listing(tag: str, name: str) -> str:
+    return key(tag, f"view:list:{name}")
+
+
+def data(name: str) -> str:
+    """A hash that can't be rebuilt and lives outside the streams: an account, a chat."""
+    return key(tag_of(name), f"data:{name}")

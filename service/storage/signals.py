@@ -1,0 +1,61 @@
+"""One subscription per process, which wakes whoever is watching a stream."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
+
+from service.storage import keys
+from service.storage.connection import Client, StorageError
+
+
+class Signals:
+    """A signal carries no events: a watcher reads the stream, so a lost signal loses nothing."""
+
+    def __init__(self, client: Client) -> None:
+        self._redis = client
+        self._watchers: dict[str, set[Event]] = {}
+        self._listener: Thread | None = None
+        self.closed = False
+
+    @contextmanager
+    def watch(self, stream: str) -> Iterator[Event]:
+        if not self._listener:
+            self._listener = Thread(target=self._listen, daemon=True)
+            self._listener.start()
+        moved = Event()
+        self._watchers.setdefault(stream, set()).add(moved)
+        try:
+            yield moved
+        finally:
+            self._watchers[stream].discard(moved)
+            if not self._watchers[stream]:
+                del self._watchers[stream]
+
+    def close(self) -> None:
+        """Send the watchers home, so that the web server need not wait for them to shut down."""
+        self.closed = True
+        self._wake(*self._watchers)
+
+    def _listen(self) -> None:
+        while not self.closed:
+            subscription = self._redis.pubsub()
+            try:
+                subscription.subscribe(keys.CHANNEL)
+                while not self.closed:
+                    message = subscription.get_message(timeout=20)
+                    if not message:
+                        subscription.ping()  # finds a connection that died without a word
+                    elif message["type"] == "subscribe":
+                        self._wake(*self._watchers)  # anything may have moved while we were away
+                    elif message["type"] == "message":
+                        self._wake(message["data"].decode())
+            except StorageError:
+                time.sleep(0.5)
+            finally:
+                subscription.close()
+
+    def _wake(self, *streams: str) -> None:
+        for stream in streams:
+            for moved in list(self._watchers.get(stream, ())):
+                moved.set()

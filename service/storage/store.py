@@ -1,0 +1,42 @@
+"""One Redis, seen as the things that Velodrome keeps in it."""
+
+import secrets
+
+from service.settings import CannotStart
+from service.storage import keys
+from service.storage.connection import Client
+from service.storage.data import Data
+from service.storage.marks import Marks
+from service.storage.signals import Signals
+from service.storage.streams import Streams
+from service.storage.views import ViewStore
+
+FORMAT = 1
+_SERVER = "server"
+
+
+class Store:
+    def __init__(self, client: Client) -> None:
+        self._redis = client
+        self.streams = Streams(client)
+        self.marks = Marks(client)
+        self.views = ViewStore(client)
+        self.data = Data(client)
+        self.signals = Signals(client)
+
+    def open(self) -> bytes:
+        """Check the store's format, stamp a new store, and return the server's secret."""
+        if not all(self.data.get(_SERVER, "format", "secret")):
+            self.data.claim(_SERVER, ["format"], str(FORMAT))
+            self.data.claim(_SERVER, ["secret"], secrets.token_hex(32))
+        found, secret = self.data.get(_SERVER, "format", "secret")
+        if int(found or 0) > FORMAT:
+            raise CannotStart(
+                f"This data is in format {found}, from a newer Velodrome; this one reads up to "
+                f"format {FORMAT}. Upgrade Velodrome."
+            )
+        return bytes.fromhex(secret or "")
+
+    def check_writable(self) -> None:
+        """Raise unless Redis takes writes. A ping passes when it is full; this stores nothing."""
+        self._redis.hsetnx(keys.data(_SERVER), "format", FORMAT)

@@ -1,0 +1,131 @@
+"""Stored views, and the lists on which streams appear. All of it can be rebuilt."""
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+import msgspec
+
+from projections.views import Views
+from service.storage import keys
+from service.storage.connection import Client
+
+# Each list is split by hash tag, so a view and its places on lists change in one step. The lists'
+# keys are built in the script: they share the view's slot, which is all that a cluster asks.
+_WRITE = """
+local view, stream, prefix, version, listings = KEYS[1], ARGV[1], ARGV[2], ARGV[3], ARGV[4]
+local before = redis.call('HMGET', view, 'version', 'listings')
+local stored = tonumber(before[1]) or 0
+if stored > tonumber(version) and stored <= redis.call('XLEN', KEYS[2]) then return end
+local lists = cjson.decode(listings)
+local readable, old = pcall(cjson.decode, before[2])
+for name in pairs(readable and type(old) == 'table' and old or {}) do
+  if not lists[name] then redis.call('ZREM', prefix .. name, stream) end
+end
+for name, rank in pairs(lists) do redis.call('ZADD', prefix .. name, rank, stream) end
+redis.call('HSET', view, 'version', version, 'listings', listings, unpack(ARGV, 5))
+"""
+_STRAY = """
+local listings = redis.call('HGET', KEYS[2], 'listings')
+if listings and cjson.decode(listings)[ARGV[2]] then return 0 end
+if ARGV[3] == 'remove' then return redis.call('ZREM', KEYS[1], ARGV[1]) end
+return redis.call('ZSCORE', KEYS[1], ARGV[1]) and 1 or 0
+"""
+_PROGRESS = """
+local version = tonumber(redis.call('HGET', KEYS[1], 'version')) or 0
+return {version, redis.call('ZSCORE', KEYS[2], ARGV[1])}
+"""
+_encode = msgspec.json.encode
+
+
+class ViewStore:
+    def __init__(self, client: Client) -> None:
+        self._redis = client
+
+    def write(self, views: Mapping[str, Views]) -> None:
+        """Write each stream's views whole, unless newer ones are there."""
+        pipe = self._redis.pipeline(transaction=False)
+        for stream, (version, documents, listings) in views.items():
+            packed = ((name, zlib.compress(_encode(doc), 1)) for name, doc in documents.items())
+            prefix = keys.listing(keys.tag_of(stream), "")
+            values = stream, prefix, version, _encode(listings), *chain(*packed)
+            pipe.eval(_WRITE, 2, keys.view(stream), keys.log(stream), *values)
+        pipe.execute()
+
+    def current(self, streams: Sequence[str], *names: str) -> list[list[Any] | None]:
+        """Each stream's named documents, or None where they are behind the stream."""
+        pipe = self._redis.pipeline(transaction=False)
+        for stream in streams:
+            pipe.xlen(keys.log(stream)).hmget(keys.view(stream), "version", *names)
+        answers = pipe.execute()
+        return [
+            [_unpack(each) for each in packed]
+            if all(packed) and int(version or 0) == length
+            else None
+            for length, (version, *packed) in zip(answers[::2], answers[1::2], strict=True)
+        ]
+
+    def listed(
+        self, name: str, limit: int, before: tuple[int, str] | None = None
+    ) -> list[tuple[int, str]]:
+        """A page of a list as (rank, stream), highest first."""
+        pipe = self._redis.pipeline(transaction=False)
+        for tag in keys.TAGS:
+            key = keys.listing(tag, name)
+            pipe.zrevrangebyscore(
+                key, f"({before[0]}" if before else "+inf", "-inf", 0, limit, True
+            )
+            if before:
+                pipe.zrangebyscore(key, before[0], before[0], withscores=True)
+        found = ((int(rank), stream.decode()) for stream, rank in chain(*pipe.execute()))
+        return sorted((each for each in found if not before or each < before), reverse=True)[:limit]
+
+    def size(self, name: str) -> int:
+        pipe = self._redis.pipeline(transaction=False)
+        for tag in keys.TAGS:
+            pipe.zcard(keys.listing(tag, name))
+        return sum(pipe.execute())
+
+    def progress(self, stream: str, lane: str) -> tuple[int, bool]:
+        """The stored views' version, and whether the stream is marked for work in a lane."""
+        marks = keys.due(keys.tag_of(stream), lane)
+        version, due = self._redis.eval(_PROGRESS, 2, keys.view(stream), marks, stream)
+        return version, bool(due)
+
+    def differences(self, stream: str, views: Views) -> list[str]:
+        """What is stored otherwise than in `views`."""
+        pipe = self._redis.pipeline(transaction=False)
+        pipe.hgetall(keys.view(stream))
+        for name in views.listings:
+            pipe.zscore(keys.listing(keys.tag_of(stream), name), stream)
+        stored, *ranks = pipe.execute()
+        same = {
+            "version": stored.get(b"version") == b"%d" % views.version,
+            "lists": stored.get(b"listings") == _encode(views.listings)
+            and ranks == list(views.listings.values()),
+        } | {
+            name: _inflate(stored.get(name.encode(), b"")) == _encode(doc)
+            for name, doc in views.documents.items()
+        }
+        return [name for name, matches in same.items() if not matches]
+
+    def strays(self, *, remove: bool) -> Iterator[tuple[str, str]]:
+        """Places on lists, as (list, stream), that the stream's view doesn't claim."""
+        for key in self._redis.scan_iter(keys.listing("*", "*"), 1000):
+            name = key.decode().split(":view:list:", 1)[1]
+            for member, _ in self._redis.zscan_iter(key, count=500):
+                stream, action = member.decode(), "remove" if remove else "find"
+                if self._redis.eval(_STRAY, 2, key, keys.view(stream), stream, name, action):
+                    yield name, stream
+
+
+def _unpack(packed: bytes) -> Any:
+    return msgspec.json.decode(zlib.decompress(packed))
+
+
+def _inflate(packed: bytes) -> bytes | None:
+    try:
+        return zlib.decompress(packed)
+    except zlib.error:
+        return None

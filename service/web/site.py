@@ -1,0 +1,4 @@
+from flask import Flask
+
+
+def add_pages(app: Flask) -> None: ...

@@ -1,0 +1,34 @@
+"""The one place where settings become objects."""
+
+import time
+from collections.abc import Callable
+from random import SystemRandom
+
+from domain.chance import RandomChance
+from domain.table.state import replay
+from service.accounts.players import Players
+from service.games import Games
+from service.lanes import game_marks
+from service.projector import Projector
+from service.reading import Reading
+from service.repository import Repository
+from service.seal import Seal
+from service.settings import Settings
+from service.storage.connection import connect
+from service.storage.store import Store
+
+
+def wall_clock() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class Velodrome:
+    def __init__(self, settings: Settings, now: Callable[[], int] = wall_clock) -> None:
+        self.settings, self.now = settings, now
+        self.store = store = Store(connect(settings.redis_url))
+        self.seal = Seal(store.open())
+        chance = RandomChance(SystemRandom())
+        self.players = Players(store.data, now)
+        self.games = Games(Repository(store.streams, replay, game_marks), self.seal, now, chance)
+        self.projector = Projector(store)
+        self.reading = Reading(store, self.games, self.projector)
