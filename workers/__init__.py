@@ -1,0 +1,1 @@
+"""The dispatcher, the RQ jobs, and the command line that runs everything."""

@@ -1,0 +1,87 @@
+"""Flags that several commands share. Each is also an environment variable."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import click
+from platformdirs import user_data_path
+from rich.console import Console
+from rich.progress import Progress
+
+from service.settings import PREFIX, CannotStart, Settings
+from service.wiring import Velodrome
+from workers.hosting.data_folder import DataFolder
+
+Action = Callable[..., Any]
+
+
+def flag(name: str, help: str, **options: Any) -> Callable[[Action], Action]:
+    variable = PREFIX + name.removeprefix("--").replace("-", "_").upper()
+    return click.option(
+        name, envvar=variable, show_envvar=True, show_default=True, help=help, **options
+    )
+
+
+def _web_address(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
+    if url:
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.netloc or parts.path.strip("/"):
+            raise click.BadParameter("give a scheme and a host, like https://games.example.org")
+    return url and url.rstrip("/")
+
+
+host = flag(
+    "--host", "The address to listen on. 0.0.0.0 lets other machines in.", default="127.0.0.1"
+)
+port = flag("--port", "The port to listen on.", default=8000, type=click.IntRange(0, 65535))
+processes = flag(
+    "--web-processes", "How many processes serve requests.", default=1, type=click.IntRange(1)
+)
+public_url = flag(
+    "--public-url", "The address used in invitations, mail and previews.", callback=_web_address
+)
+queue_url = flag("--queue-url", "The Redis for the job queues, if not the store's.")
+redis_url = flag("--redis-url", "Use this Redis instead of running one on the data folder.")
+given_redis_url = flag("--redis-url", "The Redis that holds the store.", required=True)
+data_dir = flag(
+    "--data-dir",
+    "Where everything is kept.",
+    default=user_data_path("velodrome"),
+    type=click.Path(path_type=Path),
+)
+
+
+@contextmanager
+def store_url(redis_url: str | None, data_dir: Path, *, may_be_new: bool = False) -> Iterator[str]:
+    if redis_url:
+        yield redis_url
+        return
+    folder = DataFolder(data_dir)
+    if not may_be_new and not (folder.path / "appendonlydir").is_dir():
+        raise CannotStart(f"There is no Velodrome data in {folder.path}. Check --data-dir.")
+    with folder.visit() as url:
+        yield url
+
+
+def on_the_store(command: Action) -> Action:
+    """Give a command the service, whether or not a server is running on its data."""
+
+    @redis_url
+    @data_dir
+    @wraps(command)
+    def connected(redis_url: str | None, data_dir: Path, **arguments: object) -> None:
+        with store_url(redis_url, data_dir) as url:
+            command(Velodrome(Settings.from_environment(redis_url=url)), **arguments)
+
+    return connected
+
+
+@contextmanager
+def progress(title: str, total: int) -> Iterator[Callable[[int], None]]:
+    with Progress(console=Console(stderr=True)) as bar:
+        task = bar.add_task(title, total=total)
+        yield lambda steps: bar.advance(task, steps)

@@ -1,0 +1,92 @@
+"""Commands that run the server, or a part of it."""
+
+import logging
+import socket
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from service.settings import Settings
+from service.storage.connection import connect, durability_warnings
+from service.wiring import Velodrome
+from workers.cli import options
+from workers.hosting import parts
+from workers.hosting.children import stop_signal, supervise
+from workers.hosting.data_folder import DataFolder
+from workers.lanes import CREWS
+
+log = logging.getLogger("velodrome")
+
+
+@click.command()
+@options.host
+@options.port
+@options.data_dir
+@options.redis_url
+@options.queue_url
+@options.public_url
+@options.processes
+def serve(host: str, port: int, data_dir: Path, web_processes: int, **given: str | None) -> None:
+    """Run everything: Redis, the web server and the workers."""
+    stop = stop_signal()
+    with ExitStack() as stack:
+        listener = stack.enter_context(parts.listen(host, port))
+        redis = []
+        if not given["redis_url"]:
+            folder = DataFolder(data_dir)
+            redis.append(stack.enter_context(folder.own()))
+            given["redis_url"] = folder.url
+            click.echo(f"Keeping data in {folder.path}", err=True)
+        settings = _checked(given)
+        children = [parts.web(settings, listener, web_processes), *parts.workers(settings)]
+        supervise(children, stop, redis, _announcer(listener, settings))
+
+
+@click.command()
+@options.host
+@options.port
+@options.given_redis_url
+@options.public_url
+@options.processes
+def web(host: str, port: int, web_processes: int, **given: str | None) -> None:
+    """Run the web server alone."""
+    stop = stop_signal()
+    with parts.listen(host, port) as listener:
+        settings = _checked(given)
+        supervise(
+            [parts.web(settings, listener, web_processes)], stop, (), _announcer(listener, settings)
+        )
+
+
+@click.command()
+@options.given_redis_url
+@options.queue_url
+@options.public_url
+@options.flag("--crew", "Run only these workers.", multiple=True, type=click.Choice(list(CREWS)))
+def worker(crew: tuple[str, ...], **given: str | None) -> None:
+    """Run a dispatcher and the RQ workers alone."""
+    supervise(parts.workers(_checked(given), crew or CREWS), stop_signal())
+
+
+def _checked(given: dict[str, str | None]) -> Settings:
+    """Fail here, in one line, rather than in every child."""
+    settings = Settings.from_environment(**given)  # type: ignore[arg-type]
+    Velodrome(settings)
+    for warning in durability_warnings(connect(settings.redis_url)):
+        log.warning(warning)
+    return settings
+
+
+def _announcer(listener: socket.socket, settings: Settings) -> Callable[[], None]:
+    address, announced = parts.local_address(listener), False
+
+    def announce() -> None:
+        nonlocal announced
+        if not announced and parts.is_healthy(address):
+            announced = True
+            public = f" ({settings.public_url})" if settings.public_url else ""
+            click.echo(f"Velodrome is ready at http://{address}{public}")
+
+    return announce

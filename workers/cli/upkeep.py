@@ -1,0 +1,32 @@
+"""Commands that look after the stored data, whether or not the server is running."""
+
+import sys
+
+import click
+
+from service.wiring import Velodrome
+from workers.cli.options import on_the_store, progress
+
+
+@click.command()
+@on_the_store
+def rebuild(velodrome: Velodrome) -> None:
+    """Rebuild every view from the events."""
+    streams = velodrome.store.streams.count()
+    with progress("Rebuilding", streams) as advance:
+        velodrome.projector.rebuild(advance)
+    click.echo(f"Rebuilt the views of {streams} streams.")
+
+
+@click.command()
+@on_the_store
+def verify(velodrome: Velodrome) -> None:
+    """Compare every view with a replay of its events."""
+    streams = velodrome.store.streams.count()
+    with progress("Verifying", streams) as advance:
+        differences = list(velodrome.projector.verify(advance))
+    for difference in differences:
+        click.echo(difference)
+    if differences:
+        sys.exit(f"Differences: {len(differences)}. `velodrome rebuild` puts the views right.")
+    click.echo(f"The views of {streams} streams agree with their events.")

@@ -1,0 +1,46 @@
+"""Turns due marks into RQ jobs."""
+
+import logging
+from threading import Event
+
+from service.storage.connection import StorageError
+from service.wiring import Velodrome
+from workers.lanes import LANES
+from workers.queues import queues
+
+log = logging.getLogger(__name__)
+
+PAUSE_SECONDS = 0.1
+# Work waits as marks, where a burst of moves is one mark, rather than as a long queue of jobs.
+JOBS_AHEAD = 2
+
+
+class Dispatcher:
+    def __init__(self, velodrome: Velodrome) -> None:
+        self._velodrome, self._queues = velodrome, queues(velodrome.settings)
+
+    def run(self, stop: Event) -> None:
+        while not stop.wait(PAUSE_SECONDS):
+            try:
+                self.dispatch()
+            except StorageError as error:
+                log.warning("Redis failed: %s", error)
+                stop.wait(1)
+
+    def dispatch(self) -> int:
+        """Enqueue what is due, and return the number of jobs."""
+        marks, now, jobs = self._velodrome.store.marks, self._velodrome.now(), 0
+        for name, tags in marks.due(LANES, now).items():
+            lane, queue = LANES[name], self._queues[name]
+            room = max(0, JOBS_AHEAD - len(queue)) * lane.batch
+            streams = marks.lease(name, tags, now, now + lane.lease_seconds * 1000, room)
+            for start in range(0, len(streams), lane.batch):
+                queue.enqueue_call(
+                    "workers.worker.perform",
+                    (name, streams[start : start + lane.batch]),
+                    description=name,
+                    result_ttl=0,
+                    failure_ttl=60,
+                )
+                jobs += 1
+        return jobs

@@ -1,0 +1,1 @@
+"""Running the parts as processes on one machine."""

@@ -1,0 +1,94 @@
+"""Child processes that are restarted when they die, and never outlive their parent."""
+
+import ctypes
+import logging
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from threading import Event
+
+log = logging.getLogger(__name__)
+
+_PR_SET_PDEATHSIG = 1
+_GRACE_SECONDS = 8
+
+
+def die_with_parent() -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def stop_signal() -> Event:
+    stop = Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    return stop
+
+
+class Child:
+    def __init__(
+        self,
+        name: str,
+        command: Sequence[str],
+        environment: Mapping[str, str] | None = None,
+        files: Sequence[int] = (),
+    ) -> None:
+        self.name, self._command, self._environment, self._files = name, command, environment, files
+        self.started_at = 0.0
+        self._process: subprocess.Popen[bytes] | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def start(self) -> None:
+        self.started_at = time.monotonic()
+        self._process = subprocess.Popen(
+            self._command,
+            env=self._environment,
+            pass_fds=self._files,
+            stdin=subprocess.DEVNULL,
+            start_new_session=True,  # Ctrl-C reaches only the parent, which stops Redis last
+            preexec_fn=die_with_parent,  # noqa: PLW1509 - the parent has no threads
+        )
+
+    def ask_to_stop(self) -> None:
+        if self._process:
+            self._process.terminate()
+
+    def wait(self) -> None:
+        if self._process:
+            try:
+                self._process.wait(_GRACE_SECONDS)
+            except subprocess.TimeoutExpired:
+                self._process.kill()
+                self._process.wait()
+
+    def stop(self) -> None:
+        self.ask_to_stop()
+        self.wait()
+
+
+def supervise(
+    children: Sequence[Child],
+    stop: Event,
+    also: Sequence[Child] = (),
+    tick: Callable[[], None] = lambda: None,
+) -> None:
+    """Run `children` until told to stop. Those in `also` are kept alive, and left running."""
+    try:
+        for child in children:
+            child.start()
+        while not stop.wait(0.1):
+            for child in [*also, *children]:
+                if not child.running and time.monotonic() - child.started_at > 1:
+                    log.warning("Restarting %s, which stopped", child.name)
+                    child.start()
+            tick()
+    finally:
+        for child in children:
+            child.ask_to_stop()
+        for child in children:
+            child.wait()

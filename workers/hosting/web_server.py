@@ -1,0 +1,58 @@
+"""The web server: gunicorn, with a greenlet for each request and event stream."""
+
+import resource
+import signal
+from contextlib import suppress
+from typing import Any
+
+from gunicorn.app.base import BaseApplication
+
+from service.settings import Settings
+from workers.hosting.children import die_with_parent
+
+
+class WebServer(BaseApplication):  # type: ignore[misc]
+    def __init__(self, settings: Settings, listener: int, processes: int) -> None:
+        self._settings = settings
+        self._options = {
+            "bind": f"fd://{listener}",
+            "workers": processes,
+            "worker_class": "gevent",
+            "worker_connections": 20_000,  # the default stalls at 1,000 open event streams
+            "keepalive": 75,
+            "graceful_timeout": 3,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+            "post_fork": lambda _server, _worker: die_with_parent(),
+            "post_worker_init": _end_streams_at_shutdown,
+        }
+        _allow_many_connections()
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        # Imported only now, after gevent has patched the sockets and locks that these use.
+        from service.app import create_app  # noqa: PLC0415
+        from service.wiring import Velodrome  # noqa: PLC0415
+
+        return create_app(Velodrome(self._settings))
+
+
+def _end_streams_at_shutdown(worker: Any) -> None:
+    import gevent  # noqa: PLC0415
+
+    def shut_down() -> None:
+        worker.alive = False
+        worker.wsgi.extensions["velodrome"].store.signals.close()
+
+    signal.signal(signal.SIGTERM, lambda *_: gevent.spawn(shut_down))
+
+
+def _allow_many_connections() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        wanted = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

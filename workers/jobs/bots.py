@@ -1,0 +1,29 @@
+"""Move for a bot."""
+
+from collections.abc import Sequence
+from random import Random
+
+from domain.table.commands import Resign
+from domain.table.sitting import Sitting
+from service.games import id_of
+from service.storage.marks import Done
+from service.wiring import Velodrome
+
+
+def move(velodrome: Velodrome, streams: Sequence[str]) -> dict[str, Done]:
+    return {stream: _move(velodrome, stream) for stream in streams}
+
+
+def _move(velodrome: Velodrome, stream: str) -> Done:
+    table = velodrome.games.tables.load(stream).state
+    seat = next(iter(table.waiting_for), None)
+    if seat is None or not (level := table.bot_at(seat)):
+        return Done(table.version)
+    command = table.game.bots[level](table.play, Random()) or Resign()
+
+    def act(sitting: Sitting) -> None:
+        if sitting.table.version == table.version:  # else another prompt got there first
+            sitting.give(command, seat=seat)
+
+    velodrome.games.sit(id_of(stream), None, act)
+    return Done(table.version)  # the stream has moved on, so it is looked at again

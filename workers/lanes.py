@@ -1,0 +1,29 @@
+"""Which job serves each lane of work, and which worker process runs it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from service import lanes
+from service.storage.marks import Done
+from service.wiring import Velodrome
+from workers.jobs import bots, views
+
+Job = Callable[[Velodrome, Sequence[str]], Mapping[str, Done]]
+
+
+class Lane(NamedTuple):
+    job: Job
+    batch: int  # streams per RQ job, which costs some 60 Redis commands however little it does
+    lease_seconds: int
+
+
+LANES = {
+    lanes.VIEWS: Lane(views.update, batch=200, lease_seconds=5),
+    lanes.BOTS: Lane(bots.move, batch=20, lease_seconds=5),
+}
+
+# One process each, so that slow work never stands in front of quick work.
+CREWS = {
+    "views": [lanes.VIEWS],
+    "bots": [lanes.BOTS],
+}

@@ -1,0 +1,15 @@
+"""The RQ queues. They only pass work along: the marks remember it, so they may be lost."""
+
+from redis import Redis
+from rq import Queue
+from rq.serializers import JSONSerializer
+
+from service.settings import Settings
+from workers.lanes import LANES
+
+
+def queues(settings: Settings) -> dict[str, Queue]:
+    connection = Redis.from_url(settings.queue_url or settings.redis_url)
+    return {
+        lane: Queue(f"velodrome-{lane}", connection, serializer=JSONSerializer) for lane in LANES
+    }
