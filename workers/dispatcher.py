@@ -1,6 +1,7 @@
 """Turns due marks into RQ jobs."""
 
 import logging
+from collections.abc import Iterable
 from threading import Event
 
 from service.storage.connection import StorageError
@@ -27,10 +28,10 @@ class Dispatcher:
                 log.warning("Redis failed: %s", error)
                 stop.wait(1)
 
-    def dispatch(self) -> int:
+    def dispatch(self, lanes: Iterable[str] = LANES) -> int:
         """Enqueue what is due, and return the number of jobs."""
         marks, now, jobs = self._velodrome.store.marks, self._velodrome.now(), 0
-        for name, tags in marks.due(LANES, now).items():
+        for name, tags in marks.due(lanes, now).items():
             lane, queue = LANES[name], self._queues[name]
             room = max(0, JOBS_AHEAD - len(queue)) * lane.batch
             streams = marks.lease(name, tags, now, now + lane.lease_seconds * 1000, room)

@@ -37,6 +37,10 @@ class Store:
             )
         return bytes.fromhex(secret or "")
 
+    def close(self) -> None:
+        self.signals.close()
+        self._redis.connection_pool.disconnect()
+
     def check_writable(self) -> None:
         """Raise unless Redis takes writes. A ping passes when it is full; this stores nothing."""
         self._redis.hsetnx(keys.data(_SERVER), "format", FORMAT)

@@ -1,0 +1,93 @@
+"""The service on a real Redis, which is empty at the start of each test that uses it."""
+
+from contextlib import ExitStack
+from functools import partial
+
+import pytest
+from redis import Redis
+
+pytest.register_assert_rewrite("tests.support")
+
+from service.app import create_app  # noqa: E402
+from service.settings import Settings  # noqa: E402
+from service.wiring import Velodrome  # noqa: E402
+from tests.support.client import Client  # noqa: E402
+from tests.support.clock import Clock  # noqa: E402
+from tests.support.work import work_until_idle  # noqa: E402
+from workers.hosting.data_folder import DataFolder  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def redis_url(tmp_path_factory):
+    folder = DataFolder(tmp_path_factory.mktemp("redis"))
+    with folder.own():
+        yield folder.url
+
+
+@pytest.fixture
+def redis(redis_url):
+    """A plain connection, for looking at what is stored or tampering with it."""
+    with Redis.from_url(redis_url) as connection:
+        connection.flushdb()
+        yield connection
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def settings(redis, redis_url):
+    """Override this in a test module to run the service with other settings."""
+    return Settings(redis_url, rate_limits=False)
+
+
+@pytest.fixture
+def start(settings, clock):
+    """Start one more Velodrome on the same Redis: a second process, or the first restarted."""
+    with ExitStack() as started:
+
+        def start(settings=settings):
+            velodrome = Velodrome(settings, now=clock)
+            started.callback(velodrome.store.close)
+            return velodrome
+
+        yield start
+
+
+@pytest.fixture
+def velodrome(start):
+    return start()
+
+
+@pytest.fixture
+def app(velodrome):
+    return create_app(velodrome)
+
+
+@pytest.fixture
+def visitor(app):
+    """A client of the API who has not signed up."""
+    return Client(app)
+
+
+@pytest.fixture
+def sign_up(visitor):
+    return visitor.sign_up
+
+
+@pytest.fixture
+def aiko(sign_up):
+    return sign_up("Aiko")
+
+
+@pytest.fixture
+def ben(sign_up):
+    return sign_up("Ben")
+
+
+@pytest.fixture
+def work(start):
+    """`work()` does all the background work that is due; `work("views")` only that lane's."""
+    return partial(work_until_idle, start())

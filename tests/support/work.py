@@ -1,0 +1,48 @@
+"""The real dispatcher and a real RQ worker, run in the test's own process."""
+
+import logging
+import signal
+from contextlib import contextmanager
+from logging.handlers import BufferingHandler
+
+from workers.dispatcher import Dispatcher
+from workers.lanes import LANES
+from workers.queues import queues
+from workers.worker import work
+
+MOST_ROUNDS = 1000
+
+
+def work_until_idle(velodrome, *lanes, may_fail=False):
+    """Workers log a failed job and carry on. Here it fails the test, unless it `may_fail`."""
+    lanes = lanes or list(LANES)
+    dispatcher, queued = Dispatcher(velodrome), queues(velodrome.settings)
+    with _signals_kept(), _errors_logged() as errors:
+        for _ in range(MOST_ROUNDS):
+            if not dispatcher.dispatch(lanes) and not any(len(queued[lane]) for lane in lanes):
+                return
+            work(velodrome, lanes, burst=True)
+            assert may_fail or not errors, logging.Formatter().format(errors[0])
+    raise AssertionError("The work never ends.")
+
+
+@contextmanager
+def _errors_logged():
+    handler = BufferingHandler(capacity=10_000)
+    handler.setLevel(logging.ERROR)
+    logging.root.addHandler(handler)
+    try:
+        yield handler.buffer
+    finally:
+        logging.root.removeHandler(handler)
+
+
+@contextmanager
+def _signals_kept():
+    """RQ takes over Ctrl-C, and doesn't give it back."""
+    before = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
