@@ -1,0 +1,64 @@
+"""Whatever was once stored can be read for ever."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import domain.catalogue  # noqa: F401  (importing a game registers its events)
+from domain import events
+from domain.events import Event, plain, read_event
+
+# Lines are added to this file, for a new event or a new version, and never changed.
+FROZEN = Path(__file__).with_name("frozen_events.jsonl").read_text("utf-8").splitlines()
+SAMPLES = [json.loads(line) for line in FROZEN]
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda each: f"{each['name']}-{each['version']}")
+def test_a_stored_event_keeps_its_name_version_and_fields(sample):
+    event = read_event(sample["name"], sample["version"], json.dumps(sample["data"]).encode())
+
+    if event.stored_version == sample["version"]:
+        assert sample["data"].items() <= plain(event).items()
+    else:
+        frozen = [(each["name"], each["version"]) for each in SAMPLES]
+        assert (event.stored_name, event.stored_version) in frozen
+
+
+@pytest.fixture
+def bell_rung(monkeypatch):
+    monkeypatch.setattr(events, "EVENTS", {})
+
+    class BellRung(Event, name="bell_rung", version=3):
+        laps: tuple[int, ...]
+
+        @classmethod
+        def upcast(cls, version, data):
+            match version:
+                case 1:
+                    return {"lap": data["laps_done"] + 1}
+                case 2:
+                    return {"laps": [data["lap"]]}
+            return super().upcast(version, data)
+
+    return BellRung
+
+
+@pytest.mark.parametrize(
+    ("version", "stored"), [(1, b'{"laps_done": 2}'), (2, b'{"lap": 3}'), (3, b'{"laps": [3]}')]
+)
+def test_an_event_of_any_age_is_read_in_todays_shape(bell_rung, version, stored):
+    assert read_event("bell_rung", version, stored) == bell_rung((3,))
+
+
+@pytest.mark.parametrize(("version", "reason"), [(0, "no version 0"), (4, "newer Velodrome")])
+def test_an_unknown_version_is_not_guessed_at(bell_rung, version, reason):
+    with pytest.raises(ValueError, match=reason):
+        read_event(bell_rung.stored_name, version, b'{"laps": [3]}')
+
+
+def test_two_events_cannot_share_a_stored_name(bell_rung):
+    with pytest.raises(TypeError, match="bell_rung"):
+
+        class Twin(Event, name=bell_rung.stored_name, version=1):
+            pass
