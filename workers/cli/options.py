@@ -1,11 +1,11 @@
 """Flags that several commands share. Each is also an environment variable."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import click
 from platformdirs import user_data_path
@@ -18,6 +18,8 @@ from workers.hosting.data_folder import DataFolder
 
 Action = Callable[..., Any]
 
+_ORIGIN = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d{1,5})?/*")
+
 
 def flag(name: str, help: str, **options: Any) -> Callable[[Action], Action]:
     variable = PREFIX + name.removeprefix("--").replace("-", "_").upper()
@@ -27,10 +29,8 @@ def flag(name: str, help: str, **options: Any) -> Callable[[Action], Action]:
 
 
 def _web_address(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
-    if url:
-        parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.netloc or parts.path.strip("/"):
-            raise click.BadParameter("give a scheme and a host, like https://games.example.org")
+    if url and not _ORIGIN.fullmatch(url):
+        raise click.BadParameter("give a scheme and a host, like https://games.example.org")
     return url and url.rstrip("/")
 
 
@@ -56,12 +56,12 @@ data_dir = flag(
 
 
 @contextmanager
-def store_url(redis_url: str | None, data_dir: Path, *, may_be_new: bool = False) -> Iterator[str]:
+def store_url(redis_url: str | None, data_dir: Path) -> Iterator[str]:
     if redis_url:
         yield redis_url
         return
     folder = DataFolder(data_dir)
-    if not may_be_new and not (folder.path / "appendonlydir").is_dir():
+    if not (folder.path / "appendonlydir").is_dir():
         raise CannotStart(f"There is no Velodrome data in {folder.path}. Check --data-dir.")
     with folder.visit() as url:
         yield url

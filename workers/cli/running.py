@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from service.settings import Settings
+from service.settings import CannotStart, Settings
 from service.storage.connection import connect, durability_warnings
 from service.wiring import Velodrome
 from workers.cli import options
@@ -38,8 +38,9 @@ def serve(host: str, port: int, data_dir: Path, web_processes: int, **given: str
             folder = DataFolder(data_dir)
             redis.append(stack.enter_context(folder.own()))
             given["redis_url"] = folder.url
-            click.echo(f"Keeping data in {folder.path}", err=True)
         settings = _checked(given)
+        if redis:
+            click.echo(f"Keeping data in {folder.path}", err=True)
         children = [parts.web(settings, listener, web_processes), *parts.workers(settings)]
         supervise(children, stop, redis, _announcer(listener, settings))
 
@@ -67,13 +68,20 @@ def web(host: str, port: int, web_processes: int, **given: str | None) -> None:
 @options.flag("--crew", "Run only these workers.", multiple=True, type=click.Choice(list(CREWS)))
 def worker(crew: tuple[str, ...], **given: str | None) -> None:
     """Run a dispatcher and the RQ workers alone."""
-    supervise(parts.workers(_checked(given), crew or CREWS), stop_signal())
+    stop, settings, crews = stop_signal(), _checked(given), crew or CREWS
+    click.echo(f"Starting the workers: {', '.join(crews)}")
+    supervise(parts.workers(settings, crews), stop)
 
 
 def _checked(given: dict[str, str | None]) -> Settings:
     """Fail here, in one line, rather than in every child."""
     settings = Settings.from_environment(**given)  # type: ignore[arg-type]
     Velodrome(settings)
+    if settings.queue_url:
+        try:
+            connect(settings.queue_url)
+        except CannotStart as error:
+            raise CannotStart(f"Check --queue-url. {error}") from None
     for warning in durability_warnings(connect(settings.redis_url)):
         log.warning(warning)
     return settings

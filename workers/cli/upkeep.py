@@ -15,7 +15,7 @@ def rebuild(velodrome: Velodrome) -> None:
     streams = velodrome.store.streams.count()
     with progress("Rebuilding", streams) as advance:
         velodrome.projector.rebuild(advance)
-    click.echo(f"Rebuilt the views of {streams} streams.")
+    click.echo(f"Rebuilt the views of {_counted(streams)}.")
 
 
 @click.command()
@@ -29,4 +29,8 @@ def verify(velodrome: Velodrome) -> None:
         click.echo(difference)
     if differences:
         sys.exit(f"Differences: {len(differences)}. `velodrome rebuild` puts the views right.")
-    click.echo(f"The views of {streams} streams agree with their events.")
+    click.echo(f"The views of {_counted(streams)} agree with their events.")
+
+
+def _counted(streams: int) -> str:
+    return "1 stream" if streams == 1 else f"{streams} streams"

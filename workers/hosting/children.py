@@ -63,6 +63,7 @@ class Child:
             try:
                 self._process.wait(_GRACE_SECONDS)
             except subprocess.TimeoutExpired:
+                log.warning("Killing %s, which did not stop when asked", self.name)
                 self._process.kill()
                 self._process.wait()
 

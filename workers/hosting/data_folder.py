@@ -1,11 +1,9 @@
 """A data folder, and the durable Redis that runs on it."""
 
-import os
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
@@ -22,11 +20,12 @@ _LONGEST_SOCKET_PATH = 100
 class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
-        self.socket = self.path / "redis.sock"
-        if len(bytes(self.socket)) > _LONGEST_SOCKET_PATH:
-            name = sha256(bytes(self.path)).hexdigest()[:16]
-            self.socket = Path(tempfile.gettempdir()) / f"velodrome-{os.getuid()}-{name}.sock"
-        self.url = f"unix://{quote(str(self.socket))}"
+        self._socket = self.path / "redis.sock"
+
+    @property
+    def url(self) -> str:
+        """Where the folder's Redis listens, while it runs."""
+        return f"unix://{quote(str(self._socket.resolve()))}"
 
     @contextmanager
     def own(self) -> Iterator[Child]:
@@ -59,6 +58,7 @@ class DataFolder:
                 yield None
                 return
             self._stop_leftover()
+            stack.enter_context(self._room_for_socket())
             redis = Child("redis", self._command())
             redis.start()
             stack.callback(redis.stop)
@@ -70,10 +70,21 @@ class DataFolder:
                 time.sleep(0.02)
             yield redis
 
+    @contextmanager
+    def _room_for_socket(self) -> Iterator[None]:
+        """A socket's path must be short, so a deep folder holds only a link to it."""
+        self._socket.unlink(missing_ok=True)
+        with ExitStack() as stack:
+            if len(bytes(self._socket)) > _LONGEST_SOCKET_PATH:
+                private = stack.enter_context(tempfile.TemporaryDirectory(prefix="velodrome-"))
+                self._socket.symlink_to(Path(private) / "redis.sock")
+                stack.callback(self._socket.unlink, missing_ok=True)
+            yield
+
     def _command(self) -> list[str]:
         settings = {
             "port": 0,
-            "unixsocket": self.socket,
+            "unixsocket": self._socket.resolve(),
             "unixsocketperm": 600,
             "dir": self.path,
             "logfile": "redis.log",

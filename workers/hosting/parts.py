@@ -30,7 +30,9 @@ def listen(host: str, port: int) -> socket.socket:
             return socket.create_server((host, port), family=family, backlog=2048)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
-                reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
+                reason = (
+                    os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
+                )
                 raise CannotStart(f"Can't listen on {host} port {port}: {reason}.") from None
             if time.monotonic() > patience:
                 raise CannotStart(f"Port {port} is in use. Choose another with --port.") from None

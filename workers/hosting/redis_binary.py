@@ -1,11 +1,9 @@
 """Finding a Redis server to run, or fetching one."""
 
-import asyncio
 import re
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -20,11 +18,18 @@ def redis_server() -> str:
     for name in ("redis-server", "valkey-server"):
         if (found := shutil.which(name)) and _major_version(found) >= OLDEST:
             return found
-    cache = user_cache_path("velodrome", ensure_exists=True)
-    with locked(cache / "redis.lock", wait=True):
-        fetched = cache / "redis" / "bin" / "redis-server"
-        if not _major_version(str(fetched)):
-            _fetch(cache / "redis")
+    cache = user_cache_path("velodrome")
+    fetched = cache / "redis" / "bin" / "redis-server"
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        with locked(cache / "redis.lock", wait=True):
+            if not _major_version(str(fetched)):
+                _fetch(cache / "redis")
+    except OSError as error:
+        raise CannotStart(
+            f"There is no Redis {OLDEST} or newer on PATH, and none can be kept in {cache}: "
+            f"{error.strerror}. Install redis-server, or pass --redis-url."
+        ) from None
     return str(fetched)
 
 
@@ -38,23 +43,15 @@ def _major_version(binary: str) -> int:
 
 
 def _fetch(prefix: Path) -> None:
-    import rattler  # noqa: PLC0415 - large, and needed once
-
-    async def install() -> None:
-        records = await rattler.solve(
-            ["conda-forge"],
-            [f"redis-server >={OLDEST}"],
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        with tempfile.TemporaryDirectory(dir=prefix.parent) as downloads:
-            await rattler.install(records, prefix, cache_dir=Path(downloads), show_progress=False)
-
     shutil.rmtree(prefix, ignore_errors=True)
-    try:
-        asyncio.run(install())
-    except Exception as error:
+    fetcher = [sys.executable, "-P", "-m", "workers.hosting.fetch_redis"]
+    log = prefix.with_name("fetch.log")
+    with log.open("w") as said:
+        command = [*fetcher, f"redis-server >={OLDEST}", str(prefix)]
+        ended = subprocess.run(command, stdout=said, stderr=said, check=False)
+    if ended.returncode:
         raise CannotStart(
             f"There is no Redis {OLDEST} or newer on PATH, and fetching one from conda-forge "
-            "failed. Check the network, install redis-server, or pass --redis-url."
-        ) from error
+            f"failed (see {log}). Check the network, install redis-server, or pass --redis-url."
+        )
     print(f"Fetched Redis from conda-forge into {prefix}", file=sys.stderr)

@@ -1,0 +1,127 @@
+"""A server's life. Starting one is slow, so each test follows one from start to stop."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.support.remote import eventually, get, move, my_turn, new_race, player_at
+from tests.support.server import ready, running, serving
+
+README = Path(__file__).parents[3] / "README.md"
+
+on_linux = pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="needs Linux's /proc")
+
+
+def parents():
+    """Each living process's parent."""
+    found = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            state, parent = stat.read_text(errors="replace").rpartition(")")[2].split()[:2]
+        except OSError:
+            continue
+        if state != "Z":
+            found[int(stat.parent.name)] = int(parent)
+    return found
+
+
+def descendants(pid):
+    children = {child for child, parent in parents().items() if parent == pid}
+    return children.union(*map(descendants, children))
+
+
+def racing_a_bot(api):
+    """A race with both bikes placed, and my turn."""
+    return my_turn(api, move(api, my_turn(api, new_race(api, bots=["easy"]))))
+
+
+def events(lines):
+    deadline = time.monotonic() + 30  # heartbeats would keep a silent stream open for ever
+    for line in lines:
+        assert time.monotonic() < deadline, "The event never came."
+        if line.startswith("data: "):
+            yield json.loads(line.removeprefix("data: "))
+
+
+@on_linux
+def test_a_race_is_streamed_live_and_outlives_ctrl_c_a_kill_and_sigterm(tmp_path):
+    with serving(tmp_path) as server, player_at(server) as api:
+        assert re.fullmatch(r"http://127\.0\.0\.1:[1-9]\d*", server.url)
+        game = racing_a_bot(api)
+        path, family = f"/games/{game['id']}", descendants(server.process.pid)
+        assert len(family) >= 5
+
+        with api.stream("GET", f"{path}/stream", params={"after": game["version"]}) as stream:
+            lines = stream.iter_lines()
+            assert next(lines).startswith("retry:")
+            move(api, game)
+            causes = (event["cause"] for event in events(lines) if "cause" in event)
+            assert [next(causes)["seat"], next(causes)["seat"]] == [0, 1]  # mine, then the bot's
+            game = my_turn(api, game)
+
+            server.process.send_signal(signal.SIGINT)
+            list(lines)  # raises if the stream is cut off, as it is when a shutdown times out
+        assert server.process.wait(30) == 0
+        assert not family & parents().keys()
+        assert len(server.output.splitlines()) == 2 + server.output.count("Fetched Redis")
+
+        with serving(tmp_path) as second:
+            api.base_url = f"{second.url}/api/v1"
+            assert get(api, path) == game
+            answered, family = move(api, game), descendants(second.process.pid)
+            second.process.kill()
+            eventually(lambda: not family & parents().keys())
+
+        with serving(tmp_path) as third:
+            api.base_url = f"{third.url}/api/v1"
+            assert my_turn(api, game)["version"] > answered["version"]
+            family = descendants(third.process.pid)
+            third.process.terminate()
+            assert third.process.wait(30) == 0
+            assert not family & parents().keys()
+            assert "Traceback" not in third.output
+
+
+@on_linux
+def test_a_server_set_by_variables_ignores_a_workers_folder_and_restarts_its_parts(tmp_path):
+    (tmp_path / "workers").mkdir()
+    (tmp_path / "workers" / "__init__.py").write_text("raise SystemExit('the wrong workers')")
+    variables = {
+        "VELODROME_PORT": "0",
+        "VELODROME_DATA_DIR": "my 競輪 100%?",
+        "VELODROME_PUBLIC_URL": "https://games.example.org/",
+    }
+    with running("serve", env=variables, cwd=tmp_path) as server, player_at(ready(server)) as api:
+        assert not server.url.endswith(":8000")
+        assert "(https://games.example.org)" in server.output
+        assert (tmp_path / "my 競輪 100%?" / "appendonlydir").is_dir()
+        game = racing_a_bot(api)
+
+        for child, parent in parents().items():
+            if parent == server.process.pid:
+                os.kill(child, signal.SIGKILL)
+
+        eventually(lambda: "Restarting web" in server.output)
+        health = f"{server.url}/healthz"
+        eventually(lambda: httpx.get(health, trust_env=False, timeout=30).is_success)
+        answered = move(api, game)
+        assert my_turn(api, game)["version"] > answered["version"]
+        assert "the wrong workers" not in server.output
+
+
+def test_the_example_in_the_readme_places_a_bike(tmp_path):
+    [example] = re.findall(r"```bash\n(.*?)```", README.read_text(), re.DOTALL)
+    assert len(example.splitlines()) == 5
+    with serving(tmp_path) as server, player_at(server) as api:
+        script = example.replace("http://127.0.0.1:8000", server.url)
+        said = subprocess.check_output(["bash", "-ec", script], env=os.environ | {"no_proxy": "*"})
+        history = get(api, f"/games/{json.loads(said)['id']}/events")["events"]
+    commands = [event["cause"]["command"]["type"] for event in history if "cause" in event]
+    assert "place_bike" in commands
