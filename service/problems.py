@@ -46,7 +46,7 @@ def problem(refusal: Refusal) -> Response:
         response.content_type = "application/problem+json"
     else:
         response = make_response(
-            render_template("error.html", status=status, detail=detail, me=None)
+            render_template("error.html", status=status, detail=detail)
         )
     response.status_code = status
     if status == HTTPStatus.UNAUTHORIZED:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from domain.events import Json
-from domain.spokes.wheel import SLOTS
+from domain.spokes.wheel import COLOUR_WORDS, SLOTS
 from domain.words import say
 from projections.language import speak
 from projections.pictures.svg import Point, at, label, path, picture, tag
@@ -49,23 +49,35 @@ def draw(layout: Json, position: Json, language: str) -> Markup:
     )
 
 
-def detail(layout: Json, position: Json, box: Sequence[float], caption: str) -> Markup:
-    """A close-up for the rule book, of the spokes that the position names."""
-    ends = {end for spoke in position["spokes"] for end in spoke.split("-")}
+def detail(
+    layout: Json, spokes: Json, bikes: list[str], route: list[str] | None, caption: str
+) -> Markup:
+    """A close-up for the rule book. `route` is the first bike's, and its second spoke the swap."""
+    ends = {end for spoke in spokes for end in spoke.split("-")}
     points = {space: point for space, point in _points(layout).items() if space in ends}
-    x, y, width, height = box
-    boards = tag(
-        "rect", x=x, y=y, width=width, height=height, rx=20, fill="#dcbb8a", class_="boards"
-    )
-    return picture(box, caption, boards, *_pieces(points, position), class_="detail")
+    riders: list[Json] = [{"seat": seat, "space": space} for seat, space in enumerate(bikes)]
+    if route:
+        riders[0] |= {"last_route": route, "last_spoke": "-".join(route[1:3])}
+    position = {"spokes": spokes, "bikes": riders, "last_bike": 0 if route else None}
+    xs, ys = zip(*points.values(), strict=True)
+    box = {
+        "x": min(xs) - 50,
+        "y": min(ys) - 50,
+        "width": max(xs) - min(xs) + 100,
+        "height": max(ys) - min(ys) + 100,
+    }
+    boards = tag("rect", **box, rx=20, fill="#dcbb8a", class_="boards")
+    return picture(box.values(), caption, boards, *_pieces(points, position), class_="detail")
 
 
-def wheel(bike: Json, caption: str) -> Markup:
+def wheel(bike: Json, language: str) -> Markup:
     """Six slots round a hub. The marker is a wedge on the rim; slots in reach are lit."""
 
     def towards(slot: int, radius: float) -> Point:
         return radius * sin(2 * pi * slot / SLOTS), -radius * cos(2 * pi * slot / SLOTS)
 
+    reach = [COLOUR_WORDS[bike["wheel"][slot]] for slot in bike["reach"]]
+    caption = speak(say("Wheel. In reach: {colours}", colours=reach), language)
     parts = [tag("circle", r=88, fill="#dcbb8a", stroke=INK, stroke_width=8, class_="boards")]
     for slot, colour in enumerate(bike["wheel"]):
         spoke, reached = [towards(slot, 14), towards(slot, 84)], slot in bike["reach"]
@@ -91,8 +103,9 @@ def swatch(colour: str, caption: str) -> Markup:
     )
 
 
-def badge(seat: int) -> Markup:
-    return picture((-36, -36, 72, 72), str(seat + 1), _jersey(seat, str(seat + 1)), class_="badge")
+def badge(bikes: Sequence[Json], number: int) -> Markup:
+    name = bike_name(bikes, number)
+    return picture((-36, -36, 72, 72), name, _jersey(bikes[number]["seat"], name), class_="badge")
 
 
 def bike_name(bikes: Sequence[Json], number: int) -> str:
@@ -192,7 +205,13 @@ def _painted(lines: dict[str, list[list[Point]]]) -> Iterator[Markup]:
                 tag("path", d=d, stroke=INK, stroke_width=18),
                 tag("path", d=d, stroke=body, stroke_width=14),
             ]
-            yield tag("g", *layers, tag("path", d=d, **pattern) if pattern else "", fill="none")
+            yield tag(
+                "g",
+                *layers,
+                tag("path", d=d, **pattern) if pattern else "",
+                fill="none",
+                data_colour=colour,
+            )
 
 
 def _trace(points: dict[str, Point], bike: Json) -> Markup:

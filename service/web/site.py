@@ -1,4 +1,51 @@
-from flask import Flask
+"""The pages as a whole, and what every template can use."""
+
+from flask import Flask, g, request
+from flask_wtf.csrf import generate_csrf
+from jinja2 import StrictUndefined
+
+from domain.catalogue import GAMES
+from domain.words import Say
+from projections import pictures
+from projections.language import LANGUAGES, translate
+from projections.names import BOT_LEVELS
+from service.accounts.players import Player
+from service.context import language, public_url, spoken, viewer
+from service.storage.connection import StorageError
+from service.web import game_page, home
+
+PAGES = [home.pages, game_page.pages]
 
 
-def add_pages(app: Flask) -> None: ...
+def add_pages(app: Flask) -> None:
+    app.jinja_env.undefined = StrictUndefined
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters["spoken"] = spoken
+    app.jinja_env.globals.update(
+        _=_gettext,
+        GAMES=GAMES,
+        LANGUAGES=LANGUAGES,
+        BOT_LEVELS=BOT_LEVELS,
+        language=language,
+        public_url=public_url,
+        csrf_token=generate_csrf,
+        artist=pictures.artist,
+        draw=pictures.draw,
+    )
+    app.context_processor(lambda: {"me": _me(), "here": request.full_path.rstrip("?")})
+    for pages in PAGES:
+        app.register_blueprint(pages)
+
+
+def _gettext(text: str, /, **blanks: object) -> str:
+    """With no values given, the blanks stay, for a script to fill."""
+    return spoken(Say(text, blanks)) if blanks else translate(text, language())
+
+
+def _me() -> Player | None:
+    if "Authorization" in request.headers or request.method != "GET":
+        return g.get("viewer")  # type: ignore[no-any-return]
+    try:
+        return viewer()
+    except StorageError:  # the page that says so must still render
+        return None

@@ -1,0 +1,36 @@
+// Small tools for the games' scripts.
+
+export const byId = (id) => document.getElementById(id);
+export const dataIn = (id) => JSON.parse(byId(id).textContent);
+export const fill = (text, blanks) => text.replace(/{(\w+)}/g, (_, key) => blanks[key]);
+export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+function made(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element[name] = value;
+    else element.setAttribute(name, value);
+  }
+  element.append(...children);
+  return element;
+}
+
+export const html = (name, attributes, ...children) => made(document.createElement(name), attributes, children);
+export const svg = (name, attributes, ...children) =>
+  made(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
+
+/** A part of the board that can be tapped, or reached by Tab and pressed. */
+export function target(attributes, label, choose, ...children) {
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    choose({ detail: 0 });
+  };
+  return svg("g", { ...attributes, role: "button", tabindex: 0, "aria-label": label, onclick: choose, onkeydown }, ...children);
+}
+
+/** Redraws without losing the keyboard's place. */
+export function keepingFocus(redraw, fallback) {
+  const focused = document.activeElement;
+  redraw();
+  if (focused !== document.body && !focused.isConnected) (byId(focused.id) ?? fallback?.())?.focus({ preventScroll: true });
+}

@@ -1,0 +1,64 @@
+// Sends each <form data-api="METHOD /path"> to the API as JSON. See forms.html.
+import { api } from "./api.js";
+
+function merge(target, source) {
+  for (const [key, value] of Object.entries(source)) {
+    const nested = value?.constructor === Object && target[key]?.constructor === Object;
+    target[key] = nested ? merge(target[key], value) : value;
+  }
+  return target;
+}
+
+function valueOf(field) {
+  if (field.type === "checkbox" && !field.hasAttribute("value")) return field.checked;
+  if (["checkbox", "radio"].includes(field.type) && !field.checked) return undefined;
+  if (field.value === "") return "empty" in field.dataset ? JSON.parse(field.dataset.empty) : undefined;
+  if (field.type === "number" || "json" in field.dataset) return JSON.parse(field.value);
+  return field.value;
+}
+
+function bodyOf(form, button) {
+  const file = form.querySelector("input[type=file]");
+  if (file) return file.files[0];
+  const body = JSON.parse(form.dataset.send ?? "{}");
+  for (const field of form.elements) {
+    if (!field.name || field.disabled || (field.type === "submit" && field !== button)) continue;
+    let value = valueOf(field);
+    if (value === undefined) continue;
+    if (field.name.endsWith("[]")) (body[field.name.slice(0, -2)] ??= []).push(value);
+    else if (field.name === "*") merge(body, value);
+    else merge(body, field.name.split(".").reduceRight((inner, key) => ({ [key]: inner }), value));
+  }
+  return body;
+}
+
+async function send(form, button) {
+  const [method, path] = form.dataset.api.split(" ");
+  const refusal = form.querySelector(":scope > .refusal");
+  refusal.textContent = "";
+  form.ariaBusy = "true";
+  try {
+    const answer = await api(method, path, bodyOf(form, button));
+    const { then } = form.dataset;
+    form.dispatchEvent(new CustomEvent("sent", { bubbles: true, detail: answer }));
+    if (then === "") location.reload();
+    else if (then.startsWith("/")) location.assign(then.replace(/{(\w+)}/g, (_, key) => answer[key]));
+    else if (then.startsWith("#")) reveal(document.querySelector(then), answer);
+  } catch (error) {
+    refusal.textContent = error.message;
+  } finally {
+    form.ariaBusy = null;
+  }
+}
+
+function reveal(note, answer) {
+  note.hidden = false;
+  for (const blank of note.querySelectorAll("[data-answer]")) blank.textContent = answer[blank.dataset.answer];
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.dataset.api) return;
+  event.preventDefault();
+  if (!form.ariaBusy && (!form.dataset.confirm || confirm(form.dataset.confirm))) send(form, event.submitter);
+});

@@ -1,0 +1,15 @@
+// What every page does.
+import "./forms.js";
+import { showTimes } from "./times.js";
+
+showTimes();
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  // A page served over plain HTTP to the club's network has no navigator.clipboard.
+  await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy"));
+  button.textContent = document.body.dataset.copied;
+});

@@ -1,0 +1,50 @@
+"""A real browser on a real server."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.visitor import Visitor
+from tests.support.server import serving
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    if not CHROMIUM:
+        stop = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+        stop("The browser tests need Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@pytest.fixture(scope="package")
+def site(chromium, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("site")) as server:
+        yield server.url
+
+
+@pytest.fixture
+def visit(chromium, site):
+    """Opens a browser of its own for each visitor. A script error or a blocked asset fails the test."""
+    visitors = []
+
+    def arrive(*, phone=False, **options):
+        settings = (PHONE if phone else DESKTOP) | {"reduced_motion": "reduce", "locale": "en-GB"}
+        visitors.append(Visitor(chromium.new_context(base_url=site, **settings | options)))
+        return visitors[-1]
+
+    yield arrive
+    for visitor in visitors:
+        visitor.context.close()
+    assert [error for visitor in visitors for error in visitor.errors] == []

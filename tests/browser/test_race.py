@@ -1,0 +1,132 @@
+import pytest
+from playwright.sync_api import expect
+
+from domain.spokes.track import layouts
+from domain.spokes.wheel import COLOURS
+
+
+def ride_furthest(rider):
+    """Three taps: a slot, a lit space, confirm. On the grid there is no slot."""
+    page = rider.page
+    page.wait_for_selector("#composer[data-ready]")
+    best = rider.api("GET", f"/games/{rider.game['id']}/choices")["choices"][0]["command"]
+    if best["type"] == "take_turn":
+        page.click(f"#slot-{best['bike']}-{best['slot']}")
+    page.locator(".target").first.click()
+    rider.confirms()
+
+
+def race_from(rider, bikes, white=(), **terms):
+    """Every spoke is sky but those that are white, and slot 0 holds white."""
+    spokes = dict.fromkeys(layouts()["classic"]["spokes"], "sky") | dict.fromkeys(white, "white")
+    usual = {"crossings": 1, "wheel": COLOURS, "marker": 5}
+    bikes = [usual | {"seat": seat} | bike for seat, bike in enumerate(bikes)]
+    position = {"spokes": spokes, "bikes": bikes}
+    game = rider.opens(game="spokes", position=position, **{"hot_seat": True} | terms)
+    rider.page.wait_for_selector("#composer[data-ready]")
+    return game
+
+
+def test_two_friends_race_from_an_invitation_to_the_finish(visit):
+    host = visit().named("Aiko")
+    host.page.click("a[href='/new/spokes?with=friends']")
+    host.page.check("[name=visibility]")
+    host.press("Get the invite link")
+    link = host.page.input_value("#invite-link")
+    expect(host.page.locator(".notice pre")).to_contain_text("--public-url")
+    friend = visit(phone=True).named("<b>Ben</b>", at=link)
+    friend.press("Take a seat")
+    expect(host.page.locator("#stage")).to_be_visible()
+
+    riders = {each.name: each for each in (host, friend)}
+    while (game := host.game)["status"] == "active":
+        mover = riders[game["seats"][game["waiting_for"][0]]["player"]["name"]]
+        mover.sees_version(game["version"])
+        ride_furthest(mover)
+        host.sees_version(mover.game["version"])
+
+    winner = game["seats"][game["result"]["winners"][0]]["player"]["name"]
+    for each in (host, friend):
+        expect(each.page.locator("#status")).to_contain_text(f"Won by {winner}")
+        expect(each.page.locator("#history")).to_contain_text(friend.name)
+
+
+def test_a_newcomer_races_a_bot_by_keyboard_alone(visit):
+    rider = visit(reduced_motion="no-preference").named("Chie")
+    page = rider.page
+
+    def tab_to(selector):
+        for _ in range(30):
+            page.keyboard.press("Tab")
+            if page.locator(f"{selector}:focus").count():
+                return page.keyboard.press("Enter")
+        raise AssertionError(f"Tab never reached {selector}")
+
+    tab_to(".ways button.primary")
+    for first in (".target", "[data-slot]"):
+        page.wait_for_selector("#composer[data-ready]")
+        version = rider.game["version"]
+        tab_to(first)
+        if first == "[data-slot]":
+            expect(page.locator(".target:focus")).to_be_visible()
+            page.keyboard.press("Enter")
+        expect(page.locator("#confirm")).to_be_focused()
+        page.keyboard.press("Enter")
+        rider.sees_version(version + 1)
+    expect(page.locator("#history")).to_contain_text(f"{rider.name} laid")
+
+
+def test_the_preview_shows_a_slipstream_a_spent_burst_and_a_win(visit):
+    rider = visit().named("Dai")
+    game = race_from(rider, [{"space": "a9", "crossings": 3, "burst": True}, {"space": "b13"}])
+    rider.page.click("#slot-0-0")
+    for space, promise in [("b13", "Slipstream"), ("a1", "Burst spent. Over the finish line!")]:
+        rider.page.click(f"#space-{space}")
+        expect(rider.page.locator("#prompt")).to_contain_text(promise)
+    assert rider.api("GET", f"/games/{game['id']}")["version"] == game["version"]
+
+
+def test_a_loop_is_entered_spoke_by_spoke_and_a_refusal_keeps_it(visit):
+    rider = visit(phone=True).named("Emi")
+    page = rider.page
+    race_from(rider, [{"space": "a1"}, {"space": "d14"}], white=["a2-b1", "a1-b1", "a1-b16"])
+    page.tap("#slot-0-0")
+    rider.press("Spoke by spoke")
+    for space in ["a2", "b1", "a1", "a10"]:
+        page.tap(f"#space-{space}")
+    rider.press("Confirm")
+    expect(page.locator("#refusal")).to_have_text("Spoke a1-a10 is sky blue, but you ride white.")
+    rider.press("Back")
+    page.tap("#space-b16")
+    rider.confirms()
+    assert rider.game["position"]["bikes"][0]["last_route"] == ["a1", "a2", "b1", "a1", "b16"]
+
+
+def test_a_dropped_connection_keeps_the_turn_and_catches_up(visit):
+    rider, watcher = visit().named("Fumi"), visit()
+    game = race_from(rider, [{"space": "a1"}, {"space": "d14"}])
+    watcher.page.route("**/stream*", lambda route: route.abort())
+    watcher.page.goto(rider.page.url)
+    expect(watcher.page.locator("#connection")).to_be_visible()
+
+    rider.page.click("#slot-0-0")
+    rider.page.click("#space-a2")
+    expect(rider.page.locator("#prompt")).to_contain_text("laid white")
+    rider.context.set_offline(True)
+    rider.press("Confirm")
+    expect(rider.page.locator("#refusal")).to_contain_text("Nothing is lost")
+    rider.context.set_offline(False)
+    rider.confirms()
+
+    watcher.page.unroute("**/stream*")
+    watcher.sees_version(game["version"] + 3)
+    expect(watcher.page.locator("#connection")).to_be_hidden()
+
+
+@pytest.mark.parametrize(("scheme", "locale"), [("light", "en"), ("dark", "ja")])
+def test_a_race_is_usable_on_a_phone(visit, scheme, locale):
+    rider = visit(phone=True, color_scheme=scheme, locale=locale).named("Gen")
+    race_from(rider, [{"space": "b1", "burst": True}, {"space": "d14"}], white=["a2-a3"])
+    rider.page.tap("#slot-0-0")
+    rider.page.tap("#space-a3")
+    rider.finds_it_usable()

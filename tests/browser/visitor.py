@@ -1,0 +1,76 @@
+"""Someone at a browser."""
+
+import json
+import secrets
+import time
+
+from axe_playwright_python.sync_playwright import Axe
+
+
+class Visitor:
+    def __init__(self, context):
+        self.context, self.page, self.errors = context, context.new_page(), []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", self._note_blocked)
+        self.page.on("dialog", lambda dialog: dialog.accept())
+
+    def _note_blocked(self, message):
+        if "Content Security Policy" in message.text:
+            self.errors.append(message.text)
+
+    def named(self, name, at="/"):
+        self.name = f"{name} {secrets.token_hex(2)}"
+        self.page.goto(at)
+        self.page.fill("#name", self.name)
+        with self.page.expect_navigation():
+            self.page.keyboard.press("Enter")
+        return self
+
+    def press(self, label):
+        button = self.page.get_by_role("button", name=label, exact=True)
+        button.or_(self.page.get_by_role("link", name=label, exact=True)).first.click()
+
+    def api(self, method, path, body=None):
+        """What the page's own scripts could ask, to set a scene."""
+        token = self.page.locator("meta[name=csrf-token]").get_attribute("content")
+        answer = self.context.request.fetch(
+            f"/api/v1{path}", method=method, data=body, headers={"X-CSRFToken": token}
+        )
+        assert answer.ok, answer.text()
+        return answer.json() if answer.status != 204 else None
+
+    def opens(self, **terms):
+        game = self.api("POST", "/games", terms)
+        self.page.goto(f"/games/{game['id']}")
+        return game
+
+    @property
+    def game(self):
+        """The game as the page shows it."""
+        return json.loads(self.page.locator("#table-data").text_content())["game"]
+
+    def sees_version(self, version):
+        patience = time.monotonic() + 30
+        while self.game["version"] < version:
+            assert time.monotonic() < patience, f"The page never reached version {version}"
+            self.page.wait_for_timeout(20)
+
+    def confirms(self, button="#confirm"):
+        version = self.game["version"]
+        self.page.click(button)
+        self.sees_version(version + 1)
+
+    def finds_it_usable(self):
+        """No sideways scroll, nothing too small for a finger, and nothing that axe objects to."""
+        page = self.page
+        width = page.viewport_size["width"]
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        small = page.locator("button:visible, .button:visible, [role=button]:visible").evaluate_all(
+            """all => all.filter(each => {
+                const box = each.getBoundingClientRect();
+                return Math.min(box.width, box.height) < 38;
+            }).map(each => each.id || each.textContent)"""
+        )
+        assert small == []
+        report = Axe().run(page)
+        assert report.violations_count == 0, report.generate_report()
