@@ -32,7 +32,7 @@ class Projector:
         return PROJECTIONS[kind].views(self._replayers[kind].load(stream).state)
 
     def read(self, streams: Sequence[str], *names: str) -> list[list[Any]]:
-        """Each stream's named documents, never older than the stream."""
+        """Each stream's named documents, never older than the stream. Empty if it is unknown."""
         stored = self._store.views.current(streams, *names)
         return [
             found or self._fresh(stream, names)
@@ -58,7 +58,11 @@ class Projector:
             yield f"{stream}: should not be on the list {name}"
 
     def _fresh(self, stream: str, names: Sequence[str]) -> list[Any]:
-        documents = self.project(stream).documents
+        kind = kind_of(stream)
+        loaded = self._replayers[kind].find(stream)
+        if not loaded:
+            return []
+        documents = PROJECTIONS[kind].views(loaded.state).documents
         return [documents[name] for name in names]
 
     def _from_scratch(self, stream: str, version: int | None = None) -> Views:

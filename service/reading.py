@@ -9,6 +9,7 @@ from projections import listings
 from projections.board import board_view, seats_of
 from service.games import Games, id_of, stream_of
 from service.projector import Projector
+from service.repository import not_found
 from service.storage.store import Store
 
 HEARTBEAT_SECONDS = 15
@@ -34,11 +35,13 @@ class Reading:
         board = self.board(game, player, invite)
         if version is None or version == board["version"]:
             return board
+        if version > board["version"]:
+            raise not_found()
         return board_view(self._games.tables.at(stream_of(game), version))
 
     def boards(self, games: Sequence[str]) -> dict[str, Json]:
         found = self._projector.read([stream_of(game) for game in games], "board")
-        return {game: documents[0] for game, documents in zip(games, found, strict=True)}
+        return {game: each[0] for game, each in zip(games, found, strict=True) if each}
 
     def listed(self, name: str, limit: int) -> list[str]:
         return [id_of(stream) for _, stream in self._store.views.listed(name, limit)]
@@ -73,6 +76,8 @@ class Reading:
         self, game: str, player: str | None, invite: str | None, *more: str
     ) -> list[Any]:
         [documents] = self._projector.read([stream_of(game)], "board", *more)
+        if not documents:
+            raise not_found()
         board = documents[0]
         self._games.admit(game, board["visibility"], bool(seats_of(board, player)), invite)
         return documents

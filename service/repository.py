@@ -30,6 +30,7 @@ class Receipt(NamedTuple):
 class Loaded(NamedTuple, Generic[State]):
     state: State
     version: int
+    at: int  # when the last entry was stored
     receipts: Mapping[str, tuple[str, int]]  # key -> the request, and the version that answered it
 
 
@@ -46,9 +47,13 @@ class Replayer(Generic[State]):
         self._lock = Lock()
 
     def find(self, stream: str) -> Loaded[State] | None:
-        known = self._cached(stream)
-        tail = self._streams.read(stream, known.version if known else 0)
-        return self._advance(stream, known, tail) if tail else known
+        if known := self._cached(stream):
+            # From the last entry seen, to notice a Redis that was restored or has lost its tail.
+            tail = self._streams.read(stream, known.version - 1)
+            if tail and tail[0].at == known.at:
+                return self._advance(stream, known, tail[1:]) if tail[1:] else known
+        entries = self._streams.read(stream)
+        return self._advance(stream, None, entries) if entries else None
 
     def load(self, stream: str) -> Loaded[State]:
         if loaded := self.find(stream):
@@ -74,7 +79,7 @@ class Replayer(Generic[State]):
                 key, request = cause.receipt.split(".")
                 receipts[key] = request, group[-1].version
         state = self._fold(known.state if known else None, entries)
-        loaded = Loaded(state, entries[-1].version, receipts)
+        loaded = Loaded(state, entries[-1].version, entries[-1].at, receipts)
         with self._lock:
             self._cache[stream] = loaded
         return loaded

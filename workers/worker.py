@@ -20,11 +20,17 @@ _velodrome: ContextVar[Velodrome] = ContextVar("velodrome")
 LONGEST_BACK_OFF_SECONDS = 3600
 
 
+class _Worker(SimpleWorker):
+    """Not the forking worker: it is a third as fast, and would throw away the replay cache."""
+
+    def subscribe(self) -> None:
+        """Take no remote commands: stopping RQ's listener for them can hang for a minute."""
+
+
 def work(velodrome: Velodrome, lanes: Sequence[str], *, burst: bool = False) -> None:
     _velodrome.set(velodrome)
     mine = [queue for lane, queue in queues(velodrome.settings).items() if lane in lanes]
-    # Not the forking worker: it is a third as fast, and would throw away the replay cache.
-    worker = SimpleWorker(mine, connection=mine[0].connection, serializer=JSONSerializer)
+    worker = _Worker(mine, connection=mine[0].connection, serializer=JSONSerializer)
     worker.max_connection_wait_time = 1
     worker.work(burst=burst, logging_level="WARNING", dequeue_strategy="round_robin")  # type: ignore[arg-type]
 

@@ -29,6 +29,7 @@ class ProblemShape(Schema):
     type = fields.String()
     field = fields.String(metadata={"description": "With `invalid_request`."})
     version = fields.Integer(metadata={"description": "With `stale_version`: the current one."})
+    retry_after = fields.Integer(metadata={"description": "Seconds, as in `Retry-After`."})
 
 
 class _Api(Api):  # type: ignore[misc]

@@ -33,7 +33,7 @@ class NewGameShape(Schema):
     seats = whole(1, 12, load_default=None, metadata={"description": "The fewest, by default."})
     options = by_game("Options", load_default=dict)
     hot_seat = Flag(load_default=False)
-    position = by_game("GivenPosition", load_default=None)
+    position = by_game("GivenPosition", allow_none=True)
     visibility = one_of(["public", "private"], load_default="public")
     shuffle_seats = Flag(load_default=False)
     bots = many(

@@ -8,6 +8,7 @@ import flask_smorest
 from flask import Request, Response, g, jsonify
 from marshmallow import EXCLUDE, RAISE, Schema, ValidationError
 from webargs.flaskparser import FlaskParser
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from domain.shapes import first_fault
 from service.context import player
@@ -28,7 +29,10 @@ class _Parser(FlaskParser):
 
     def load_json(self, req: Request, schema: Schema) -> Any:
         # Whatever the Content-Type says, since `curl -d` calls JSON a form.
-        g.body = read_json(req.get_data().strip() or b"{}")
+        body = req.get_data()
+        if req.content_length is None and len(body) == req.max_content_length:
+            raise RequestEntityTooLarge  # Werkzeug cuts a chunked body short without a word
+        g.body = read_json(body.strip() or b"{}")
         return g.body
 
     def handle_error(self, error: ValidationError, *_: Any, **__: Any) -> NoReturn:

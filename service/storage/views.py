@@ -27,8 +27,8 @@ for name, rank in pairs(lists) do redis.call('ZADD', prefix .. name, rank, strea
 redis.call('HSET', view, 'version', version, 'listings', listings, unpack(ARGV, 5))
 """
 _STRAY = """
-local listings = redis.call('HGET', KEYS[2], 'listings')
-if listings and cjson.decode(listings)[ARGV[2]] then return 0 end
+local readable, lists = pcall(cjson.decode, redis.call('HGET', KEYS[2], 'listings'))
+if readable and type(lists) == 'table' and lists[ARGV[2]] then return 0 end
 if ARGV[3] == 'remove' then return redis.call('ZREM', KEYS[1], ARGV[1]) end
 return redis.call('ZSCORE', KEYS[1], ARGV[1]) and 1 or 0
 """
@@ -54,15 +54,13 @@ class ViewStore:
         pipe.execute()
 
     def current(self, streams: Sequence[str], *names: str) -> list[list[Any] | None]:
-        """Each stream's named documents, or None where they are behind the stream."""
+        """Each stream's named documents, or None where they are behind or damaged."""
         pipe = self._redis.pipeline(transaction=False)
         for stream in streams:
             pipe.xlen(keys.log(stream)).hmget(keys.view(stream), "version", *names)
         answers = pipe.execute()
         return [
-            [_unpack(each) for each in packed]
-            if all(packed) and int(version or 0) == length
-            else None
+            _unpack(packed) if all(packed) and version == b"%d" % length else None
             for length, (version, *packed) in zip(answers[::2], answers[1::2], strict=True)
         ]
 
@@ -120,8 +118,11 @@ class ViewStore:
                     yield name, stream
 
 
-def _unpack(packed: bytes) -> Any:
-    return msgspec.json.decode(zlib.decompress(packed))
+def _unpack(packed: Sequence[bytes]) -> list[Any] | None:
+    try:
+        return [msgspec.json.decode(zlib.decompress(each)) for each in packed]
+    except (zlib.error, msgspec.DecodeError):
+        return None
 
 
 def _inflate(packed: bytes) -> bytes | None:

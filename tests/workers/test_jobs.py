@@ -1,0 +1,108 @@
+"""Marks become RQ jobs, which may be lost, repeated or fail without harm."""
+
+from service.lanes import BOTS, VIEWS
+from service.storage import keys
+from tests.support.client import play, play_to_the_end
+from workers.dispatcher import Dispatcher
+from workers.jobs import bots, views
+from workers.lanes import CREWS, LANES
+from workers.queues import queues
+
+
+def stream_of(game):
+    return f"game:{game['id']}"
+
+
+def viewed(redis, game):
+    return int(redis.hget(keys.view(stream_of(game)), "version") or 0)
+
+
+def turns(player, game):
+    return len(player.read(game, "/history")["turns"])
+
+
+def test_every_lane_has_one_crew():
+    assert sorted(lane for crew in CREWS.values() for lane in crew) == sorted(LANES)
+
+
+def test_a_burst_of_moves_in_many_games_costs_one_job(aiko, velodrome, redis, work):
+    games = [play(aiko.open_game(hot_seat=True), aiko, moves=3) for _ in range(5)]
+    assert Dispatcher(velodrome).dispatch([VIEWS]) == 1
+    work()
+    assert [viewed(redis, game) for game in games] == [game["version"] for game in games]
+    assert redis.keys(keys.due("*", VIEWS)) == []
+
+
+def test_work_that_was_lost_is_taken_again_when_its_lease_runs_out(
+    aiko, velodrome, redis, clock, work
+):
+    game = aiko.open_game()
+    Dispatcher(velodrome).dispatch()
+    queues(velodrome.settings)[VIEWS].empty()
+    clock.advance(seconds=LANES[VIEWS].lease_seconds - 1)
+    work()
+    assert viewed(redis, game) == 0
+    clock.advance(seconds=1)
+    work()
+    assert viewed(redis, game) == game["version"]
+
+
+def test_a_move_that_arrives_while_a_job_runs_keeps_its_mark(aiko, velodrome, redis, work):
+    game = aiko.open_game(hot_seat=True)
+    done = views.update(velodrome, [stream_of(game)])
+    game = aiko.move(game)
+    velodrome.store.marks.settle(VIEWS, done, velodrome.now())
+    work()
+    assert viewed(redis, game) == game["version"]
+
+
+def test_a_bot_moves_once_however_often_it_is_prompted(aiko, velodrome, work):
+    game = aiko.open_game(bots=["easy"])
+    assert game["waiting_for"] == [1]
+    for _ in range(5):
+        queues(velodrome.settings)[BOTS].enqueue("workers.worker.perform", BOTS, [stream_of(game)])
+    work()
+    assert (turns(aiko, game), aiko.read(game)["waiting_for"]) == (1, [0])
+
+
+def test_a_bot_that_is_overtaken_while_it_thinks_does_not_move(aiko, velodrome, start, monkeypatch):
+    game = aiko.open_game(seats=3, bots=["easy", "easy"])
+    sit = velodrome.games.sit
+
+    def overtaken(*args):
+        bots.move(start(), [stream_of(game)])
+        return sit(*args)
+
+    monkeypatch.setattr(velodrome.games, "sit", overtaken)
+    bots.move(velodrome, [stream_of(game)])
+    assert turns(aiko, game) == 1
+
+
+def test_a_game_against_a_bot_is_played_to_its_end(aiko, work):
+    game = play_to_the_end(aiko.open_game(bots=["easy"]), aiko, work=work)
+    assert game["status"] == "finished"
+    assert {turn["seat"] for turn in aiko.read(game, "/history")["turns"]} >= {0, 1}
+
+
+def test_a_failing_job_holds_up_no_other_game_and_is_tried_ever_less_often(
+    aiko, redis, clock, work, caplog
+):
+    broken, *others = (aiko.open_game(bots=["easy"]) for _ in range(4))
+    log = keys.log(stream_of(broken))
+    whole = redis.dump(log)
+    redis.xadd(log, {"type": "unheard_of", "v": 1, "at": 0, "data": "{}", "cause": ""})
+
+    work(may_fail=True)
+    for game in others:
+        assert turns(aiko, game) == 1
+        assert viewed(redis, game) == aiko.read(game)["version"]
+    for _ in range(4):
+        clock.advance(seconds=1)
+        work(VIEWS, may_fail=True)
+    assert caplog.text.count(f"The views job for {stream_of(broken)} failed") == 2
+
+    redis.restore(log, 0, whole, replace=True)
+    clock.advance(seconds=1)
+    work()
+    assert turns(aiko, broken) == 1
+    assert redis.keys(keys.failures("*")) == []
