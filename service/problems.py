@@ -45,9 +45,7 @@ def problem(refusal: Refusal) -> Response:
         response = jsonify(basics | {"code": refusal.code, "detail": detail} | refusal.facts)
         response.content_type = "application/problem+json"
     else:
-        response = make_response(
-            render_template("error.html", status=status, detail=detail)
-        )
+        response = make_response(render_template("error.html", status=status, detail=detail))
     response.status_code = status
     if status == HTTPStatus.UNAUTHORIZED:
         response.headers["WWW-Authenticate"] = "Bearer"

@@ -36,7 +36,7 @@ def site(chromium, tmp_path_factory):
 
 @pytest.fixture
 def visit(chromium, site):
-    """Opens a browser of its own for each visitor. A script error or a blocked asset fails the test."""
+    """A browser for each visitor. A script error or a blocked asset fails the test."""
     visitors = []
 
     def arrive(*, phone=False, **options):
