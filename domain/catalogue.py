@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from domain.kanno.game import KANNO
 from domain.spokes.game import SPOKES
 from domain.table.game import Game
 
-GAMES: dict[str, Game[Any]] = {game.name: game for game in [SPOKES]}
+_GAMES: list[Game[Any]] = [SPOKES, KANNO]
+GAMES = {game.name: game for game in _GAMES}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import Protocol, TypeVar
+from typing import NoReturn, Protocol, TypeVar
 
 T = TypeVar("T")
 
@@ -24,3 +24,16 @@ class RandomChance:
 
     def draw(self, bag: Sequence[T], count: int) -> tuple[T, ...]:
         return tuple(self._source.sample(bag, count))
+
+
+class DiceAhead(Exception):
+    """A preview has come to a roll."""
+
+
+class NoChance:
+    """A preview's chance: it stops at the first roll, so there is nothing to learn from it."""
+
+    def roll(self, *_: object) -> NoReturn:
+        raise DiceAhead
+
+    draw = roll

@@ -1,6 +1,6 @@
 """A stream as the rules see it: numbered events, grouped by the command that caused them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -23,20 +23,9 @@ class Entry(Struct, frozen=True):
     cause: Cause | None = None  # set on the first event of each command
 
 
-class Decision(Struct, frozen=True):
-    """An accepted command and its events, not yet stored."""
-
-    cause: Cause
-    events: Sequence[Event]
-
-
-def numbered(decisions: Iterable[Decision], after: int, at: int) -> list[Entry]:
-    entries: list[Entry] = []
-    for decision in decisions:
-        for step, event in enumerate(decision.events):
-            cause = None if step else decision.cause
-            entries.append(Entry(after + len(entries) + 1, at, event, cause))
-    return entries
+def numbered(cause: Cause, events: Iterable[Event], after: int, at: int) -> list[Entry]:
+    """One command's events, as the entries that follow version `after`."""
+    return [Entry(after + 1 + n, at, event, None if n else cause) for n, event in enumerate(events)]
 
 
 def by_command(entries: Iterable[Entry]) -> Iterator[tuple[Cause, list[Entry]]]:

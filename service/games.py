@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from domain.chance import Chance
+from domain.chance import Chance, DiceAhead, NoChance
 from domain.events import Command, Json
 from domain.log import Entry
 from domain.table import commands as c
@@ -23,19 +23,6 @@ def stream_of(game: str) -> str:
 
 def id_of(stream: str) -> str:
     return stream.partition(":")[2]
-
-
-class _DiceAhead(Exception):
-    pass
-
-
-class _NoChance:
-    """A preview's chance: it stops at the first roll, so there is nothing to learn from it."""
-
-    def roll(self, *_: object) -> tuple[()]:
-        raise _DiceAhead
-
-    draw = roll
 
 
 class Games:
@@ -70,8 +57,8 @@ class Games:
         return self.sit(game, caller, lambda sitting: _play(sitting, caller.player, request))
 
     def preview(self, game: str, player: str, request: Json) -> Sitting:
-        sitting = Sitting(self.load(game, player), self._now(), _NoChance())
-        with suppress(_DiceAhead):
+        sitting = Sitting(self.load(game, player), self._now(), NoChance())
+        with suppress(DiceAhead):
             _play(sitting, player, request)
         return sitting
 

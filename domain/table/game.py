@@ -58,7 +58,7 @@ class Game(Generic[State]):
     revision: int
     terrain: Callable[[Json], Json]  # the track or map that the options ask for
     start: Callable[[State, int, Json | None, Chance], list[Event]]  # seats, any given position
-    decide: Callable[[State, int, Command, Chance], list[Event]]
+    decide: Callable[[State, int, Command, Chance], Iterable[Event]]  # yield, if it rolls dice
     retire: Callable[[State, int], list[Event]]
     waiting_for: Callable[[State], Sequence[int]]
     result: Callable[[State], Result | None]

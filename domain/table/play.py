@@ -1,6 +1,6 @@
 """Judging a command at a table."""
 
-from functools import reduce
+from collections.abc import Iterable
 
 from domain.chance import Chance
 from domain.events import Command, Event
@@ -11,7 +11,7 @@ from domain.table.state import Table
 from domain.words import Refusal
 
 
-def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> list[Event]:
+def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> Iterable[Event]:
     """The events that a command causes, or a Refusal."""
     match command:
         case c.Join(player):
@@ -22,10 +22,10 @@ def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> 
     assert seat is not None
     match command:
         case c.Resign():
-            return _with_result(table, _resign(table, seat))
+            return _resign(table, seat)
     if seat not in table.waiting_for:
         raise Refusal("not_your_turn", "It is not your turn.")
-    return _with_result(table, table.game.decide(table.play, seat, command, chance))
+    return table.game.decide(table.play, seat, command, chance)
 
 
 def require_active(table: Table) -> None:
@@ -52,10 +52,3 @@ def require_in_play(table: Table, seat: int) -> None:
 def _resign(table: Table, seat: int) -> list[Event]:
     require_in_play(table, seat)
     return [e.SeatResigned(seat), *table.game.retire(table.play, seat)]
-
-
-def _with_result(table: Table, events: list[Event]) -> list[Event]:
-    result = table.game.result(reduce(table.game.evolve, events, table.play))
-    if result:
-        return [*events, e.GameFinished(result.places, result.winners, result.reason)]
-    return events

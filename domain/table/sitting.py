@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from domain.chance import Chance
+from msgspec.structs import astuple
+
+from domain.chance import Chance, DiceAhead
 from domain.events import Command, Event
-from domain.log import Cause, Decision, Entry, numbered
+from domain.log import Cause, Entry, numbered
 from domain.table import events as e
 from domain.table.play import decide
 from domain.table.state import Table, replay
@@ -23,10 +25,20 @@ class Sitting:
             self.table = replay(None, self.entries)
 
     def give(self, command: Command, by: str | None = None, seat: int | None = None) -> None:
-        events = decide(self.table, seat, command, self.chance)
-        self.record(Cause(command.as_json(), by, seat), events)
+        cause, events = Cause(command.as_json(), by, seat), list[Event]()
+        try:
+            for event in decide(self.table, seat, command, self.chance):
+                events.append(event)
+        except DiceAhead:
+            self.record(cause, events)  # a preview shows all that comes before the roll
+            raise
+        self.record(cause, events)
+        if self.table.status == "active" and (result := self.table.game.result(self.table.play)):
+            self._add([Entry(self.table.version + 1, self.now, e.GameFinished(*astuple(result)))])
 
     def record(self, cause: Cause, events: Sequence[Event]) -> None:
-        entries = numbered([Decision(cause, events)], self.table.version, self.now)
+        self._add(numbered(cause, events, self.table.version, self.now))
+
+    def _add(self, entries: list[Entry]) -> None:
         self.table = replay(self.table, entries)
         self.entries += entries

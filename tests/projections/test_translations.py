@@ -1,12 +1,8 @@
 import re
-from pathlib import Path
 
-from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 
-ROOT = Path(__file__).parents[2]
-SOURCES = [("**.py", "python"), ("**.html", "jinja2")]
-CALLS = {"say": (1,), "Refusal": (2,), "_": (1,)}
+from tests.support.sentences import ROOT, sentences
 
 
 def japanese():
@@ -16,14 +12,7 @@ def japanese():
 
 
 def test_every_sentence_has_one_translation_and_none_is_left_over():
-    said = {
-        message
-        for layer in ("domain", "projections", "service", "workers")
-        for _, _, message, _, _ in extract_from_dir(
-            ROOT / layer, SOURCES, {"**.html": {"silent": "false"}}, CALLS
-        )
-    }
-    assert sorted(english for english, _ in japanese()) == sorted(said)
+    assert sorted(english for english, _ in japanese()) == sorted(sentences())
 
 
 def test_a_translation_has_the_blanks_of_its_original():

@@ -1,0 +1,61 @@
+"""What a side can ask for, and the shapes in which the war's input arrives."""
+
+from marshmallow import EXCLUDE, Schema, fields
+
+from domain.events import Command
+from domain.kanno.sides import SIDES
+from domain.kanno.war import MARCHES, PHASES, TURNS
+from domain.shapes import CommandShape, Flag, many, one_of, text, type_of, whole
+
+MOST_UNITS = 300
+
+
+class March(Command, type="march"):
+    units: tuple[str, ...]
+    to: str
+
+
+class Pass(Command, type="pass"):
+    pass
+
+
+class MarchShape(CommandShape):
+    makes = March
+    type = type_of(March)
+    units = many(text(), MOST_UNITS, 1, required=True)
+    to = text(required=True)
+
+
+class PassShape(CommandShape):
+    makes = Pass
+    type = type_of(Pass)
+
+
+class KannoOptionsShape(Schema):
+    mode = one_of(["standard"], load_default="standard")
+
+
+class UnitShape(Schema):
+    class Meta:
+        unknown = EXCLUDE  # a position read from a game has more keys, and may be sent back
+
+    id = text(required=True)
+    side = one_of(SIDES, required=True)
+    kind = one_of(["general", "band"], required=True)
+    skill = whole(0, 3, load_default=None)
+    area = text(required=True)
+    moved = Flag(load_default=False)
+
+
+class KannoPositionShape(Schema):
+    class Meta:
+        unknown = EXCLUDE
+
+    turn = whole(1, TURNS, load_default=1)
+    phase = whole(1, PHASES, load_default=1)
+    order = many(one_of(SIDES), len(SIDES), len(SIDES), load_default=lambda: list(SIDES))
+    to_move = one_of(SIDES, load_default=None)
+    marches_left = fields.Dict(one_of(SIDES), whole(0, MARCHES), load_default=dict)
+    marched_this_go = Flag(load_default=False)
+    units = many(fields.Nested(UnitShape), MOST_UNITS, required=True)
+    control = fields.Dict(text(), one_of(SIDES, allow_none=True), load_default=dict)

@@ -1,0 +1,42 @@
+"""The map, and the armies that start on it."""
+
+import json
+from functools import cache
+from importlib.resources import files
+
+from msgspec import Struct
+
+from domain.events import Json
+
+
+class Area(Struct, frozen=True):
+    name: dict[str, str]  # by language
+    value: int
+    land: tuple[str, ...]
+    water: tuple[str, ...]
+
+    def neighbours(self, *, with_general: bool) -> tuple[str, ...]:
+        return self.land + self.water if with_general else self.land
+
+
+class General(Struct, frozen=True):
+    name: dict[str, str]
+    side: str
+    skill: int
+    area: str
+
+
+class Realm(Struct, frozen=True):
+    areas: dict[str, Area]
+    capital: str
+    generals: dict[str, General]
+    bands: dict[str, dict[str, int]]  # side -> area -> how many
+    held: dict[str, tuple[str, ...]]  # side -> areas
+
+
+@cache
+def standard_realm() -> Json:
+    realm: Json = {}
+    for name in ("map.json", "order_of_battle.json"):
+        realm |= json.loads((files(__package__) / name).read_bytes())
+    return realm

@@ -1,0 +1,65 @@
+"""The standard set-up, or a given position."""
+
+from domain.chance import Chance
+from domain.events import Event, Json
+from domain.kanno import events as e
+from domain.kanno.realm import Realm
+from domain.kanno.sequence import Play
+from domain.kanno.sides import SIDES
+from domain.kanno.war import MARCHES, War
+from domain.words import invalid, say
+
+
+def start(war: War, seats: int, position: Json | None, chance: Chance) -> list[Event]:
+    play = Play(war, chance)
+    if position is None:
+        return [*play.happen(_standard_armies(war.realm)), *play.begin_turn(1)]
+    phase = _given_phase(position)
+    return [*play.happen(_given_armies(war.realm, position), phase), *play.carry_on(phase.to_move)]
+
+
+def _standard_armies(realm: Realm) -> e.ArmiesArrayed:
+    units = [e.Unit(name, g.side, "general", g.area, g.skill) for name, g in realm.generals.items()]
+    for side, bands in realm.bands.items():
+        areas = [area for area, count in bands.items() for _ in range(count)]
+        units += [
+            e.Unit(f"{side}-{n}", side, "band", area) for n, area in enumerate(areas, start=1)
+        ]
+    control = {area: side for side, areas in realm.held.items() for area in areas}
+    return e.ArmiesArrayed(tuple(units), control)
+
+
+def _given_armies(realm: Realm, position: Json) -> e.ArmiesArrayed:
+    units: dict[str, e.Unit] = {}
+    for number, unit in enumerate(position["units"]):
+        _check_area(realm, unit["area"], f"position.units.{number}.area")
+        if unit["id"] in units:
+            reason = say("Two units have the id {unit}.", unit=unit["id"])
+            raise invalid(f"position.units.{number}.id", reason)
+        if unit["kind"] == "general" and not unit["skill"]:
+            raise invalid(f"position.units.{number}.skill", say("A general’s skill is 1, 2 or 3."))
+        skill = unit["skill"] if unit["kind"] == "general" else 0
+        units[unit["id"]] = e.Unit(**unit | {"skill": skill})
+    for area in position["control"]:
+        _check_area(realm, area, "position.control")
+    control = {area: side for area, side in position["control"].items() if side}
+    return e.ArmiesArrayed(tuple(units.values()), control)
+
+
+def _given_phase(position: Json) -> e.PhaseJoined:
+    order = tuple(position["order"])
+    if set(order) != set(SIDES):
+        raise invalid("position.order", say("Name each side once."))
+    return e.PhaseJoined(
+        turn=position["turn"],
+        phase=position["phase"],
+        order=order,
+        to_move=position["to_move"] or order[0],
+        marches_left=dict.fromkeys(SIDES, MARCHES) | position["marches_left"],
+        marched_this_go=position["marched_this_go"],
+    )
+
+
+def _check_area(realm: Realm, area: str, field: str) -> None:
+    if area not in realm.areas:
+        raise invalid(field, say("The map has no area {area}.", area=area))

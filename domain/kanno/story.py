@@ -1,0 +1,113 @@
+"""The war in words."""
+
+from collections.abc import Iterator, Sequence
+
+from domain.events import Json, plain
+from domain.kanno import events as e
+from domain.kanno.realm import Realm
+from domain.kanno.sides import SIDE_WORDS, SIDES
+from domain.log import Entry
+from domain.table.game import Note
+from domain.words import Say, say, sentences
+
+
+def unit_name(unit: str, realm: Realm) -> object:
+    return realm.generals[unit].name if unit in realm.generals else unit
+
+
+def notes(entries: Sequence[Entry]) -> Iterator[Note]:
+    for entry in entries:
+        event, version = entry.event, entry.version
+        match event:
+            case e.StackMarched(bands=bands):
+                yield Note(version, "march", plain(event) | {"bands": len(bands)})
+            case e.SidePassed(side, out):
+                yield Note(version, "stop" if out else "pass", {"side": side})
+            case e.SideHalted(side):
+                yield Note(version, "halt", {"side": side})
+            case e.BattleFought(area, attacks, fallen):
+                reports = [plain(attack) | _losses(attack.side, fallen) for attack in attacks]
+                yield Note(version, "battle", {"area": area, "attacks": reports})
+            case e.SideRetreated():
+                yield Note(version, "retreat", plain(event))
+            case e.ControlChanged():
+                yield Note(version, "control", plain(event))
+            case e.BandsMustered(side, bands):
+                yield Note(version, "muster", {"side": side, "bands": len(bands)})
+            case e.TurnBegan():
+                yield Note(version, "turn", plain(event))
+            case e.PhaseBegan(phase=2):
+                yield Note(version, "second_phase", {})
+
+
+def tell(note: Note, seat: int, realm: Json) -> Say:
+    facts = note.facts
+    places = {
+        key: realm["areas"][facts[key]]["name"] for key in ("area", "origin", "to") if key in facts
+    }
+    blanks = places | ({"side": SIDE_WORDS[facts["side"]]} if "side" in facts else {})
+    match note.kind:
+        case "march":
+            return say(
+                "{side} marched {stack} from {origin} to {to}.",
+                stack=_troops(facts, realm),
+                **blanks,
+            )
+        case "pass":
+            return say("{side} ended its go.", **blanks)
+        case "stop":
+            return say("{side} stopped marching for this phase.", **blanks)
+        case "halt":
+            return say("{side} had no stack left that could march.", **blanks)
+        case "battle":
+            reports = (_report(attack, realm) for attack in facts["attacks"])
+            return sentences(say("⚔ Battle in {area}.", **blanks), *reports)
+        case "retreat":
+            return say("{side} retreated from {origin} to {to}.", **blanks)
+        case "control":
+            return say("{side} took control of {area}.", **blanks)
+        case "muster":
+            return say("{side} mustered {bands} bands.", bands=facts["bands"], **blanks)
+        case "turn":
+            return _turn(facts)
+    return say("The second march phase began.")
+
+
+def _losses(side: str, fallen: Sequence[e.Unit]) -> Json:
+    generals = [unit.id for unit in fallen if unit.side == side and unit.kind == "general"]
+    return {
+        "generals": generals,
+        "bands": sum(unit.side == side for unit in fallen) - len(generals),
+    }
+
+
+def _troops(facts: Json, realm: Json) -> list[object]:
+    known = realm["generals"]
+    troops: list[object] = [known[g]["name"] if g in known else g for g in facts["generals"]]
+    if bands := facts["bands"]:
+        troops.append(say("1 band") if bands == 1 else say("{count} bands", count=bands))
+    return troops
+
+
+def _report(attack: Json, realm: Json) -> Say:
+    blanks = {"side": SIDE_WORDS[attack["side"]], "dice": " ".join(map(str, attack["dice"]))}
+    if lost := _troops(attack, realm):
+        return say("{side} rolled {dice} and lost {troops}.", troops=lost, **blanks)
+    return say("{side} rolled {dice} and lost nothing.", **blanks)
+
+
+def _turn(facts: Json) -> Say:
+    order = [SIDE_WORDS[side] for side in facts["order"]]
+    rolls = (
+        say(
+            "Dice for the tie: {rolls}.",
+            rolls=[
+                say("{side} {die}", side=SIDE_WORDS[s], die=die)
+                for s, die in zip(SIDES, dice, strict=True)
+            ],
+        )
+        for dice in facts["tie_breaks"]
+    )
+    return sentences(
+        say("Turn {turn} began, in the order {order}.", turn=facts["turn"], order=order), *rolls
+    )
