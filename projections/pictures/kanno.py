@@ -1,0 +1,154 @@
+"""The board of Kannō no Jōran: who holds each area of Japan, and who stands in it."""
+
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from domain.events import Json
+from domain.kanno.sides import SIDE_WORDS
+from domain.words import Say, say
+from projections.language import speak
+from projections.pictures import japan
+from projections.pictures import kanno_counters as counters
+from projections.pictures.japan import ANCHORS, INK, PAPER
+from projections.pictures.svg import Point, at, picture, tag
+
+# By the number of sides in an area: how far apart their counters stand, and how large they are.
+CROWDING = {1: (0, "1"), 2: (54, ".96"), 3: (43, ".82")}
+
+
+def draw(terrain: Json, position: Json, language: str) -> Markup:
+    areas = {area: facts for area, facts in terrain["areas"].items() if area in ANCHORS}
+    control = position["control"]
+    courses = (japan.crossing(area, to) for area, facts in areas.items() for to in facts["water"])
+    # The shallows are the areas' own outlines, stroked wide beneath them.
+    shallows = (tag("use", href="#kanno-land", stroke_width=width) for width in (38, 18))
+    lands = (_area(area, facts, control.get(area), language) for area, facts in areas.items())
+    return picture(
+        (0, 0, japan.WIDTH, japan.HEIGHT),
+        speak(say("Map of Japan"), language),
+        tag("defs", *counters.definitions()),
+        japan.sea(),
+        tag("g", *shallows, stroke="#fff", stroke_opacity=".2", pointer_events="none"),
+        japan.islands(),
+        tag("g", tag("g", *lands, id="kanno-land"), stroke=INK, stroke_width=2.5),
+        tag(
+            "g",
+            *japan.landmarks(),
+            _water_route("".join(courses)),
+            *_marches(position),
+            *_names(areas, language),
+            *(_stacks(area, position["units"]) for area in areas),
+            pointer_events="none",
+            class_="pieces",
+        ),
+        _legend(language),
+        fill=INK,
+        font_weight=700,
+        stroke_linejoin="round",
+        stroke_linecap="round",
+        class_="board kanno",
+    )
+
+
+def badge(side: str) -> Markup:
+    """It stands beside the side's name, so a screen reader has no need of it."""
+    shape = counters.counter(side)
+    return picture((-32, -32, 64, 64), "", shape, aria_hidden="true", class_="badge")
+
+
+def _area(area: str, facts: Json, holder: str | None, language: str) -> Markup:
+    name = facts["name"]
+    title = say("{area}, held by {side}", area=name, side=SIDE_WORDS[holder]) if holder else name
+    fill = counters.ground(holder) if holder else PAPER
+    x, y = ANCHORS[area]
+    return tag(
+        "g",
+        tag("title", speak(title, language)),
+        tag("path", d=japan.outline(area), fill=fill, class_="land"),
+        class_="area",
+        data_area=area,
+        data_x=x,
+        data_y=y,
+    )
+
+
+def _names(areas: Json, language: str) -> Iterator[Markup]:
+    other = "en" if language == "ja" else "ja"
+    names, others, values = [], [], []
+    for area, facts in areas.items():
+        (x, y), name = ANCHORS[area], speak(facts["name"], language)
+        if facts["value"] > 1:
+            half_width = len(name) * (15 if language == "ja" else 9)
+            values.append(counters.worth(facts["value"], (x + half_width + 8, y - 43)))
+            x -= 10
+        names.append(tag("text", name, x=x, y=y - 33))
+        others.append(tag("text", speak(facts["name"], other), x=x, y=y - 61))
+    halo = {"stroke": PAPER, "paint_order": "stroke", "text_anchor": "middle"}
+    yield tag(
+        "g", *others, **halo, stroke_width=3, font_size=17, font_weight=400, class_="other-name"
+    )
+    yield tag("g", *names, **halo, stroke_width=5, font_size=29 if language == "ja" else 25)
+    yield from values
+
+
+def _stacks(area: str, units: list[Json]) -> Markup:
+    here = [unit for unit in units if unit["area"] == area]
+    sides = [side for side in SIDE_WORDS if any(unit["side"] == side for unit in here)]
+    if not sides:
+        return Markup()
+    pitch, scale = CROWDING[len(sides)]
+    parts = []
+    for place, side in enumerate(sides):
+        stack = [unit for unit in here if unit["side"] == side]
+        face = counters.counter(side, len(stack), spent=all(unit["moved"] for unit in stack))
+        if any(unit["kind"] == "general" for unit in stack):
+            face += counters.star((23, -17))
+        x = pitch * (place - (len(sides) - 1) / 2)
+        parts.append(tag("g", face, transform=f"{at((x, 0))} scale({scale})") if pitch else face)
+    if any(unit["pinned"] for unit in here):
+        parts.append(counters.swords((0, 36 if len(sides) == 3 else 30)))
+    return tag("g", *parts, transform=at(ANCHORS[area]), data_stacks=area)
+
+
+def _marches(position: Json) -> Iterator[Markup]:
+    marches = ((each["side"], each["origin"], each["to"]) for each in position["last_marches"])
+    for side, origin, to in dict.fromkeys(marches):
+        if origin in ANCHORS and to in ANCHORS:
+            yield counters.arrow(counters.LIVERIES[side].colour, ANCHORS[origin], ANCHORS[to])
+
+
+def _water_route(course: str) -> Markup:
+    wake = tag("path", d=course, stroke="#eaf6fa", stroke_width=11)
+    dashes = tag("path", d=course, stroke="#14506e", stroke_width=5, stroke_dasharray="7 10")
+    return tag("g", wake, dashes, fill="none")
+
+
+def _legend(language: str) -> Markup:
+    def held(side: str) -> Markup:
+        land = tag("rect", x=-34, y=-20, width=96, height=40, rx=6, fill=counters.ground(side))
+        return land + tag("g", counters.counter(side), transform="translate(-12) scale(.6)")
+
+    spent = tag("g", counters.counter("takauji", spent=True), transform="scale(.65)")
+    signs = [
+        (counters.star((0, 0)), say("With a general")),
+        (counters.swords((0, 0)), say("Pinned stacks")),
+        (spent, say("Has marched")),
+        (counters.worth(2, (0, 0)), say("Area’s points")),
+        (_water_route("M-22 0h44"), say("Water route")),
+    ]
+    sides = [(held(side), words) for side, words in SIDE_WORDS.items()]
+    return _key(sides, 76, (28, 28), language) + _key(signs, 38, (610, 922), language)
+
+
+def _key(entries: list[tuple[Markup, Say]], indent: int, corner: Point, language: str) -> Markup:
+    """On a sheet of its own, so that it can be read however dark the sea is."""
+    rows = []
+    for row, (sign, words) in enumerate(entries):
+        meaning = tag("text", speak(words, language), x=indent, y=9)
+        rows.append(tag("g", sign, meaning, transform=at((52, 33 + 46 * row))))
+    size = {"width": 324 + indent, "height": 20 + 46 * len(rows)}
+    sheet = tag("rect", **size, rx=10, fill=PAPER, stroke=INK, stroke_width=2)
+    return tag(
+        "g", sheet, *rows, font_size=27, font_weight=400, transform=at(corner), class_="legend"
+    )
