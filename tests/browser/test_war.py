@@ -1,0 +1,70 @@
+import pytest
+from playwright.sync_api import expect
+
+
+def unit(name, side, area, skill=None):
+    return {
+        "id": name,
+        "side": side,
+        "area": area,
+        "kind": "general" if skill else "band",
+        "skill": skill,
+    }
+
+
+ARMIES = [
+    unit("akamatsu", "south", "setsuban", 2),
+    unit("s1", "south", "setsuban"),
+    unit("s2", "south", "setsuban"),
+    unit("s3", "south", "ise"),
+    unit("yoshiakira", "takauji", "kyo", 1),
+    unit("shiba", "tadayoshi", "kita_mutsu", 1),
+]
+
+
+def war_from(general, **position):
+    general.opens(game="kanno", hot_seat=True, position={"units": ARMIES} | position)
+    general.page.wait_for_selector("#composer[data-ready]")
+
+
+def test_marches_are_composed_and_sent_together_and_a_battle_is_reported(visit):
+    general = visit(phone=True).named("Aiko")
+    page = general.page
+    war_from(general, marches_left={"tadayoshi": 0})
+    page.tap("#area-setsuban")
+    general.press("One band fewer")
+    page.tap("#area-kyo")
+    page.tap("#area-setsuban")
+    expect(page.locator("#area-shikoku")).to_have_count(0)  # no general is left to cross the water
+    page.tap("#area-geibi")
+    expect(page.locator("#stop")).to_be_hidden()
+    general.confirms()
+
+    areas = {each["id"]: each["area"] for each in general.game["position"]["units"]}
+    assert [areas[name] for name in ("akamatsu", "s1", "s2")] == ["kyo", "kyo", "geibi"]
+    expect(page.locator(".order [aria-current]")).to_contain_text("Southern Court")
+    expect(page.locator(".order [aria-current]")).to_contain_text("3 left")
+    expect(page.locator("#confirm")).to_be_hidden()
+    general.confirms("#stop")
+    expect(page.locator(".reports")).to_contain_text("Battle in Kyō. Southern Court rolled")
+
+
+def test_a_last_march_is_sent_by_keyboard_with_no_pass_after_it(visit):
+    general = visit().named("Ben")
+    war_from(general, marches_left={"south": 1, "takauji": 0, "tadayoshi": 0})
+    general.page.focus("#area-ise")
+    general.page.keyboard.press("Enter")
+    general.page.keyboard.press("Tab")
+    general.page.keyboard.press("Enter")
+    expect(general.page.locator("#confirm")).to_be_focused()
+    general.confirms()
+    position = general.game["position"]
+    assert (position["phase"], position["marches_left"]["south"]) == (2, 5)
+
+
+@pytest.mark.parametrize(("scheme", "locale"), [("light", "en"), ("dark", "ja")])
+def test_the_war_is_usable_on_a_phone(visit, scheme, locale):
+    general = visit(phone=True, color_scheme=scheme, locale=locale).named("Chie")
+    general.opens(game="kanno", bots=["easy", "easy"])
+    general.page.tap("#area-setsuban")
+    general.finds_it_usable()
