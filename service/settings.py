@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
+from email.utils import parseaddr
+from urllib.parse import urlsplit
 
 import msgspec
 
 PREFIX = "VELODROME_"
 _SWITCH = {"on": True, "off": False}
+SMTP_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 
 
 class CannotStart(Exception):
@@ -20,19 +23,40 @@ class Settings:
     queue_url: str = ""
     public_url: str = ""
     rate_limits: bool = True
+    smtp_url: str = field(default="", repr=False)  # it may hold a password
+    mail_from: str = ""
+    private_webhooks: bool = False
+
+    def __post_init__(self) -> None:
+        if self.smtp_url and not _is_smtp_url(self.smtp_url):
+            raise CannotStart(
+                f"{PREFIX}SMTP_URL must look like smtp://USER:PASSWORD@HOST:PORT. "
+                "Use smtp for STARTTLS, smtps for TLS, or smtp+plain for no encryption."
+            )
+        sender = parseaddr(self.mail_from)[1]
+        if self.smtp_url and not ("@" in sender and sender.isascii()):
+            raise CannotStart(f"Set {PREFIX}MAIL_FROM to the address that mail comes from.")
 
     @classmethod
     def from_environment(
         cls, environment: Mapping[str, str] = os.environ, **given: object
     ) -> "Settings":
         values: dict[str, object] = {}
-        for field in fields(cls):
-            name = PREFIX + field.name.upper()
+        for each in fields(cls):
+            name = PREFIX + each.name.upper()
             if value := environment.get(name):
-                written = _SWITCH.get(value.lower(), value) if field.type is bool else value
+                written = _SWITCH.get(value.lower(), value) if each.type is bool else value
                 try:
-                    values[field.name] = msgspec.convert(written, field.type, strict=False)
+                    values[each.name] = msgspec.convert(written, each.type, strict=False)
                 except msgspec.ValidationError:
-                    wanted = "on or off" if field.type is bool else "a whole number"
+                    wanted = "on or off" if each.type is bool else "a whole number"
                     raise CannotStart(f"{name} must be {wanted}, not {value!r}.") from None
         return cls(**(values | {key: value for key, value in given.items() if value}))  # type: ignore[arg-type]
+
+
+def _is_smtp_url(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in SMTP_PORTS and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

@@ -1,0 +1,119 @@
+"""Routes for notices, mail addresses and forgotten passwords."""
+
+import re
+from functools import cache
+from zoneinfo import available_timezones
+
+from marshmallow import Schema, ValidationError, fields
+
+from domain.events import Json
+from domain.shapes import Flag, one_of, text
+from domain.words import say
+from projections.language import LANGUAGES
+from service.api.routes import Routes
+from service.context import language, player, public_url, spoken, velodrome
+from service.notices.formats import FORMATS
+from service.notices.occasions import KINDS
+from service.notices.preferences import CHANNELS
+
+routes = Routes("notices", "Notices by mail and webhook")
+
+_ADDRESS = r"^[A-Za-z0-9_+'-]+(\.[A-Za-z0-9_+'-]+)*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+$"
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def _known_zone(name: str) -> None:
+    if name not in time_zones():
+        raise ValidationError(spoken(say("Give a time zone’s name, such as Asia/Tokyo.")))
+
+
+def _mail_address(address: str) -> None:
+    if len(address) > 254 or not re.fullmatch(_ADDRESS, address):
+        raise ValidationError(spoken(say("Give one mail address, such as aiko@example.org.")))
+
+
+KindsShape = Schema.from_dict({kind: Flag() for kind in KINDS}, name="NoticeKindsShape")
+
+
+class NoticeChangesShape(Schema):
+    mail = fields.String(allow_none=True, validate=_mail_address)
+    by_mail = Flag()
+    webhook_url = text(2000, allow_none=True)
+    webhook_format = one_of(["json", *FORMATS])
+    kinds = fields.Nested(KindsShape)
+    language = one_of(LANGUAGES)
+    time_zone = fields.String(allow_none=True, validate=_known_zone)
+
+
+class DeliveryShape(Schema):
+    channel = one_of(CHANNELS, required=True)
+    kind = fields.String(required=True)
+    at = fields.DateTime(required=True)
+    tries = fields.Integer(required=True)
+    state = one_of(["sent", "retrying", "failed"], required=True)
+    error = fields.String(required=True, allow_none=True)
+    detail = fields.String(required=True, allow_none=True)
+    retry_at = fields.DateTime(required=True, allow_none=True)
+
+
+class NoticeSettingsShape(NoticeChangesShape):
+    mail_available = Flag(required=True)
+    mail_verified = Flag(required=True)
+    webhook_secret = fields.String(required=True, allow_none=True)
+    deliveries = fields.List(fields.Nested(DeliveryShape), required=True)
+
+
+class MailTokenShape(Schema):
+    token = text(100, required=True)
+
+
+class ForgottenShape(Schema):
+    name = text(200, required=True)
+
+
+@routes.on("GET /me/notices", NoticeSettingsShape)
+def my_notices() -> Json:
+    """My notice settings, and how the latest delivery on each channel went."""
+    return velodrome().notices.show(player().id, language())
+
+
+@routes.on("PATCH /me/notices", NoticeSettingsShape, body=NoticeChangesShape)
+def change_notices(body: Json) -> Json:
+    """Change the fields given. Null removes an address. A new mail address is sent a link."""
+    velodrome().notices.save(player().id, {"language": language(), "origin": public_url()} | body)
+    return velodrome().notices.show(player().id, language())
+
+
+@routes.on("POST /me/notices/test", None, status=204)
+def send_a_test() -> None:
+    """Queue a test on each of my channels."""
+    velodrome().notices.test(player().id)
+
+
+@routes.on("POST /me/notices/verification", None, status=204)
+def send_verification() -> None:
+    """Send the link that confirms my mail address again."""
+    velodrome().notices.ask_to_verify(player().id)
+
+
+@routes.on("POST /mail-verifications", None, status=204, body=MailTokenShape, public=True)
+def verify_mail(body: Json) -> None:
+    """Confirm a mail address, with the last part of the link sent to it."""
+    velodrome().notices.verify(body["token"])
+
+
+@routes.on("POST /unsubscriptions", None, status=204, body=MailTokenShape, public=True)
+def unsubscribe(body: Json) -> None:
+    """Stop notices by mail, with the last part of the link in any of them."""
+    velodrome().notices.unsubscribe(body["token"])
+
+
+@routes.on("POST /password-resets", None, status=204, body=ForgottenShape, public=True)
+def ask_for_reset(body: Json) -> None:
+    """Mail a reset link to a player's confirmed address. The answer is the same if there is none."""
+    found = velodrome().players.find(body["name"])
+    velodrome().notices.ask_to_reset(found.id if found else None)

@@ -1,0 +1,81 @@
+"""One try at reaching somebody else's server, with a limit on its whole time."""
+
+import socket
+import ssl
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import cache
+from http.client import HTTPException
+from threading import Lock, Thread
+
+from domain.words import Say, say
+
+Connect = Callable[[str, int], socket.socket]
+
+
+class Failure(Exception):
+    """Holds none of the receiver's words, which could be anything."""
+
+    def __init__(self, code: str, status: int | None = None) -> None:
+        super().__init__(code)
+        self.code, self.status = code, status
+
+    @property
+    def reason(self) -> Say:
+        return {
+            "bad_url": say("Give a whole http or https address, with no password in it."),
+            "unknown_host": say("The receiver’s host name can’t be found."),
+            "private_address": say("This server sends nothing to private network addresses."),
+            "timed_out": say("The receiver took too long."),
+            "bad_certificate": say("The receiver’s certificate can’t be trusted."),
+            "refused": say("The receiver answered with status {status}.", status=self.status),
+            "unreachable": say("The receiver can’t be reached."),
+        }[self.code]
+
+
+@cache
+def tls() -> ssl.SSLContext:
+    return ssl.create_default_context()
+
+
+def attempt(seconds: float, talk: Callable[[Connect], None]) -> None:
+    """Run `talk`, and cut the connections that it made when time is up.
+
+    A socket's own timeout is per read, so a receiver that drips bytes would never meet it.
+    """
+    outcome: Future[None] = Future()
+    lines: list[socket.socket] = []
+    lock, over = Lock(), False
+
+    def connect(host: str, port: int) -> socket.socket:
+        line = socket.create_connection((host, port), timeout=seconds)
+        with lock:
+            if over:
+                line.close()
+                raise TimeoutError
+            lines.append(line.dup())  # TLS takes the original over
+        return line
+
+    def run() -> None:
+        try:
+            talk(connect)
+            outcome.set_result(None)
+        except Exception as error:
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    try:
+        outcome.result(seconds)
+    except TimeoutError:
+        raise Failure("timed_out") from None
+    except ssl.SSLCertVerificationError:
+        raise Failure("bad_certificate") from None
+    except (OSError, HTTPException, UnicodeError) as error:
+        raise Failure("unreachable") from error
+    finally:
+        with lock:
+            over = True
+        for line in lines:
+            with line, suppress(OSError):
+                line.shutdown(socket.SHUT_RDWR)

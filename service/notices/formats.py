@@ -1,0 +1,36 @@
+"""A message as each kind of webhook wants it. None lets its words become markup or a mention."""
+
+import re
+from base64 import b64encode
+from html import escape
+
+import msgspec
+
+from service.notices.messages import Message
+from service.notices.webhooks import JSON
+
+Request = tuple[bytes, dict[str, str]]
+
+
+def discord(message: Message) -> Request:
+    text = re.sub(r"[\\*_~`|<>\[\]()#@:-]", r"\\\g<0>", message.text)
+    body = {"content": f"{text}\n{message.link}", "allowed_mentions": {"parse": []}}
+    return msgspec.json.encode(body), JSON
+
+
+def slack(message: Message) -> Request:
+    words = {"type": "plain_text", "text": escape(message.text, quote=False), "emoji": False}
+    link = {"type": "mrkdwn", "text": f"<{message.link}>"}
+    blocks = [{"type": "section", "text": each} for each in (words, link)]
+    return msgspec.json.encode({"text": message.subject, "blocks": blocks}), JSON
+
+
+def ntfy(message: Message) -> Request:
+    return message.text.encode(), {
+        "Content-Type": "text/plain; charset=utf-8",
+        "Title": f"=?UTF-8?B?{b64encode(message.subject.encode()).decode()}?=",
+        "Click": message.link,
+    }
+
+
+FORMATS = {"discord": discord, "slack": slack, "ntfy": ntfy}

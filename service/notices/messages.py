@@ -1,0 +1,55 @@
+"""The words of each notice."""
+
+from datetime import datetime
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_datetime
+
+from domain.table.state import Table
+from domain.words import Say, Who, say, sentences
+
+
+class Message(NamedTuple):
+    id: str  # the same on every try
+    subject: str  # holds nothing that a user wrote
+    text: str
+    link: str
+    footer: str = ""
+    deadline: int | None = None
+
+
+ERRANDS = {
+    "test": (say("A test from Velodrome"), say("Your notices arrive here.")),
+    "verify": (
+        say("Confirm your address for Velodrome"),
+        say("Open this link to confirm your address. If you didn’t ask for it, ignore this mail."),
+    ),
+    "reset": (
+        say("Reset your Velodrome password"),
+        say("Open this link to choose a new password. If you didn’t ask for it, ignore this mail."),
+    ),
+}
+
+
+def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Say, Say]:
+    """A subject, and a text that makes sense without it."""
+    game = table.game.title
+    subject = {
+        "game_started": say("Your game of {game} has started.", game=game),
+        "your_turn": say("It’s your turn in {game}.", game=game),
+        "time_low": say("Your time is running out in {game}.", game=game),
+        "game_over": say("Your game of {game} is over.", game=game),
+    }[kind]
+    more = [say("At the table: {names}.", names=[Who(n) for n in range(len(table.seats))])]
+    if table.result and table.result.winners:
+        more.append(say("First place: {names}.", names=[Who(n) for n in table.result.winners]))
+    if deadline:
+        more.append(say("Move by {deadline}.", deadline=deadline))
+    return subject, sentences(subject, *more)
+
+
+def local_time(at: int, zone: str, language: str) -> str:
+    moment = datetime.fromtimestamp(at // 1000, ZoneInfo(zone))
+    pattern = "M月d日(E) HH:mm" if language == "ja" else "E d MMM, HH:mm"
+    return f"{format_datetime(moment, pattern, locale=language)} {moment:%Z}"

@@ -1,0 +1,42 @@
+"""What a table has to tell a player now. Asked when a notice is posted, and again when sent."""
+
+from collections.abc import Mapping
+
+from domain.table.state import Table
+
+KINDS = ("game_started", "your_turn", "time_low", "game_over")
+DAY = 86_400_000
+RESULT_IS_NEWS = 3 * DAY
+SOONEST_AGAIN = 250
+
+
+def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> dict[str, int]:
+    """The kinds of notice that hold, each with its turn. `left` is the running clocks, by seat."""
+    if table.finished_at is not None:
+        return {"game_over": 0} if now - table.finished_at < RESULT_IS_NEWS else {}
+    found: dict[str, int] = {}
+    seats = [seat for seat in table.seats_of(player) if not table.bot_at(seat)]
+    if seats and not any(seat in table.rewinds for seat in seats):
+        found["game_started"] = 0
+    turn = table.turns + (not table.mid_turn)  # a turn is counted at its first command
+    for seat in waited_seats(table, player):
+        if not table.mid_turn:
+            found["your_turn"] = turn
+        if left.get(seat, 0) > 0 and left[seat] <= table.clocks.banks[seat] // 4:
+            found["time_low"] = turn
+    return found
+
+
+def waited_seats(table: Table, player: str) -> list[int]:
+    return [n for n in table.waiting_for if table.seats[n].player == player and not table.bot_at(n)]
+
+
+def until_reminder(table: Table, player: str, left: Mapping[int, int]) -> list[int]:
+    """How soon each of the player's running clocks could be down to a quarter."""
+    banks = {seat: table.clocks.banks[seat] for seat in waited_seats(table, player) if seat in left}
+    # The floor keeps a clock that stands still just above its quarter from being watched closely.
+    return [
+        max(left[seat] - bank // 4, bank // 100, SOONEST_AGAIN)
+        for seat, bank in banks.items()
+        if left[seat] > bank // 4
+    ]
