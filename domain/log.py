@@ -23,7 +23,7 @@ class Entry(Struct, frozen=True):
     cause: Cause | None = None  # set on the first event of each command
 
 
-def numbered(cause: Cause, events: Iterable[Event], after: int, at: int) -> list[Entry]:
+def numbered(cause: Cause | None, events: Iterable[Event], after: int, at: int) -> list[Entry]:
     """One command's events, as the entries that follow version `after`."""
     return [Entry(after + 1 + n, at, event, None if n else cause) for n, event in enumerate(events)]
 

@@ -4,6 +4,7 @@ from msgspec.structs import asdict
 
 from domain.events import Json
 from domain.table.state import Table
+from domain.table.takeback import can_take_back, yet_to_agree
 
 
 def board_view(table: Table) -> Json:
@@ -20,6 +21,9 @@ def board_view(table: Table) -> Json:
         "waiting_for": table.waiting_for,
         "position": table.game.view(table.play),
         "result": table.result and asdict(table.result),
+        "clock": terms.clock and {"terms": asdict(terms.clock), **asdict(table.clocks)},
+        "takeback": _takeback(table),
+        "may_take_back": [seat for seat in sorted(table.rewinds) if can_take_back(table, seat)],
         "created_at": table.created_at,
         "updated_at": table.updated_at,
         "finished_at": table.finished_at,
@@ -32,7 +36,16 @@ def seats_of(board: Json, player: str | None) -> list[int]:
 
 
 def waits_on(board: Json, player: str | None) -> bool:
-    mine = seats_of(board, player)
-    return any(
-        seat in mine and not board["seats"][seat]["retired"] for seat in board["waiting_for"]
+    waited = [board["seats"][seat] for seat in board["waiting_for"]]
+    return bool(player) and any(
+        s["player"] == player and not (s["retired"] or s["bot"]) for s in waited
+    )
+
+
+def _takeback(table: Table) -> Json | None:
+    asked = table.takeback
+    return (
+        {"seat": asked.seat, "to": asked.to, "waiting_for": yet_to_agree(table, asked)}
+        if asked
+        else None
     )

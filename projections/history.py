@@ -1,6 +1,6 @@
 """The history view: a line for each thing worth telling, held as ids."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from domain.catalogue import GAMES
@@ -12,16 +12,41 @@ from domain.words import Say, Who, say
 
 _TABLE_LINES = {
     e.SeatResigned.stored_name: say("{player} resigned."),
+    e.SeatTimedOut.stored_name: say("{player} ran out of time. A bot plays until they return."),
+    e.SeatForfeited.stored_name: say("{player} ran out of time, and forfeits."),
+    e.SeatReclaimed.stored_name: say("{player} is back."),
+    e.TakebackRequested.stored_name: say("{player} asked to take a turn back."),
+    e.TakebackAgreed.stored_name: say("{player} agreed to the takeback."),
+    e.TakebackDeclined.stored_name: say("{player} turned down the takeback."),
+    e.TakenBack.stored_name: say("The last turn of {player} was taken back."),
 }
 
 
 def extend(history: Sequence[Json], game: Game[Any], entries: Sequence[Entry]) -> list[Json]:
     lines = list(history)
     for cause, group in by_command(entries):
-        for version, kind, facts in [*_table_notes(group), *game.notes(group)]:
-            line = {"version": version, "at": group[0].at, "seat": cause.seat}
-            lines.append(line | {"kind": kind, "facts": facts})
+        for entry in group:
+            if isinstance(entry.event, e.TakenBack):
+                lines = [_undone(line, entry.event.to) for line in lines]
+            if entry.event.stored_name in _TABLE_LINES:
+                note = Note(entry.version, entry.event.stored_name, {})
+                lines.append(_line(note, entry.at, vars(entry.event).get("seat")))
+        by = {} if cause.by else {"automatic": True}
+        lines += [_line(note, group[0].at, cause.seat) | by for note in game.notes(group)]
     return lines
+
+
+def since_last_turn(history: Sequence[Json], seats: Sequence[int]) -> Sequence[Json]:
+    """What a player has missed: all that follows their own last move, not a stand-in's."""
+    for number in reversed(range(len(history))):
+        line = history[number]
+        if line["seat"] in seats and is_move(line) and "automatic" not in line:
+            return history[number + 1 :]
+    return history
+
+
+def is_move(line: Json) -> bool:
+    return line["kind"] not in _TABLE_LINES
 
 
 def tell(line: Json, board: Json) -> Say:
@@ -31,7 +56,9 @@ def tell(line: Json, board: Json) -> Say:
     return GAMES[board["game"]].tell(note, line["seat"], board["terrain"])
 
 
-def _table_notes(entries: Sequence[Entry]) -> Iterator[Note]:
-    for entry in entries:
-        if entry.event.stored_name in _TABLE_LINES:
-            yield Note(entries[-1].version, entry.event.stored_name, {})
+def _line(note: Note, at: int, seat: int | None) -> Json:
+    return {"version": note.version, "at": at, "seat": seat, "kind": note.kind, "facts": note.facts}
+
+
+def _undone(line: Json, to: int) -> Json:
+    return line | {"undone": True} if line["version"] > to and is_move(line) else line

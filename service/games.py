@@ -7,14 +7,17 @@ from domain.chance import Chance, DiceAhead, NoChance
 from domain.events import Command, Json
 from domain.log import Entry
 from domain.table import commands as c
+from domain.table.clock import RestsOf
 from domain.table.events import GameCreated
-from domain.table.play import acting_seat, require_in_play
+from domain.table.play import acting_seat, as_if_waiting_for, require_in_play
 from domain.table.sitting import Sitting
 from domain.table.state import Table
 from domain.words import Refusal, invalid, say
 from service.caller import Caller
-from service.repository import Repository, not_found
+from service.repository import Receipt, Repository, not_found
 from service.seal import Seal
+
+Act = Callable[[Sitting], None]
 
 
 def stream_of(game: str) -> str:
@@ -27,63 +30,91 @@ def id_of(stream: str) -> str:
 
 class Games:
     def __init__(
-        self, tables: Repository[Table], seal: Seal, now: Callable[[], int], chance: Chance
+        self,
+        tables: Repository[Table],
+        seal: Seal,
+        now: Callable[[], int],
+        chance: Chance,
+        rests_of: RestsOf,
     ) -> None:
         self.tables, self._seal, self._now, self._chance = tables, seal, now, chance
+        self._rests_of = rests_of
 
     def create(self, caller: Caller, terms: GameCreated, bots: Sequence[str]) -> tuple[str, Table]:
-        def decide() -> list[Entry]:
+        def seat_everybody(sitting: Sitting) -> None:
             if len(bots) >= terms.seats:
                 raise invalid("bots", say("Leave a seat for yourself."))
-            sitting = Sitting(terms, self._now(), self._chance)
             for _ in range(terms.seats - len(bots) if terms.hot_seat else 1):
                 sitting.give(c.Join(caller.player), caller.player)
             for level in bots:
                 sitting.give(c.AddBot(level), caller.player)
-            return sitting.entries
 
         game = caller.new_id()
-        return game, self.tables.create(stream_of(game), decide, caller.receipt)
+        return game, self.open(game, terms, seat_everybody, caller.receipt)
 
     def join(self, game: str, caller: Caller, invite: str | None) -> Table:
         return self.sit(
             game, caller, lambda s: s.give(c.Join(caller.player), caller.player), invite
         )
 
+    def leave(self, game: str, caller: Caller) -> Table:
+        return self.sit(game, caller, lambda s: s.give(c.Leave(caller.player), caller.player))
+
     def add_bot(self, game: str, caller: Caller, level: str) -> Table:
         return self._as_host(game, caller, c.AddBot(level))
+
+    def cancel(self, game: str, caller: Caller) -> Table:
+        return self._as_host(game, caller, c.Cancel())
 
     def play(self, game: str, caller: Caller, request: Json) -> Table:
         return self.sit(game, caller, lambda sitting: _play(sitting, caller.player, request))
 
     def preview(self, game: str, player: str, request: Json) -> Sitting:
-        sitting = Sitting(self.load(game, player), self._now(), NoChance())
+        table = self.load(game, player)
+        if request.get("ahead"):
+            table = as_if_waiting_for(table, acting_seat(table, player, request.get("seat")))
+        sitting = Sitting(table, self._now(), NoChance(), self._rests_of)
         with suppress(DiceAhead):
             _play(sitting, player, request)
         return sitting
+
+    def withdraw(self, game: str, player: str) -> None:
+        """Take a player out of a game, whatever stage it is at."""
+
+        def act(sitting: Sitting) -> None:
+            for seat in sitting.table.seats_of(player):
+                if sitting.table.status == "open":
+                    sitting.give(c.Leave(player), player)
+                elif sitting.table.status == "active" and not sitting.table.seats[seat].retired:
+                    sitting.give(c.Resign(), player, seat)
+
+        self.sit(game, None, act)
 
     def load(self, game: str, player: str | None, invite: str | None = None) -> Table:
         table = self.tables.load(stream_of(game)).state
         self._admit(game, table, player, invite)
         return table
 
-    def sit(
-        self,
-        game: str,
-        caller: Caller | None,
-        act: Callable[[Sitting], None],
-        invite: str | None = None,
+    def open(
+        self, game: str, terms: GameCreated, act: Act, receipt: Receipt | None = None
     ) -> Table:
+        """Store a new table with whatever `act` does at it, unless the game is there already."""
+        return self.tables.create(stream_of(game), lambda: self._decide(terms, act), receipt)
+
+    def sit(self, game: str, caller: Caller | None, act: Act, invite: str | None = None) -> Table:
         """Store whatever `act` does at the table. With no caller, the server itself is acting."""
 
         def decide(table: Table) -> list[Entry]:
             if caller:
                 self._admit(game, table, caller.player, invite)
-            sitting = Sitting(table, self._now(), self._chance)
-            act(sitting)
-            return sitting.entries
+            return self._decide(table, act)
 
         return self.tables.execute(stream_of(game), decide, caller.receipt if caller else None)
+
+    def _decide(self, table: Table | GameCreated, act: Act) -> list[Entry]:
+        sitting = Sitting(table, self._now(), self._chance, self._rests_of)
+        act(sitting)
+        return sitting.entries
 
     def invite(self, game: str) -> str:
         return self._seal("invite", game)
@@ -120,6 +151,9 @@ def _play(sitting: Sitting, player: str, request: Json) -> None:
     if request["expected_version"] != table.version:
         stale = Refusal("stale_version", "The game has moved on. Look at the board again.")
         raise stale.with_facts(version=table.version)
+    moving = not isinstance(commands[0], tuple(shape.makes for shape in c.SEAT_COMMANDS))
+    if moving and table.status == "active" and table.seats[seat].absent:
+        sitting.give(c.Reclaim(), player, seat)  # whoever moves is back
     for command in commands:
         require_in_play(sitting.table, seat)
         sitting.give(command, player, seat)

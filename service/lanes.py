@@ -7,11 +7,20 @@ from domain.table.state import Table
 
 VIEWS = "views"
 BOTS = "bots"
+CLOCKS = "clocks"
+NOTICES = "notices"
+DELIVERIES = "deliveries"
 
 
 def game_marks(table: Table, entries: Sequence[Entry]) -> dict[str, int]:
-    now = table.updated_at
+    now, clocks = table.updated_at, table.clocks
     marks = {VIEWS: now}
     if any(table.bot_at(seat) for seat in table.waiting_for):
         marks[BOTS] = now
+    if clocks.running:
+        # Holidays and outages only put a deadline off, so this is the earliest that it can be.
+        marks[CLOCKS] = clocks.since + min(clocks.banks[seat] for seat in clocks.running)
+    people = {seat.player for seat in table.seats if seat.player}
+    if table.status in ("active", "finished") and (len(people) > 1 or table.terms.clock):
+        marks[NOTICES] = now
     return marks

@@ -99,7 +99,7 @@ class Repository(Replayer[State]):
         self, stream: str, decide: Callable[[], Sequence[Entry]], receipt: Receipt | None = None
     ) -> State:
         """Start a stream, unless it is there already."""
-        return self._write(stream, lambda state: [] if state else decide(), receipt)
+        return self.write(stream, lambda state: [] if state else decide(), receipt)
 
     def execute(
         self,
@@ -112,13 +112,13 @@ class Repository(Replayer[State]):
                 raise not_found()
             return decide(state)
 
-        return self._write(stream, on_existing, receipt)
+        return self.write(stream, on_existing, receipt)
 
-    def _write(
+    def write(
         self,
         stream: str,
         decide: Callable[[State | None], Sequence[Entry]],
-        receipt: Receipt | None,
+        receipt: Receipt | None = None,
     ) -> State:
         """Load, decide, append. Whoever loses a race decides again, on what the winner left.
 

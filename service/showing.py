@@ -1,10 +1,15 @@
 """Views as a reader sees them: with names, dates and sentences filled in."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 from domain.events import Json
+from domain.table.clock import RestsOf
+from domain.table.sitting import Sitting
+from domain.words import Refusal
 from projections import history
-from projections.board import seats_of, waits_on
+from projections.board import board_view, seats_of, waits_on
+from projections.clocks import clock_now
 from projections.language import speak
 from projections.names import ERASED, seat_names
 from projections.timestamps import written
@@ -19,22 +24,26 @@ def person(player: str | None, names: Mapping[str, str]) -> Json | None:
     return {"id": player, "name": names.get(player) or spoken(ERASED)} if player else None
 
 
-def shown_game(game: str, board: Json, names: Mapping[str, str] | None = None) -> Json:
-    names = names_at([board]) if names is None else names
+def shown_game(game: str, board: Json) -> Json:
+    return _shown(game, board, names_at([board]), velodrome().timekeeping.rests_of)
+
+
+def shown_games(boards: Mapping[str, Json]) -> list[Json]:
+    names, rests_of = names_at(boards.values()), cache(velodrome().timekeeping.rests_of)
+    shown = [_shown(game, board, names, rests_of) for game, board in boards.items()]
+    return [{key: value for key, value in game.items() if key != "position"} for game in shown]
+
+
+def _shown(game: str, board: Json, names: Mapping[str, str], rests_of: RestsOf) -> Json:
     shown = {"id": game, **board, "your_turn": waits_on(board, viewer_id())}
     del shown["terrain"]
     shown["seats"] = [seat | {"player": person(seat["player"], names)} for seat in board["seats"]]
+    shown["clock"] = board["clock"] and clock_now(board, velodrome().now(), rests_of)
     for moment in ("created_at", "updated_at", "finished_at"):
         shown[moment] = written(board[moment])
     if board["visibility"] == "private" and seats_of(board, viewer_id()):
         shown["invite"] = velodrome().games.invite(game)
     return shown
-
-
-def shown_games(boards: Mapping[str, Json]) -> list[Json]:
-    names = names_at(boards.values())
-    shown = [shown_game(game, board, names) for game, board in boards.items()]
-    return [{key: value for key, value in game.items() if key != "position"} for game in shown]
 
 
 def my_games(player: str, limit: int) -> list[Json]:
@@ -49,3 +58,20 @@ def told(board: Json, lines: Iterable[Json], names: Mapping[str, str] | None = N
         line | {"at": written(line["at"]), "text": speak(history.tell(line, board), tongue, called)}
         for line in lines
     ]
+
+
+def outcome_of(sitting: Sitting) -> list[str]:
+    """What a preview would do, in sentences."""
+    lines = history.extend([], sitting.table.game, sitting.entries)
+    return [line["text"] for line in told(board_view(sitting.table), lines)]
+
+
+def shown_draft(game: str, player: str) -> Json | None:
+    draft = velodrome().drafts.find(game, player)
+    if not draft:
+        return None
+    if isinstance(draft.outcome, Refusal):
+        verdict = {"legal": False, "code": draft.outcome.code, "text": spoken(draft.outcome.reason)}
+    else:
+        verdict = {"legal": True, "code": None, "text": " ".join(outcome_of(draft.outcome))}
+    return {"commands": draft.commands} | verdict

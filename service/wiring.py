@@ -6,9 +6,14 @@ from random import SystemRandom
 
 from domain.chance import RandomChance
 from domain.table.state import replay
+from service.accounts.personal import Personal
 from service.accounts.players import Players
+from service.accounts.sign_ins import SignIns
+from service.chat import Chat
+from service.drafts import Drafts
 from service.games import Games
 from service.lanes import game_marks
+from service.notices.notices import Notices
 from service.projector import Projector
 from service.reading import Reading
 from service.repository import Repository
@@ -16,6 +21,7 @@ from service.seal import Seal
 from service.settings import Settings
 from service.storage.connection import connect
 from service.storage.store import Store
+from service.timekeeping import Timekeeping
 
 
 def wall_clock() -> int:
@@ -29,6 +35,18 @@ class Velodrome:
         self.seal = Seal(store.open())
         chance = RandomChance(SystemRandom())
         self.players = Players(store.data, now)
-        self.games = Games(Repository(store.streams, replay, game_marks), self.seal, now, chance)
+        self.timekeeping = Timekeeping(store, now)
+        tables = Repository(store.streams, replay, game_marks)
+        self.games = Games(tables, self.seal, now, chance, self.timekeeping.rests_of)
+        self.drafts = Drafts(store.data, self.games)
         self.projector = Projector(store)
         self.reading = Reading(store, self.games, self.projector)
+        self.sign_ins = SignIns(store, self.players, self.seal, now)
+        self.notices = Notices(store, self.players, settings, self.seal, now)
+        self.chat = Chat(store, now)
+        self.personal: dict[str, Personal] = {
+            "notices": self.notices,
+            "chat": self.chat,
+            "drafts": self.drafts,
+            "holidays": self.timekeeping,
+        }

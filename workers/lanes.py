@@ -6,7 +6,7 @@ from typing import NamedTuple
 from service import lanes
 from service.storage.marks import Done
 from service.wiring import Velodrome
-from workers.jobs import bots, views
+from workers.jobs import bots, clocks, notices, views
 
 Job = Callable[[Velodrome, Sequence[str]], Mapping[str, Done]]
 
@@ -19,11 +19,15 @@ class Lane(NamedTuple):
 
 LANES = {
     lanes.VIEWS: Lane(views.update, batch=200, lease_seconds=5),
+    lanes.CLOCKS: Lane(clocks.watch, batch=100, lease_seconds=2),
+    lanes.NOTICES: Lane(notices.announce, batch=200, lease_seconds=10),
+    lanes.DELIVERIES: Lane(notices.deliver, batch=16, lease_seconds=120),
     lanes.BOTS: Lane(bots.move, batch=20, lease_seconds=5),
 }
 
 # One process each, so that slow work never stands in front of quick work.
 CREWS = {
-    "views": [lanes.VIEWS],
+    "views": [lanes.CLOCKS, lanes.VIEWS, lanes.NOTICES],
+    "deliveries": [lanes.DELIVERIES],
     "bots": [lanes.BOTS],
 }

@@ -30,6 +30,14 @@ def waiting_for(war: War) -> list[int]:
     return [SIDES.index(war.to_move)] if war.to_move else []
 
 
+def suppose_turn(war: War, seat: int) -> War:
+    """A side that is out of this phase plans for the next."""
+    side = SIDES[seat]
+    if not war.marches_left[side]:
+        war = evolve(war, e.PhaseBegan(war.phase, MARCHES))
+    return evolve(war, e.GoBegan(side))
+
+
 class Play:
     """Yields events one by one, each judged on the war as those before it left it."""
 

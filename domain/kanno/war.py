@@ -108,6 +108,12 @@ def view(war: War) -> Json:
     }
 
 
+def luck(event: Event) -> tuple[e.Dice, ...]:
+    if isinstance(event, e.BattleFought):
+        return tuple(attack.dice for attack in event.attacks)
+    return event.tie_breaks if isinstance(event, e.TurnBegan) else ()
+
+
 def _unit_view(unit: Unit) -> Json:
     return {key: value for key, value in asdict(unit).items() if key != "skill" or value}
 

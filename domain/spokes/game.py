@@ -1,5 +1,7 @@
 """Spokes, as the table sees it."""
 
+from msgspec.structs import replace
+
 from domain.spokes import bots, commands, finish, race, routes, setup, story, turn
 from domain.spokes.track import layouts
 from domain.table.game import Game
@@ -19,6 +21,8 @@ SPOKES: Game[race.Race] = Game(
     initial=race.initial,
     evolve=race.evolve,
     view=race.view,
+    luck=race.luck,
+    mid_turn=lambda state: False,
     notes=story.notes,
     tell=story.tell,
     endings=finish.ENDINGS,
@@ -28,6 +32,7 @@ SPOKES: Game[race.Race] = Game(
     decide=turn.decide,
     retire=turn.retire,
     waiting_for=lambda state: [] if state.turn is None else [state.turn],
+    suppose_turn=lambda state, seat: replace(state, turn=seat),
     result=finish.result,
     choices=routes.choices,
     bots={"easy": bots.easy},

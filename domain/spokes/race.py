@@ -116,6 +116,10 @@ def view(race: Race) -> Json:
     }
 
 
+def luck(event: Event) -> list[tuple[str, ...]]:
+    return [event.spare, event.colours, *event.wheels] if isinstance(event, e.SpokesDealt) else []
+
+
 def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     return (*items[:index], item, *items[index + 1 :])
 

@@ -16,16 +16,47 @@ class AddBot(Command, type="add_bot"):
     level: str
 
 
+class Leave(Command, type="leave"):
+    player: str
+
+
+class Cancel(Command, type="cancel"):
+    pass
+
+
+class TimeOut(Command, type="time_out"):
+    pass
+
+
 class Resign(Command, type="resign"):
     pass
 
 
-class ResignShape(CommandShape):
-    makes = Resign
-    type = type_of(Resign)
+class Reclaim(Command, type="reclaim"):
+    pass
 
 
-SEAT_COMMANDS: list[CommandShape] = [ResignShape()]
+class RequestTakeback(Command, type="request_takeback"):
+    pass
+
+
+class AgreeTakeback(Command, type="agree_takeback"):
+    pass
+
+
+class DeclineTakeback(Command, type="decline_takeback"):
+    pass
+
+
+def _bare(command: type[Command]) -> CommandShape:
+    members = {"makes": command, "type": type_of(command)}
+    shape: CommandShape = type(f"{command.__name__}Shape", (CommandShape,), members)()
+    return shape
+
+
+SEAT_COMMANDS = [
+    _bare(c) for c in (Resign, Reclaim, RequestTakeback, AgreeTakeback, DeclineTakeback)
+]
 
 
 def read_command(game: Game[Any], data: object, field: str) -> Command:

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from domain.events import Event, Json
+from domain.events import EVENTS, Event, Json
+from domain.table.clock import ClockTerms
 
 
 class GameCreated(Event, name="game_created", version=1):
@@ -16,6 +17,8 @@ class GameCreated(Event, name="game_created", version=1):
     visibility: Literal["public", "private"] = "public"
     shuffle_seats: bool = False
     position: Json | None = None
+    clock: ClockTerms | None = None
+    guests: tuple[str, ...] | None = None  # where only these players may join
 
 
 class SeatTaken(Event, name="seat_taken", version=1):
@@ -44,3 +47,50 @@ class GameFinished(Event, name="game_finished", version=1):
     places: tuple[int, ...]
     winners: tuple[int, ...]
     reason: str
+
+
+class SeatLeft(Event, name="seat_left", version=1):
+    seat: int
+
+
+class GameCancelled(Event, name="game_cancelled", version=1):
+    pass
+
+
+class ClocksSet(Event, name="clocks_set", version=1):
+    banks: tuple[int, ...]  # milliseconds, by seat
+    running: tuple[int, ...]
+
+
+class SeatTimedOut(Event, name="seat_timed_out", version=1):
+    seat: int
+    level: str  # of the bot that stands in
+
+
+class SeatForfeited(Event, name="seat_forfeited", version=1):
+    seat: int
+
+
+class SeatReclaimed(Event, name="seat_reclaimed", version=1):
+    seat: int
+
+
+class TakebackRequested(Event, name="takeback_requested", version=1):
+    seat: int
+    to: int
+
+
+class TakebackAgreed(Event, name="takeback_agreed", version=1):
+    seat: int
+
+
+class TakebackDeclined(Event, name="takeback_declined", version=1):
+    seat: int
+
+
+class TakenBack(Event, name="taken_back", version=1):
+    seat: int
+    to: int  # the version whose position stands again
+
+
+TABLE_EVENTS = frozenset(kind for kind in EVENTS.values() if kind.__module__ == __name__)

@@ -50,6 +50,8 @@ class Game(Generic[State]):
     initial: Callable[[Json, Json], State]  # from the options and the terrain
     evolve: Callable[[State, Event], State]
     view: Callable[[State], Json]
+    luck: Callable[[Event], Sequence[Sequence[object]]]  # each roll or draw in an event, in order
+    mid_turn: Callable[[State], bool]  # the seat to act has begun its turn, and has more to say
     notes: Callable[[Sequence[Entry]], Iterable[Note]]  # of one command
     tell: Callable[[Note, int, Json], Say]  # a note, the seat that acted, and the terrain
     endings: Mapping[str, Say]  # a result's reason, in words
@@ -61,6 +63,7 @@ class Game(Generic[State]):
     decide: Callable[[State, int, Command, Chance], Iterable[Event]]  # yield, if it rolls dice
     retire: Callable[[State, int], list[Event]]
     waiting_for: Callable[[State], Sequence[int]]
+    suppose_turn: Callable[[State, int], State]  # as if it were that seat's turn, for a draft
     result: Callable[[State], Result | None]
     choices: Callable[[State], list[Json]]  # legal moves, to help compose one; always bounded
     bots: Mapping[str, Bot[State]]

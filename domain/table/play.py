@@ -1,12 +1,14 @@
 """Judging a command at a table."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
 
 from domain.chance import Chance
 from domain.events import Command, Event
 from domain.table import commands as c
 from domain.table import events as e
-from domain.table import seating
+from domain.table import seating, takeback, timing
 from domain.table.state import Table
 from domain.words import Refusal
 
@@ -18,14 +20,27 @@ def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> 
             return seating.join(table, player, chance)
         case c.AddBot(level):
             return seating.add_bot(table, level, chance)
+        case c.Leave(player):
+            return seating.leave(table, player)
+        case c.Cancel():
+            return seating.cancel(table)
     require_active(table)
     assert seat is not None
-    match command:
-        case c.Resign():
-            return _resign(table, seat)
+    if rule := _SEAT_RULES.get(type(command)):
+        require_in_play(table, seat)
+        return rule(table, seat)
     if seat not in table.waiting_for:
         raise Refusal("not_your_turn", "It is not your turn.")
     return table.game.decide(table.play, seat, command, chance)
+
+
+def as_if_waiting_for(table: Table, seat: int) -> Table:
+    """The table on which a seat plans its next turn while others are still to move."""
+    require_active(table)
+    require_in_play(table, seat)
+    if seat in table.waiting_for:
+        return table
+    return replace(table, play=table.game.suppose_turn(table.play, seat))
 
 
 def require_active(table: Table) -> None:
@@ -50,5 +65,14 @@ def require_in_play(table: Table, seat: int) -> None:
 
 
 def _resign(table: Table, seat: int) -> list[Event]:
-    require_in_play(table, seat)
     return [e.SeatResigned(seat), *table.game.retire(table.play, seat)]
+
+
+_SEAT_RULES: dict[type[Command], Callable[[Table, int], list[Event]]] = {
+    c.Resign: _resign,
+    c.TimeOut: timing.time_out,
+    c.Reclaim: timing.reclaim,
+    c.RequestTakeback: takeback.request,
+    c.AgreeTakeback: takeback.agree,
+    c.DeclineTakeback: takeback.decline,
+}

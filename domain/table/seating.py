@@ -39,6 +39,8 @@ def checked(terms: e.GameCreated) -> e.GameCreated:
 def join(table: Table, player: str, chance: Chance) -> list[Event]:
     if table.seats_of(player) and not (table.terms.hot_seat and table.status == "open"):
         return []
+    if table.terms.guests is not None and player not in table.terms.guests:
+        raise Refusal("not_a_player", "The seats in this game are reserved.")
     return [e.SeatTaken(_lowest_free_seat(table), player), *_start_if_last(table, chance)]
 
 
@@ -48,7 +50,24 @@ def add_bot(table: Table, level: str, chance: Chance) -> list[Event]:
     return [e.BotSeated(_lowest_free_seat(table), level), *_start_if_last(table, chance)]
 
 
+def leave(table: Table, player: str) -> list[Event]:
+    if not table.seats_of(player):
+        raise Refusal("not_a_player", "You have no seat in this game.")
+    cancelled = cancel(table)
+    return cancelled if player == table.terms.host else [e.SeatLeft(table.seats_of(player)[0])]
+
+
+def cancel(table: Table) -> list[Event]:
+    if table.status == "active":
+        raise Refusal("already_started", "The game has started. You can resign instead.")
+    if table.status != "open":
+        raise Refusal("game_over", "The game is over.")
+    return [e.GameCancelled()]
+
+
 def _lowest_free_seat(table: Table) -> int:
+    if table.status == "cancelled":
+        raise Refusal("game_over", "This game was cancelled.")
     for number, seat in enumerate(table.seats):
         if seat.free:
             return number

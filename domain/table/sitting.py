@@ -8,6 +8,8 @@ from domain.chance import Chance, DiceAhead
 from domain.events import Command, Event
 from domain.log import Cause, Entry, numbered
 from domain.table import events as e
+from domain.table import timing
+from domain.table.clock import RestsOf
 from domain.table.play import decide
 from domain.table.state import Table, replay
 
@@ -15,9 +17,15 @@ from domain.table.state import Table, replay
 class Sitting:
     table: Table
 
-    def __init__(self, table: Table | e.GameCreated, now: int, chance: Chance) -> None:
+    def __init__(
+        self,
+        table: Table | e.GameCreated,
+        now: int,
+        chance: Chance,
+        rests_of: RestsOf = lambda _: (),
+    ) -> None:
         """Sit down at a table, or at a new one with these terms."""
-        self.now, self.chance = now, chance
+        self.now, self.chance, self.rests_of = now, chance, rests_of
         if isinstance(table, Table):
             self.table, self.entries = table, list[Entry]()
         else:
@@ -32,13 +40,20 @@ class Sitting:
         except DiceAhead:
             self.record(cause, events)  # a preview shows all that comes before the roll
             raise
-        self.record(cause, events)
-        if self.table.status == "active" and (result := self.table.game.result(self.table.play)):
-            self._add([Entry(self.table.version + 1, self.now, e.GameFinished(*astuple(result)))])
+        if events:
+            self.record(cause, events)
+            self._close(seat, events)
 
-    def record(self, cause: Cause, events: Sequence[Event]) -> None:
-        self._add(numbered(cause, events, self.table.version, self.now))
-
-    def _add(self, entries: list[Entry]) -> None:
+    def record(self, cause: Cause | None, events: Sequence[Event]) -> None:
+        entries = numbered(cause, events, self.table.version, self.now)
         self.table = replay(self.table, entries)
         self.entries += entries
+
+    def _close(self, seat: int | None, events: Sequence[Event]) -> None:
+        """What follows any command: the result, or else the clocks."""
+        table = self.table
+        ended_turn = seat if type(events[0]) not in e.TABLE_EVENTS and not table.mid_turn else None
+        if table.status == "active" and (result := table.game.result(table.play)):
+            self.record(None, [e.GameFinished(*astuple(result))])
+        elif clocks := timing.press(table, ended_turn, events, self.now, self.rests_of):
+            self.record(None, [clocks])

@@ -1,15 +1,15 @@
 """A table, and how events change it."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.catalogue import GAMES
-from domain.events import Event
 from domain.log import Entry
 from domain.table import events as e
+from domain.table.clock import Clocks
 from domain.table.game import Game
 from domain.table.result import Result
 
@@ -23,6 +23,24 @@ class Seat(Struct, frozen=True):
     def free(self) -> bool:
         return self.player is None and self.bot is None
 
+    @property
+    def absent(self) -> bool:
+        """A bot plays for its player, who ran out of time."""
+        return self.player is not None and self.bot is not None
+
+
+class Rewind(NamedTuple):
+    """The game as it stood before a seat's latest turn."""
+
+    version: int
+    play: Any
+
+
+class Takeback(NamedTuple):
+    seat: int
+    to: int
+    agreed: tuple[int, ...] = ()
+
 
 class Table(Struct, frozen=True):
     terms: e.GameCreated
@@ -34,6 +52,15 @@ class Table(Struct, frozen=True):
     status: Literal["open", "active", "finished", "cancelled"] = "open"
     result: Result | None = None
     finished_at: int | None = None
+    clocks: Clocks = Clocks()
+    turns: int = 0  # begun or taken back, so that no two turns share a number
+    rewinds: dict[int, Rewind] = {}
+    sealed: int = 0  # the version of the last roll or resignation, which no takeback crosses
+    takeback: Takeback | None = None
+
+    @property
+    def mid_turn(self) -> bool:
+        return self.game.mid_turn(self.play)
 
     @property
     def game(self) -> Game[Any]:
@@ -59,7 +86,10 @@ def replay(table: Table | None, entries: Iterable[Entry]) -> Table:
 
 
 def evolve(table: Table, entry: Entry) -> Table:
-    table = _happen(table, entry.event, entry.at)
+    if type(entry.event) in e.TABLE_EVENTS:
+        table = _at_the_table(table, entry)
+    else:
+        table = _in_the_game(table, entry)
     return replace(table, version=entry.version, updated_at=entry.at)
 
 
@@ -70,22 +100,58 @@ def _created(entry: Entry) -> Table:
     return Table(terms, (Seat(),) * terms.seats, play, entry.version, entry.at, entry.at)
 
 
-def _happen(table: Table, event: Event, at: int) -> Table:
-    match event:
+def _in_the_game(table: Table, entry: Entry) -> Table:
+    game = table.game
+    if entry.cause and entry.cause.seat is not None:
+        table = replace(table, takeback=None)  # playing on is an answer
+        if not table.mid_turn:
+            rewinds = table.rewinds | {entry.cause.seat: Rewind(table.version, table.play)}
+            table = replace(table, rewinds=rewinds, turns=table.turns + 1)
+    sealed = entry.version if game.luck(entry.event) else table.sealed
+    return replace(table, play=game.evolve(table.play, entry.event), sealed=sealed)
+
+
+def _at_the_table(table: Table, entry: Entry) -> Table:
+    match event := entry.event:
+        case e.ClocksSet(banks, running):
+            return replace(table, clocks=Clocks(banks, running, entry.at, table.clocks.paused))
         case e.SeatTaken(seat, player):
             return _seat(table, seat, player=player)
-        case e.BotSeated(seat, level):
+        case e.SeatLeft(seat):
+            return _seat(table, seat, player=None)
+        case e.BotSeated(seat, level) | e.SeatTimedOut(seat, level):
             return _seat(table, seat, bot=level)
+        case e.SeatReclaimed(seat):
+            return _seat(table, seat, bot=None)
         case e.SeatsDrawn(order):
             return replace(table, seats=tuple(table.seats[n] for n in order))
         case e.GameStarted():
             return replace(table, status="active")
-        case e.SeatResigned(seat):
-            return _seat(table, seat, retired=True)
+        case e.GameCancelled():
+            return replace(table, status="cancelled")
+        case e.SeatResigned(seat) | e.SeatForfeited(seat):
+            return replace(_seat(table, seat, retired=True), sealed=entry.version, takeback=None)
+        case e.TakebackRequested(seat, to):
+            return replace(table, takeback=Takeback(seat, to))
+        case e.TakebackAgreed(seat) if asked := table.takeback:
+            return replace(table, takeback=asked._replace(agreed=(*asked.agreed, seat)))
+        case e.TakebackDeclined():
+            return replace(table, takeback=None)
+        case e.TakenBack(seat, to):
+            earlier = {n: rewind for n, rewind in table.rewinds.items() if rewind.version < to}
+            play = table.rewinds[seat].play
+            return replace(table, play=play, rewinds=earlier, takeback=None, turns=table.turns + 1)
         case e.GameFinished(places, winners, reason):
-            result = Result(places, winners, reason)
-            table = replace(table, status="finished", result=result, finished_at=at)
-    return replace(table, play=table.game.evolve(table.play, event))
+            return replace(
+                table,
+                status="finished",
+                play=table.game.evolve(table.play, event),
+                result=Result(places, winners, reason),
+                finished_at=entry.at,
+                clocks=replace(table.clocks, running=()),
+                takeback=None,
+            )
+    return table
 
 
 def _seat(table: Table, number: int, **changes: object) -> Table:

@@ -10,9 +10,12 @@ from swagger_ui_bundle import swagger_ui_path
 
 from domain.catalogue import GAMES
 from domain.table.commands import SEAT_COMMANDS
-from service.api import games, players, watching
+from service.api import account, chat, drafts, games, holidays, lobby, notices, players, watching
 
-ROUTES = [players.routes, games.routes, watching.routes]
+ROUTES = [
+    module.routes
+    for module in (players, account, games, watching, lobby, chat, drafts, holidays, notices)
+]
 _ABOUT = (
     "Play board games a turn at a time. Make a player with `POST /players`, and send its token as "
     "`Authorization: Bearer TOKEN`. Errors are `application/problem+json` with a stable `code`."

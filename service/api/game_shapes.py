@@ -2,14 +2,16 @@
 
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+from marshmallow import Schema, ValidationError, fields, post_load, validate, validates_schema
 
 from domain.catalogue import GAMES
 from domain.events import Json
 from domain.shapes import Flag, many, one_of, text, whole
+from domain.table.clock import ClockTerms
 from projections.names import BOT_LEVELS
 
 LAST_VERSION = 2**31
+YEAR = 366 * 86_400
 
 
 def by_game(component: str, **options: Any) -> fields.Dict:
@@ -28,7 +30,20 @@ def moment(**options: Any) -> fields.DateTime:
     return fields.DateTime(**options)
 
 
+class ClockTermsShape(Schema):
+    initial = whole(1, YEAR, required=True)
+    increment = whole(1, YEAR, required=True)
+    cap = whole(1, YEAR, required=True)
+    on_timeout = one_of(["bot", "forfeit"], load_default="bot")
+    holidays = Flag(load_default=True, metadata={"description": "Whether they stop the clocks."})
+
+    @post_load
+    def _make(self, data: Json, **_: object) -> ClockTerms:
+        return ClockTerms(**data)
+
+
 class NewGameShape(Schema):
+    clock = fields.Nested(ClockTermsShape, allow_none=True)
     game = one_of(GAMES, required=True)
     seats = whole(1, 12, load_default=None, metadata={"description": "The fewest, by default."})
     options = by_game("Options", load_default=dict)
@@ -61,6 +76,18 @@ class CommandsShape(Schema):
             raise ValidationError("Send either command or commands.", "command")
 
 
+class TrialShape(CommandsShape):
+    ahead = Flag(metadata={"description": "Judge as if it were my turn already."})
+
+
+class ChoicesQueryShape(InviteShape):
+    seat = number(0, 11, metadata={"description": "List as if it were this seat's turn."})
+
+
+class HistoryQueryShape(InviteShape):
+    since = one_of(["start", "my_turn"], load_default="start")
+
+
 class EventsQueryShape(InviteShape):
     after = number(load_default=0)
     limit = number(1, load_default=1000, metadata={"description": "A page holds 1000 at most."})
@@ -87,7 +114,23 @@ class ResultShape(Schema):
     reason = fields.String(required=True)
 
 
+class ClockShape(ClockTermsShape):
+    paused = fields.Boolean(required=True)
+    left = fields.List(fields.Float(), required=True, metadata={"description": "Seconds, by seat."})
+    deadlines = fields.List(moment(allow_none=True), required=True)
+    away_until = fields.List(moment(allow_none=True), required=True)
+
+
+class TakebackShape(Schema):
+    seat = fields.Integer(required=True)
+    to = fields.Integer(required=True)
+    waiting_for = fields.List(fields.Integer(), required=True)
+
+
 class GameSummaryShape(Schema):
+    clock = fields.Nested(ClockShape, required=True, allow_none=True)
+    takeback = fields.Nested(TakebackShape, required=True, allow_none=True)
+    may_take_back = fields.List(fields.Integer(), required=True)
     id = fields.String(required=True)
     game = fields.String(required=True)
     options = fields.Dict(required=True)
@@ -149,6 +192,8 @@ class TurnShape(Schema):
     at = moment(required=True)
     kind = fields.String(required=True)
     facts = fields.Dict(required=True)
+    automatic = fields.Boolean(metadata={"description": "No person gave the command."})
+    undone = fields.Boolean(metadata={"description": "It was taken back."})
     text = fields.String(required=True)
 
 

@@ -2,14 +2,14 @@
 
 from domain.events import Json
 from domain.table.seating import agree_terms
-from projections import history
 from projections.board import board_view
 from projections.log import entry_json
 from service.api import game_shapes as shapes
 from service.api.game_shapes import GameShape
 from service.api.routes import Routes
 from service.context import caller, player, velodrome
-from service.showing import shown_game, told
+from service.rematch import rematch
+from service.showing import outcome_of, shown_game
 
 routes = Routes("games", "Starting and playing games")
 
@@ -34,19 +34,37 @@ def add_bot(body: Json, game: str) -> Json:
     return shown_game(game, board_view(velodrome().games.add_bot(game, caller(), body["level"])))
 
 
+@routes.on("POST /games/<game>/leave", GameShape, idempotent=True)
+def leave(game: str) -> Json:
+    """Give up my seat before the start. If the creator leaves, the game is cancelled."""
+    return shown_game(game, board_view(velodrome().games.leave(game, caller())))
+
+
+@routes.on("POST /games/<game>/cancel", GameShape, idempotent=True)
+def cancel(game: str) -> Json:
+    """Cancel a game before the start. Only the creator can."""
+    return shown_game(game, board_view(velodrome().games.cancel(game, caller())))
+
+
+@routes.on("POST /games/<game>/rematch", GameShape, idempotent=True)
+def play_again(game: str) -> Json:
+    """Open the rematch of a finished game, or join it. Its seats are kept for the same players."""
+    again, table = rematch(velodrome().games, velodrome().seal, game, caller())
+    return shown_game(again, board_view(table))
+
+
 @routes.on("POST /games/<game>/commands", GameShape, body=shapes.CommandsShape, idempotent=True)
 def play(body: Json, game: str) -> Json:
     """Give one command, or several that are stored all or not at all."""
     return shown_game(game, board_view(velodrome().games.play(game, caller(), body)))
 
 
-@routes.on("POST /games/<game>/preview", shapes.PreviewShape, body=shapes.CommandsShape)
+@routes.on("POST /games/<game>/preview", shapes.PreviewShape, body=shapes.TrialShape)
 def preview(body: Json, game: str) -> Json:
     """See what commands would do. Stores nothing, and stops before the first die roll."""
     sitting = velodrome().games.preview(game, player().id, body)
     board = board_view(sitting.table)
-    lines = told(board, history.extend([], sitting.table.game, sitting.entries))
     return {key: board[key] for key in ("version", "position", "result")} | {
         "events": [entry_json(entry) for entry in sitting.entries],
-        "text": [line["text"] for line in lines],
+        "text": outcome_of(sitting),
     }

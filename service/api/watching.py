@@ -3,7 +3,11 @@
 from flask import Response
 
 from domain.events import Json
+from domain.table.play import as_if_waiting_for
+from domain.words import invalid, say
 from projections import pictures
+from projections.board import seats_of
+from projections.history import since_last_turn
 from projections.log import entry_json
 from service.api import game_shapes as shapes
 from service.api.event_stream import event_stream
@@ -38,12 +42,14 @@ def stream(query: Json, game: str) -> Response:
     return event_stream(stream_of(game), query["after"], entry_json)
 
 
-@routes.on("GET /games/<game>/history", shapes.HistoryShape, query=InviteShape, public=True)
+@routes.on(
+    "GET /games/<game>/history", shapes.HistoryShape, query=shapes.HistoryQueryShape, public=True
+)
 def history(query: Json, game: str) -> Json:
     """A sentence a turn, in the language of `Accept-Language`."""
-    return {
-        "turns": told(*velodrome().reading.board_and_history(game, viewer_id(), query["invite"]))
-    }
+    board, lines = velodrome().reading.board_and_history(game, viewer_id(), query["invite"])
+    missed = since_last_turn(lines, seats_of(board, viewer_id()))
+    return {"turns": told(board, missed if query["since"] == "my_turn" else lines)}
 
 
 @routes.on(
@@ -74,12 +80,18 @@ def terrain(query: Json, game: str) -> Json:
     return {"terrain": velodrome().reading.board(game, viewer_id(), query["invite"])["terrain"]}
 
 
-@routes.on("GET /games/<game>/choices", shapes.ChoicesShape, query=InviteShape, public=True)
+@routes.on(
+    "GET /games/<game>/choices", shapes.ChoicesShape, query=shapes.ChoicesQueryShape, public=True
+)
 def choices(query: Json, game: str) -> Json:
     """Legal moves for the seat that is waited for, each with its `command`.
 
     Moves that end alike are merged, so a legal command may be missing from the list.
     """
     table = velodrome().games.load(game, viewer_id(), query["invite"])
+    if "seat" in query:
+        if query["seat"] >= len(table.seats):
+            raise invalid("seat", say("There is no such seat."))
+        table = as_if_waiting_for(table, query["seat"])
     found = aside(lambda: table.game.choices(table.play)) if table.waiting_for else []
     return {"version": table.version, "choices": found}

@@ -12,9 +12,9 @@ from projections.names import BOT_LEVELS
 from service.accounts.players import Player
 from service.context import language, public_url, spoken, viewer
 from service.storage.connection import StorageError
-from service.web import game_page, home
+from service.web import account, game_page, home, lobby, notices
 
-PAGES = [home.pages, game_page.pages]
+PAGES = [module.pages for module in (home, game_page, lobby, account, notices)]
 
 
 def add_pages(app: Flask) -> None:

@@ -6,7 +6,7 @@ import click
 
 from service.settings import CannotStart
 from service.storage.connection import StorageError
-from workers.cli import running, upkeep
+from workers.cli import people, running, upkeep
 from workers.hosting.part import start_logging
 
 
@@ -22,7 +22,14 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[running.serve, running.web, running.worker, upkeep.rebuild, upkeep.verify],
+    commands=[
+        running.serve,
+        running.web,
+        running.worker,
+        upkeep.rebuild,
+        upkeep.verify,
+        *people.COMMANDS,
+    ],
 )
 @click.version_option(package_name="velodrome")
 def main() -> None:

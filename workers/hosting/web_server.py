@@ -38,7 +38,9 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         from service.app import create_app  # noqa: PLC0415
         from service.wiring import Velodrome  # noqa: PLC0415
 
-        return create_app(Velodrome(self._settings))
+        velodrome = Velodrome(self._settings)
+        velodrome.timekeeping.keep_beating()
+        return create_app(velodrome)
 
 
 def _end_streams_at_shutdown(worker: Any) -> None:

@@ -13,6 +13,7 @@ function valueOf(field) {
   if (field.type === "checkbox" && !field.hasAttribute("value")) return field.checked;
   if (["checkbox", "radio"].includes(field.type) && !field.checked) return undefined;
   if (field.value === "") return "empty" in field.dataset ? JSON.parse(field.dataset.empty) : undefined;
+  if (field.type === "date") return new Date(`${field.value}T00:00`).toISOString(); // the reader's midnight
   if (field.type === "number" || "json" in field.dataset) return JSON.parse(field.value);
   return field.value;
 }
@@ -22,7 +23,7 @@ function bodyOf(form, button) {
   if (file) return file.files[0];
   const body = JSON.parse(form.dataset.send ?? "{}");
   for (const field of form.elements) {
-    if (!field.name || field.disabled || (field.type === "submit" && field !== button)) continue;
+    if (!field.name || field.matches(":disabled") || (field.type === "submit" && field !== button)) continue;
     let value = valueOf(field);
     if (value === undefined) continue;
     if (field.name.endsWith("[]")) (body[field.name.slice(0, -2)] ??= []).push(value);
@@ -62,3 +63,12 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (!form.ariaBusy && (!form.dataset.confirm || confirm(form.dataset.confirm))) send(form, event.submitter);
 });
+
+// A choice with data-enables switches off the fieldset that only it gives a meaning.
+function enable({ dataset, value }) {
+  const fieldset = dataset.enables && document.getElementById(dataset.enables);
+  if (fieldset) fieldset.disabled = fieldset.hidden = value === "";
+}
+
+document.addEventListener("change", ({ target }) => enable(target));
+addEventListener("pageshow", () => document.querySelectorAll("[data-enables]").forEach(enable));

@@ -1,6 +1,7 @@
 // A game's page: keeps the table up to date, and lends the game's own script what it needs.
 import { api } from "./api.js";
-import { byId, dataIn, keepingFocus } from "./dom.js";
+import { byId, calm, dataIn, keepingFocus } from "./dom.js";
+import { playNews } from "./news.js";
 import { follow } from "./live.js";
 import { showTimes } from "./times.js";
 
@@ -12,9 +13,13 @@ const script = await import(`./games/${name}.js`);
 const request = (commands) => ({ expected_version: shown.game.version, seat: shown.seat, commands });
 
 const table = {
-  choices: async () => (await api("GET", `/games/${id}/choices`)).choices,
-  preview: (commands) => api("POST", `/games/${id}/preview`, request(commands)),
+  choices: async () => (await api("GET", `/games/${id}/choices?seat=${shown.seat}`)).choices,
+  preview: (commands) => api("POST", `/games/${id}/preview`, { ...request(commands), ahead: shown.planning }),
   async send(commands) {
+    if (shown.planning) {
+      await api("PUT", `/games/${id}/draft`, { commands });
+      return location.assign(location.pathname);
+    }
     try {
       const game = await api("POST", `/games/${id}/commands`, request(commands));
       script.forget();
@@ -33,7 +38,7 @@ function mount(before) {
 }
 
 async function refresh() {
-  const response = await fetch(`/games/${id}/table?${invite}`);
+  const response = await fetch(`/games/${id}/table?${invite}${shown.planning ? "&plan" : ""}`);
   if (response.status === 404) return location.assign("/");
   if (!response.ok) throw new Error(response.statusText);
   const fragment = document.createElement("template");
@@ -45,7 +50,8 @@ async function refresh() {
   keepingFocus(() => byId("table").replaceChildren(fragment.content), () => byId("status"));
   showTimes();
   mount(before);
-  byId("announcer").textContent = (document.querySelector(".status") ?? byId("status")).innerText;
+  document.dispatchEvent(new Event("moved"));
+  byId("announcer").textContent = [document.querySelector(".status .latest"), byId("status")].map((part) => part?.textContent ?? "").join(" ");
 }
 
 let wanted = 0;
@@ -69,3 +75,7 @@ follow(() => `/api/v1/games/${id}/stream?after=${shown.game.version}&${invite}`,
   connected: (up) => (byId("connection").hidden = up),
 });
 mount();
+
+const recap = () => playNews(`/games/${id}`, shown, script);
+byId("table").addEventListener("click", ({ target }) => target.id === "play-news" && recap());
+if (byId("play-news") && !shown.planning && !calm()) recap();

@@ -117,7 +117,9 @@ class TestPrivateGames:
         reads = [
             rule.rule.removeprefix("/api/v1").replace("<game>", game["id"])
             for rule in app.url_map.iter_rules()
-            if rule.rule.startswith("/api/v1/games/<game>") and "GET" in rule.methods
+            if rule.rule.startswith("/api/v1/games/<game>")
+            and "GET" in rule.methods
+            and not rule.rule.endswith("/draft")  # which not even an invite opens
         ]
         assert len(reads) >= 8
         another = aiko.open_game(visibility="private")["invite"]

@@ -1,0 +1,44 @@
+"""Clocks. A seat's bank runs while a person in it is waited for."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from domain.spans import SECOND, Span, after, overlap
+
+RestsOf = Callable[[str | None], Sequence[Span]]
+"""When clocks stand still for a player or, given None, for everybody."""
+
+
+class ClockTerms(Struct, frozen=True):
+    initial: int  # seconds, as are the next two
+    increment: int
+    cap: int
+    on_timeout: Literal["bot", "forfeit"] = "bot"
+    holidays: bool = True
+
+    def after_turn(self, bank: int) -> int:
+        # A bank that an admin has raised past the cap gains nothing, but isn't cut back.
+        return max(bank, min(self.cap * SECOND, bank + self.increment * SECOND))
+
+    def on_return(self) -> int:
+        """The bank of a player who takes their seat back, having used theirs up."""
+        return min(self.cap * SECOND, max(self.increment * SECOND, self.initial * SECOND // 10))
+
+    def rests(self, player: str | None, rests_of: RestsOf) -> Sequence[Span]:
+        return rests_of(player if self.holidays else None)
+
+
+class Clocks(Struct, frozen=True):
+    banks: tuple[int, ...] = ()  # milliseconds by seat, as they stood at `since`
+    running: tuple[int, ...] = ()
+    since: int = 0
+    paused: bool = False
+
+    def left(self, seat: int, now: int, rests: Sequence[Span]) -> int:
+        spent = max(0, now - self.since) - overlap(rests, self.since, now)
+        return max(0, self.banks[seat] - spent)
+
+    def deadline(self, seat: int, rests: Sequence[Span]) -> int:
+        return after(self.since, self.banks[seat], rests)

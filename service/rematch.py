@@ -1,0 +1,54 @@
+"""Playing again with the same people. Everybody who asks arrives at the same new game."""
+
+from itertools import count
+
+from domain.table import commands as c
+from domain.table.play import acting_seat
+from domain.table.seating import agree_terms
+from domain.table.sitting import Sitting
+from domain.table.state import Table
+from domain.words import Refusal
+from service.caller import Caller
+from service.games import Games, stream_of
+from service.seal import Seal
+
+
+def rematch(games: Games, seal: Seal, game: str, caller: Caller) -> tuple[str, Table]:
+    old = games.load(game, caller.player)
+    acting_seat(old, caller.player)
+    if old.status != "finished":
+        raise Refusal("not_finished", "The game is not over yet.")
+    again, _ = find_rematch(games, seal, game)
+    before = old.terms
+    terms = agree_terms(
+        before.game,
+        before.options,
+        before.seats,
+        host=caller.player,
+        hot_seat=before.hot_seat,
+        visibility=before.visibility,
+        shuffle_seats=not before.hot_seat,
+        position=before.position,
+        clock=before.clock,
+        guests=tuple(sorted({seat.player for seat in old.seats if seat.player})),
+    )
+
+    def seat_host_and_bots(sitting: Sitting) -> None:
+        for seat in old.seats:
+            if seat.player == caller.player:
+                sitting.give(c.Join(caller.player), caller.player)
+            elif seat.bot and not seat.player:
+                sitting.give(c.AddBot(seat.bot), caller.player)
+
+    games.open(again, terms, seat_host_and_bots, caller.receipt)
+    return again, games.join(again, caller, games.invite(again))
+
+
+def find_rematch(games: Games, seal: Seal, game: str) -> tuple[str, Table | None]:
+    """The rematch's id, and its table if somebody has opened it. A cancelled one is passed over."""
+    for attempt in count():
+        again = seal("rematch", game, str(attempt))
+        found = games.tables.find(stream_of(again))
+        if not found or found.state.status != "cancelled":
+            break
+    return again, found.state if found else None

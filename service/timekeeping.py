@@ -1,0 +1,110 @@
+"""Holidays, outages, and the time that they leave on a clock."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Thread
+
+from domain import rests
+from domain.events import Event, Json
+from domain.log import Cause, numbered
+from domain.rests import Rests
+from domain.spans import Span
+from domain.table import timing
+from domain.table.state import Table
+from projections.timestamps import written
+from service.repository import Repository
+from service.storage.connection import StorageError
+from service.storage.store import Store
+
+OUTAGES = "outages:server"
+PULSE = "pulse"
+BEAT_SECONDS = 0.5
+LONGEST_SILENCE = 2000  # a longer gap between two beats was an outage
+
+
+class Timekeeping:
+    """The server is up while some web process can write to Redis, which it shows by a pulse."""
+
+    def __init__(self, store: Store, now: Callable[[], int]) -> None:
+        self._data, self._now = store.data, now
+        self._rests = Repository(store.streams, rests.replay, lambda *_: {})
+
+    def rests_of(self, player: str | None) -> list[Span]:
+        # The pulse is read first: by the time that it has moved on, the outage is in the stream.
+        silence = self._silence()
+        holidays = self._spans(f"holidays:{player}") if player else ()
+        return [*silence, *self._spans(OUTAGES), *holidays]
+
+    def time_left(self, table: Table, at: int | None = None) -> dict[int, int]:
+        return timing.time_left(table, self._now() if at is None else at, self.rests_of)
+
+    def last_seen_up(self) -> int:
+        [pulse] = self._data.get(PULSE, "at")
+        return int(pulse) if pulse else self._now()
+
+    def beat(self) -> None:
+        now = self._now()
+        for span in self._silence():
+            self._record(OUTAGES, lambda _: rests.ServerWasDown(*span), "note_outage")  # noqa: B023
+        self._data.put(PULSE, {"at": str(now)})
+
+    def keep_beating(self) -> None:
+        def beat_on() -> None:
+            while True:
+                with suppress(StorageError):
+                    self.beat()
+                time.sleep(BEAT_SECONDS)
+
+        Thread(target=beat_on, daemon=True).start()
+
+    def book_holiday(self, player: str, start: int | None, days: int) -> None:
+        now = self._now()
+        self._record(
+            f"holidays:{player}",
+            lambda taken: rests.book_holiday(taken, start, days, now),
+            "book_holiday",
+            player,
+        )
+
+    def end_holiday(self, player: str, start: int) -> None:
+        now = self._now()
+        self._record(
+            f"holidays:{player}",
+            lambda taken: rests.end_holiday(taken, start, now),
+            "end_holiday",
+            player,
+        )
+
+    def export(self, player: str) -> Json:
+        spans, now = sorted(self._spans(f"holidays:{player}")), self._now()
+        return {
+            "days_a_year": rests.HOLIDAY_DAYS_A_YEAR,
+            "days_left": round(rests.days_left(spans, rests.year_of(now)), 2),
+            "holidays": [
+                {"id": str(start), "start": written(start), "end": written(end), "over": end <= now}
+                for start, end in spans
+            ],
+        }
+
+    def forget(self, player: str) -> None:
+        """Holidays stay in their stream, under an id that leads to nobody."""
+
+    def _silence(self) -> list[Span]:
+        pulse, now = self.last_seen_up(), self._now()
+        return [Span(pulse, now)] if now - pulse > LONGEST_SILENCE else []
+
+    def _spans(self, stream: str) -> tuple[Span, ...]:
+        found = self._rests.find(stream)
+        return found.state.spans if found else ()
+
+    def _record(
+        self, stream: str, decide: Callable[[Rests], Event], command: str, by: str | None = None
+    ) -> None:
+        cause = Cause({"type": command}, by)
+        self._rests.write(
+            stream,
+            lambda state: numbered(
+                cause, [decide(state or Rests())], (state or Rests()).version, self._now()
+            ),
+        )
