@@ -1,18 +1,28 @@
 """Reading games from their views."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from domain.events import Json
 from domain.log import Entry
 from projections import listings
-from projections.board import board_view, seats_of
+from projections.board import board_view, seats_of, waits_on
 from service.games import Games, id_of, stream_of
 from service.projector import Projector
 from service.repository import not_found
 from service.storage.store import Store
 
-HEARTBEAT_SECONDS = 15
+
+class Place(NamedTuple):
+    """A game's place on a list. It stays a good bookmark after the game has left the list."""
+
+    rank: int
+    game: str
+
+
+class Page(NamedTuple):
+    boards: dict[str, Json]
+    next: Place | None
 
 
 class Reading:
@@ -46,10 +56,47 @@ class Reading:
     def listed(self, name: str, limit: int) -> list[str]:
         return [id_of(stream) for _, stream in self._store.views.listed(name, limit)]
 
+    def page(
+        self, name: str, limit: int, after: Place | None, belongs: Callable[[Json], bool]
+    ) -> Page:
+        """Part of a list, newest first. A list may lag, so each game is asked if it `belongs`."""
+        before = (after.rank, stream_of(after.game)) if after else None
+        found = self._store.views.listed(name, limit + 1, before)
+        places = [Place(rank, id_of(stream)) for rank, stream in found[:limit]]
+        boards = self.boards([place.game for place in places])
+        kept = {game: board for game, board in boards.items() if belongs(board)}
+        return Page(kept, places[-1] if len(found) > limit else None)
+
+    def lobby(self, status: str, game: str | None, limit: int, after: Place | None) -> Page:
+        def belongs(board: Json) -> bool:
+            return bool(board["status"] == status and board["visibility"] == "public")
+
+        return self.page(listings.lobby(status, game), limit, after, belongs)
+
+    def finished_by(self, player: str, reader: str | None, limit: int, after: Place | None) -> Page:
+        own = player == reader
+
+        def belongs(board: Json) -> bool:
+            return bool(seats_of(board, player)) and (own or board["visibility"] == "public")
+
+        name = listings.my_past(player) if own else listings.public_past(player)
+        return self.page(name, limit, after, belongs)
+
+    def turns_of(self, player: str, limit: int) -> list[str]:
+        """The games that wait on the player, longest first.
+
+        Every open tab asks this, so a board is read only where its view is behind.
+        """
+        streams = self._store.views.lowest(listings.my_turn(player), limit)
+        stored = dict(zip(map(id_of, streams), self._store.views.current(streams), strict=True))
+        moved = self.boards([game for game, view in stored.items() if view is None])
+        unmoved = [game for game, view in stored.items() if view is not None]
+        return unmoved + [game for game, board in moved.items() if waits_on(board, player)]
+
     def games_of(self, player: str, limit: int) -> dict[str, Json]:
         """Those that wait on the player, longest first; then other live ones; then past ones."""
         games = [
-            *reversed(self.listed(listings.my_turn(player), limit)),
+            *map(id_of, self._store.views.lowest(listings.my_turn(player), limit)),
             *self.listed(listings.my_live(player), limit),
             *self.listed(listings.my_past(player), limit),
         ]
@@ -61,16 +108,11 @@ class Reading:
 
     def follow(self, stream: str, after: int) -> Iterator[Iterable[Entry]]:
         """Entries as they are stored. An empty batch is a heartbeat."""
-        signals = self._store.signals
-        with signals.watch(stream) as moved:
-            while not signals.closed:
-                moved.clear()
-                entries = self._store.streams.read(stream, after)
-                after += len(entries)
-                yield entries
-                del entries  # an idle stream should not hold a whole game in memory
-                while not moved.wait(HEARTBEAT_SECONDS):
-                    yield ()
+        for changed in self._store.signals.changes(stream):
+            entries = self._store.streams.read(stream, after) if changed else []
+            after += len(entries)
+            yield entries
+            del entries  # an idle stream should not hold a whole game in memory
 
     def _documents(
         self, game: str, player: str | None, invite: str | None, *more: str

@@ -8,6 +8,8 @@ from threading import Event, Thread
 from service.storage import keys
 from service.storage.connection import Client, StorageError
 
+HEARTBEAT_SECONDS = 15
+
 
 class Signals:
     """A signal carries no events: a watcher reads the stream, so a lost signal loses nothing."""
@@ -17,6 +19,15 @@ class Signals:
         self._watchers: dict[str, set[Event]] = {}
         self._listener: Thread | None = None
         self.closed = False
+
+    def changes(self, name: str) -> Iterator[bool]:
+        """True at first and whenever `name` may have changed, and False as a heartbeat."""
+        with self.watch(name) as moved:
+            while not self.closed:
+                moved.clear()
+                yield True
+                while not moved.wait(HEARTBEAT_SECONDS):
+                    yield False
 
     @contextmanager
     def watch(self, stream: str) -> Iterator[Event]:

@@ -79,6 +79,14 @@ class ViewStore:
         found = ((int(rank), stream.decode()) for stream, rank in chain(*pipe.execute()))
         return sorted((each for each in found if not before or each < before), reverse=True)[:limit]
 
+    def lowest(self, name: str, limit: int) -> list[str]:
+        """The streams at the foot of a list, lowest first."""
+        pipe = self._redis.pipeline(transaction=False)
+        for tag in keys.TAGS:
+            pipe.zrange(keys.listing(tag, name), 0, limit - 1, withscores=True)
+        found = sorted((rank, stream.decode()) for stream, rank in chain(*pipe.execute()))
+        return [stream for _, stream in found[:limit]]
+
     def size(self, name: str) -> int:
         pipe = self._redis.pipeline(transaction=False)
         for tag in keys.TAGS:

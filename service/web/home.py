@@ -19,7 +19,12 @@ pages = Blueprint("home", __name__)
 @pages.get("/")
 def home() -> str:
     me = viewer()
-    return render_template("home.html", games=my_games(me.id, 40) if me else [])
+    games = my_games(me.id, 40) if me else []
+    return render_template(
+        "home.html",
+        waiting=[game for game in games if game["your_turn"]],
+        others=[game for game in games if not game["your_turn"]],
+    )
 
 
 @pages.get("/new/<name>")

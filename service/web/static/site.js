@@ -1,8 +1,14 @@
 // What every page does.
 import "./forms.js";
 import { showTimes } from "./times.js";
+import { watchTurns } from "./turns.js";
 
 showTimes();
+watchTurns();
+
+const menu = document.getElementById("menu");
+document.addEventListener("click", ({ target }) => (menu.open &&= menu.contains(target)));
+document.addEventListener("keydown", ({ key }) => (menu.open &&= key !== "Escape"));
 
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");

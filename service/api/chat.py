@@ -1,0 +1,126 @@
+"""Routes for chat and muting."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+
+from flask import Response
+from marshmallow import Schema, fields
+
+from domain.events import Json
+from domain.shapes import text
+from domain.words import Refusal, invalid, say
+from projections.board import seats_of
+from projections.timestamps import written
+from service.api.game_shapes import InviteShape, PersonShape, moment, number
+from service.api.routes import Routes
+from service.chat import LONGEST_MESSAGE
+from service.context import caller, player, velodrome, viewer_id
+from service.repository import not_found
+from service.showing import person
+from service.storage.chat import Message
+from service.storage.connection import StorageError
+
+routes = Routes("chat", "Chat at a table. Its players write; whoever may see the game may read")
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
+
+class NewMessageShape(Schema):
+    text = text(LONGEST_MESSAGE, required=True)
+
+
+class MessageShape(Schema):
+    id = fields.String(required=True)
+    player = fields.Nested(PersonShape, required=True)
+    at = moment(required=True)
+    text = fields.String(required=True)
+
+
+class MutesShape(Schema):
+    muted = fields.List(fields.Nested(PersonShape), required=True)
+
+
+class ChatShape(MutesShape):
+    messages = fields.List(fields.Nested(MessageShape), required=True)
+    next = fields.String(required=True, allow_none=True)
+
+
+class ChatQueryShape(InviteShape):
+    limit = number(1, 500, load_default=200)
+    cursor = number(1, load_default=None, metadata={"description": "`next`, for earlier messages."})
+
+
+@routes.on("GET /games/<game>/chat", ChatShape, query=ChatQueryShape, public=True)
+def read(query: Json, game: str) -> Json:
+    """The latest messages, oldest first. `muted` names the writers whom I have left out."""
+    velodrome().reading.board(game, viewer_id(), query["invite"])
+    messages, first = velodrome().chat.latest(game, query["limit"], query["cursor"])
+    writers = {message.player for message in messages.values()}
+    muted, names = velodrome().chat.muted_by(viewer_id()), velodrome().players.names(writers)
+    return {
+        "messages": [_shown(n, m, names) for n, m in messages.items() if m.player not in muted],
+        "muted": _people(muted & writers, names),
+        "next": str(first) if first > 1 else None,
+    }
+
+
+@routes.on(
+    "POST /games/<game>/chat", MessageShape, status=201, body=NewMessageShape, idempotent=True
+)
+def write(body: Json, game: str) -> Json:
+    """Say something. It doesn't move the game's version."""
+    me, said = player(), body["text"].strip()
+    if not seats_of(velodrome().reading.board(game, me.id), me.id):
+        raise Refusal("not_a_player", "Only this game's players can write in its chat.")
+    if not said or _CONTROLS.search(said):
+        raise invalid("text", say("Write some text, without control characters."))
+    posted = velodrome().chat.post(game, caller(), said, paced=velodrome().settings.rate_limits)
+    return _shown(*posted, {me.id: me.name})
+
+
+@routes.on("GET /games/<game>/chat/stream", "text/event-stream", query=InviteShape, public=True)
+def stream(query: Json, game: str) -> Response:
+    """A server-sent event at once, and one when the chat changes: read it again on each."""
+    velodrome().reading.board(game, viewer_id(), query["invite"])
+    revisions = velodrome().chat.revisions(game)
+
+    def signals() -> Iterator[str]:
+        yield "retry: 1000\n\n"
+        with suppress(StorageError):  # ending the answer makes the client connect again
+            for n in revisions:
+                yield ": still here\n\n" if n is None else f'id: {n}\ndata: {{"revision":{n}}}\n\n'
+
+    return Response(signals(), mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})
+
+
+@routes.on("GET /me/mutes", MutesShape)
+def mutes() -> Json:
+    """The players whom I have muted."""
+    muted = velodrome().chat.muted_by(player().id)
+    return {"muted": _people(muted, velodrome().players.names(muted))}
+
+
+@routes.on("PUT /me/mutes/<other>", None, status=204)
+def mute(other: str) -> None:
+    """Hide a player's messages from me, in every game. They are not told."""
+    if not velodrome().players.names([other]):
+        raise not_found()
+    if other == player().id:
+        raise Refusal("cannot_mute_yourself", "You can't mute yourself.")
+    velodrome().chat.mute(player().id, other)
+
+
+@routes.on("DELETE /me/mutes/<other>", None, status=204)
+def unmute(other: str) -> None:
+    """Show a player's messages again."""
+    velodrome().chat.unmute(player().id, other)
+
+
+def _shown(number: int, message: Message, names: Mapping[str, str]) -> Json:
+    writer = person(message.player, names)
+    return {"id": str(number), "player": writer, "at": written(message.at), "text": message.text}
+
+
+def _people(players: Iterable[str], names: Mapping[str, str]) -> list[Json | None]:
+    return [person(each, names) for each in sorted(players) if each in names]

@@ -1,0 +1,71 @@
+"""Routes that find games and players."""
+
+from marshmallow import Schema, fields
+
+from domain.catalogue import GAMES
+from domain.events import Json
+from domain.shapes import one_of
+from projections.timestamps import written
+from service.accounts.players import account_of
+from service.api.game_shapes import PersonShape, moment
+from service.api.paging import GamePageShape, PageQueryShape, shown_page
+from service.api.routes import Routes
+from service.context import player as me
+from service.context import velodrome, viewer_id
+from service.repository import not_found
+
+routes = Routes("lobby", "Finding games and players")
+
+MOST_TURNS = 200
+
+
+class LobbyQueryShape(PageQueryShape):
+    status = one_of(["open", "active"], load_default="open")
+    game = one_of(GAMES)
+
+
+class ProfileShape(PersonShape):
+    created_at = moment(required=True)
+
+
+class WaitingShape(Schema):
+    count = fields.Integer(required=True, metadata={"description": f"{MOST_TURNS} at most."})
+    games = fields.List(fields.String(), required=True)
+
+
+@routes.on("GET /games", GamePageShape, query=LobbyQueryShape, public=True)
+def lobby(query: Json) -> Json:
+    """Public games to join or to watch, newest first."""
+    reading = velodrome().reading
+    return shown_page(
+        reading.lobby(query["status"], query.get("game"), query["limit"], query["cursor"])
+    )
+
+
+@routes.on("GET /me/turns", WaitingShape)
+def my_turns() -> Json:
+    """The ids of the games that wait on me, the longest wait first. Cheap enough to poll."""
+    games = velodrome().reading.turns_of(me().id, MOST_TURNS)
+    return {"count": len(games), "games": games}
+
+
+@routes.on("GET /players/<player>", ProfileShape, public=True)
+def profile(player: str) -> Json:
+    """A player, as anyone may see them."""
+    return shown_profile(player)
+
+
+@routes.on("GET /players/<player>/games", GamePageShape, query=PageQueryShape, public=True)
+def finished_games(query: Json, player: str) -> Json:
+    """A player's finished games, latest first. Only they see their private ones here."""
+    shown_profile(player)
+    return shown_page(
+        velodrome().reading.finished_by(player, viewer_id(), query["limit"], query["cursor"])
+    )
+
+
+def shown_profile(player: str) -> Json:
+    name, created_at = velodrome().store.data.get(account_of(player), "name", "created_at")
+    if not name:
+        raise not_found()
+    return {"id": player, "name": name, "created_at": written(int(created_at or 0))}

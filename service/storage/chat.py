@@ -1,0 +1,115 @@
+"""A game's chat: one hash, outside the game's stream."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from service.storage import keys
+from service.storage.store import Store
+
+# `rested` is when a player's allowance is whole again. Each message puts that off by one pause.
+_ADD = """
+local chat, name, player, message, receipt, digest = KEYS[1], unpack(ARGV, 2, 6)
+local now, most, pause, burst = tonumber(ARGV[7]), tonumber(ARGV[8]), ARGV[9], ARGV[10]
+local first = redis.call('HGET', chat, player .. ':receipt:' .. receipt)
+if first then
+  local id, at, asked = string.match(first, '(%d+) (%d+) (.*)')
+  return {asked == digest and 'stored' or 'reused', tonumber(id), tonumber(at)}
+end
+local count, rested = unpack(redis.call('HMGET', chat, player .. ':count', player .. ':rested'))
+if (tonumber(count) or 0) >= most then return {'full', 0, 0} end
+rested = math.max(tonumber(rested) or 0, now) + pause
+local allowed = rested - pause * burst
+if tonumber(pause) > 0 and allowed > now then return {'early', 0, allowed} end
+local id = redis.call('HINCRBY', chat, 'last', 1)
+redis.call('HSET', chat, 'message:' .. id, message, player .. ':rested', rested)
+redis.call('HINCRBY', chat, player .. ':count', 1)
+if receipt ~= '' then
+  redis.call('HSET', chat, player .. ':receipt:' .. receipt, id .. ' ' .. ARGV[7] .. ' ' .. digest)
+end
+redis.call('HINCRBY', chat, 'revision', 1)
+redis.call('PUBLISH', ARGV[1], name)
+return {'stored', id, now}
+"""
+_DROP = """
+local dropped = 0
+for i = 3, #ARGV do dropped = dropped + redis.call('HDEL', KEYS[1], ARGV[i]) end
+if dropped > 0 then
+  redis.call('HINCRBY', KEYS[1], 'revision', 1)
+  redis.call('PUBLISH', ARGV[1], ARGV[2])
+end
+return dropped
+"""
+
+
+class Message(msgspec.Struct, frozen=True):
+    player: str
+    at: int
+    text: str
+
+
+class Allowance(NamedTuple):
+    """A player may write `most` messages: `burst` at once, and then one every `pause` ms."""
+
+    most: int
+    pause: int
+    burst: int
+
+
+def _name(game: str) -> str:
+    return f"chat:{game}"
+
+
+class Chats:
+    def __init__(self, store: Store) -> None:
+        self._redis, self._data, self._signals = store._redis, store.data, store.signals
+
+    def add(
+        self, game: str, message: Message, receipt: tuple[str, str] | None, allowance: Allowance
+    ) -> tuple[str, int, int]:
+        """("stored", id, time), ("early", 0, when it is allowed), "full" or "reused"."""
+        about = message.player, msgspec.json.encode(message), *(receipt or ("", "")), message.at
+        outcome, number, at = self._redis.eval(
+            _ADD, 1, keys.data(_name(game)), keys.CHANNEL, _name(game), *about, *allowance
+        )
+        return outcome.decode(), number, at
+
+    def latest(self, game: str, limit: int, before: int | None) -> tuple[dict[int, Message], int]:
+        """What is left of the last `limit` messages, and the id at which they begin."""
+        end = self._counter(game, "last") + 1
+        end = min(end, before or end)
+        ids = range(max(1, end - limit), end)
+        found = self._data.get(_name(game), *(f"message:{n}" for n in ids)) if ids else []
+        return {n: _read(each) for n, each in zip(ids, found, strict=True) if each}, ids.start
+
+    def written_by(self, game: str, player: str) -> dict[int, Message]:
+        messages = {
+            int(field.removeprefix("message:")): _read(value)
+            for field, value in self._data.read(_name(game)).items()
+            if field.startswith("message:")
+        }
+        return {n: messages[n] for n in sorted(messages) if messages[n].player == player}
+
+    def remove(self, game: str, message: str) -> bool:
+        return self._drop(game, f"message:{message}")
+
+    def forget(self, game: str, player: str) -> None:
+        own = [field for field in self._data.read(_name(game)) if field.startswith(f"{player}:")]
+        self._drop(game, *own, *(f"message:{n}" for n in self.written_by(game, player)))
+
+    def revisions(self, game: str) -> Iterator[int | None]:
+        """A number that grows with every change. None is a heartbeat."""
+        for changed in self._signals.changes(_name(game)):
+            yield self._counter(game, "revision") if changed else None
+
+    def _counter(self, game: str, field: str) -> int:
+        return int(self._data.get(_name(game), field)[0] or 0)
+
+    def _drop(self, game: str, *fields: str) -> bool:
+        name = _name(game)
+        return bool(self._redis.eval(_DROP, 1, keys.data(name), keys.CHANNEL, name, *fields))
+
+
+def _read(stored: str) -> Message:
+    return msgspec.json.decode(stored, type=Message)

@@ -1,0 +1,49 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+CLOCK = {"initial": 86400, "increment": 86400, "cap": 86400}
+
+
+def test_strangers_meet_in_the_lobby_chat_and_mute(visit):
+    aiko, ben = visit().named("Aiko"), visit(phone=True).named("Ben")
+    game = aiko.opens(game="spokes", seats=2)
+    expect(aiko.page.locator("#chat")).to_be_hidden()
+    listing = ben.page.locator(f"#open a[href='/games/{game['id']}']")
+    for _ in range(100):  # until a worker has listed it
+        ben.page.goto("/lobby")
+        if listing.count():
+            break
+    ben.finds_it_usable()
+    listing.click()
+    ben.press("Take a seat")
+
+    aiko.page.get_by_label("Message", exact=True).fill("<b>Hello</b>")
+    aiko.page.keyboard.press("Enter")
+    expect(ben.page.locator("#chat-log p")).to_have_text("<b>Hello</b>")
+    ben.page.click("#chat-muting summary")
+    ben.finds_it_usable()
+    ben.press(f"Mute {aiko.name}")
+    expect(ben.page.locator("#chat-log p")).to_have_count(0)
+    ben.press(f"Unmute {aiko.name}")
+    ben.page.locator("#chat-log a").click()
+    expect(ben.page.locator("h1")).to_have_text(aiko.name)
+    ben.finds_it_usable()
+
+
+@pytest.mark.parametrize("locale", ["en", "ja"])
+def test_the_title_counts_my_turns_and_a_one_row_masthead_leads_to_the_next(visit, locale):
+    hana = visit(phone=True, locale=locale).named("Hana")
+    first = hana.opens(game="spokes", options={"mode": "solo"}, clock=CLOCK)
+    hana.opens(game="spokes", options={"mode": "solo"})
+    expect(hana.page).to_have_title(re.compile(r"^\(2\) "))
+    assert hana.page.locator(".masthead").bounding_box()["height"] == 44
+    hana.page.click("#next-game")
+    expect(hana.page).to_have_url(re.compile(first["id"]))
+
+    hana.page.goto("/")
+    expect(hana.page.locator("#waiting li")).to_have_count(2)
+    expect(hana.page.locator("#waiting time[data-show=moment]")).to_have_count(1)
+    hana.page.click("#menu summary")
+    hana.finds_it_usable()
