@@ -114,6 +114,6 @@ def unsubscribe(body: Json) -> None:
 
 @routes.on("POST /password-resets", None, status=204, body=ForgottenShape, public=True)
 def ask_for_reset(body: Json) -> None:
-    """Mail a reset link to a player's confirmed address. The answer is the same if there is none."""
+    """Mail a reset link to a player's confirmed address. The answer is alike if there is none."""
     found = velodrome().players.find(body["name"])
     velodrome().notices.ask_to_reset(found.id if found else None)

@@ -69,6 +69,7 @@ def _try(velodrome: Velodrome, box: str, letter: Letter) -> bool:
     else:
         notices.outbox.finish(box, letter)
     if tried:
-        cause = (failure.code, failure.status) if failure else (None, None)
-        notices.note(player, channel, Outcome(now, courier.kind, letter.tries, *cause, retry_at))
+        code, status = (failure.code, failure.status) if failure else (None, None)
+        outcome = Outcome(now, courier.kind, letter.tries, code, status, retry_at)
+        notices.note(player, channel, outcome)
     return not failure

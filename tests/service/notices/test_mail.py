@@ -1,0 +1,170 @@
+import re
+import ssl
+import subprocess
+from contextlib import nullcontext
+from dataclasses import replace
+
+import pytest
+from aiosmtpd.smtp import AuthResult
+from flask import render_template
+
+from service.notices import mail
+from service.notices.attempt import Failure, tls
+from service.notices.messages import Message
+from service.settings import CannotStart, Settings
+from tests.support.client import ok, refusal
+
+ADDRESS = "aiko@example.org"
+SITE = "https://board-games-among-friends.example.org"
+HELLO = Message("id", "Hello", "Hello", SITE)
+
+
+@pytest.fixture
+def inbox(mail_server):
+    return mail_server()
+
+
+@pytest.fixture
+def settings(settings, inbox):
+    url = f"smtp+plain://{inbox.address}"
+    return replace(settings, smtp_url=url, mail_from="V <v@example.org>", public_url=SITE)
+
+
+@pytest.fixture
+def verified(aiko, save, work, inbox, visitor):
+    save(aiko, mail=ADDRESS)
+    work()
+    ok(visitor.post("/mail-verifications", {"token": path_in(inbox.pop()).split("/")[-1]}))
+
+
+@pytest.fixture(scope="module")
+def certificate(tmp_path_factory):
+    file = tmp_path_factory.mktemp("tls") / "server.pem"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test"
+    more = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", file.with_suffix(".key")]
+    subprocess.run([*make.split(), *more, "-out", file], check=True, capture_output=True)
+    return file
+
+
+def path_in(letter):
+    return re.search(rf"{SITE}(\S+)", letter.get_content())[1]
+
+
+def test_an_address_gets_only_its_link_until_that_is_used(aiko, ben, save, work, inbox, app):
+    save(aiko, mail=ADDRESS)
+    work()
+    assert app.test_client().get(path_in(inbox[0])).status_code == 200
+    aiko.open_game(ben)
+    ok(ben.post("/password-resets", {"name": "Aiko"}))
+    work()
+    assert [each["Subject"] for each in inbox] == ["Confirm your address for Velodrome"]
+
+
+def test_a_link_confirms_no_other_address(aiko, save, work, inbox, visitor):
+    save(aiko, mail=ADDRESS)
+    work()
+    save(aiko, mail="ben@example.org")
+    answer = visitor.post("/mail-verifications", {"token": path_in(inbox[0]).split("/")[-1]})
+    assert refusal(answer) == (422, "invalid_link")
+
+
+def test_names_stay_in_the_body(verified, aiko, sign_up, work, inbox):
+    game = aiko.open_game(sign_up("=?utf-8?q?x?= 花"))
+    work()
+    assert (inbox[-1]["To"], path_in(inbox[-1])) == (ADDRESS, f"/games/{game['id']}")
+    assert "=?utf-8?q?x?= 花" in inbox[-1].get_content()
+    assert "花" not in "".join(inbox[-1].values())
+
+
+def test_one_post_unsubscribes_and_a_get_does_not(verified, aiko, ben, work, inbox, app):
+    ok(aiko.post("/me/notices/test"))
+    work()
+    assert inbox.pop()["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
+    path = re.search(rf"List-Unsubscribe: <{SITE}(\S+)>", inbox.raw.decode())[1]
+    assert app.test_client().get(path).status_code == 200
+    assert ok(aiko.get("/me/notices"))["by_mail"]
+    assert app.test_client().post(path, data={"List-Unsubscribe": "One-Click"}).status_code == 200
+    aiko.open_game(ben)
+    work()
+    assert inbox == []
+
+
+def test_many_accounts_cannot_flood_one_mailbox(sign_up, work, inbox, clock, save):
+    players = [sign_up(name) for name in ("Ann", "Bob", "Cat", "Dan")]
+    answers = [p.send("PATCH", "/me/notices", {"mail": f"x+{p.name}@example.org"}) for p in players]
+    work()
+    assert ([each.status_code for each in answers], len(inbox)) == ([200, 200, 200, 429], 3)
+    clock.advance(days=1)
+    assert save(players[-1], mail="x@example.org")["mail"] == "x@example.org"
+
+
+def test_resets_answer_alike_and_are_limited(verified, ben, visitor, work, inbox):
+    for name in ["Nobody", "Ben", *["Aiko"] * 7]:
+        answer = visitor.post("/password-resets", {"name": name})
+        assert (answer.status_code, answer.data) == (204, b"")
+        work("deliveries")
+    assert [(each["To"], each["Subject"]) for each in inbox] == [
+        (ADDRESS, "Reset your Velodrome password")
+    ] * 5
+
+
+def test_a_reset_mail_leads_to_a_page(verified, visitor, work, inbox, app):
+    ok(visitor.post("/password-resets", {"name": "Aiko"}))
+    work()
+    assert 'type="password"' in app.test_client().get(path_in(inbox[0])).text
+
+
+def test_the_address_is_exported_and_then_forgotten(verified, aiko, velodrome, redis):
+    def stored():
+        return str([(key, redis.hgetall(key)) for key in redis.scan_iter(_type="hash")])
+
+    assert velodrome.notices.export(aiko.id)["mail"] == ADDRESS
+    assert ADDRESS in stored()
+    velodrome.notices.forget(aiko.id)
+    assert ADDRESS not in stored()
+
+
+def test_the_settings_card_shows_a_failure(verified, aiko, save, hook, work, app):
+    hook.status = 410
+    save(aiko, webhook_url=hook.url)
+    ok(aiko.post("/me/notices/test"))
+    work()
+    with app.test_request_context(headers={"Authorization": f"Bearer {aiko.token}"}):
+        card = render_template("settings/notices.html")
+    assert "status 410. It will be tried again." in card
+    assert ADDRESS in card
+    assert app.test_client().get(re.search(r'src="(.+?)"', card)[1]).status_code == 200
+
+
+@pytest.mark.parametrize("trusted", [True, False])
+@pytest.mark.parametrize(("scheme", "option"), [("smtp", "tls_context"), ("smtps", "ssl_context")])
+def test_encrypted_mail_needs_a_trusted_certificate(
+    scheme, option, trusted, certificate, mail_server, settings, monkeypatch, request
+):
+    def sign_in(*given):
+        logins.append(tuple(given[-1]))
+        return AuthResult(success=True)
+
+    context, logins = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), []
+    context.load_cert_chain(certificate, certificate.with_suffix(".key"))
+    inbox = mail_server(authenticator=sign_in, auth_require_tls=False, **{option: context})
+    if trusted:
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    tls.cache_clear()
+    request.addfinalizer(tls.cache_clear)
+    secure = replace(settings, smtp_url=f"{scheme}://me:p%40ss@{inbox.address}")
+    with nullcontext() if trusted else pytest.raises(Failure, match="bad_certificate"):
+        mail.send(secure, ADDRESS, HELLO, 0, None)
+    assert (len(inbox), logins) == ((1, [(b"me", b"p@ss")]) if trusted else (0, []))
+
+
+def test_a_server_without_starttls_is_sent_nothing(settings, inbox):
+    with pytest.raises(Failure):
+        mail.send(replace(settings, smtp_url=f"smtp://{inbox.address}"), ADDRESS, HELLO, 0, None)
+    assert inbox == []
+
+
+@pytest.mark.parametrize(("url", "named"), [("a.example", "SMTP_URL"), ("smtp://a", "MAIL_FROM")])
+def test_a_bad_mail_setting_stops_the_start(url, named):
+    with pytest.raises(CannotStart, match=named):
+        Settings("", smtp_url=url)

@@ -1,0 +1,210 @@
+import hmac
+import json
+import time
+from threading import Barrier
+
+import pytest
+
+from service import lanes
+from service.notices import destinations, formats, webhooks
+from service.notices.attempt import Failure
+from service.notices.messages import Message
+from tests.support.client import ok, refusal, to_move
+
+DAYS = 86400
+FOUR_DAYS = {"initial": 4 * DAYS, "increment": 4 * DAYS, "cap": 4 * DAYS}
+
+
+@pytest.fixture
+def tell(work):
+    return lambda: work(lanes.NOTICES, lanes.DELIVERIES)
+
+
+@pytest.fixture
+def waited(aiko, ben, hook, save):
+    """Start a game, in which the player who is waited for has the webhook."""
+
+    def begin(terms=None, **wishes):
+        game = aiko.open_game(ben, **terms or {})
+        player = to_move(game, aiko, ben)
+        save(player, webhook_url=hook.url, **{"kinds": {"game_started": False}} | wishes)
+        return game, player
+
+    return begin
+
+
+def latest(player):
+    [delivery] = ok(player.get("/me/notices"))["deliveries"]
+    return delivery
+
+
+def test_a_game_is_announced_once_however_often_its_jobs_run(waited, hook, tell, velodrome, clock):
+    game, player = waited(kinds={})
+    for step in (tell, tell, lambda: player.resign(game), tell, tell):
+        velodrome.store.marks.mark(lanes.NOTICES, [f"game:{game['id']}"], clock())
+        step()
+    assert sorted(hook.kinds()) == ["game_over", "game_started", "your_turn"]
+    assert {each["url"] for each in hook.notices()} == {f"http://localhost/games/{game['id']}"}
+
+
+def test_each_turn_has_its_own_notice(waited, aiko, ben, hook, tell):
+    game, player = waited()
+    turns = 0
+    for _ in range(8):
+        tell()
+        turns += to_move(game, aiko, ben) == player
+        game = to_move(game, aiko, ben).move(game)
+    assert hook.kinds() == ["your_turn"] * turns
+    assert len({each["id"] for each in hook.notices()}) == turns > 1
+
+
+def test_nothing_is_stored_for_a_table_without_channels(aiko, ben, tell, redis):
+    aiko.open_game(ben)
+    tell()
+    assert redis.keys("*data:outbox*") + redis.keys("*due:notices") == []
+
+
+def test_a_player_who_has_moved_gets_no_retry(waited, hook, tell, work, clock):
+    game, player = waited()
+    hook.status = 500
+    tell()
+    player.move(game)
+    clock.advance(minutes=5)
+    work(lanes.DELIVERIES)
+    assert hook.kinds() == ["your_turn"]
+
+
+def test_a_failure_is_retried_ever_later_then_given_up(waited, hook, tell, clock, redis):
+    _, player = waited()
+    hook.status = 503
+    tell()
+    for tries, seconds in enumerate((30, 120, 600, 3600, 14400), start=1):
+        clock.advance(seconds=seconds - 1)
+        tell()
+        assert (len(hook.requests), latest(player)["state"]) == (tries, "retrying")
+        clock.advance(seconds=1)
+        tell()
+    assert (len(hook.requests), latest(player)["state"]) == (6, "failed")
+    assert "503" in latest(player)["detail"]
+    assert redis.keys("*due:deliveries") == []
+
+
+def test_the_reminder_comes_once_at_a_quarter_in_the_players_words(waited, hook, tell, clock):
+    clock.advance(days=87)  # London's clocks go forward two days later
+    waited({"clock": FOUR_DAYS}, time_zone="Europe/London", language="ja")
+    tell()
+    clock.advance(hours=71)
+    tell()
+    assert hook.kinds() == ["your_turn"]
+    for _ in range(3):
+        clock.advance(hours=1)
+        tell()
+    assert hook.kinds() == ["your_turn", "time_low"]
+    assert "4月2日(火) 13:00 BST" in hook.notices()[1]["text"]
+
+
+def test_json_is_signed_over_the_time_and_the_body(aiko, hook, save, tell, clock):
+    secret = save(aiko, webhook_url=hook.url)["webhook_secret"]
+    ok(aiko.post("/me/notices/test"))
+    tell()
+    [(headers, body)] = hook.requests
+    expected = hmac.new(secret.encode(), b"%d.%b" % (clock() // 1000, body), "sha256").hexdigest()
+    assert headers["Velodrome-Timestamp"] == str(clock() // 1000)
+    assert headers["Velodrome-Signature"] == f"sha256={expected}"
+
+
+@pytest.mark.parametrize("name", formats.FORMATS)
+def test_every_format_carries_the_link(name, waited, hook, tell):
+    game, _ = waited(webhook_format=name)
+    tell()
+    [(headers, body)] = hook.requests
+    assert f"/games/{game['id']}" in headers.get("Click", body.decode())
+
+
+def test_names_become_neither_mentions_nor_markup():
+    message = Message("id", "Subject", "@everyone <!here> *a*", "https://games.example/")
+    discord, slack = (json.loads(each(message)[0]) for each in (formats.discord, formats.slack))
+    assert discord["content"].startswith(r"\@everyone \<!here\> \*a\*")
+    assert discord["allowed_mentions"] == {"parse": []}
+    words = slack["blocks"][0]["text"]
+    assert (words["type"], words["text"]) == ("plain_text", "@everyone &lt;!here&gt; *a*")
+
+
+def test_a_redirect_is_a_failure_and_is_not_followed(waited, hook, tell):
+    _, player = waited()
+    hook.status = 307
+    tell()
+    assert (len(hook.requests), latest(player)["error"]) == (1, "refused")
+
+
+def test_the_connection_goes_to_the_address_that_was_checked(hook, monkeypatch):
+    def check(url, private):
+        return destinations.check_url(url, private=private, resolve=lambda _: ["127.0.0.1"])
+
+    monkeypatch.setattr(webhooks, "check_url", check)
+    webhooks.post(f"http://hook.invalid:{hook.server_port}/", b"{}", {}, private=True)
+    assert hook.requests[0][0]["Host"] == f"hook.invalid:{hook.server_port}"
+
+
+def test_a_receiver_that_drips_its_answer_is_cut_off(hook, monkeypatch):
+    def drip(request):
+        for _ in range(500):
+            request.wfile.write(b"H")
+            time.sleep(0.02)
+
+    hook.before_answering = drip
+    monkeypatch.setattr(webhooks, "SECONDS", 0.2)
+    with pytest.raises(Failure, match="timed_out"):
+        webhooks.post(hook.url, b"{}", {}, private=True)
+
+
+def test_players_are_served_at_once(aiko, ben, hook, save, tell):
+    both = Barrier(2, timeout=4)
+    hook.before_answering = lambda _: both.wait()
+    for player in (aiko, ben):
+        save(player, webhook_url=hook.url)
+        ok(player.post("/me/notices/test"))
+    tell()
+    assert [latest(player)["state"] for player in (aiko, ben)] == ["sent", "sent"]
+
+
+def test_a_letter_posted_during_a_delivery_is_not_lost(waited, hook, tell, velodrome):
+    _, player = waited()
+    hook.before_answering = lambda _: len(hook.requests) < 3 and velodrome.notices.test(player.id)
+    tell()
+    assert hook.kinds() == ["your_turn", "test", "test"]
+
+
+def test_a_letter_whose_worker_died_is_sent_later(waited, hook, work, tell, velodrome, clock):
+    _, player = waited()
+    work(lanes.NOTICES)
+    velodrome.notices.outbox.take(f"outbox:{player.id}:webhook", clock(), clock() + 60_000)
+    tell()
+    assert hook.kinds() == []
+    clock.advance(minutes=1)
+    tell()
+    assert hook.kinds() == ["your_turn"]
+
+
+def test_a_finished_game_is_forgotten(waited, tell, clock, redis):
+    game, player = waited()
+    tell()
+    player.resign(game)
+    tell()
+    clock.advance(days=3)
+    ok(player.post("/me/notices/test"))
+    tell()
+    assert redis.keys("*data:outbox*") == []
+
+
+@pytest.mark.parametrize(
+    "bad", [{"webhook_url": "hook"}, {"time_zone": "../x"}, {"mail": "a@b.example\n"}]
+)
+def test_a_bad_setting_is_refused_by_name(aiko, bad):
+    answer = aiko.send("PATCH", "/me/notices", bad)
+    assert (refusal(answer), [answer.json["field"]]) == ((400, "invalid_request"), list(bad))
+
+
+def test_without_mail_the_forgot_page_names_the_hosts_command(app, visitor):
+    assert "velodrome reset-password NAME" in app.test_client().get("/forgot").text
+    assert refusal(visitor.post("/password-resets", {"name": "A"})) == (422, "mail_unavailable")
