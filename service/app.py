@@ -6,6 +6,7 @@ from flask import Flask, Response
 
 from service.api.document import add_api
 from service.json_body import FastJson
+from service.limits import limit_rates
 from service.problems import answer_errors
 from service.web.site import add_pages
 from service.wiring import Velodrome
@@ -34,6 +35,7 @@ def create_app(velodrome: Velodrome) -> Flask:
     add_api(app)
     add_pages(app)
     answer_errors(app)
+    limit_rates(app, velodrome.settings)
 
     @app.get("/healthz")
     def health() -> dict[str, str]:

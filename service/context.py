@@ -1,11 +1,13 @@
 """What a request knows: the service, who is asking, and in which language."""
 
+from collections.abc import Callable
 from hashlib import sha256
 
 from flask import current_app, g, request, session
 from flask_wtf.csrf import validate_csrf
 from wtforms import ValidationError
 
+from domain.events import Json
 from domain.words import Refusal, invalid, say
 from projections.language import LANGUAGES, speak
 from service.accounts.players import Player
@@ -76,12 +78,21 @@ def caller() -> Caller:
     return Caller(who, Receipt(velodrome().seal("receipt", who, key), digest))
 
 
-def keep_signed_in(new_token: str) -> None:
-    """Put the token in a cookie if one of our pages asked. Programs get no cookie."""
-    if CSRF_HEADER in request.headers:
-        _check_csrf()
+def keep_signed_in(sign_in: Callable[[], tuple[Player, str]]) -> Json:
+    """Sign in, and put the token in a cookie if one of our pages asked. Programs get no cookie."""
+    from_a_page = CSRF_HEADER in request.headers
+    if from_a_page:
+        _check_csrf()  # first, or an expired page would use up a name or a reset link
+    who, new_token = sign_in()
+    if from_a_page:
         session["token"] = new_token
         session.permanent = True
+    return {"id": who.id, "name": who.name, "token": new_token}
+
+
+def drop_cookie() -> None:
+    if "Authorization" not in request.headers:
+        session.pop("token", None)
 
 
 def public_url() -> str:

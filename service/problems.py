@@ -20,6 +20,7 @@ STATUS = {
     "not_a_player": 403,
     "not_an_admin": 403,
     "csrf_failed": 403,
+    "wrong_password": 403,
     "not_found": 404,
     "method_not_allowed": 405,
     "stale_version": 409,

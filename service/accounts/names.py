@@ -6,10 +6,18 @@ from functools import cache
 import regex
 
 from domain.words import invalid, say
+from projections.language import LANGUAGES, speak
+from projections.names import BOT_LEVELS, ERASED
 
 LONGEST = 40
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800]")
 _UNFIT = regex.compile(r"[\p{Cc}\p{Co}\p{Cs}\p{Bidi_Control}]")
+_CAPITAL = regex.compile(r"(?![A-Z])\p{Lu}")
+_SECOND_DOT = regex.compile(r"(?<=[ij])\u0307+")
+# Unicode likens several small Cyrillic and Greek letters to these, and stops there.
+_SMALL_CAPITALS = str.maketrans(
+    {"\u0299": "b", "\u029c": "h", "\u0138": "k", "\u028d": "rn", "\u1d1b": "t"}
+)
 
 
 def tidy(name: str, field: str = "name", longest: int = LONGEST) -> str:
@@ -21,19 +29,47 @@ def tidy(name: str, field: str = "name", longest: int = LONGEST) -> str:
     return name
 
 
-def looks(name: str) -> list[str]:
-    """What a name looks like, as typed and in lower case. Two names may share neither.
+def plain(name: str) -> str:
+    """A name without regard to case, width, spacing or invisible characters."""
+    return _bare(name).casefold()
 
-    It takes both: "Ian" looks like "lan" as typed, and like "ian" in lower case.
+
+def looks(name: str) -> list[str]:
+    """What a name looks like, as typed and in lower case. Two names may share no look.
+
+    It takes both: "Ian" looks like "lan" as typed, and like "ian" in lower case. A Greek capital
+    may look Latin where its small letter does not, so it is also lowered as the Latin one.
     """
-    bare = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", name)).split())
-    return sorted({_skeleton(bare), _skeleton(bare.casefold())})
+    bare = _bare(name)
+    latin = _CAPITAL.sub(lambda letter: _skeleton(letter[0]).replace("l", "i"), bare)
+    return sorted({_skeleton(bare), _skeleton(bare.casefold()), _skeleton(latin.casefold())})
+
+
+def reserved(name: str) -> bool:
+    """Whether it passes for what is shown at a seat that has no named player."""
+    return any(look.replace(" ", "") in _reserved_looks() for look in looks(name))
+
+
+def _bare(name: str) -> str:
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", name)).split())
 
 
 def _skeleton(name: str) -> str:
     """After Unicode's TR39: each letter becomes the one that stands for its look-alikes."""
     letters = unicodedata.normalize("NFD", name).translate(_prototypes())
-    return letters.casefold().translate(_prototypes())
+    letters = letters.casefold().translate(_prototypes()).translate(_SMALL_CAPITALS)
+    return _SECOND_DOT.sub("", letters)
+
+
+@cache
+def _reserved_looks() -> frozenset[str]:
+    return frozenset(
+        look.replace(" ", "")
+        for words in (*BOT_LEVELS.values(), ERASED, say("Free seat"))
+        for language in LANGUAGES
+        for seat in ("", *range(1, 10))  # seats with the same name are numbered
+        for look in looks(f"{speak(words, language)} {seat}")
+    )
 
 
 @cache

@@ -12,7 +12,11 @@ def hashed(password: str) -> str:
     return aside(lambda: PasswordHasher().hash(password))
 
 
-def matches(stored: str, password: str) -> bool:
+def matches(stored: str | None, password: str) -> bool:
+    if not stored:
+        hashed(password)  # as slow as a check, so the time taken gives nothing away
+        return False
+
     def check() -> bool:
         try:
             return PasswordHasher().verify(stored, password)

@@ -12,6 +12,7 @@ from service.accounts import names, passwords
 from service.storage.data import Data
 
 NAMES = "names"
+FIELD_PREFIX = "token:"
 
 
 class Player(NamedTuple):
@@ -25,7 +26,7 @@ def account_of(player: str) -> str:
 
 def token_field(token: str) -> str:
     """Only this hash is stored. A token is long and random, so a fast hash is enough."""
-    return f"token:{sha256(token.encode()).hexdigest()[:32]}"
+    return f"{FIELD_PREFIX}{sha256(token.encode()).hexdigest()[:32]}"
 
 
 class Players:
@@ -39,7 +40,8 @@ class Players:
             account["password"] = passwords.hashed(password)
         # The account comes first: a crash in between then leaves no name taken by nobody.
         self._data.put(account_of(player.id), account)
-        if not self._data.claim(NAMES, names.looks(player.name), player.id):
+        looks = names.looks(player.name)
+        if names.reserved(player.name) or not self._data.claim(NAMES, looks, player.id):
             self._data.erase(account_of(player.id))
             raise Refusal("name_taken", "That name, or one that looks like it, is taken.")
         return player, self.issue_token(player.id)
@@ -55,6 +57,12 @@ class Players:
         player = token.partition(".")[0]
         name, known = self._data.get(account_of(player), "name", token_field(token))
         return Player(player, name) if name and known else None
+
+    def find(self, name: str) -> Player | None:
+        """Whoever has this name, in any case or width. A mere look-alike finds nobody."""
+        holders = self.names(self._data.get(NAMES, *names.looks(name)))
+        found = (Player(*holder) for holder in holders.items())
+        return next((each for each in found if names.plain(each.name) == names.plain(name)), None)
 
     def names(self, players: Iterable[str | None]) -> dict[str, str]:
         """Those who have erased their accounts are left out."""

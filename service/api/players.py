@@ -1,14 +1,13 @@
 """Routes for players."""
 
-from flask import session
 from marshmallow import Schema, fields
 
 from domain.events import Json
 from domain.shapes import text
-from service.accounts import passwords
+from service.accounts import my_data, passwords
 from service.api.game_shapes import GameListShape, PersonShape, number
 from service.api.routes import Routes
-from service.context import keep_signed_in, player, velodrome
+from service.context import drop_cookie, keep_signed_in, player, velodrome
 from service.showing import my_games
 
 routes = Routes("players", "Players and their games")
@@ -23,6 +22,10 @@ class SignedInShape(PersonShape):
     token = fields.String(required=True)
 
 
+class MeShape(PersonShape):
+    has_password = fields.Boolean(required=True)
+
+
 class LimitShape(Schema):
     limit = number(1, 1000, load_default=200)
 
@@ -30,22 +33,20 @@ class LimitShape(Schema):
 @routes.on("POST /players", SignedInShape, status=201, body=NewPlayerShape, public=True)
 def sign_up(body: Json) -> Json:
     """Make a player. The token is shown only now."""
-    new, token = velodrome().players.sign_up(**body)
-    keep_signed_in(token)
-    return {"id": new.id, "name": new.name, "token": token}
+    return keep_signed_in(lambda: velodrome().players.sign_up(**body))
 
 
-@routes.on("GET /me", PersonShape)
+@routes.on("GET /me", MeShape)
 def me() -> Json:
     """Who I am."""
-    return player()._asdict()
+    return player()._asdict() | {"has_password": velodrome().sign_ins.has_password(player().id)}
 
 
 @routes.on("DELETE /me", None, status=204)
 def erase_me() -> None:
-    """Erase my account. My games still replay."""
-    velodrome().players.erase(player())
-    session.pop("token", None)
+    """Erase my account, and give up my seats in live games. My games still replay."""
+    my_data.erase(velodrome(), player())
+    drop_cookie()
 
 
 @routes.on("GET /me/games", GameListShape, query=LimitShape)

@@ -21,6 +21,12 @@ end
 _UPDATE = """
 if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSET', KEYS[1], unpack(ARGV)) end
 """
+_SWAP = """
+if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
+if (redis.call('HGET', KEYS[1], ARGV[1]) or '') ~= ARGV[2] then return 0 end
+redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
+return 1
+"""
 
 
 class Data:
@@ -48,6 +54,10 @@ class Data:
         self._redis.eval(
             _UPDATE, 1, keys.data(name), *(part for pair in fields.items() for part in pair)
         )
+
+    def swap(self, name: str, field: str, old: str | None, new: str) -> bool:
+        """Update a field only if it still holds `old`."""
+        return bool(self._redis.eval(_SWAP, 1, keys.data(name), field, old or "", new))
 
     def claim(self, name: str, fields: Iterable[str], owner: str) -> bool:
         """Set every field to `owner`, or none if another owner holds one."""

@@ -59,6 +59,13 @@ class Marks:
                 found.setdefault(lane, []).append(tag)
         return found
 
+    def marked(self, lane: str) -> list[str]:
+        """Every stream with unfinished work in a lane, leased or not."""
+        pipe = self._redis.pipeline(transaction=False)
+        for tag in keys.TAGS:
+            pipe.zrange(keys.due(tag, lane), 0, -1)
+        return [stream.decode() for streams in pipe.execute() for stream in streams]
+
     def settle(self, lane: str, done: Mapping[str, Done], now: int) -> None:
         pipe = self._redis.pipeline(transaction=False)
         for stream, (version, again_at) in done.items():

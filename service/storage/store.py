@@ -1,10 +1,11 @@
 """One Redis, seen as the things that Velodrome keeps in it."""
 
 import secrets
+from contextlib import suppress
 
 from service.settings import CannotStart
 from service.storage import keys
-from service.storage.connection import Client
+from service.storage.connection import Client, StorageError
 from service.storage.data import Data
 from service.storage.marks import Marks
 from service.storage.signals import Signals
@@ -40,6 +41,12 @@ class Store:
     def close(self) -> None:
         self.signals.close()
         self._redis.connection_pool.disconnect()
+
+    def purge_erased(self) -> None:
+        """Have Redis rewrite its append-only file, which still holds whatever was erased."""
+        with suppress(StorageError):  # a rewrite is under way, or this Redis forbids the command
+            if self._redis.info("persistence").get("aof_enabled"):
+                self._redis.bgrewriteaof()
 
     def check_writable(self) -> None:
         """Raise unless Redis takes writes. A ping passes when it is full; this stores nothing."""

@@ -1,0 +1,47 @@
+"""All that is kept about a player: finding it, handing it over, and erasing it."""
+
+from collections.abc import Callable
+
+from domain.events import Json
+from projections import listings
+from projections.board import seats_of
+from projections.timestamps import written
+from service.accounts.players import Player, account_of
+from service.games import id_of
+from service.lanes import VIEWS
+from service.projector import kind_of
+from service.wiring import Velodrome
+
+
+def account(velodrome: Velodrome, player: Player) -> Json:
+    [created_at] = velodrome.store.data.get(account_of(player.id), "created_at")
+    return player._asdict() | {
+        "created_at": written(int(created_at or 0)),
+        "has_password": velodrome.sign_ins.has_password(player.id),
+        "tokens": [token.shown() for token in velodrome.sign_ins.tokens.of(player.id)],
+    }
+
+
+def games(velodrome: Velodrome, player: str) -> dict[str, Json]:
+    return _boards(velodrome, player, listings.my_turn, listings.my_live, listings.my_past)
+
+
+def erase(velodrome: Velodrome, player: Player) -> None:
+    """The account goes last, so that after a failure its owner can ask again."""
+    for game in _boards(velodrome, player.id, listings.my_turn, listings.my_live):
+        velodrome.games.withdraw(game, player.id)
+    for keeper in velodrome.personal.values():
+        keeper.forget(player.id)
+    velodrome.players.erase(player)
+    velodrome.store.purge_erased()
+
+
+def _boards(velodrome: Velodrome, player: str, *lists: Callable[[str], str]) -> dict[str, Json]:
+    # The lists lag, and a game that they lack is still marked. The marks are read first, since a
+    # worker lists a game before it clears the mark.
+    store = velodrome.store
+    found = [id_of(stream) for stream in store.marks.marked(VIEWS) if kind_of(stream) == "game"]
+    for name in (each(player) for each in lists):
+        found += velodrome.reading.listed(name, store.views.size(name) + 1)
+    boards = velodrome.reading.boards(list(dict.fromkeys(found)))
+    return {game: board for game, board in boards.items() if seats_of(board, player)}
