@@ -3,6 +3,7 @@
 import math
 import time
 from ipaddress import IPv6Address, IPv6Network, ip_address
+from typing import Any
 
 from flask import Flask, Response, request
 from flask_limiter import Limiter, RateLimitExceeded
@@ -20,6 +21,7 @@ def limit_rates(app: Flask, settings: Settings) -> None:
         return
     # Its hooks would run on every request, so they go to an app that serves nothing.
     limiter = Limiter(_address, app=Flask(__name__), storage_uri="memory://")
+    views: dict[str, Any] = app.view_functions
     # A whole club may share one address.
     for endpoint, rate, key in (
         ("players.sign_up", "200/hour", _address),
@@ -28,8 +30,7 @@ def limit_rates(app: Flask, settings: Settings) -> None:
         ("account.reset_password", "60/10 minutes", _address),
         ("account.set_password", "10/10 minutes", lambda: player().id),
     ):
-        limit = limiter.limit(rate, key_func=key)
-        app.view_functions[endpoint] = limit(app.view_functions[endpoint])
+        views[endpoint] = limiter.limit(rate, key_func=key)(views[endpoint])
 
     @app.errorhandler(RateLimitExceeded)
     def refuse(_: RateLimitExceeded) -> Response:
