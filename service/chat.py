@@ -6,7 +6,7 @@ from math import ceil
 from domain.words import Refusal
 from projections.timestamps import written
 from service.caller import Caller
-from service.storage.chat import Allowance, Chats, Message
+from service.storage.chat import Allowance, Message
 from service.storage.store import Store
 
 LONGEST_MESSAGE = 500
@@ -23,7 +23,7 @@ def _mutes_of(player: str) -> str:
 
 class Chat:
     def __init__(self, store: Store, now: Callable[[], int]) -> None:
-        self._data, self._chats, self._now = store.data, Chats(store), now
+        self._data, self._chats, self._now = store.data, store.chats, now
 
     def post(self, game: str, caller: Caller, text: str, *, paced: bool) -> tuple[int, Message]:
         # Noted first, so that a crash leaves no message which `forget` can't find.

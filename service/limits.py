@@ -28,6 +28,8 @@ def limit_rates(app: Flask, settings: Settings) -> None:
         ("account.sign_in", "200/10 minutes", _address),
         ("account.sign_in", "10/10 minutes", _name_tried),
         ("account.reset_password", "60/10 minutes", _address),
+        ("notices.ask_for_reset", "60/10 minutes", _address),
+        ("notices.change_notices", "30/10 minutes", lambda: player().id),
         ("account.set_password", "10/10 minutes", lambda: player().id),
     ):
         views[endpoint] = limiter.limit(rate, key_func=key)(views[endpoint])

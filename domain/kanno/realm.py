@@ -27,10 +27,12 @@ class General(Struct, frozen=True):
 
 
 class Realm(Struct, frozen=True):
+    """No rule may depend on the order of these dicts: a record's keys may come back sorted."""
+
     areas: dict[str, Area]
     capital: str
     generals: dict[str, General]
-    bands: dict[str, dict[str, int]]  # side -> area -> how many
+    bands: dict[str, tuple[tuple[str, int], ...]]  # side -> areas, and how many in each
     held: dict[str, tuple[str, ...]]  # side -> areas
 
 

@@ -91,8 +91,7 @@ class Play:
             yield from self.happen(e.WarEnded())
 
     def _combat(self) -> Iterator[Event]:
-        contested = self.war.contested()
-        for area in (each for each in self.war.realm.areas if each in contested):
+        for area in sorted(self.war.contested()):
             yield from self.happen(combat.battle(self.war, area, self._chance))
             for side in combat.beaten(self.war, area):
                 yield from self.happen(*combat.retreat(self.war, side, area))

@@ -19,13 +19,16 @@ def start(war: War, seats: int, position: Json | None, chance: Chance) -> list[E
 
 
 def _standard_armies(realm: Realm) -> e.ArmiesArrayed:
-    units = [e.Unit(name, g.side, "general", g.area, g.skill) for name, g in realm.generals.items()]
-    for side, bands in realm.bands.items():
-        areas = [area for area, count in bands.items() for _ in range(count)]
+    units = [
+        e.Unit(name, g.side, "general", g.area, g.skill)
+        for name, g in sorted(realm.generals.items())
+    ]
+    for side in SIDES:
+        areas = [area for area, count in realm.bands[side] for _ in range(count)]
         units += [
             e.Unit(f"{side}-{n}", side, "band", area) for n, area in enumerate(areas, start=1)
         ]
-    control = {area: side for side, areas in realm.held.items() for area in areas}
+    control = {area: side for side in SIDES for area in realm.held[side]}
     return e.ArmiesArrayed(tuple(units), control)
 
 

@@ -21,6 +21,12 @@ class SignIns:
     def has_password(self, player: str) -> bool:
         return bool(self._password(player))
 
+    def confirm(self, player: str, password: str) -> None:
+        """For a change that would let a stolen token take the account. A guest has none to give."""
+        stored = self._password(player)
+        if stored and not passwords.matches(stored, password):
+            raise Refusal("wrong_password", "The current password is wrong.")
+
     def sign_in(self, name: str, password: str) -> tuple[Player, str]:
         wrong = Refusal("unauthenticated", "The name or the password is wrong.")
         player = self._players.find(name)

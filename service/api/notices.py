@@ -49,6 +49,10 @@ class NoticeChangesShape(Schema):
     time_zone = fields.String(allow_none=True, validate=_known_zone)
 
 
+class NewNoticeSettingsShape(NoticeChangesShape):
+    password = text(256, 0, load_default="")
+
+
 class DeliveryShape(Schema):
     channel = one_of(CHANNELS, required=True)
     kind = fields.String(required=True)
@@ -81,9 +85,15 @@ def my_notices() -> Json:
     return velodrome().notices.show(player().id, language())
 
 
-@routes.on("PATCH /me/notices", NoticeSettingsShape, body=NoticeChangesShape)
+@routes.on("PATCH /me/notices", NoticeSettingsShape, body=NewNoticeSettingsShape)
 def change_notices(body: Json) -> Json:
-    """Change the fields given. Null removes an address. A new mail address is sent a link."""
+    """Change the fields given. Null removes an address.
+
+    A new mail address is sent a link. It can reset the password, so setting it takes `password`.
+    """
+    password = body.pop("password")
+    if body.get("mail") not in (None, velodrome().notices.show(player().id, language())["mail"]):
+        velodrome().sign_ins.confirm(player().id, password)
     velodrome().notices.save(player().id, {"language": language(), "origin": public_url()} | body)
     return velodrome().notices.show(player().id, language())
 

@@ -9,7 +9,6 @@ from domain.events import Json
 from domain.words import Refusal, invalid
 from projections.language import speak
 from projections.timestamps import written
-from service import lanes
 from service.accounts.players import Players
 from service.notices.attempt import Failure
 from service.notices.destinations import check_url
@@ -17,7 +16,6 @@ from service.notices.occasions import DAY, KINDS, RESULT_IS_NEWS
 from service.notices.preferences import CHANNELS, Outcome, Preferences
 from service.seal import Seal
 from service.settings import Settings
-from service.storage.outbox import Outbox
 from service.storage.store import Store
 
 A_DAY = {"verify": 3, "reset": 5, "test": 20}
@@ -39,7 +37,7 @@ class Notices:
     ) -> None:
         self._data, self._players, self._settings = store.data, players, settings
         self._seal, self._now = seal, now
-        self.outbox = Outbox(store.data, lanes.DELIVERIES)
+        self.outbox = store.outbox
 
     def preferences(self, player: str) -> Preferences:
         return msgspec.convert(self._read(player), Preferences)

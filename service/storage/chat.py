@@ -6,7 +6,9 @@ from typing import NamedTuple
 import msgspec
 
 from service.storage import keys
-from service.storage.store import Store
+from service.storage.connection import Client
+from service.storage.data import Data
+from service.storage.signals import Signals
 
 # `rested` is when a player's allowance is whole again. Each message puts that off by one pause.
 _ADD = """
@@ -62,8 +64,8 @@ def _name(game: str) -> str:
 
 
 class Chats:
-    def __init__(self, store: Store) -> None:
-        self._redis, self._data, self._signals = store._redis, store.data, store.signals
+    def __init__(self, client: Client, data: Data, signals: Signals) -> None:
+        self._redis, self._data, self._signals = client, data, signals
 
     def add(
         self, game: str, message: Message, receipt: tuple[str, str] | None, allowance: Allowance

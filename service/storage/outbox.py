@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from service.storage import keys
 from service.storage.connection import Client
-from service.storage.data import Data
 
 # A field holds "turn tries due keep". A letter that is done with has a `due` of 0.
 _READ = """
@@ -69,8 +68,8 @@ class Letter(NamedTuple):
 
 
 class Outbox:
-    def __init__(self, data: Data, lane: str) -> None:
-        self._redis, self._lane = data._redis, lane
+    def __init__(self, client: Client, lane: str) -> None:
+        self._redis, self._lane = client, lane
 
     def post(self, box: str, topic: str, turn: int, now: int, keep_until: int) -> None:
         """Replace the letter on a topic, unless one for this turn or a later one was posted."""

@@ -3,11 +3,14 @@
 import secrets
 from contextlib import suppress
 
+from service.lanes import DELIVERIES
 from service.settings import CannotStart
 from service.storage import keys
+from service.storage.chat import Chats
 from service.storage.connection import Client, StorageError
 from service.storage.data import Data
 from service.storage.marks import Marks
+from service.storage.outbox import Outbox
 from service.storage.signals import Signals
 from service.storage.streams import Streams
 from service.storage.views import ViewStore
@@ -24,6 +27,8 @@ class Store:
         self.views = ViewStore(client)
         self.data = Data(client)
         self.signals = Signals(client)
+        self.chats = Chats(client, self.data, self.signals)
+        self.outbox = Outbox(client, DELIVERIES)
 
     def open(self) -> bytes:
         """Check the store's format, stamp a new store, and return the server's secret."""

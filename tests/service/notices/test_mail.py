@@ -168,3 +168,10 @@ def test_a_server_without_starttls_is_sent_nothing(settings, inbox):
 def test_a_bad_mail_setting_stops_the_start(url, named):
     with pytest.raises(CannotStart, match=named):
         Settings("", smtp_url=url)
+
+
+def test_a_stolen_token_cannot_set_the_address_that_resets_the_password(sign_up):
+    dai = sign_up("Dai", password="a long secret")
+    assert dai.send("PATCH", "/me/notices", {"mail": ADDRESS}).json["code"] == "wrong_password"
+    change = {"mail": ADDRESS, "password": "a long secret"}
+    assert ok(dai.send("PATCH", "/me/notices", change))["mail"] == ADDRESS
