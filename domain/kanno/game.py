@@ -1,7 +1,8 @@
 """Kannō no Jōran, as the table sees it."""
 
-from domain.kanno import bots, commands, march, sequence, settlement, setup, story, war
-from domain.kanno.realm import standard_realm
+from domain.kanno import bots, commands, march, sequence, settlement, setup, story, strategy, war
+from domain.kanno.realm import check_realm, standard_realm
+from domain.kanno.sides import SIDES
 from domain.table.game import Game, Mode
 from domain.words import say
 
@@ -14,6 +15,7 @@ KANNO: Game[war.War] = Game(
     options=commands.KannoOptionsShape(),
     position=commands.KannoPositionShape(),
     commands=[commands.MarchShape(), commands.PassShape()],
+    check_terrain=check_realm,
     initial=war.initial,
     evolve=war.evolve,
     view=war.view,
@@ -21,6 +23,8 @@ KANNO: Game[war.War] = Game(
     mid_turn=lambda state: state.marched_this_go,
     notes=story.notes,
     tell=story.tell,
+    score_title=say("Points"),
+    scores=lambda state: [state.points(side) for side in SIDES],
     endings=settlement.ENDINGS,
     revision=1,
     terrain=lambda options: standard_realm(),
@@ -31,5 +35,6 @@ KANNO: Game[war.War] = Game(
     suppose_turn=sequence.suppose_turn,
     result=settlement.result,
     choices=march.choices,
-    bots={"easy": bots.easy},
+    bots={"easy": bots.easy, "medium": strategy.medium, "hard": strategy.hard},
+    appraise=strategy.appraise,
 )
