@@ -3,10 +3,17 @@
 from random import Random
 
 from domain.events import Command
-from domain.spokes.commands import PlaceBike
+from domain.spokes.commands import PlaceBike, TakeTurn
+from domain.spokes.outlook import Sight, after, outlook, ride_on, shortlist
 from domain.spokes.race import FINISH, Race
 from domain.spokes.routes import free_start_spaces, greed, options
 from domain.spokes.setup import unplaced
+from domain.spokes.sketch import sketch_of
+from domain.spokes.solver import plan
+from domain.table.game import Appraisal
+
+MEDIUM = Sight(shortlist=4, depth=1, width=1, rival_depth=0)
+HARD = Sight(shortlist=12, depth=4, width=3, rival_depth=3)
 
 
 def easy(race: Race, random: Random) -> Command | None:
@@ -21,3 +28,52 @@ def easy(race: Race, random: Random) -> Command | None:
         options(race, race.turn), key=lambda o: (greed(race, o), random.random()), default=None
     )
     return best.command(race) if best else None
+
+
+def medium(race: Race, random: Random) -> Command | None:
+    """Think of the next turn too."""
+    return _place(race, MEDIUM) if unplaced(race) else _best_turn(race, MEDIUM)
+
+
+def hard(race: Race, random: Random) -> Command | None:
+    """Look several turns ahead, for the leading rival too. In solo, look to the finish."""
+    if not unplaced(race):
+        return _hardest_turn(race)
+    return plan(race).line[0] if race.mode == "solo" else _place(race, HARD)
+
+
+def appraise(race: Race, command: Command) -> Appraisal | None:
+    """Weigh any legal turn against the one that `hard` would take."""
+    if not isinstance(command, TakeTurn):
+        return None
+    then = after(race, command)
+    assert then.last_bike is not None
+    before, left = (each.to_go(each.bikes[then.last_bike]) or 0 for each in (race, then))
+    better = _hardest_turn(race) or command
+    loss = _weigh(race, command) - _weigh(race, better) if left and better != command else 0
+    return Appraisal(before - left, round(max(loss, 0), 1), better)
+
+
+def _place(race: Race, sight: Sight) -> PlaceBike:
+    bike = unplaced(race)[0]
+    nearest = sorted(free_start_spaces(race), key=lambda space: race.track.distance(space, FINISH))
+    starts = [sketch_of(race, bike, space) for space in nearest[: sight.shortlist]]
+    best = min(starts, key=lambda start: ride_on(start, sight.depth + 1, sight.width))
+    return PlaceBike(best.spot.space)
+
+
+def _best_turn(race: Race, sight: Sight) -> TakeTurn | None:
+    turns = shortlist(race, sight.shortlist)
+    winning = (turn for turn in turns if after(race, turn).finisher is not None)
+    return next(winning, None) or min(turns, key=lambda t: outlook(race, t, sight), default=None)
+
+
+def _hardest_turn(race: Race) -> TakeTurn | None:
+    if race.mode == "solo" and (line := plan(race).line):
+        assert isinstance(line[0], TakeTurn)
+        return line[0]
+    return _best_turn(race, HARD)
+
+
+def _weigh(race: Race, turn: TakeTurn) -> float:
+    return plan(after(race, turn)).to_go if race.mode == "solo" else outlook(race, turn, HARD)

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from domain.spokes import bots, commands, finish, race, routes, setup, story, turn
+from domain.spokes import bots, commands, finish, race, routes, setup, solver, story, turn
+from domain.spokes.survey import check_layout
 from domain.spokes.track import layouts
 from domain.table.game import Game
 from domain.words import say
@@ -18,6 +19,7 @@ SPOKES: Game[race.Race] = Game(
     options=commands.SpokesOptionsShape(),
     position=commands.SpokesPositionShape(),
     commands=[commands.PlaceBikeShape(), commands.TakeTurnShape()],
+    check_terrain=check_layout,
     initial=race.initial,
     evolve=race.evolve,
     view=race.view,
@@ -25,6 +27,8 @@ SPOKES: Game[race.Race] = Game(
     mid_turn=lambda state: False,
     notes=story.notes,
     tell=story.tell,
+    score_title=say("Spokes to go"),
+    scores=finish.scores,
     endings=finish.ENDINGS,
     revision=1,
     terrain=lambda options: layouts()[options["track"]],
@@ -35,5 +39,7 @@ SPOKES: Game[race.Race] = Game(
     suppose_turn=lambda state, seat: replace(state, turn=seat),
     result=finish.result,
     choices=routes.choices,
-    bots={"easy": bots.easy},
+    bots={"easy": bots.easy, "medium": bots.medium, "hard": bots.hard},
+    appraise=bots.appraise,
+    solve=solver.solve,
 )

@@ -1,0 +1,62 @@
+"""Searching for a way to win solo."""
+
+from heapq import heapify, heappop, heappush
+from typing import NamedTuple
+
+from domain.events import Command
+from domain.spokes.commands import PlaceBike
+from domain.spokes.race import Race
+from domain.spokes.sketch import EMPTY, Move, Sketch, command_for, effort, sketch_of, turns
+
+BUDGET = 4000  # positions searched
+SLACK = 2
+PACE = 1.5  # the effort that a spoke in hand is expected to save
+
+_Moves = tuple[Move, ...]
+
+
+class Plan(NamedTuple):
+    to_go: int  # at its end: 0 for a win
+    line: list[Command]
+
+
+def solve(race: Race) -> list[Command] | None:
+    """A winning line, if the search finds one."""
+    if race.mode != "solo" or race.turn is None:
+        return None
+    found = plan(race)
+    return None if found.to_go else found.line
+
+
+def plan(race: Race) -> Plan:
+    """The first win found, or else the line that gets nearest to the finish.
+
+    The search is best-first, and a position's rank doesn't depend on where the search began. So
+    one move along a winning line it has less to try before the win, and needs no memory of it.
+    """
+    space = race.bikes[0].space
+    starts = [sketch_of(race, 0, each) for each in ([space] if space else race.track.start_spaces)]
+    queue: list[tuple[float, Sketch, str, _Moves]]
+    queue = [(_rank(start), start, start.spot.space, ()) for start in starts]
+    heapify(queue)
+    seen, best = set(starts), queue[0]
+    for _ in range(BUDGET):
+        if not queue or not best[1].spot.to_go:
+            break
+        _, sketch, origin, moves = heappop(queue)
+        for after, move in turns(sketch, SLACK):
+            if after in seen:
+                continue
+            seen.add(after)
+            entry = (_rank(after), after, origin, (*moves, move))
+            if after.spot.to_go < best[1].spot.to_go:
+                best = entry
+            heappush(queue, entry)
+    _, end, origin, moves = best
+    placing: list[Command] = [] if space else [PlaceBike(origin)]
+    return Plan(end.spot.to_go, placing + [command_for(race, 0, move) for move in moves])
+
+
+def _rank(sketch: Sketch) -> float:
+    in_hand = len(sketch.wheel) - sketch.wheel.count(EMPTY) + (sketch.supply or 0).bit_count()
+    return effort(sketch) - PACE * in_hand
