@@ -27,7 +27,7 @@ class RandomChance:
 
 
 class DiceAhead(Exception):
-    """A preview has come to a roll."""
+    """The rules have come to a roll that this chance won't give."""
 
 
 class NoChance:

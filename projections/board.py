@@ -21,7 +21,13 @@ def board_view(table: Table) -> Json:
         "waiting_for": table.waiting_for,
         "position": table.game.view(table.play),
         "result": table.result and asdict(table.result),
-        "clock": terms.clock and {"terms": asdict(terms.clock), **asdict(table.clocks)},
+        "imported": terms.imported,
+        "forked_from": terms.forked_from
+        and dict(zip(("game", "version"), terms.forked_from, strict=True)),
+        "daily": terms.daily,
+        "clock": None
+        if terms.imported
+        else terms.clock and {"terms": asdict(terms.clock), **asdict(table.clocks)},
         "takeback": _takeback(table),
         "may_take_back": [seat for seat in sorted(table.rewinds) if can_take_back(table, seat)],
         "created_at": table.created_at,

@@ -9,6 +9,7 @@ def entry_json(entry: Entry) -> Json:
     shown = {
         "version": entry.version,
         "type": entry.event.stored_name,
+        "data_version": entry.event.stored_version,
         "at": written(entry.at),
         "data": vars(entry.event),
     }

@@ -4,6 +4,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 
+# Raise this when a view changes. Until `velodrome rebuild` has run, older ones are passed over.
+SHAPE = 1
+
+
 class Views(NamedTuple):
     version: int
     documents: Mapping[str, object]

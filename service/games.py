@@ -107,6 +107,8 @@ class Games:
         def decide(table: Table) -> list[Entry]:
             if caller:
                 self._admit(game, table, caller.player, invite)
+            if table.terms.imported:
+                raise Refusal("read_only", "An imported game can be watched or forked, not played.")
             return self._decide(table, act)
 
         return self.tables.execute(stream_of(game), decide, caller.receipt if caller else None)

@@ -7,16 +7,24 @@ from domain.table.state import Table
 
 VIEWS = "views"
 BOTS = "bots"
+SEARCH = "search"  # the bots that think
+REVIEWS = "reviews"
 CLOCKS = "clocks"
 NOTICES = "notices"
 DELIVERIES = "deliveries"
 
 
+def bot_lane(level: str) -> str:
+    return BOTS if level == "easy" else SEARCH
+
+
 def game_marks(table: Table, entries: Sequence[Entry]) -> dict[str, int]:
     now, clocks = table.updated_at, table.clocks
     marks = {VIEWS: now}
-    if any(table.bot_at(seat) for seat in table.waiting_for):
-        marks[BOTS] = now
+    if table.terms.imported:
+        return marks
+    for level in filter(None, map(table.bot_at, table.waiting_for)):
+        marks[bot_lane(level)] = now
     if clocks.running:
         # Holidays and outages only put a deadline off, so this is the earliest that it can be.
         marks[CLOCKS] = clocks.since + min(clocks.banks[seat] for seat in clocks.running)

@@ -16,6 +16,7 @@ from service.lanes import game_marks
 from service.notices.notices import Notices
 from service.projector import Projector
 from service.reading import Reading
+from service.records import Records
 from service.repository import Repository
 from service.seal import Seal
 from service.settings import Settings
@@ -41,6 +42,7 @@ class Velodrome:
         self.drafts = Drafts(store.data, self.games)
         self.projector = Projector(store)
         self.reading = Reading(store, self.games, self.projector)
+        self.records = Records(store.streams, self.games, self.players)
         self.sign_ins = SignIns(store, self.players, self.seal, now)
         self.notices = Notices(store, self.players, settings, self.seal, now)
         self.chat = Chat(store, now)

@@ -1,12 +1,13 @@
 """Which job serves each lane of work, and which worker process runs it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from service import lanes
 from service.storage.marks import Done
 from service.wiring import Velodrome
-from workers.jobs import bots, clocks, notices, views
+from workers.jobs import bots, clocks, notices, reviews, views
 
 Job = Callable[[Velodrome, Sequence[str]], Mapping[str, Done]]
 
@@ -22,7 +23,9 @@ LANES = {
     lanes.CLOCKS: Lane(clocks.watch, batch=100, lease_seconds=2),
     lanes.NOTICES: Lane(notices.announce, batch=200, lease_seconds=10),
     lanes.DELIVERIES: Lane(notices.deliver, batch=16, lease_seconds=120),
-    lanes.BOTS: Lane(bots.move, batch=20, lease_seconds=5),
+    lanes.BOTS: Lane(partial(bots.move, lane=lanes.BOTS), batch=20, lease_seconds=5),
+    lanes.SEARCH: Lane(partial(bots.move, lane=lanes.SEARCH), batch=1, lease_seconds=10),
+    lanes.REVIEWS: Lane(reviews.review, batch=1, lease_seconds=30),
 }
 
 # One process each, so that slow work never stands in front of quick work.
@@ -30,4 +33,5 @@ CREWS = {
     "views": [lanes.CLOCKS, lanes.VIEWS, lanes.NOTICES],
     "deliveries": [lanes.DELIVERIES],
     "bots": [lanes.BOTS],
+    "search": [lanes.SEARCH, lanes.REVIEWS],
 }

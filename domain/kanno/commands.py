@@ -3,11 +3,10 @@
 from marshmallow import EXCLUDE, Schema, fields
 
 from domain.events import Command
+from domain.kanno.realm import MOST_UNITS
 from domain.kanno.sides import SIDES
 from domain.kanno.war import MARCHES, PHASES, TURNS
 from domain.shapes import CommandShape, Flag, many, one_of, text, type_of, whole
-
-MOST_UNITS = 300
 
 
 class March(Command, type="march"):

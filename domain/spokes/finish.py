@@ -33,6 +33,15 @@ def result(race: Race) -> Result | None:
     return None
 
 
+def scores(race: Race) -> list[int | None]:
+    """Spokes to go, by the better of a seat's bikes."""
+    left = [(bike.seat, race.to_go(bike)) for bike in race.bikes]
+    return [
+        min((count for owner, count in left if owner == seat and count is not None), default=None)
+        for seat in range(race.seats)
+    ]
+
+
 def _placed(race: Race, reason: str) -> Result:
     def best_to_go(seat: int) -> int:
         side = [bike for bike in race.bikes if side_of(race, bike.seat) == side_of(race, seat)]

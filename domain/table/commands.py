@@ -59,6 +59,12 @@ SEAT_COMMANDS = [
 ]
 
 
+# Commands that no request body holds: a route or a worker gives them.
+SERVER_COMMANDS: dict[str, type[Command]] = {
+    command.type: command for command in (Join, AddBot, Leave, Cancel, TimeOut)
+}
+
+
 def read_command(game: Game[Any], data: object, field: str) -> Command:
     """Check a command that a seat sent: the game's own, or one that all games share."""
     shapes = {shape.makes.type: shape for shape in [*game.commands, *SEAT_COMMANDS]}

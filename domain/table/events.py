@@ -18,6 +18,9 @@ class GameCreated(Event, name="game_created", version=1):
     shuffle_seats: bool = False
     position: Json | None = None
     clock: ClockTerms | None = None
+    imported: Literal["verified", "unverified"] | None = None
+    forked_from: tuple[str, int] | None = None  # a game, and a version of it
+    daily: str | None = None  # the date whose deal this is
     guests: tuple[str, ...] | None = None  # where only these players may join
 
 

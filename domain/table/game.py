@@ -33,6 +33,14 @@ class Note(NamedTuple):
     facts: Json
 
 
+class Appraisal(NamedTuple):
+    """A move, weighed in the unit of the game's score."""
+
+    gain: float  # what it achieved
+    loss: float  # how much better `better` looks; 0 if it was as good
+    better: Command  # what the strongest bot would have done
+
+
 @dataclass(frozen=True, kw_only=True)
 class Game(Generic[State]):
     name: str
@@ -46,6 +54,8 @@ class Game(Generic[State]):
     position: Schema
     commands: Sequence[CommandShape]
 
+    check_terrain: Callable[[Json], None]  # of an imported record; raises ValueError
+
     # What happened. These read old events for ever, so they check no rule and roll no die.
     initial: Callable[[Json, Json], State]  # from the options and the terrain
     evolve: Callable[[State, Event], State]
@@ -54,6 +64,8 @@ class Game(Generic[State]):
     mid_turn: Callable[[State], bool]  # the seat to act has begun its turn, and has more to say
     notes: Callable[[Sequence[Entry]], Iterable[Note]]  # of one command
     tell: Callable[[Note, int, Json], Say]  # a note, the seat that acted, and the terrain
+    score_title: Say
+    scores: Callable[[State], Sequence[int | None]]  # by seat, for the chart of a game
     endings: Mapping[str, Say]  # a result's reason, in words
 
     # What may happen. These may be corrected; raise `revision` when they are.
@@ -67,3 +79,5 @@ class Game(Generic[State]):
     result: Callable[[State], Result | None]
     choices: Callable[[State], list[Json]]  # legal moves, to help compose one; always bounded
     bots: Mapping[str, Bot[State]]
+    appraise: Callable[[State, Command], Appraisal | None] | None = None  # for reviews
+    solve: Callable[[State], list[Command] | None] | None = None  # a win, where there is a solo

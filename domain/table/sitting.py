@@ -42,17 +42,17 @@ class Sitting:
             raise
         if events:
             self.record(cause, events)
-            self._close(seat, events)
+            ended_turn = type(events[0]) not in e.TABLE_EVENTS and not self.table.mid_turn
+            self.close(seat if ended_turn else None, events)
 
     def record(self, cause: Cause | None, events: Sequence[Event]) -> None:
         entries = numbered(cause, events, self.table.version, self.now)
         self.table = replay(self.table, entries)
         self.entries += entries
 
-    def _close(self, seat: int | None, events: Sequence[Event]) -> None:
+    def close(self, ended_turn: int | None = None, events: Sequence[Event] = ()) -> None:
         """What follows any command: the result, or else the clocks."""
         table = self.table
-        ended_turn = seat if type(events[0]) not in e.TABLE_EVENTS and not table.mid_turn else None
         if table.status == "active" and (result := table.game.result(table.play)):
             self.record(None, [e.GameFinished(*astuple(result))])
         elif clocks := timing.press(table, ended_turn, events, self.now, self.rests_of):

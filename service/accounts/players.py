@@ -46,6 +46,10 @@ class Players:
             raise Refusal("name_taken", "That name, or one that looks like it, is taken.")
         return player, self.issue_token(player.id)
 
+    def add_guest(self, guest: str, name: str) -> None:
+        """A player in an imported game: a name to show, with no token and no claim on the name."""
+        self._data.put(account_of(guest), {"name": name})
+
     def issue_token(self, player: str, name: str | None = None) -> str:
         """A token with no name is a sign-in. It starts with the id, which finds the account."""
         token = f"{player}.{secrets.token_urlsafe(24)}"

@@ -10,11 +10,37 @@ from swagger_ui_bundle import swagger_ui_path
 
 from domain.catalogue import GAMES
 from domain.table.commands import SEAT_COMMANDS
-from service.api import account, chat, drafts, games, holidays, lobby, notices, players, watching
+from service.api import (
+    account,
+    chat,
+    coaching,
+    drafts,
+    games,
+    holidays,
+    lobby,
+    notices,
+    players,
+    records,
+    replay,
+    watching,
+)
 
 ROUTES = [
     module.routes
-    for module in (players, account, games, watching, lobby, chat, drafts, holidays, notices)
+    for module in (
+        players,
+        account,
+        games,
+        watching,
+        lobby,
+        chat,
+        drafts,
+        holidays,
+        notices,
+        replay,
+        records,
+        coaching,
+    )
 ]
 _ABOUT = (
     "Play board games a turn at a time. Make a player with `POST /players`, and send its token as "

@@ -130,6 +130,9 @@ class TakebackShape(Schema):
 class GameSummaryShape(Schema):
     clock = fields.Nested(ClockShape, required=True, allow_none=True)
     takeback = fields.Nested(TakebackShape, required=True, allow_none=True)
+    imported = one_of(["verified", "unverified"], required=True, allow_none=True)
+    forked_from = fields.Dict(required=True, allow_none=True)
+    daily = fields.String(required=True, allow_none=True)
     may_take_back = fields.List(fields.Integer(), required=True)
     id = fields.String(required=True)
     game = fields.String(required=True)
@@ -161,6 +164,7 @@ class EventShape(Schema):
     version = fields.Integer(required=True)
     type = fields.String(required=True)
     at = moment(required=True)
+    data_version = fields.Integer(required=True)
     data = fields.Dict(required=True)
     cause = fields.Dict(
         metadata={"description": "On a command's first event: `command`, `by`, `seat`."}

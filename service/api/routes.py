@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any, NoReturn
 
 import flask_smorest
-from flask import Request, Response, g, jsonify
+from flask import Request, Response, g, jsonify, request
 from marshmallow import EXCLUDE, RAISE, Schema, ValidationError
 from webargs.flaskparser import FlaskParser
 from werkzeug.exceptions import RequestEntityTooLarge
@@ -24,15 +24,22 @@ _IDEMPOTENCY_KEY = {
 }
 
 
+def whole_body(largest: int | None = None) -> bytes:
+    """The request's body. `largest` is for a route that takes more than the others."""
+    if largest:
+        request.max_content_length = largest
+    body = request.get_data()
+    if request.content_length is None and len(body) == request.max_content_length:
+        raise RequestEntityTooLarge  # Werkzeug cuts a chunked body short without a word
+    return body
+
+
 class _Parser(FlaskParser):
     DEFAULT_UNKNOWN_BY_LOCATION = {"json": RAISE, "query": EXCLUDE}  # noqa: RUF012
 
     def load_json(self, req: Request, schema: Schema) -> Any:
         # Whatever the Content-Type says, since `curl -d` calls JSON a form.
-        body = req.get_data()
-        if req.content_length is None and len(body) == req.max_content_length:
-            raise RequestEntityTooLarge  # Werkzeug cuts a chunked body short without a word
-        g.body = read_json(body.strip() or b"{}")
+        g.body = read_json(whole_body().strip() or b"{}")
         return g.body
 
     def handle_error(self, error: ValidationError, *_: Any, **__: Any) -> NoReturn:

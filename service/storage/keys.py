@@ -43,6 +43,10 @@ def listing(tag: str, name: str) -> str:
     return key(tag, f"view:list:{name}")
 
 
+def cache(name: str) -> str:
+    return key(tag_of(name), f"cache:{name}")
+
+
 def data(name: str) -> str:
     """A hash that can't be rebuilt and lives outside the streams: an account, a chat."""
     return key(tag_of(name), f"data:{name}")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from service.lanes import DELIVERIES
 from service.settings import CannotStart
 from service.storage import keys
+from service.storage.cache import Cache
 from service.storage.chat import Chats
 from service.storage.connection import Client, StorageError
 from service.storage.data import Data
@@ -26,6 +27,7 @@ class Store:
         self.marks = Marks(client)
         self.views = ViewStore(client)
         self.data = Data(client)
+        self.cache = Cache(client)
         self.signals = Signals(client)
         self.chats = Chats(client, self.data, self.signals)
         self.outbox = Outbox(client, DELIVERIES)

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from projections.views import Views
+from projections.views import SHAPE, Views
 from service.storage import keys
 from service.storage.connection import Client
 
@@ -49,7 +49,7 @@ class ViewStore:
         for stream, (version, documents, listings) in views.items():
             packed = ((name, zlib.compress(_encode(doc), 1)) for name, doc in documents.items())
             prefix = keys.listing(keys.tag_of(stream), "")
-            values = stream, prefix, version, _encode(listings), *chain(*packed)
+            values = stream, prefix, version, _encode(listings), "shape", SHAPE, *chain(*packed)
             pipe.eval(_WRITE, 2, keys.view(stream), keys.log(stream), *values)
         pipe.execute()
 
@@ -57,11 +57,13 @@ class ViewStore:
         """Each stream's named documents, or None where they are behind or damaged."""
         pipe = self._redis.pipeline(transaction=False)
         for stream in streams:
-            pipe.xlen(keys.log(stream)).hmget(keys.view(stream), "version", *names)
+            pipe.xlen(keys.log(stream)).hmget(keys.view(stream), "version", "shape", *names)
         answers = pipe.execute()
         return [
-            _unpack(packed) if all(packed) and version == b"%d" % length else None
-            for length, (version, *packed) in zip(answers[::2], answers[1::2], strict=True)
+            _unpack(packed)
+            if all(packed) and (version, shape) == (b"%d" % length, b"%d" % SHAPE)
+            else None
+            for length, (version, shape, *packed) in zip(answers[::2], answers[1::2], strict=True)
         ]
 
     def listed(
@@ -108,6 +110,7 @@ class ViewStore:
         stored, *ranks = pipe.execute()
         same = {
             "version": stored.get(b"version") == b"%d" % views.version,
+            "shape": stored.get(b"shape") == b"%d" % SHAPE,
             "lists": stored.get(b"listings") == _encode(views.listings)
             and ranks == list(views.listings.values()),
         } | {

@@ -12,9 +12,9 @@ from projections.names import BOT_LEVELS
 from service.accounts.players import Player
 from service.context import language, public_url, spoken, viewer
 from service.storage.connection import StorageError
-from service.web import account, game_page, home, lobby, notices
+from service.web import account, coaching, game_page, home, lobby, notices, replay
 
-PAGES = [module.pages for module in (home, game_page, lobby, account, notices)]
+PAGES = [module.pages for module in (home, game_page, lobby, account, notices, replay, coaching)]
 
 
 def add_pages(app: Flask) -> None:

@@ -59,7 +59,8 @@ def test_a_deadline_is_shown_in_my_zone_on_either_side_of_summer_time(visit):
     rider = visit(timezone_id="Europe/London").named("Dai")
     rider.page.evaluate(
         """async (moments) => {
-            document.body.innerHTML = moments.map(at => `<time datetime="${at}" data-show="moment"></time>`).join("");
+            const tag = at => `<time datetime="${at}" data-show="moment"></time>`;
+            document.body.innerHTML = moments.map(tag).join("");
             (await import("/static/times.js")).showTimes();
         }""",
         [datetime(2030, 3, day, 12, tzinfo=UTC).isoformat() for day in (30, 31)],

@@ -6,7 +6,7 @@ import click
 
 from service.settings import CannotStart
 from service.storage.connection import StorageError
-from workers.cli import people, running, upkeep
+from workers.cli import people, records, running, upkeep
 from workers.hosting.part import start_logging
 
 
@@ -28,6 +28,7 @@ class _Commands(click.Group):
         running.worker,
         upkeep.rebuild,
         upkeep.verify,
+        records.replay,
         *people.COMMANDS,
     ],
 )

@@ -6,18 +6,19 @@ from random import Random
 from domain.table.commands import Resign
 from domain.table.sitting import Sitting
 from service.games import id_of
+from service.lanes import BOTS, bot_lane
 from service.storage.marks import Done
 from service.wiring import Velodrome
 
 
-def move(velodrome: Velodrome, streams: Sequence[str]) -> dict[str, Done]:
-    return {stream: _move(velodrome, stream) for stream in streams}
+def move(velodrome: Velodrome, streams: Sequence[str], lane: str = BOTS) -> dict[str, Done]:
+    return {stream: _move(velodrome, stream, lane) for stream in streams}
 
 
-def _move(velodrome: Velodrome, stream: str) -> Done:
+def _move(velodrome: Velodrome, stream: str, lane: str) -> Done:
     table = velodrome.games.tables.load(stream).state
     seat = next(iter(table.waiting_for), None)
-    if seat is None or not (level := table.bot_at(seat)):
+    if seat is None or not (level := table.bot_at(seat)) or bot_lane(level) != lane:
         return Done(table.version)
     command = table.game.bots[level](table.play, Random()) or Resign()
 

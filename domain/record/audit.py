@@ -1,0 +1,132 @@
+"""Judging a record's commands again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+import msgspec
+
+from domain.catalogue import GAMES
+from domain.chance import DiceAhead
+from domain.events import Command, plain
+from domain.log import Cause, Entry, by_command
+from domain.record.fault import bad_event
+from domain.record.file import Record
+from domain.record.recorded_chance import RecordedChance
+from domain.shapes import load
+from domain.table import commands as c
+from domain.table import events as e
+from domain.table.seating import checked
+from domain.table.sitting import Sitting
+from domain.table.state import Table, replay
+from domain.words import Refusal, say
+
+_LONGEST_BANK = 2**40
+
+
+def audit(record: Record) -> bool:
+    """Refuse a record at its first bad event. False if it is too old to be judged, but opens."""
+    if not record.entries:
+        assert record.fault
+        raise record.fault
+    terms = _terms(record.entries[0])
+    verified = terms.revision == GAMES[terms.game].revision
+    table = replay(None, record.entries[:1])
+    if len(record.entries) > 1 and not record.entries[1].cause:
+        raise bad_event(2, say("No command could have caused it."))
+    for cause, group in by_command(record.entries[1:]):
+        try:
+            if verified:
+                _judge(table, cause, group)
+            table = _evolve(table, group)
+        except Refusal as refusal:
+            ended_early = record.fault and refusal.facts["version"] == len(record.entries) + 1
+            raise record.fault if record.fault and ended_early else refusal from None
+    if record.fault:
+        raise record.fault
+    return verified
+
+
+def _terms(first: Entry) -> e.GameCreated:
+    terms = first.event
+    if not isinstance(terms, e.GameCreated) or not first.cause or terms.game not in GAMES:
+        raise bad_event(1, say("A record begins by creating a game that this server plays."))
+    game = GAMES[terms.game]
+    if not 1 <= terms.revision <= game.revision:
+        raise bad_event(1, say("This server doesn’t know that revision of the rules."))
+    try:
+        game.check_terrain(terms.terrain)
+    except ValueError as error:
+        raise bad_event(1, say("Its track or map is unfit: {error}", error=error)) from None
+    try:
+        # The track's name is not checked: the record brings its own.
+        options = {key: value for key, value in terms.options.items() if key not in game.terrains}
+        load(game.options, options, "options")
+        load(game.options, {"mode": terms.options.get("mode")}, "options")
+        judged = terms if terms.revision == game.revision else replace(terms, position=None)
+        if plain(checked(judged).position) != judged.position:
+            raise Refusal("invalid_record", "Its given position is incomplete.")
+    except Refusal as refusal:
+        raise bad_event(1, refusal.reason) from None
+    return terms
+
+
+def _judge(table: Table, cause: Cause, group: Sequence[Entry]) -> None:
+    """Give the command again. Clocks are taken as recorded: holidays are not in a record."""
+    sitting = Sitting(table, group[0].at, RecordedChance(table.game, group))
+    unrolled = False
+    try:
+        sitting.give(_command(table, cause), cause.by, cause.seat)
+    except DiceAhead:
+        unrolled = True
+    except Refusal as refusal:
+        if refusal.code == "invalid_record":
+            raise
+        raise bad_event(group[0].version, refusal.reason) from None
+    due = [entry.event for entry in sitting.entries if not isinstance(entry.event, e.ClocksSet)]
+    recorded = group[:-1] if isinstance(group[-1].event, e.ClocksSet) and due else group
+    for step, (event, entry) in enumerate(zip_longest(due, recorded)):
+        if not event:
+            raise bad_event(table.version + 1 + step, say("No command could have caused it."))
+        if not entry or type(entry.event) is not type(event) or plain(entry.event) != plain(event):
+            reason = say(
+                "By the rules it would be {type} {data}.",
+                type=event.stored_name,
+                data=msgspec.json.encode(event).decode()[:200],
+            )
+            raise bad_event(table.version + 1 + step, reason)
+    if unrolled:
+        raise bad_event(group[-1].version + 1, say("A deal or a roll of the dice is missing."))
+
+
+def _command(table: Table, cause: Cause) -> Command:
+    kind = c.SERVER_COMMANDS.get(str(cause.command.get("type")))
+    needs_seat = kind in (None, c.TimeOut)
+    if (cause.seat is not None) != needs_seat or (cause.seat or 0) >= len(table.seats):
+        raise Refusal("not_a_player", "There is no such seat.")
+    if cause.seat is not None and cause.by not in (None, table.seats[cause.seat].player):
+        raise Refusal("not_a_player", "The command came from somebody who is not in that seat.")
+    if not kind:
+        return c.read_command(table.game, cause.command, "command")
+    try:
+        return msgspec.convert(cause.command, kind)
+    except ValueError as error:
+        raise Refusal("invalid_request", "Its data can’t be read: {error}", error=error) from None
+
+
+def _evolve(table: Table, group: Sequence[Entry]) -> Table:
+    for entry in group:
+        try:
+            table = replay(table, [entry])
+            sound = not isinstance(entry.event, e.ClocksSet) or _clocks_fit(table)
+        except Exception:  # an unjudged event may hold anything
+            sound = False
+        if not sound:
+            raise bad_event(entry.version, say("It doesn’t fit the game as it stood."))
+    return table
+
+
+def _clocks_fit(table: Table) -> bool:
+    banks, running = table.clocks.banks, table.clocks.running
+    in_range = len(banks) == len(table.seats) and all(0 <= bank < _LONGEST_BANK for bank in banks)
+    return bool(table.terms.clock) and in_range and set(running) <= set(table.waiting_for)

@@ -1,0 +1,125 @@
+"""From a record's bytes to entries. docs/records.md describes the format."""
+
+import json
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple
+
+import msgspec
+from marshmallow import EXCLUDE, Schema, fields, validate
+
+from domain.events import EVENTS, Json, read_event
+from domain.log import Cause, Entry
+from domain.record.fault import bad_event, bad_file
+from domain.shapes import load, many, one_of, text, whole
+from domain.words import Refusal, say
+
+FORMAT, FORMAT_VERSION = "velodrome-record", 1
+MOST_EVENTS = 20_000
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_TIMES = validate.Range(_EPOCH, _EPOCH.replace(year=3000))
+
+
+class Record(NamedTuple):
+    entries: list[Entry]
+    players: dict[str, str]  # id -> name
+    fault: Refusal | None  # of the event after the last entry; an earlier one may be bad too
+
+
+class RecordShape(Schema):
+    class Meta:
+        unknown = EXCLUDE
+
+    format = one_of([FORMAT], required=True)
+    format_version = whole(1, required=True)
+    last_version = whole(1, MOST_EVENTS, required=True)
+    players = fields.Dict(text(), text(200), required=True)
+    events = many(fields.Raw(allow_none=True), MOST_EVENTS, required=True)
+
+
+class _CauseShape(Schema):
+    command = fields.Dict(required=True)
+    by = text(load_default=None)
+    seat = whole(0, 11, load_default=None)
+
+
+class _EventShape(Schema):
+    version = whole(1, required=True)
+    type = text(required=True)
+    data_version = whole(1, load_default=1)
+    at = fields.AwareDateTime(required=True, validate=_TIMES)
+    data = fields.Dict(required=True)
+    cause = fields.Nested(_CauseShape, load_default=None)
+
+
+def read_record(file: bytes) -> Record:
+    document = _parse(file)
+    try:
+        record = load(RecordShape(), document, "")
+    except Refusal as refusal:
+        raise bad_file(refusal.reason) from None
+    if record["format_version"] > FORMAT_VERSION:
+        raise bad_file(say("A newer Velodrome wrote it."))
+    entries, shape = list[Entry](), _EventShape()
+    for version, written in enumerate(record["events"], start=1):
+        try:
+            if version > record["last_version"]:
+                raise Refusal("invalid_record", "It comes after the record’s last_version.")
+            entries.append(_entry(version, load(shape, written, "")))
+        except Refusal as refusal:
+            return Record(entries, record["players"], bad_event(version, refusal.reason))
+    whole_file = len(entries) == record["last_version"]
+    return Record(entries, record["players"], None if whole_file else _cut_off(len(entries)))
+
+
+def _parse(file: bytes) -> Any:
+    """Whatever an editor did on saving, the same record comes out, with its keys in order."""
+    try:
+        source = file.decode(json.detect_encoding(file))
+    except UnicodeDecodeError:
+        raise bad_file(say("Save it as UTF-8 or UTF-16.")) from None
+    try:
+        document = msgspec.json.decode(source)
+        return msgspec.json.decode(msgspec.json.encode(document, order="sorted"))
+    except (ValueError, RecursionError, OverflowError) as error:
+        if (events := _whole_events(source)) is not None and "truncated" in str(error):
+            raise _cut_off(events) from None
+        raise bad_file(say("This is not JSON: {error}", error=error)) from None
+
+
+def _whole_events(source: str) -> int | None:
+    """How many events can be read before the file breaks off."""
+    opening = re.search(r'"events"\s*:\s*\[\s*', source)
+    if not opening:
+        return None
+    count, position, comma, decoder = 0, opening.end(), re.compile(r"[\s,]*"), json.JSONDecoder()
+    with suppress(ValueError, RecursionError):
+        while count < MOST_EVENTS and (gap := comma.match(source, position)):
+            _, position = decoder.raw_decode(source, gap.end())
+            count += 1
+    return count
+
+
+def _cut_off(after: int) -> Refusal:
+    return bad_event(after + 1, say("The file is cut off here."))
+
+
+def _entry(version: int, written: Json) -> Entry:
+    if written["version"] != version:
+        raise Refusal("invalid_record", "It is missing, or out of order.")
+    if written["type"] not in EVENTS:
+        raise Refusal("invalid_record", "There is no event called {type}.", type=written["type"])
+    try:
+        data = msgspec.json.encode(written["data"])
+        event = read_event(written["type"], written["data_version"], data)
+    except ValueError as error:
+        raise Refusal("invalid_record", "Its data can’t be read: {error}", error=error) from None
+    if written["data_version"] == event.stored_version and (
+        extra := written["data"].keys() - vars(event)
+    ):
+        raise Refusal(
+            "invalid_record", "Its data can’t be read: {error}", error=f"{min(extra)[:64]}?"
+        )
+    at = (written["at"] - _EPOCH) // timedelta(milliseconds=1)
+    return Entry(version, at, event, written["cause"] and Cause(**written["cause"]))

@@ -1,0 +1,59 @@
+"""Playing on from a point in another game."""
+
+from collections.abc import Sequence
+
+from domain.events import Event
+from domain.log import Cause, Entry, by_command
+from domain.table import commands as c
+from domain.table import events as e
+from domain.table.sitting import Sitting
+from domain.words import Refusal
+
+
+def fork(
+    sitting: Sitting, entries: Sequence[Entry], version: int, occupants: Sequence[c.Join | c.AddBot]
+) -> None:
+    """Seat `occupants` at a new table, and copy the play up to the last whole command at `version`.
+
+    Events are copied, not judged, so this works whichever revision of the rules made them.
+    """
+    set_up, moves = _play_until(entries, version)
+    for seat, occupant in enumerate(occupants):
+        seated: Event = (
+            e.SeatTaken(seat, occupant.player)
+            if isinstance(occupant, c.Join)
+            else e.BotSeated(seat, occupant.level)
+        )
+        start = [e.GameStarted(), *set_up] if seat == len(occupants) - 1 else []
+        sitting.record(Cause(occupant.as_json(), sitting.table.terms.host), [seated, *start])
+    for cause, events in moves:
+        assert cause.seat is not None
+        sitting.record(
+            Cause(cause.command, sitting.table.seats[cause.seat].player, cause.seat), events
+        )
+    sitting.close()
+
+
+def _play_until(
+    entries: Sequence[Entry], version: int
+) -> tuple[list[Event], list[tuple[Cause, list[Event]]]]:
+    """The set-up, and the moves that stand. Clocks, stand-ins and takebacks are left behind."""
+    set_up: list[Event] | None = None
+    moves: dict[int, tuple[Cause, list[Event]]] = {}
+    for cause, group in by_command(entries):
+        if group[-1].version > version:
+            break
+        events = [entry.event for entry in group]
+        in_game = [event for event in events if type(event) not in e.TABLE_EVENTS]
+        if e.GameStarted() in events:
+            set_up = in_game
+        elif isinstance(left := events[0], e.SeatResigned | e.SeatForfeited):
+            resigned = Cause(c.Resign().as_json(), seat=left.seat)
+            moves[group[0].version] = resigned, [e.SeatResigned(left.seat), *in_game]
+        elif in_game:
+            moves[group[0].version] = cause, in_game
+        for to in (event.to for event in events if isinstance(event, e.TakenBack)):
+            moves = {first: move for first, move in moves.items() if first <= to}
+    if set_up is None:
+        raise Refusal("not_started", "The game had not started by then.")
+    return set_up, list(moves.values())

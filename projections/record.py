@@ -1,0 +1,81 @@
+"""A game as one file, and a file as a game that can be shown."""
+
+from collections.abc import Mapping, Sequence
+
+from domain.events import Json, plain
+from domain.log import Entry, by_command
+from domain.record.audit import audit
+from domain.record.fault import bad_event
+from domain.record.file import FORMAT, FORMAT_VERSION, Record, read_record
+from domain.table.state import Table, evolve, replay
+from domain.words import say
+from projections import history, pictures
+from projections.board import board_view
+from projections.language import speak
+from projections.log import entry_json
+from projections.names import seat_names
+
+
+def record_of(entries: Sequence[Entry], players: Mapping[str, str]) -> Json:
+    return {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "last_version": entries[-1].version,
+        "players": dict(sorted(players.items())),
+        "events": [entry_json(entry) for entry in entries],
+    }
+
+
+def open_record(file: bytes) -> tuple[Record, bool]:
+    """A checked record, and whether its commands could be judged."""
+    record = read_record(file)
+    verified = audit(record)
+    if not verified:
+        _try_showing(record.entries)
+    return record, verified
+
+
+def story(record: Record, language: str) -> list[str]:
+    table = replay(None, record.entries)
+    board = board_view(table)
+    names = seat_names(board, record.players, language)
+    lines = history.extend([], table.game, record.entries)
+    told = [say("{game}: {players}", game=table.game.title, players=names)]
+    for line in lines:
+        words = history.tell(line, board)
+        told.append(say("{sentence} (taken back)", sentence=words) if "undone" in line else words)
+    if result := table.result:
+        told.append(table.game.endings[result.reason])
+        places = sorted(zip(result.places, names, strict=True))
+        told += [say("Place {place}: {player}", place=place, player=name) for place, name in places]
+    return [speak(words, language, names) for words in told]
+
+
+def _try_showing(entries: Sequence[Entry]) -> None:
+    """Unjudged events may hold anything, so show each once before any page has to."""
+    table = replay(None, entries[:1])
+    for _, group in by_command(entries[1:]):
+        try:
+            for entry in group:
+                table = evolve(table, entry)
+                _show(table, group if entry is group[-1] else [])
+        except Exception:
+            raise bad_event(table.version, say("It doesn’t fit the game as it stood.")) from None
+
+
+def _show(table: Table, command: Sequence[Entry]) -> None:
+    board = plain(board_view(table))
+    names = seat_names(board, {}, "en")
+    pictures.draw(board["game"], board["terrain"], board["position"], "en")
+    table.game.scores(table.play)
+    sentences = [history.tell(line, board) for line in history.extend([], table.game, command)]
+    seats = [*table.waiting_for, *(table.result.winners if table.result else ())]
+    speak([sentences, [names[seat] for seat in seats]], "en", names)
+    if table.result:
+        speak(
+            [
+                table.game.endings[table.result.reason],
+                *dict(zip(names, table.result.places, strict=True)),
+            ],
+            "en",
+        )

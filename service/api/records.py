@@ -1,0 +1,56 @@
+"""Routes that export, import and fork games."""
+
+import json
+
+from flask import Response
+from marshmallow import fields
+
+from domain.events import Json, plain
+from domain.record.file import RecordShape
+from domain.shapes import one_of, text, whole
+from projections.board import board_view
+from projections.names import BOT_LEVELS
+from service.api.game_shapes import LAST_VERSION, GameShape, InviteShape
+from service.api.routes import Routes, whole_body
+from service.context import caller, velodrome, viewer_id
+from service.showing import shown_game
+
+routes = Routes("records", "A game as one file, and playing on from any point")
+
+LARGEST_RECORD = 8 * 1024 * 1024
+_A_RECORD = {"required": True, "content": {"application/json": {"schema": RecordShape}}}
+
+
+class ForkShape(InviteShape):
+    version = whole(
+        0, LAST_VERSION, load_default=None, metadata={"description": "The latest, by default."}
+    )
+    bots = fields.Dict(
+        text(2), one_of(BOT_LEVELS), load_default=dict, metadata={"description": "By seat."}
+    )
+
+
+@routes.on("GET /games/<game>/export", RecordShape, query=InviteShape, public=True)
+def export(query: Json, game: str) -> Response:
+    """The game's record: one file that needs nothing else."""
+    record = plain(velodrome().records.export(game, viewer_id(), query["invite"]))
+    # An event a line, for people to read, and all ASCII, which no editor's encoding can harm.
+    events = ",\n".join(json.dumps(event) for event in record.pop("events"))
+    file = f'{json.dumps(record)[:-1]}, "events": [\n{events}\n]}}\n'
+    headers = {"Content-Disposition": f'attachment; filename="velodrome-{game}.json"'}
+    return Response(file, mimetype="application/json", headers=headers)
+
+
+@routes.on("POST /games/import", GameShape, status=201, idempotent=True, requestBody=_A_RECORD)
+def take_in() -> Json:
+    """Judge a record again, and keep it as a read-only, unrated game."""
+    file = whole_body(LARGEST_RECORD)
+    game, table = velodrome().records.take_in(caller(), file)
+    return shown_game(game, board_view(table))
+
+
+@routes.on("POST /games/<game>/fork", GameShape, status=201, body=ForkShape, idempotent=True)
+def fork(body: Json, game: str) -> Json:
+    """Start a hot-seat game from the last whole command at or before a version."""
+    new, table = velodrome().records.fork(game, caller(), **body)
+    return shown_game(new, board_view(table))

@@ -1,0 +1,117 @@
+"""Exporting, importing and forking games."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import msgspec
+
+from domain.events import Json
+from domain.log import Entry
+from domain.record.fault import bad_file
+from domain.record.file import Record
+from domain.table import commands as c
+from domain.table import events as e
+from domain.table.fork import fork
+from domain.table.state import Table
+from domain.words import Refusal, invalid, say
+from projections.record import open_record, record_of
+from service.accounts import names
+from service.accounts.players import Players
+from service.aside import aside
+from service.caller import Caller
+from service.games import Games, stream_of
+from service.repository import not_found
+from service.storage.streams import Streams
+
+
+class Records:
+    def __init__(self, streams: Streams, games: Games, players: Players) -> None:
+        self._streams, self._games, self._players = streams, games, players
+
+    def export(self, game: str, player: str | None, invite: str | None) -> Json:
+        table = self._games.load(game, player, invite)
+        entries = self._streams.read(stream_of(game), 0, table.version)
+        return record_of(entries, self._players.names(seat.player for seat in table.seats))
+
+    def take_in(self, caller: Caller, file: bytes) -> tuple[str, Table]:
+        game = caller.new_id()
+
+        def decide() -> list[Entry]:
+            record, verified = aside(lambda: open_record(file))
+            entries, guests = _as_guests(record, game, verified)
+            for guest, name in guests.items():
+                self._players.add_guest(guest, name)
+            return entries
+
+        return game, self._games.tables.create(stream_of(game), decide, caller.receipt)
+
+    def fork(
+        self,
+        source: str,
+        caller: Caller,
+        version: int | None,
+        bots: Mapping[str, str],
+        invite: str | None,
+    ) -> tuple[str, Table]:
+        table = self._games.load(source, caller.player, invite)
+        version = table.version if version is None else version
+        if version > table.version:
+            raise not_found()
+        seats = [str(seat) for seat in range(len(table.seats))]
+        if not set(bots) < set(seats):
+            raise invalid("bots", say("Name seats of this game, and leave one for yourself."))
+        occupants = [
+            c.AddBot(bots[seat]) if seat in bots else c.Join(caller.player) for seat in seats
+        ]
+        old = table.terms
+        terms = e.GameCreated(
+            *(old.game, old.revision, old.options, old.seats, old.terrain),
+            host=caller.player,
+            hot_seat=True,
+            visibility=old.visibility,
+            position=old.position,
+            forked_from=(source, version),
+        )
+        entries, game = self._streams.read(stream_of(source), 0, table.version), caller.new_id()
+        return game, self._games.open(
+            game, terms, lambda s: fork(s, entries, version, occupants), caller.receipt
+        )
+
+
+def _as_guests(record: Record, game: str, verified: bool) -> tuple[list[Entry], dict[str, str]]:
+    """Give the record's players new ids, which lead to their names and to no account here."""
+    guests: dict[str, str] = {}
+
+    def guest(player: object) -> str | None:
+        return None if player is None else guests.setdefault(str(player), f"{game}-{len(guests)}")
+
+    entries = []
+    for entry in record.entries:
+        event, cause = entry.event, entry.cause
+        if isinstance(event, e.SeatTaken):
+            event = replace(event, player=str(guest(event.player)))
+        if isinstance(event, e.GameCreated):
+            local: Json = {
+                "guests": None,
+                "forked_from": None,
+                "daily": None,
+                "visibility": "public",
+            }
+            mark: Json = {"imported": "verified" if verified else "unverified"}
+            event = replace(event, host=guest(event.host), **local, **mark)
+        if cause:
+            named = {"player": guest(cause.command["player"])} if "player" in cause.command else {}
+            cause = msgspec.structs.replace(
+                cause, command=cause.command | named, by=guest(cause.by)
+            )
+        entries.append(Entry(entry.version, entry.at, event, cause))
+    try:
+        seated = {
+            event.player
+            for entry in record.entries
+            if isinstance(event := entry.event, e.SeatTaken)
+        }
+        known = sorted(seated & record.players.keys())[:50]
+        return entries, {guests[old]: names.tidy(record.players[old], "players") for old in known}
+    except Refusal as refusal:
+        raise bad_file(refusal.reason) from None

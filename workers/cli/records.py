@@ -1,0 +1,33 @@
+"""Reading a record, with no server and no Redis."""
+
+from typing import BinaryIO
+
+import click
+
+from domain.words import Refusal, say
+from projections.language import LANGUAGES, speak
+from projections.record import open_record, story
+from workers.cli.options import flag
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@flag("--language", "The language of the story.", default="en", type=click.Choice(list(LANGUAGES)))
+def replay(file: BinaryIO, language: str) -> None:
+    """Check a game's record, and print its story."""
+    try:
+        record, verified = open_record(file.read())
+    except Refusal as refusal:
+        raise click.ClickException(_printable(speak(refusal.reason, language))) from None
+    verdict = (
+        say("Verified: every command was judged again.")
+        if verified
+        else say("Unverified: it was played under an older revision of the rules.")
+    )
+    for line in [*story(record, language), speak(verdict, language)]:
+        click.echo(_printable(line))
+
+
+def _printable(line: str) -> str:
+    """A record comes from a stranger, and a terminal obeys control characters."""
+    return "".join(letter if letter.isprintable() else " " for letter in line)
