@@ -2,15 +2,14 @@
 
 from typing import NamedTuple
 
-from domain.kanno.forecast import NOBODY, Force, force_of, forecast, joined
+from domain.kanno.forecast import NOBODY, Force, force_of, forecast, joined, without
 from domain.kanno.valuation import steps_to_front
 from domain.kanno.war import PHASES, TURNS, War
 
-BAND = 0.3  # in points, for each turn that it has still to serve
 LEADER = 0.04  # how much more a rival's point counts, for each that it is ahead of the other
-RAID_NOW = 0.5  # the chance that a stack sure to win comes in this phase
-RAID_LATER = 0.2  # or in the next, when there is time to answer
-OPENING = 0.3  # the share of a neighbouring prize that counts, since it may be taken next phase
+RAID_NOW = 0.6  # the chance that a stack sure to win comes in this phase
+RAID_LATER = 0.3  # or in the next, when there is time to answer
+OPENING = 0.2  # the share of a neighbouring prize that counts, since it may be taken next phase
 UNSETTLED = 0.7  # the share of an area's points that counts in the first phase
 REAR = 0.04  # in points, for each unit and each march between it and the front
 
@@ -30,21 +29,30 @@ class Raid(NamedTuple):
 class Outlook:
     """The war as one side sees it, while its rivals stand where they are."""
 
-    def __init__(self, war: War, side: str) -> None:
+    def __init__(self, war: War, side: str, band: float) -> None:
+        """`band` is what a band is worth, in points, for each turn that it has still to serve."""
         self._war, self._side, self._areas = war, side, war.realm.areas
         phases_to_come = (TURNS - war.turn + 1) * PHASES - war.phase
         self._goes_on = phases_to_come > 0
-        self._band = BAND * phases_to_come / PHASES
+        self._band = band * phases_to_come / PHASES
         self._urgency = 1 if war.phase == PHASES else UNSETTLED
         self._weights = _weights(war, side)
         self._steps = steps_to_front(war, side, with_general=True)
         self._known: dict[tuple[str, Force], float] = {}
         self._enemies: dict[str, Army] = {}
         self._raids: dict[str, list[Raid]] = {area: [] for area in self._areas}
-        self.garrisons = dict.fromkeys(self._areas, NOBODY)
+        self._garrisons = dict.fromkeys(self._areas, NOBODY)
         self._survey()
+        self._pins = {area: self._pin(area) for area in self._areas}
 
-    def worth(self, area: str, ours: Force) -> float:
+    def gain(self, origin: str, to: str, stack: Force) -> float:
+        """What a march adds to the side's lead, in points."""
+        here, there = self._garrisons[origin], self._garrisons[to]
+        leaving = self._worth(origin, without(here, stack)) - self._worth(origin, here)
+        arriving = self._worth(to, joined(there, stack)) - self._worth(to, there)
+        return leaving + arriving + self._pins[to]
+
+    def _worth(self, area: str, ours: Force) -> float:
         """What the area adds to the side's lead, with this force in it."""
         worth = self._known.get((area, ours))
         if worth is None:
@@ -54,17 +62,17 @@ class Outlook:
             self._known[area, ours] = worth
         return worth
 
-    def pin(self, area: str) -> float:
+    def _pin(self, area: str) -> float:
         """What the side's other areas gain when the enemy in this one can no longer march."""
-        if area not in self._enemies or self.garrisons[area][0]:
+        if self._war.phase < PHASES or area not in self._enemies or self._garrisons[area][0]:
             return 0
         gain = 0.0
         for near in self._areas[area].neighbours(with_general=True):
-            raids, ours = self._raids[near], self.garrisons[near]
+            raids, ours = self._raids[near], self._garrisons[near]
             others = [raid for raid in raids if raid.origin != area]
             if len(others) < len(raids):
                 gain += self._held(near, ours, others) - self._held(near, ours, raids)
-        return gain if self._war.phase == PHASES else 0
+        return gain
 
     def _survey(self) -> None:
         war = self._war
@@ -72,7 +80,7 @@ class Outlook:
             for side, units in camp.items():
                 force = force_of(units)
                 if side == self._side:
-                    self.garrisons[area] = force
+                    self._garrisons[area] = force
                     continue
                 if area not in self._enemies or force > self._enemies[area].force:
                     self._enemies[area] = Army(side, force)
@@ -123,7 +131,7 @@ class Outlook:
             if enemy := self._enemies.get(near):
                 fought, _ = self._battle(near, ours, *enemy)
                 prizes.append(fought - self._prize(near, enemy.side))
-            elif not self.garrisons[near][0]:
+            elif not self._garrisons[near][0]:
                 holder = self._war.control.get(near)
                 prizes.append(self._prize(near, self._side) - self._prize(near, holder))
         *_, second, best = sorted(prizes)

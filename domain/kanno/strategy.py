@@ -1,36 +1,44 @@
 """The stronger bots, and their opinion of a player's command."""
 
+from collections.abc import Iterator
 from random import Random
 
 from domain.events import Command
+from domain.kanno.bots import Plan
 from domain.kanno.commands import March, Pass
+from domain.kanno.events import Unit
 from domain.kanno.forecast import force_of
-from domain.kanno.march import march
+from domain.kanno.march import destinations, march, ready
 from domain.kanno.outlook import Outlook
-from domain.kanno.planning import TRIFLE, best_campaign, gain_of, options
+from domain.kanno.realm import MOST_UNITS
 from domain.kanno.war import War
 from domain.table.game import Appraisal
 from domain.words import Refusal
 
+BAND = 0.7  # in points, for each turn that it has still to serve
+CHEAP_BAND = 0.15  # as `medium` sees it
 WHIM = 1.0  # how far `medium` may overrate a march
+TRIFLE = 0.02  # in points
 PATIENCE = 0.15  # in points, what `hard` will pay to stay in the phase
 
 
 def medium(war: War, random: Random) -> Command:
-    """Judges as `hard` does, but roughly, and one march at a time."""
+    """Sees what `hard` sees, but spends troops too freely for land, and chooses roughly."""
     side = war.to_move
     assert side
     if war.marched_this_go and _rivals_can_answer(war):
         return Pass()
-    gainful = [each for each in options(war, side, Outlook(war, side)) if each.gain > TRIFLE]
-    if not gainful:
+    plans = [p for p in _plans(war, side, Outlook(war, side, CHEAP_BAND)) if p.gain > TRIFLE]
+    if not plans:
         return Pass()
-    return max(gainful, key=lambda each: each.gain * (1 + WHIM * random.random())).command()
+    return _command(max(plans, key=lambda plan: plan.gain * (1 + WHIM * random.random())))
 
 
 def hard(war: War, random: Random) -> Command:
-    """Plans all its marches, makes one, and plans again when its rivals have answered."""
-    return _best_command(war)
+    """Makes the march that adds most to its lead, one a go while a rival can still answer."""
+    side = war.to_move
+    assert side
+    return _best_command(war, side, Outlook(war, side, BAND))
 
 
 def appraise(war: War, command: Command) -> Appraisal | None:
@@ -38,28 +46,45 @@ def appraise(war: War, command: Command) -> Appraisal | None:
     side = war.to_move
     if not side or not isinstance(command, March | Pass):
         return None
-    outlook = Outlook(war, side)
+    outlook = Outlook(war, side, BAND)
     try:
         gain = _gain(war, side, outlook, command)
     except Refusal:
         return None
-    better = _best_command(war)
+    better = _best_command(war, side, outlook)
     loss = max(0.0, _gain(war, side, outlook, better) - gain)
     return Appraisal(round(gain, 2), round(loss, 2), better)
 
 
-def _best_command(war: War) -> Command:
-    side = war.to_move
-    assert side
-    if war.marched_this_go and _rivals_can_answer(war):
+def _best_command(war: War, side: str, outlook: Outlook) -> Command:
+    answerable = _rivals_can_answer(war)
+    if war.marched_this_go and answerable:
         return Pass()
-    outlook = Outlook(war, side)
-    ranked, left = options(war, side, outlook), war.marches_left[side]
-    if marches := best_campaign(outlook, ranked, left).marches:
-        return max(marches, key=lambda each: each.gain).command()
-    if ranked and left > 1 and _rivals_can_answer(war) and ranked[0].gain > -PATIENCE:
-        return ranked[0].command()  # to pass now would give up the last word
-    return Pass()
+    # To pass now would give up the last word, so an idle march may be better.
+    least = -PATIENCE if answerable and war.marches_left[side] > 1 else TRIFLE
+    best = max(_plans(war, side, outlook), key=lambda plan: plan.gain, default=None)
+    return _command(best) if best and best.gain > least else Pass()
+
+
+def _plans(war: War, side: str, outlook: Outlook) -> Iterator[Plan]:
+    for origin, units in ready(war, side).items():
+        for stack in _stacks(units):
+            force = force_of(stack)
+            for to in destinations(war, stack):
+                yield Plan(outlook.gain(origin, to, force), stack, to)
+
+
+def _stacks(units: list[Unit]) -> list[list[Unit]]:
+    """Seven at most, however large the camp: some of its best units, and some of its least."""
+    ranked = sorted(units, key=lambda unit: -unit.skill)[:MOST_UNITS]
+    count = len(ranked)
+    heads = sorted(size for size in {1, count // 2, count - 2, count - 1, count} if size > 0)
+    tails = sorted(size for size in {1, count // 2} if 0 < size < count)
+    return [ranked[:size] for size in heads] + [ranked[-size:] for size in tails]
+
+
+def _command(plan: Plan) -> March:
+    return March(tuple(unit.id for unit in plan.stack), plan.to)
 
 
 def _gain(war: War, side: str, outlook: Outlook, command: Command) -> float:
@@ -67,8 +92,7 @@ def _gain(war: War, side: str, outlook: Outlook, command: Command) -> float:
         return 0.0
     marched = march(war, side, command)
     force = force_of(unit for unit in war.units if unit.id in command.units)
-    gain = gain_of(outlook, outlook.garrisons, marched.origin, marched.to, force)
-    return gain + outlook.pin(marched.to)
+    return outlook.gain(marched.origin, marched.to, force)
 
 
 def _rivals_can_answer(war: War) -> bool:

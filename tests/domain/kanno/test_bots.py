@@ -1,10 +1,12 @@
-"""The easy bot's sense."""
+"""The bots' sense."""
 
+from functools import partial
 from random import Random
 
 import pytest
 
-from domain.kanno.commands import MOST_UNITS
+from domain.kanno.commands import MOST_UNITS, March, Pass
+from domain.kanno.forecast import forecast
 from domain.kanno.game import KANNO
 from domain.kanno.realm import standard_realm
 from domain.kanno.sides import SIDES
@@ -23,9 +25,9 @@ def bands(side, area, count):
     ]
 
 
-def choice(units, **position):
+def choice(units, level="easy", **position):
     sitting = sit_down("kanno", {}, position={"units": units, **position})
-    return bot_move(sitting.table, Random(0))
+    return bot_move(sitting.table, Random(0), level)
 
 
 def test_it_takes_the_most_valuable_free_area():
@@ -84,7 +86,8 @@ def test_it_stops_when_there_is_nothing_to_gain():
 
 
 @pytest.mark.parametrize("count", [1, 2, 5, 12, 40, MOST_UNITS])
-def test_it_plays_legally_to_the_end_from_scattered_units(count):
+@pytest.mark.parametrize("level", KANNO.bots)
+def test_it_plays_legally_to_the_end_from_scattered_units(level, count):
     random = Random(count)
     units = [
         {"id": str(n), "side": random.choice(SIDES), "area": random.choice(AREAS)}
@@ -92,7 +95,9 @@ def test_it_plays_legally_to_the_end_from_scattered_units(count):
         for n in range(count)
     ]
 
-    tables = play_out(sit_down("kanno", {}, position={"turn": 4, "units": units}), bot_move)
+    sitting = sit_down("kanno", {}, position={"turn": 4, "units": units})
+
+    tables = play_out(sitting, partial(bot_move, level=level))
 
     assert tables[-1].status == "finished"
 
@@ -101,3 +106,46 @@ def test_a_seed_decides_a_whole_game():
     first, again, other = (play(KANNO, ["easy"] * 3, seed) for seed in (1, 1, 2))
 
     assert first == again != other
+
+
+LAST_WORD = {"turn": 6, "phase": 2, "marches_left": {"takauji": 0, "tadayoshi": 0}}
+
+
+def war_with(units, **position):
+    return sit_down("kanno", {}, position={"units": units, **position}).table.play
+
+
+def test_a_forecast_follows_the_dice():
+    # One band beats another when it hits (1/3) and is missed (2/3).
+    assert forecast((1, 0, 1), (1, 0, 1)) == pytest.approx((2 / 9, 2 / 9, 1 / 3, 1 / 3))
+
+
+@pytest.mark.parametrize(("leader", "prize"), [("takauji", "kita_mutsu"), ("tadayoshi", "echigo")])
+def test_hard_takes_from_the_leader(leader, prize):
+    control = dict.fromkeys(AREAS, leader) | {"dewa": "south", "minami_mutsu": "south"}
+    control |= {"kita_mutsu": "takauji", "echigo": "tadayoshi"}
+
+    assert choice(bands("south", "dewa", 1), "hard", control=control, **LAST_WORD)["to"] == prize
+
+
+def test_hard_risks_a_long_shot_only_when_troops_have_no_further_use():
+    units = bands("south", "dewa", 2) + bands("takauji", "kita_mutsu", 3)
+    position = LAST_WORD | {"control": ALL_OURS | {"kita_mutsu": "takauji"}}
+
+    assert choice(units, "hard", **position)["to"] == "kita_mutsu"
+    assert choice(units, "hard", **position | {"turn": 1}).get("to") != "kita_mutsu"
+
+
+def test_an_appraisal_counts_the_points_taken_and_missed():
+    war = war_with(bands("south", "ise", 1), control={"ise": "south"}, **LAST_WORD)
+    to_kyo, to_nobi = (March(("south-ise-0",), to) for to in ("kyo", "nobi"))
+
+    assert KANNO.appraise(war, to_kyo) == (3, 0, to_kyo)
+    assert KANNO.appraise(war, to_nobi) == (1, 2, to_kyo)
+    assert KANNO.appraise(war, Pass()) == (0, 3, to_kyo)
+
+
+def test_an_illegal_march_has_no_appraisal():
+    war = war_with(bands("south", "ise", 1))
+
+    assert KANNO.appraise(war, March(("south-ise-0",), "dewa")) is None
