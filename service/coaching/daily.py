@@ -1,0 +1,94 @@
+"""One solo deal a day for everybody.
+
+The solver's win is a private game, and each attempt is a fork of it from just after the deal.
+Their ids are sealed from the date, so whoever asks twice, or at once, arrives at the same game.
+"""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from random import SystemRandom
+from typing import NamedTuple
+
+from domain.catalogue import GAMES
+from domain.chance import RandomChance
+from domain.log import Entry
+from domain.table import commands as c
+from domain.table.events import GameCreated
+from domain.table.fork import fork
+from domain.table.seating import agree_terms
+from domain.table.sitting import Sitting
+from domain.table.state import Table
+from domain.words import Refusal
+from projections.review import standing_moves
+from service.aside import aside
+from service.caller import Caller
+from service.games import stream_of
+from service.wiring import Velodrome
+
+DAILY_GAMES = [name for name, rules in GAMES.items() if rules.solve]
+MOST_DEALS = 20
+_SOLVER = c.AddBot("hard")
+
+
+class Daily(NamedTuple):
+    velodrome: Velodrome
+    game: str
+    date: str
+
+    @property
+    def solution(self) -> str:
+        return self.velodrome.seal("daily", self.game, self.date)
+
+    def attempt_of(self, player: str) -> str:
+        return self.velodrome.seal("daily attempt", self.game, self.date, player)
+
+    def find(self, game: str) -> Table | None:
+        found = self.velodrome.games.tables.find(stream_of(game))
+        return found.state if found else None
+
+    def start(self, caller: Caller) -> Table:
+        """The caller's one attempt, begun now unless it is there already."""
+        solved = self.find(self.solution) or self._deal()
+        entries = self._entries(self.solution, solved)
+        dealt = standing_moves(entries)[0].before.version
+        return self.velodrome.games.open(
+            self.attempt_of(caller.player),
+            replace(solved.terms, host=caller.player),
+            lambda sitting: fork(sitting, entries, dealt, [c.Join(caller.player)]),
+            caller.receipt,
+        )
+
+    def used(self, game: str) -> int:
+        """The turns that a finished game took. A move made before there is a score is set-up."""
+        table = self.velodrome.games.tables.load(stream_of(game)).state
+        moves = standing_moves(self._entries(game, table))
+        return sum(table.game.scores(move.before.play)[0] is not None for move in moves)
+
+    def _deal(self) -> Table:
+        terms = agree_terms(self.game, {"mode": "solo"}, 1, visibility="private", daily=self.date)
+        now = self.velodrome.now()
+        won = aside(lambda: _deal_until_won(terms, now))
+        return self.velodrome.games.open(
+            self.solution, terms, lambda sitting: fork(sitting, won, len(won), [_SOLVER])
+        )
+
+    def _entries(self, game: str, table: Table) -> list[Entry]:
+        return self.velodrome.reading.events(game, 0, table.version)
+
+
+def today(velodrome: Velodrome) -> str:
+    return datetime.fromtimestamp(velodrome.now() // 1000, UTC).date().isoformat()
+
+
+def _deal_until_won(terms: GameCreated, now: int) -> list[Entry]:
+    """The solver's line is played through the rules, so the win doesn't rest on its word."""
+    solve = GAMES[terms.game].solve
+    assert solve
+    for _ in range(MOST_DEALS):
+        sitting = Sitting(terms, now, RandomChance(SystemRandom()))
+        sitting.give(_SOLVER)
+        for command in solve(sitting.table.play) or []:
+            sitting.give(command, seat=0)
+        if sitting.table.result and sitting.table.result.winners:
+            return sitting.entries
+    raise Refusal("no_deal", "The solver has not won a deal yet. Try again.")

@@ -1,0 +1,37 @@
+"""What the hard bot would do in a player's place."""
+
+from random import Random
+from typing import NamedTuple
+
+from domain.events import Json
+from domain.table.commands import Resign
+from domain.table.play import acting_seat, require_active, require_in_play
+from domain.table.state import Table
+from domain.words import Refusal
+from service.aside import aside
+from service.wiring import Velodrome
+
+KEEP_SECONDS = 86_400
+
+
+class Hint(NamedTuple):
+    table: Table
+    seat: int
+    command: Json
+
+
+def hint(velodrome: Velodrome, game: str, player: str) -> Hint:
+    table = velodrome.games.load(game, player)
+    seat = acting_seat(table, player)
+    if any(other.player not in (None, player) for other in table.seats):
+        raise Refusal("no_hints", "There are no hints in a game against other people.")
+    require_active(table)
+    require_in_play(table, seat)
+    if seat not in table.waiting_for:
+        raise Refusal("not_your_turn", "It is not your turn.")
+    cache, name = velodrome.store.cache, f"hint:{game}:{table.version}"
+    if not (command := cache.get(name)):
+        chosen = aside(lambda: table.game.bots["hard"](table.play, Random()))
+        command = (chosen or Resign()).as_json()
+        cache.put(name, command, KEEP_SECONDS)
+    return Hint(table, seat, command)
