@@ -12,7 +12,7 @@ from domain.spokes.sketch import sketch_of
 from domain.spokes.solver import plan
 from domain.table.game import Appraisal
 
-MEDIUM = Sight(shortlist=4, depth=1, width=1, rival_depth=0)
+MEDIUM = Sight(shortlist=5, depth=2, width=1, rival_depth=0)
 HARD = Sight(shortlist=12, depth=4, width=3, rival_depth=3)
 
 

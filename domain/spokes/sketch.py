@@ -14,7 +14,7 @@ EMPTY = len(COLOURS)  # in a slot
 NO_MARKER = -1
 MOST_RIDES = 150  # of one colour. Only a given board, nearly all of that colour, has more
 DETOUR = 1  # how much further from the finish than it began a ride may stray
-GROOVE = 0.5  # the worth, in spokes, of two spokes alike in a row on the way ahead
+GROOVE = 0.3  # the worth, in spokes, of two spokes alike in a row on the way ahead
 
 _NUMBER = {None: EMPTY} | {colour: number for number, colour in enumerate(COLOURS)}
 _BYTE = [bytes([number]) for number in range(EMPTY + 1)]

@@ -7,10 +7,11 @@ from domain.events import Command
 from domain.spokes.commands import PlaceBike
 from domain.spokes.race import Race
 from domain.spokes.sketch import EMPTY, Move, Sketch, command_for, effort, sketch_of, turns
+from domain.spokes.wheel import SLOTS
 
-BUDGET = 4000  # positions searched
-SLACK = 2
-PACE = 1.5  # the effort that a spoke in hand is expected to save
+BUDGET = 3000  # positions searched
+SLACK = 2  # turns that end further than this behind the furthest are not tried
+HANDICAP = 1.5  # spokes added, so that a short last stretch doesn't look easier than it is
 
 _Moves = tuple[Move, ...]
 
@@ -51,12 +52,14 @@ def plan(race: Race) -> Plan:
             entry = (_rank(after), after, origin, (*moves, move))
             if after.spot.to_go < best[1].spot.to_go:
                 best = entry
-            heappush(queue, entry)
+            if after.wheel.count(EMPTY) < SLOTS:
+                heappush(queue, entry)
     _, end, origin, moves = best
     placing: list[Command] = [] if space else [PlaceBike(origin)]
     return Plan(end.spot.to_go, placing + [command_for(race, 0, move) for move in moves])
 
 
 def _rank(sketch: Sketch) -> float:
-    in_hand = len(sketch.wheel) - sketch.wheel.count(EMPTY) + (sketch.supply or 0).bit_count()
-    return effort(sketch) - PACE * in_hand
+    """The pace needed from here: what is left to do for each spoke in hand."""
+    in_hand = SLOTS - sketch.wheel.count(EMPTY) + (sketch.supply or 0).bit_count()
+    return (effort(sketch) + HANDICAP) / (in_hand + 1)

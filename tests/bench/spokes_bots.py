@@ -1,0 +1,58 @@
+"""How well and how fast do the Spokes bots ride? docs/bots-spokes.md has the figures."""
+
+import argparse
+from collections import defaultdict
+from statistics import mean
+from time import process_time
+
+from domain.spokes.game import SPOKES
+from domain.spokes.setup import unplaced
+from tests.bench.selfplay import play, win_shares
+
+PAIRS = [("hard", "easy"), ("medium", "easy"), ("hard", "medium")]
+
+
+def timed(function, times):
+    def call(*arguments):
+        began = process_time()
+        answer = function(*arguments)
+        times.append(process_time() - began)
+        return answer
+
+    return call
+
+
+def report(seeds):
+    times = defaultdict(list)
+    for pair in PAIRS:
+        bots = [timed(SPOKES.bots[level], times[f"{level}, racing"]) for level in pair]
+        yield f"{pair[0]} beats {pair[1]}: {win_shares(SPOKES, bots, seeds)[0]:.1%}"
+    for level in SPOKES.bots:
+        bot = timed(SPOKES.bots[level], times[f"{level}, solo"])
+        matches = [play(SPOKES, [bot], seed, {"mode": "solo"}) for seed in seeds]
+        yield f"{level} wins solo: {mean(bool(match.winners) for match in matches):.1%}"
+        if level == "hard":
+            yield from against_the_solver(matches, timed(SPOKES.solve, times["solve"]))
+    for name, each in times.items():
+        yield f"processor time, {name}: mean {mean(each):.3f} s, worst {max(each):.3f} s"
+
+
+def against_the_solver(matches, solve):
+    solved = [match for match in matches if solve(next(filter(unplaced, match.states)))]
+    yield f"solve finds a win: {len(solved) / len(matches):.1%}"
+    yield f"of those, hard then loses: {sum(not match.winners for match in solved)}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=200, help="for each figure")
+    parser.add_argument("--first-seed", type=int, default=0)
+    arguments = parser.parse_args()
+    if arguments.games < 1:
+        parser.error("--games must be at least 1")
+    for line in report(range(arguments.first_seed, arguments.first_seed + arguments.games)):
+        print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
