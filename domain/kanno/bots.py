@@ -5,9 +5,10 @@ from random import Random
 from typing import NamedTuple
 
 from domain.events import Command
-from domain.kanno.commands import MOST_UNITS, March, Pass
+from domain.kanno.commands import March, Pass
 from domain.kanno.events import Unit
 from domain.kanno.march import destinations, ready
+from domain.kanno.realm import MOST_UNITS
 from domain.kanno.valuation import power, prospects, steps_to_front
 from domain.kanno.war import War, has_general
 

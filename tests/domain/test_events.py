@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import domain.catalogue
 import domain.rests  # noqa: F401 - its events are in the sample
-
-import domain.catalogue  # noqa: F401  (importing a game registers its events)
 from domain import events
 from domain.events import Event, plain, read_event
 
