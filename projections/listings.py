@@ -1,5 +1,6 @@
 """The lists on which a game appears, each with the time by which it is sorted."""
 
+from domain.catalogue import GAMES
 from domain.table.state import Table
 
 
@@ -15,8 +16,19 @@ def my_past(player: str) -> str:
     return f"player:{player}:past"
 
 
-def public_past(player: str) -> str:
-    return f"player:{player}:public"
+def shelf(player: str | None, game: str, mode: str) -> str:
+    """The finished public games of one mode: a player's, or everybody's."""
+    return f"player:{player}:public:{game}:{mode}" if player else f"archive:{game}:{mode}"
+
+
+def shelves(player: str | None, game: str | None, mode: str | None) -> list[str]:
+    """A wider search merges these few on reading, so that a game need not be on more lists."""
+    return [
+        shelf(player, rules.name, each)
+        for rules in GAMES.values()
+        for each in rules.modes
+        if game in (None, rules.name) and mode in (None, each)
+    ]
 
 
 def lobby(status: str, game: str | None = None) -> str:
@@ -24,7 +36,17 @@ def lobby(status: str, game: str | None = None) -> str:
 
 
 def listings(table: Table) -> dict[str, int]:
-    return _in_the_lobby(table) | _of_its_players(table)
+    if table.terms.imported:
+        return {}
+    return _in_the_lobby(table) | _of_its_players(table) | _in_the_archive(table)
+
+
+def _in_the_archive(table: Table) -> dict[str, int]:
+    terms = table.terms
+    if terms.visibility != "public" or table.status != "finished":
+        return {}
+    owners = [None, *sorted({seat.player for seat in table.seats if seat.player})]
+    return {shelf(who, terms.game, terms.options["mode"]): table.finished_at or 0 for who in owners}
 
 
 def _in_the_lobby(table: Table) -> dict[str, int]:
@@ -43,8 +65,6 @@ def _of_its_players(table: Table) -> dict[str, int]:
     for player in sorted({seat.player for seat in table.seats if seat.player}):
         if table.status == "finished":
             lists[my_past(player)] = table.finished_at or 0
-            if table.terms.visibility == "public":
-                lists[public_past(player)] = table.finished_at or 0
         elif player in waiting:
             lists[my_turn(player)] = table.updated_at
         elif table.status != "cancelled":

@@ -5,12 +5,15 @@ from typing import Any, NamedTuple
 
 from domain.events import Json
 from domain.log import Entry
+from domain.table.state import Table
 from projections import listings
 from projections.board import board_view, seats_of, waits_on
+from projections.timeline import Timeline
 from service.games import Games, id_of, stream_of
 from service.projector import Projector
 from service.repository import not_found
 from service.storage.store import Store
+from service.timelines import Timelines
 
 
 class Place(NamedTuple):
@@ -25,9 +28,20 @@ class Page(NamedTuple):
     next: Place | None
 
 
+class Search(NamedTuple):
+    """What is wanted from the archive. None is any."""
+
+    player: str | None = None
+    game: str | None = None
+    mode: str | None = None
+    since: int = 0  # finished at or after
+    until: int = 2**53  # and before
+
+
 class Reading:
     def __init__(self, store: Store, games: Games, projector: Projector) -> None:
         self._store, self._games, self._projector = store, games, projector
+        self._timelines = Timelines(store.streams)
 
     def board(self, game: str, player: str | None, invite: str | None = None) -> Json:
         board: Json = self._documents(game, player, invite)[0]
@@ -47,7 +61,14 @@ class Reading:
             return board
         if version > board["version"]:
             raise not_found()
-        return board_view(self._games.tables.at(stream_of(game), version))
+        return board_view(self.tables(game, [version])[0])
+
+    def timeline(self, game: str) -> Timeline:
+        """Like `tables` and `events`, for a reader whom `board` has admitted."""
+        return self._timelines.load(stream_of(game)).state
+
+    def tables(self, game: str, versions: Iterable[int]) -> list[Table]:
+        return list(self._timelines.tables(stream_of(game), versions))
 
     def boards(self, games: Sequence[str]) -> dict[str, Json]:
         found = self._projector.read([stream_of(game) for game in games], "board")
@@ -61,7 +82,26 @@ class Reading:
     ) -> Page:
         """Part of a list, newest first. A list may lag, so each game is asked if it `belongs`."""
         before = (after.rank, stream_of(after.game)) if after else None
-        found = self._store.views.listed(name, limit + 1, before)
+        return self._page_of(self._store.views.listed(name, limit + 1, before), limit, belongs)
+
+    def archive(self, search: Search, limit: int, after: Place | None) -> Page:
+        def belongs(board: Json) -> bool:
+            seated = not search.player or bool(seats_of(board, search.player))
+            return seated and board["visibility"] == "public"
+
+        end = (search.until, "")
+        before = min(end, (after.rank, stream_of(after.game))) if after else end
+        found = [
+            (rank, stream)
+            for shelf in listings.shelves(search.player, search.game, search.mode)
+            for rank, stream in self._store.views.listed(shelf, limit + 1, before)
+            if rank >= search.since
+        ]
+        return self._page_of(sorted(found, reverse=True), limit, belongs)
+
+    def _page_of(
+        self, found: Sequence[tuple[int, str]], limit: int, belongs: Callable[[Json], bool]
+    ) -> Page:
         places = [Place(rank, id_of(stream)) for rank, stream in found[:limit]]
         boards = self.boards([place.game for place in places])
         kept = {game: board for game, board in boards.items() if belongs(board)}
@@ -74,13 +114,10 @@ class Reading:
         return self.page(listings.lobby(status, game), limit, after, belongs)
 
     def finished_by(self, player: str, reader: str | None, limit: int, after: Place | None) -> Page:
-        own = player == reader
-
-        def belongs(board: Json) -> bool:
-            return bool(seats_of(board, player)) and (own or board["visibility"] == "public")
-
-        name = listings.my_past(player) if own else listings.public_past(player)
-        return self.page(name, limit, after, belongs)
+        if player != reader:
+            return self.archive(Search(player), limit, after)
+        name = listings.my_past(player)
+        return self.page(name, limit, after, lambda board: bool(seats_of(board, player)))
 
     def turns_of(self, player: str, limit: int) -> list[str]:
         """The games that wait on the player, longest first.

@@ -1,0 +1,95 @@
+"""A game's scores, turn by turn, as SVG."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from markupsafe import Markup
+
+from domain.words import Say, say
+from projections.language import speak
+from projections.pictures.svg import Point, at, path, picture, tag
+from projections.timeline import Standing
+
+WIDTH, LEFT, RIGHT, TOP, FOOT, ROW = 340, 30, 326, 10, 150, 18
+MARKS_PER_LINE = 5
+# A colour, dashes and a mark for each seat. Any one of the three tells the lines apart.
+PENS = (
+    ("#d6368f", None, "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"),
+    ("#14937f", "7 3", "M-4-4h8v8h-8z"),
+    ("#cf6a12", "2 3", "M0-5l5 9h-10z"),
+    ("#9466e3", "9 3 2 3", "M0-5.5l5.5 5.5l-5.5 5.5l-5.5-5.5z"),
+    ("#7d8494", "14 4", "M0 5l5-9h-10z"),
+    ("#3b82e6", "2 2 2 7", "M-2-5h4v3h3v4h-3v3h-4v-3h-3v-4h3z"),
+)
+
+
+def draw_chart(
+    chart: Sequence[Standing], title: Say, names: Sequence[str], version: int, language: str
+) -> Markup:
+    """The upright line marks `version`. Its `data-stops` lets a script move it."""
+    scores = [score for standing in chart for score in standing.scores if score is not None]
+    rungs = _rungs(min([0, *scores]), max([1, *scores]))
+    turns = max(1, len(chart) - 1)
+    xs = [LEFT + (RIGHT - LEFT) * turn / turns for turn in range(turns + 1)]
+
+    def height(score: int) -> float:
+        return FOOT - (FOOT - TOP) * (score - rungs[0]) / (rungs[-1] - rungs[0])
+
+    def line(seat: int) -> list[Point]:
+        scored = zip(xs, (standing.scores[seat] for standing in chart), strict=False)
+        return [(x, height(score)) for x, score in scored if score is not None]
+
+    now = max(0, bisect_right([standing.version for standing in chart], version) - 1)
+    grid = path(*([(LEFT, height(rung)), (RIGHT, height(rung))] for rung in rungs))
+    along = [turn for turn in _rungs(0, turns) if turn <= turns]
+    return picture(
+        (0, 0, WIDTH, FOOT + 36 + ROW * len(names)),
+        speak(say("{score}, turn by turn", score=title), language),
+        tag("path", d=grid, stroke="currentColor", opacity=".2"),
+        *(tag("text", n, x=LEFT - 6, y=height(n) + 4, text_anchor="end") for n in rungs),
+        *(tag("text", n, x=xs[n], y=FOOT + 16, text_anchor="middle") for n in along),
+        tag("text", speak(say("Turns played"), language), x=RIGHT, y=FOOT + 30, text_anchor="end"),
+        *(_series(seat, line(seat), len(names)) for seat in range(len(names))),
+        *_legend(names),
+        tag(
+            "path",
+            d=f"M0 {FOOT}V{TOP}l-4-8h8l-4 8",
+            stroke="currentColor",
+            stroke_width=1.5,
+            transform=at((xs[now], 0)),
+            data_stops=" ".join(f"{s.version}:{x:.1f}" for s, x in zip(chart, xs, strict=False)),
+            class_="now",
+        ),
+        fill="currentColor",
+        font_size=12,
+        class_="chart",
+    )
+
+
+def _rungs(least: int, most: int) -> range:
+    """A few round numbers that span the values."""
+    steps = (lead * 10**power for power in count() for lead in (1, 2, 5))
+    step = next(step for step in steps if most - least <= 5 * step)
+    return range(least // step * step, most + step, step)
+
+
+def _series(seat: int, points: Sequence[Point], seats: int) -> Markup:
+    gap = max(1, len(points) // MARKS_PER_LINE)
+    # Staggered, so that lines which run together don't hide each other's marks.
+    return _stroke(seat, points, points[gap * seat // seats :: gap], data_seat=seat)
+
+
+def _legend(names: Sequence[str]) -> Iterator[Markup]:
+    for seat, name in enumerate(names):
+        y = FOOT + 42 + ROW * seat
+        yield _stroke(seat, [(LEFT, y), (LEFT + 48, y)], [(LEFT + 24, y)])
+        yield tag("text", name, x=LEFT + 56, y=y + 4)
+
+
+def _stroke(seat: int, points: Sequence[Point], marked: Sequence[Point], **more: object) -> Markup:
+    colour, dashes, mark = PENS[seat % len(PENS)]
+    pen = {"fill": "none", "stroke": colour, "stroke_width": 2, "stroke_dasharray": dashes}
+    line = tag("path", d=path(points), **pen) if points else ""
+    marks = (tag("path", d=mark, transform=at(point)) for point in marked)
+    return tag("g", line, *marks, fill=colour, **more)

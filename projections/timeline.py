@@ -1,0 +1,52 @@
+"""A game laid out for replay: where its turns end, its scores, and tables to resume from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from domain.log import Entry, by_command
+from domain.table import events as e
+from domain.table.state import Table, replay
+
+SPACING = 64  # versions from one kept table to the next
+
+
+class Standing(NamedTuple):
+    version: int
+    scores: Sequence[int | None]
+
+
+class Timeline(NamedTuple):
+    table: Table
+    kept: list[Table]  # at versions 1, 1 + SPACING, and so on
+    turns: list[int]  # the version at the start of play, and at the end of each turn
+    chart: list[Standing]  # the same moments, less those that were taken back
+
+    def kept_before(self, version: int) -> Table:
+        return self.kept[(version - 1) // SPACING]
+
+
+def fold(so_far: Timeline | None, entries: Sequence[Entry]) -> Timeline:
+    table = so_far.table if so_far else None
+    kept, turns, chart = (
+        (list(so_far.kept), list(so_far.turns), list(so_far.chart)) if so_far else ([], [], [])
+    )
+    for _, command in by_command(entries):
+        for entry in command:
+            table = replay(table, [entry])
+            if (entry.version - 1) % SPACING == 0:
+                kept.append(table)
+            if isinstance(entry.event, e.TakenBack):
+                chart = [standing for standing in chart if standing.version <= entry.event.to]
+                turns.append(entry.version)
+        if table and _ends_a_turn(command, table):
+            turns.append(table.version)
+            chart.append(Standing(table.version, table.game.scores(table.play)))
+    assert table
+    return Timeline(table, kept, turns, chart)
+
+
+def _ends_a_turn(command: Sequence[Entry], table: Table) -> bool:
+    kinds = {type(entry.event) for entry in command}
+    if kinds & {e.GameStarted, e.GameFinished}:
+        return True
+    return bool(kinds - e.TABLE_EVENTS) and not table.mid_turn
