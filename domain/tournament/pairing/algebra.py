@@ -1,0 +1,58 @@
+"""Arithmetic on 0 to n - 1, as the product of one finite field for each prime in n."""
+
+from itertools import product
+
+
+class Field:
+    """The digits of an element, in base `prime`, are the coefficients of a polynomial."""
+
+    def __init__(self, prime: int, order: int) -> None:
+        self.prime, self.order = prime, order
+        # Try each value for the highest power of x, until the powers of x give every element.
+        self.powers = next(
+            powers for top in range(1, order) if len(powers := self._powers(top)) == order - 1
+        )
+        self.logs = {power: n for n, power in enumerate(self.powers)}
+
+    def add(self, one: int, other: int, times: int = 1) -> int:
+        total, unit = 0, 1
+        while unit < self.order:
+            total += (one // unit + other // unit * times) % self.prime * unit
+            unit *= self.prime
+        return total
+
+    def multiply(self, one: int, other: int) -> int:
+        if not one or not other:
+            return 0
+        return self.powers[(self.logs[one] + self.logs[other]) % (self.order - 1)]
+
+    def _powers(self, top: int) -> list[int]:
+        powers = [1]
+        for _ in range(self.order):
+            carry, rest = divmod(powers[-1] * self.prime, self.order)
+            if (power := self.add(rest, top, carry)) == 1:
+                return powers
+            powers.append(power)
+        return []
+
+
+class Ring:
+    def __init__(self, order: int) -> None:
+        self.fields = []
+        for prime in range(2, order + 1):
+            power = 1
+            while order % prime == 0:
+                order, power = order // prime, power * prime
+            if power > 1:
+                self.fields.append(Field(prime, power))
+        self._parts = list(product(*(range(field.order) for field in self.fields)))
+        self._whole = {parts: n for n, parts in enumerate(self._parts)}
+
+    def add(self, one: int, other: int, times: int = 1) -> int:
+        parts = zip(self.fields, self._parts[one], self._parts[other], strict=True)
+        return self._whole[tuple(field.add(a, b, times) for field, a, b in parts)]
+
+    def scale(self, element: int, by: int) -> int:
+        """Two factors below the smallest field's order differ by something that has an inverse."""
+        parts = zip(self.fields, self._parts[element], strict=True)
+        return self._whole[tuple(field.multiply(part, by) for field, part in parts)]

@@ -1,0 +1,29 @@
+"""What pairing knows about the entrants, and what it gives back."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import combinations
+from typing import NamedTuple
+
+
+class Contender(NamedTuple):
+    id: str
+    score: float
+    seats: Sequence[tuple[int, int]]  # (seat, table size) in each round played
+    byes: int
+    met: Mapping[str, int]  # how often with each other entrant, some of whom may have left
+    apart: Set[str]  # those to be kept from
+    club: str | None  # set where members of one club are to be kept apart
+
+
+class Draw(NamedTuple):
+    tables: list[list[str]]  # each in seat order
+    byes: list[str]
+
+
+def count_rematches(rounds: Iterable[Iterable[Sequence[str]]]) -> int:
+    """Every meeting of two people after their first counts one."""
+    pairs = (
+        pair for tables in rounds for table in tables for pair in combinations(sorted(table), 2)
+    )
+    return sum(times - 1 for times in Counter(pairs).values())

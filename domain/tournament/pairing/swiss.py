@@ -1,0 +1,125 @@
+"""One Swiss round. Every wish is a cost on a pair, each outweighing those below it."""
+
+from array import array
+from collections.abc import Sequence
+from itertools import islice
+from random import Random
+
+from domain.tournament.pairing.exact import Backtracking, Tables
+from domain.tournament.pairing.field import Contender, Draw
+from domain.tournament.pairing.seats import seated, wear
+from domain.tournament.pairing.sizes import sitting_out, snake, table_sizes
+from domain.tournament.pairing.swaps import Room, kept_apart, neighbours
+
+APART, REMATCH, CLUB = 10**16, 10**12, 10**9
+SCORE_STEPS = 1000  # from the lowest score to the highest; a gap costs its square
+SAME_TIER = 100  # of seeds, in place of the gap while all scores are equal
+SAME_SEAT = 60  # shared among the seats that both need
+NEAR = 30  # places either way, among which a swap is looked for
+SMALL = 64  # up to this many people, backtracking follows the swaps
+SWAP_WORK, SHAKE_WORK, EXACT_WORK = 1_200_000, 150_000, 1_000_000
+
+Costs = Sequence[Sequence[int]]
+
+
+def swiss(field: Sequence[Contender], size: int, allowed: Sequence[int], random: Random) -> Draw:
+    """`field` comes best seed first. The top table comes first."""
+    sizes = table_sizes(len(field), size, allowed)
+    placed = sorted(field, key=lambda each: -each.score)
+    out = sitting_out([each.byes for each in placed], len(field) - sum(sizes))
+    playing = [each for n, each in enumerate(placed) if n not in out]
+    tables = _tables(playing, sizes, random) if sizes else []
+    tables.sort(key=lambda t: (-round(sum(playing[n].score for n in t) / len(t), 9), min(t)))
+    return Draw(
+        [seated([playing[n] for n in table], random) for table in tables],
+        [placed[n].id for n in out],
+    )
+
+
+def _tables(playing: Sequence[Contender], sizes: list[int], random: Random) -> Tables:
+    places = iter(range(len(playing)))
+    level = playing[0].score == playing[-1].score
+    start = snake(sizes) if level else [list(islice(places, size)) for size in sizes]
+    costs = _costs(playing, sizes)
+    room = _shaken(_settled(Room(start, costs), random), random)
+    if len(playing) <= SMALL:
+        for bar in (CLUB, REMATCH, APART):  # give up the least that must be given up
+            if room.total() < bar:
+                break
+            links = [[int(cost >= bar) for cost in row] for row in costs]
+            for tables, _ in Backtracking(links, EXACT_WORK).rounds(room.people, sizes, 1):
+                return _shaken(_settled(Room(tables, costs), random), random).tables
+    return room.tables
+
+
+def _costs(playing: Sequence[Contender], sizes: list[int]) -> Costs:
+    low, span = playing[-1].score, playing[0].score - playing[-1].score
+    size = sizes[len(sizes) // 2]
+    kinds = [
+        (
+            round((each.score - low) / span * SCORE_STEPS) if span else n // len(sizes),
+            _needs(each, size),
+        )
+        for n, each in enumerate(playing)
+    ]
+    position = {each.id: n for n, each in enumerate(playing)}
+    plain: dict[tuple[int, int], array[int]] = {}
+    costs = []
+    for n, apart, club in kept_apart(playing):
+        step, needs = kind = kinds[n]
+        if kind not in plain:
+            clash = SAME_SEAT // needs.bit_count() if needs.bit_count() < size else 0
+            plain[kind] = array(
+                "q",
+                [
+                    ((step - other) ** 2 if span else SAME_TIER * (step == other))
+                    + (clash if needs == theirs else 0)
+                    for other, theirs in kinds
+                ],
+            )
+        row = plain[kind][:]
+        for other in club:
+            row[other] += CLUB
+        for other in apart:
+            row[other] += APART
+        for name, times in playing[n].met.items():
+            if name in position:
+                row[position[name]] += REMATCH * times
+        row[n] = 0
+        costs.append(row)
+    return costs
+
+
+def _needs(contender: Contender, size: int) -> int:
+    """The seats had least, as bits."""
+    worn = wear(contender, size)
+    return sum(1 << seat for seat, times in enumerate(worn) if times == min(worn))
+
+
+def _settled(room: Room, random: Random) -> Room:
+    """Swap until nothing helps. Those in a clash look further afield, and go first."""
+    people, improved = room.people, True
+    while improved and room.work < SWAP_WORK:
+        improved = False
+        for person in sorted(people, key=room.cost, reverse=True):
+            if room.work >= SWAP_WORK or not (cost := room.cost(person)):
+                continue
+            others = neighbours(person, NEAR, len(people))
+            if len(people) > NEAR:
+                others += room.some(8 * NEAR if cost >= CLUB else NEAR, random)
+            improved |= room.improve(person, others)
+    return room
+
+
+def _shaken(room: Room, random: Random) -> Room:
+    """Leave a dead end by a few random swaps, and keep what comes of it if it is better."""
+    count = len(room.people)
+    work, total = min(SHAKE_WORK, 5 * count**3), room.total()
+    while work > 0 and total and len(room.tables) > 1 and count <= 4 * SMALL:
+        trial = Room([table.copy() for table in room.tables], room.costs)
+        for _ in range(3):
+            trial.swap(*map(random.choice, random.sample(trial.tables, 2)))
+        work -= _settled(trial, random).work + count
+        if (after := trial.total()) < total:
+            room, total = trial, after
+    return room
