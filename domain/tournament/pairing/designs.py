@@ -8,7 +8,7 @@ from domain.tournament.pairing.algebra import Ring
 from domain.tournament.pairing.exact import Backtracking, Tables
 
 LARGEST_STARTER = 100  # people
-STARTER_WORK, ATTEMPT_WORK = 7_000_000, 20_000
+STARTER_WORK, ATTEMPT_WORK = 4_000_000, 20_000
 SHIFT_TRIES = 20_000
 
 
