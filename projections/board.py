@@ -24,6 +24,8 @@ def board_view(table: Table) -> Json:
         "imported": terms.imported,
         "forked_from": terms.forked_from
         and dict(zip(("game", "version"), terms.forked_from, strict=True)),
+        "tournament": terms.tournament and asdict(terms.tournament),
+        "rated": table.rated,
         "daily": terms.daily,
         "clock": None
         if terms.imported

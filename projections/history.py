@@ -14,6 +14,12 @@ _TABLE_LINES = {
     e.SeatResigned.stored_name: say("{player} resigned."),
     e.SeatTimedOut.stored_name: say("{player} ran out of time. A bot plays until they return."),
     e.SeatForfeited.stored_name: say("{player} ran out of time, and forfeits."),
+    e.SeatDisqualified.stored_name: say("{player} was disqualified."),
+    e.SeatSubstituted.stored_name: say("{player} came in as a substitute."),
+    e.GameAdjudicated.stored_name: say("An admin gave the result."),
+    e.ClocksExtended.stored_name: say("An admin added time to the clocks."),
+    e.ClocksPaused.stored_name: say("An admin paused the clocks."),
+    e.ClocksResumed.stored_name: say("An admin started the clocks again."),
     e.SeatReclaimed.stored_name: say("{player} is back."),
     e.TakebackRequested.stored_name: say("{player} asked to take a turn back."),
     e.TakebackAgreed.stored_name: say("{player} agreed to the takeback."),
@@ -51,7 +57,8 @@ def is_move(line: Json) -> bool:
 
 def tell(line: Json, board: Json) -> Say:
     if line["kind"] in _TABLE_LINES:
-        return Say(_TABLE_LINES[line["kind"]].text, {"player": Who(line["seat"])})
+        who = {} if line["seat"] is None else {"player": Who(line["seat"])}
+        return Say(_TABLE_LINES[line["kind"]].text, who)
     note = Note(line["version"], line["kind"], line["facts"])
     return GAMES[board["game"]].tell(note, line["seat"], board["terrain"])
 

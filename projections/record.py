@@ -45,7 +45,7 @@ def story(record: Record, language: str) -> list[str]:
         words = history.tell(line, board)
         told.append(say("{sentence} (taken back)", sentence=words) if "undone" in line else words)
     if result := table.result:
-        told.append(table.game.endings[result.reason])
+        told.append(table.game.ending(result.reason))
         places = sorted(zip(result.places, names, strict=True))
         told += [say("Place {place}: {player}", place=place, player=name) for place, name in places]
     return [speak(words, language, names) for words in told]
@@ -74,7 +74,7 @@ def _show(table: Table, command: Sequence[Entry]) -> None:
     if table.result:
         speak(
             [
-                table.game.endings[table.result.reason],
+                table.game.ending(table.result.reason),
                 *dict(zip(names, table.result.places, strict=True)),
             ],
             "en",

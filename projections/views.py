@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-
 # Raise this when a view changes. Until `velodrome rebuild` has run, older ones are passed over.
 SHAPE = 1
 

@@ -95,6 +95,9 @@ class Games:
         self._admit(game, table, player, invite)
         return table
 
+    def exists(self, game: str) -> bool:
+        return self.tables.find(stream_of(game)) is not None
+
     def open(
         self, game: str, terms: GameCreated, act: Act, receipt: Receipt | None = None
     ) -> Table:

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 
 from domain.log import Entry
 from domain.table.state import Table
+from domain.tournament.state import Tournament
 
 VIEWS = "views"
 BOTS = "bots"
 SEARCH = "search"  # the bots that think
 REVIEWS = "reviews"
+FLOW = "flow"  # between a tournament and its games
+RATINGS = "ratings"
+ANNOUNCEMENTS = "announcements"
 CLOCKS = "clocks"
 NOTICES = "notices"
 DELIVERIES = "deliveries"
@@ -28,7 +32,19 @@ def game_marks(table: Table, entries: Sequence[Entry]) -> dict[str, int]:
     if clocks.running:
         # Holidays and outages only put a deadline off, so this is the earliest that it can be.
         marks[CLOCKS] = clocks.since + min(clocks.banks[seat] for seat in clocks.running)
+    if table.result and table.rated:
+        marks[RATINGS] = now
+    # After a ruling too, in case it came from a worker that was behind the times.
+    if table.terms.tournament and (
+        table.result or any(e.cause and e.cause.seat is None for e in entries)
+    ):
+        marks[FLOW] = now
     people = {seat.player for seat in table.seats if seat.player}
     if table.status in ("active", "finished") and (len(people) > 1 or table.terms.clock):
         marks[NOTICES] = now
     return marks
+
+
+def tournament_marks(tournament: Tournament, entries: Sequence[Entry]) -> dict[str, int]:
+    lanes = [VIEWS, FLOW, ANNOUNCEMENTS] if tournament.published else [VIEWS]
+    return dict.fromkeys(lanes, entries[-1].at)

@@ -88,7 +88,7 @@ def _as_guests(record: Record, game: str, verified: bool) -> tuple[list[Entry], 
     entries = []
     for entry in record.entries:
         event, cause = entry.event, entry.cause
-        if isinstance(event, e.SeatTaken):
+        if isinstance(event, e.SeatTaken | e.SeatSubstituted):
             event = replace(event, player=str(guest(event.player)))
         if isinstance(event, e.GameCreated):
             local: Json = {
@@ -109,7 +109,7 @@ def _as_guests(record: Record, game: str, verified: bool) -> tuple[list[Entry], 
         seated = {
             event.player
             for entry in record.entries
-            if isinstance(event := entry.event, e.SeatTaken)
+            if isinstance(event := entry.event, e.SeatTaken | e.SeatSubstituted)
         }
         known = sorted(seated & record.players.keys())[:50]
         return entries, {guests[old]: names.tidy(record.players[old], "players") for old in known}

@@ -6,15 +6,17 @@ from random import SystemRandom
 
 from domain.chance import RandomChance
 from domain.table.state import replay
+from domain.tournament import state as tournament
 from service.accounts.personal import Personal
 from service.accounts.players import Players
 from service.accounts.sign_ins import SignIns
 from service.chat import Chat
 from service.drafts import Drafts
 from service.games import Games
-from service.lanes import game_marks
+from service.lanes import game_marks, tournament_marks
 from service.notices.notices import Notices
 from service.projector import Projector
+from service.ratings import Ratings
 from service.reading import Reading
 from service.records import Records
 from service.repository import Repository
@@ -23,6 +25,8 @@ from service.settings import Settings
 from service.storage.connection import connect
 from service.storage.store import Store
 from service.timekeeping import Timekeeping
+from service.tournaments.desk import Desk
+from service.tournaments.flow import Flow
 
 
 def wall_clock() -> int:
@@ -43,12 +47,17 @@ class Velodrome:
         self.projector = Projector(store)
         self.reading = Reading(store, self.games, self.projector)
         self.records = Records(store.streams, self.games, self.players)
+        tournaments = Repository(store.streams, tournament.replay, tournament_marks)
+        self.desk = Desk(tournaments, store, self.players, self.seal, now)
+        self.flow = Flow(self.desk, self.games)
+        self.ratings = Ratings(store)
         self.sign_ins = SignIns(store, self.players, self.seal, now)
         self.notices = Notices(store, self.players, settings, self.seal, now)
         self.chat = Chat(store, now)
         self.personal: dict[str, Personal] = {
             "notices": self.notices,
             "chat": self.chat,
+            "tournaments": self.desk,
             "drafts": self.drafts,
             "holidays": self.timekeeping,
         }

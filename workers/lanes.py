@@ -7,7 +7,7 @@ from typing import NamedTuple
 from service import lanes
 from service.storage.marks import Done
 from service.wiring import Velodrome
-from workers.jobs import bots, clocks, notices, reviews, views
+from workers.jobs import announcements, bots, clocks, flow, notices, ratings, reviews, views
 
 Job = Callable[[Velodrome, Sequence[str]], Mapping[str, Done]]
 
@@ -21,6 +21,9 @@ class Lane(NamedTuple):
 LANES = {
     lanes.VIEWS: Lane(views.update, batch=200, lease_seconds=5),
     lanes.CLOCKS: Lane(clocks.watch, batch=100, lease_seconds=2),
+    lanes.FLOW: Lane(flow.carry, batch=20, lease_seconds=10),
+    lanes.RATINGS: Lane(ratings.rate, batch=100, lease_seconds=10),
+    lanes.ANNOUNCEMENTS: Lane(announcements.announce, batch=1, lease_seconds=120),
     lanes.NOTICES: Lane(notices.announce, batch=200, lease_seconds=10),
     lanes.DELIVERIES: Lane(notices.deliver, batch=16, lease_seconds=120),
     lanes.BOTS: Lane(partial(bots.move, lane=lanes.BOTS), batch=20, lease_seconds=5),
@@ -31,7 +34,8 @@ LANES = {
 # One process each, so that slow work never stands in front of quick work.
 CREWS = {
     "views": [lanes.CLOCKS, lanes.VIEWS, lanes.NOTICES],
-    "deliveries": [lanes.DELIVERIES],
+    "deliveries": [lanes.DELIVERIES, lanes.ANNOUNCEMENTS],
     "bots": [lanes.BOTS],
+    "tournaments": [lanes.FLOW, lanes.RATINGS],
     "search": [lanes.SEARCH, lanes.REVIEWS],
 }

@@ -1,6 +1,6 @@
 """What can be asked at any table."""
 
-from typing import Any
+from typing import Any, get_args
 
 from domain.events import Command
 from domain.shapes import CommandShape, load, type_of
@@ -26,6 +26,30 @@ class Cancel(Command, type="cancel"):
 
 class TimeOut(Command, type="time_out"):
     pass
+
+
+class Adjudicate(Command, type="adjudicate"):
+    places: tuple[int, ...]
+
+
+class Disqualify(Command, type="disqualify"):
+    seat: int
+
+
+class Substitute(Command, type="substitute"):
+    seat: int
+    player: str
+
+
+class ExtendClocks(Command, type="extend_clocks"):
+    seconds: int
+
+
+class PauseClocks(Command, type="pause_clocks"):
+    paused: bool
+
+
+Ruling = Adjudicate | Disqualify | Substitute | ExtendClocks | PauseClocks
 
 
 class Resign(Command, type="resign"):
@@ -60,9 +84,8 @@ SEAT_COMMANDS = [
 
 
 # Commands that no request body holds: a route or a worker gives them.
-SERVER_COMMANDS: dict[str, type[Command]] = {
-    command.type: command for command in (Join, AddBot, Leave, Cancel, TimeOut)
-}
+_UNLISTED: list[type[Command]] = [Join, AddBot, Leave, Cancel, TimeOut, *get_args(Ruling)]
+SERVER_COMMANDS = {command.type: command for command in _UNLISTED}
 
 
 def read_command(game: Game[Any], data: object, field: str) -> Command:

@@ -2,8 +2,18 @@
 
 from typing import Literal
 
+from msgspec import Struct
+
 from domain.events import EVENTS, Event, Json
 from domain.table.clock import ClockTerms
+
+
+class Fixture(Struct, frozen=True):
+    """A game's place in a tournament."""
+
+    id: str
+    round: int
+    table: int
 
 
 class GameCreated(Event, name="game_created", version=1):
@@ -21,6 +31,7 @@ class GameCreated(Event, name="game_created", version=1):
     imported: Literal["verified", "unverified"] | None = None
     forked_from: tuple[str, int] | None = None  # a game, and a version of it
     daily: str | None = None  # the date whose deal this is
+    tournament: Fixture | None = None
     guests: tuple[str, ...] | None = None  # where only these players may join
 
 
@@ -94,6 +105,31 @@ class TakebackDeclined(Event, name="takeback_declined", version=1):
 class TakenBack(Event, name="taken_back", version=1):
     seat: int
     to: int  # the version whose position stands again
+
+
+class GameAdjudicated(Event, name="game_adjudicated", version=1):
+    """An admin gives the result that follows, in place of any before."""
+
+
+class SeatDisqualified(Event, name="seat_disqualified", version=1):
+    seat: int
+
+
+class SeatSubstituted(Event, name="seat_substituted", version=1):
+    seat: int
+    player: str
+
+
+class ClocksExtended(Event, name="clocks_extended", version=1):
+    seconds: int
+
+
+class ClocksPaused(Event, name="clocks_paused", version=1):
+    pass
+
+
+class ClocksResumed(Event, name="clocks_resumed", version=1):
+    pass
 
 
 TABLE_EVENTS = frozenset(kind for kind in EVENTS.values() if kind.__module__ == __name__)

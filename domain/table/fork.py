@@ -47,7 +47,7 @@ def _play_until(
         in_game = [event for event in events if type(event) not in e.TABLE_EVENTS]
         if e.GameStarted() in events:
             set_up = in_game
-        elif isinstance(left := events[0], e.SeatResigned | e.SeatForfeited):
+        elif isinstance(left := events[0], e.SeatResigned | e.SeatForfeited | e.SeatDisqualified):
             resigned = Cause(c.Resign().as_json(), seat=left.seat)
             moves[group[0].version] = resigned, [e.SeatResigned(left.seat), *in_game]
         elif in_game:

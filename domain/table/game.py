@@ -12,7 +12,7 @@ from domain.events import Command, Event, Json
 from domain.log import Entry
 from domain.shapes import CommandShape
 from domain.table.result import Result
-from domain.words import Say
+from domain.words import Say, say
 
 State = TypeVar("State")
 
@@ -81,3 +81,6 @@ class Game(Generic[State]):
     bots: Mapping[str, Bot[State]]
     appraise: Callable[[State, Command], Appraisal | None] | None = None  # for reviews
     solve: Callable[[State], list[Command] | None] | None = None  # a win, where there is a solo
+
+    def ending(self, reason: str) -> Say:
+        return say("An admin gave the result.") if reason == "adjudicated" else self.endings[reason]

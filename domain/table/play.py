@@ -8,7 +8,7 @@ from domain.chance import Chance
 from domain.events import Command, Event
 from domain.table import commands as c
 from domain.table import events as e
-from domain.table import seating, takeback, timing
+from domain.table import rulings, seating, takeback, timing
 from domain.table.state import Table
 from domain.words import Refusal
 
@@ -24,6 +24,8 @@ def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> 
             return seating.leave(table, player)
         case c.Cancel():
             return seating.cancel(table)
+    if isinstance(command, c.Ruling):
+        return rulings.decide(table, command)
     require_active(table)
     assert seat is not None
     if rule := _SEAT_RULES.get(type(command)):

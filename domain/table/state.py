@@ -57,6 +57,14 @@ class Table(Struct, frozen=True):
     rewinds: dict[int, Rewind] = {}
     sealed: int = 0  # the version of the last roll or resignation, which no takeback crosses
     takeback: Takeback | None = None
+    extended: int = 0  # the seconds that admins have added to every clock
+
+    @property
+    def rated(self) -> bool:
+        """Only a game between people, from a normal start, played here."""
+        terms, people = self.terms, {seat.player for seat in self.seats}
+        unusual = terms.hot_seat or terms.position or terms.imported or terms.forked_from
+        return not unusual and None not in people and len(people) == len(self.seats) > 1
 
     @property
     def mid_turn(self) -> bool:
@@ -129,7 +137,14 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             return replace(table, status="active")
         case e.GameCancelled():
             return replace(table, status="cancelled")
-        case e.SeatResigned(seat) | e.SeatForfeited(seat):
+        case e.SeatSubstituted(seat, player):
+            return _seat(table, seat, player=player, bot=None)
+        case e.ClocksExtended(seconds):
+            return replace(table, extended=table.extended + seconds)
+        case e.ClocksPaused() | e.ClocksResumed():
+            paused = isinstance(event, e.ClocksPaused)
+            return replace(table, clocks=replace(table.clocks, paused=paused))
+        case e.SeatResigned(seat) | e.SeatForfeited(seat) | e.SeatDisqualified(seat):
             return replace(_seat(table, seat, retired=True), sealed=entry.version, takeback=None)
         case e.TakebackRequested(seat, to):
             return replace(table, takeback=Takeback(seat, to))
@@ -147,7 +162,7 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
                 status="finished",
                 play=table.game.evolve(table.play, event),
                 result=Result(places, winners, reason),
-                finished_at=entry.at,
+                finished_at=table.finished_at or entry.at,  # a correction doesn't move it
                 clocks=replace(table.clocks, running=()),
                 takeback=None,
             )

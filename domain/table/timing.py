@@ -36,8 +36,10 @@ def press(
     if ended_turn is not None and not table.bot_at(ended_turn):
         banks[ended_turn] = terms.after_turn(banks[ended_turn])
     for event in events:
-        if isinstance(event, e.SeatReclaimed):
-            banks[event.seat] = terms.on_return()
+        if isinstance(event, e.SeatReclaimed | e.SeatSubstituted):
+            banks[event.seat] = max(banks[event.seat], terms.on_return())
+        if isinstance(event, e.ClocksExtended):
+            banks = {seat: bank + event.seconds * SECOND for seat, bank in banks.items()}
     if clocks.banks and running == clocks.running and banks == before:
         return None
     return e.ClocksSet(tuple(banks.values()), running)

@@ -12,16 +12,22 @@ from domain.catalogue import GAMES
 from domain.table.commands import SEAT_COMMANDS
 from service.api import (
     account,
+    announcements,
     chat,
     coaching,
     drafts,
+    entrants,
     games,
     holidays,
     lobby,
     notices,
     players,
+    ratings,
     records,
     replay,
+    rounds,
+    spreadsheets,
+    tournaments,
     watching,
 )
 
@@ -40,6 +46,12 @@ ROUTES = [
         replay,
         records,
         coaching,
+        tournaments,
+        entrants,
+        rounds,
+        spreadsheets,
+        announcements,
+        ratings,
     )
 ]
 _ABOUT = (

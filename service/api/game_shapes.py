@@ -132,6 +132,10 @@ class GameSummaryShape(Schema):
     takeback = fields.Nested(TakebackShape, required=True, allow_none=True)
     imported = one_of(["verified", "unverified"], required=True, allow_none=True)
     forked_from = fields.Dict(required=True, allow_none=True)
+    tournament = fields.Dict(
+        required=True, allow_none=True, metadata={"description": "`id`, `round`, `table`."}
+    )
+    rated = fields.Boolean(required=True)
     daily = fields.String(required=True, allow_none=True)
     may_take_back = fields.List(fields.Integer(), required=True)
     id = fields.String(required=True)

@@ -12,9 +12,34 @@ from projections.names import BOT_LEVELS
 from service.accounts.players import Player
 from service.context import language, public_url, spoken, viewer
 from service.storage.connection import StorageError
-from service.web import account, coaching, game_page, home, lobby, notices, replay
+from service.web import (
+    account,
+    coaching,
+    console,
+    game_page,
+    home,
+    lobby,
+    notices,
+    ratings,
+    replay,
+    tournaments,
+)
 
-PAGES = [module.pages for module in (home, game_page, lobby, account, notices, replay, coaching)]
+PAGES = [
+    module.pages
+    for module in (
+        home,
+        game_page,
+        lobby,
+        account,
+        notices,
+        replay,
+        coaching,
+        tournaments,
+        console,
+        ratings,
+    )
+]
 
 
 def add_pages(app: Flask) -> None:

@@ -2,6 +2,7 @@
 
 import resource
 import signal
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -38,6 +39,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         from service.app import create_app  # noqa: PLC0415
         from service.wiring import Velodrome  # noqa: PLC0415
 
+        sys.setswitchinterval(0.0005)  # so that a thread deep in a draw soon lets the loop run
         velodrome = Velodrome(self._settings)
         velodrome.timekeeping.keep_beating()
         return create_app(velodrome)

@@ -1,0 +1,37 @@
+"""What a tournament's admins can do at one of its tables."""
+
+from domain.events import Event
+from domain.table import commands as c
+from domain.table import events as e
+from domain.table.result import rank
+from domain.table.state import Table
+from domain.words import Refusal
+
+LONGEST_EXTENSION = 10**9
+
+
+def decide(table: Table, ruling: c.Ruling) -> list[Event]:
+    """Whether an admin ruled so is the tournament's record. Here only the order is judged."""
+    seats = range(len(table.seats))
+    playing = [n for n in seats if table.status == "active" and not table.seats[n].retired]
+    timed = bool(playing and table.terms.clock)
+    if table.terms.tournament:
+        match ruling:
+            case c.Adjudicate(places) if len(places) == len(seats) and table.status in (
+                "active",
+                "finished",
+            ):
+                result = rank(dict(enumerate(places)), (), "adjudicated")
+                return [
+                    e.GameAdjudicated(),
+                    e.GameFinished(result.places, result.winners, result.reason),
+                ]
+            case c.Disqualify(seat) if seat in playing:
+                return [e.SeatDisqualified(seat), *table.game.retire(table.play, seat)]
+            case c.Substitute(seat, player) if seat in playing:
+                return [e.SeatSubstituted(seat, player)]
+            case c.ExtendClocks(seconds) if timed and 0 < seconds < LONGEST_EXTENSION:
+                return [e.ClocksExtended(seconds)]
+            case c.PauseClocks(paused) if timed:
+                return [e.ClocksPaused() if paused else e.ClocksResumed()]
+    raise Refusal("not_an_admin", "No admin could rule so at this point.")

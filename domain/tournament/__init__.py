@@ -1,0 +1,1 @@
+"""Tournaments: the aggregate, pairing and scoring."""

@@ -1,0 +1,152 @@
+"""Drawing the next round, in any format."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+from random import Random
+
+from domain.events import Event
+from domain.tournament import elimination, scoring
+from domain.tournament import events as e
+from domain.tournament.pairing.field import Contender, Draw, count_rematches
+from domain.tournament.pairing.heats import seeded_heats
+from domain.tournament.pairing.league import league
+from domain.tournament.pairing.swiss import swiss
+from domain.tournament.state import Tournament
+from domain.words import Refusal
+
+
+def present(t: Tournament) -> list[str]:
+    """Who may be paired, best seed first."""
+    entrants = (t.entrants[each] for each in t.seeded())
+    return [
+        each.id
+        for each in entrants
+        if each.status == "active" and (each.checked_in or not t.terms.check_in)
+    ]
+
+
+def due_to_play(t: Tournament) -> list[str]:
+    stage = elimination.next_stage(t, present(t)) if t.terms.format.eliminates else None
+    return stage.field if stage else present(t)
+
+
+def is_last(t: Tournament) -> bool:
+    """Whether the latest published round is the last."""
+    if t.terms.format.eliminates:
+        return t.published[-1].stage == "final"
+    return len(t.published) >= (t.terms.format.rounds or 0)
+
+
+def draw(t: Tournament, random: Random) -> list[Event]:
+    number, form = len(t.rounds) + 1, t.terms.format
+    if len(due_to_play(t)) < min(t.table_sizes):
+        raise _too_few(t)
+    if form.eliminates:
+        return [_draw_stage(t, number, random)]
+    events: list[Event] = []
+    if form.type == "swiss":
+        drawn = swiss(
+            contenders(t, present(t), scored=True), form.table_size, t.table_sizes, random
+        )
+    else:
+        plan = t.league if number > 1 and t.league else _draw_league(t, random)
+        events += [plan] if number == 1 else []
+        drawn = _league_round(t, plan, number, random)
+    if not drawn.tables:
+        raise _too_few(t)
+    return [
+        *events,
+        e.RoundDrawn(number, "round", _frozen(drawn.tables), tuple(drawn.byes), (), 0, 0),
+    ]
+
+
+def contenders(t: Tournament, field: Sequence[str], *, scored: bool = False) -> list[Contender]:
+    points = scoring.points(t) if scored else {}
+    seats: dict[str, list[tuple[int, int]]] = {entrant: [] for entrant in t.entrants}
+    met = {entrant: Counter[str]() for entrant in t.entrants}
+    apart = {entrant: set[str]() for entrant in t.entrants}
+    for heat in (heat for round_ in t.published for heat in round_.heats):
+        for seat, entrant in enumerate(heat.entrants):
+            seats[entrant].append((seat, len(heat.entrants)))
+            met[entrant].update(other for other in heat.entrants if other != entrant)
+    for one, other in t.apart:
+        apart[one].add(other)
+        apart[other].add(one)
+    byes = Counter(entrant for round_ in t.published for entrant in round_.byes)
+    return [
+        Contender(
+            each,
+            points.get(each, 0.0),
+            seats[each],
+            byes[each],
+            met[each],
+            apart[each],
+            club_of(t, each),
+        )
+        for each in field
+    ]
+
+
+def club_of(t: Tournament, entrant: str) -> str | None:
+    """The club from whose other members the entrant is to be kept."""
+    return (t.entrants[entrant].club or "").casefold() or None if t.terms.clubs_apart else None
+
+
+def clashes(t: Tournament, tables: Sequence[Sequence[str]]) -> int:
+    """Pairs that share a table though they were to be kept apart."""
+    apart = set(t.apart)
+    return sum(
+        (one, other) in apart
+        or (club_of(t, one) is not None and club_of(t, one) == club_of(t, other))
+        for table in tables
+        for one, other in combinations(sorted(table), 2)
+    )
+
+
+def _draw_stage(t: Tournament, number: int, random: Random) -> e.RoundDrawn:
+    stage = elimination.next_stage(t, present(t))
+    if not stage or not stage.sizes:
+        raise _too_few(t)
+    byes = len(stage.field) - sum(stage.sizes)
+    field = contenders(t, stage.field[byes:])
+    if stage.name == "final":  # the best ride for the top places, the next best for those below
+        finals = [field[: stage.sizes[0]], field[stage.sizes[0] :]][: len(stage.sizes)]
+        tables = [seeded_heats(final, [len(final)], random)[0] for final in finals]
+    else:
+        tables = seeded_heats(field, stage.sizes, random)
+    return e.RoundDrawn(
+        number,
+        stage.name,
+        _frozen(tables),
+        tuple(stage.field[:byes]),
+        stage.resting,
+        stage.advance,
+        stage.go_on,
+    )
+
+
+def _draw_league(t: Tournament, random: Random) -> e.LeagueDrawn:
+    form, field = t.terms.format, present(t)
+    rounds = league(contenders(t, field), form.table_size, t.table_sizes, form.rounds or 1, random)
+    tables = [drawn.tables for drawn in rounds]
+    return e.LeagueDrawn(tuple(map(_frozen, tables)), tuple(field), count_rematches(tables))
+
+
+def _league_round(t: Tournament, plan: e.LeagueDrawn, number: int, random: Random) -> Draw:
+    """As drawn ahead, less those who have left. If that won't do, the round is paired afresh."""
+    here = set(present(t))
+    tables = [[each for each in table if each in here] for table in plan.rounds[number - 1]]
+    if here <= set(plan.field) and all(len(table) in t.table_sizes for table in tables):
+        return Draw(tables, sorted(here.difference(*tables)))
+    return swiss(contenders(t, present(t)), t.terms.format.table_size, t.table_sizes, random)
+
+
+def _frozen(tables: Sequence[Sequence[str]]) -> tuple[e.Ids, ...]:
+    return tuple(map(tuple, tables))
+
+
+def _too_few(t: Tournament) -> Refusal:
+    if t.terms.check_in:
+        return Refusal("too_few_entrants", "Too few entrants are checked in to fill a table.")
+    return Refusal("too_few_entrants", "There are too few entrants to fill a table.")

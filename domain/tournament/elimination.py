@@ -1,0 +1,121 @@
+"""Knockout and keirin: who rides in the next round, and how many go on from it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from domain.tournament import scoring
+from domain.tournament.state import Round, Tournament
+from domain.words import Refusal, say
+
+SMALLEST_KEIRIN = 12
+TIE_RULE = say(
+    "A tie for the last place that goes on is settled by more points in the tournament so far, "
+    "and then by the better seed."
+)
+
+
+class Stage(NamedTuple):
+    name: str
+    field: list[str]  # best first
+    sizes: list[int]  # of the tables; whoever is left over, from the top, has a bye
+    advance: int = 0
+    go_on: int = 0
+    resting: tuple[str, ...] = ()
+
+
+def next_stage(t: Tournament, present: list[str]) -> Stage | None:
+    """None when the final has been ridden. `present` is who may play, best seed first."""
+    if t.published and t.published[-1].stage == "final":
+        return None
+    return (_keirin if t.terms.format.type == "keirin" else _knockout)(t, present)
+
+
+def finishing_order(t: Tournament, round_: Round) -> list[str]:
+    """The byes, those who go on by their place, and then the best of the rest."""
+    points, seeds = scoring.points(t), {entrant: n for n, entrant in enumerate(t.seeded())}
+    merit: dict[str, tuple[float, ...]] = {}
+    for heat in round_.heats:
+        assert heat.places
+        table = sorted(
+            (place, -points[each], seeds[each], each)
+            for each, place in zip(heat.entrants, heat.places, strict=True)
+        )
+        for n, (place, behind, seed, entrant) in enumerate(table):
+            merit[entrant] = n >= min(round_.advance, len(table) - 1), n, place, behind, seed
+    return [*round_.byes, *sorted(merit, key=merit.__getitem__)]
+
+
+def heat_sizes(count: int, largest: int, allowed: Sequence[int]) -> list[int]:
+    """As few heats as seat the most people, as even in size as the game allows."""
+    sizes = sorted(size for size in allowed if size <= largest)
+    for seated in range(count, 0, -1):
+        heats = -(-seated // largest)
+        for small in reversed(sizes):
+            for large in (size for size in sizes if size >= small):
+                spare, step = seated - heats * small, large - small
+                if spare == 0 or (step and spare % step == 0 and 0 < spare <= heats * step):
+                    more = spare // step if spare else 0
+                    return [small] * (heats - more) + [large] * more
+    return []
+
+
+def _knockout(t: Tournament, present: list[str]) -> Stage:
+    size, advance = t.terms.format.table_size, t.terms.format.advance or 1
+    field = present
+    if t.published:
+        last, here = t.published[-1], set(present)
+        order = finishing_order(t, last)
+        through = [each for each in order[: last.go_on] if each in here]
+        reserves = [each for each in order[last.go_on :] if each in here]
+        # Where the game can't seat that number, the best losers make it up, short of all of them.
+        most = len(reserves) - (len(through) >= min(t.table_sizes))
+        extra = next((n for n in range(most + 1) if _all_seated(t, len(through) + n)), 0)
+        field = through + reserves[:extra]
+    sizes = heat_sizes(len(field), size, t.table_sizes)
+    if sizes == [len(field)]:
+        return Stage("final", field, sizes)
+    go_on = len(field) - sum(sizes) + sum(min(advance, each - 1) for each in sizes)
+    return Stage("heats", field, sizes, advance, go_on)
+
+
+def _keirin(t: Tournament, present: list[str]) -> Stage:
+    size = t.terms.format.table_size
+
+    def stage(name: str, field: list[str], go_on: int, resting: Sequence[str] = ()) -> Stage:
+        sizes = heat_sizes(len(field), size, t.table_sizes)
+        byes = len(field) - sum(sizes)
+        return Stage(
+            name, field, sizes, max(0, go_on - byes) // max(1, len(sizes)), go_on, tuple(resting)
+        )
+
+    def places(field: list[str], each_heat: int) -> int:
+        sizes = heat_sizes(len(field), size, t.table_sizes)
+        return len(field) - sum(sizes) + each_heat * len(sizes)
+
+    if not t.published:
+        if len(present) < SMALLEST_KEIRIN:
+            raise Refusal(
+                "too_few_entrants", "A keirin needs {least} riders at least.", least=SMALLEST_KEIRIN
+            )
+        return stage("heats", present, places(present, max(1, size // 3)))
+    last, here = t.published[-1], set(present)
+    order = [each for each in [*last.resting, *finishing_order(t, last)] if each in here]
+    through, others = (
+        order[: len(last.resting) + last.go_on],
+        order[len(last.resting) + last.go_on :],
+    )
+    if last.stage == "heats" and len(others) >= min(t.table_sizes):
+        # Enough go on to fill whole heats, and the winner of each repechage at least.
+        wanted = -(-(len(through) + places(others, 1)) // size) * size
+        return stage("repechage", others, min(len(others), wanted - len(through)), through)
+    heats = -(-len(through) // size)
+    if heats <= 1:
+        finals = [heat_sizes(len(each), size, t.table_sizes) for each in (through, others[:size])]
+        sizes = [each[0] for each in finals if each]
+        return Stage("final", order[: sum(sizes)], sizes)
+    name = {2: "semi_finals", 3: "quarter_finals", 4: "quarter_finals"}.get(heats, "heats_again")
+    return stage(name, through, size * (1 if heats == 2 else max(2, heats * 2 // 3)))
+
+
+def _all_seated(t: Tournament, count: int) -> bool:
+    return count > 0 and sum(heat_sizes(count, t.terms.format.table_size, t.table_sizes)) == count

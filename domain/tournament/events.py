@@ -1,0 +1,125 @@
+"""What happens in a tournament. Rounds and tables count from 1."""
+
+from typing import Literal
+
+from domain.events import Event, Json
+from domain.tournament.terms import Terms
+
+Ids = tuple[str, ...]
+
+
+class TournamentCreated(Event, name="tournament_created", version=1):
+    game: str
+    options: Json
+    play: Literal["online", "in_person"]
+    terms: Terms
+    admin: str
+
+
+class TermsChanged(Event, name="terms_changed", version=1):
+    terms: Terms
+
+
+class AdminAdded(Event, name="admin_added", version=1):
+    player: str
+
+
+class AdminRemoved(Event, name="admin_removed", version=1):
+    player: str
+
+
+class EntrantAdded(Event, name="entrant_added", version=1):
+    entrant: str
+    player: str | None
+    name_key: str | None  # a keyed hash, which finds a doubled name without storing the name
+    seed: int | None
+    club: str | None
+    waiting: bool
+
+
+class EntrantChanged(Event, name="entrant_changed", version=1):
+    entrant: str
+    seed: int | None
+    club: str | None
+
+
+class EntrantAdmitted(Event, name="entrant_admitted", version=1):
+    """From the waiting list, or back after a drop or a disqualification."""
+
+    entrant: str
+
+
+class EntrantCheckedIn(Event, name="entrant_checked_in", version=1):
+    entrant: str
+
+
+class EntrantDropped(Event, name="entrant_dropped", version=1):
+    entrant: str
+
+
+class EntrantDisqualified(Event, name="entrant_disqualified", version=1):
+    entrant: str
+
+
+class EntrantSubstituted(Event, name="entrant_substituted", version=1):
+    entrant: str
+    player: str | None
+    name_id: str  # under which the substitute's name is kept
+    name_key: str | None
+
+
+class ApartSet(Event, name="apart_set", version=1):
+    pairs: tuple[tuple[str, str], ...]
+
+
+class LeagueDrawn(Event, name="league_drawn", version=1):
+    rounds: tuple[tuple[Ids, ...], ...]
+    field: Ids
+    rematches: int
+
+
+class RoundDrawn(Event, name="round_drawn", version=1):
+    round: int
+    stage: str
+    tables: tuple[Ids, ...]  # each in seat order
+    byes: Ids
+    resting: Ids  # through already, while the others ride the repechage
+    advance: int  # from each table
+    go_on: int  # in all; the best of the rest make up the number
+
+
+class RoundReseated(Event, name="round_reseated", version=1):
+    round: int
+    tables: tuple[Ids, ...]
+    byes: Ids
+
+
+class RoundDiscarded(Event, name="round_discarded", version=1):
+    round: int
+
+
+class RoundPublished(Event, name="round_published", version=1):
+    round: int
+    games: Ids  # by table; none in person
+
+
+class ResultReported(Event, name="result_reported", version=1):
+    round: int
+    table: int
+    places: tuple[int, ...]  # by seat
+    ruled: bool  # by an admin, not by the game
+
+
+class RoundClocksChanged(Event, name="round_clocks_changed", version=1):
+    round: int
+    tables: tuple[int, ...]
+    extend: int  # seconds
+    paused: bool | None
+
+
+class TournamentFinished(Event, name="tournament_finished", version=1):
+    pass
+
+
+class TournamentCancelled(Event, name="tournament_cancelled", version=1):
+    pass

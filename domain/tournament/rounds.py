@@ -1,0 +1,138 @@
+"""A round from its draw to its last result."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from random import Random
+
+from domain.events import Event
+from domain.table.result import rank
+from domain.tournament import drawing
+from domain.tournament import events as e
+from domain.tournament.state import Round, Tournament, evolve
+from domain.words import Refusal, invalid, say
+
+GameId = Callable[[int, int], str]  # by round and table
+
+
+def draw(t: Tournament, number: int, random: Random, game_id: GameId | None) -> list[Event]:
+    """Draw a round unless it exists. With no `game_id`, it stays a draft."""
+    if number <= len(t.rounds):
+        return []
+    t.require_running()
+    if number > (t.terms.format.rounds or number):
+        raise Refusal(
+            "tournament_over",
+            "The tournament has only {count} rounds.",
+            count=t.terms.format.rounds,
+        )
+    if t.rounds and not t.rounds[-1].complete:
+        raise Refusal("round_unfinished", "Round {number} is not finished.", number=len(t.rounds))
+    if number > len(t.rounds) + 1:
+        raise Refusal("round_unfinished", "Round {number} comes first.", number=len(t.rounds) + 1)
+    events = drawing.draw(t, random)
+    return [*events, *publish(reduce(evolve, events, t), number, game_id)] if game_id else events
+
+
+def reseat(
+    t: Tournament, number: int, tables: Sequence[Sequence[str]], byes: Sequence[str]
+) -> list[Event]:
+    draft = _draft(t, number)
+    if sorted([*byes, *(entrant for table in tables for entrant in table)]) != sorted(draft.field):
+        raise invalid("tables", say("Seat each of the round’s entrants once, or give them a bye."))
+    if any(len(table) not in t.table_sizes for table in tables):
+        raise invalid("tables", say("A table seats one of: {sizes}.", sizes=list(t.table_sizes)))
+    if t.terms.format.eliminates and sorted(map(len, tables)) != sorted(
+        len(h.entrants) for h in draft.heats
+    ):
+        raise invalid(
+            "tables", say("In a knockout, people may swap but the tables keep their sizes.")
+        )
+    return [e.RoundReseated(number, tuple(map(tuple, tables)), tuple(byes))]
+
+
+def discard(t: Tournament, number: int) -> list[Event]:
+    _draft(t, number)
+    return [e.RoundDiscarded(number)]
+
+
+def publish(t: Tournament, number: int, game_id: GameId) -> list[Event]:
+    if t.round(number).published:
+        return []
+    draft = _draft(t, number)
+    if set(draft.field) != set(drawing.due_to_play(t)):
+        raise Refusal(
+            "draft_outdated", "The field has changed since this draw. Discard it and draw again."
+        )
+    tables = range(1, len(draft.heats) + 1) if t.play == "online" else ()
+    return [e.RoundPublished(number, tuple(game_id(number, table) for table in tables))]
+
+
+def rule(
+    t: Tournament, number: int, table: int, places: Mapping[str, int], reason: str | None
+) -> list[Event]:
+    """An admin reports a result, corrects one, or adjudicates a game that is stuck."""
+    heat = t.heat(number, table)
+    if not t.round(number).published:
+        raise Refusal("round_unpublished", "Publish the round first.")
+    if (
+        set(places) != set(heat.entrants)
+        or max(places.values()) > len(places)
+        or min(places.values()) != 1
+    ):
+        raise invalid(
+            "places",
+            say(
+                "Give each entrant at the table a place, from 1 to {count}.",
+                count=len(heat.entrants),
+            ),
+        )
+    ranked = rank(
+        {seat: places[entrant] for seat, entrant in enumerate(heat.entrants)}, (), ""
+    ).places
+    if ranked == heat.places:
+        return []
+    if heat.places and not reason:
+        raise invalid("reason", say("A correction needs a reason."))
+    return _report(t, e.ResultReported(number, table, ranked, ruled=True))
+
+
+def take_result(t: Tournament, number: int, table: int, places: tuple[int, ...]) -> list[Event]:
+    """A game has finished. An admin's ruling, if there is one, stands."""
+    if t.heat(number, table).places or t.status != "active":
+        return []
+    return _report(t, e.ResultReported(number, table, places, ruled=False))
+
+
+def change_clocks(
+    t: Tournament, table: int | None, extend: int, paused: bool | None
+) -> list[Event]:
+    t.require_running()
+    if t.play != "online" or not t.terms.clock or not t.published:
+        raise Refusal("no_clocks", "No clocks are running in this tournament.")
+    current = t.published[-1]
+    if table:
+        t.heat(current.number, table)
+    tables = tuple(
+        n for n, heat in enumerate(current.heats, start=1) if not heat.places and table in (None, n)
+    )
+    changes = tables and (extend or paused is not None)
+    return [e.RoundClocksChanged(current.number, tables, extend, paused)] if changes else []
+
+
+def finish(t: Tournament) -> list[Event]:
+    """End early, on the standings so far. Before the first round, that cancels it."""
+    t.require_running()
+    return [e.TournamentFinished() if t.published else e.TournamentCancelled()]
+
+
+def _report(t: Tournament, result: e.ResultReported) -> list[Event]:
+    after = evolve(t, result)
+    over = after.status == "active" and after.published[-1].complete and drawing.is_last(after)
+    return [result, e.TournamentFinished()] if over else [result]
+
+
+def _draft(t: Tournament, number: int) -> Round:
+    if t.round(number).published:
+        raise Refusal("round_published", "The round is published, so its seats stand.")
+    t.require_running()
+    return t.round(number)

@@ -1,0 +1,74 @@
+"""The standings."""
+
+from typing import NamedTuple
+
+from domain.tournament import scoring
+from domain.tournament.state import Tournament
+
+_UNPLAYED = 99  # a place, for a table that has no result yet
+
+
+class Standing(NamedTuple):
+    rank: int
+    entrant: str
+    points: float
+    played: int
+    tiebreaks: dict[str, float]
+
+
+def standings(t: Tournament) -> list[Standing]:
+    """By points or, in a knockout or keirin, by how far each got. The disqualified come last."""
+    points = scoring.points(t)
+    values = {name: scoring.TIEBREAKS[name].values(t, points) for name in t.terms.scoring.tiebreaks}
+    progress = _progress(t) if t.terms.format.eliminates else {}
+    played = dict.fromkeys(t.entrants, 0)
+    for heat in (heat for round_ in t.published for heat in round_.heats if heat.places):
+        for entrant in heat.entrants:
+            played[entrant] += 1
+    took_part = {entrant for round_ in t.published for entrant in round_.field}
+    listed = [
+        each for each in t.seeded() if each in took_part or t.entrants[each].status == "active"
+    ]
+    ties = {
+        each: {name: round(by.get(each, 0.0), scoring.DIGITS) for name, by in values.items()}
+        for each in listed
+    }
+
+    def merit(entrant: str) -> tuple[object, ...]:
+        out = t.entrants[entrant].status == "disqualified"
+        return (
+            out,
+            progress.get(entrant, (0,)),
+            -points[entrant],
+            *(-v for v in ties[entrant].values()),
+        )
+
+    rows: list[Standing] = []
+    for n, entrant in enumerate(sorted(listed, key=merit), start=1):
+        level = rows and merit(rows[-1].entrant) == merit(entrant)
+        rows.append(
+            Standing(
+                rows[-1].rank if level else n,
+                entrant,
+                points[entrant],
+                played[entrant],
+                ties[entrant],
+            )
+        )
+    return rows
+
+
+def _progress(t: Tournament) -> dict[str, tuple[int, ...]]:
+    """Lowest for the latest round reached, then the better final, then the place there."""
+    reached: dict[str, tuple[int, ...]] = {}
+    for round_ in t.published:
+        reached |= dict.fromkeys([*round_.resting, *round_.byes], (-round_.number, 0, 0))
+        for n, heat in enumerate(round_.heats):
+            final = n if round_.stage == "final" else 0
+            for seat, entrant in enumerate(heat.entrants):
+                reached[entrant] = (
+                    -round_.number,
+                    final,
+                    heat.places[seat] if heat.places else _UNPLAYED,
+                )
+    return reached

@@ -1,0 +1,58 @@
+"""A tournament's audit trail: who changed what, when and why."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from domain.events import Json, plain
+from domain.log import Cause, Entry
+from domain.words import Say, say
+
+_SENTENCES = {
+    "tournament_created": say("The tournament was created."),
+    "terms_changed": say("The settings were changed."),
+    "admin_added": say("{player} became an admin."),
+    "admin_removed": say("{player} is no longer an admin."),
+    "entrant_added": say("{entrant} was entered."),
+    "entrant_changed": say("The seed or club of {entrant} was changed."),
+    "entrant_admitted": say("{entrant} was admitted."),
+    "entrant_checked_in": say("{entrant} checked in."),
+    "entrant_dropped": say("{entrant} dropped out."),
+    "entrant_disqualified": say("{entrant} was disqualified."),
+    "entrant_substituted": say("{entrant} came in as a substitute."),
+    "apart_set": say("The pairs to keep apart were changed."),
+    "league_drawn": say("The league was drawn. Rematches: {rematches}."),
+    "round_drawn": say("Round {round} was drawn."),
+    "round_reseated": say("The seats of round {round} were changed."),
+    "round_discarded": say("The draw of round {round} was discarded."),
+    "round_published": say("Round {round} was published."),
+    "result_reported": say("Round {round}, table {table}: places by seat {places}."),
+    "round_clocks_changed": say("The clocks of round {round} were extended, paused or resumed."),
+    "tournament_finished": say("The tournament finished."),
+    "tournament_cancelled": say("The tournament was cancelled."),
+}
+# The trail is public, and a draw is not until it is published.
+_LEFT_OUT = {"name_key", "rounds", "field", "byes", "resting", "games"}
+_DRAWS = {"round_drawn", "round_reseated"}
+
+
+def lines(cause: Cause, entries: Sequence[Entry]) -> Iterator[Json]:
+    for entry in entries:
+        name = entry.event.stored_name
+        hidden = _LEFT_OUT | ({"tables"} if name in _DRAWS else set())
+        yield {
+            "version": entry.version,
+            "at": entry.at,
+            "by": cause.by,
+            "type": name,
+            "reason": cause.command.get("reason"),
+            "data": {key: value for key, value in plain(entry.event).items() if key not in hidden},
+        }
+
+
+def tell(line: Json, entrants: Mapping[str, str], players: Mapping[str, str]) -> Say:
+    data = line["data"]
+    named = {
+        "entrant": entrants.get(data.get("entrant")),
+        "player": players.get(data.get("player")),
+    }
+    counts = {key: data.get(key) for key in ("round", "table", "places", "rematches")}
+    return Say(_SENTENCES[line["type"]].text, named | counts)

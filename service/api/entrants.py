@@ -1,0 +1,133 @@
+"""Routes for a tournament's entrants."""
+
+from functools import partial
+
+from domain.events import Json
+from domain.tournament import entry
+from domain.tournament.state import Tournament
+from domain.words import invalid, say
+from projections.tournament import entrants, overview
+from service.accounts import names
+from service.api import tournament_shapes as shapes
+from service.api.routes import Routes
+from service.api.tournament_shapes import EntrantShape, ReasonShape
+from service.api.tournaments import player_meant
+from service.context import caller, player, velodrome
+from service.tournaments.desk import LONGEST_NAME, Rule
+from service.tournaments.showing import read, shown_entrants, shown_tournament
+
+routes = Routes("entrants", "Who takes part in a tournament")
+
+ONE = "/tournaments/<tournament>/entrants/<entrant>"
+
+
+def _shown(tournament: str, t: Tournament, entrant: str) -> Json:
+    return shown_entrants(tournament, [each for each in entrants(t) if each["id"] == entrant])[0]
+
+
+def _change(
+    tournament: str,
+    entrant: str,
+    command: str,
+    rule: Rule,
+    body: Json,
+    *,
+    or_themselves: bool = False,
+) -> Json:
+    own = entrant if or_themselves else None
+    t = velodrome().desk.as_admin(
+        tournament, caller(), command, rule, body["reason"], or_entrant=own
+    )
+    return _shown(tournament, t, entrant)
+
+
+def _with_account(tournament: str, person: Json) -> Json:
+    """Online, a name is that of a player."""
+    online = "name" in person and velodrome().desk.load(tournament).play == "online"
+    return person | {"player": player_meant(person)} if online else person
+
+
+@routes.on(
+    "POST /tournaments/<tournament>/entrants",
+    EntrantShape,
+    status=201,
+    body=shapes.NewEntrantShape,
+    idempotent=True,
+)
+def enter(body: Json, tournament: str) -> Json:
+    """Enter somebody or, with neither `player` nor `name`, myself. Past the cap, they wait."""
+    person = _with_account(tournament, body if "name" in body else {"player": player().id} | body)
+    t, [entrant] = velodrome().desk.enter(tournament, caller(), [person], body["invite"])
+    return _shown(tournament, t, entrant)
+
+
+@routes.on("GET /tournaments/<tournament>/entrants", shapes.EntrantsShape, public=True)
+def list_entrants(tournament: str) -> Json:
+    """The entrants, in order of entry."""
+    return {"entrants": shown_entrants(tournament, *read(tournament, "entrants"))}
+
+
+@routes.on(f"PATCH {ONE}", EntrantShape, body=shapes.SeedingShape)
+def change(body: Json, tournament: str, entrant: str) -> Json:
+    """Change an entrant's seed or club."""
+    if body.get("club"):
+        body["club"] = names.tidy(body["club"], "club", LONGEST_NAME)
+    return _change(
+        tournament,
+        entrant,
+        "change_entrant",
+        partial(entry.change, entrant=entrant, changes=body),
+        body,
+    )
+
+
+@routes.on(f"POST {ONE}/check-in", EntrantShape, body=ReasonShape, idempotent=True)
+def check_in(body: Json, tournament: str, entrant: str) -> Json:
+    """Check in. An entrant may do so themselves."""
+    return _change(
+        tournament,
+        entrant,
+        "check_in",
+        partial(entry.check_in, entrant=entrant),
+        body,
+        or_themselves=True,
+    )
+
+
+@routes.on(f"POST {ONE}/drop", EntrantShape, body=ReasonShape, idempotent=True)
+def drop(body: Json, tournament: str, entrant: str) -> Json:
+    """Not paired again; results so far stand. An entrant may drop themselves."""
+    return _change(
+        tournament, entrant, "drop", partial(entry.drop, entrant=entrant), body, or_themselves=True
+    )
+
+
+@routes.on(f"POST {ONE}/disqualify", EntrantShape, body=ReasonShape, idempotent=True)
+def disqualify(body: Json, tournament: str, entrant: str) -> Json:
+    """Ranked last, and taken out of any running game. Their opponents' results stand."""
+    return _change(
+        tournament, entrant, "disqualify", partial(entry.disqualify, entrant=entrant), body
+    )
+
+
+@routes.on(f"POST {ONE}/admit", EntrantShape, body=ReasonShape, idempotent=True)
+def admit(body: Json, tournament: str, entrant: str) -> Json:
+    """Let in from the waiting list, or back after a drop or a disqualification."""
+    return _change(tournament, entrant, "admit", partial(entry.admit, entrant=entrant), body)
+
+
+@routes.on(f"POST {ONE}/substitute", EntrantShape, body=shapes.SomebodyShape, idempotent=True)
+def substitute(body: Json, tournament: str, entrant: str) -> Json:
+    """Somebody else takes over the place, with its results and any seat in a running game."""
+    if not {"player", "name"} & body.keys():
+        raise invalid("name", say("Say who comes in."))
+    t = velodrome().desk.substitute(tournament, caller(), entrant, _with_account(tournament, body))
+    return _shown(tournament, t, entrant)
+
+
+@routes.on("PUT /tournaments/<tournament>/apart", shapes.TournamentShape, body=shapes.ApartShape)
+def keep_apart(body: Json, tournament: str) -> Json:
+    """Set the pairs of entrants who should not share a table."""
+    rule = partial(entry.keep_apart, pairs=body["pairs"])
+    t = velodrome().desk.as_admin(tournament, caller(), "keep_apart", rule, body["reason"])
+    return shown_tournament(tournament, overview(t))

@@ -1,0 +1,123 @@
+"""Routes for a tournament's rounds and results."""
+
+from functools import partial
+
+from flask import Response, jsonify
+
+from domain.events import Json
+from domain.tournament import rounds
+from domain.tournament.state import Tournament
+from domain.words import say
+from projections import tournament as views
+from service.api import tournament_shapes as shapes
+from service.api.routes import Routes
+from service.api.tournament_shapes import RoundShape
+from service.context import caller, spoken, velodrome
+from service.repository import not_found
+from service.tournaments.desk import Rule
+from service.tournaments.showing import visible_rounds
+
+routes = Routes("rounds", "A tournament's rounds and results")
+
+ONE = "/tournaments/<tournament>/rounds/<int:number>"
+_DRAWN_ALREADY = {
+    200: {
+        "description": "It was drawn already.",
+        "content": {"application/json": {"schema": RoundShape}},
+    }
+}
+
+
+def _shown(t: Tournament, number: int) -> Json:
+    return list(views.rounds(t))[number - 1]
+
+
+def _change(tournament: str, command: str, rule: Rule, reason: str | None = None) -> Tournament:
+    return velodrome().desk.as_admin(tournament, caller(), command, rule, reason)
+
+
+@routes.on(
+    "POST /tournaments/<tournament>/rounds",
+    RoundShape,
+    status=201,
+    body=shapes.NewRoundShape,
+    idempotent=True,
+    responses=_DRAWN_ALREADY,
+)
+def draw(body: Json, tournament: str) -> Response:
+    """Draw a round, and publish it unless told not to. One that exists is not drawn again."""
+    t, new = velodrome().desk.draw(tournament, caller(), body["number"], publish=body["publish"])
+    velodrome().flow.settle_tables(tournament)  # a worker would, but the answer names the games
+    response = jsonify(_shown(t, body["number"]))
+    response.status_code = 201 if new else 200
+    return response
+
+
+@routes.on("GET /tournaments/<tournament>/rounds", shapes.RoundsShape, public=True)
+def list_rounds(tournament: str) -> Json:
+    """Every round. Only admins see a draft."""
+    return {"rounds": visible_rounds(tournament)}
+
+
+@routes.on(f"GET {ONE}", RoundShape, public=True)
+def show(tournament: str, number: int) -> Json:
+    """One round."""
+    for each in visible_rounds(tournament):
+        if each["number"] == number:
+            return each
+    raise not_found()
+
+
+@routes.on(f"PUT {ONE}/seats", RoundShape, body=shapes.SeatsShape)
+def reseat(body: Json, tournament: str, number: int) -> Json:
+    """Change a draft's tables, seats and byes."""
+    rule = partial(rounds.reseat, number=number, tables=body["tables"], byes=body["byes"])
+    return _shown(_change(tournament, "reseat", rule, body["reason"]), number)
+
+
+@routes.on(f"POST {ONE}/publish", RoundShape, idempotent=True)
+def publish(tournament: str, number: int) -> Json:
+    """Publish a draft. Online, its games start."""
+    game_id = velodrome().desk.game_ids(tournament)
+    t = _change(tournament, "publish", partial(rounds.publish, number=number, game_id=game_id))
+    velodrome().flow.settle_tables(tournament)
+    return _shown(t, number)
+
+
+@routes.on(f"DELETE {ONE}", None, status=204)
+def discard(tournament: str, number: int) -> None:
+    """Throw a draft away."""
+    _change(tournament, "discard", partial(rounds.discard, number=number))
+
+
+@routes.on(f"PUT {ONE}/tables/<int:table>/result", shapes.ReportedShape, body=shapes.NewResultShape)
+def report(body: Json, tournament: str, number: int, table: int) -> Json:
+    """Report a result, correct one with a reason, or adjudicate a game that is stuck."""
+    reason = (body["reason"] or "").strip()
+    rule = partial(rounds.rule, number=number, table=table, places=body["places"], reason=reason)
+    t = _change(tournament, "report", rule, reason)
+    later = [each.number for each in t.rounds[number:]]
+    notice = (
+        say(
+            "The standings follow this result. These rounds were drawn before it, "
+            "and their tables and results stay: {rounds}.",
+            rounds=later,
+        )
+        if later
+        else say("The standings follow this result.")
+    )
+    return _shown(t, number) | {"rounds_that_stay": later, "notice": spoken(notice)}
+
+
+@routes.on(
+    "POST /tournaments/<tournament>/clocks",
+    RoundShape,
+    body=shapes.ClockChangeShape,
+    idempotent=True,
+)
+def change_clocks(body: Json, tournament: str) -> Json:
+    """Extend, pause or resume the clocks of the current round, or of one of its tables."""
+    reason = body.pop("reason")
+    t = _change(tournament, "change_clocks", partial(rounds.change_clocks, **body), reason)
+    velodrome().flow.settle_tables(tournament)
+    return _shown(t, len(t.published))

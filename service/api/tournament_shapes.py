@@ -1,0 +1,224 @@
+"""Requests and answers about tournaments."""
+
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+
+from domain.catalogue import GAMES
+from domain.events import Json
+from domain.shapes import Flag, many, one_of, text, whole
+from domain.tournament.entry import MOST_ENTRANTS
+from domain.tournament.scoring import TIEBREAKS
+from service.api.game_shapes import YEAR, ClockTermsShape, PersonShape, by_game, moment
+
+MOST_ROUNDS = 50
+
+
+class _Points(fields.Float):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(validate=validate.Range(-1000, 1000), **options)
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> float:
+        if isinstance(value, str):
+            raise self.make_error("invalid")
+        return super()._deserialize(value, attr, data, **kwargs)
+
+
+def _ids(**options: Any) -> fields.List[str]:
+    return fields.List(fields.String(), **options)
+
+
+class FormatShape(Schema):
+    type = one_of(["swiss", "league", "knockout", "keirin"], required=True)
+    table_size = whole(2, 12, metadata={"description": "A keirin uses the game's largest."})
+    rounds = whole(1, MOST_ROUNDS, allow_none=True)
+    advance = whole(1, 11, allow_none=True)
+
+
+class ScoringShape(Schema):
+    points = many(
+        _Points(),
+        12,
+        1,
+        allow_none=True,
+        metadata={"description": "By place. Default: 10 down to 0."},
+    )
+    points_by_size = fields.Dict(
+        one_of(map(str, range(2, 13))), many(_Points(), 12, 1), allow_none=True
+    )
+    bye = _Points(allow_none=True, metadata={"description": "Default: a table's average."})
+    tiebreaks = many(one_of(TIEBREAKS), len(TIEBREAKS))
+
+
+class TermsShape(Schema):
+    name = text(100)
+    format = fields.Nested(FormatShape)
+    scoring = fields.Nested(ScoringShape)
+    entry = one_of(["open", "invited"])
+    cap = whole(2, MOST_ENTRANTS, allow_none=True)
+    check_in = Flag(metadata={"description": "Pair only those who have checked in."})
+    clubs_apart = Flag()
+    clock = fields.Nested(ClockTermsShape, allow_none=True)
+    auto_rounds = Flag(metadata={"description": "Start each round when the one before ends."})
+
+
+class NewTournamentShape(TermsShape):
+    name = text(100, required=True)
+    format = fields.Nested(FormatShape, required=True)
+    game = one_of(GAMES, required=True)
+    options = by_game("Options", load_default=dict)
+    play = one_of(["online", "in_person"], load_default="online")
+
+
+class TournamentShape(NewTournamentShape):
+    id = fields.String(required=True)
+    status = one_of(["open", "active", "finished", "cancelled"], required=True)
+    version = fields.Integer(required=True)
+    created_at = moment(required=True)
+    admins = fields.List(fields.Nested(PersonShape), required=True)
+    apart = fields.List(_ids(), required=True)
+    entrant_count = fields.Integer(required=True)
+    round = fields.Integer(required=True, metadata={"description": "The latest published, or 0."})
+    points = fields.Dict(required=True, metadata={"description": "By table size and place."})
+    league = fields.Dict(
+        required=True, allow_none=True, metadata={"description": "`rounds` and `rematches`."}
+    )
+    tie_rule = fields.String(required=True, allow_none=True)
+    invite = fields.String(metadata={"description": "For admins, to pass on."})
+
+
+class TournamentPageShape(Schema):
+    tournaments = fields.List(fields.Nested(TournamentShape), required=True)
+    next = fields.String(required=True, allow_none=True)
+
+
+class ReasonShape(Schema):
+    reason = text(
+        500, 0, load_default=None, metadata={"description": "For the audit trail, which is public."}
+    )
+
+
+class TermsChangeShape(TermsShape, ReasonShape):
+    pass
+
+
+class SomebodyShape(ReasonShape):
+    player = text()
+    name = text(200, metadata={"description": "Online, and for an admin, a player's name."})
+
+    @validates_schema
+    def _one_or_the_other(self, data: Json, **_: object) -> None:
+        if "player" in data and "name" in data:
+            raise ValidationError("Send either player or name.", "name")
+
+
+class SeedingShape(ReasonShape):
+    seed = whole(1, 1_000_000, allow_none=True)
+    club = text(200, allow_none=True)
+
+
+class NewEntrantShape(SomebodyShape, SeedingShape):
+    invite = text(load_default=None, shortest=0)
+
+
+class EntrantShape(Schema):
+    id = fields.String(required=True)
+    name = fields.String(required=True)
+    player = fields.String(required=True, allow_none=True)
+    status = one_of(["active", "waiting", "dropped", "disqualified"], required=True)
+    checked_in = fields.Boolean(required=True)
+    seed = fields.Integer(required=True, allow_none=True)
+    club = fields.String(required=True, allow_none=True)
+
+
+class EntrantsShape(Schema):
+    entrants = fields.List(fields.Nested(EntrantShape), required=True)
+
+
+class ApartShape(ReasonShape):
+    pairs = many(many(text(), 2, 2), 1000, required=True)
+
+
+class NewRoundShape(Schema):
+    number = whole(1, 1000, required=True)
+    publish = Flag(load_default=True, metadata={"description": "False keeps it a draft."})
+
+
+class SeatsShape(ReasonShape):
+    tables = many(many(text(), 12), MOST_ENTRANTS, 1, required=True)
+    byes = many(text(), MOST_ENTRANTS, load_default=list)
+
+
+class NewResultShape(ReasonShape):
+    places = fields.Dict(text(), whole(1, 12), required=True)
+
+
+class ClockChangeShape(ReasonShape):
+    table = whole(1, MOST_ENTRANTS, load_default=None, metadata={"description": "All, by default."})
+    extend = whole(0, YEAR, load_default=0, metadata={"description": "Seconds for every seat."})
+    paused = Flag(load_default=None)
+
+
+class TableShape(Schema):
+    number = fields.Integer(required=True)
+    entrants = _ids(required=True)
+    game = fields.String(required=True, allow_none=True)
+    places = fields.Dict(required=True, allow_none=True)
+    ruled = fields.Boolean(required=True, metadata={"description": "An admin gave the result."})
+    extended = fields.Integer(required=True)
+    paused = fields.Boolean(required=True)
+
+
+class RoundShape(Schema):
+    number = fields.Integer(required=True)
+    stage = fields.String(required=True)
+    status = one_of(["draft", "playing", "finished"], required=True)
+    tables = fields.List(fields.Nested(TableShape), required=True)
+    byes = _ids(required=True)
+    resting = _ids(required=True, metadata={"description": "Through already, in a repechage."})
+    advance = fields.Integer(required=True, metadata={"description": "Go on from each table."})
+    go_on = fields.Integer(required=True, metadata={"description": "In all, byes included."})
+    through = _ids(required=True)
+    rematches = fields.Integer(required=True)
+    clashes = fields.Integer(required=True, metadata={"description": "Pairs not kept apart."})
+
+
+class RoundsShape(Schema):
+    rounds = fields.List(fields.Nested(RoundShape), required=True)
+
+
+class ReportedShape(RoundShape):
+    rounds_that_stay = fields.List(fields.Integer(), required=True)
+    notice = fields.String(required=True, metadata={"description": "What follows, and what stays."})
+
+
+class StandingShape(Schema):
+    rank = fields.Integer(required=True)
+    entrant = fields.String(required=True)
+    name = fields.String(required=True)
+    club = fields.String(required=True, allow_none=True)
+    status = fields.String(required=True)
+    points = fields.Float(required=True)
+    played = fields.Integer(required=True)
+    tiebreaks = fields.Dict(required=True)
+
+
+class StandingsShape(Schema):
+    standings = fields.List(fields.Nested(StandingShape), required=True)
+    tiebreaks = fields.List(
+        fields.Dict(), required=True, metadata={"description": "In order, explained."}
+    )
+
+
+class AuditLineShape(Schema):
+    version = fields.Integer(required=True)
+    at = moment(required=True)
+    by = fields.Nested(PersonShape, required=True, allow_none=True)
+    type = fields.String(required=True)
+    reason = fields.String(required=True, allow_none=True)
+    text = fields.String(required=True)
+    data = fields.Dict(required=True)
+
+
+class AuditShape(Schema):
+    audit = fields.List(fields.Nested(AuditLineShape), required=True)

@@ -1,0 +1,142 @@
+"""Routes for a tournament as a whole."""
+
+from functools import partial
+
+from flask import Response
+
+from domain.events import Json
+from domain.tournament import founding, rounds
+from domain.words import invalid, say
+from projections.tournament import ALL, overview, tournaments_of
+from service.accounts import names
+from service.api import tournament_shapes as shapes
+from service.api.event_stream import event_stream
+from service.api.game_shapes import EventsQueryShape
+from service.api.paging import PageQueryShape
+from service.api.routes import Routes
+from service.api.tournament_shapes import TournamentShape
+from service.context import caller, player, velodrome
+from service.tournaments.desk import Rule, stream_of
+from service.tournaments.showing import (
+    read,
+    shown_audit,
+    shown_standings,
+    shown_tournament,
+    shown_tournaments,
+)
+
+routes = Routes("tournaments", "Tournaments. Anybody may read one; its admins change it")
+
+
+def _change(tournament: str, command: str, rule: Rule, reason: str | None = None) -> Json:
+    changed = velodrome().desk.as_admin(tournament, caller(), command, rule, reason)
+    return shown_tournament(tournament, overview(changed))
+
+
+def _tidied(terms: Json) -> Json:
+    return terms | ({"name": names.tidy(terms["name"], longest=100)} if "name" in terms else {})
+
+
+def player_meant(body: Json) -> str:
+    """The id of the player whom a body names, by id or by name."""
+    if "player" in body:
+        velodrome().desk.require_player(body["player"])
+        return str(body["player"])
+    if found := velodrome().players.find(body.get("name", "")):
+        return found.id
+    raise invalid("name", say("There is no such player."))
+
+
+@routes.on(
+    "POST /tournaments",
+    TournamentShape,
+    status=201,
+    body=shapes.NewTournamentShape,
+    idempotent=True,
+)
+def create(body: Json) -> Json:
+    """Set up a tournament. Its creator is its admin."""
+    tournament, t = velodrome().desk.create(caller(), founding.found(player().id, **_tidied(body)))
+    return shown_tournament(tournament, overview(t))
+
+
+@routes.on("GET /tournaments", shapes.TournamentPageShape, query=PageQueryShape, public=True)
+def list_all(query: Json) -> Json:
+    """Tournaments, newest first."""
+    return shown_tournaments(ALL, query["limit"], query["cursor"])
+
+
+@routes.on("GET /me/tournaments", shapes.TournamentPageShape, query=PageQueryShape)
+def list_mine(query: Json) -> Json:
+    """Those that I run or have entered, newest first."""
+    return shown_tournaments(tournaments_of(player().id), query["limit"], query["cursor"])
+
+
+@routes.on("GET /tournaments/<tournament>", TournamentShape, public=True)
+def show(tournament: str) -> Json:
+    """The tournament's terms and state."""
+    return shown_tournament(tournament, *read(tournament, "overview"))
+
+
+@routes.on("PATCH /tournaments/<tournament>", TournamentShape, body=shapes.TermsChangeShape)
+def change(body: Json, tournament: str) -> Json:
+    """Replace the terms given. A new clock is for the rounds to come."""
+    reason = body.pop("reason")
+    return _change(
+        tournament, "change_terms", partial(founding.change_terms, changes=_tidied(body)), reason
+    )
+
+
+@routes.on(
+    "POST /tournaments/<tournament>/finish",
+    TournamentShape,
+    body=shapes.ReasonShape,
+    idempotent=True,
+)
+def finish(body: Json, tournament: str) -> Json:
+    """End it early, on the standings so far. Before the first round, this cancels it."""
+    return _change(tournament, "finish", rounds.finish, body["reason"])
+
+
+@routes.on(
+    "POST /tournaments/<tournament>/admins",
+    TournamentShape,
+    body=shapes.SomebodyShape,
+    idempotent=True,
+)
+def add_admin(body: Json, tournament: str) -> Json:
+    """Make a player a co-admin."""
+    return _change(
+        tournament, "add_admin", lambda t: founding.add_admin(t, player_meant(body)), body["reason"]
+    )
+
+
+@routes.on("DELETE /tournaments/<tournament>/admins/<admin>", TournamentShape)
+def remove_admin(tournament: str, admin: str) -> Json:
+    """Remove an admin, unless they are the last."""
+    return _change(tournament, "remove_admin", partial(founding.remove_admin, player=admin))
+
+
+@routes.on("GET /tournaments/<tournament>/standings", shapes.StandingsShape, public=True)
+def standings(tournament: str) -> Json:
+    """The standings, with each tie-break explained."""
+    return shown_standings(tournament)
+
+
+@routes.on("GET /tournaments/<tournament>/audit", shapes.AuditShape, public=True)
+def audit(tournament: str) -> Json:
+    """Who changed what, when and why."""
+    return {"audit": shown_audit(tournament)}
+
+
+@routes.on(
+    "GET /tournaments/<tournament>/stream", "text/event-stream", query=EventsQueryShape, public=True
+)
+def stream(query: Json, tournament: str) -> Response:
+    """Server-sent events with the `version` and `type` of each change."""
+    read(tournament, "overview")
+    return event_stream(
+        stream_of(tournament),
+        query["after"],
+        lambda e: {"version": e.version, "type": e.event.stored_name},
+    )

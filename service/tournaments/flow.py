@@ -1,0 +1,90 @@
+"""Keeping a tournament and its games in step.
+
+No step is remembered. Each run compares the two and mends the difference, so it may be cut short,
+repeated, or run twice at once.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from domain.table import commands as c
+from domain.table.events import Fixture
+from domain.table.seating import agree_terms
+from domain.table.sitting import Sitting
+from domain.table.state import Table
+from domain.tournament import rounds
+from domain.tournament.state import Heat, Tournament
+from domain.words import Refusal
+from service.games import Games
+from service.tournaments.desk import Desk
+
+
+class Flow:
+    def __init__(self, desk: Desk, games: Games) -> None:
+        self._desk, self._games = desk, games
+
+    def run(self, tournament: str) -> int:
+        """Settle every table, and start the next round if it is due. Returns the version seen."""
+        t = self.settle_tables(tournament)
+        if t.terms.auto_rounds and t.status == "active" and t.rounds[-1].complete:
+            with suppress(Refusal):  # too few are left, which is for an admin to settle
+                self._desk.draw(tournament, None, len(t.rounds) + 1, publish=True)
+        return t.version
+
+    def settle_tables(self, tournament: str) -> Tournament:
+        t = self._desk.load(tournament)
+        for round_ in t.published:
+            for table, heat in enumerate(round_.heats, start=1):
+                if heat.game and (heat.ruled or not heat.places):
+                    self.settle(t, Fixture(tournament, round_.number, table))
+        return t
+
+    def settle(self, t: Tournament, fixture: Fixture) -> Table:
+        """Make one table's game if it is missing, pass rulings to it, and take its result."""
+        heat = t.heat(fixture.round, fixture.table)
+        assert heat.game
+        if not self._games.exists(heat.game):
+            players = [str(t.entrants[entrant].player) for entrant in heat.entrants]
+            terms = agree_terms(
+                t.game, t.options, len(players), clock=t.terms.clock, tournament=fixture
+            )
+            self._games.open(heat.game, terms, partial(_seat, players))
+
+        def pass_rulings(sitting: Sitting) -> None:
+            latest = self._desk.load(fixture.id)
+            while ruling := next(
+                _rulings(latest, latest.heat(fixture.round, fixture.table), sitting.table), None
+            ):
+                sitting.give(ruling)
+
+        table = self._games.sit(heat.game, None, pass_rulings)
+        if (result := table.result) and not heat.places:
+            take = partial(
+                rounds.take_result, number=fixture.round, table=fixture.table, places=result.places
+            )
+            self._desk.execute(fixture.id, None, "take_result", take)
+        return table
+
+
+def _seat(players: list[str], sitting: Sitting) -> None:
+    for player in players:
+        sitting.give(c.Join(player))
+
+
+def _rulings(t: Tournament, heat: Heat, table: Table) -> Iterator[c.Ruling]:
+    """What the tournament says that the game doesn't show yet."""
+    if heat.places and heat.ruled and (not table.result or table.result.places != heat.places):
+        yield c.Adjudicate(heat.places)
+    if table.status != "active":
+        return
+    for number, seat in enumerate(table.seats):
+        entrant = t.entrants[heat.entrants[number]]
+        if not seat.retired and entrant.status == "disqualified":
+            yield c.Disqualify(number)
+        elif not seat.retired and entrant.player and entrant.player != seat.player:
+            yield c.Substitute(number, entrant.player)
+    if table.terms.clock and heat.extended > table.extended:
+        yield c.ExtendClocks(heat.extended - table.extended)
+    if table.terms.clock and heat.paused != table.clocks.paused:
+        yield c.PauseClocks(heat.paused)

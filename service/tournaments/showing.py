@@ -1,0 +1,107 @@
+"""A tournament's views as a reader sees them: with names, dates and sentences filled in."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from domain.events import Json
+from domain.tournament.elimination import TIE_RULE
+from domain.tournament.scoring import TIEBREAKS
+from projections import audit
+from projections.names import ERASED
+from projections.timestamps import written
+from service.context import spoken, velodrome, viewer_id
+from service.games import id_of
+from service.reading import Place
+from service.repository import not_found
+from service.showing import person
+from service.tournaments.desk import stream_of
+
+
+def read(tournament: str, *documents: str) -> list[Any]:
+    """Never older than a change that has been answered."""
+    [found] = velodrome().projector.read([stream_of(tournament)], *documents)
+    if not found:
+        raise not_found()
+    return found
+
+
+def shown_tournament(tournament: str, overview: Json) -> Json:
+    names = velodrome().players.names(overview["admins"])
+    shown = {"id": tournament, **overview, "created_at": written(overview["created_at"])}
+    shown["admins"] = [person(admin, names) for admin in overview["admins"]]
+    shown["tie_rule"] = (
+        spoken(TIE_RULE) if overview["format"]["type"] in ("knockout", "keirin") else None
+    )
+    if viewer_id() in overview["admins"]:
+        shown["invite"] = velodrome().desk.invite(tournament)
+    return shown
+
+
+def shown_tournaments(listing: str, limit: int, after: Place | None) -> Json:
+    before = (after.rank, stream_of(after.game)) if after else None
+    found = velodrome().store.views.listed(listing, limit + 1, before)
+    streams = [stream for _, stream in found[:limit]]
+    overviews = zip(streams, velodrome().projector.read(streams, "overview"), strict=True)
+    return {
+        "tournaments": [
+            shown_tournament(id_of(stream), each[0]) for stream, each in overviews if each
+        ],
+        "next": f"{found[limit - 1][0]:x}.{id_of(streams[-1])}" if len(found) > limit else None,
+    }
+
+
+def entrant_names(tournament: str, entrants: Sequence[Json]) -> dict[str, str]:
+    found = velodrome().desk.names(tournament, entrants)
+    return {entrant: name or spoken(ERASED) for entrant, name in found.items()}
+
+
+def shown_entrants(tournament: str, entrants: Sequence[Json]) -> list[Json]:
+    names = entrant_names(tournament, entrants)
+    return [
+        {k: v for k, v in each.items() if k != "name_id"} | {"name": names[each["id"]]}
+        for each in entrants
+    ]
+
+
+def visible_rounds(tournament: str) -> list[Json]:
+    """A draft is for the admins."""
+    overview, rounds = read(tournament, "overview", "rounds")
+    return [
+        each for each in rounds if each["status"] != "draft" or viewer_id() in overview["admins"]
+    ]
+
+
+def shown_standings(tournament: str) -> Json:
+    overview, entrants, rows = read(tournament, "overview", "entrants", "standings")
+    people = {each["id"]: each for each in shown_entrants(tournament, entrants)}
+    return {
+        "standings": [
+            row | {key: people[row["entrant"]][key] for key in ("name", "club", "status")}
+            for row in rows
+        ],
+        "tiebreaks": [
+            {
+                "name": name,
+                "title": spoken(TIEBREAKS[name].title),
+                "explanation": spoken(TIEBREAKS[name].explanation),
+            }
+            for name in overview["scoring"]["tiebreaks"]
+        ],
+    }
+
+
+def shown_audit(tournament: str) -> list[Json]:
+    entrants, lines = read(tournament, "entrants", "audit")
+    ids = {each for line in lines for each in (line["by"], line["data"].get("player")) if each}
+    known = velodrome().players.names(ids)
+    players = {player: known.get(player) or spoken(ERASED) for player in ids}
+    called = entrant_names(tournament, entrants)
+    return [
+        line
+        | {
+            "at": written(line["at"]),
+            "by": person(line["by"], players),
+            "text": spoken(audit.tell(line, called, players)),
+        }
+        for line in lines
+    ]
