@@ -1,0 +1,68 @@
+// A tournament's console: keeps the page up to date without disturbing what is being entered.
+import { byId } from "./dom.js";
+import { follow } from "./live.js";
+import { showFields } from "./console_fields.js";
+import { patch } from "./console_patch.js";
+import { showPlaces } from "./console_results.js";
+import { showSwap } from "./console_swaps.js";
+
+const page = byId("console");
+const version = (of = page) => Number(of.dataset.version);
+const live = page.dataset.tab !== "settings"; // its forms already show what was saved
+
+async function refresh() {
+  const response = await fetch(page.dataset.address);
+  if (response.redirected || response.status === 403) return location.reload();
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("console");
+  if (version(fresh) <= version()) return;
+  const focused = document.activeElement;
+  const row = focused.closest(".entrant");
+  patch(page, fresh);
+  showPlaces();
+  showSwap();
+  showFields();
+  if (focused === document.activeElement) return;
+  // The keyboard stays where it was, or else goes to what there is to do next.
+  const candidates = [focused, byId(focused.id), byId(row?.id)?.querySelector("summary"), page.querySelector("#results > * > form .pick"), page.querySelector("#next-step h2")];
+  candidates.find((each) => each?.isConnected)?.focus({ preventScroll: true });
+}
+
+let wanted = 0;
+let fetching = false;
+
+async function catchUp(to) {
+  wanted = Math.max(wanted, to);
+  if (fetching) return;
+  fetching = true;
+  while (version() < wanted) {
+    const had = version();
+    await refresh().catch(() => {});
+    if (version() === had) await new Promise((resume) => setTimeout(resume, 1000));
+  }
+  fetching = false;
+}
+
+let fading;
+
+function toast(text) {
+  byId("toast").textContent = text;
+  clearTimeout(fading);
+  fading = setTimeout(() => (byId("toast").textContent = ""), 1500 + 60 * text.length);
+}
+
+page.addEventListener("refused", ({ detail }) => toast(detail));
+page.addEventListener("sent", ({ target }) => {
+  toast(byId("toast").dataset.saved);
+  if (!live) return;
+  target.reset?.();
+  showFields();
+  refresh().catch(() => {}); // if this fails, the stream tells of the change
+});
+
+showFields();
+if (live) {
+  follow(() => `/api/v1${page.dataset.base}/stream?after=${version()}`, {
+    moved: catchUp,
+    connected: (up) => (byId("connection").hidden = up),
+  });
+}

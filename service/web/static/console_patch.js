@@ -1,0 +1,28 @@
+// Makes part of the page match a fresh copy. What is typed, opened or refused stays as it is.
+
+const READERS_OWN = new Set(["open", "aria-busy"]);
+
+function keyOf(node) {
+  const form = node.dataset?.api ? node.dataset.api.split("?")[0] : "";
+  return `${node.nodeName} ${node.id ?? ""} ${form} ${node.getAttribute?.("name")} ${node.nodeName === "OPTION" ? node.value : node.className}`;
+}
+
+export function patch(node, fresh) {
+  if (node.isEqualNode(fresh)) return;
+  if (node.nodeType !== Node.ELEMENT_NODE) return void (node.nodeValue = fresh.nodeValue);
+  if (node.matches(".refusal, [data-keep]")) return;
+  for (const name of node.getAttributeNames()) {
+    if (!fresh.hasAttribute(name) && !READERS_OWN.has(name)) node.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) node.setAttribute(name, value);
+
+  const spare = new Map();
+  for (const child of node.childNodes) spare.set(keyOf(child), [...(spare.get(keyOf(child)) ?? []), child]);
+  const children = [...fresh.childNodes].map((child) => {
+    const same = spare.get(keyOf(child))?.shift();
+    if (same) patch(same, child);
+    return same ?? child;
+  });
+  for (const gone of [...spare.values()].flat()) gone.remove();
+  children.forEach((child, n) => node.childNodes[n] === child || node.insertBefore(child, node.childNodes[n] ?? null));
+}

@@ -1,0 +1,52 @@
+// Entering a result by tapping names in finishing order.
+
+// By route, not on the form, so that an entry outlives any redrawing of its table.
+// `order` is a list of those who share a place, best first.
+const entries = new Map();
+
+function show(form) {
+  const { order, tie } = entries.get(form.dataset.api) ?? { order: [], tie: false };
+  const places = {};
+  for (const level of order) {
+    const place = Object.keys(places).length + 1;
+    for (const entrant of level) places[entrant] = place;
+  }
+  const names = [...form.querySelectorAll("[data-place]")];
+  for (const name of names) {
+    name.ariaPressed = name.dataset.place in places;
+    name.querySelector(".place").textContent = places[name.dataset.place] ?? "";
+  }
+  const complete = order.flat().length === names.length;
+  form.elements.places.value = JSON.stringify(places);
+  form.querySelector("[data-save]").disabled = !complete;
+  Object.assign(form.querySelector("[data-tie]"), { disabled: complete || !order.length, ariaPressed: tie });
+  // If another admin has reported this table meanwhile, the entry carries on as a correction.
+  if (order.length && form.closest("details")) form.closest("details").open = true;
+}
+
+export const showPlaces = () => document.querySelectorAll(".finishing-order").forEach(show);
+
+function tapped({ order, tie }, entrant) {
+  if (order.flat().includes(entrant)) {
+    return order.map((level) => level.filter((each) => each !== entrant)).filter((level) => level.length);
+  }
+  return tie ? [...order.slice(0, -1), [...order.at(-1), entrant]] : [...order, [entrant]];
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-place], [data-tie]");
+  if (!button) return;
+  const route = button.form.dataset.api;
+  const entry = entries.get(route) ?? { order: [], tie: false };
+  const { place } = button.dataset;
+  entries.set(route, place ? { order: tapped(entry, place), tie: false } : { ...entry, tie: !entry.tie });
+  show(button.form);
+});
+
+document.addEventListener("sent", ({ target: form }) => {
+  if (!entries.delete(form.dataset.api)) return;
+  const ruling = form.closest("details");
+  ruling?.querySelector("summary").focus();
+  ruling?.removeAttribute("open");
+  show(form);
+});
