@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from projections import game
+from projections import game, ratings, tournament
 from projections.views import Views
 from service.lanes import VIEWS
+from service.ratings import Ratings
 from service.repository import Fold, Replayer
 from service.storage.store import Store
 
@@ -15,7 +16,16 @@ class Projection(NamedTuple):
     views: Callable[[Any], Views]
 
 
-PROJECTIONS = {"game": Projection(game.fold, game.views)}
+def _game_views(state: game.GameSoFar) -> Views:
+    """With the outcome, so that a batch of games can be rated without replaying each."""
+    views = game.views(state)
+    return views._replace(documents={**views.documents, "outcome": ratings.outcome(state.table)})
+
+
+PROJECTIONS = {
+    "game": Projection(game.fold, _game_views),
+    "tournament": Projection(tournament.fold, tournament.views),
+}
 
 
 def kind_of(stream: str) -> str:
@@ -24,7 +34,7 @@ def kind_of(stream: str) -> str:
 
 class Projector:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._store, self._ratings = store, Ratings(store)
         self._replayers = {kind: Replayer(store.streams, p.fold) for kind, p in PROJECTIONS.items()}
 
     def project(self, stream: str) -> Views:
@@ -44,18 +54,22 @@ class Projector:
             self._store.views.write(
                 {stream: self._from_scratch(stream) for stream in _projected(batch)}
             )
+            self._ratings.enter(self._ratings.results(_games(batch)).values())
             advance(len(batch))
         for _ in self._store.views.strays(remove=True):
             pass
+        self._ratings.rebuild()
 
     def verify(self, advance: Callable[[int], None]) -> Iterator[str]:
         for batch in self._store.streams.batches():
             for stream in _projected(batch):
                 if differing := self._differences(stream):
                     yield f"{stream}: {differing}"
+            yield from self._ratings.unentered(_games(batch))
             advance(len(batch))
         for name, stream in self._store.views.strays(remove=False):
             yield f"{stream}: should not be on the list {name}"
+        yield from self._ratings.verify()
 
     def _fresh(self, stream: str, names: Sequence[str]) -> list[Any]:
         kind = kind_of(stream)
@@ -84,6 +98,10 @@ class Projector:
                 self._store.views.progress(stream, VIEWS) == before
             ):  # else a move or a worker came between
                 return f"differs from its events in: {', '.join(differing)}"
+
+
+def _games(streams: Sequence[str]) -> list[str]:
+    return [stream for stream in streams if kind_of(stream) == "game"]
 
 
 def _projected(streams: Sequence[str]) -> list[str]:

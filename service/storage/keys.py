@@ -43,6 +43,15 @@ def listing(tag: str, name: str) -> str:
     return key(tag, f"view:list:{name}")
 
 
+def ratings(game: str, part: str) -> str:
+    return key(tag_of(f"ratings:{game}"), f"view:ratings:{game}:{part}")
+
+
+def ratings_revision(game: str) -> str:
+    """Beside the ratings but not among the views, since a rebuild doesn't give it back."""
+    return cache(f"ratings:{game}")
+
+
 def cache(name: str) -> str:
     return key(tag_of(name), f"cache:{name}")
 

@@ -12,6 +12,7 @@ from service.storage.connection import Client, StorageError
 from service.storage.data import Data
 from service.storage.marks import Marks
 from service.storage.outbox import Outbox
+from service.storage.ratings import Ledger
 from service.storage.signals import Signals
 from service.storage.streams import Streams
 from service.storage.views import ViewStore
@@ -31,6 +32,9 @@ class Store:
         self.signals = Signals(client)
         self.chats = Chats(client, self.data, self.signals)
         self.outbox = Outbox(client, DELIVERIES)
+
+    def ledger(self, game: str) -> Ledger:
+        return Ledger(self._redis, game)
 
     def open(self) -> bytes:
         """Check the store's format, stamp a new store, and return the server's secret."""

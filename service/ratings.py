@@ -1,0 +1,174 @@
+"""Keeping ratings up to date. A result is entered in its game's ledger, and then folded.
+
+The ledger remembers where the fold has to go on, so anyone can take over from a killed worker.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from domain.catalogue import GAMES
+from domain.table.state import replay
+from projections.ratings import Line, Outcome, fold, outcome
+from service.games import id_of, stream_of
+from service.lanes import RATINGS
+from service.storage.ratings import START, Ledger, position, unpacked
+from service.storage.store import Store
+
+STRETCH = 200  # results in one write, which holds up Redis while it runs
+
+
+class Folded(NamedTuple):
+    lines: list[Line]
+    floors: dict[str, int]  # of the players who have no later result
+    listed: dict[str, int | None]  # the floors that the leaderboard has now
+
+
+class Ratings:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.ledgers = {game: store.ledger(game) for game in GAMES}
+
+    def results(self, streams: Sequence[str]) -> dict[str, Line]:
+        """Of those games that count: from their views, or their events where those are ahead."""
+        stored = self._store.views.current(streams, "outcome")
+        found = {
+            stream: msgspec.convert(view[0], Outcome | None) if view else self._replayed(stream)
+            for stream, view in zip(streams, stored, strict=True)
+        }
+        return {stream: Line(id_of(stream), each) for stream, each in found.items() if each}
+
+    def enter(self, lines: Iterable[Line]) -> None:
+        for game, theirs in _by_game(lines).items():
+            while not self._try_to_enter(self.ledgers[game], theirs):
+                pass
+
+    def advance(self, game: str) -> bool:
+        """Fold one stretch of the ledger, and say whether more is left."""
+        ledger = self.ledgers[game]
+        revision, unfolded, rows = ledger.stretch(size=STRETCH + 1)
+        if not unfolded:
+            return False
+        lines, floors, _ = _folded(ledger, rows[:STRETCH])
+        rest = rows[STRETCH] if rows[STRETCH:] else b""
+        return not ledger.write(revision, rest.partition(b" ")[0], lines, floors) or bool(rest)
+
+    def rebuild(self) -> None:
+        """Once every result is entered: drop what no game bears out, and fold from the start."""
+        for game, ledger in self.ledgers.items():
+            for rows in _stretches(ledger):
+                if strays := self._strays(game, rows):
+                    while not ledger.write(ledger.stretch().revision, START, dropped=strays):
+                        pass
+            for _ in ledger.strays(remove=True):
+                pass
+            while not ledger.write(ledger.stretch().revision, START):
+                pass
+            while self.advance(game):
+                pass
+
+    def unentered(self, streams: Sequence[str]) -> Iterator[str]:
+        """Results that the ledger lacks or has otherwise, with no worker due to see to it."""
+        for game, lines in _by_game(self.results(streams).values()).items():
+            ledger = self.ledgers[game]
+            for line, stored in zip(lines, ledger.lines([*map(position, lines)]), strict=True):
+                if not (stored and stored.outcome == line.outcome) and self._lost(ledger, line):
+                    yield f"{stream_of(line.id)}: its result is not the one in the ratings"
+
+    def verify(self) -> Iterator[str]:
+        for game, ledger in self.ledgers.items():
+            for rows in _stretches(ledger):
+                if strays := self._strays(game, rows):
+                    yield f"ratings of {game}: results that no game bears out: {len(strays)}"
+                yield from (f"ratings of {game}: {each}" for each in _miscounts(ledger, rows))
+            for player in ledger.strays(remove=False):
+                yield f"ratings of {game}: player {player} has entries without a result"
+            before = ledger.stretch()
+            idle = before.unfolded and not self._store.marks.marked(RATINGS)
+            if idle and ledger.stretch() == before:
+                yield f"ratings of {game}: left half counted"
+
+    def _replayed(self, stream: str) -> Outcome | None:
+        entries = self._store.streams.read(stream)
+        return outcome(replay(None, entries)) if entries else None
+
+    def _try_to_enter(self, ledger: Ledger, lines: Sequence[Line]) -> bool:
+        revision, unfolded, _ = ledger.stretch()
+        changed = []
+        for line, stored in zip(lines, ledger.lines([*map(position, lines)]), strict=True):
+            result = line.outcome
+            if stored and stored.outcome.version > result.version:  # a correction overtook us
+                result = self._replayed(stream_of(line.id)) or result
+            if not stored or stored.outcome != result:
+                # The old skills are shown until the fold gets here.
+                changed.append(Line(line.id, result, stored.skills if stored else ()))
+        if not changed:
+            return True
+        return ledger.write(
+            revision, min(filter(None, [unfolded, *map(position, changed)])), changed
+        )
+
+    def _lost(self, ledger: Ledger, line: Line) -> bool:
+        """In this order, so that neither a worker nor a correction that comes between misleads."""
+        stream = stream_of(line.id)
+        _, due = self._store.views.progress(stream, RATINGS)
+        [stored] = ledger.lines([position(line)])
+        entered = stored and stored.outcome == line.outcome
+        return not due and not entered and self._replayed(stream) == line.outcome
+
+    def _strays(self, game: str, rows: Sequence[bytes]) -> list[bytes]:
+        lines = {row: unpacked(row) for row in rows}
+        real = self.results([stream_of(line.id) for line in lines.values() if line])
+        known = {position(line) for line in real.values() if line.outcome.game == game}
+        return [row for row, line in lines.items() if not line or position(line) not in known]
+
+
+def _by_game(lines: Iterable[Line]) -> Mapping[str, list[Line]]:
+    groups: dict[str, list[Line]] = {}
+    for line in lines:
+        groups.setdefault(line.outcome.game, []).append(line)
+    return groups
+
+
+def _stretches(ledger: Ledger) -> Iterator[list[bytes]]:
+    start = b"\0"
+    while rows := ledger.stretch(start, STRETCH).rows:
+        yield rows
+        start = rows[-1] + b"\0"
+
+
+def _folded(ledger: Ledger, rows: Sequence[bytes]) -> Folded:
+    """What these consecutive rows should hold, given those before them."""
+    stored = [line for line in map(unpacked, rows) if line]
+    if not stored:
+        return Folded([], {}, {})
+    players = list({player for line in stored for player in line.outcome.players})
+    standings = ledger.standings(players, before=position(stored[0]))
+    before = {p: s.line.skill_of(p) for p, s in standings.items() if s.line}
+    lines = list(fold({player: skill for player, skill in before.items() if skill}, stored))
+    floors = {
+        player: skill.floor
+        for line in lines
+        for player, skill in zip(line.outcome.players, line.skills, strict=True)
+        if position(line) >= standings[player].latest
+    }
+    return Folded(lines, floors, {player: each.floor for player, each in standings.items()})
+
+
+def _miscounts(ledger: Ledger, seen: Sequence[bytes]) -> list[str]:
+    """If each stretch follows from the rows before it, the whole ledger is right."""
+    first, last = seen[0].partition(b" ")[0], seen[-1].partition(b" ")[0] + b"!"
+    while True:
+        revision, unfolded, rows = ledger.stretch(first or START, 2 * STRETCH)
+        rows = [row for row in rows if row < min(last, unfolded or last)]
+        lines, floors, listed = _folded(ledger, rows)
+        stored = {unpacked(row) for row in rows}
+        misplaced = {player for player, floor in floors.items() if listed[player] != floor}
+        found = [
+            *(f"wrong after {stream_of(line.id)}" for line in lines if line not in stored),
+            *(f"player {p} has a gap in their history" for p in sorted(ledger.unlisted(lines))),
+            *(f"player {p} is misplaced on the leaderboard" for p in sorted(misplaced)),
+        ]
+        if not found or ledger.stretch().revision == revision:  # else a worker came between
+            return found

@@ -1,0 +1,57 @@
+"""The leaderboards, and the ratings on a profile."""
+
+from flask import Blueprint, render_template, request
+from markupsafe import Markup
+
+from domain.catalogue import GAMES
+from domain.events import Json
+from domain.shapes import load, one_of
+from projections.pictures.svg import path, picture, tag
+from projections.ratings import FIRST_RATING
+from service.api.ratings import LeadersQueryShape, shown_leaderboard, shown_ratings
+
+pages = Blueprint("ratings_pages", __name__)
+
+CHARTED = 100  # results
+WIDTH, HEIGHT, LEFT, MARGIN = 320, 100, 40, 10
+
+
+class BoardQueryShape(LeadersQueryShape):
+    game = one_of(GAMES, load_default=next(iter(GAMES)))
+
+
+@pages.get("/ratings")
+def leaderboard() -> str:
+    query = load(BoardQueryShape(unknown="exclude"), request.args, "")
+    board = shown_leaderboard(query["game"], query["cursor"], query["limit"])
+    return render_template("ratings/leaderboard.html", board=board)
+
+
+@pages.app_template_global()
+def ratings_of(player: str) -> list[Json]:
+    return shown_ratings(player, 0, CHARTED)
+
+
+@pages.app_template_global()
+def rating_chart(rated: Json, label: str) -> Markup:
+    """The rating after each game, from left to right, between its lowest and its highest."""
+    ratings: list[int] = [result["rating"] for result in reversed(rated["history"])]
+    if rated["games"] <= CHARTED:
+        ratings.insert(0, FIRST_RATING)
+    low, high = min(ratings), max(ratings)
+
+    def height(rating: int) -> float:
+        return MARGIN + (HEIGHT - 2 * MARGIN) * (high - rating) / (high - low or 1)
+
+    step = (WIDTH - LEFT - MARGIN) / max(len(ratings) - 1, 1)
+    points = [(LEFT + n * step, height(rating)) for n, rating in enumerate(ratings)]
+    levels = {rating: height(rating) for rating in (low, high)}
+    return picture(
+        (0, 0, WIDTH, HEIGHT),
+        label,
+        tag("path", d=path(*([(LEFT, y), (WIDTH, y)] for y in levels.values())), class_="level"),
+        *(tag("text", rating, x=LEFT - 6, y=y, dy=".36em") for rating, y in levels.items()),
+        tag("path", d=path(points), class_="course"),
+        tag("circle", cx=points[-1][0], cy=points[-1][1], r=3.5),
+        class_="rating-chart",
+    )
