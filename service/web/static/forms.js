@@ -14,7 +14,8 @@ function valueOf(field) {
   if (["checkbox", "radio"].includes(field.type) && !field.checked) return undefined;
   if (field.value === "") return "empty" in field.dataset ? JSON.parse(field.dataset.empty) : undefined;
   if (field.type === "date") return new Date(`${field.value}T00:00`).toISOString(); // the reader's midnight
-  if (field.type === "number" || "json" in field.dataset) return JSON.parse(field.value);
+  if (field.type === "number") return Number(field.value);
+  if ("json" in field.dataset) return JSON.parse(field.value);
   return field.value;
 }
 
