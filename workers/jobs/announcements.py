@@ -1,0 +1,12 @@
+"""Posts tournaments' rounds and results to their webhooks."""
+
+from collections.abc import Sequence
+
+from service.games import id_of
+from service.storage.marks import Done
+from service.tournaments.announcements import Announcer
+from service.wiring import Velodrome
+
+
+def announce(velodrome: Velodrome, streams: Sequence[str]) -> dict[str, Done]:
+    return {stream: Announcer(velodrome, id_of(stream)).announce() for stream in streams}
