@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable
 from threading import Event
 
-from service.storage.connection import StorageError
+from service.storage.connection import STORAGE_ERRORS
 from service.wiring import Velodrome
 from workers.lanes import LANES
 from workers.queues import queues
@@ -24,7 +24,7 @@ class Dispatcher:
         while not stop.wait(PAUSE_SECONDS):
             try:
                 self.dispatch()
-            except StorageError as error:
+            except STORAGE_ERRORS as error:
                 log.warning("Redis failed: %s", error)
                 stop.wait(1)
 
@@ -40,6 +40,7 @@ class Dispatcher:
                     "workers.worker.perform",
                     (name, streams[start : start + lane.batch]),
                     description=name,
+                    timeout=-1,  # the worker times each try itself
                     result_ttl=0,
                     failure_ttl=60,
                 )

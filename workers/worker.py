@@ -1,13 +1,16 @@
 """An RQ worker, and the one function that its jobs call."""
 
+import faulthandler
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
 from rq import SimpleWorker
 from rq.serializers import JSONSerializer
 
-from service.storage.connection import StorageError
+from service.storage.connection import STORAGE_ERRORS
+from service.storage.marks import MOST_TRIES
 from service.wiring import Velodrome
 from workers.lanes import LANES
 from workers.queues import queues
@@ -17,7 +20,8 @@ log = logging.getLogger(__name__)
 # RQ calls a job by name, so this is how the job gets the worker's connections and caches.
 _velodrome: ContextVar[Velodrome] = ContextVar("velodrome")
 
-LONGEST_BACK_OFF_SECONDS = 3600
+OVERTIME_SECONDS = 30  # a job that runs this far past its lease has hung
+_STANDARD_ERROR = 2
 
 
 class _Worker(SimpleWorker):
@@ -37,17 +41,49 @@ def work(velodrome: Velodrome, lanes: Sequence[str], *, burst: bool = False) -> 
 
 def perform(lane: str, streams: list[str]) -> None:
     velodrome = _velodrome.get()
-    marks = velodrome.store.marks
     try:
-        marks.settle(lane, LANES[lane].job(velodrome, streams), velodrome.now())
-    except StorageError as error:
+        failures = velodrome.store.marks.failures(lane, streams)
+        if sound := [stream for stream in streams if not failures[stream]]:
+            _try(velodrome, lane, sound)
+        # Alone, and the likeliest last, so that one that kills the worker takes no other with it.
+        for stream in sorted(filter(failures.get, streams), key=failures.__getitem__):
+            _try(velodrome, lane, [stream])
+    except STORAGE_ERRORS as error:
         log.warning("Redis failed: %s", error)  # the leases run out, and the work is taken again
-    except Exception:
+
+
+def _try(velodrome: Velodrome, lane: str, streams: list[str]) -> None:
+    marks = velodrome.store.marks
+    tries = max(marks.begin(lane, streams))
+    try:
+        with _or_exit_after(LANES[lane].lease_seconds + OVERTIME_SECONDS):
+            done = LANES[lane].job(velodrome, streams)
+    except Exception as error:
+        if isinstance(error, STORAGE_ERRORS) and "WRONGTYPE" not in str(error):
+            with suppress(*STORAGE_ERRORS):  # an outage is no fault of these streams
+                marks.retry(lane, streams, velodrome.now() + 1000)
+            raise
         if len(streams) > 1:
+            marks.forgive(lane, streams)
             for stream in streams:  # find the one at fault, so that it holds up no other
-                perform(lane, [stream])
+                _try(velodrome, lane, [stream])
             return
-        failures = marks.count_failure(lane, streams[0])
-        log.exception("The %s job for %s failed (%d in a row)", lane, streams[0], failures)
-        wait = min(4 ** min(failures - 1, 10), LONGEST_BACK_OFF_SECONDS)
-        marks.mark(lane, streams, velodrome.now() + wait * 1000)
+        log.exception("The %s job for %s failed (%d in a row)", lane, streams[0], tries)
+        if tries < MOST_TRIES:
+            marks.mark(lane, streams, velodrome.now() + 4 ** (tries - 1) * 1000)
+        else:
+            marks.note_error(lane, streams[0], f"{type(error).__name__}: {error}"[:300])
+            log.error("The %s job for %s is set aside", lane, streams[0])
+    else:
+        marks.settle(lane, done, velodrome.now())
+        marks.forgive(lane, [stream for stream in streams if stream not in done])
+
+
+@contextmanager
+def _or_exit_after(seconds: float) -> Iterator[None]:
+    """Print where the job is stuck and end the process. No exception gets out of every hang."""
+    faulthandler.dump_traceback_later(seconds, exit=True, file=_STANDARD_ERROR)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
