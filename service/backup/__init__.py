@@ -1,0 +1,1 @@
+"""Everything that can't be rebuilt, in one file."""

@@ -1,0 +1,78 @@
+"""Taking a backup while play goes on. Whatever refers to a thing is read before that thing."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from domain.table.state import replay as replay_table
+from domain.tournament.state import replay
+from service.accounts.players import NAMES, account_of
+from service.backup import archive
+from service.projector import kind_of
+from service.settings import CannotStart
+from service.storage.connection import Client
+from service.storage.dump import SERVER, Dump, Fields, Page
+from service.storage.store import Store
+from service.timekeeping import PULSE
+from service.tournaments.desk import stream_of
+
+_PEOPLE = ("entrants:", account_of(""))  # the hashes that streams refer to
+
+
+class Backup:
+    """Only reads, so it works on a Redis that is full."""
+
+    def __init__(self, client: Client) -> None:
+        self._store, self._dump = Store(client), Dump(client)
+        self._cuts: dict[str, int] = {}  # how far each tournament was read
+        self._rounds: dict[str, int] = {}  # and how many rounds it had published by then
+        if not all(self._store.data.get(SERVER, "format", "secret")):
+            raise CannotStart("There is no whole Velodrome store in this Redis to back up.")
+        self._store.open()
+
+    def streams(self) -> int:
+        return self._store.streams.count()
+
+    def write(self, path: Path, now: int, advance: Callable[[int], None]) -> None:
+        stamp = self._store.data.read(SERVER)
+        header = archive.Header(archive.VERSION, int(stamp["format"]), now, stamp)
+        archive.write(path, header, self._parts(now, advance))
+
+    def _parts(self, now: int, advance: Callable[[int], None]) -> Iterator[Page | Fields]:
+        dump = self._dump
+        # The pulse comes first, so the outage that a restored server notes covers the backup too.
+        yield Fields(PULSE, self._store.data.read(PULSE) or {"at": str(now)})
+        yield from dump.hashes(
+            name
+            for name in dump.hash_names()
+            if name not in (SERVER, PULSE, NAMES) and not name.startswith(_PEOPLE)
+        )
+        for batch in self._store.streams.batches():
+            tournaments = [stream for stream in batch if kind_of(stream) == "tournament"]
+            for page in dump.pages(tournaments):
+                self._cuts[page.name] = page.after + len(page.entries)
+                yield page
+            advance(len(tournaments))
+        for batch in self._store.streams.batches():
+            others = [stream for stream in batch if kind_of(stream) != "tournament"]
+            yield from dump.pages([stream for stream in others if not self._drawn_late(stream)])
+            advance(len(others))
+        for prefix in _PEOPLE:
+            yield from dump.hashes(dump.hash_names(prefix))
+        yield from dump.large_hash(NAMES)
+
+    def _drawn_late(self, stream: str) -> bool:
+        """Whether this game is of a round that began after its tournament was read."""
+        if kind_of(stream) != "game":
+            return False
+        terms = replay_table(None, self._store.streams.read(stream, 0, 1)).terms
+        if not terms.tournament or terms.imported:
+            return False
+        return terms.tournament.round > self._rounds_of(stream_of(terms.tournament.id))
+
+    def _rounds_of(self, tournament: str) -> int:
+        if tournament not in self._cuts:
+            return 0
+        if tournament not in self._rounds:
+            t = replay(None, self._store.streams.read(tournament, 0, self._cuts[tournament]))
+            self._rounds[tournament] = len(t.published)
+        return self._rounds[tournament]

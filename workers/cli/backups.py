@@ -1,0 +1,72 @@
+"""Commands that put the store in a file, and bring it back."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from projections.timestamps import written
+from service.backup import restoring
+from service.backup.archive import Archive
+from service.backup.taking import Backup
+from service.settings import CannotStart
+from service.storage.connection import connect
+from service.wiring import wall_clock
+from workers.cli import options
+from workers.hosting.data_folder import DataFolder
+
+_file = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+
+
+@click.command()
+@_file
+@options.redis_url
+@options.data_dir
+def backup(file: Path, redis_url: str | None, data_dir: Path) -> None:
+    """Write everything that can't be rebuilt to FILE, while play goes on."""
+    if file.exists() and not file.is_file():
+        raise CannotStart(f"Can't write {file}: it is not an ordinary file.")
+    with options.store_url(redis_url, data_dir) as url, connect(url) as client:
+        taking = Backup(client)
+        with _trying("write", file), options.progress("Backing up", taking.streams()) as advance:
+            taking.write(file.resolve(), wall_clock(), advance)
+    click.echo(f"Wrote {file} ({file.stat().st_size:,} bytes). It holds secrets: keep it private.")
+
+
+@click.command()
+@_file
+@options.redis_url
+@options.data_dir
+def restore(file: Path, redis_url: str | None, data_dir: Path) -> None:
+    """Fill a new data folder or an empty Redis from the backup in FILE."""
+    with _trying("read", file), file.open("rb") as opened:
+        archive = Archive(opened)
+        click.echo(f"Checking {file}.", err=True)
+        steps = restoring.check(archive) * restoring.STEPS_PER_STREAM
+        with _target(redis_url, data_dir) as url, connect(url) as client:
+            restoring.require_empty(client)
+            with options.progress("Restoring", steps) as advance:
+                restoring.restore(archive, client, advance)
+    click.echo(f"Restored the backup of {written(archive.header.taken_at)}.")
+
+
+@contextmanager
+def _target(redis_url: str | None, data_dir: Path) -> Iterator[str]:
+    if redis_url:
+        yield redis_url
+        return
+    folder = DataFolder(data_dir)
+    with folder.own():
+        yield folder.url
+
+
+@contextmanager
+def _trying(verb: str, file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CannotStart(f"Can't {verb} {file}: {error.strerror or error}.") from None
+
+
+COMMANDS: list[click.Command] = [backup, restore]
