@@ -36,6 +36,7 @@ class Projector:
     def __init__(self, store: Store) -> None:
         self._store, self._ratings = store, Ratings(store)
         self._replayers = {kind: Replayer(store.streams, p.fold) for kind, p in PROJECTIONS.items()}
+        self.on_behind: Callable[[str], None] = lambda kind: None  # a reader had to fold
 
     def project(self, stream: str) -> Views:
         kind = kind_of(stream)
@@ -76,6 +77,7 @@ class Projector:
         loaded = self._replayers[kind].find(stream)
         if not loaded:
             return []
+        self.on_behind(kind)
         documents = PROJECTIONS[kind].views(loaded.state).documents
         return [documents[name] for name in names]
 

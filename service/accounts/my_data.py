@@ -26,10 +26,19 @@ def games(velodrome: Velodrome, player: str) -> dict[str, Json]:
     return _boards(velodrome, player, listings.my_turn, listings.my_live, listings.my_past)
 
 
+def withdraw(velodrome: Velodrome, player: str) -> None:
+    """Tournaments come first, or the end of a game could draw the player into the next round."""
+    store = velodrome.store
+    behind = [stream for stream in store.marks.marked(VIEWS) if kind_of(stream) == "tournament"]
+    store.views.write({stream: velodrome.projector.project(stream) for stream in behind})
+    velodrome.desk.forget(player)
+    for game in _boards(velodrome, player, listings.my_turn, listings.my_live):
+        velodrome.games.withdraw(game, player)
+
+
 def erase(velodrome: Velodrome, player: Player) -> None:
     """The account goes last, so that after a failure its owner can ask again."""
-    for game in _boards(velodrome, player.id, listings.my_turn, listings.my_live):
-        velodrome.games.withdraw(game, player.id)
+    withdraw(velodrome, player.id)
     for keeper in velodrome.personal.values():
         keeper.forget(player.id)
     velodrome.players.erase(player)

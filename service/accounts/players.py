@@ -13,6 +13,7 @@ from service.storage.data import Data
 
 NAMES = "names"
 FIELD_PREFIX = "token:"
+BANNED = "banned"
 
 
 class Player(NamedTuple):
@@ -59,8 +60,11 @@ class Players:
 
     def holder_of(self, token: str) -> Player | None:
         player = token.partition(".")[0]
-        name, known = self._data.get(account_of(player), "name", token_field(token))
-        return Player(player, name) if name and known else None
+        name, known, banned = self._data.get(account_of(player), "name", token_field(token), BANNED)
+        return Player(player, name) if name and known and not banned else None
+
+    def is_banned(self, player: str) -> bool:
+        return bool(self._data.get(account_of(player), BANNED)[0])
 
     def find(self, name: str) -> Player | None:
         """Whoever has this name, in any case or width. A mere look-alike finds nobody."""

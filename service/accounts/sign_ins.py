@@ -33,6 +33,7 @@ class SignIns:
         stored = self._password(player.id if player else "")
         if not passwords.matches(stored, password) or not player:
             raise wrong
+        self._refuse_if_banned(player.id)
         token = self._players.issue_token(player.id)
         if self._password(player.id) != stored:  # changed while the old one was being checked
             self.sign_out(player.id, token)
@@ -77,7 +78,12 @@ class SignIns:
         genuine = self._seal.matches(seal, "reset", player, until, stored or "")
         if not name or not genuine or int(until) <= self._now():
             raise _spent()
+        self._refuse_if_banned(player)
         return Player(player, name), stored or ""
+
+    def _refuse_if_banned(self, player: str) -> None:
+        if self._players.is_banned(player):
+            raise Refusal("banned", "The host has banned this account.")
 
     def _password(self, player: str) -> str:
         return self._data.get(account_of(player), "password")[0] or ""

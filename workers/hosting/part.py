@@ -1,15 +1,9 @@
 """One child process: `python -m workers.hosting.part NAME`, with settings in the environment."""
 
-import logging
 import sys
 
+from service.logs import start_logging as start_logging  # noqa: PLC0414
 from service.settings import CannotStart, Settings
-
-
-def start_logging() -> None:
-    logging.basicConfig(
-        level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
-    )
 
 
 def run(name: str, *arguments: str) -> None:

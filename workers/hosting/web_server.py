@@ -1,13 +1,17 @@
 """The web server: gunicorn, with a greenlet for each request and event stream."""
 
+import os
 import resource
+import shutil
 import signal
 import sys
+import tempfile
 from contextlib import suppress
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
 
+from service.logs import Lines
 from service.settings import Settings
 from workers.hosting.children import die_with_parent
 
@@ -24,9 +28,15 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             "graceful_timeout": 3,
             "loglevel": "warning",
             "control_socket_disable": True,
+            "on_starting": _log_like_the_rest,
             "post_fork": lambda _server, _worker: die_with_parent(),
             "post_worker_init": _end_streams_at_shutdown,
         }
+        if processes > 1:
+            # Where the processes add up their metrics. prometheus_client reads this on import.
+            folder = tempfile.mkdtemp(prefix="velodrome-metrics-")
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+            self._options["on_exit"] = lambda _server: shutil.rmtree(folder, ignore_errors=True)
         _allow_many_connections()
         super().__init__()
 
@@ -43,6 +53,12 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         velodrome = Velodrome(self._settings)
         velodrome.timekeeping.keep_beating()
         return create_app(velodrome)
+
+
+def _log_like_the_rest(server: Any) -> None:
+    """gunicorn quotes the path of a request that it can't handle."""
+    for handler in server.log.error_log.handlers:
+        handler.setFormatter(Lines())
 
 
 def _end_streams_at_shutdown(worker: Any) -> None:

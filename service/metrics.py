@@ -1,0 +1,117 @@
+"""GET /metrics, for Prometheus."""
+
+import collections
+import hmac
+import os
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from flask import Response, request
+from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+
+from service import lanes
+from service.settings import CannotStart
+from service.storage.connection import STORAGE_ERRORS
+from service.storage.vitals import Vitals
+from service.wiring import Velodrome
+
+LANES = [value for name, value in vars(lanes).items() if name.isupper() and isinstance(value, str)]
+_BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+_LOOPBACK = ("127.0.0.1", "::1", "::ffff:127.0.0.1")
+_FORWARDING = ("forwarded", "x-forwarded-", "x-real-ip", "via")
+
+
+class Metrics:
+    def __init__(self, velodrome: Velodrome) -> None:
+        self._token = velodrome.settings.metrics_token
+        self._registry = CollectorRegistry()
+        self._registry.register(_Work(velodrome))
+        own: CollectorRegistry | None = self._registry
+        if "PROMETHEUS_MULTIPROC_DIR" in os.environ:  # each process counts in a file there
+            own = None
+            MultiProcessCollector(self._registry)  # type: ignore[no-untyped-call]
+        commands = Counter(
+            "velodrome_commands",
+            "Requests to change something, by outcome: ok, or the code of the refusal.",
+            ["method", "route", "outcome"],
+            registry=own,
+        )
+        latency = Histogram(
+            "velodrome_request_seconds",
+            "Time until an answer begins.",
+            ["method", "route"],
+            buckets=_BUCKETS,
+            registry=own,
+        )
+        folds = Counter(
+            "velodrome_tail_folds",
+            "Reads that found a view behind, and folded the stream's tail.",
+            ["kind"],
+            registry=own,
+        )
+        # Looking up labels costs more than counting.
+        self._commands, self._latency = cache(commands.labels), cache(latency.labels)
+        velodrome.projector.on_behind = lambda kind: folds.labels(kind).inc()
+
+    def time_request(self, method: str, route: str, seconds: float) -> None:
+        self._latency(method, route).observe(seconds)
+
+    def count_command(self, method: str, route: str, outcome: str) -> None:
+        self._commands(method, route, outcome).inc()
+
+    def show(self) -> Response:
+        if self._token and not self._has_token():
+            hint = "Send VELODROME_METRICS_TOKEN as a bearer token.\n"
+            return Response(hint, 401, {"WWW-Authenticate": "Bearer"}, mimetype="text/plain")
+        if not self._token and not _direct_from_this_machine():
+            hint = "Ask from the server's own machine, or set VELODROME_METRICS_TOKEN.\n"
+            return Response(hint, 403, mimetype="text/plain")
+        text = generate_latest(self._registry)
+        return Response(text, content_type="text/plain; version=0.0.4; charset=utf-8")
+
+    def _has_token(self) -> bool:
+        scheme, _, given = request.headers.get("Authorization", "").partition(" ")
+        matches = hmac.compare_digest(given.strip().encode(), self._token.encode())
+        return matches and scheme.lower() == "bearer"
+
+
+def _direct_from_this_machine() -> bool:
+    forwarded = any(name.lower().startswith(_FORWARDING) for name, _ in request.headers)
+    return request.remote_addr in _LOOPBACK and not forwarded
+
+
+class _Work(Collector):
+    """Read from Redis at each scrape, so every web process gives the same answer."""
+
+    def __init__(self, velodrome: Velodrome) -> None:
+        self._velodrome, self._vitals = velodrome, Vitals(velodrome.settings)
+
+    def collect(self) -> Iterator[Metric]:
+        up = 1
+        try:
+            yield from self._gauges()
+        except (*STORAGE_ERRORS, CannotStart):  # the other metrics matter most just then
+            up = 0
+        yield GaugeMetricFamily("velodrome_redis_up", "Whether store and queue answer.", up)
+
+    def _gauges(self) -> Iterator[Metric]:
+        marks, now = self._velodrome.store.marks, self._velodrome.now()
+        backlog = marks.backlog(LANES, now)
+        due = {lane: count for lane, (count, _) in backlog.items()}
+        lag = {lane: (now - (since or now)) / 1000 for lane, (_, since) in backlog.items()}
+        aside = collections.Counter(lane for lane, _, _ in marks.set_aside())
+        yield _by_lane("due_marks", "Streams that wait for a worker.", due)
+        yield _by_lane("lag_seconds", "How long the oldest due mark has waited.", lag)
+        yield _by_lane("failing_jobs", "Jobs that failed and were retried.", self._vitals.failing())
+        yield _by_lane("set_aside_jobs", "Jobs that are no longer tried.", aside)
+        yield _by_lane("queued_jobs", "Jobs in the RQ queue.", self._vitals.queued(LANES))
+
+
+def _by_lane(name: str, meaning: str, values: Mapping[str, float]) -> Metric:
+    gauge = GaugeMetricFamily(f"velodrome_{name}", meaning, labels=["lane"])
+    for lane in LANES:
+        gauge.add_metric([lane], values.get(lane, 0))
+    return gauge

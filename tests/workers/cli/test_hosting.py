@@ -1,0 +1,132 @@
+"""The host's commands: status, bans, messages, and a closed sign-up."""
+
+import re
+from dataclasses import replace
+
+import httpx
+import pytest
+from click.testing import CliRunner
+
+from service.app import create_app
+from service.storage.marks import MOST_TRIES
+from service.wiring import Velodrome
+from tests.support.client import Client, ok, refusal
+from tests.support.remote import eventually
+from tests.support.server import serving
+from workers.cli.main import main
+
+PASSWORD = "a long enough password"
+
+
+@pytest.fixture
+def host(settings):
+    def run(*arguments):
+        given = {"VELODROME_REDIS_URL": settings.redis_url}
+        given["VELODROME_QUEUE_URL"] = settings.queue_url
+        return CliRunner().invoke(main.commands[arguments[0]], arguments[1:], env=given)
+
+    return run
+
+
+def test_a_ban_shuts_every_door_and_keeps_the_name_until_it_is_lifted(host, velodrome, visitor):
+    troll = visitor.sign_up("Troll", password=PASSWORD)
+    key = velodrome.sign_ins.reset_path(troll.id).removeprefix("/reset/")
+    sign_in = {"name": "Troll", "password": PASSWORD}
+
+    assert host("ban", "troll").output == "Banned Troll.\n"
+
+    assert refusal(troll.get("/me")) == (401, "unauthenticated")
+    assert refusal(visitor.post("/sign-ins", sign_in)) == (422, "banned")
+    reset = visitor.post("/sign-ins/reset", {"key": key, "password": PASSWORD})
+    assert refusal(reset) == (422, "banned")
+    assert refusal(visitor.post("/players", {"name": "Troll"})) == (409, "name_taken")
+
+    assert host("unban", "Troll").exit_code == 0
+
+    assert ok(visitor.post("/sign-ins", sign_in))["id"] == troll.id
+    assert refusal(troll.get("/me")) == (401, "unauthenticated")
+
+
+def test_a_ban_withdraws_from_games_and_tournaments_that_no_worker_has_seen(host, aiko, ben):
+    game = aiko.open_game(ben)
+    swiss = {"type": "swiss", "rounds": 2, "table_size": 2}
+    cup = {"name": "Cup", "game": "spokes", "play": "online", "format": swiss}
+    entrants = f"/tournaments/{ok(aiko.post('/tournaments', cup))['id']}/entrants"
+    ok(aiko.post(entrants, {"player": ben.id}))
+
+    assert host("ban", "Ben").exit_code == 0
+
+    assert aiko.read(game)["result"]["winners"] == [0]
+    assert [each["status"] for each in ok(aiko.get(entrants))["entrants"]] == ["dropped"]
+
+
+def test_a_message_is_listed_and_removed(host, aiko, ben):
+    game = aiko.open_game(ben)
+    ok(aiko.post(f"/games/{game['id']}/chat", {"text": "Good luck"}))
+    ok(ben.post(f"/games/{game['id']}/chat", {"text": "Buy now"}))
+    assert re.search(r"^2 .* Ben: Buy now$", host("messages", game["id"]).output, re.MULTILINE)
+
+    assert host("remove-message", game["id"], "2").exit_code == 0
+
+    assert [each["text"] for each in aiko.read(game, "/chat")["messages"]] == ["Good luck"]
+    assert "no message 2" in host("remove-message", game["id"], "2").output
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [
+        ("ban Nobody", "No player is called"),
+        ("unban Aiko", "not banned"),
+        ("add-player aiko", "is taken"),
+        ("messages nope", "no game"),
+    ],
+)
+def test_a_mistake_is_named(host, aiko, command, reason):
+    result = host(*command.split())
+    assert (result.exit_code, reason in result.output) == (1, True)
+
+
+def test_with_sign_up_closed_only_the_host_adds_players(host, settings):
+    app = create_app(Velodrome(replace(settings, sign_up=False)))  # on the command's clock
+    assert refusal(Client(app).post("/players", {"name": "Aiko"})) == (422, "sign_up_closed")
+    for path in ("/", "/new/spokes", "/tournaments/new"):
+        page = app.test_client().get(path).text
+        assert "Sign-up is closed" in page
+        assert "POST /players" not in page
+
+    key = host("add-player", "Aiko").stdout.strip().rpartition("/")[2]
+
+    reset = Client(app).post("/sign-ins/reset", {"key": key, "password": PASSWORD})
+    assert ok(reset)["name"] == "Aiko"
+
+
+def test_status_names_what_needs_the_host_and_retries_jobs(host, velodrome):
+    marks = velodrome.store.marks
+    marks.mark("views", ["game:late"], 1)
+    for _ in range(MOST_TRIES):
+        marks.begin("bots", ["game:stuck"])
+
+    result = host("status")
+
+    assert result.exit_code == 1
+    for trouble in ("No web server", "No worker", "The views lane is", "bots game:stuck"):
+        assert trouble in result.output
+    assert "game:stuck" not in host("status", "--retry").output
+    assert marks.marked("bots") == ["game:stuck"]
+
+
+def test_a_running_server_is_well_and_adds_up_the_metrics_of_its_processes(tmp_path):
+    env = {"VELODROME_SMTP_URL": "smtp://me:hunter2@127.0.0.1", "VELODROME_MAIL_FROM": "a@b.test"}
+    with serving(tmp_path, "--web-processes", "2", env=env) as server:
+        eventually(
+            lambda: (
+                not CliRunner().invoke(main.commands["status"], f"--data-dir {tmp_path}").exit_code
+            )
+        )
+        one_use = httpx.Limits(max_keepalive_connections=0)
+        with httpx.Client(base_url=server.url, trust_env=False, limits=one_use) as client:
+            ids = [client.get("/reset/hunter2").headers["X-Request-Id"] for _ in range(30)]
+            counted = 'velodrome_request_seconds_count{method="GET",route="/reset/<key>"} 30.0'
+            assert all(counted in client.get("/metrics").text for _ in range(10))
+        assert all(f"[{each}] GET /reset/<key> 410" in server.output for each in ids)
+        assert "hunter2" not in server.output
