@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint
+.PHONY: run test faults lint
 
 run: .venv/run.stamp  ## Flags go in ARGS: make run ARGS="--port 9000"
 	@exec $(BIN)/velodrome serve $(ARGS)
 
 test: .venv/dev.stamp
 	$(BIN)/pytest -n auto $(ARGS)
+
+faults: .venv/dev.stamp  ## make faults ARGS="--faults 50 --seed 2"
+	$(BIN)/python -m tests.faults $(ARGS)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

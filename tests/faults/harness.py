@@ -1,0 +1,108 @@
+"""Faults, one after another, while people play."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from threading import Event
+
+from redis import RedisError
+
+from service.lanes import CLOCKS
+from service.settings import Settings
+from service.wiring import Velodrome
+from tests.faults.checks import Evidence
+from tests.faults.line import Line
+from tests.faults.players import Club
+from tests.faults.victim import Victim, wait_for
+from tests.support.remote import velodrome as command_line
+from workers.lanes import LANES
+from workers.queues import queues
+
+# Those that take long to recover from are rarer.
+WEIGHTS = {
+    "connection": 6,
+    "queue": 3,
+    "worker": 5,
+    "dispatcher": 2,
+    "redis": 4,
+    "web": 3,
+    "all": 1,
+}
+
+
+def schedule(count, random):
+    """Every kind once, then more by weight."""
+    more = random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=max(0, count - len(WEIGHTS)))
+    faults = [*WEIGHTS, *more][:count]
+    random.shuffle(faults)
+    return faults
+
+
+def run(folder, faults, random, tell=lambda *_: None):
+    """Returns the evidence, and how many requests had to be sent again."""
+    with Victim(folder) as victim, ThreadPoolExecutor(8) as threads:
+        line = Line(victim)
+        with line.http, closing((velodrome := Velodrome(Settings(victim.redis_url))).store):
+            try:
+                club = Club(line, random)
+                playing = [threads.submit(pastime) for pastime in club.pastimes()]
+                for number, fault in enumerate(faults, start=1):
+                    _await_an_answer(line, playing)
+                    time.sleep(random.uniform(0, 0.3))
+                    _strike(fault, victim, line, random)
+                    tell(number, fault)
+                _await_an_answer(line, playing)
+                club.closing.set()
+                for pastime in playing:
+                    pastime.result()
+                return _evidence(victim, velodrome, line, club), line.retries
+            finally:
+                line.closed.set()
+
+
+def _await_an_answer(line, playing):
+    """So that each fault lands in live play, though other parts may still be starting."""
+    before = len(line.answers)
+    wait_for("a move", lambda: any(p.done() for p in playing) or len(line.answers) > before)
+    for pastime in playing:
+        if pastime.done():
+            pastime.result()
+
+
+def _strike(fault, victim, line, random):
+    if fault == "connection":
+        line.cuts.put(cut := Event())
+        wait_for("a connection to drop", cut.is_set)
+    elif fault == "queue":
+        wait_for("the queue", lambda: lose_the_queue(victim.redis_url))
+    elif fault == "all":
+        victim.kill_everything()
+    else:
+        victim.kill(random.choice(victim.processes(fault)))
+
+
+def lose_the_queue(url):
+    """Delete all that RQ keeps: its queues, jobs and workers."""
+    with suppress(RedisError), next(iter(queues(Settings(url)).values())).connection as redis:
+        if found := redis.keys("rq:*"):
+            return redis.delete(*found)
+    return 0
+
+
+def _evidence(victim, velodrome, line, club):
+    store = velodrome.store
+    # A finished game keeps its mark for the clocks until its last deadline.
+    wait_for("idle workers", lambda: not any(map(store.marks.marked, LANES.keys() - {CLOCKS})))
+    verified = command_line("verify", "--data-dir", victim.folder)
+    names = [name for batch in store.streams.batches() for name in batch]
+    games = [name for name in names if name.startswith("game:")]
+    cups = [name for name in names if name.startswith("tournament:")]
+    return Evidence(
+        answers={velodrome.seal("receipt", a.player, a.key): a for a in line.answers},
+        streams={name: store.streams.read(name) for name in games + cups},
+        exports={name: line.get(f"/games/{name.removeprefix('game:')}/export") for name in games},
+        abandoned=club.abandoned,
+        tables=club.tables,
+        differences=verified.stdout + verified.stderr if verified.returncode else "",
+        set_aside=store.marks.set_aside(),
+    )
