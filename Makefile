@@ -9,6 +9,7 @@ run: .venv/run.stamp  ## Flags go in ARGS: make run ARGS="--port 9000"
 
 test: .venv/dev.stamp
 	$(BIN)/pytest -n auto $(ARGS)
+	$(if $(ARGS),,$(BIN)/pytest -n auto --cluster tests/service/api)
 
 faults: .venv/dev.stamp  ## make faults ARGS="--faults 50 --seed 2"
 	$(BIN)/python -m tests.faults $(ARGS)

@@ -2,12 +2,16 @@
 
 from datetime import timedelta
 
-from flask import Flask, Response
+from flask import Flask, Response, request
 
 from service.api.document import add_api
+from service.context import SAFE_METHODS
 from service.json_body import FastJson
 from service.limits import limit_rates
-from service.problems import answer_errors
+from service.observing import observe
+from service.problems import answer_errors, storage_error
+from service.sign_up import control_sign_up
+from service.storage.connection import STORAGE_ERRORS
 from service.web.site import add_pages
 from service.wiring import Velodrome
 
@@ -37,6 +41,11 @@ def create_app(velodrome: Velodrome) -> Flask:
     answer_errors(app)
     limit_rates(app, velodrome.settings)
 
+    control_sign_up(app, velodrome.settings)
+    observe(app, velodrome)
+    if velodrome.settings.wait_replicas:
+        _answer_after_replicas(app, velodrome)
+
     @app.get("/healthz")
     def health() -> dict[str, str]:
         velodrome.store.check_writable()
@@ -51,3 +60,15 @@ def create_app(velodrome: Velodrome) -> Flask:
         return response
 
     return app
+
+
+def _answer_after_replicas(app: Flask, velodrome: Velodrome) -> None:
+    @app.after_request
+    def confirm(response: Response) -> Response:
+        if request.method in SAFE_METHODS or response.status_code >= 300:
+            return response
+        try:
+            velodrome.store.wait_for_replicas(velodrome.settings.wait_replicas)
+        except STORAGE_ERRORS as error:
+            return storage_error(error)
+        return response

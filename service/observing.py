@@ -13,7 +13,6 @@ from flask import Flask, Request, Response, request
 from service.context import SAFE_METHODS
 from service.logs import REQUESTS, request_id
 from service.metrics import Metrics
-from service.sign_up import control_sign_up
 from service.wiring import Velodrome
 
 log, requests = logging.getLogger(__name__), logging.getLogger(REQUESTS)
@@ -27,7 +26,6 @@ _BEGAN = "velodrome.began"
 def observe(app: Flask, velodrome: Velodrome) -> None:
     metrics, answer = Metrics(velodrome), app.wsgi_app
     app.add_url_rule("/metrics", "metrics", metrics.show)
-    control_sign_up(app, velodrome.settings)
 
     def with_an_id(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         environ[_BEGAN] = perf_counter()

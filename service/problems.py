@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 from domain.words import Refusal
 from service.context import spoken
 from service.repository import not_found
-from service.storage.connection import StorageError
+from service.storage.connection import STORAGE_ERRORS
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,8 @@ STATUS = {
 def answer_errors(app: Flask) -> None:
     app.register_error_handler(Refusal, problem)
     app.register_error_handler(HTTPException, _http_error)
-    app.register_error_handler(StorageError, _storage_error)
+    for error in STORAGE_ERRORS:
+        app.register_error_handler(error, storage_error)
 
 
 def problem(refusal: Refusal) -> Response:
@@ -69,7 +70,7 @@ def _http_error(error: HTTPException) -> Response:
     return response
 
 
-def _storage_error(error: StorageError) -> Response:
+def storage_error(error: Exception) -> Response:
     log.warning("Redis failed: %s", error)
     refusal = Refusal("storage_unavailable", "The server can't reach its storage. Try again soon.")
     return problem(refusal.with_facts(retry_after=1))

@@ -26,6 +26,10 @@ class Settings:
     smtp_url: str = field(default="", repr=False)  # it may hold a password
     mail_from: str = ""
     private_webhooks: bool = False
+    wait_replicas: int = 0
+    sign_up: bool = True
+    proxies: str = "127.0.0.1,::1"  # the addresses and networks whose X-Forwarded-For is believed
+    metrics_token: str = field(default="", repr=False)
 
     def __post_init__(self) -> None:
         if self.smtp_url and not _is_smtp_url(self.smtp_url):

@@ -14,7 +14,7 @@ from domain.table import timing
 from domain.table.state import Table
 from projections.timestamps import written
 from service.repository import Repository
-from service.storage.connection import StorageError
+from service.storage.connection import STORAGE_ERRORS
 from service.storage.store import Store
 
 OUTAGES = "outages:server"
@@ -52,7 +52,7 @@ class Timekeeping:
     def keep_beating(self) -> None:
         def beat_on() -> None:
             while True:
-                with suppress(StorageError):
+                with suppress(*STORAGE_ERRORS):
                     self.beat()
                 time.sleep(BEAT_SECONDS)
 

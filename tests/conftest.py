@@ -4,21 +4,38 @@ from contextlib import ExitStack
 from functools import partial
 
 import pytest
-from redis import Redis
 
 pytest.register_assert_rewrite("tests.support")
 
 from service.app import create_app  # noqa: E402
 from service.settings import Settings  # noqa: E402
+from service.storage.connection import connect  # noqa: E402
 from service.wiring import Velodrome  # noqa: E402
 from tests.support.client import Client  # noqa: E402
 from tests.support.clock import Clock  # noqa: E402
+from tests.support.cluster import cluster  # noqa: E402
 from tests.support.work import work_until_idle  # noqa: E402
 from workers.hosting.data_folder import DataFolder  # noqa: E402
 
 
+def pytest_addoption(parser):
+    parser.addoption("--cluster", action="store_true", help="keep the store on a Redis Cluster")
+
+
 @pytest.fixture(scope="session")
-def redis_url(tmp_path_factory):
+def cluster_url(tmp_path_factory):
+    """A real cluster of three nodes. Flush it before use."""
+    with cluster(tmp_path_factory.mktemp("cluster")) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def redis_url(request):
+    return request.getfixturevalue("cluster_url" if request.config.option.cluster else "single_url")
+
+
+@pytest.fixture(scope="session")
+def single_url(tmp_path_factory):
     folder = DataFolder(tmp_path_factory.mktemp("redis"))
     with folder.own():
         yield folder.url
@@ -27,8 +44,8 @@ def redis_url(tmp_path_factory):
 @pytest.fixture
 def redis(redis_url):
     """A plain connection, for looking at what is stored or tampering with it."""
-    with Redis.from_url(redis_url) as connection:
-        connection.flushdb()
+    with connect(redis_url) as connection:
+        connection.flushall()
         yield connection
 
 
@@ -38,9 +55,13 @@ def clock():
 
 
 @pytest.fixture
-def settings(redis, redis_url):
+def settings(redis, redis_url, single_url):
     """Override this in a test module to run the service with other settings."""
-    return Settings(redis_url, rate_limits=False)
+    if redis_url == single_url:
+        return Settings(redis_url, rate_limits=False)
+    with connect(single_url) as queue:
+        queue.flushall()
+    return Settings(redis_url, queue_url=single_url, rate_limits=False)
 
 
 @pytest.fixture

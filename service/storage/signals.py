@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from threading import Event, Thread
 
 from service.storage import keys
-from service.storage.connection import Client, StorageError
+from service.storage.connection import STORAGE_ERRORS, Client
 
 HEARTBEAT_SECONDS = 15
 
@@ -61,7 +61,7 @@ class Signals:
                         self._wake(*self._watchers)  # anything may have moved while we were away
                     elif message["type"] == "message":
                         self._wake(message["data"].decode())
-            except StorageError:
+            except STORAGE_ERRORS:
                 time.sleep(0.5)
             finally:
                 subscription.close()

@@ -8,11 +8,12 @@ from service.settings import CannotStart
 from service.storage import keys
 from service.storage.cache import Cache
 from service.storage.chat import Chats
-from service.storage.connection import Client, StorageError
+from service.storage.connection import STORAGE_ERRORS, Client, primaries
 from service.storage.data import Data
 from service.storage.marks import Marks
 from service.storage.outbox import Outbox
 from service.storage.ratings import Ledger
+from service.storage.replicas import wait_for_replicas
 from service.storage.signals import Signals
 from service.storage.streams import Streams
 from service.storage.views import ViewStore
@@ -38,6 +39,8 @@ class Store:
 
     def open(self) -> bytes:
         """Check the store's format, stamp a new store, and return the server's secret."""
+        if self.data.get(_SERVER, "restoring")[0]:
+            raise CannotStart("A restore has not finished. Run `velodrome restore` again.")
         if not all(self.data.get(_SERVER, "format", "secret")):
             self.data.claim(_SERVER, ["format"], str(FORMAT))
             self.data.claim(_SERVER, ["secret"], secrets.token_hex(32))
@@ -51,13 +54,18 @@ class Store:
 
     def close(self) -> None:
         self.signals.close()
-        self._redis.connection_pool.disconnect()
+        for node in primaries(self._redis):
+            node.connection_pool.disconnect()
+
+    def wait_for_replicas(self, wanted: int) -> None:
+        wait_for_replicas(self._redis, wanted)
 
     def purge_erased(self) -> None:
         """Have Redis rewrite its append-only file, which still holds whatever was erased."""
-        with suppress(StorageError):  # a rewrite is under way, or this Redis forbids the command
-            if self._redis.info("persistence").get("aof_enabled"):
-                self._redis.bgrewriteaof()
+        for node in primaries(self._redis):
+            with suppress(*STORAGE_ERRORS):  # one is under way, or this Redis forbids the command
+                if node.info("persistence").get("aof_enabled"):
+                    node.bgrewriteaof()
 
     def check_writable(self) -> None:
         """Raise unless Redis takes writes. A ping passes when it is full; this stores nothing."""

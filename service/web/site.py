@@ -11,7 +11,7 @@ from projections.language import LANGUAGES, translate
 from projections.names import BOT_LEVELS
 from service.accounts.players import Player
 from service.context import language, public_url, spoken, viewer
-from service.storage.connection import StorageError
+from service.storage.connection import STORAGE_ERRORS
 from service.web import (
     account,
     coaching,
@@ -72,5 +72,5 @@ def _me() -> Player | None:
         return g.get("viewer")  # type: ignore[no-any-return]
     try:
         return viewer()
-    except StorageError:  # the page that says so must still render
+    except STORAGE_ERRORS:  # the page that says so must still render
         return None

@@ -101,7 +101,7 @@ DAMAGE = {
     "board": lambda redis, game: doctor(redis, game, "board", lambda b: b | {"host": None}),
     "history": lambda redis, game: doctor(redis, game, "history", lambda lines: lines[1:]),
     "version": lambda redis, game: redis.hset(keys.view(stream_of(game)), "version", 9999),
-    "lists": lambda redis, game: redis.delete(*redis.keys("*:view:list:*")),
+    "lists": lambda redis, game: redis.delete(*redis.scan_iter("*:view:list:*")),
 }
 
 

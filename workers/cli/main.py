@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
+from service.logs import start_logging
 from service.settings import CannotStart
-from service.storage.connection import StorageError
-from workers.cli import people, records, running, upkeep
-from workers.hosting.part import start_logging
+from service.storage.connection import STORAGE_ERRORS
+from workers.cli import backups, people, records, running, status, upkeep
 
 
 class _Commands(click.Group):
@@ -16,7 +16,7 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except CannotStart as error:
             raise click.ClickException(str(error)) from None
-        except StorageError as error:
+        except STORAGE_ERRORS as error:
             raise click.ClickException(f"Redis failed: {error}") from None
 
 
@@ -30,6 +30,8 @@ class _Commands(click.Group):
         upkeep.verify,
         records.replay,
         *people.COMMANDS,
+        *backups.COMMANDS,
+        *status.COMMANDS,
     ],
 )
 @click.version_option(package_name="velodrome")

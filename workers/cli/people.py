@@ -9,7 +9,7 @@ from service.accounts import bans
 from service.accounts.players import Player
 from service.wiring import Velodrome
 from workers.cli import options
-from workers.cli.records import _printable
+from workers.cli.records import printable
 
 EVERY_MESSAGE = 1_000_000
 
@@ -74,7 +74,7 @@ def messages(velodrome: Velodrome, game: str) -> None:
     names = velodrome.players.names(message.player for message in found.values())
     for number, message in found.items():
         writer = names.get(message.player, message.player)
-        click.echo(_printable(f"{number}  {written(message.at)}  {writer}: {message.text}"))
+        click.echo(printable(f"{number}  {written(message.at)}  {writer}: {message.text}"))
 
 
 @click.command("remove-message")

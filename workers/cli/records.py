@@ -18,16 +18,16 @@ def replay(file: BinaryIO, language: str) -> None:
     try:
         record, verified = open_record(file.read())
     except Refusal as refusal:
-        raise click.ClickException(_printable(speak(refusal.reason, language))) from None
+        raise click.ClickException(printable(speak(refusal.reason, language))) from None
     verdict = (
         say("Verified: every command was judged again.")
         if verified
         else say("Unverified: it was played under an older revision of the rules.")
     )
     for line in [*story(record, language), speak(verdict, language)]:
-        click.echo(_printable(line))
+        click.echo(printable(line))
 
 
-def _printable(line: str) -> str:
+def printable(line: str) -> str:
     """A record comes from a stranger, and a terminal obeys control characters."""
     return "".join(letter if letter.isprintable() else " " for letter in line)

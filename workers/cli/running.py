@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from service.settings import CannotStart, Settings
-from service.storage.connection import connect, durability_warnings
+from service.storage.connection import connect, durability_warnings, is_cluster
 from service.wiring import Velodrome
 from workers.cli import options
 from workers.hosting import parts
@@ -77,11 +77,15 @@ def _checked(given: dict[str, str | None]) -> Settings:
     """Fail here, in one line, rather than in every child."""
     settings = Settings.from_environment(**given)  # type: ignore[arg-type]
     Velodrome(settings)
-    if settings.queue_url:
+    if "queue_url" in given:
         try:
-            connect(settings.queue_url)
+            queue = connect(settings.queue_url or settings.redis_url)
         except CannotStart as error:
             raise CannotStart(f"Check --queue-url. {error}") from None
+        if is_cluster(queue):
+            raise CannotStart(
+                "RQ can't use a Redis Cluster. Give a single Redis as --queue-url."
+            )
     for warning in durability_warnings(connect(settings.redis_url)):
         log.warning(warning)
     return settings

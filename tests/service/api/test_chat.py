@@ -113,5 +113,8 @@ def test_a_players_messages_and_mutes_are_exported_and_forgotten(aiko, ben, game
 
     velodrome.chat.forget(aiko.id)
     assert heard(aiko, game) == ["His"]
-    left = {key: redis.hgetall(key) for key in redis.keys("*:data:chat*") + redis.keys("*:mutes:*")}
+    left = {
+        key: redis.hgetall(key)
+        for key in (*redis.scan_iter("*:data:chat*"), *redis.scan_iter("*:mutes:*"))
+    }
     assert aiko.id not in repr(left)

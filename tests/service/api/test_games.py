@@ -119,7 +119,8 @@ class TestPrivateGames:
             for rule in app.url_map.iter_rules()
             if rule.rule.startswith("/api/v1/games/<game>")
             and "GET" in rule.methods
-            and not rule.rule.endswith("/draft")  # which not even an invite opens
+            and not rule.rule.endswith(("/draft", "/hint", "/hint.svg"))  # for players alone
+            and "/review" not in rule.rule  # of finished games; see test_coaching.py
         ]
         assert len(reads) >= 8
         another = aiko.open_game(visibility="private")["invite"]

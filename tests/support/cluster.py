@@ -1,0 +1,75 @@
+"""Real Redis nodes on loopback: a cluster, or a primary and its replica."""
+
+import socket
+import subprocess
+import time
+from contextlib import ExitStack, contextmanager, suppress
+
+from redis import Redis, RedisError
+
+from workers.hosting.redis_binary import redis_server
+
+SLOTS = 16_384
+NODES = 3
+
+
+def free_ports(count):
+    with ExitStack() as held:
+        sockets = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [each.getsockname()[1] for each in sockets]
+
+
+def until(condition):
+    patience = time.monotonic() + 60
+    while time.monotonic() < patience:
+        with suppress(RedisError):
+            if condition():
+                return
+        time.sleep(0.05)
+    raise AssertionError("Redis never got ready.")
+
+
+@contextmanager
+def node(folder, port, **settings):
+    """Yields the process, and a client."""
+    folder.mkdir()
+    durable = {"appendonly": "yes", "appendfsync": "always", "save": "", "logfile": "redis.log"}
+    settings = {"port": port, "bind": "127.0.0.1", "dir": folder} | durable | settings
+    flags = [
+        part
+        for name, value in settings.items()
+        for part in (f"--{name.replace('_', '-')}", str(value))
+    ]
+    with (
+        subprocess.Popen([redis_server(), *flags]) as process,
+        Redis(port=port, host="127.0.0.1", retry=None) as client,
+    ):
+        try:
+            until(client.ping)
+            yield process, client
+        finally:
+            process.kill()
+
+
+@contextmanager
+def cluster(folder):
+    ports = free_ports(2 * NODES)
+    with ExitStack() as running:
+        clients = []
+        for n in range(NODES):
+            _, client = running.enter_context(
+                node(
+                    folder / str(n), ports[n], cluster_enabled="yes", cluster_port=ports[NODES + n]
+                )
+            )
+            client.execute_command(
+                "CLUSTER", "ADDSLOTSRANGE", n * SLOTS // NODES, (n + 1) * SLOTS // NODES - 1
+            )
+            client.execute_command("CLUSTER", "MEET", "127.0.0.1", ports[0], ports[NODES])
+            clients.append(client)
+        until(
+            lambda: all(
+                each.execute_command("CLUSTER INFO")["cluster_state"] == "ok" for each in clients
+            )
+        )
+        yield f"redis://127.0.0.1:{ports[0]}"
