@@ -8,7 +8,8 @@ from service.api import game_shapes as shapes
 from service.api.game_shapes import GameShape
 from service.api.routes import Routes
 from service.context import caller, player, velodrome
-from service.rematch import rematch
+from service.quotas import require_room
+from service.rematch import find_rematch, rematch
 from service.showing import outcome_of, shown_game
 
 routes = Routes("games", "Starting and playing games")
@@ -17,15 +18,18 @@ routes = Routes("games", "Starting and playing games")
 @routes.on("POST /games", GameShape, status=201, body=shapes.NewGameShape, idempotent=True)
 def create(body: Json) -> Json:
     """Open a game. Its creator takes seat 0."""
-    bots = body.pop("bots")
-    game, table = velodrome().games.create(caller(), agree_terms(**body, host=player().id), bots)
+    bots, me = body.pop("bots"), caller()
+    require_room(me)
+    game, table = velodrome().games.create(me, agree_terms(**body, host=me.player), bots)
     return shown_game(game, board_view(table))
 
 
 @routes.on("POST /games/<game>/join", GameShape, body=shapes.InviteShape, idempotent=True)
 def join(body: Json, game: str) -> Json:
     """Take the lowest free seat. A full game starts."""
-    return shown_game(game, board_view(velodrome().games.join(game, caller(), body["invite"])))
+    me = caller()
+    require_room(me, game)
+    return shown_game(game, board_view(velodrome().games.join(game, me, body["invite"])))
 
 
 @routes.on("POST /games/<game>/bots", GameShape, body=shapes.NewBotShape, idempotent=True)
@@ -49,7 +53,9 @@ def cancel(game: str) -> Json:
 @routes.on("POST /games/<game>/rematch", GameShape, idempotent=True)
 def play_again(game: str) -> Json:
     """Open the rematch of a finished game, or join it. Its seats are kept for the same players."""
-    again, table = rematch(velodrome().games, velodrome().seal, game, caller())
+    games, seal, me = velodrome().games, velodrome().seal, caller()
+    require_room(me, find_rematch(games, seal, game)[0])
+    again, table = rematch(games, seal, game, me)
     return shown_game(again, board_view(table))
 
 

@@ -13,6 +13,7 @@ from projections.names import BOT_LEVELS
 from service.api.game_shapes import LAST_VERSION, GameShape, InviteShape
 from service.api.routes import Routes, whole_body
 from service.context import caller, velodrome, viewer_id
+from service.quotas import one_more_today, require_room
 from service.showing import shown_game
 
 routes = Routes("records", "A game as one file, and playing on from any point")
@@ -45,12 +46,16 @@ def export(query: Json, game: str) -> Response:
 def take_in() -> Json:
     """Judge a record again, and keep it as a read-only, unrated game."""
     file = whole_body(LARGEST_RECORD)
-    game, table = velodrome().records.take_in(caller(), file)
+    me = caller()
+    with one_more_today(me, "game"):
+        game, table = velodrome().records.take_in(me, file)
     return shown_game(game, board_view(table))
 
 
 @routes.on("POST /games/<game>/fork", GameShape, status=201, body=ForkShape, idempotent=True)
 def fork(body: Json, game: str) -> Json:
     """Start a hot-seat game from the last whole command at or before a version."""
-    new, table = velodrome().records.fork(game, caller(), **body)
+    me = caller()
+    require_room(me)
+    new, table = velodrome().records.fork(game, me, **body)
     return shown_game(new, board_view(table))

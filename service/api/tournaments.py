@@ -16,6 +16,7 @@ from service.api.paging import PageQueryShape
 from service.api.routes import Routes
 from service.api.tournament_shapes import TournamentShape
 from service.context import caller, player, velodrome
+from service.quotas import one_more_today
 from service.tournaments.desk import Rule, stream_of
 from service.tournaments.showing import (
     read,
@@ -56,7 +57,9 @@ def player_meant(body: Json) -> str:
 )
 def create(body: Json) -> Json:
     """Set up a tournament. Its creator is its admin."""
-    tournament, t = velodrome().desk.create(caller(), founding.found(player().id, **_tidied(body)))
+    me = caller()
+    with one_more_today(me, "tournament"):
+        tournament, t = velodrome().desk.create(me, founding.found(me.player, **_tidied(body)))
     return shown_tournament(tournament, overview(t))
 
 
