@@ -49,9 +49,9 @@ def viewer() -> Player | None:
     if "viewer" not in g:
         given = token()
         g.viewer = velodrome().players.holder_of(given) if given else None
-        if not g.viewer and "Authorization" in request.headers:
-            raise Refusal("unauthenticated", "This token is unknown or has been revoked.")
     found: Player | None = g.viewer
+    if not found and "Authorization" in request.headers:
+        raise Refusal("unauthenticated", "This token is unknown or has been revoked.")
     return found
 
 

@@ -19,7 +19,7 @@ from service.context import caller, player, velodrome, viewer_id
 from service.repository import not_found
 from service.showing import person
 from service.storage.chat import Message
-from service.storage.connection import StorageError
+from service.storage.connection import STORAGE_ERRORS
 
 routes = Routes("chat", "Chat at a table. Its players write; whoever may see the game may read")
 
@@ -87,7 +87,7 @@ def stream(query: Json, game: str) -> Response:
 
     def signals() -> Iterator[str]:
         yield "retry: 1000\n\n"
-        with suppress(StorageError):  # ending the answer makes the client connect again
+        with suppress(*STORAGE_ERRORS):  # ending the answer makes the client connect again
             for n in revisions:
                 yield ": still here\n\n" if n is None else f'id: {n}\ndata: {{"revision":{n}}}\n\n'
 

@@ -70,6 +70,7 @@ class ProblemShape(Schema):
     type = fields.String()
     field = fields.String(metadata={"description": "With `invalid_request`."})
     version = fields.Integer(metadata={"description": "With `stale_version`: the current one."})
+    row = fields.Integer(metadata={"description": "Of a roster, as a spreadsheet counts."})
     retry_after = fields.Integer(metadata={"description": "Seconds, as in `Retry-After`."})
 
 

@@ -11,7 +11,7 @@ from domain.log import Entry
 from domain.shapes import load
 from service.api.game_shapes import EventsQueryShape
 from service.context import velodrome
-from service.storage.connection import StorageError
+from service.storage.connection import STORAGE_ERRORS
 
 
 def event_stream(stream: str, after: int, show: Callable[[Entry], Json]) -> Response:
@@ -21,7 +21,7 @@ def event_stream(stream: str, after: int, show: Callable[[Entry], Json]) -> Resp
 
     def messages() -> Iterator[bytes]:
         yield b"retry: 1000\n\n"
-        with suppress(StorageError):  # ending the answer makes the client resume from its last id
+        with suppress(*STORAGE_ERRORS):  # when the answer ends, the client resumes from its last id
             for entries in batches:
                 yield (
                     b"".join(

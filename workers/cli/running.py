@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from service.addresses import read_proxies
 from service.settings import CannotStart, Settings
 from service.storage.connection import connect, durability_warnings, is_cluster
 from service.wiring import Velodrome
@@ -76,6 +77,7 @@ def worker(crew: tuple[str, ...], **given: str | None) -> None:
 def _checked(given: dict[str, str | None]) -> Settings:
     """Fail here, in one line, rather than in every child."""
     settings = Settings.from_environment(**given)  # type: ignore[arg-type]
+    read_proxies(settings.proxies)
     Velodrome(settings)
     if "queue_url" in given:
         try:
@@ -83,9 +85,7 @@ def _checked(given: dict[str, str | None]) -> Settings:
         except CannotStart as error:
             raise CannotStart(f"Check --queue-url. {error}") from None
         if is_cluster(queue):
-            raise CannotStart(
-                "RQ can't use a Redis Cluster. Give a single Redis as --queue-url."
-            )
+            raise CannotStart("RQ can't use a Redis Cluster. Give a single Redis as --queue-url.")
     for warning in durability_warnings(connect(settings.redis_url)):
         log.warning(warning)
     return settings
