@@ -9,6 +9,7 @@ from domain.table.state import Table
 from projections import listings
 from projections.board import board_view, seats_of, waits_on
 from projections.timeline import Timeline
+from service.bookmarks import Bookmark, cut_page
 from service.games import Games, id_of, stream_of
 from service.projector import Projector
 from service.repository import not_found
@@ -16,16 +17,9 @@ from service.storage.store import Store
 from service.timelines import Timelines
 
 
-class Place(NamedTuple):
-    """A game's place on a list. It stays a good bookmark after the game has left the list."""
-
-    rank: int
-    game: str
-
-
 class Page(NamedTuple):
     boards: dict[str, Json]
-    next: Place | None
+    next: Bookmark | None
 
 
 class Search(NamedTuple):
@@ -78,19 +72,19 @@ class Reading:
         return [id_of(stream) for _, stream in self._store.views.listed(name, limit)]
 
     def page(
-        self, name: str, limit: int, after: Place | None, belongs: Callable[[Json], bool]
+        self, name: str, limit: int, after: Bookmark | None, belongs: Callable[[Json], bool]
     ) -> Page:
         """Part of a list, newest first. A list may lag, so each game is asked if it `belongs`."""
-        before = (after.rank, stream_of(after.game)) if after else None
+        before = after.on_list(stream_of) if after else None
         return self._page_of(self._store.views.listed(name, limit + 1, before), limit, belongs)
 
-    def archive(self, search: Search, limit: int, after: Place | None) -> Page:
+    def archive(self, search: Search, limit: int, after: Bookmark | None) -> Page:
         def belongs(board: Json) -> bool:
             seated = not search.player or bool(seats_of(board, search.player))
             return seated and board["visibility"] == "public"
 
         end = (search.until, "")
-        before = min(end, (after.rank, stream_of(after.game))) if after else end
+        before = min(end, after.on_list(stream_of)) if after else end
         found = [
             (rank, stream)
             for shelf in listings.shelves(search.player, search.game, search.mode)
@@ -102,18 +96,19 @@ class Reading:
     def _page_of(
         self, found: Sequence[tuple[int, str]], limit: int, belongs: Callable[[Json], bool]
     ) -> Page:
-        places = [Place(rank, id_of(stream)) for rank, stream in found[:limit]]
-        boards = self.boards([place.game for place in places])
-        kept = {game: board for game, board in boards.items() if belongs(board)}
-        return Page(kept, places[-1] if len(found) > limit else None)
+        games, bookmark = cut_page(found, limit)
+        kept = {game: board for game, board in self.boards(games).items() if belongs(board)}
+        return Page(kept, bookmark)
 
-    def lobby(self, status: str, game: str | None, limit: int, after: Place | None) -> Page:
+    def lobby(self, status: str, game: str | None, limit: int, after: Bookmark | None) -> Page:
         def belongs(board: Json) -> bool:
             return bool(board["status"] == status and board["visibility"] == "public")
 
         return self.page(listings.lobby(status, game), limit, after, belongs)
 
-    def finished_by(self, player: str, reader: str | None, limit: int, after: Place | None) -> Page:
+    def finished_by(
+        self, player: str, reader: str | None, limit: int, after: Bookmark | None
+    ) -> Page:
         if player != reader:
             return self.archive(Search(player), limit, after)
         name = listings.my_past(player)

@@ -1,20 +1,20 @@
 """Long lists of games, a page at a time."""
 
-import re
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields
 
 from domain.events import Json
 from service.api.game_shapes import GameListShape, number
-from service.reading import Page, Place
+from service.bookmarks import Bookmark
+from service.reading import Page
 from service.showing import shown_games
 
 
 class Cursor(fields.String):
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> Any:
-        if found := re.fullmatch(r"([0-9a-f]{1,12})\.([\w-]{1,64})", value, re.ASCII):
-            return Place(int(found[1], 16), found[2])
+        if bookmark := Bookmark.read(value):
+            return bookmark
         raise ValidationError("Give the `next` of an earlier page.")
 
 
@@ -32,5 +32,4 @@ class GamePageShape(GameListShape):
 
 
 def shown_page(page: Page) -> Json:
-    cursor = f"{page.next.rank:x}.{page.next.game}" if page.next else None
-    return {"games": shown_games(page.boards), "next": cursor}
+    return {"games": shown_games(page.boards), "next": page.next.cursor if page.next else None}

@@ -9,9 +9,8 @@ from domain.tournament.scoring import TIEBREAKS
 from projections import audit
 from projections.names import ERASED
 from projections.timestamps import written
+from service.bookmarks import Bookmark, cut_page
 from service.context import spoken, velodrome, viewer_id
-from service.games import id_of
-from service.reading import Place
 from service.repository import not_found
 from service.showing import person
 from service.tournaments.desk import stream_of
@@ -37,16 +36,13 @@ def shown_tournament(tournament: str, overview: Json) -> Json:
     return shown
 
 
-def shown_tournaments(listing: str, limit: int, after: Place | None) -> Json:
-    before = (after.rank, stream_of(after.game)) if after else None
-    found = velodrome().store.views.listed(listing, limit + 1, before)
-    streams = [stream for _, stream in found[:limit]]
-    overviews = zip(streams, velodrome().projector.read(streams, "overview"), strict=True)
+def shown_tournaments(listing: str, limit: int, after: Bookmark | None) -> Json:
+    before = after.on_list(stream_of) if after else None
+    ids, bookmark = cut_page(velodrome().store.views.listed(listing, limit + 1, before), limit)
+    found = zip(ids, velodrome().projector.read([*map(stream_of, ids)], "overview"), strict=True)
     return {
-        "tournaments": [
-            shown_tournament(id_of(stream), each[0]) for stream, each in overviews if each
-        ],
-        "next": f"{found[limit - 1][0]:x}.{id_of(streams[-1])}" if len(found) > limit else None,
+        "tournaments": [shown_tournament(tournament, *each) for tournament, each in found if each],
+        "next": bookmark.cursor if bookmark else None,
     }
 
 
