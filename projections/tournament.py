@@ -1,7 +1,7 @@
 """Everything that is projected from one tournament's stream."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -31,15 +31,18 @@ def fold(so_far: TournamentSoFar | None, entries: Sequence[Entry]) -> Tournament
     return TournamentSoFar(tournament, [*(so_far.audit if so_far else []), *lines])
 
 
+DOCUMENTS: dict[str, Callable[[TournamentSoFar], object]] = {
+    "overview": lambda so_far: overview(so_far.tournament),
+    "entrants": lambda so_far: entrants(so_far.tournament),
+    "rounds": lambda so_far: list(rounds(so_far.tournament)),
+    "standings": lambda so_far: [row._asdict() for row in standings(so_far.tournament)],
+    "audit": lambda so_far: so_far.audit,
+}
+
+
 def views(so_far: TournamentSoFar) -> Views:
     t = so_far.tournament
-    documents = {
-        "overview": overview(t),
-        "entrants": entrants(t),
-        "rounds": list(rounds(t)),
-        "standings": [row._asdict() for row in standings(t)],
-        "audit": so_far.audit,
-    }
+    documents = {name: make(so_far) for name, make in DOCUMENTS.items()}
     people = sorted({*t.admins, *(each.player for each in t.entrants.values() if each.player)})
     lists = [] if t.status == "cancelled" else [ALL, *map(tournaments_of, people)]
     return Views(t.version, documents, dict.fromkeys(lists, t.created_at))

@@ -1,30 +1,32 @@
 """From streams to views: for the workers, for readers who are ahead of them, and for repair."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
-from projections import game, ratings, tournament
+from projections import game, tournament
 from projections.views import Views
+from service.aside import aside
 from service.lanes import VIEWS
 from service.ratings import Ratings
 from service.repository import Fold, Replayer
 from service.storage.store import Store
 
+T = TypeVar("T")
+
 
 class Projection(NamedTuple):
     fold: Fold[Any]
     views: Callable[[Any], Views]
+    documents: Mapping[str, Callable[[Any], object]]
+    slow: bool  # enough to hold up other requests
 
-
-def _game_views(state: game.GameSoFar) -> Views:
-    """With the outcome, so that a batch of games can be rated without replaying each."""
-    views = game.views(state)
-    return views._replace(documents={**views.documents, "outcome": ratings.outcome(state.table)})
+    def run(self, work: Callable[[], T]) -> T:
+        return aside(work) if self.slow else work()
 
 
 PROJECTIONS = {
-    "game": Projection(game.fold, _game_views),
-    "tournament": Projection(tournament.fold, tournament.views),
+    "game": Projection(game.fold, game.views, game.DOCUMENTS, slow=False),
+    "tournament": Projection(tournament.fold, tournament.views, tournament.DOCUMENTS, slow=True),
 }
 
 
@@ -40,7 +42,8 @@ class Projector:
 
     def project(self, stream: str) -> Views:
         kind = kind_of(stream)
-        return PROJECTIONS[kind].views(self._replayers[kind].load(stream).state)
+        projection, state = PROJECTIONS[kind], self._replayers[kind].load(stream).state
+        return projection.run(lambda: projection.views(state))
 
     def read(self, streams: Sequence[str], *names: str) -> list[list[Any]]:
         """Each stream's named documents, never older than the stream. Empty if it is unknown."""
@@ -78,12 +81,12 @@ class Projector:
         if not loaded:
             return []
         self.on_behind(kind)
-        documents = PROJECTIONS[kind].views(loaded.state).documents
-        return [documents[name] for name in names]
+        projection = PROJECTIONS[kind]
+        return projection.run(lambda: [projection.documents[name](loaded.state) for name in names])
 
     def _from_scratch(self, stream: str, version: int | None = None) -> Views:
-        fold, views = PROJECTIONS[kind_of(stream)]
-        return views(fold(None, self._store.streams.read(stream, 0, version)))
+        projection = PROJECTIONS[kind_of(stream)]
+        return projection.views(projection.fold(None, self._store.streams.read(stream, 0, version)))
 
     def _differences(self, stream: str) -> str | None:
         """A view that is behind is right if it was right at its version and a worker is due."""
@@ -96,9 +99,8 @@ class Projector:
             )
             if not differing:
                 return None
-            if (
-                self._store.views.progress(stream, VIEWS) == before
-            ):  # else a move or a worker came between
+            # If the progress has changed, a move or a worker came between.
+            if self._store.views.progress(stream, VIEWS) == before:
                 return f"differs from its events in: {', '.join(differing)}"
 
 

@@ -2,6 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from projections import tournament as views
+from service import projector
 from service.app import create_app
 from tests.support.client import ok, refusal
 from tests.support.tournaments import Event, seated
@@ -180,3 +182,26 @@ def test_the_views_are_stored_and_agree_with_the_events(aiko, velodrome, work):
     assert [each["id"] for each in ok(aiko.get("/me/tournaments"))["tournaments"]] == [
         fresh[0]["id"]
     ]
+
+
+def test_a_reader_ahead_of_the_views_works_out_only_what_it_asks_for_and_off_the_loop(
+    aiko, monkeypatch
+):
+    event, steps, standings = Event(aiko, entrants=4), [], views.standings
+    monkeypatch.setattr(projector, "aside", lambda work: steps.append("aside") or work())
+    monkeypatch.setattr(views, "standings", lambda t: steps.append("standings") or standings(t))
+    event.read()
+    event.standings()
+    assert steps == ["aside", "aside", "standings"]
+
+
+def test_tournaments_are_listed_a_page_at_a_time(aiko, clock, work):
+    made = []
+    for _ in range(3):
+        clock.advance(minutes=1)
+        made.append(Event(aiko).created["id"])
+    work()
+    first = ok(aiko.get("/tournaments", query_string={"limit": 2}))
+    last = ok(aiko.get("/tournaments", query_string={"limit": 2, "cursor": first["next"]}))
+    assert [each["id"] for each in first["tournaments"] + last["tournaments"]] == made[::-1]
+    assert last["next"] is None
