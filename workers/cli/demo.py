@@ -1,0 +1,50 @@
+"""The command that gives a newcomer something to look at."""
+
+import shlex
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from service.accounts.players import NAMES
+from service.settings import Settings
+from service.timekeeping import OUTAGES
+from service.wiring import Velodrome
+from workers import demonstration
+from workers.cli import options
+from workers.hosting.data_folder import DataFolder
+
+SITE = "http://127.0.0.1:8000"
+
+
+@click.command()
+@options.redis_url
+@options.data_dir
+def demo(redis_url: str | None, data_dir: Path) -> None:
+    """Fill an empty store with finished games and a tournament under way."""
+    with nullcontext(redis_url) if redis_url else DataFolder(data_dir).visit() as url:
+        velodrome = Velodrome(Settings.from_environment(redis_url=url))
+        if _in_use(velodrome):
+            raise click.ClickException(
+                "This store has players or games already. Give the demo a new --data-dir."
+            )
+        staged = demonstration.stage(velodrome)
+    # A Redis URL may hold a password, so it isn't printed.
+    store = "--redis-url URL" if redis_url else f"--data-dir {shlex.quote(str(data_dir))}"
+    click.echo(
+        f"The demo is ready. Start the server:\n\n"
+        f"  velodrome serve {store}\n\n"
+        f"Finished games  {SITE}/archive\n"
+        f"Ratings         {SITE}/ratings\n"
+        f"The tournament  {SITE}/tournaments/{staged.tournament}\n\n"
+        f"To run the tournament, sign in at {SITE}/sign-in\n\n"
+        f"  Name      {demonstration.ORGANISER}\n"
+        f"  Password  {staged.password}"
+    )
+
+
+def _in_use(velodrome: Velodrome) -> bool:
+    """A server may note an outage by merely starting, which doesn't count."""
+    store = velodrome.store
+    streams = (stream for batch in store.streams.batches() for stream in batch)
+    return any(stream != OUTAGES for stream in streams) or bool(store.data.read(NAMES))
