@@ -48,11 +48,19 @@ def lines(cause: Cause, entries: Sequence[Entry]) -> Iterator[Json]:
         }
 
 
-def tell(line: Json, entrants: Mapping[str, str], players: Mapping[str, str]) -> Say:
+def subjects(trail: Sequence[Json]) -> Iterator[Json | None]:
+    """Who held the entrant's place when each line was written: a substitute has no past in it."""
+    holders: dict[str, Json] = {}
+    for line in trail:
+        data = line["data"]
+        if line["type"] in ("entrant_added", "entrant_substituted"):
+            name = data.get("name_id", data["entrant"])
+            holders[data["entrant"]] = {"id": name, "name_id": name, "player": data["player"]}
+        yield holders.get(data.get("entrant"))
+
+
+def tell(line: Json, entrant: str | None, players: Mapping[str, str]) -> Say:
     data = line["data"]
-    named = {
-        "entrant": entrants.get(data.get("entrant")),
-        "player": players.get(data.get("player")),
-    }
+    named = {"entrant": entrant, "player": players.get(data.get("player"))}
     counts = {key: data.get(key) for key in ("round", "table", "places", "rematches")}
     return Say(_SENTENCES[line["type"]].text, named | counts)

@@ -87,17 +87,18 @@ def shown_standings(tournament: str) -> Json:
 
 
 def shown_audit(tournament: str) -> list[Json]:
-    entrants, lines = read(tournament, "entrants", "audit")
+    [lines] = read(tournament, "audit")
     ids = {each for line in lines for each in (line["by"], line["data"].get("player")) if each}
     known = velodrome().players.names(ids)
     players = {player: known.get(player) or spoken(ERASED) for player in ids}
-    called = entrant_names(tournament, entrants)
+    subjects = list(audit.subjects(lines))
+    called = entrant_names(tournament, [each for each in subjects if each])
     return [
         line
         | {
             "at": written(line["at"]),
             "by": person(line["by"], players),
-            "text": spoken(audit.tell(line, called, players)),
+            "text": spoken(audit.tell(line, called[about["id"]] if about else None, players)),
         }
-        for line in lines
+        for line, about in zip(lines, subjects, strict=True)
     ]

@@ -205,3 +205,19 @@ def test_tournaments_are_listed_a_page_at_a_time(aiko, clock, work):
     last = ok(aiko.get("/tournaments", query_string={"limit": 2, "cursor": first["next"]}))
     assert [each["id"] for each in first["tournaments"] + last["tournaments"]] == made[::-1]
     assert last["next"] is None
+
+
+def test_the_audit_trail_does_not_put_earlier_deeds_on_a_substitute(aiko, ben):
+    event = Event(aiko, entrants=1)
+    [place] = event.ids
+    event.do(place, "disqualify")
+    event.do(place, "substitute", player=ben.id)
+    event.do(place, "admit")
+    event.do(place, "substitute", name="Stand-in")
+    assert [line["text"] for line in event.read("/audit")["audit"][1:]] == [
+        "Rider 1 was entered.",
+        "Rider 1 was disqualified.",
+        "Ben came in as a substitute.",
+        "Ben was admitted.",
+        "Stand-in came in as a substitute.",
+    ]
