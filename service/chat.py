@@ -1,9 +1,10 @@
 """Chat at a table, and whom each player has muted."""
 
+import re
 from collections.abc import Callable, Iterator
 from math import ceil
 
-from domain.words import Refusal
+from domain.words import Refusal, invalid, say
 from projections.timestamps import written
 from service.caller import Caller
 from service.storage.chat import Allowance, Message
@@ -11,6 +12,7 @@ from service.storage.store import Store
 
 LONGEST_MESSAGE = 500
 ALLOWANCE = Allowance(most=1000, pause=3000, burst=10)
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def _chats_of(player: str) -> str:
@@ -26,6 +28,9 @@ class Chat:
         self._data, self._chats, self._now = store.data, store.chats, now
 
     def post(self, game: str, caller: Caller, text: str, *, paced: bool) -> tuple[int, Message]:
+        text = text.strip()
+        if not text or _CONTROLS.search(text):
+            raise invalid("text", say("Write some text, without control characters."))
         # Noted first, so that a crash leaves no message which `forget` can't find.
         self._data.put(_chats_of(caller.player), {game: ""})
         now, allowance = self._now(), ALLOWANCE if paced else ALLOWANCE._replace(pause=0)
@@ -53,6 +58,8 @@ class Chat:
         return self._chats.remove(game, str(message_id))
 
     def mute(self, player: str, other: str) -> None:
+        if other == player:
+            raise Refusal("cannot_mute_yourself", "You can't mute yourself.")
         self._data.put(_mutes_of(player), {other: ""})
 
     def unmute(self, player: str, other: str) -> None:

@@ -1,17 +1,16 @@
 """Routes for chat and muting."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 
 from flask import Response
 from marshmallow import Schema, fields
 
 from domain.events import Json
 from domain.shapes import text
-from domain.words import Refusal, invalid, say
+from domain.words import Refusal
 from projections.board import seats_of
 from projections.timestamps import written
+from service.api.event_stream import event, server_sent
 from service.api.game_shapes import InviteShape, PersonShape, moment, number
 from service.api.routes import Routes
 from service.chat import LONGEST_MESSAGE
@@ -19,11 +18,8 @@ from service.context import caller, player, velodrome, viewer_id
 from service.repository import not_found
 from service.showing import person
 from service.storage.chat import Message
-from service.storage.connection import STORAGE_ERRORS
 
 routes = Routes("chat", "Chat at a table. Its players write; whoever may see the game may read")
-
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 class NewMessageShape(Schema):
@@ -70,12 +66,12 @@ def read(query: Json, game: str) -> Json:
 )
 def write(body: Json, game: str) -> Json:
     """Say something. It doesn't move the game's version."""
-    me, said = player(), body["text"].strip()
+    me = player()
     if not seats_of(velodrome().reading.board(game, me.id), me.id):
         raise Refusal("not_a_player", "Only this game's players can write in its chat.")
-    if not said or _CONTROLS.search(said):
-        raise invalid("text", say("Write some text, without control characters."))
-    posted = velodrome().chat.post(game, caller(), said, paced=velodrome().settings.rate_limits)
+    posted = velodrome().chat.post(
+        game, caller(), body["text"], paced=velodrome().settings.rate_limits
+    )
     return _shown(*posted, {me.id: me.name})
 
 
@@ -84,14 +80,7 @@ def stream(query: Json, game: str) -> Response:
     """A server-sent event at once, and one when the chat changes: read it again on each."""
     velodrome().reading.board(game, viewer_id(), query["invite"])
     revisions = velodrome().chat.revisions(game)
-
-    def signals() -> Iterator[str]:
-        yield "retry: 1000\n\n"
-        with suppress(*STORAGE_ERRORS):  # ending the answer makes the client connect again
-            for n in revisions:
-                yield ": still here\n\n" if n is None else f'id: {n}\ndata: {{"revision":{n}}}\n\n'
-
-    return Response(signals(), mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})
+    return server_sent(b"" if n is None else event(n, {"revision": n}) for n in revisions)
 
 
 @routes.on("GET /me/mutes", MutesShape)
@@ -106,8 +95,6 @@ def mute(other: str) -> None:
     """Hide a player's messages from me, in every game. They are not told."""
     if not velodrome().players.names([other]):
         raise not_found()
-    if other == player().id:
-        raise Refusal("cannot_mute_yourself", "You can't mute yourself.")
     velodrome().chat.mute(player().id, other)
 
 

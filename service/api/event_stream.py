@@ -1,6 +1,6 @@
 """Server-sent events."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 import msgspec
@@ -19,17 +19,24 @@ def event_stream(stream: str, after: int, show: Callable[[Entry], Json]) -> Resp
         after = load(EventsQueryShape(), {"after": last_seen}, "Last-Event-ID")["after"]
     batches = velodrome().reading.follow(stream, after)
 
+    def message(entry: Entry) -> bytes:
+        return event(entry.version, show(entry))
+
+    return server_sent(b"".join(map(message, entries)) for entries in batches)
+
+
+def event(number: int, data: Json) -> bytes:
+    return b"id: %d\ndata: %s\n\n" % (number, msgspec.json.encode(data))
+
+
+def server_sent(events: Iterable[bytes]) -> Response:
+    """Where there is nothing to tell, a heartbeat is sent."""
+
     def messages() -> Iterator[bytes]:
         yield b"retry: 1000\n\n"
         with suppress(*STORAGE_ERRORS):  # when the answer ends, the client resumes from its last id
-            for entries in batches:
-                yield (
-                    b"".join(
-                        b"id: %d\ndata: %s\n\n" % (entry.version, msgspec.json.encode(show(entry)))
-                        for entry in entries
-                    )
-                    or b": still here\n\n"
-                )
+            for each in events:
+                yield each or b": still here\n\n"
 
     # The header tells nginx to pass each message on at once.
     return Response(messages(), mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})
