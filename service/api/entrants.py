@@ -11,7 +11,6 @@ from service.accounts import names
 from service.api import tournament_shapes as shapes
 from service.api.routes import Routes
 from service.api.tournament_shapes import EntrantShape, ReasonShape
-from service.api.tournaments import player_meant
 from service.context import caller, player, velodrome
 from service.tournaments.desk import LONGEST_NAME, Rule
 from service.tournaments.showing import read, shown_entrants, shown_tournament
@@ -41,12 +40,6 @@ def _change(
     return _shown(tournament, t, entrant)
 
 
-def _with_account(tournament: str, person: Json) -> Json:
-    """Online, a name is that of a player."""
-    online = "name" in person and velodrome().desk.load(tournament).play == "online"
-    return person | {"player": player_meant(person)} if online else person
-
-
 @routes.on(
     "POST /tournaments/<tournament>/entrants",
     EntrantShape,
@@ -56,8 +49,10 @@ def _with_account(tournament: str, person: Json) -> Json:
 )
 def enter(body: Json, tournament: str) -> Json:
     """Enter somebody or, with neither `player` nor `name`, myself. Past the cap, they wait."""
-    person = _with_account(tournament, body if "name" in body else {"player": player().id} | body)
-    t, [entrant] = velodrome().desk.enter(tournament, caller(), [person], body["invite"])
+    desk, person = velodrome().desk, body if "name" in body else {"player": player().id} | body
+    t, [entrant] = desk.enter(
+        tournament, caller(), [desk.with_account(tournament, person)], body["invite"]
+    )
     return _shown(tournament, t, entrant)
 
 
@@ -121,7 +116,8 @@ def substitute(body: Json, tournament: str, entrant: str) -> Json:
     """Somebody else takes over the place, with its results and any seat in a running game."""
     if not {"player", "name"} & body.keys():
         raise invalid("name", say("Say who comes in."))
-    t = velodrome().desk.substitute(tournament, caller(), entrant, _with_account(tournament, body))
+    desk = velodrome().desk
+    t = desk.substitute(tournament, caller(), entrant, desk.with_account(tournament, body))
     return _shown(tournament, t, entrant)
 
 

@@ -6,7 +6,6 @@ from flask import Response
 
 from domain.events import Json
 from domain.tournament import founding, rounds
-from domain.words import invalid, say
 from projections.tournament import ALL, overview, tournaments_of
 from service.accounts import names
 from service.api import tournament_shapes as shapes
@@ -36,16 +35,6 @@ def _change(tournament: str, command: str, rule: Rule, reason: str | None = None
 
 def _tidied(terms: Json) -> Json:
     return terms | ({"name": names.tidy(terms["name"], longest=100)} if "name" in terms else {})
-
-
-def player_meant(body: Json) -> str:
-    """The id of the player whom a body names, by id or by name."""
-    if "player" in body:
-        velodrome().desk.require_player(body["player"])
-        return str(body["player"])
-    if found := velodrome().players.find(body.get("name", "")):
-        return found.id
-    raise invalid("name", say("There is no such player."))
 
 
 @routes.on(
@@ -109,8 +98,9 @@ def finish(body: Json, tournament: str) -> Json:
 )
 def add_admin(body: Json, tournament: str) -> Json:
     """Make a player a co-admin."""
+    meant = velodrome().desk.player_meant
     return _change(
-        tournament, "add_admin", lambda t: founding.add_admin(t, player_meant(body)), body["reason"]
+        tournament, "add_admin", lambda t: founding.add_admin(t, meant(body)), body["reason"]
     )
 
 

@@ -160,9 +160,19 @@ class Desk:
             for each in entrants
         }
 
-    def require_player(self, player: str, field: str = "player") -> None:
-        if not self._players.names([player]):
-            raise invalid(field, say("There is no such player."))
+    def player_meant(self, person: Json) -> str:
+        """The id of the player who is given by id or by name."""
+        if "player" in person:
+            self._require_player(person["player"])
+            return str(person["player"])
+        if found := self._players.find(person.get("name", "")):
+            return found.id
+        raise invalid("name", say("There is no such player."))
+
+    def with_account(self, tournament: str, person: Json) -> Json:
+        """Online, a name is that of a player."""
+        online = "name" in person and self.load(tournament).play == "online"
+        return person | {"player": self.player_meant(person)} if online else person
 
     def export(self, player: str) -> list[str]:
         return [
@@ -179,6 +189,10 @@ class Desk:
         for tournament in self.export(player):
             self.execute(tournament, None, "drop", leave)
 
+    def _require_player(self, player: str) -> None:
+        if not self._players.names([player]):
+            raise invalid("player", say("There is no such player."))
+
     def _newcomers(self, caller: Caller, people: Sequence[Json]) -> list[Newcomer]:
         request = caller.receipt.key if caller.receipt else secrets.token_hex(8)
         return [
@@ -189,7 +203,7 @@ class Desk:
     def _newcomer(self, entrant: str, person: Json) -> Newcomer:
         player, name_key = person.get("player"), None
         if player:
-            self.require_player(player)
+            self._require_player(player)
         else:
             name = names.tidy(person["name"], longest=LONGEST_NAME)
             name_key = self._seal("name", names.plain(name))
