@@ -1,6 +1,7 @@
 """Ratings: a fold over one game's results, in the order in which they came about."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -39,6 +40,7 @@ class Outcome(Struct, frozen=True, array_like=True):
     private: bool
     players: tuple[str, ...]
     places: tuple[int, ...]
+    teams: tuple[tuple[int, ...], ...] = ()  # of seats; none where each is rated alone
 
 
 class Line(Struct, frozen=True, array_like=True):
@@ -62,17 +64,32 @@ def outcome(table: Table) -> Outcome | None:
         table.terms.visibility == "private",
         tuple(seat.player for seat in table.seats if seat.player),
         table.result.places,
+        _teams(table, table.result.places),
     )
 
 
+def _teams(table: Table, places: Sequence[int]) -> tuple[tuple[int, ...], ...]:
+    """Empty if partners were placed apart, as when one of them left."""
+    side_of, sides = table.game.side_of, dict[int, tuple[int, ...]]()
+    for seat in range(len(places)):
+        side = side_of(table.play, seat) if side_of else seat
+        sides[side] = (*sides.get(side, ()), seat)
+    together = all(places[seat] == places[team[0]] for team in sides.values() for seat in team)
+    return tuple(sides.values()) if together and len(sides) < len(places) else ()
+
+
 def fold(before: Mapping[str, Skill], lines: Iterable[Line]) -> Iterator[Line]:
-    """Seats that share a place, as team-mates do, have drawn with each other."""
+    """Teams, or else single seats, are rated against each other. A shared place is a draw."""
     skills = dict(before)
     for line in lines:
-        players = line.outcome.players
+        players, places = line.outcome.players, line.outcome.places
+        teams = line.outcome.teams or [(seat,) for seat in range(len(players))]
         known = (skills.get(player, Skill()) for player in players)
-        seats = [[_MODEL.rating(mu / UNIT, sigma / UNIT)] for mu, sigma in known]
-        rated = _MODEL.rate(seats, ranks=list(line.outcome.places))
-        after = tuple(Skill(round(each.mu * UNIT), round(each.sigma * UNIT)) for [each] in rated)
-        skills.update(zip(players, after, strict=True))
-        yield replace(line, skills=after)
+        seats = [_MODEL.rating(mu / UNIT, sigma / UNIT) for mu, sigma in known]
+        rated = _MODEL.rate(
+            [[seats[seat] for seat in team] for team in teams],
+            ranks=[places[team[0]] for team in teams],
+        )
+        for seat, each in zip(chain(*teams), chain(*rated), strict=True):
+            skills[players[seat]] = Skill(round(each.mu * UNIT), round(each.sigma * UNIT))
+        yield replace(line, skills=tuple(skills[player] for player in players))

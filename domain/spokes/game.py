@@ -40,6 +40,7 @@ SPOKES: Game[race.Race] = Game(
     result=finish.result,
     choices=routes.choices,
     bots={"easy": bots.easy, "medium": bots.medium, "hard": bots.hard},
+    side_of=finish.side_of,
     appraise=bots.appraise,
     solve=solver.solve,
 )

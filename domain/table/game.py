@@ -79,6 +79,7 @@ class Game(Generic[State]):
     result: Callable[[State], Result | None]
     choices: Callable[[State], list[Json]]  # legal moves, to help compose one; always bounded
     bots: Mapping[str, Bot[State]]
+    side_of: Callable[[State, int], int] | None = None  # shared by the seats of a team
     appraise: Callable[[State, Command], Appraisal | None] | None = None  # for reviews
     solve: Callable[[State], list[Command] | None] | None = None  # a win, where there is a solo
 

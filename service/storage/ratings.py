@@ -99,7 +99,10 @@ def position(line: Line) -> bytes:
 
 
 def packed(line: Line) -> bytes:
-    return position(line) + b" " + msgspec.msgpack.encode(line)
+    """Empty `teams` are left out: a row is found by its bytes, and older rows have none."""
+    fields = msgspec.structs.astuple(line.outcome)
+    outcome = fields if line.outcome.teams else fields[:-1]
+    return position(line) + b" " + msgspec.msgpack.encode((line.id, outcome, line.skills))
 
 
 def unpacked(row: bytes) -> Line | None:

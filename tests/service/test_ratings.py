@@ -5,13 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
+from msgspec import msgpack
 from msgspec.structs import replace
 from openskill.models import PlackettLuce
 from redis.crc import key_slot
 
 from domain.table import commands as c
 from domain.table.events import Fixture
-from projections.ratings import Skill
+from projections.ratings import Line, Outcome, Skill
 from service import ratings
 from service.lanes import RATINGS
 from service.storage import keys
@@ -112,6 +113,25 @@ def test_team_mates_rise_and_fall_together(four, work):
     found, won = skills(four[0]), game["result"]["winners"][0]
     winner, loser, partner, other = (found[names[(won + n) % 4]] for n in range(4))
     assert winner == partner > (25,) > loser == other
+    model = PlackettLuce()
+    [up, _], [down, _] = model.rate([[model.rating(), model.rating()] for _ in range(2)], [1, 2])
+    assert (*winner, *loser) == pytest.approx((up.mu, up.sigma, down.mu, down.sigma), abs=1e-4)
+
+
+def test_whoever_leaves_a_team_is_rated_by_their_own_place(four, work):
+    game = four[0].open_game(*four[1:], game="spokes", options={"mode": "teams"})
+    names = [seat["player"]["name"] for seat in game["seats"]]
+    at = [next(player for player in four if player.name == name) for name in names]
+    game = at[2].resign(at[0].resign(game))
+    work()
+    assert game["result"]["places"] == [4, 1, 3, 1]
+    assert skills(four[0]) == by_openskill({game["id"]: (at, [4, 1, 3, 1])})
+
+
+def test_a_result_without_teams_is_stored_without_them():
+    alone = Outcome("spokes", 9, 5, False, ("a", "b"), (1, 2))
+    row = b"00000000005g " + msgpack.encode(["g", ["spokes", 9, 5, False, ["a", "b"], [1, 2]], []])
+    assert unpacked(row) == Line("g", alone)
 
 
 def test_the_order_of_arrival_does_not_matter(season, velodrome, visitor, redis, work):
