@@ -144,7 +144,8 @@ def evolve(t: Tournament, event: Event) -> Tournament:
         case e.RoundReseated(number, tables, byes):
             return _round(t, number, heats=tuple(map(Heat, tables)), byes=byes)
         case e.RoundDiscarded(number):
-            return replace(t, rounds=t.rounds[: number - 1])
+            league = t.league if number > 1 else None  # it was drawn with the first round
+            return replace(t, rounds=t.rounds[: number - 1], league=league)
         case e.RoundPublished(number, games):
             heats = [
                 replace(heat, game=games[n] if games else None)

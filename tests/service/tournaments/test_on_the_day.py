@@ -221,3 +221,12 @@ def test_the_audit_trail_does_not_put_earlier_deeds_on_a_substitute(aiko, ben):
         "Ben was admitted.",
         "Stand-in came in as a substitute.",
     ]
+
+
+def test_a_league_schedule_is_discarded_with_the_draft_of_its_first_round(aiko):
+    event = Event(aiko, {"type": "league", "rounds": 2}, entrants=8)
+    event.draw(1, publish=False)
+    assert event.ask("DELETE", "/rounds/1").status_code == 204
+    ok(event.ask("PATCH", "", {"format": {"type": "swiss", "rounds": 2}}))
+    event.draw(1)
+    assert event.read()["league"] is None
