@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test faults lint
+.PHONY: bench run test faults lint
 
 run: .venv/run.stamp  ## Flags go in ARGS: make run ARGS="--port 9000"
 	@exec $(BIN)/velodrome serve $(ARGS)
@@ -13,6 +13,9 @@ test: .venv/dev.stamp
 
 faults: .venv/dev.stamp  ## make faults ARGS="--faults 50 --seed 2"
 	$(BIN)/python -m tests.faults $(ARGS)
+
+bench: .venv/dev.stamp  ## Or some sections: make bench ARGS="turns latency"
+	$(BIN)/python -m tests.bench $(ARGS)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

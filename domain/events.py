@@ -1,6 +1,8 @@
 """Events and commands, and the names under which they are stored."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, dataclass_transform
 
 import msgspec
@@ -32,11 +34,19 @@ EVENTS: dict[str, type[Event]] = {}
 
 def read_event(name: str, version: int, data: bytes) -> Event:
     """Decode a stored event of any age into today's shape."""
+    return event_reader(name, version)(data)
+
+
+def event_reader(name: str, version: int) -> Callable[[bytes], Event]:
     kind = EVENTS[name]
     if version == kind.stored_version:
-        return msgspec.json.decode(data, type=kind)
+        return msgspec.json.Decoder(kind).decode
+    return partial(_upcast, kind, version)
+
+
+def _upcast(kind: type[Event], version: int, data: bytes) -> Event:
     if version > kind.stored_version:
-        raise ValueError(f"{name} version {version} was written by a newer Velodrome")
+        raise ValueError(f"{kind.stored_name} version {version} was written by a newer Velodrome")
     fields = msgspec.json.decode(data)
     for old in range(version, kind.stored_version):
         fields = kind.upcast(old, fields)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from flask import Flask, Response, request
 
 from service.api.document import add_api
+from service.compression import compress
 from service.context import SAFE_METHODS
 from service.json_body import FastJson
 from service.limits import limit_rates
@@ -50,6 +51,8 @@ def create_app(velodrome: Velodrome) -> Flask:
     def health() -> dict[str, str]:
         velodrome.store.check_writable()
         return {"status": "ok"}
+
+    app.after_request(compress)
 
     @app.after_request
     def protect(response: Response) -> Response:

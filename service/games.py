@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from domain.chance import Chance, DiceAhead, NoChance
 from domain.events import Command, Json
@@ -67,7 +68,8 @@ class Games:
         return self._as_host(game, caller, c.Cancel())
 
     def play(self, game: str, caller: Caller, request: Json) -> Table:
-        return self.sit(game, caller, lambda sitting: _play(sitting, caller.player, request))
+        act = partial(_play, player=caller.player, request=request)
+        return self.sit(game, caller, act, expected_version=request["expected_version"])
 
     def preview(self, game: str, player: str, request: Json) -> Sitting:
         table = self.load(game, player)
@@ -104,7 +106,14 @@ class Games:
         """Store a new table with whatever `act` does at it, unless the game is there already."""
         return self.tables.create(stream_of(game), lambda: self._decide(terms, act), receipt)
 
-    def sit(self, game: str, caller: Caller | None, act: Act, invite: str | None = None) -> Table:
+    def sit(
+        self,
+        game: str,
+        caller: Caller | None,
+        act: Act,
+        invite: str | None = None,
+        expected_version: int | None = None,
+    ) -> Table:
         """Store whatever `act` does at the table. With no caller, the server itself is acting."""
 
         def decide(table: Table) -> list[Entry]:
@@ -114,7 +123,8 @@ class Games:
                 raise Refusal("read_only", "An imported game can be watched or forked, not played.")
             return self._decide(table, act)
 
-        return self.tables.execute(stream_of(game), decide, caller.receipt if caller else None)
+        receipt = caller.receipt if caller else None
+        return self.tables.execute(stream_of(game), decide, receipt, expected_version)
 
     def _decide(self, table: Table | GameCreated, act: Act) -> list[Entry]:
         sitting = Sitting(table, self._now(), self._chance, self._rests_of)

@@ -1,6 +1,7 @@
 """Replaying streams, and the one function through which every command is written."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from threading import Lock
 from typing import Generic, NamedTuple, TypeVar
 
@@ -73,12 +74,18 @@ class Replayer(Generic[State]):
     def _advance(
         self, stream: str, known: Loaded[State] | None, entries: Sequence[Entry]
     ) -> Loaded[State]:
+        return self._remember(
+            stream, known, entries, self._fold(known.state if known else None, entries)
+        )
+
+    def _remember(
+        self, stream: str, known: Loaded[State] | None, entries: Sequence[Entry], state: State
+    ) -> Loaded[State]:
         receipts = dict(known.receipts) if known else {}
         for cause, group in by_command(entries):
             if cause.receipt:
                 key, request = cause.receipt.split(".")
                 receipts[key] = request, group[-1].version
-        state = self._fold(known.state if known else None, entries)
         loaded = Loaded(state, entries[-1].version, entries[-1].at, receipts)
         with self._lock:
             self._cache[stream] = loaded
@@ -106,12 +113,24 @@ class Repository(Replayer[State]):
         stream: str,
         decide: Callable[[State], Sequence[Entry]],
         receipt: Receipt | None = None,
+        expected_version: int | None = None,
     ) -> State:
         def on_existing(state: State | None) -> Sequence[Entry]:
             if state is None:
                 raise not_found()
             return decide(state)
 
+        # A move on the version that is cached needs no read: the append checks that version.
+        # Only a success can be trusted, so anything else is judged again below.
+        cached = self._cached(stream)
+        if (
+            cached
+            and cached.version == expected_version
+            and not (receipt and receipt.key in cached.receipts)
+        ):
+            with suppress(Refusal):
+                if stored := self._append(stream, cached, decide(cached.state), receipt):
+                    return stored.state
         return self.write(stream, on_existing, receipt)
 
     def write(
@@ -129,13 +148,25 @@ class Repository(Replayer[State]):
             known = self.find(stream)
             if known and receipt and receipt.key in known.receipts:
                 return self._repeat(stream, known, receipt)
-            entries = _with_receipt(decide(known.state if known else None), receipt)
-            if not entries:
-                assert known
+            entries = decide(known.state if known else None)
+            if known and not entries:
                 return known.state
-            after = self._fold(known.state if known else None, entries)
-            if self._streams.append(stream, entries, self._marks(after, entries)):
-                return self._advance(stream, known, entries).state
+            if stored := self._append(stream, known, entries, receipt):
+                return stored.state
+
+    def _append(
+        self,
+        stream: str,
+        known: Loaded[State] | None,
+        entries: Sequence[Entry],
+        receipt: Receipt | None,
+    ) -> Loaded[State] | None:
+        entries = _with_receipt(entries, receipt)
+        after = self._fold(known.state if known else None, entries)
+        stored = self._streams.append(
+            stream, entries, self._marks(after, entries), known.at if known else None
+        )
+        return self._remember(stream, known, entries, after) if stored else None
 
     def _repeat(self, stream: str, known: Loaded[State], receipt: Receipt) -> State:
         request, version = known.receipts[receipt.key]

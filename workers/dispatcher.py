@@ -1,6 +1,7 @@
 """Turns due marks into RQ jobs."""
 
 import logging
+import time
 from collections.abc import Iterable
 from threading import Event
 
@@ -11,7 +12,6 @@ from workers.queues import queues
 
 log = logging.getLogger(__name__)
 
-PAUSE_SECONDS = 0.1
 # Work waits as marks, where a burst of moves is one mark, rather than as a long queue of jobs.
 JOBS_AHEAD = 2
 
@@ -21,9 +21,13 @@ class Dispatcher:
         self._velodrome, self._queues = velodrome, queues(velodrome.settings)
 
     def run(self, stop: Event) -> None:
-        while not stop.wait(PAUSE_SECONDS):
+        next_look = dict.fromkeys(LANES, 0.0)
+        while not stop.wait(max(0, min(next_look.values()) - time.monotonic())):
+            now = time.monotonic()
+            lanes = [name for name, at in next_look.items() if at <= now]
+            next_look |= {name: now + LANES[name].pause_seconds for name in lanes}
             try:
-                self.dispatch()
+                self.dispatch(lanes)
             except STORAGE_ERRORS as error:
                 log.warning("Redis failed: %s", error)
                 stop.wait(1)

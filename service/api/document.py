@@ -1,5 +1,6 @@
 """The API as a whole, with its OpenAPI document and the page that shows it."""
 
+from functools import cache
 from typing import Any
 
 from apispec.ext.marshmallow import MarshmallowPlugin
@@ -9,6 +10,7 @@ from marshmallow import Schema, fields
 from swagger_ui_bundle import swagger_ui_path
 
 from domain.catalogue import GAMES
+from domain.events import Json, plain
 from domain.table.commands import SEAT_COMMANDS
 from service.api import (
     account,
@@ -87,11 +89,22 @@ class _Api(Api):  # type: ignore[misc]
 
 
 def add_api(app: Flask) -> None:
+    for routes in ROUTES:
+        app.register_blueprint(routes)
+    app.add_url_rule("/api/v1/openapi.json", "api-docs.openapi_json", openapi_document)
+    docs = Blueprint("api_docs", __name__, static_folder=swagger_ui_path, static_url_path="/assets")
+    docs.add_url_rule("", "page", lambda: render_template("api_docs.html"))
+    app.register_blueprint(docs, url_prefix="/api/docs")
+
+
+@cache
+def openapi_document() -> Json:
+    """Made when first asked for, on an app of its own, since it would slow every start."""
+    app = Flask(__name__)
     app.config.update(
         API_TITLE="Velodrome",
         API_VERSION="1",
         OPENAPI_VERSION="3.0.3",  # the newest that the packaged Swagger UI reads
-        OPENAPI_URL_PREFIX="/api/v1",
         API_SPEC_OPTIONS={"info": {"description": _ABOUT}},
     )
     api = _Api(app, spec_kwargs={"marshmallow_plugin": MarshmallowPlugin(_schema_name)})
@@ -99,9 +112,8 @@ def add_api(app: Flask) -> None:
     _describe_games(api.spec.components)
     for routes in ROUTES:
         api.register_blueprint(routes)
-    docs = Blueprint("api_docs", __name__, static_folder=swagger_ui_path, static_url_path="/assets")
-    docs.add_url_rule("", "page", lambda: render_template("api_docs.html"))
-    app.register_blueprint(docs, url_prefix="/api/docs")
+    document: Json = plain(api.spec.to_dict())
+    return document
 
 
 def _schema_name(schema: Any) -> str:

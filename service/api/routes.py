@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, NoReturn
+from typing import Any
 
 import flask_smorest
-from flask import Request, Response, g, jsonify, request
-from marshmallow import EXCLUDE, RAISE, Schema, ValidationError
-from webargs.flaskparser import FlaskParser
+import msgspec
+from flask import Response, g, request
+from marshmallow import EXCLUDE, Schema
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from domain.shapes import first_fault
+from domain.shapes import load
 from service.context import player
 from service.json_body import read_json
 
@@ -34,22 +34,7 @@ def whole_body(largest: int | None = None) -> bytes:
     return body
 
 
-class _Parser(FlaskParser):
-    DEFAULT_UNKNOWN_BY_LOCATION = {"json": RAISE, "query": EXCLUDE}  # noqa: RUF012
-
-    def load_json(self, req: Request, schema: Schema) -> Any:
-        # Whatever the Content-Type says, since `curl -d` calls JSON a form.
-        g.body = read_json(whole_body().strip() or b"{}")
-        return g.body
-
-    def handle_error(self, error: ValidationError, *_: Any, **__: Any) -> NoReturn:
-        assert isinstance(error.messages, dict)
-        raise first_fault(next(iter(error.messages.values())))
-
-
 class Routes(flask_smorest.Blueprint):  # type: ignore[misc]
-    ARGUMENTS_PARSER = _Parser()
-
     def __init__(self, name: str, description: str) -> None:
         super().__init__(name, __name__, url_prefix="/api/v1", description=description)
 
@@ -76,35 +61,39 @@ class Routes(flask_smorest.Blueprint):  # type: ignore[misc]
             document["parameters"] = [_IDEMPOTENCY_KEY]
 
         def declare(view: View) -> View:
-            @wraps(view)
-            def respond(*args: Any, **kwargs: Any) -> Response:
-                found = view(*args, **kwargs)
+            # flask-smorest's wrappers describe the route. Running them would slow every move.
+            if isinstance(answer, str):
+                described = self.response(status, {"type": "string"}, content_type=answer)(view)
+            else:
+                described = self.response(status, answer)(view)
+            for shape, location in ((query, "query"), (body, "json")):
+                if shape:
+                    described = self.arguments(shape, location=location, error_status_code=400)(
+                        described
+                    )
+            body_shape = body() if body else None
+            query_shape = query(unknown=EXCLUDE) if query else None
+
+            @wraps(self.doc(**document)(described))
+            def respond(**path_values: Any) -> Response:
+                if not public:
+                    player()
+                given = [load(body_shape, _json_body(), "")] if body_shape else []
+                given += [load(query_shape, request.args.to_dict(), "")] if query_shape else []
+                found = view(*given, **path_values)
                 if isinstance(found, Response):
                     return found
-                response = jsonify(found) if answer else Response()
-                response.status_code = status
-                return response
+                if not answer:
+                    return Response(status=status)
+                return Response(msgspec.json.encode(found), status, content_type="application/json")
 
-            if isinstance(answer, str):
-                wrapped = self.response(status, {"type": "string"}, content_type=answer)(respond)
-            else:
-                wrapped = self.response(status, answer)(respond)
-            if query:
-                wrapped = self.arguments(query, location="query", error_status_code=400)(wrapped)
-            if body:
-                wrapped = self.arguments(body, error_status_code=400)(wrapped)
-            self.route(path, methods=[method])(
-                self.doc(**document)(wrapped if public else _signed_in(wrapped))
-            )
+            self.route(path, methods=[method])(respond)
             return view
 
         return declare
 
 
-def _signed_in(view: View) -> View:
-    @wraps(view)
-    def check(*args: Any, **kwargs: Any) -> Any:
-        player()
-        return view(*args, **kwargs)
-
-    return check
+def _json_body() -> Any:
+    """Whatever the Content-Type says, since `curl -d` calls JSON a form."""
+    g.body = body = read_json(whole_body().strip() or b"{}")
+    return body

@@ -28,7 +28,7 @@ _OPTIONS: dict[str, Any] = {
 class _Cluster(RedisCluster):
     def pipeline(self, *args: Any, **kwargs: Any) -> Any:
         # redis-py's cluster pipeline routes EVAL by its keys well enough, but blocks the method.
-        pipe: Any = super().pipeline(*args, **kwargs)
+        pipe: Any = super().pipeline(*args, **kwargs)  # type: ignore[no-untyped-call]
         pipe.eval = partial(pipe.execute_command, "EVAL")
         return pipe
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from service.storage import keys
+from service.storage.batching import Batcher
 from service.storage.connection import Client
 
 _CLAIM = """
@@ -30,21 +31,20 @@ return 1
 
 
 class Data:
-    def __init__(self, client: Client) -> None:
-        self._redis = client
+    def __init__(self, client: Client, batcher: Batcher) -> None:
+        self._redis, self._batcher = client, batcher
 
     def read(self, name: str) -> dict[str, str]:
         return {k.decode(): v.decode() for k, v in self._redis.hgetall(keys.data(name)).items()}
 
     def get(self, name: str, *fields: str) -> list[str | None]:
-        return [value and value.decode() for value in self._redis.hmget(keys.data(name), fields)]
+        values = self._batcher.one("HMGET", keys.data(name), *fields)
+        return [value and value.decode() for value in values]
 
     def gather(self, names: Sequence[str], field: str) -> list[str | None]:
         """One field from each of many hashes."""
-        pipe = self._redis.pipeline(transaction=False)
-        for name in names:
-            pipe.hget(keys.data(name), field)
-        return [value and value.decode() for value in pipe.execute()]
+        values = self._batcher.many([("HGET", keys.data(name), field) for name in names])
+        return [value and value.decode() for value in values]
 
     def put(self, name: str, fields: Mapping[str, str]) -> None:
         self._redis.hset(keys.data(name), mapping=fields)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from service.lanes import DELIVERIES
 from service.settings import CannotStart
 from service.storage import keys
+from service.storage.batching import Batcher
 from service.storage.cache import Cache
 from service.storage.chat import Chats
 from service.storage.connection import STORAGE_ERRORS, Client, primaries
@@ -25,10 +26,11 @@ _SERVER = "server"
 class Store:
     def __init__(self, client: Client) -> None:
         self._redis = client
-        self.streams = Streams(client)
+        batcher = Batcher(client)
+        self.streams = Streams(client, batcher)
         self.marks = Marks(client)
         self.views = ViewStore(client)
-        self.data = Data(client)
+        self.data = Data(client, batcher)
         self.cache = Cache(client)
         self.signals = Signals(client)
         self.chats = Chats(client, self.data, self.signals)

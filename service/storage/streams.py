@@ -1,26 +1,32 @@
 """Event streams: the only truth about play."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 
 import msgspec
 
-from domain.events import read_event
+from domain.events import Event, event_reader
 from domain.log import Cause, Entry
 from service.storage import keys
+from service.storage.batching import Batcher
 from service.storage.connection import Client
 
-# A Lua error undoes nothing, so the one check comes before any write. XADD would accept a gap.
+# A Lua error undoes nothing, so the checks come before any write. XADD would accept a gap.
+# The last entry's time is checked too: after a restore or a failover, a version can come twice.
 _APPEND = """
 local log, index = KEYS[1], KEYS[2]
-local stream, version, channel = ARGV[1], tonumber(ARGV[2]), ARGV[3]
+local stream, version, last_at, channel = ARGV[1], tonumber(ARGV[2]), ARGV[3], ARGV[4]
 if redis.call('XLEN', log) ~= version then return 0 end
-if version == 0 then redis.call('ZADD', index, 0, stream) end
-for i = #KEYS + 2, #ARGV, 5 do
-  version = version + 1
-  redis.call('XADD', log, version .. '-0', 'type', ARGV[i], 'v', ARGV[i + 1],
-             'at', ARGV[i + 2], 'data', ARGV[i + 3], 'cause', ARGV[i + 4])
+if last_at ~= '' and redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1][2][6] ~= last_at then
+  return 0
 end
-for i = 3, #KEYS do redis.call('ZADD', KEYS[i], ARGV[i + 1], stream) end
+if version == 0 then redis.call('ZADD', index, 0, stream) end
+for _, entry in ipairs(cmsgpack.unpack(ARGV[5])) do
+  version = version + 1
+  redis.call('XADD', log, version .. '-0', 'type', entry[1], 'v', entry[2],
+             'at', entry[3], 'data', entry[4], 'cause', entry[5])
+end
+for i = 3, #KEYS do redis.call('ZADD', KEYS[i], ARGV[i + 3], stream) end
 redis.call('PUBLISH', channel, stream)
 return 1
 """
@@ -29,26 +35,33 @@ _read_cause = msgspec.json.Decoder(Cause).decode
 
 
 class Streams:
-    def __init__(self, client: Client) -> None:
-        self._redis = client
+    def __init__(self, client: Client, batcher: Batcher) -> None:
+        self._redis, self._batcher = client, batcher
 
-    def append(self, stream: str, entries: Sequence[Entry], marks: Mapping[str, int]) -> bool:
+    def append(
+        self,
+        stream: str,
+        entries: Sequence[Entry],
+        marks: Mapping[str, int],
+        last_at: int | None = None,
+    ) -> bool:
         """Store entries and mark the work that they cause, unless another writer came first."""
         tag = keys.tag_of(stream)
         touched = [keys.log(stream), keys.logs(tag), *(keys.due(tag, lane) for lane in marks)]
-        values: list[object] = [stream, entries[0].version - 1, keys.CHANNEL, *marks.values()]
-        for entry in entries:
-            event, cause = entry.event, _encode(entry.cause) if entry.cause else b""
-            values += [event.stored_name, event.stored_version, entry.at, _encode(event), cause]
-        return bool(self._redis.eval(_APPEND, len(touched), *touched, *values))
+        expected = entries[0].version - 1, "" if last_at is None else last_at
+        # As one argument, since the client spends more on each argument than Redis does on all.
+        rows = msgspec.msgpack.encode([_row(entry) for entry in entries])
+        values = stream, *expected, keys.CHANNEL, rows, *marks.values()
+        return bool(self._batcher.one("EVAL", _APPEND, len(touched), *touched, *values))
 
     def read(self, stream: str, after: int = 0, limit: int | None = None) -> list[Entry]:
-        rows = self._redis.xrange(keys.log(stream), f"{after + 1}-0", "+", limit)
+        count = () if limit is None else ("COUNT", limit)
+        rows = self._batcher.one("XRANGE", keys.log(stream), f"{after + 1}-0", "+", *count)
         return [
             Entry(
                 version,
                 int(row[b"at"]),
-                read_event(row[b"type"].decode(), int(row[b"v"]), row[b"data"]),
+                _reader(row[b"type"], row[b"v"])(row[b"data"]),
                 _read_cause(row[b"cause"]) if row[b"cause"] else None,
             )
             for version, (_, row) in enumerate(rows, start=after + 1)
@@ -64,3 +77,19 @@ class Streams:
             while names := self._redis.zrangebylex(keys.logs(tag), after, "+", 0, size):
                 yield [name.decode() for name in names]
                 after = b"(" + names[-1]
+
+
+@cache
+def _reader(name: bytes, version: bytes) -> Callable[[bytes], Event]:
+    return event_reader(name.decode(), int(version))
+
+
+def _row(entry: Entry) -> tuple[str, ...]:
+    event, cause = entry.event, _encode(entry.cause) if entry.cause else b""
+    return (
+        event.stored_name,
+        str(event.stored_version),
+        str(entry.at),
+        _encode(event).decode(),
+        cause.decode(),
+    )

@@ -36,16 +36,16 @@ def environment(env=None):
 
 
 @contextmanager
-def serving(data_dir, *flags, env=None, cwd=None):
+def serving(data_dir, *flags, env=None, cwd=None, quiet=False):
     """A whole server on a free port, ready for requests."""
     flags = ("--port", "0", "--data-dir", data_dir, *flags)
-    with running("serve", *flags, env=env, cwd=cwd) as server:
+    with running("serve", *flags, env=env, cwd=cwd, quiet=quiet) as server:
         server.data_dir = Path(data_dir)
         yield ready(server)
 
 
 @contextmanager
-def running(*arguments, env=None, cwd=None):
+def running(*arguments, env=None, cwd=None, quiet=False):
     """Any command, in the background. It is stopped on the way out, unless it has ended."""
     # A file rather than a pipe, which would block the server once it was full.
     with tempfile.NamedTemporaryFile("ab", prefix="velodrome-", suffix=".log") as log:
@@ -67,7 +67,8 @@ def running(*arguments, env=None, cwd=None):
             except subprocess.TimeoutExpired:
                 process.kill()
                 process.wait()
-            print(server.output)  # pytest shows it with a failure
+            if not quiet:
+                print(server.output)  # pytest shows it with a failure
 
 
 def ready(server):

@@ -7,7 +7,7 @@ import click
 from service.logs import start_logging
 from service.settings import CannotStart
 from service.storage.connection import STORAGE_ERRORS
-from workers.cli import backups, people, records, running, status, upkeep
+from workers.cli import backups, demo, people, records, running, status, upkeep
 
 
 class _Commands(click.Group):
@@ -32,6 +32,7 @@ class _Commands(click.Group):
         *people.COMMANDS,
         *backups.COMMANDS,
         *status.COMMANDS,
+        demo.demo,
     ],
 )
 @click.version_option(package_name="velodrome")

@@ -1,0 +1,29 @@
+"""The server's benchmarks. docs/performance.md has the method and the current figures."""
+
+import argparse
+
+from tests.bench import crowd, footprint, latency, long_game, turns
+
+SECTIONS = {
+    "turns": turns.report,
+    "latency": latency.report,
+    "long-game": long_game.report,
+    "crowd": crowd.report,
+    "rebuild": crowd.report_rebuild,
+    "memory": footprint.report_memory,
+    "streams": footprint.report_streams,
+    "page": footprint.report_page,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("sections", nargs="*", help=f"any of: {', '.join(SECTIONS)}; all by default")
+parser.add_argument("--rounds", type=int, default=5, help="how often each measure is repeated")
+parser.add_argument("--races", type=int, default=96, help="in each round of turns")
+parser.add_argument("--web-processes", type=int, default=2)
+options = parser.parse_args()
+if unknown := set(options.sections) - set(SECTIONS):
+    parser.error(f"there is no section {min(unknown)}")
+for name in options.sections or SECTIONS:
+    print(f"\n== {name}", flush=True)
+    for line in SECTIONS[name](options):
+        print(line, flush=True)

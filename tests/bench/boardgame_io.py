@@ -1,0 +1,62 @@
+"""The peer: boardgame.io with its file storage, which never syncs."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tests.support.cluster import free_ports
+
+PEER = Path(__file__).parent / "peer"
+
+
+def missing():
+    """Why it can't be run, if it can't."""
+    if not (shutil.which("node") and shutil.which("npm")):
+        return "there is no Node on PATH"
+    install = ["npm", "install", "--no-package-lock", "--no-audit", "--no-fund", "--silent"]
+    if (
+        not (PEER / "node_modules").is_dir()
+        and subprocess.run(install, cwd=PEER, check=False).returncode
+    ):
+        return "npm could not install it"
+    return None
+
+
+@contextmanager
+def peer():
+    """Yields a function that plays so many matches, and returns the moves a second."""
+    [port] = free_ports(1)
+    environment = os.environ | {"NODE_ENV": "production"}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(
+            ["node", "server.js", str(port), folder],
+            cwd=PEER,
+            env=environment,
+            stdout=subprocess.DEVNULL,
+        ) as server,
+    ):
+
+        def play(matches):
+            load = ["node", "load.js", *map(str, (port, server.pid, matches, 32))]
+            return json.loads(subprocess.check_output(load, cwd=PEER))["moves_per_s"]
+
+        try:
+            _wait_for(port)
+            yield play
+        finally:
+            server.terminate()
+
+
+def _wait_for(port):
+    for _ in range(300):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.1)
+    raise AssertionError("boardgame.io never started.")

@@ -1,0 +1,91 @@
+"""A real server, and races on it whose every turn is worked out before the clock starts."""
+
+import secrets
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+from urllib.parse import quote, urlsplit
+
+from domain.chance import NoChance
+from domain.table.seating import agree_terms
+from domain.table.sitting import Sitting
+from service import lanes
+from service.caller import Caller
+from service.settings import Settings
+from service.storage.connection import connect
+from service.wiring import Velodrome
+from tests.bench.wire import request
+from tests.support.server import serving
+
+
+class Race(NamedTuple):
+    id: str
+    start: int  # its version before the first request
+    requests: list[bytes]
+    versions: list[int]  # after each
+
+
+def greedy(table, random):
+    return table.game.bots["easy"](table.play, random)
+
+
+class Club:
+    def __init__(self, server):
+        self.server, self.port = server, urlsplit(server.url).port
+        self.redis_url = f"unix://{quote(str((server.data_dir / 'redis.sock').resolve()))}"
+        self.redis, self.velodrome = connect(self.redis_url), Velodrome(Settings(self.redis_url))
+        assert self.redis.config_get("appendfsync") == {"appendfsync": "always"}
+        joined = (
+            self.velodrome.players.sign_up(f"Rider {secrets.token_hex(6)}") for _ in range(128)
+        )
+        self.tokens, self._random = {player.id: token for player, token in joined}, Random(0)
+
+    def race(self, choose=greedy, seats=4):
+        host, *guests = self._random.sample(sorted(self.tokens), seats)
+        games = self.velodrome.games
+        game, table = games.create(Caller(host), agree_terms("spokes", {}, seats, host=host), [])
+        for guest in guests:
+            table = games.join(game, Caller(guest), None)
+        race, sitting = Race(game, table.version, [], []), Sitting(table, 0, NoChance())
+        while (table := sitting.table).status == "active":
+            [seat], command = table.waiting_for, choose(table, self._random)
+            body = {"expected_version": table.version, "command": command.as_json()}
+            token = self.tokens[table.seats[seat].player]
+            race.requests.append(request(f"/api/v1/games/{game}/commands", token, body))
+            sitting.give(command, seat=seat)
+            race.versions.append(sitting.table.version)
+        return race
+
+    def catch_up(self, *which):
+        """Wait until the workers have nothing left to do in these lanes."""
+        marks = self.velodrome.store.marks
+        while any(
+            marks.marked(lane) for lane in which or (lanes.VIEWS, lanes.NOTICES, lanes.RATINGS)
+        ):
+            time.sleep(0.01)
+
+    def processes(self, part=""):
+        """The server's processes whose command line holds `part`."""
+        found, queue = [], [self.server.process.pid]
+        for pid in queue:
+            queue += Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+            if part in Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " "):
+                found.append(int(pid))
+        return found
+
+
+def cpu_ms(pids):
+    stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids)
+    return sum(10 * (int(fields[11]) + int(fields[12])) for fields in stats)
+
+
+@contextmanager
+def club(web_processes):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(folder, "--web-processes", web_processes, quiet=True) as server,
+    ):
+        yield Club(server)

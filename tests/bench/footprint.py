@@ -1,0 +1,82 @@
+"""Memory per race and per event stream, and the weight of the game's page."""
+
+import re
+import resource
+import socket
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+from urllib.parse import urljoin
+
+import httpx
+
+from tests.bench import wire
+from tests.bench.club import club
+from tests.bench.figures import ratio, spread
+
+STREAMS = 5000
+
+
+def report_memory(options):
+    with club(options.web_processes) as here:
+
+        def stored_bytes():
+            here.catch_up()
+            return sum(
+                here.redis.memory_usage(key, samples=0) or 0
+                for key in here.redis.scan_iter("velodrome:*", 1000)
+            )
+
+        before = stored_bytes()
+        turns = wire.play(here.port, [here.race().requests for _ in range(200)])
+        each = (stored_bytes() - before) / 200
+    yield f"a finished race of {turns / 200:.0f} commands, with all its views: {each / 1000:.1f} KB"
+
+
+def _resident_kb(pids):
+    statuses = (Path(f"/proc/{pid}/status").read_text() for pid in pids)
+    return sum(int(re.search(r"VmRSS:\s+(\d+)", status)[1]) for status in statuses)
+
+
+def report_streams(options):
+    hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 20_000), hard))
+    with club(1) as quiet, club(1) as watched, ExitStack() as streams:
+        idle = [watched.race() for _ in range(50)]
+        for here in (quiet, watched):
+            wire.timed(here.port, here.race().requests)
+        before = _resident_kb(watched.processes("part web"))
+        for n in range(STREAMS):
+            race, line = (
+                idle[n % len(idle)],
+                streams.enter_context(socket.create_connection(("127.0.0.1", watched.port))),
+            )
+            line.sendall(wire.request(f"/api/v1/games/{race.id}/stream?after={race.start}"))
+            assert line.recv(4096).startswith(b"HTTP/1.1 200")
+        each = (_resident_kb(watched.processes("part web")) - before) / STREAMS
+        times = {quiet: [], watched: []}
+        for _ in range(options.rounds):
+            for here, taken in times.items():
+                requests = [sent for _ in range(4) for sent in here.race().requests]
+                taken.append(median(wire.timed(here.port, requests)))
+                here.catch_up()
+    yield f"{STREAMS:,} open streams: {each:.1f} KB each"
+    yield f"a command with none open: {spread(times[quiet], 2)} ms"
+    yield f"with them: {spread(times[watched], 2)} ms"
+    yield f"with / without: {ratio(times[watched], times[quiet])}"
+
+
+def report_page(options):
+    with club(1) as here, httpx.Client(base_url=here.server.url, trust_env=False) as browser:
+        browser.headers["Authorization"] = f"Bearer {next(iter(here.tokens.values()))}"
+        for name in ("spokes", "kanno"):
+            game = browser.post("/api/v1/games", json={"game": name, "hot_seat": True}).json()
+            paths, weight = [f"/games/{game['id']}", f"/api/v1/games/{game['id']}/choices"], 0
+            for path in paths:
+                answer = browser.get(path).raise_for_status()
+                weight += answer.num_bytes_downloaded
+                linked = re.findall(
+                    r'(?:src|href)="(/static/[^"]+)"|(?:from|import) "(\.[^"]+)"', answer.text
+                )
+                paths += sorted({urljoin(path, a or b) for a, b in linked} - set(paths))
+            yield f"{name}, first load: {weight / 1000:.0f} KB as sent, in {len(paths)} requests"

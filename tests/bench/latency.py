@@ -1,0 +1,87 @@
+"""From an answer to the move on an opponent's stream, and to the updated view, at half load."""
+
+import asyncio
+import re
+import time
+from collections import defaultdict
+
+from redis.asyncio import Redis
+
+from service.storage import keys
+from tests.bench import wire
+from tests.bench.club import club
+from tests.bench.figures import p99, spread
+from tests.bench.turns import turns_a_second
+
+LOOK_SECONDS = 0.02
+
+
+async def _watch(port, race, seen, ready):
+    async with wire.connection(port) as (reader, writer):
+        writer.write(wire.request(f"/api/v1/games/{race.id}/stream?after={race.start}"))
+        await reader.readuntil(b"retry:")
+        ready.set()
+        while not seen or seen[-1][0] < race.versions[-1]:
+            if found := re.search(rb"id: (\d+)\n", await reader.readuntil(b"}\n\n")):
+                seen.append((int(found[1]), time.perf_counter()))
+
+
+async def _measure(here, races, rate):
+    answered, streamed, viewed = defaultdict(list), defaultdict(list), defaultdict(list)
+    waiting, unviewed = list(races), {}
+
+    async def lane(offset):
+        await asyncio.sleep(offset)
+        due = time.perf_counter()
+        async with wire.connection(here.port) as line:
+            while waiting:
+                race, ready = waiting.pop(), asyncio.Event()
+                watcher = asyncio.create_task(_watch(here.port, race, streamed[race.id], ready))
+                await ready.wait()
+                unviewed[race.id] = race.versions[-1]
+                for sent, version in zip(race.requests, race.versions, strict=True):
+                    due += wire.CONNECTIONS / rate
+                    await asyncio.sleep(due - time.perf_counter())
+                    await wire.ask(line, sent)
+                    answered[race.id].append((version, time.perf_counter()))
+                await watcher
+
+    lanes = asyncio.gather(*(lane(n / rate) for n in range(wire.CONNECTIONS)))
+    script = """local versions = {}
+        for i, key in ipairs(KEYS) do versions[i] = redis.call('HGET', key, 'version') end
+        return versions"""
+    async with Redis.from_url(here.redis_url) as redis:
+        while unviewed or not lanes.done():
+            await asyncio.sleep(LOOK_SECONDS)
+            games = list(unviewed)
+            versions = await redis.eval(
+                script, len(games), *(keys.view(f"game:{game}") for game in games)
+            )
+            for game, version in zip(games, map(int, versions), strict=True):
+                viewed[game].append((version, time.perf_counter()))
+                if version == unviewed[game]:
+                    del unviewed[game]
+    await lanes
+
+    def delays(seen):
+        return [
+            1000 * max(0, next(then for shown, then in seen[game] if shown >= version) - at)
+            for game, answers in answered.items()
+            for version, at in answers
+        ]
+
+    return p99(delays(streamed)), p99(delays(viewed))
+
+
+def report(options):
+    with club(options.web_processes) as here:
+        rate = max(turns_a_second(here, [here.race() for _ in range(64)]) for _ in range(2)) / 2
+        rounds = []
+        for _ in range(options.rounds):
+            races = [here.race() for _ in range(64)]
+            here.catch_up()
+            rounds.append(asyncio.run(_measure(here, races, rate)))
+    streams, views = zip(*rounds, strict=True)
+    yield f"at {rate:.0f} turns a second"
+    yield f"p99 to the opponent's stream: {spread(streams)} ms"
+    yield f"p99 to the stored view: {spread(views)} ms"

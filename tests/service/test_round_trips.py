@@ -1,0 +1,101 @@
+"""What each request costs in trips to Redis. Raise a count only with a reason."""
+
+import gzip
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from redis import ResponseError
+from redis.connection import AbstractConnection
+
+from service.app import create_app
+from service.storage.batching import Batcher
+from tests.support.client import ok, play, refusal, to_move
+
+
+@pytest.fixture
+def trips(monkeypatch):
+    sent, send = [], AbstractConnection.send_packed_command
+
+    def counted(connection, command, *arguments, **options):
+        sent.append(command)
+        return send(connection, command, *arguments, **options)
+
+    def during(request):
+        sent.clear()
+        assert request().status_code == 200
+        return len(sent)
+
+    monkeypatch.setattr(AbstractConnection, "send_packed_command", counted)
+    return during
+
+
+@pytest.mark.parametrize("name", ["spokes", "kanno"])
+def test_a_move_costs_three_trips_early_or_late(aiko, trips, name):
+    game = aiko.open_game(game=name, hot_seat=True)
+    for _ in ("early", "later"):
+        move = aiko.legal_move(game)
+        assert trips(lambda: aiko.submit(game, move, key=str(move))) == 3  # noqa: B023
+        game = play(aiko.read(game), aiko, moves=8)
+
+
+@pytest.mark.parametrize(
+    ("path", "count"),
+    [
+        ("/games/{id}", 3),
+        ("/games/{id}/history", 3),
+        ("/games/{id}/events", 3),
+        ("/games/{id}/board.svg", 2),
+        ("/games?status=active", 4),
+        ("/me/games", 6),
+        ("/me/turns", 3),
+        ("/archive", 8),  # one for each mode of each game, and three more
+    ],
+)
+def test_a_read_costs_the_same_however_many_games_there_are(aiko, ben, work, trips, path, count):
+    for more in (1, 5):
+        for _ in range(more):
+            aiko.resign(aiko.open_game(ben))
+            game = play(aiko.open_game(ben), aiko, ben)
+        work()
+        assert trips(lambda: aiko.get(path.format_map(game))) == count  # noqa: B023
+
+
+def test_a_cached_game_is_not_trusted_once_its_version_has_come_twice(
+    aiko, ben, redis, clock, start
+):
+    game = aiko.open_game(ben)
+    [log] = redis.scan_iter("*:log:game:*")
+    before, first, second = redis.dump(log), ben.legal_move(game), ben.legal_move(game, 1)
+    ok(ben.submit(game, first))
+    redis.restore(log, 0, before, replace=True)
+    clock.advance(seconds=1)
+    game = ok(ben.through(create_app(start())).submit(game, second))
+
+    onto_ben = second | {"expected_version": game["version"]}
+    assert refusal(to_move(game, aiko).submit(game, onto_ben)) == (422, "space_taken")
+
+
+def test_errands_that_share_a_trip_each_get_their_own_answer_or_error(redis):
+    batcher = Batcher(redis)
+    redis.set("text", "not a number")
+
+    def errand(n):
+        try:
+            return batcher.many(
+                [("INCRBY", f"n{n}", n), ("INCRBY", "text" if n % 7 == 0 else f"n{n}", n)]
+            )
+        except ResponseError:
+            return None
+
+    with ThreadPoolExecutor(16) as threads:
+        answers = list(threads.map(errand, range(200)))
+    assert answers == [[n, 2 * n] if n % 7 else None for n in range(200)]
+
+
+@pytest.mark.parametrize("path", ["/rules/spokes/board.svg", "/static/site.css"])
+def test_pictures_and_styles_are_compressed_for_those_who_ask(app, path):
+    plain, packed = (
+        app.test_client().get(path, headers={"Accept-Encoding": e}) for e in ("identity", "gzip")
+    )
+    assert gzip.decompress(packed.data) == plain.data
+    assert len(packed.data) < len(plain.data) / 2
