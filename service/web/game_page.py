@@ -1,5 +1,6 @@
 """A game's page. Its script fetches the table again whenever the game moves."""
 
+from collections.abc import Sequence
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -59,9 +60,7 @@ def table_context(game_id: str) -> Json:
         "position": game["position"],
         "names": seat_names(board, players, language()),
         "history": told(board, history[-HISTORY_LINES:], players),
-        "news": told(board, since_last_turn(history, seats)[-HISTORY_LINES:], players)
-        if seats
-        else [],
+        "news": told(board, _missed(history, seats)[-HISTORY_LINES:], players) if seats else [],
         "mine": mine,
         "seated": bool(seats),
         "playing": playing,
@@ -75,6 +74,12 @@ def table_context(game_id: str) -> Json:
         "link": link,
         "link_is_local": _only_this_machine(link),
     }
+
+
+def _missed(history: Sequence[Json], seats: Sequence[int]) -> list[Json]:
+    """What a player did themselves, such as asking for a takeback, is no news to them."""
+    lines = since_last_turn(history, seats)
+    return [line for line in lines if line["seat"] not in seats or "automatic" in line]
 
 
 def _only_this_machine(link: str) -> bool:

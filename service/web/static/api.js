@@ -4,6 +4,7 @@ export class Refusal extends Error {
   constructor(problem) {
     super(problem.detail);
     this.code = problem.code;
+    this.field = problem.field;
   }
 }
 

@@ -47,10 +47,16 @@ async function send(form, button) {
     else if (then.startsWith("/")) location.assign(then.replace(/{(\w+)}/g, (_, key) => answer[key]));
     else if (then.startsWith("#")) reveal(document.querySelector(then), answer);
   } catch (error) {
-    refusal.textContent = error.message;
+    refusal.textContent = inWordsOf(form, error);
   } finally {
     form.ariaBusy = null;
   }
+}
+
+// The API names a field as a program would. A person knows it by its label.
+function inWordsOf(form, { message, field }) {
+  const label = [...form.elements].find(({ name }) => name === field)?.labels?.[0]?.firstChild?.textContent.trim();
+  return label && message.startsWith(field) ? label + message.slice(field.length) : message;
 }
 
 function reveal(note, answer) {

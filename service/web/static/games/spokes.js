@@ -87,7 +87,7 @@ export function compose(table) {
       const taken = position.bikes.some((other) => other.space === space);
       const classes = [turn.spoke && space === turn.route.at(-1) && "chosen", burst && "burst", gain <= 0 && "idle", taken && "taken"];
       const label = fill(burst ? words.rideBurst : words.ride, { space, count });
-      const text = count === 0 ? "🏁" : gain > 0 ? `+${gain}` : `${gain}`;
+      const text = count === 0 ? "★" : gain > 0 ? `+${gain}` : `${gain}`;
       return light(space, label, text, classes.filter(Boolean).join(" "), (event) => change({ route, spoke }, event, confirmButton));
     });
   }
@@ -119,7 +119,7 @@ export function compose(table) {
     const kept = table.game.options.mode !== "solo" || position.supply.includes(taken);
     const attributes = { type: "button", id: `swap-${spoke}`, "aria-pressed": spoke === turn.spoke, onclick: () => change({ spoke, route }) };
     const gets = kept ? byId(`spoke-${taken}`).content.cloneNode(true) : words.nothing;
-    return html("button", attributes, gets, html("small", {}, `${spoke}${burst ? " ⚡" : ""}`));
+    return html("button", attributes, gets, html("small", {}, burst ? `${spoke} · ${words.burst}` : spoke));
   }
 
   function plan() {
