@@ -34,6 +34,11 @@ def extend(history: Sequence[Json], game: Game[Any], entries: Sequence[Entry]) -
         for entry in group:
             if isinstance(entry.event, e.TakenBack):
                 lines = [_undone(line, entry.event.to) for line in lines]
+            if isinstance(change := entry.event, e.SeatSubstituted):
+                lines = [
+                    {"was": change.was} | each if each["seat"] == change.seat else each
+                    for each in lines
+                ]
             if entry.event.stored_name in _TABLE_LINES:
                 note = Note(entry.version, entry.event.stored_name, {})
                 lines.append(_line(note, entry.at, vars(entry.event).get("seat")))

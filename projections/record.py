@@ -13,7 +13,7 @@ from projections import history, pictures
 from projections.board import board_view
 from projections.language import speak
 from projections.log import entry_json
-from projections.names import seat_names
+from projections.names import names_then, seat_names
 
 
 def record_of(entries: Sequence[Entry], players: Mapping[str, str]) -> Json:
@@ -40,9 +40,10 @@ def story(record: Record, language: str) -> list[str]:
     board = board_view(table)
     names = seat_names(board, record.players, language)
     lines = history.extend([], table.game, record.entries)
-    told = [say("{game}: {players}", game=table.game.title, players=names)]
+    told: list[object] = [say("{game}: {players}", game=table.game.title, players=names)]
     for line in lines:
-        words = history.tell(line, board)
+        then = names_then(line, names, record.players, language)
+        words = speak(history.tell(line, board), language, then)
         told.append(say("{sentence} (taken back)", sentence=words) if "undone" in line else words)
     if result := table.result:
         told.append(table.game.ending(result.reason))

@@ -10,7 +10,7 @@ from domain.table.play import acting_seat, require_active
 from domain.table.sitting import Sitting
 from domain.table.state import Table
 from domain.words import Refusal
-from service.games import Games, stream_of
+from service.games import Games
 from service.storage.data import Data
 
 
@@ -59,8 +59,8 @@ class Drafts:
 
     def _tidy(self, player: str) -> None:
         for game, draft in self.export(player).items():
-            found = self._games.tables.find(stream_of(game))
-            if not found or _is_spent(draft, found.state, player):
+            table = self._games.find(game)
+            if not table or _is_spent(draft, table, player):
                 self.discard(game, player)
 
 

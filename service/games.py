@@ -97,8 +97,10 @@ class Games:
         self._admit(game, table, player, invite)
         return table
 
-    def exists(self, game: str) -> bool:
-        return self.tables.find(stream_of(game)) is not None
+    def find(self, game: str) -> Table | None:
+        """For the server's own use: it doesn't ask who may see the game."""
+        found = self.tables.find(stream_of(game))
+        return found.state if found else None
 
     def open(
         self, game: str, terms: GameCreated, act: Act, receipt: Receipt | None = None

@@ -1,6 +1,6 @@
 """Exporting, importing and forking games."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import msgspec
@@ -31,7 +31,7 @@ class Records:
     def export(self, game: str, player: str | None, invite: str | None) -> Json:
         table = self._games.load(game, player, invite)
         entries = self._streams.read(stream_of(game), 0, table.version)
-        return record_of(entries, self._players.names(seat.player for seat in table.seats))
+        return record_of(entries, self._players.names(_ever_seated(entries)))
 
     def take_in(self, caller: Caller, file: bytes) -> tuple[str, Table]:
         game = caller.new_id()
@@ -78,6 +78,11 @@ class Records:
         )
 
 
+def _ever_seated(entries: Iterable[Entry]) -> set[str]:
+    events = (entry.event for entry in entries)
+    return {each.player for each in events if isinstance(each, e.SeatTaken | e.SeatSubstituted)}
+
+
 def _as_guests(record: Record, game: str, verified: bool) -> tuple[list[Entry], dict[str, str]]:
     """Give the record's players new ids, which lead to their names and to no account here."""
     guests: dict[str, str] = {}
@@ -90,6 +95,8 @@ def _as_guests(record: Record, game: str, verified: bool) -> tuple[list[Entry], 
         event, cause = entry.event, entry.cause
         if isinstance(event, e.SeatTaken | e.SeatSubstituted):
             event = replace(event, player=str(guest(event.player)))
+        if isinstance(event, e.SeatSubstituted):
+            event = replace(event, was=guest(event.was))
         if isinstance(event, e.GameCreated):
             local: Json = {
                 "guests": None,
@@ -106,12 +113,7 @@ def _as_guests(record: Record, game: str, verified: bool) -> tuple[list[Entry], 
             )
         entries.append(Entry(entry.version, entry.at, event, cause))
     try:
-        seated = {
-            event.player
-            for entry in record.entries
-            if isinstance(event := entry.event, e.SeatTaken | e.SeatSubstituted)
-        }
-        known = sorted(seated & record.players.keys())[:50]
+        known = sorted(_ever_seated(record.entries) & record.players.keys())[:50]
         return entries, {guests[old]: names.tidy(record.players[old], "players") for old in known}
     except Refusal as refusal:
         raise bad_file(refusal.reason) from None

@@ -9,7 +9,7 @@ from domain.table.sitting import Sitting
 from domain.table.state import Table
 from domain.words import Refusal
 from service.caller import Caller
-from service.games import Games, stream_of
+from service.games import Games
 from service.seal import Seal
 
 
@@ -48,7 +48,7 @@ def find_rematch(games: Games, seal: Seal, game: str) -> tuple[str, Table | None
     """The rematch's id, and its table if somebody has opened it. A cancelled one is passed over."""
     for attempt in count():
         again = seal("rematch", game, str(attempt))
-        found = games.tables.find(stream_of(again))
-        if not found or found.state.status != "cancelled":
+        table = games.find(again)
+        if not table or table.status != "cancelled":
             break
-    return again, found.state if found else None
+    return again, table

@@ -1,6 +1,6 @@
 """Views as a reader sees them: with names, dates and sentences filled in."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from domain.events import Json
@@ -11,7 +11,7 @@ from projections import history
 from projections.board import board_view, seats_of, waits_on
 from projections.clocks import clock_now
 from projections.language import speak
-from projections.names import ERASED, seat_names
+from projections.names import ERASED, names_then, seat_names
 from projections.timestamps import written
 from service.context import language, spoken, velodrome, viewer_id
 
@@ -51,13 +51,15 @@ def my_games(player: str, limit: int) -> list[Json]:
     return sorted(games, key=lambda game: not game["your_turn"])  # the lists may lag a moment
 
 
-def told(board: Json, lines: Iterable[Json], names: Mapping[str, str] | None = None) -> list[Json]:
+def told(board: Json, lines: Sequence[Json], names: Mapping[str, str] | None = None) -> list[Json]:
     tongue = language()
     called = seat_names(board, names_at([board]) if names is None else names, tongue)
-    return [
-        line | {"at": written(line["at"]), "text": speak(history.tell(line, board), tongue, called)}
-        for line in lines
-    ]
+    replaced = velodrome().players.names(line.get("was") for line in lines)
+
+    def text(line: Json) -> str:
+        return speak(history.tell(line, board), tongue, names_then(line, called, replaced, tongue))
+
+    return [line | {"at": written(line["at"]), "text": text(line)} for line in lines]
 
 
 def outcome_of(sitting: Sitting) -> list[str]:

@@ -14,7 +14,9 @@ from service.wiring import Velodrome
 
 ORGANISER = "Demo Organiser"
 RIDERS = 8
-GAMES = (  # game, mode, and the bots that join one demo rider
+GAMES: tuple[
+    tuple[str, str, list[str]], ...
+] = (  # game, mode, and the bots that join one demo rider
     ("spokes", "standard", ["easy", "medium", "easy"]),
     ("spokes", "teams", ["easy"] * 3),
     ("spokes", "two_bikes", ["easy"]),

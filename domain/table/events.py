@@ -118,6 +118,7 @@ class SeatDisqualified(Event, name="seat_disqualified", version=1):
 class SeatSubstituted(Event, name="seat_substituted", version=1):
     seat: int
     player: str
+    was: str | None
 
 
 class ClocksExtended(Event, name="clocks_extended", version=1):

@@ -29,7 +29,7 @@ def decide(table: Table, ruling: c.Ruling) -> list[Event]:
             case c.Disqualify(seat) if seat in playing:
                 return [e.SeatDisqualified(seat), *table.game.retire(table.play, seat)]
             case c.Substitute(seat, player) if seat in playing:
-                return [e.SeatSubstituted(seat, player)]
+                return [e.SeatSubstituted(seat, player, was=table.seats[seat].player)]
             case c.ExtendClocks(seconds) if timed and 0 < seconds < LONGEST_EXTENSION:
                 return [e.ClocksExtended(seconds)]
             case c.PauseClocks(paused) if timed:

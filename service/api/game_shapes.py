@@ -200,6 +200,7 @@ class TurnShape(Schema):
     at = moment(required=True)
     kind = fields.String(required=True)
     facts = fields.Dict(required=True)
+    was = fields.String(metadata={"description": "The player then, if a substitute has the seat."})
     automatic = fields.Boolean(metadata={"description": "No person gave the command."})
     undone = fields.Boolean(metadata={"description": "It was taken back."})
     text = fields.String(required=True)

@@ -43,8 +43,7 @@ class Daily(NamedTuple):
         return self.velodrome.seal("daily attempt", self.game, self.date, player)
 
     def find(self, game: str) -> Table | None:
-        found = self.velodrome.games.tables.find(stream_of(game))
-        return found.state if found else None
+        return self.velodrome.games.find(game)
 
     def start(self, caller: Caller) -> Table:
         """The caller's one attempt, begun now unless it is there already."""

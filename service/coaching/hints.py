@@ -23,7 +23,7 @@ class Hint(NamedTuple):
 def hint(velodrome: Velodrome, game: str, player: str) -> Hint:
     table = velodrome.games.load(game, player)
     seat = acting_seat(table, player)
-    if any(other.player not in (None, player) for other in table.seats):
+    if _against_people(table, player) or _mirrors_a_live_game(velodrome, table, player):
         raise Refusal("no_hints", "There are no hints in a game against other people.")
     require_active(table)
     require_in_play(table, seat)
@@ -35,3 +35,16 @@ def hint(velodrome: Velodrome, game: str, player: str) -> Hint:
         command = (chosen or Resign()).as_json()
         cache.put(name, command, KEEP_SECONDS)
     return Hint(table, seat, command)
+
+
+def _against_people(table: Table, player: str) -> bool:
+    return any(other.player not in (None, player) for other in table.seats)
+
+
+def _mirrors_a_live_game(velodrome: Velodrome, table: Table, player: str) -> bool:
+    """A hint in a fork would be a hint in the player's own game that it came from."""
+    source: Table | None = table
+    while source and source.terms.forked_from:
+        source = velodrome.games.find(source.terms.forked_from[0])
+    live = source and source.status == "active" and source.seats_of(player)
+    return bool(source and live and _against_people(source, player))

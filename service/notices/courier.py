@@ -7,7 +7,6 @@ from projections.board import board_view
 from projections.language import speak
 from projections.names import seat_names
 from projections.timestamps import written
-from service.games import stream_of
 from service.notices import mail, webhooks
 from service.notices.formats import FORMATS
 from service.notices.messages import ERRANDS, Message, about_game, local_time
@@ -51,10 +50,9 @@ class Courier:
 
     def _about_game(self) -> Message | None:
         velodrome, player, language = self._velodrome, self._player, self._wishes.language
-        found = velodrome.games.tables.find(stream_of(self._game))
-        if not found:
+        table, timekeeping = velodrome.games.find(self._game), velodrome.timekeeping
+        if not table:
             return None
-        table, timekeeping = found.state, velodrome.timekeeping
         left = timekeeping.time_left(table)
         if occasions(table, player, left, velodrome.now()).get(self.kind) != self._turn:
             return None

@@ -44,7 +44,7 @@ class Flow:
         """Make one table's game if it is missing, pass rulings to it, and take its result."""
         heat = t.heat(fixture.round, fixture.table)
         assert heat.game
-        if not self._games.exists(heat.game):
+        if not self._games.find(heat.game):
             players = [str(t.entrants[entrant].player) for entrant in heat.entrants]
             terms = agree_terms(
                 t.game, t.options, len(players), clock=t.terms.clock, tournament=fixture

@@ -146,3 +146,12 @@ def test_a_deal_that_the_solver_does_not_win_is_not_kept(aiko, monkeypatch):
 def test_a_daily_needs_a_game_with_a_solver_and_a_real_date(aiko):
     assert refusal(aiko.post("/daily", {"game": "kanno"})) == (400, "invalid_request")
     assert refusal(aiko.get("/daily?date=2030-02-30")) == (400, "invalid_request")
+
+
+def test_a_fork_of_my_own_running_game_gives_no_hints_until_that_game_is_over(aiko, ben):
+    game = fork = aiko.open_game(ben)
+    for _ in ("a fork", "of a fork"):
+        fork = ok(aiko.post(f"/games/{fork['id']}/fork"))
+    assert refusal(aiko.get(f"/games/{fork['id']}/hint")) == (422, "no_hints")
+    ben.resign(game)
+    assert aiko.read(fork, "/hint")["command"]["type"] == "place_bike"

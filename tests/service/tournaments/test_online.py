@@ -117,6 +117,19 @@ def test_a_substitute_takes_the_seat_and_the_disqualified_lose_theirs(table, ben
     assert ok(ben.post("/games/import", ben.read(game, "/export")))["imported"] == "verified"
 
 
+def test_moves_made_before_a_substitution_keep_their_players_name(aiko, ben, field, work):
+    players = field(3)
+    event = Event(aiko, ONE_TABLE, entrants=players, play="online")
+    [only] = event.draw(1)["tables"]
+    mover = players[event.ids.index(only["entrants"][2])]
+    game = mover.move({"id": only["game"]})
+    event.do(only["entrants"][2], "substitute", name="Ben")
+    work()
+    for copy in (game, ok(ben.post("/games/import", ben.read(game, "/export")))):
+        first, second = (line["text"] for line in ben.read(copy, "/history")["turns"])
+        assert (first.startswith(mover.name), second) == (True, "Ben came in as a substitute.")
+
+
 def test_an_erased_player_is_not_paired_again(table, work):
     event, _, _, players = table
     work()
