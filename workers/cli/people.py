@@ -96,7 +96,7 @@ def _called(velodrome: Velodrome, name: str) -> Player:
 
 
 def _require_game(velodrome: Velodrome, game: str) -> None:
-    if not velodrome.games.exists(game):
+    if not velodrome.games.find(game):
         raise click.ClickException(f"There is no game {game!r}. Its id ends its page's address.")
 
 
