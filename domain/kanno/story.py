@@ -61,7 +61,7 @@ def tell(note: Note, seat: int, realm: Json) -> Say:
             return say("{side} had no stack left that could march.", **blanks)
         case "battle":
             reports = (_report(attack, realm) for attack in facts["attacks"])
-            return sentences(say("⚔ Battle in {area}.", **blanks), *reports)
+            return sentences(say("Battle in {area}.", **blanks), *reports)
         case "retreat":
             return say("{side} retreated from {origin} to {to}.", **blanks)
         case "control":
