@@ -91,7 +91,11 @@ class _Api(Api):  # type: ignore[misc]
 def add_api(app: Flask) -> None:
     for routes in ROUTES:
         app.register_blueprint(routes)
-    app.add_url_rule("/api/v1/openapi.json", "api-docs.openapi_json", openapi_document)
+
+    @app.get("/api/v1/openapi.json", endpoint="api-docs.openapi_json")
+    def document() -> Json:
+        return openapi_document()
+
     docs = Blueprint("api_docs", __name__, static_folder=swagger_ui_path, static_url_path="/assets")
     docs.add_url_rule("", "page", lambda: render_template("api_docs.html"))
     app.register_blueprint(docs, url_prefix="/api/docs")

@@ -70,7 +70,8 @@ def test_a_race_is_streamed_live_and_outlives_ctrl_c_a_kill_and_sigterm(tmp_path
             list(lines)  # raises if the stream is cut off, as it is when a shutdown times out
         assert server.process.wait(30) == 0
         assert not family & parents().keys()
-        assert len(server.output.splitlines()) == 2 + server.output.count("Fetched Redis")
+        remarks = [line for line in server.output.splitlines() if "velodrome.requests" not in line]
+        assert len(remarks) == 2 + server.output.count("Fetched Redis")
 
         with serving(tmp_path) as second:
             api.base_url = f"{second.url}/api/v1"
