@@ -2,7 +2,8 @@
 
 from datetime import timedelta
 
-from flask import Flask, Response, request
+from flask import Flask, Request, Response, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 
 from service.api.document import add_api
 from service.compression import compress
@@ -23,10 +24,25 @@ _POLICY = (
 )
 
 
+_PROTECTION = (
+    ("Content-Security-Policy", _POLICY),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "same-origin"),
+)
+
+
+class _Cookies(SecureCookieSessionInterface):
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        """Programs send no cookie, and needn't pay for setting up the check of its signature."""
+        if "HTTP_COOKIE" not in request.environ:
+            return self.session_class()
+        return super().open_session(app, request)
+
+
 def create_app(velodrome: Velodrome) -> Flask:
     app = Flask("service.web")
     app.extensions["velodrome"] = velodrome
-    app.json = FastJson(app)
+    app.json, app.session_interface = FastJson(app), _Cookies()
     app.config.update(
         SECRET_KEY=velodrome.seal("cookies", length=48),
         MAX_CONTENT_LENGTH=LARGEST_BODY,
@@ -56,10 +72,10 @@ def create_app(velodrome: Velodrome) -> Flask:
 
     @app.after_request
     def protect(response: Response) -> Response:
-        response.headers.setdefault("Content-Security-Policy", _POLICY)
-        response.headers.setdefault("Cache-Control", "no-store")
-        response.headers["X-Content-Type-Options"] = "nosniff"
-        response.headers["Referrer-Policy"] = "same-origin"
+        headers = response.headers
+        for name, value in _PROTECTION:
+            headers.add(name, value)
+        headers.setdefault("Cache-Control", "no-store")
         return response
 
     return app

@@ -1,8 +1,6 @@
 """Requests that want Redis at the same moment share one round trip, and one sync to disk."""
 
-from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 from threading import Lock
 from typing import Any
 
@@ -13,17 +11,21 @@ from service.storage.connection import Client
 RedisCommand = tuple[object, ...]
 
 
-@dataclass(slots=True)
 class _Errand:
-    commands: Sequence[RedisCommand]
-    answers: list[Any] | None = None
+    def __init__(self, commands: Sequence[RedisCommand]) -> None:
+        self.commands = commands
+        self.answers: list[Any] | None = None
+        self.asleep = Lock()  # released with the answers, or when it is this one's turn to go
+        self.asleep.acquire()
 
 
 class Batcher:
     """Whoever finds the line free takes everybody's errands along. Alone, nobody waits."""
 
     def __init__(self, client: Client) -> None:
-        self._redis, self._line, self._waiting = client, Lock(), deque[_Errand]()
+        self._redis, self._guard = client, Lock()
+        self._waiting: list[_Errand] = []
+        self._busy = False
 
     def one(self, *command: object) -> Any:
         return self.many([command])[0]
@@ -31,26 +33,39 @@ class Batcher:
     def many(self, commands: Sequence[RedisCommand]) -> list[Any]:
         if not commands:
             return []
-        self._waiting.append(errand := _Errand(commands))
-        with self._line:
-            if errand.answers is None:
-                self._run([self._waiting.popleft() for _ in range(len(self._waiting))])
+        errand = _Errand(commands)
+        with self._guard:
+            self._waiting.append(errand)
+            busy, self._busy = self._busy, True
+        if busy:
+            errand.asleep.acquire()
+        if errand.answers is None:
+            self._go()
         assert errand.answers is not None
         for answer in errand.answers:
             if isinstance(answer, Exception):
                 raise answer
         return errand.answers
 
-    def _run(self, errands: Sequence[_Errand]) -> None:
+    def _go(self) -> None:
+        with self._guard:
+            errands, self._waiting = self._waiting, []
         try:
             pipe = self._redis.pipeline(transaction=False)
             for errand in errands:
                 for command in errand.commands:
                     pipe.execute_command(*command)
             answers = iter(pipe.execute(raise_on_error=False))
+            for errand in errands:
+                errand.answers = [next(answers) for _ in errand.commands]
         except BaseException as error:
             for errand in errands:
                 errand.answers = [RedisError(str(error))]
             raise
-        for errand in errands:
-            errand.answers = [next(answers) for _ in errand.commands]
+        finally:
+            for errand in errands[1:]:  # the first is our own
+                errand.asleep.release()
+            with self._guard:
+                self._busy = bool(self._waiting)
+                if self._waiting:
+                    self._waiting[0].asleep.release()

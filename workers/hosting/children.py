@@ -1,6 +1,7 @@
 """Child processes that are restarted when they die, and never outlive their parent."""
 
 import ctypes
+import gc
 import logging
 import signal
 import subprocess
@@ -18,6 +19,12 @@ _GRACE_SECONDS = 8
 def die_with_parent() -> None:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def collect_less_often() -> None:
+    """Once started: requests and jobs make many short-lived objects, and few cycles."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def stop_signal() -> Event:

@@ -4,6 +4,7 @@ import sys
 
 from service.logs import start_logging as start_logging  # noqa: PLC0414
 from service.settings import CannotStart, Settings
+from workers.hosting.children import collect_less_often, stop_signal
 
 
 def run(name: str, *arguments: str) -> None:
@@ -18,12 +19,12 @@ def run(name: str, *arguments: str) -> None:
 
     if name == "dispatcher":
         from workers.dispatcher import Dispatcher
-        from workers.hosting.children import stop_signal
 
         Dispatcher(Velodrome(settings)).run(stop_signal())
     else:
         from workers.worker import work
 
+        collect_less_often()
         work(Velodrome(settings), arguments)
 
 

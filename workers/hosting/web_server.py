@@ -13,7 +13,7 @@ from gunicorn.app.base import BaseApplication
 
 from service.logs import Lines
 from service.settings import Settings
-from workers.hosting.children import die_with_parent
+from workers.hosting.children import collect_less_often, die_with_parent
 
 
 class WebServer(BaseApplication):  # type: ignore[misc]
@@ -52,7 +52,9 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         sys.setswitchinterval(0.0005)  # so that a thread deep in a draw soon lets the loop run
         velodrome = Velodrome(self._settings)
         velodrome.timekeeping.keep_beating()
-        return create_app(velodrome)
+        app = create_app(velodrome)
+        collect_less_often()
+        return app
 
 
 def _log_like_the_rest(server: Any) -> None:
