@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from cachetools import FIFOCache
+
 from domain.events import Json
 from domain.log import Entry
 from domain.table.state import Table
@@ -36,6 +38,7 @@ class Reading:
     def __init__(self, store: Store, games: Games, projector: Projector) -> None:
         self._store, self._games, self._projector = store, games, projector
         self._timelines = Timelines(store.streams)
+        self._terrains = FIFOCache[str, Json](64)  # imported games may each bring their own
 
     def board(self, game: str, player: str | None, invite: str | None = None) -> Json:
         board: Json = self._documents(game, player, invite)[0]
@@ -65,6 +68,7 @@ class Reading:
         return list(self._timelines.tables(stream_of(game), versions))
 
     def boards(self, games: Sequence[str]) -> dict[str, Json]:
+        """For lists: each board has only its terrain's digest."""
         found = self._projector.read([stream_of(game) for game in games], "board")
         return {game: each[0] for game, each in zip(games, found, strict=True) if each}
 
@@ -154,4 +158,10 @@ class Reading:
             raise not_found()
         board = documents[0]
         self._games.admit(game, board["visibility"], bool(seats_of(board, player)), invite)
-        return documents
+        return [board | {"terrain": self._terrain(game, board["terrain"])}, *documents[1:]]
+
+    def _terrain(self, game: str, digest: str) -> Json:
+        if (terrain := self._terrains.get(digest)) is None:
+            [created] = self.events(game, after=0, limit=1)
+            terrain = self._terrains[digest] = vars(created.event)["terrain"]
+        return terrain

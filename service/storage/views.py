@@ -47,7 +47,7 @@ class ViewStore:
         """Write each stream's views whole, unless newer ones are there."""
         pipe = self._redis.pipeline(transaction=False)
         for stream, (version, documents, listings) in views.items():
-            packed = ((name, zlib.compress(_encode(doc), 1)) for name, doc in documents.items())
+            packed = ((name, zlib.compress(_encode(doc))) for name, doc in documents.items())
             prefix = keys.listing(keys.tag_of(stream), "")
             values = stream, prefix, version, _encode(listings), "shape", SHAPE, *chain(*packed)
             pipe.eval(_WRITE, 2, keys.view(stream), keys.log(stream), *values)

@@ -57,6 +57,7 @@ def test_a_read_costs_the_same_however_many_games_there_are(aiko, ben, work, tri
             aiko.resign(aiko.open_game(ben))
             game = play(aiko.open_game(ben), aiko, ben)
         work()
+        aiko.read(game)  # a process reads each track or map once
         assert trips(lambda: aiko.get(path.format_map(game))) == count  # noqa: B023
 
 
