@@ -1,13 +1,12 @@
 """Is Kannō no Jōran fair, open, and won by good play? docs/balance.md has the figures."""
 
-import argparse
 from collections import Counter
 from time import process_time
 
 from domain.kanno.commands import Pass
 from domain.kanno.game import KANNO
 from domain.kanno.sides import SIDES
-from tests.bench.selfplay import at_random, play, win_shares
+from tests.bench.selfplay import at_random, play, run, win_shares
 
 RIVALS = {
     "always pass": lambda war, random: Pass(),
@@ -38,16 +37,5 @@ def report(seeds):
         yield f"easy wins against two that {name}: {share:.1%}"
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=1000, help="for each figure")
-    parser.add_argument("--first-seed", type=int, default=0)
-    arguments = parser.parse_args()
-    if arguments.games < 1:
-        parser.error("--games must be at least 1")
-    for line in report(range(arguments.first_seed, arguments.first_seed + arguments.games)):
-        print(line, flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    run(__doc__, report, games=1000)

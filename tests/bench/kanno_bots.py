@@ -1,12 +1,11 @@
 """How strong and how quick are Kannō no Jōran's bots? docs/balance.md has the figures."""
 
-import argparse
 from math import sqrt
 from statistics import mean
 from time import process_time
 
 from domain.kanno.game import KANNO
-from tests.bench.selfplay import win_shares
+from tests.bench.selfplay import run, win_shares
 
 
 def report(level, seeds):
@@ -27,17 +26,5 @@ def report(level, seeds):
     )
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=210, help="for each level")
-    parser.add_argument("--first-seed", type=int, default=0)
-    arguments = parser.parse_args()
-    if arguments.games < 1:
-        parser.error("--games must be at least 1")
-    seeds = range(arguments.first_seed, arguments.first_seed + arguments.games)
-    for level in ("medium", "hard"):
-        print(report(level, seeds), flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    run(__doc__, lambda seeds: (report(level, seeds) for level in ("medium", "hard")), games=210)

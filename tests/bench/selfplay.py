@@ -1,5 +1,6 @@
 """Seeded games between bots, of any game, judged by its own rules."""
 
+import argparse
 from collections import Counter
 from random import Random
 from typing import NamedTuple
@@ -48,3 +49,15 @@ def at_random(game, allowed=lambda command: True):
         return read_command(game, random.choice(list(filter(allowed, commands))), "command")
 
     return bot
+
+
+def run(description, report, games):
+    """The command line of a benchmark whose `report` takes seeds and yields lines."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--games", type=int, default=games, help="for each figure")
+    parser.add_argument("--first-seed", type=int, default=0)
+    arguments = parser.parse_args()
+    if arguments.games < 1:
+        parser.error("--games must be at least 1")
+    for line in report(range(arguments.first_seed, arguments.first_seed + arguments.games)):
+        print(line, flush=True)

@@ -1,13 +1,12 @@
 """How well and how fast do the Spokes bots ride? docs/bots-spokes.md has the figures."""
 
-import argparse
 from collections import defaultdict
 from statistics import mean
 from time import process_time
 
 from domain.spokes.game import SPOKES
 from domain.spokes.setup import unplaced
-from tests.bench.selfplay import play, win_shares
+from tests.bench.selfplay import play, run, win_shares
 
 PAIRS = [("hard", "easy"), ("medium", "easy"), ("hard", "medium")]
 
@@ -43,16 +42,5 @@ def against_the_solver(matches, solve):
     yield f"of those, hard then loses: {sum(not match.winners for match in solved)}"
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=200, help="for each figure")
-    parser.add_argument("--first-seed", type=int, default=0)
-    arguments = parser.parse_args()
-    if arguments.games < 1:
-        parser.error("--games must be at least 1")
-    for line in report(range(arguments.first_seed, arguments.first_seed + arguments.games)):
-        print(line, flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    run(__doc__, report, games=200)
