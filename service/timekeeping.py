@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from threading import Thread
 
 from domain import rests
 from domain.events import Event, Json
@@ -27,7 +26,7 @@ class Timekeeping:
     """The server is up while some web process can write to Redis, which it shows by a pulse."""
 
     def __init__(self, store: Store, now: Callable[[], int]) -> None:
-        self._data, self._now = store.data, now
+        self._data, self._signals, self._now = store.data, store.signals, now
         self._rests = Repository(store.streams, rests.replay, lambda *_: {})
 
     def rests_of(self, player: str | None) -> list[Span]:
@@ -50,13 +49,11 @@ class Timekeeping:
         self._data.put(PULSE, {"at": str(now)})
 
     def keep_beating(self) -> None:
-        def beat_on() -> None:
-            while True:
-                with suppress(*STORAGE_ERRORS):
-                    self.beat()
-                time.sleep(BEAT_SECONDS)
-
-        Thread(target=beat_on, daemon=True).start()
+        """Until the store is told that the process is closing: from then on it takes no moves."""
+        while not self._signals.closed:
+            with suppress(*STORAGE_ERRORS):
+                self.beat()
+            time.sleep(BEAT_SECONDS)
 
     def book_holiday(self, player: str, start: int | None, days: int) -> None:
         now = self._now()

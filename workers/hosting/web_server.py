@@ -46,13 +46,15 @@ class WebServer(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Any:
         # Imported only now, after gevent has patched the sockets and locks that these use.
+        from threading import Thread  # noqa: PLC0415
+
         from service.app import create_app  # noqa: PLC0415
         from service.wiring import Velodrome  # noqa: PLC0415
 
         sys.setswitchinterval(0.0005)  # so that a thread deep in a draw soon lets the loop run
         velodrome = Velodrome(self._settings)
-        velodrome.timekeeping.keep_beating()
         app = create_app(velodrome)
+        Thread(target=velodrome.timekeeping.keep_beating, daemon=True).start()
         collect_less_often()
         return app
 

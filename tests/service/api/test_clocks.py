@@ -147,6 +147,15 @@ def test_time_that_the_server_was_down_is_given_back(timed, three, velodrome, cl
     assert after["clock"]["deadlines"][game["waiting_for"][0]] == "2030-01-09T12:00:00.000Z"
 
 
+def test_a_server_that_is_shutting_down_no_longer_counts_as_up(velodrome, clock):
+    timekeeping, began = velodrome.timekeeping, clock()
+    timekeeping.beat()
+    velodrome.store.signals.close()
+    clock.advance(seconds=1)
+    timekeeping.keep_beating()
+    assert timekeeping.last_seen_up() == began
+
+
 def test_a_move_by_the_absentee_takes_the_seat_back(aiko, ben, clock, work):
     game = aiko.open_game(ben, game="spokes", clock=CLOCK)
     clock.advance(days=3)
