@@ -1,4 +1,4 @@
-"""Long computation, kept off the web server's loop."""
+"""Sharing the web server's loop. Outside the web server, these change nothing."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -24,3 +24,9 @@ def aside(work: Callable[[], T]) -> T:
     if isinstance(outcome, Exception):
         raise outcome
     return outcome[0]
+
+
+def give_way() -> None:
+    """Let every other request that is ready take its next step."""
+    if monkey.is_module_patched("socket"):
+        gevent.sleep(0)

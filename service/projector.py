@@ -1,6 +1,8 @@
 """From streams to views: for the workers, for readers who are ahead of them, and for repair."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 from projections import game, tournament
@@ -40,10 +42,13 @@ class Projector:
         self._replayers = {kind: Replayer(store.streams, p.fold) for kind, p in PROJECTIONS.items()}
         self.on_behind: Callable[[str], None] = lambda kind: None  # a reader had to fold
 
-    def project(self, stream: str) -> Views:
-        kind = kind_of(stream)
-        projection, state = PROJECTIONS[kind], self._replayers[kind].load(stream).state
-        return projection.run(lambda: projection.views(state))
+    def project(self, streams: Sequence[str]) -> dict[str, Views]:
+        views = {}
+        for kind, alike in groupby(sorted(streams), kind_of):
+            projection = PROJECTIONS[kind]
+            for stream, state in self._replayers[kind].states(list(alike)).items():
+                views[stream] = projection.run(partial(projection.views, state))
+        return views
 
     def read(self, streams: Sequence[str], *names: str) -> list[list[Any]]:
         """Each stream's named documents, never older than the stream. Empty if it is unknown."""

@@ -48,18 +48,17 @@ class Replayer(Generic[State]):
         self._lock = Lock()
 
     def find(self, stream: str) -> Loaded[State] | None:
-        if known := self._cached(stream):
-            # From the last entry seen, to notice a Redis that was restored or has lost its tail.
-            tail = self._streams.read(stream, known.version - 1)
-            if tail and tail[0].at == known.at:
-                return self._advance(stream, known, tail[1:]) if tail[1:] else known
-        entries = self._streams.read(stream)
-        return self._advance(stream, None, entries) if entries else None
+        return self._caught_up([stream]).get(stream) or self._from_the_start(stream)
 
     def load(self, stream: str) -> Loaded[State]:
         if loaded := self.find(stream):
             return loaded
         raise not_found()
+
+    def states(self, streams: Sequence[str]) -> dict[str, State]:
+        """Like load, but the cached streams share one round trip."""
+        warm = self._caught_up(streams)
+        return {stream: (warm.get(stream) or self.load(stream)).state for stream in streams}
 
     def at(self, stream: str, version: int) -> State:
         entries = self._streams.read(stream, 0, version) if version > 0 else []
@@ -70,6 +69,20 @@ class Replayer(Generic[State]):
     def _cached(self, stream: str) -> Loaded[State] | None:
         with self._lock:
             return self._cache.get(stream)
+
+    def _caught_up(self, streams: Sequence[str]) -> dict[str, Loaded[State]]:
+        cached = {stream: known for stream in streams if (known := self._cached(stream))}
+        # From the last entry seen, to notice a Redis that was restored or has lost its tail.
+        tails = self._streams.tails({stream: known.version - 1 for stream, known in cached.items()})
+        return {
+            stream: self._advance(stream, known, tail[1:]) if tail[1:] else known
+            for (stream, known), tail in zip(cached.items(), tails, strict=True)
+            if tail and tail[0].at == known.at
+        }
+
+    def _from_the_start(self, stream: str) -> Loaded[State] | None:
+        entries = self._streams.read(stream)
+        return self._advance(stream, None, entries) if entries else None
 
     def _advance(
         self, stream: str, known: Loaded[State] | None, entries: Sequence[Entry]

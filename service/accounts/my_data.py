@@ -30,7 +30,7 @@ def withdraw(velodrome: Velodrome, player: str) -> None:
     """Tournaments come first, or the end of a game could draw the player into the next round."""
     store = velodrome.store
     behind = [stream for stream in store.marks.marked(VIEWS) if kind_of(stream) == "tournament"]
-    store.views.write({stream: velodrome.projector.project(stream) for stream in behind})
+    store.views.write(velodrome.projector.project(behind))
     velodrome.desk.forget(player)
     for game in _boards(velodrome, player, listings.my_turn, listings.my_live):
         velodrome.games.withdraw(game, player)

@@ -6,9 +6,8 @@ from typing import Any
 
 from redis import RedisError
 
-from service.storage.connection import Client
-
-RedisCommand = tuple[object, ...]
+from service.aside import give_way
+from service.storage.connection import Client, RedisCommand, exchange
 
 
 class _Errand:
@@ -27,7 +26,7 @@ class Batcher:
         self._waiting: list[_Errand] = []
         self._busy = False
 
-    def one(self, *command: object) -> Any:
+    def one(self, *command: str | bytes | int) -> Any:
         return self.many([command])[0]
 
     def many(self, commands: Sequence[RedisCommand]) -> list[Any]:
@@ -48,14 +47,12 @@ class Batcher:
         return errand.answers
 
     def _go(self) -> None:
+        give_way()  # to the requests that are about to want Redis too
         with self._guard:
             errands, self._waiting = self._waiting, []
         try:
-            pipe = self._redis.pipeline(transaction=False)
-            for errand in errands:
-                for command in errand.commands:
-                    pipe.execute_command(*command)
-            answers = iter(pipe.execute(raise_on_error=False))
+            commands = [command for errand in errands for command in errand.commands]
+            answers = iter(exchange(self._redis, commands))
             for errand in errands:
                 errand.answers = [next(answers) for _ in errand.commands]
         except BaseException as error:

@@ -1,10 +1,10 @@
 """Connecting to a Redis or a Redis Cluster, and checking that it will keep what it is given."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from redis import BlockingConnectionPool, Redis, RedisCluster, RedisError, ResponseError
+import hiredis
+from redis import BlockingConnectionPool, Connection, Redis, RedisCluster, RedisError, ResponseError
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisClusterException
 from redis.retry import Retry
@@ -12,6 +12,7 @@ from redis.retry import Retry
 from service.settings import CannotStart
 
 Client = Any  # a Redis or a RedisCluster, whose stubs share no usable type
+RedisCommand = tuple[str | bytes | int, ...]
 STORAGE_ERRORS = (RedisError, RedisClusterException)
 
 _DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
@@ -25,24 +26,45 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-class _Cluster(RedisCluster):
-    def pipeline(self, *args: Any, **kwargs: Any) -> Any:
-        # redis-py's cluster pipeline routes EVAL by its keys well enough, but blocks the method.
-        pipe: Any = super().pipeline(*args, **kwargs)  # type: ignore[no-untyped-call]
-        pipe.eval = partial(pipe.execute_command, "EVAL")
-        return pipe
-
-
 def connect(url: str) -> Client:
     """Any one node's URL will do for a cluster."""
     try:
         client = Redis(connection_pool=BlockingConnectionPool.from_url(url, timeout=3, **_OPTIONS))
         if client.info("cluster").get("cluster_enabled"):
             client.connection_pool.disconnect()
-            return _Cluster.from_url(url, connection_pool_class=BlockingConnectionPool, **_OPTIONS)
+            return RedisCluster.from_url(
+                url, connection_pool_class=BlockingConnectionPool, **_OPTIONS
+            )
     except (*STORAGE_ERRORS, ValueError) as error:
         raise CannotStart(f"Can't reach Redis: {error}") from error
     return client
+
+
+def exchange(client: Client, commands: Sequence[RedisCommand]) -> list[Any]:
+    """One round trip. Each command gets its answer, or the error that Redis gave it."""
+    if is_cluster(client):
+        pipe = client.pipeline(transaction=False)
+        for command in commands:
+            pipe.execute_command(*command)
+        return list(pipe.execute(raise_on_error=False))
+    # A pipeline would spend more on packing the commands than Redis does on running them.
+    packed = b"".join(map(hiredis.pack_command, commands))  # type: ignore[arg-type]
+    connection = client.connection_pool.get_connection()
+    try:
+        connection.send_packed_command([packed])
+        return [_answer(client, connection, command) for command in commands]
+    except BaseException:
+        connection.disconnect()  # or the unread answers would go to its next user
+        raise
+    finally:
+        client.connection_pool.release(connection)
+
+
+def _answer(client: Client, connection: Connection, command: RedisCommand) -> Any:
+    try:
+        return client.parse_response(connection, command[0])
+    except ResponseError as error:
+        return error
 
 
 def is_cluster(client: Client) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from service.storage import keys
-from service.storage.connection import Client
+from service.storage.batching import Batcher
+from service.storage.connection import RedisCommand
 
 MOST_TRIES = 5
 _ASIDE = "aside "  # before "LANE STREAM", which counts the tries, for the field with the error
@@ -18,8 +19,8 @@ return due
 """
 # If the stream moved while the job ran, the mark is for work that the job has not seen.
 _SETTLE = """
-local due, log, failures = KEYS[1], KEYS[2], KEYS[3]
-local stream, version, again, failure, now = ARGV[1], tonumber(ARGV[2]), ARGV[3], ARGV[4], ARGV[5]
+local due, failures, log = KEYS[1], KEYS[2], KEYS[3]
+local stream, failure, version, again, now = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4], ARGV[5]
 redis.call('HDEL', failures, failure, 'aside ' .. failure)
 if redis.call('XLEN', log) ~= version then redis.call('ZADD', due, now, stream)
 elseif again == '' then redis.call('ZREM', due, stream)
@@ -47,105 +48,77 @@ class Done(NamedTuple):
 
 
 class Marks:
-    def __init__(self, client: Client) -> None:
-        self._redis = client
+    def __init__(self, batcher: Batcher) -> None:
+        self._one, self._many = batcher.one, batcher.many
 
-    def lease(self, lane: str, tags: Iterable[str], now: int, until: int, most: int) -> list[str]:
-        leased: list[str] = []
-        for tag in tags:
-            if len(leased) < most:
-                due = self._redis.eval(
-                    _LEASE, 1, keys.due(tag, lane), now, until, most - len(leased)
-                )
-                leased += [stream.decode() for stream in due]
-        return leased
+    def lease(self, lane: str, tags: Sequence[str], now: int, until: int, most: int) -> list[str]:
+        """Up to `most` due streams, from the first tags that have any."""
+        counts = self._many([("ZCOUNT", keys.due(tag, lane), "-inf", now) for tag in tags])
+        leases: list[RedisCommand] = []
+        for tag, count in zip(tags, counts, strict=True):
+            if share := min(count, most):
+                leases.append(("EVAL", _LEASE, 1, keys.due(tag, lane), now, until, share))
+                most -= share
+        return [stream.decode() for streams in self._many(leases) for stream in streams]
 
     def due(self, lanes: Iterable[str], now: int) -> dict[str, list[str]]:
         """For each lane, the tags that have work due, longest waiting first."""
-        places = [(lane, tag) for lane in lanes for tag in keys.TAGS]
-        pipe = self._redis.pipeline(transaction=False)
-        for lane, tag in places:
-            pipe.zrange(keys.due(tag, lane), 0, 0, withscores=True)
-        oldest = [
-            (first[0][1], place)
-            for place, first in zip(places, pipe.execute(), strict=True)
-            if first
-        ]
         found: dict[str, list[str]] = {}
-        for at, (lane, tag) in sorted(oldest):
-            if at <= now:
-                found.setdefault(lane, []).append(tag)
+        for _, lane, tag in self._oldest(lanes, now):
+            found.setdefault(lane, []).append(tag)
         return found
 
     def marked(self, lane: str) -> list[str]:
         """Every stream with unfinished work in a lane, leased or not."""
-        pipe = self._redis.pipeline(transaction=False)
-        for tag in keys.TAGS:
-            pipe.zrange(keys.due(tag, lane), 0, -1)
-        return [stream.decode() for streams in pipe.execute() for stream in streams]
+        found = self._many([("ZRANGE", keys.due(tag, lane), 0, -1) for tag in keys.TAGS])
+        return [stream.decode() for streams in found for stream in streams]
 
     def settle(self, lane: str, done: Mapping[str, Done], now: int) -> None:
-        pipe = self._redis.pipeline(transaction=False)
-        for stream, (version, again_at) in done.items():
-            tag = keys.tag_of(stream)
-            touched = keys.due(tag, lane), keys.log(stream), keys.failures(tag)
-            again = "" if again_at is None else again_at
-            pipe.eval(_SETTLE, 3, *touched, stream, version, again, f"{lane} {stream}", now)
-        pipe.execute()
+        self._many(
+            [
+                _script(_SETTLE, lane, stream, version, "" if again_at is None else again_at, now)
+                for stream, (version, again_at) in done.items()
+            ]
+        )
 
     def mark(self, lane: str, streams: Iterable[str], at: int) -> None:
-        pipe = self._redis.pipeline(transaction=False)
-        for stream in streams:
-            pipe.zadd(keys.due(keys.tag_of(stream), lane), {stream: at})
-        pipe.execute()
+        self._many([("ZADD", keys.due(keys.tag_of(each), lane), at, each) for each in streams])
 
     def backlog(self, lanes: Iterable[str], now: int) -> dict[str, tuple[int, int | None]]:
         """For each lane, how many streams wait for a worker, and since when the first has."""
         found = {}
         for lane in lanes:
-            pipe = self._redis.pipeline(transaction=False)
-            for tag in keys.TAGS:
-                pipe.zcount(keys.due(tag, lane), "-inf", now)
-                pipe.zrange(keys.due(tag, lane), 0, 0, withscores=True)
-            answers = pipe.execute()
-            due = [int(at) for first in answers[1::2] for _, at in first if at <= now]
-            found[lane] = sum(answers[::2]), min(due, default=None)
+            counts = self._many([("ZCOUNT", keys.due(tag, lane), "-inf", now) for tag in keys.TAGS])
+            found[lane] = sum(counts), next((at for at, _, _ in self._oldest([lane], now)), None)
         return found
 
     def failures(self, lane: str, streams: Sequence[str]) -> dict[str, int]:
         """How many tries in a row have not succeeded."""
-        pipe = self._redis.pipeline(transaction=False)
-        for stream in streams:
-            pipe.hget(keys.failures(keys.tag_of(stream)), f"{lane} {stream}")
-        return {s: int(count or 0) for s, count in zip(streams, pipe.execute(), strict=True)}
+        counts = self._many([("HGET", *_failure(lane, stream)) for stream in streams])
+        return {stream: int(count or 0) for stream, count in zip(streams, counts, strict=True)}
 
     def begin(self, lane: str, streams: Iterable[str]) -> list[int]:
         """Count a try for each stream. The last try sets it aside, unless it succeeds."""
-        return self._for_each(_BEGIN, lane, streams, MOST_TRIES, _NO_ANSWER)
+        return self._many([_script(_BEGIN, lane, each, MOST_TRIES, _NO_ANSWER) for each in streams])
 
     def forgive(self, lane: str, streams: Iterable[str]) -> None:
-        pipe = self._redis.pipeline(transaction=False)
-        for stream in streams:
-            failure = f"{lane} {stream}"
-            pipe.hdel(keys.failures(keys.tag_of(stream)), failure, _ASIDE + failure)
-        pipe.execute()
+        places = (_failure(lane, stream) for stream in streams)
+        self._many([("HDEL", key, field, _ASIDE + field) for key, field in places])
 
     def retry(self, lane: str, streams: Iterable[str], at: int) -> None:
         """Mark the streams, with all their tries before them."""
-        self._for_each(_RETRY, lane, streams, at)
+        self._many([_script(_RETRY, lane, stream, at) for stream in streams])
 
     def note_error(self, lane: str, stream: str, error: str) -> None:
         """Say why a stream was set aside."""
-        self._redis.hset(keys.failures(keys.tag_of(stream)), f"{_ASIDE}{lane} {stream}", error)
+        key, field = _failure(lane, stream)
+        self._one("HSET", key, _ASIDE + field, error)
 
     def set_aside(self) -> list[tuple[str, str, str]]:
         """The lane, stream and last error of each job that is no longer tried."""
-        pipe = self._redis.pipeline(transaction=False)
-        for tag in keys.TAGS:
-            pipe.hgetall(keys.failures(tag))
         return sorted(
             (*field.decode().split(" ", 2)[1:], error.decode())
-            for failures in pipe.execute()
+            for failures in self._many([("HGETALL", keys.failures(tag)) for tag in keys.TAGS])
             for field, error in failures.items()
             if field.decode().startswith(_ASIDE)
         )
@@ -156,10 +129,25 @@ class Marks:
             self.retry(lane, [stream], now)
         return len(jobs)
 
-    def _for_each(self, script: str, lane: str, streams: Iterable[str], *more: object) -> list[int]:
-        pipe = self._redis.pipeline(transaction=False)
-        for stream in streams:
-            tag = keys.tag_of(stream)
-            touched = keys.due(tag, lane), keys.failures(tag)
-            pipe.eval(script, 2, *touched, stream, f"{lane} {stream}", *more)
-        return list(pipe.execute())
+    def _oldest(self, lanes: Iterable[str], now: int) -> list[tuple[int, str, str]]:
+        """The time, lane and tag of the first mark in each set, if it is due. Oldest first."""
+        places = [(lane, tag) for lane in lanes for tag in keys.TAGS]
+        firsts = self._many(
+            [("ZRANGE", keys.due(tag, lane), 0, 0, "WITHSCORES") for lane, tag in places]
+        )
+        return sorted(
+            (at, *place)
+            for place, first in zip(places, firsts, strict=True)
+            if first and (at := int(float(first[1]))) <= now
+        )
+
+
+def _failure(lane: str, stream: str) -> tuple[str, str]:
+    """The key and field that count a stream's tries."""
+    return keys.failures(keys.tag_of(stream)), f"{lane} {stream}"
+
+
+def _script(script: str, lane: str, stream: str, *more: str | int) -> RedisCommand:
+    failures, failure = _failure(lane, stream)
+    touched = keys.due(keys.tag_of(stream), lane), failures, keys.log(stream)
+    return "EVAL", script, len(touched), *touched, stream, failure, *more

@@ -28,8 +28,8 @@ class Store:
         self._redis = client
         batcher = Batcher(client)
         self.streams = Streams(client, batcher)
-        self.marks = Marks(client)
-        self.views = ViewStore(client)
+        self.marks = Marks(batcher)
+        self.views = ViewStore(client, batcher)
         self.data = Data(client, batcher)
         self.cache = Cache(client)
         self.signals = Signals(client)

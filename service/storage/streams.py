@@ -9,7 +9,7 @@ from domain.events import Event, event_reader
 from domain.log import Cause, Entry
 from service.storage import keys
 from service.storage.batching import Batcher
-from service.storage.connection import Client
+from service.storage.connection import Client, RedisCommand
 
 # A Lua error undoes nothing, so the checks come before any write. XADD would accept a gap.
 # The last entry's time is checked too: after a restore or a failover, a version can come twice.
@@ -56,16 +56,12 @@ class Streams:
 
     def read(self, stream: str, after: int = 0, limit: int | None = None) -> list[Entry]:
         count = () if limit is None else ("COUNT", limit)
-        rows = self._batcher.one("XRANGE", keys.log(stream), f"{after + 1}-0", "+", *count)
-        return [
-            Entry(
-                version,
-                int(row[b"at"]),
-                _reader(row[b"type"], row[b"v"])(row[b"data"]),
-                _read_cause(row[b"cause"]) if row[b"cause"] else None,
-            )
-            for version, (_, row) in enumerate(rows, start=after + 1)
-        ]
+        return _entries(self._batcher.one(*_reading(stream, after), *count), after)
+
+    def tails(self, after: Mapping[str, int]) -> list[list[Entry]]:
+        """Each stream from a version on, in one round trip."""
+        found = self._batcher.many([_reading(*each) for each in after.items()])
+        return list(map(_entries, found, after.values()))
 
     def count(self) -> int:
         return sum(self._redis.zcard(keys.logs(tag)) for tag in keys.TAGS)
@@ -77,6 +73,22 @@ class Streams:
             while names := self._redis.zrangebylex(keys.logs(tag), after, "+", 0, size):
                 yield [name.decode() for name in names]
                 after = b"(" + names[-1]
+
+
+def _reading(stream: str, after: int) -> RedisCommand:
+    return "XRANGE", keys.log(stream), f"{after + 1}-0", "+"
+
+
+def _entries(rows: Sequence[tuple[bytes, Mapping[bytes, bytes]]], after: int) -> list[Entry]:
+    return [
+        Entry(
+            version,
+            int(row[b"at"]),
+            _reader(row[b"type"], row[b"v"])(row[b"data"]),
+            _read_cause(row[b"cause"]) if row[b"cause"] else None,
+        )
+        for version, (_, row) in enumerate(rows, start=after + 1)
+    ]
 
 
 @cache

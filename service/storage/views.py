@@ -9,7 +9,8 @@ import msgspec
 
 from projections.views import SHAPE, Views
 from service.storage import keys
-from service.storage.connection import Client
+from service.storage.batching import Batcher
+from service.storage.connection import Client, RedisCommand
 
 # Each list is split by hash tag, so a view and its places on lists change in one step. The lists'
 # keys are built in the script: they share the view's slot, which is all that a cluster asks.
@@ -40,25 +41,20 @@ _encode = msgspec.json.encode
 
 
 class ViewStore:
-    def __init__(self, client: Client) -> None:
-        self._redis = client
+    def __init__(self, client: Client, batcher: Batcher) -> None:
+        self._redis, self._batcher = client, batcher
 
     def write(self, views: Mapping[str, Views]) -> None:
         """Write each stream's views whole, unless newer ones are there."""
-        pipe = self._redis.pipeline(transaction=False)
-        for stream, (version, documents, listings) in views.items():
-            packed = ((name, zlib.compress(_encode(doc))) for name, doc in documents.items())
-            prefix = keys.listing(keys.tag_of(stream), "")
-            values = stream, prefix, version, _encode(listings), "shape", SHAPE, *chain(*packed)
-            pipe.eval(_WRITE, 2, keys.view(stream), keys.log(stream), *values)
-        pipe.execute()
+        self._batcher.many([_writing(*each) for each in views.items()])
 
     def current(self, streams: Sequence[str], *names: str) -> list[list[Any] | None]:
         """Each stream's named documents, or None where they are behind or damaged."""
-        pipe = self._redis.pipeline(transaction=False)
+        asked: list[RedisCommand] = []
         for stream in streams:
-            pipe.xlen(keys.log(stream)).hmget(keys.view(stream), "version", "shape", *names)
-        answers = pipe.execute()
+            asked.append(("XLEN", keys.log(stream)))
+            asked.append(("HMGET", keys.view(stream), "version", "shape", *names))
+        answers = self._batcher.many(asked)
         return [
             _unpack(packed)
             if all(packed) and (version, shape) == (b"%d" % length, b"%d" % SHAPE)
@@ -127,6 +123,14 @@ class ViewStore:
                 stream, action = member.decode(), "remove" if remove else "find"
                 if self._redis.eval(_STRAY, 2, key, keys.view(stream), stream, name, action):
                     yield name, stream
+
+
+def _writing(stream: str, views: Views) -> RedisCommand:
+    prefix = keys.listing(keys.tag_of(stream), "")
+    values: list[str | bytes | int] = [stream, prefix, views.version, _encode(views.listings)]
+    for name, document in views.documents.items():
+        values += name, zlib.compress(_encode(document))
+    return "EVAL", _WRITE, 2, keys.view(stream), keys.log(stream), *values, "shape", SHAPE
 
 
 def _unpack(packed: Sequence[bytes]) -> list[Any] | None:

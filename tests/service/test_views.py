@@ -141,9 +141,9 @@ def test_a_stray_list_entry_is_not_shown_is_found_and_is_removed(sign_up, game, 
 
 
 def test_a_view_never_goes_back(aiko, ben, game, redis, velodrome, work):
-    old = velodrome.projector.project(stream_of(game))
+    old = velodrome.projector.project([stream_of(game)])
     play(game, aiko, ben)
     work()
     newest = stored_views(redis)
-    velodrome.store.views.write({stream_of(game): old})
+    velodrome.store.views.write(old)
     assert stored_views(redis) == newest

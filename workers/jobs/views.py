@@ -7,6 +7,6 @@ from service.wiring import Velodrome
 
 
 def update(velodrome: Velodrome, streams: Sequence[str]) -> dict[str, Done]:
-    views = {stream: velodrome.projector.project(stream) for stream in streams}
+    views = velodrome.projector.project(streams)
     velodrome.store.views.write(views)
     return {stream: Done(each.version) for stream, each in views.items()}

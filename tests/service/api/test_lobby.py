@@ -52,7 +52,8 @@ def test_a_move_leaves_a_games_place_in_the_lobby_alone(aiko, ben, clock, velodr
     began = clock()
     clock.advance(hours=1)
     play(game, aiko, ben)
-    assert velodrome.projector.project(stream_of(game["id"])).listings[lobby("active")] == began
+    [views] = velodrome.projector.project([stream_of(game["id"])]).values()
+    assert views.listings[lobby("active")] == began
 
 
 @pytest.mark.parametrize("query", ["cursor=x", "cursor=", "status=over", "game=go", "limit=101"])
