@@ -1,34 +1,32 @@
 """The Flask application: the API and the pages."""
 
+from collections.abc import Callable
 from datetime import timedelta
+from typing import Any
 
 from flask import Flask, Request, Response, request
-from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 
 from service.api.document import add_api
 from service.compression import compress
-from service.context import SAFE_METHODS
-from service.json_body import FastJson
+from service.context import SAFE_METHODS, Asked
+from service.json_body import LARGEST_BODY, FastJson
 from service.limits import limit_rates
 from service.observing import observe
 from service.problems import answer_errors, storage_error
+from service.protection import protected
 from service.sign_up import control_sign_up
 from service.storage.connection import STORAGE_ERRORS
 from service.web.site import add_pages
 from service.wiring import Velodrome
 
-LARGEST_BODY = 256 * 1024
-_POLICY = (
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'"
-)
 
+class _App(Flask):
+    request_class = Asked
 
-_PROTECTION = (
-    ("Content-Security-Policy", _POLICY),
-    ("X-Content-Type-Options", "nosniff"),
-    ("Referrer-Policy", "same-origin"),
-)
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """Nothing here is async, and asking about each view and hook slows every request."""
+        return func
 
 
 class _Cookies(SecureCookieSessionInterface):
@@ -38,9 +36,13 @@ class _Cookies(SecureCookieSessionInterface):
             return self.session_class()
         return super().open_session(app, request)
 
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        if session.accessed:
+            super().save_session(app, session, response)
+
 
 def create_app(velodrome: Velodrome) -> Flask:
-    app = Flask("service.web")
+    app = _App("service.web")
     app.extensions["velodrome"] = velodrome
     app.json, app.session_interface = FastJson(app), _Cookies()
     app.config.update(
@@ -69,15 +71,7 @@ def create_app(velodrome: Velodrome) -> Flask:
         return {"status": "ok"}
 
     app.after_request(compress)
-
-    @app.after_request
-    def protect(response: Response) -> Response:
-        headers = response.headers
-        for name, value in _PROTECTION:
-            headers.add(name, value)
-        headers.setdefault("Cache-Control", "no-store")
-        return response
-
+    app.wsgi_app = protected(app.wsgi_app)  # type: ignore[method-assign, assignment]
     return app
 
 

@@ -1,6 +1,7 @@
 """Sharing the web server's loop. Outside the web server, these change nothing."""
 
 from collections.abc import Callable
+from threading import Lock
 from typing import TypeVar
 
 import gevent
@@ -30,3 +31,9 @@ def give_way() -> None:
     """Let every other request that is ready take its next step."""
     if monkey.is_module_patched("socket"):
         gevent.sleep(0)
+
+
+def brief_lock() -> Lock:
+    """For a few lines that never wait. gevent's own lock costs several times as much."""
+    lock: Lock = monkey.get_original("_thread", "allocate_lock")()
+    return lock

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from hashlib import sha256
 
-from flask import current_app, g, request, session
+import msgspec
+from flask import Flask, Request, current_app, request, session
 from flask_wtf.csrf import validate_csrf
 from wtforms import ValidationError
 
@@ -19,8 +20,21 @@ CSRF_HEADER = "X-CSRFToken"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
 
+class Asked(Request):
+    """A request, with what has been learnt about it."""
+
+    parsed: object = None  # its JSON body, once a route has read it
+    holder: Player | None = None  # of its token
+    token_checked = False
+
+
+# Each use of one of Flask's proxies is five calls, and a move would make dozens.
+asked: Callable[[], Asked] = request._get_current_object  # type: ignore[attr-defined]
+_app: Callable[[], Flask] = current_app._get_current_object  # type: ignore[attr-defined]
+
+
 def velodrome() -> Velodrome:
-    found: Velodrome = current_app.extensions["velodrome"]
+    found: Velodrome = _app().extensions["velodrome"]
     return found
 
 
@@ -37,7 +51,7 @@ def spoken(words: object) -> str:
 
 def token() -> str | None:
     """A program's bearer token, or the one in a browser's cookie."""
-    if header := request.headers.get("Authorization"):
+    if header := asked().environ.get("HTTP_AUTHORIZATION"):
         scheme, _, given = header.partition(" ")
         return given.strip() if scheme.lower() == "bearer" else ""
     if "token" in session and request.method not in SAFE_METHODS:
@@ -46,13 +60,14 @@ def token() -> str | None:
 
 
 def viewer() -> Player | None:
-    if "viewer" not in g:
+    this = asked()
+    if not this.token_checked:
         given = token()
-        g.viewer = velodrome().players.holder_of(given) if given else None
-    found: Player | None = g.viewer
-    if not found and "Authorization" in request.headers:
+        this.holder = velodrome().players.holder_of(given) if given else None
+        this.token_checked = True
+    if not this.holder and "Authorization" in this.headers:
         raise Refusal("unauthenticated", "This token is unknown or has been revoked.")
-    return found
+    return this.holder
 
 
 def viewer_id() -> str | None:
@@ -67,14 +82,15 @@ def player() -> Player:
 
 
 def caller() -> Caller:
-    who, key = player().id, request.headers.get("Idempotency-Key")
+    this = asked()
+    who, key = player().id, this.environ.get("HTTP_IDEMPOTENCY_KEY")
     if not key:
         return Caller(who)
     if len(key) > 255:
         raise invalid("Idempotency-Key", say("At most {most} characters.", most=255))
     # Sorted, so that a retry which orders or spaces its JSON differently is still a repeat.
-    body = current_app.json.dumps(g.body, sort_keys=True).encode() if "body" in g else request.data
-    digest = sha256(request.path.encode() + body).hexdigest()[:10]
+    body = this.data if this.parsed is None else msgspec.json.encode(this.parsed, order="sorted")
+    digest = sha256(this.path.encode() + body).hexdigest()[:10]
     return Caller(who, Receipt(velodrome().seal("receipt", who, key), digest))
 
 

@@ -168,8 +168,7 @@ def _play(sitting: Sitting, player: str, request: Json) -> None:
     if request["expected_version"] != table.version:
         stale = Refusal("stale_version", "The game has moved on. Look at the board again.")
         raise stale.with_facts(version=table.version)
-    moving = not isinstance(commands[0], tuple(shape.makes for shape in c.SEAT_COMMANDS))
-    if moving and table.status == "active" and table.seats[seat].absent:
+    if table.seats[seat].absent and table.status == "active" and c.is_move(commands[0]):
         sitting.give(c.Reclaim(), player, seat)  # whoever moves is back
     for command in commands:
         require_in_play(sitting.table, seat)

@@ -7,6 +7,7 @@ from flask.json.provider import JSONProvider
 
 from domain.words import invalid, say
 
+LARGEST_BODY = 256 * 1024
 DEEPEST = 20
 
 
@@ -25,7 +26,7 @@ def read_json(body: bytes) -> Any:
         value = msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf"))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise invalid("body", say("This is not JSON: {error}", error=error)) from None
-    if too_deep(value):
+    if body.count(b"[") + body.count(b"{") > DEEPEST and too_deep(value):
         raise invalid("body", say("JSON may be nested {most} deep at most.", most=DEEPEST))
     return value
 

@@ -6,7 +6,7 @@ from functools import wraps
 from threading import Lock
 from typing import Any, NamedTuple
 
-from flask import Flask, Response, g, request
+from flask import Flask, Response, request
 
 from domain.words import Refusal
 from service.accounts import names
@@ -138,8 +138,7 @@ def _proven_player() -> str | None:
     try:
         return viewer_id()
     except Refusal:
-        g.pop("viewer", None)  # so that the route meets the same refusal, if it asks
-        return None
+        return None  # the route meets the same refusal, if it asks
 
 
 def _name_tried() -> str:

@@ -8,9 +8,9 @@ from http import HTTPMethod
 from time import perf_counter
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask, Request, Response, request
+from flask import Flask, Request, Response
 
-from service.context import SAFE_METHODS
+from service.context import SAFE_METHODS, asked
 from service.logs import REQUESTS, request_id
 from service.metrics import Metrics
 from service.wiring import Velodrome
@@ -39,14 +39,14 @@ def observe(app: Flask, velodrome: Velodrome) -> None:
 
     @app.after_request
     def record(response: Response) -> Response:
-        asked: Request = request._get_current_object()  # type: ignore[attr-defined]
+        this = asked()
         response.headers.add("X-Request-Id", request_id.get())
-        if asked.endpoint in _QUIET:
+        if this.endpoint in _QUIET:
             return response
-        seconds = perf_counter() - asked.environ[_BEGAN]
-        method, route = _route(asked)
+        seconds = perf_counter() - this.environ[_BEGAN]
+        method, route = _route(this)
         metrics.time_request(method, route, seconds)
-        if method not in SAFE_METHODS and asked.url_rule:
+        if method not in SAFE_METHODS and this.url_rule:
             metrics.count_command(method, route, _outcome(response))
         requests.info("%s %s %d %.1fms", method, route, response.status_code, seconds * 1000)
         return response
@@ -54,15 +54,15 @@ def observe(app: Flask, velodrome: Velodrome) -> None:
     app.wsgi_app = with_an_id  # type: ignore[method-assign]
     # Flask's own line names the path.
     app.log_exception = lambda exc_info: log.error(  # type: ignore[method-assign]
-        "%s %s failed", *_route(request), exc_info=exc_info
+        "%s %s failed", *_route(asked()), exc_info=exc_info
     )
 
 
-def _route(asked: Request) -> tuple[str, str]:
+def _route(this: Request) -> tuple[str, str]:
     """The pattern, since a path may hold a secret, and there is no end to the paths."""
-    if asked.url_rule:
-        return asked.method, asked.url_rule.rule
-    return asked.method if asked.method in _METHODS else "OTHER", "unmatched"
+    if this.url_rule:
+        return this.method, this.url_rule.rule
+    return this.method if this.method in _METHODS else "OTHER", "unmatched"
 
 
 def _outcome(response: Response) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from threading import Lock
 from typing import Generic, NamedTuple, TypeVar
 
 from cachetools import LRUCache
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 
 from domain.log import Entry, by_command
 from domain.words import Refusal
+from service.aside import brief_lock
 from service.storage.streams import Streams
 
 State = TypeVar("State")
@@ -45,7 +45,7 @@ class Replayer(Generic[State]):
     def __init__(self, streams: Streams, fold: Fold[State]) -> None:
         self._streams, self._fold = streams, fold
         self._cache: LRUCache[str, Loaded[State]] = LRUCache(CACHED_STREAMS)
-        self._lock = Lock()
+        self._lock = brief_lock()
 
     def find(self, stream: str) -> Loaded[State] | None:
         return self._caught_up([stream]).get(stream) or self._from_the_start(stream)

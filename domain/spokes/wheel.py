@@ -21,5 +21,5 @@ def in_reach(wheel: Wheel, marker: int | None) -> list[int]:
     """The slots to which the marker may move. It skips empty ones without counting them."""
     if marker is None:
         return [slot for slot in range(SLOTS) if wheel[slot]]
-    onwards = ((marker + step) % SLOTS for step in range(1, SLOTS + 1))
+    onwards = *range(marker + 1, SLOTS), *range(marker + 1)
     return [slot for slot in onwards if wheel[slot]][:REACH]

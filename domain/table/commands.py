@@ -88,6 +88,10 @@ _UNLISTED: list[type[Command]] = [Join, AddBot, Leave, Cancel, TimeOut, *get_arg
 SERVER_COMMANDS = {command.type: command for command in _UNLISTED}
 
 
+def is_move(command: Command) -> bool:
+    return all(type(command) is not shape.makes for shape in SEAT_COMMANDS)
+
+
 def read_command(game: Game[Any], data: object, field: str) -> Command:
     """Check a command that a seat sent: the game's own, or one that all games share."""
     shapes = {shape.makes.type: shape for shape in [*game.commands, *SEAT_COMMANDS]}

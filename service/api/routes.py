@@ -6,13 +6,13 @@ from typing import Any
 
 import flask_smorest
 import msgspec
-from flask import Response, g, request
+from flask import Response, request
 from marshmallow import EXCLUDE, Schema
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from domain.shapes import load
-from service.context import player
-from service.json_body import read_json
+from service.context import asked, player
+from service.json_body import LARGEST_BODY, read_json
 
 View = Callable[..., Any]
 
@@ -26,10 +26,10 @@ _IDEMPOTENCY_KEY = {
 
 def whole_body(largest: int | None = None) -> bytes:
     """The request's body. `largest` is for a route that takes more than the others."""
-    if largest:
-        request.max_content_length = largest
-    body = request.get_data()
-    if request.content_length is None and len(body) == request.max_content_length:
+    this = asked()
+    this.max_content_length = most = largest or LARGEST_BODY
+    body = this.get_data()
+    if len(body) == most and this.content_length is None:
         raise RequestEntityTooLarge  # Werkzeug cuts a chunked body short without a word
     return body
 
@@ -95,5 +95,5 @@ class Routes(flask_smorest.Blueprint):  # type: ignore[misc]
 
 def _json_body() -> Any:
     """Whatever the Content-Type says, since `curl -d` calls JSON a form."""
-    g.body = body = read_json(whole_body().strip() or b"{}")
+    asked().parsed = body = read_json(whole_body().strip() or b"{}")
     return body

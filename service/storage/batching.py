@@ -6,7 +6,7 @@ from typing import Any
 
 from redis import RedisError
 
-from service.aside import give_way
+from service.aside import brief_lock, give_way
 from service.storage.connection import Client, RedisCommand, exchange
 
 
@@ -22,7 +22,7 @@ class Batcher:
     """Whoever finds the line free takes everybody's errands along. Alone, nobody waits."""
 
     def __init__(self, client: Client) -> None:
-        self._redis, self._guard = client, Lock()
+        self._redis, self._guard = client, brief_lock()
         self._waiting: list[_Errand] = []
         self._busy = False
 

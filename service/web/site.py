@@ -1,6 +1,6 @@
 """The pages as a whole, and what every template can use."""
 
-from flask import Flask, g, request
+from flask import Flask, request
 from flask_wtf.csrf import generate_csrf
 from jinja2 import StrictUndefined
 
@@ -10,7 +10,7 @@ from projections import pictures
 from projections.language import LANGUAGES, translate
 from projections.names import BOT_LEVELS
 from service.accounts.players import Player
-from service.context import language, public_url, spoken, viewer
+from service.context import asked, language, public_url, spoken, viewer
 from service.storage.connection import STORAGE_ERRORS
 from service.web import (
     account,
@@ -69,7 +69,7 @@ def _gettext(text: str, /, **blanks: object) -> str:
 
 def _me() -> Player | None:
     if "Authorization" in request.headers or request.method != "GET":
-        return g.get("viewer")  # type: ignore[no-any-return]
+        return asked().holder
     try:
         return viewer()
     except STORAGE_ERRORS:  # the page that says so must still render

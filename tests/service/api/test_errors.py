@@ -5,7 +5,8 @@ from io import BytesIO
 
 import pytest
 
-from service.app import LARGEST_BODY, create_app
+from service.app import create_app
+from service.json_body import LARGEST_BODY
 from tests.support.client import Client, ok, play, refusal
 from workers.hosting.data_folder import DataFolder
 
