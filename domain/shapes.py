@@ -1,6 +1,6 @@
 """The marshmallow pieces with which input from outside is checked."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
 import msgspec
@@ -11,22 +11,40 @@ from domain.words import Refusal, invalid
 
 
 def whole(least: int | None = None, most: int | None = None, **options: Any) -> fields.Integer:
-    return fields.Integer(strict=True, validate=validate.Range(least, most), **options)
+    return _Whole(strict=True, validate=validate.Range(least, most), **options)
 
 
 def text(longest: int = 64, shortest: int = 1, **options: Any) -> fields.String:
-    return fields.String(validate=validate.Length(shortest, longest), **options)
+    return _Text(validate=validate.Length(shortest, longest), **options)
 
 
 def one_of(choices: Iterable[str], **options: Any) -> fields.String:
-    return fields.String(validate=validate.OneOf(list(choices)), **options)
+    return _Text(validate=validate.OneOf(list(choices)), **options)
 
 
 def many(item: fields.Field[Any], most: int, least: int = 0, **options: Any) -> fields.List[Any]:
     return Many(item, validate=validate.Length(least, most), **options)
 
 
-class Many(fields.List[Any]):
+class _FirstFault:
+    """A refusal names one fault, and gathering them all is half of what a field costs."""
+
+    validators: list[Callable[[Any], Any]]
+
+    def _validate(self, value: Any) -> None:
+        for check in self.validators:
+            check(value)
+
+
+class _Whole(_FirstFault, fields.Integer):
+    pass
+
+
+class _Text(_FirstFault, fields.String):
+    pass
+
+
+class Many(_FirstFault, fields.List[Any]):
     """A list that is measured before its items are read, so a huge one is refused at once."""
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> list[Any]:

@@ -8,9 +8,10 @@ from flask import Flask, Request, Response, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 
 from service.api.document import add_api
+from service.asked import LARGEST_BODY, Asked
 from service.compression import compress
-from service.context import SAFE_METHODS, Asked
-from service.json_body import LARGEST_BODY, FastJson
+from service.context import SAFE_METHODS
+from service.json_body import FastJson
 from service.limits import limit_rates
 from service.observing import observe
 from service.problems import answer_errors, storage_error

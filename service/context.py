@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from hashlib import sha256
 
-import msgspec
-from flask import Flask, Request, current_app, request, session
+from flask import Flask, current_app, request, session
 from flask_wtf.csrf import validate_csrf
+from msgspec.json import encode
 from wtforms import ValidationError
 
 from domain.events import Json
 from domain.words import Refusal, invalid, say
 from projections.language import LANGUAGES, speak
 from service.accounts.players import Player
+from service.asked import asked
 from service.caller import Caller
 from service.repository import Receipt
 from service.wiring import Velodrome
@@ -20,16 +21,6 @@ CSRF_HEADER = "X-CSRFToken"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
 
-class Asked(Request):
-    """A request, with what has been learnt about it."""
-
-    parsed: object = None  # its JSON body, once a route has read it
-    holder: Player | None = None  # of its token
-    token_checked = False
-
-
-# Each use of one of Flask's proxies is five calls, and a move would make dozens.
-asked: Callable[[], Asked] = request._get_current_object  # type: ignore[attr-defined]
 _app: Callable[[], Flask] = current_app._get_current_object  # type: ignore[attr-defined]
 
 
@@ -89,7 +80,7 @@ def caller() -> Caller:
     if len(key) > 255:
         raise invalid("Idempotency-Key", say("At most {most} characters.", most=255))
     # Sorted, so that a retry which orders or spaces its JSON differently is still a repeat.
-    body = this.data if this.parsed is None else msgspec.json.encode(this.parsed, order="sorted")
+    body = this.whole_body() if this.parsed is None else encode(this.parsed, order="sorted")
     digest = sha256(this.path.encode() + body).hexdigest()[:10]
     return Caller(who, Receipt(velodrome().seal("receipt", who, key), digest))
 

@@ -6,8 +6,8 @@ import msgspec
 from flask.json.provider import JSONProvider
 
 from domain.words import invalid, say
+from service.asked import asked
 
-LARGEST_BODY = 256 * 1024
 DEEPEST = 20
 
 
@@ -19,6 +19,13 @@ class FastJson(JSONProvider):
 
     def loads(self, s: str | bytes, **kwargs: Any) -> Any:
         return msgspec.json.decode(s)
+
+
+def json_body() -> Any:
+    """Whatever the Content-Type says, since `curl -d` calls JSON a form."""
+    this = asked()
+    this.parsed = read_json(this.whole_body().strip() or b"{}")
+    return this.parsed
 
 
 def read_json(body: bytes) -> Any:

@@ -13,7 +13,7 @@ from service.accounts import names
 from service.addresses import origin, read_proxies
 from service.allowance import HOUR, MINUTE, Allowance
 from service.context import viewer_id
-from service.json_body import read_json
+from service.json_body import json_body
 from service.quotas import Quotas
 from service.settings import Settings
 from service.storage.signals import HEARTBEAT_SECONDS
@@ -142,6 +142,6 @@ def _proven_player() -> str | None:
 
 
 def _name_tried() -> str:
-    body = read_json(request.get_data().strip() or b"{}")
+    body = json_body()
     name = body.get("name") if isinstance(body, dict) else None
     return names.plain(str(name)[:200])

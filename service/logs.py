@@ -2,7 +2,9 @@
 
 import logging
 import re
+import time
 from contextvars import ContextVar
+from functools import lru_cache
 
 REQUESTS = "velodrome.requests"
 request_id: ContextVar[str] = ContextVar("request_id", default="")
@@ -17,14 +19,18 @@ _SECRETS = re.compile(
 
 
 class Lines(logging.Formatter):
-    def __init__(self) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(name)s: %(request)s%(message)s")
-
     def format(self, record: logging.LogRecord) -> str:
-        request = request_id.get()
-        record.request = request and f"[{request}] "
-        line = super().format(record)
-        return line if record.name == REQUESTS else _SECRETS.sub(r"\1\2\3\4***", line)
+        if record.name == REQUESTS:
+            message = record.getMessage()
+        else:
+            message = _SECRETS.sub(r"\1\2\3\4***", super().format(record))
+        when, request = f"{_second(int(record.created))},{record.msecs:03.0f}", request_id.get()
+        return f"{when} {record.levelname} {record.name}: {request and f'[{request}] '}{message}"
+
+
+@lru_cache(1)
+def _second(since_1970: int) -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(since_1970))
 
 
 def start_logging() -> None:

@@ -10,7 +10,8 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Request, Response
 
-from service.context import SAFE_METHODS, asked
+from service.asked import asked
+from service.context import SAFE_METHODS
 from service.logs import REQUESTS, request_id
 from service.metrics import Metrics
 from service.wiring import Velodrome

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
+from domain.table.state import Table
 from projections import game, tournament
 from projections.views import Views
 from service.aside import aside
@@ -49,6 +50,10 @@ class Projector:
             for stream, state in self._replayers[kind].states(list(alike)).items():
                 views[stream] = projection.run(partial(projection.views, state))
         return views
+
+    def tables(self, streams: Sequence[str]) -> dict[str, Table]:
+        """For a job in the views' process, which has folded these games already."""
+        return {name: game.table for name, game in self._replayers["game"].states(streams).items()}
 
     def read(self, streams: Sequence[str], *names: str) -> list[list[Any]]:
         """Each stream's named documents, never older than the stream. Empty if it is unknown."""

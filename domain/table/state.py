@@ -95,10 +95,17 @@ def replay(table: Table | None, entries: Iterable[Entry]) -> Table:
 
 def evolve(table: Table, entry: Entry) -> Table:
     if type(entry.event) in e.TABLE_EVENTS:
-        table = _at_the_table(table, entry)
-    else:
-        table = _in_the_game(table, entry)
-    return replace(table, version=entry.version, updated_at=entry.at)
+        return replace(_at_the_table(table, entry), version=entry.version, updated_at=entry.at)
+    if entry.cause and entry.cause.seat is not None:
+        table = _playing_on(table, entry.cause.seat)
+    game = table.game
+    return replace(
+        table,
+        play=game.evolve(table.play, entry.event),
+        sealed=entry.version if game.luck(entry.event) else table.sealed,
+        version=entry.version,
+        updated_at=entry.at,
+    )
 
 
 def _created(entry: Entry) -> Table:
@@ -108,15 +115,12 @@ def _created(entry: Entry) -> Table:
     return Table(terms, (Seat(),) * terms.seats, play, entry.version, entry.at, entry.at)
 
 
-def _in_the_game(table: Table, entry: Entry) -> Table:
-    game = table.game
-    if entry.cause and entry.cause.seat is not None:
-        table = replace(table, takeback=None)  # playing on is an answer
-        if not table.mid_turn:
-            rewinds = table.rewinds | {entry.cause.seat: Rewind(table.version, table.play)}
-            table = replace(table, rewinds=rewinds, turns=table.turns + 1)
-    sealed = entry.version if game.luck(entry.event) else table.sealed
-    return replace(table, play=game.evolve(table.play, entry.event), sealed=sealed)
+def _playing_on(table: Table, seat: int) -> Table:
+    """It turns down any takeback. A new turn is also a place to which one can go back."""
+    if table.mid_turn:
+        return replace(table, takeback=None)
+    rewinds = table.rewinds | {seat: Rewind(table.version, table.play)}
+    return replace(table, takeback=None, rewinds=rewinds, turns=table.turns + 1)
 
 
 def _at_the_table(table: Table, entry: Entry) -> Table:

@@ -11,7 +11,8 @@ from domain.shapes import one_of, text, whole
 from projections.board import board_view
 from projections.names import BOT_LEVELS
 from service.api.game_shapes import LAST_VERSION, GameShape, InviteShape
-from service.api.routes import Routes, whole_body
+from service.api.routes import Routes
+from service.asked import asked
 from service.context import caller, velodrome, viewer_id
 from service.quotas import one_more_today, require_room
 from service.showing import shown_game
@@ -45,7 +46,7 @@ def export(query: Json, game: str) -> Response:
 @routes.on("POST /games/import", GameShape, status=201, idempotent=True, requestBody=_A_RECORD)
 def take_in() -> Json:
     """Judge a record again, and keep it as a read-only, unrated game."""
-    file = whole_body(LARGEST_RECORD)
+    file = asked().whole_body(LARGEST_RECORD)
     me = caller()
     with one_more_today(me, "game"):
         game, table = velodrome().records.take_in(me, file)

@@ -8,11 +8,10 @@ import flask_smorest
 import msgspec
 from flask import Response, request
 from marshmallow import EXCLUDE, Schema
-from werkzeug.exceptions import RequestEntityTooLarge
 
 from domain.shapes import load
-from service.context import asked, player
-from service.json_body import LARGEST_BODY, read_json
+from service.context import player
+from service.json_body import json_body
 
 View = Callable[..., Any]
 
@@ -22,16 +21,6 @@ _IDEMPOTENCY_KEY = {
     "schema": {"type": "string", "maxLength": 255},
     "description": "A repeat with the same key gets the first answer again, and changes nothing.",
 }
-
-
-def whole_body(largest: int | None = None) -> bytes:
-    """The request's body. `largest` is for a route that takes more than the others."""
-    this = asked()
-    this.max_content_length = most = largest or LARGEST_BODY
-    body = this.get_data()
-    if len(body) == most and this.content_length is None:
-        raise RequestEntityTooLarge  # Werkzeug cuts a chunked body short without a word
-    return body
 
 
 class Routes(flask_smorest.Blueprint):  # type: ignore[misc]
@@ -78,7 +67,7 @@ class Routes(flask_smorest.Blueprint):  # type: ignore[misc]
             def respond(**path_values: Any) -> Response:
                 if not public:
                     player()
-                given = [load(body_shape, _json_body(), "")] if body_shape else []
+                given = [load(body_shape, json_body(), "")] if body_shape else []
                 given += [load(query_shape, request.args.to_dict(), "")] if query_shape else []
                 found = view(*given, **path_values)
                 if isinstance(found, Response):
@@ -91,9 +80,3 @@ class Routes(flask_smorest.Blueprint):  # type: ignore[misc]
             return view
 
         return declare
-
-
-def _json_body() -> Any:
-    """Whatever the Content-Type says, since `curl -d` calls JSON a form."""
-    asked().parsed = body = read_json(whole_body().strip() or b"{}")
-    return body

@@ -9,9 +9,10 @@ from domain.events import Json
 from domain.shapes import text
 from domain.words import say
 from projections.tournament import entrants
-from service.api.routes import Routes, whole_body
+from service.api.routes import Routes
 from service.api.tournament_shapes import EntrantsShape
 from service.aside import aside
+from service.asked import asked
 from service.context import caller, player, velodrome
 from service.tournaments import sheets
 from service.tournaments.desk import require_admin
@@ -42,7 +43,7 @@ def import_roster(query: Json, tournament: str) -> Json:
     desk = velodrome().desk
     t = desk.load(tournament)
     require_admin(t.admins, player().id)
-    file = whole_body(LARGEST_ROSTER)
+    file = asked().whole_body(LARGEST_ROSTER)
     encoding = query["encoding"] or request.mimetype_params.get("charset")
     people = aside(lambda: read_roster(file, encoding))
     if t.play == "online":

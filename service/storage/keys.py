@@ -4,11 +4,14 @@ A stream's name is `kind:id`. Its log, its views, its marks and its places on li
 hash tag, so one script can change them together on a Redis Cluster.
 """
 
+from functools import lru_cache
 from zlib import crc32
 
 # One in the middle of each sixteenth of the cluster's slots.
 TAGS = "u0 qp dj wz d2 pv uh iy ly h9 uv q6 9s qn dt ha".split()  # noqa: SIM905
 CHANNEL = "velodrome:moved"
+
+_remembered = lru_cache(4096)  # for the keys that every move spells out
 
 
 def tag_of(name: str) -> str:
@@ -19,6 +22,7 @@ def key(tag: str, rest: str) -> str:
     return f"velodrome:{{{tag}}}:{rest}"
 
 
+@_remembered
 def log(stream: str) -> str:
     return key(tag_of(stream), f"log:{stream}")
 
@@ -56,6 +60,7 @@ def cache(name: str) -> str:
     return key(tag_of(name), f"cache:{name}")
 
 
+@_remembered
 def data(name: str) -> str:
     """A hash that can't be rebuilt and lives outside the streams: an account, a chat."""
     return key(tag_of(name), f"data:{name}")

@@ -18,7 +18,7 @@ SECTIONS = {
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", help=f"any of: {', '.join(SECTIONS)}; all by default")
 parser.add_argument("--rounds", type=int, default=3, help="how often each measure is repeated")
-parser.add_argument("--races", type=int, default=96, help="in each round of turns")
+parser.add_argument("--races", type=int, default=320, help="in each round of turns")
 parser.add_argument("--web-processes", type=int, default=2)
 options = parser.parse_args()
 if unknown := set(options.sections) - set(SECTIONS):

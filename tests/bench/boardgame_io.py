@@ -7,12 +7,13 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from tests.support.cluster import free_ports
 
 PEER = Path(__file__).parent / "peer"
+WARM_UP_MATCHES = 64
 
 
 def missing():
@@ -28,9 +29,8 @@ def missing():
     return None
 
 
-@contextmanager
-def peer():
-    """Yields a function that plays so many matches, and returns the moves a second."""
+def moves_a_second(matches):
+    """On a fresh server: after two minutes it rereads its files, and dies of a half-written one."""
     [port] = free_ports(1)
     environment = os.environ | {"NODE_ENV": "production"}
     with (
@@ -45,11 +45,12 @@ def peer():
 
         def play(matches):
             load = ["node", "load.js", *map(str, (port, server.pid, matches, 32))]
-            return json.loads(subprocess.check_output(load, cwd=PEER))["moves_per_s"]
+            return json.loads(subprocess.check_output(load, cwd=PEER, timeout=100))["moves_per_s"]
 
         try:
             _wait_for(port)
-            yield play
+            play(WARM_UP_MATCHES)
+            return play(matches)
         finally:
             server.terminate()
 

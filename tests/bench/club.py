@@ -69,12 +69,18 @@ class Club:
 
     def processes(self, part=""):
         """The server's processes whose command line holds `part`."""
-        found, queue = [], [self.server.process.pid]
-        for pid in queue:
-            queue += Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-            if part in Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " "):
-                found.append(int(pid))
-        return found
+        return [
+            pid
+            for pid in family(self.server.process.pid)
+            if part in Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
+        ]
+
+
+def family(parent):
+    found = [parent]
+    for pid in found:
+        found += map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())
+    return found
 
 
 def cpu_ms(pids):

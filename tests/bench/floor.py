@@ -23,7 +23,7 @@ def app():
 
 @contextmanager
 def floor(redis_url, processes):
-    """Yields its port."""
+    """Yields its port and process id."""
     with socket.create_server(("127.0.0.1", 0), backlog=2048) as listener:
         command = [sys.executable, "-m", "gunicorn", "tests.bench.floor:app()", "-k", "gevent"]
         command += [
@@ -40,6 +40,6 @@ def floor(redis_url, processes):
             command, env=environment, pass_fds=[listener.fileno()], cwd=Path(__file__).parents[2]
         ) as server:
             try:
-                yield listener.getsockname()[1]
+                yield listener.getsockname()[1], server.pid
             finally:
                 server.terminate()

@@ -2,15 +2,15 @@
 
 import time
 from collections import defaultdict
-from contextlib import ExitStack
 
 from service import lanes
 from tests.bench import boardgame_io, wire
-from tests.bench.club import club, cpu_ms
+from tests.bench.club import club, cpu_ms, family
 from tests.bench.figures import ratio, spread
 from tests.bench.floor import floor
 
-PARTS = {"web": "part web", "Redis": "redis-server", "everything": ""}
+WARM_UP_RACES = 64
+_BODY = {"expected_version": 12, "command": {"type": "take_turn", "route": ["a1"] * 5}}
 
 
 def turns_a_second(here, races):
@@ -22,36 +22,55 @@ def turns_a_second(here, races):
     return answered / (time.perf_counter() - began)
 
 
+def _appends_a_second(port, races):
+    scripts = [[wire.request(f"/{race.id}", "token", _BODY)] * len(race.requests) for race in races]
+    began = time.perf_counter()
+    return wire.play(port, scripts) / (time.perf_counter() - began)
+
+
+def _costed(measure, target, races, parts):
+    """The rate, and the milliseconds of processor time that each part spent on a request."""
+
+    def spent():
+        return {name: cpu_ms(pids) for name, pids in parts.items()} | {
+            "the client": 1000 * time.process_time()
+        }
+
+    before, rate = spent(), measure(target, races)
+    requests = sum(len(race.requests) for race in races)
+    return rate, {name: (after - before[name]) / requests for name, after in spent().items()}
+
+
 def report(options):
+    if no_peer := boardgame_io.missing():
+        yield f"Skipping boardgame.io: {no_peer}."
     rates, costs = defaultdict(list), defaultdict(list)
-    with ExitStack() as stack:
-        here = stack.enter_context(club(options.web_processes))
-        floor_port = stack.enter_context(floor(here.redis_url, options.web_processes))
-        if skipped := boardgame_io.missing():
-            yield f"Skipping boardgame.io: {skipped}."
-        peer = None if skipped else stack.enter_context(boardgame_io.peer())
-        body = {"expected_version": 12, "command": {"type": "take_turn", "route": ["a1"] * 5}}
-        for _ in range(1 + options.rounds):
+    with (
+        club(options.web_processes) as here,
+        floor(here.redis_url, options.web_processes) as (floor_port, floor_pid),
+    ):
+        races = [here.race() for _ in range(WARM_UP_RACES)]
+        turns_a_second(here, races)
+        _appends_a_second(floor_port, races)
+        web, redis = here.processes("part web"), here.processes("redis-server")
+        workers = set(here.processes()) - {*web, *redis}
+        contenders = {
+            "Velodrome": (turns_a_second, here, {"web": web, "workers": workers}),
+            "the floor": (_appends_a_second, floor_port, {"web": family(floor_pid)}),
+        }
+        for _ in range(options.rounds):
             races = [here.race() for _ in range(options.races)]
-            here.catch_up()
-            before = {name: cpu_ms(here.processes(part)) for name, part in PARTS.items()}
-            rates["Velodrome"].append(turns_a_second(here, races))
-            for name, part in PARTS.items():
-                spent = cpu_ms(here.processes(part)) - before[name]
-                costs[name].append(spent / sum(len(race.requests) for race in races))
-            appends = [
-                [wire.request(f"/{race.id}", "token", body)] * len(race.requests) for race in races
-            ]
-            began = time.perf_counter()
-            rates["the floor"].append(
-                wire.play(floor_port, appends) / (time.perf_counter() - began)
-            )
-            if peer:
-                rates["boardgame.io"].append(peer(options.races))
-    rates = {name: values[1:] for name, values in rates.items()}  # the first round warms up
+            if not no_peer:
+                rates["boardgame.io"].append(boardgame_io.moves_a_second(options.races))
+            for name, (measure, target, parts) in contenders.items():
+                here.catch_up()
+                rate, spent = _costed(measure, target, races, parts | {"Redis": redis})
+                rates[name].append(rate)
+                for part, each in spent.items():
+                    costs[name, part].append(each)
     for name, values in rates.items():
         yield f"{name}: {spread(values)} a second"
-    for name in list(rates)[1:]:
+    for name in sorted(set(rates) - {"Velodrome"}):
         yield f"Velodrome / {name}: {ratio(rates['Velodrome'], rates[name])}"
-    for name, values in costs.items():
-        yield f"CPU per turn, {name}: {spread(values[1:], 2)} ms"
+    for (name, part), values in costs.items():
+        yield f"CPU per request to {name}, in {part}: {spread(values, 2)} ms"
