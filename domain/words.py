@@ -48,3 +48,7 @@ class Refusal(Exception):
 def invalid(field: str, reason: Say | str) -> Refusal:
     refusal = Refusal("invalid_request", "{field}: {reason}", field=field, reason=reason)
     return refusal.with_facts(field=field)
+
+
+def not_found() -> Refusal:
+    return Refusal("not_found", "There is nothing at this address.")

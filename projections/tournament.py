@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 from domain.events import Json, plain
@@ -80,7 +79,7 @@ def rounds(t: Tournament) -> Iterator[Json]:
     met = Counter[tuple[str, str]]()
     for round_ in t.rounds:
         tables = [heat.entrants for heat in round_.heats]
-        pairs = [pair for table in tables for pair in combinations(sorted(table), 2)]
+        pairs = drawing.pairs_at(*tables)
         yield {
             "number": round_.number,
             "stage": round_.stage,
@@ -92,7 +91,7 @@ def rounds(t: Tournament) -> Iterator[Json]:
             "go_on": round_.go_on,
             "through": _through(t, round_),
             "rematches": sum(pair in met for pair in pairs),
-            "clashes": drawing.clashes(t, tables),
+            "clashes": sum(len(drawing.clashes(t, table)) for table in tables),
         }
         met.update(pairs)
 

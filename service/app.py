@@ -8,15 +8,15 @@ from flask import Flask, Request, Response, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 
 from service.api.document import add_api
-from service.asked import LARGEST_BODY, Asked
-from service.compression import compress
-from service.context import SAFE_METHODS
-from service.json_body import FastJson
-from service.limits import limit_rates
-from service.observing import observe
-from service.problems import answer_errors, storage_error
-from service.protection import protected
-from service.sign_up import control_sign_up
+from service.http.asked import LARGEST_BODY, Asked
+from service.http.compression import compress
+from service.http.context import SAFE_METHODS
+from service.http.json_body import FastJson
+from service.http.limits import limit_rates
+from service.http.observing import observe
+from service.http.problems import answer_errors, storage_error
+from service.http.protection import protected
+from service.http.sign_up import control_sign_up
 from service.storage.connection import STORAGE_ERRORS
 from service.web.site import add_pages
 from service.wiring import Velodrome

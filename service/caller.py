@@ -3,7 +3,15 @@
 import secrets
 from typing import NamedTuple
 
-from service.repository import Receipt
+
+class Receipt(NamedTuple):
+    """Hashes of an idempotency key with its player, and of the request that came with it."""
+
+    key: str
+    request: str
+
+    def __str__(self) -> str:
+        return f"{self.key}.{self.request}"
 
 
 class Caller(NamedTuple):

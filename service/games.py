@@ -13,9 +13,9 @@ from domain.table.events import GameCreated
 from domain.table.play import acting_seat, as_if_waiting_for, require_in_play
 from domain.table.sitting import Sitting
 from domain.table.state import Table
-from domain.words import Refusal, invalid, say
-from service.caller import Caller
-from service.repository import Receipt, Repository, not_found
+from domain.words import Refusal, invalid, not_found, say
+from service.caller import Caller, Receipt
+from service.repository import Repository
 from service.seal import Seal
 
 Act = Callable[[Sitting], None]

@@ -11,7 +11,7 @@ from projections.views import Views
 from service.aside import aside
 from service.lanes import VIEWS
 from service.ratings import Ratings
-from service.repository import Fold, Replayer
+from service.replayer import Fold, Replayer
 from service.storage.store import Store
 
 T = TypeVar("T")

@@ -8,13 +8,13 @@ from cachetools import FIFOCache
 from domain.events import Json
 from domain.log import Entry
 from domain.table.state import Table
+from domain.words import not_found
 from projections import listings
 from projections.board import board_view, seats_of, waits_on
 from projections.timeline import Timeline
 from service.bookmarks import Bookmark, cut_page
 from service.games import Games, id_of, stream_of
 from service.projector import Projector
-from service.repository import not_found
 from service.storage.store import Store
 from service.timelines import Timelines
 

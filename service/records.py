@@ -13,14 +13,13 @@ from domain.table import commands as c
 from domain.table import events as e
 from domain.table.fork import fork
 from domain.table.state import Table
-from domain.words import Refusal, invalid, say
+from domain.words import Refusal, invalid, not_found, say
 from projections.record import open_record, record_of
 from service.accounts import names
 from service.accounts.players import Players
 from service.aside import aside
 from service.caller import Caller
 from service.games import Games, stream_of
-from service.repository import not_found
 from service.storage.streams import Streams
 
 

@@ -7,10 +7,11 @@ from cachetools import LRUCache
 
 from domain.log import Entry
 from domain.table.state import Table, evolve
+from domain.words import not_found
 from projections import timeline
 from projections.timeline import SPACING, Timeline
 from service.aside import aside
-from service.repository import Replayer, not_found
+from service.replayer import Replayer
 from service.storage.streams import Streams
 
 CACHED_TIMELINES = 100  # each holds many tables

@@ -15,6 +15,8 @@ from domain.tournament.pairing.swiss import swiss
 from domain.tournament.state import Tournament
 from domain.words import Refusal
 
+Pair = tuple[str, str]
+
 
 def present(t: Tournament) -> list[str]:
     """Who may be paired, best seed first."""
@@ -93,15 +95,18 @@ def club_of(t: Tournament, entrant: str) -> str | None:
     return (t.entrants[entrant].club or "").casefold() or None if t.terms.clubs_apart else None
 
 
-def clashes(t: Tournament, tables: Sequence[Sequence[str]]) -> int:
-    """Pairs that share a table though they were to be kept apart."""
+def clashes(t: Tournament, table: Sequence[str]) -> list[Pair]:
+    """The pairs at a table who were to be kept apart."""
     apart = set(t.apart)
-    return sum(
-        (one, other) in apart
-        or (club_of(t, one) is not None and club_of(t, one) == club_of(t, other))
-        for table in tables
-        for one, other in combinations(sorted(table), 2)
-    )
+    return [
+        (one, other)
+        for one, other in pairs_at(table)
+        if (one, other) in apart or (club_of(t, one) and club_of(t, one) == club_of(t, other))
+    ]
+
+
+def pairs_at(*tables: Sequence[str]) -> list[Pair]:
+    return [pair for table in tables for pair in combinations(sorted(table), 2)]
 
 
 def _draw_stage(t: Tournament, number: int, random: Random) -> e.RoundDrawn:

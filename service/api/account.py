@@ -5,14 +5,13 @@ from marshmallow import Schema, fields
 
 from domain.events import Json
 from domain.shapes import text
-from domain.words import Refusal
+from domain.words import Refusal, not_found
 from service.accounts import my_data, names, passwords, tokens
 from service.api.game_shapes import GameListShape
 from service.api.players import MeShape, SignedInShape
 from service.api.routes import Routes
-from service.context import drop_cookie, keep_signed_in, player, token, velodrome
-from service.repository import not_found
-from service.showing import shown_games
+from service.http.context import drop_cookie, keep_signed_in, player, token, velodrome
+from service.showing.games import shown_games
 
 routes = Routes("account", "Passwords, sign-ins, tokens and my data")
 

@@ -7,7 +7,7 @@ from domain.shapes import text
 from projections.timestamps import written
 from service.api.game_shapes import moment
 from service.api.routes import Routes
-from service.context import player, spoken, velodrome
+from service.http.context import player, spoken, velodrome
 from service.notices.attempt import Failure
 from service.tournaments.announcements import Announcer, Miss
 from service.tournaments.desk import require_admin

@@ -7,16 +7,16 @@ from marshmallow import Schema, fields
 
 from domain.events import Json
 from domain.shapes import text
-from domain.words import Refusal
+from domain.words import Refusal, not_found
 from projections.board import seats_of
 from projections.timestamps import written
 from service.api.event_stream import event, server_sent
-from service.api.game_shapes import InviteShape, PersonShape, moment, number
+from service.api.game_shapes import PersonShape, moment
 from service.api.routes import Routes
 from service.chat import LONGEST_MESSAGE
-from service.context import caller, player, velodrome, viewer_id
-from service.repository import not_found
-from service.showing import person
+from service.http.context import caller, player, velodrome, viewer_id
+from service.http.queries import InviteShape, number
+from service.showing.games import person
 from service.storage.chat import Message
 
 routes = Routes("chat", "Chat at a table. Its players write; whoever may see the game may read")

@@ -5,12 +5,13 @@ from flask import Response
 from domain.events import Json
 from projections.board import board_view
 from service.api import coaching_shapes as shapes
-from service.api.game_shapes import GameShape, InviteShape
+from service.api.game_shapes import GameShape
 from service.api.routes import Routes
-from service.coaching import showing
 from service.coaching.daily import Daily, today
-from service.context import caller, player, velodrome
-from service.showing import shown_game
+from service.http.context import caller, player, velodrome
+from service.http.queries import InviteShape
+from service.showing import coaching as showing
+from service.showing.games import shown_game
 
 routes = Routes("coaching", "Hints, reviews and the daily solo")
 

@@ -4,11 +4,11 @@ from marshmallow import Schema, fields
 
 from domain.events import Json
 from domain.shapes import many
+from domain.words import not_found
 from service.api.game_shapes import by_game
 from service.api.routes import Routes
-from service.context import player, velodrome
-from service.repository import not_found
-from service.showing import shown_draft
+from service.http.context import player, velodrome
+from service.showing.games import shown_draft
 
 routes = Routes("drafts", "A private draft of my next turn. It is never played for me")
 

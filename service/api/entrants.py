@@ -11,9 +11,9 @@ from service.accounts import names
 from service.api import tournament_shapes as shapes
 from service.api.routes import Routes
 from service.api.tournament_shapes import EntrantShape, ReasonShape
-from service.context import caller, player, velodrome
+from service.http.context import caller, player, velodrome
+from service.showing.tournaments import read, shown_entrants, shown_tournament
 from service.tournaments.desk import LONGEST_NAME, Rule
-from service.tournaments.showing import read, shown_entrants, shown_tournament
 
 routes = Routes("entrants", "Who takes part in a tournament")
 

@@ -10,7 +10,7 @@ from domain.events import Json
 from domain.log import Entry
 from domain.shapes import load
 from service.api.game_shapes import EventsQueryShape
-from service.context import velodrome
+from service.http.context import velodrome
 from service.storage.connection import STORAGE_ERRORS
 
 

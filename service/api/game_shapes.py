@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, post_load, validate, validates_schema
+from marshmallow import Schema, ValidationError, fields, post_load, validates_schema
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.shapes import Flag, many, one_of, text, whole
+from domain.shapes import Flag, many, one_of, whole
 from domain.table.clock import ClockTerms
 from projections.names import BOT_LEVELS
+from service.http.queries import LAST_VERSION, InviteShape, number
 
-LAST_VERSION = 2**31
 YEAR = 366 * 86_400
 
 
@@ -19,11 +19,6 @@ def by_game(component: str, **options: Any) -> fields.Dict:
     return fields.Dict(
         metadata={"allOf": [{"$ref": f"#/components/schemas/{component}"}]}, **options
     )
-
-
-def number(least: int = 0, most: int = LAST_VERSION, **options: Any) -> fields.Integer:
-    """A number in a query string."""
-    return fields.Integer(validate=validate.Range(least, most), **options)
 
 
 def moment(**options: Any) -> fields.DateTime:
@@ -54,10 +49,6 @@ class NewGameShape(Schema):
     bots = many(
         one_of(BOT_LEVELS), 11, load_default=list, metadata={"description": "Seated at once."}
     )
-
-
-class InviteShape(Schema):
-    invite = text(load_default=None, shortest=0)
 
 
 class NewBotShape(Schema):
@@ -91,10 +82,6 @@ class HistoryQueryShape(InviteShape):
 class EventsQueryShape(InviteShape):
     after = number(load_default=0)
     limit = number(1, load_default=1000, metadata={"description": "A page holds 1000 at most."})
-
-
-class VersionQueryShape(InviteShape):
-    version = number(load_default=None)
 
 
 class PersonShape(Schema):
@@ -212,3 +199,11 @@ class HistoryShape(Schema):
 
 class TerrainShape(Schema):
     terrain = fields.Dict(required=True)
+
+
+class GamePageShape(GameListShape):
+    next = fields.String(
+        required=True,
+        allow_none=True,
+        metadata={"description": "Null on the last page only: an earlier one may be short."},
+    )

@@ -7,10 +7,11 @@ from projections.log import entry_json
 from service.api import game_shapes as shapes
 from service.api.game_shapes import GameShape
 from service.api.routes import Routes
-from service.context import caller, player, velodrome
-from service.quotas import require_room
+from service.http.context import caller, player, velodrome
+from service.http.queries import InviteShape
+from service.http.quotas import require_room
 from service.rematch import find_rematch, rematch
-from service.showing import outcome_of, shown_game
+from service.showing.games import outcome_of, shown_game
 
 routes = Routes("games", "Starting and playing games")
 
@@ -24,7 +25,7 @@ def create(body: Json) -> Json:
     return shown_game(game, board_view(table))
 
 
-@routes.on("POST /games/<game>/join", GameShape, body=shapes.InviteShape, idempotent=True)
+@routes.on("POST /games/<game>/join", GameShape, body=InviteShape, idempotent=True)
 def join(body: Json, game: str) -> Json:
     """Take the lowest free seat. A full game starts."""
     me = caller()

@@ -8,7 +8,7 @@ from domain.shapes import whole
 from projections.timestamps import stored
 from service.api.game_shapes import moment
 from service.api.routes import Routes
-from service.context import player, velodrome
+from service.http.context import player, velodrome
 
 routes = Routes("holidays", "Days on which my clocks stand still, in games that allow it")
 

@@ -5,14 +5,12 @@ from marshmallow import Schema, fields
 from domain.catalogue import GAMES
 from domain.events import Json
 from domain.shapes import one_of
-from projections.timestamps import written
-from service.accounts.players import account_of
-from service.api.game_shapes import PersonShape, moment
-from service.api.paging import GamePageShape, PageQueryShape, shown_page
+from service.api.game_shapes import GamePageShape, PersonShape, moment
 from service.api.routes import Routes
-from service.context import player as me
-from service.context import velodrome, viewer_id
-from service.repository import not_found
+from service.http.context import player as me
+from service.http.context import velodrome, viewer_id
+from service.http.queries import PageQueryShape
+from service.showing.lobby import shown_page, shown_profile
 
 routes = Routes("lobby", "Finding games and players")
 
@@ -62,10 +60,3 @@ def finished_games(query: Json, player: str) -> Json:
     return shown_page(
         velodrome().reading.finished_by(player, viewer_id(), query["limit"], query["cursor"])
     )
-
-
-def shown_profile(player: str) -> Json:
-    name, created_at = velodrome().store.data.get(account_of(player), "name", "created_at")
-    if not name:
-        raise not_found()
-    return {"id": player, "name": name, "created_at": written(int(created_at or 0))}

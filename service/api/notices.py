@@ -1,8 +1,6 @@
 """Routes for notices, mail addresses and forgotten passwords."""
 
 import re
-from functools import cache
-from zoneinfo import available_timezones
 
 from marshmallow import Schema, ValidationError, fields
 
@@ -11,19 +9,14 @@ from domain.shapes import Flag, one_of, text
 from domain.words import say
 from projections.language import LANGUAGES
 from service.api.routes import Routes
-from service.context import language, player, public_url, spoken, velodrome
+from service.http.context import language, player, public_url, spoken, velodrome
 from service.notices.formats import FORMATS
 from service.notices.occasions import KINDS
-from service.notices.preferences import CHANNELS
+from service.notices.preferences import CHANNELS, time_zones
 
 routes = Routes("notices", "Notices by mail and webhook")
 
 _ADDRESS = r"^[A-Za-z0-9_+'-]+(\.[A-Za-z0-9_+'-]+)*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+$"
-
-
-@cache
-def time_zones() -> list[str]:
-    return sorted(available_timezones() - {"localtime", "Factory"})
 
 
 def _known_zone(name: str) -> None:

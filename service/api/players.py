@@ -5,10 +5,11 @@ from marshmallow import Schema, fields
 from domain.events import Json
 from domain.shapes import text
 from service.accounts import my_data, passwords
-from service.api.game_shapes import GameListShape, PersonShape, number
+from service.api.game_shapes import GameListShape, PersonShape
 from service.api.routes import Routes
-from service.context import drop_cookie, keep_signed_in, player, velodrome
-from service.showing import my_games
+from service.http.context import drop_cookie, keep_signed_in, player, velodrome
+from service.http.queries import number
+from service.showing.games import my_games
 
 routes = Routes("players", "Players and their games")
 

@@ -10,12 +10,13 @@ from domain.record.file import RecordShape
 from domain.shapes import one_of, text, whole
 from projections.board import board_view
 from projections.names import BOT_LEVELS
-from service.api.game_shapes import LAST_VERSION, GameShape, InviteShape
+from service.api.game_shapes import GameShape
 from service.api.routes import Routes
-from service.asked import asked
-from service.context import caller, velodrome, viewer_id
-from service.quotas import one_more_today, require_room
-from service.showing import shown_game
+from service.http.asked import asked
+from service.http.context import caller, velodrome, viewer_id
+from service.http.queries import LAST_VERSION, InviteShape
+from service.http.quotas import one_more_today, require_room
+from service.showing.games import shown_game
 
 routes = Routes("records", "A game as one file, and playing on from any point")
 

@@ -1,48 +1,27 @@
 """Routes for looking back: a game's timeline, its pictures, and the archive."""
 
-from datetime import UTC, date, datetime, time
-
 from flask import Response
-from marshmallow import Schema, ValidationError, fields, validates_schema
+from marshmallow import Schema, fields
 
-from domain.catalogue import GAMES
 from domain.events import Json
-from domain.shapes import one_of, text
+from domain.words import not_found
 from projections import pictures
 from projections.chart import draw_chart
 from projections.names import seat_names
 from projections.preview import as_png
-from projections.timestamps import stored
-from service.api.game_shapes import InviteShape, VersionQueryShape
-from service.api.paging import GamePageShape, PageQueryShape, shown_page
+from service.api.game_shapes import GamePageShape
 from service.api.routes import Routes
 from service.aside import aside
-from service.context import language, spoken, velodrome, viewer_id
-from service.reading import Page, Search
-from service.repository import not_found
-from service.showing import names_at
+from service.http.context import language, spoken, velodrome, viewer_id
+from service.http.queries import (
+    ArchiveQueryShape,
+    InviteShape,
+    VersionQueryShape,
+)
+from service.showing.games import names_at
+from service.showing.lobby import shown_archive
 
 routes = Routes("replay", "Replays and the archive")
-
-DAY = 86_400_000
-MODES = {name: mode.title for game in GAMES.values() for name, mode in game.modes.items()}
-
-
-class ArchiveQueryShape(PageQueryShape):
-    player = text(load_default=None, metadata={"description": "A player's id."})
-    game = one_of(GAMES, load_default=None)
-    mode = one_of(MODES, load_default=None)
-    first_day = fields.Date(
-        data_key="from", load_default=None, metadata={"description": "The first day, in UTC."}
-    )
-    last_day = fields.Date(
-        data_key="to", load_default=None, metadata={"description": "The last day, in UTC."}
-    )
-
-    @validates_schema
-    def _in_order(self, data: Json, **_: object) -> None:
-        if (data["first_day"] or date.min) > (data["last_day"] or date.max):
-            raise ValidationError("The last day comes before the first.", "to")
 
 
 class ChartPointShape(Schema):
@@ -105,20 +84,3 @@ def preview(query: Json, game: str) -> Response:
     board = velodrome().reading.board_at(game, viewer_id(), query["invite"], query["version"])
     drawn = pictures.draw(board["game"], board["terrain"], board["position"], language())
     return Response(aside(lambda: as_png(drawn)), mimetype="image/png")
-
-
-def shown_archive(query: Json) -> Json:
-    if query["player"] and not velodrome().players.names([query["player"]]):
-        return shown_page(Page({}, None))  # nobody can look up an erased account's games
-    search = Search(
-        query["player"],
-        query["game"],
-        query["mode"],
-        since=_midnight(query["first_day"] or date.min),
-        until=_midnight(query["last_day"] or date.max) + DAY,
-    )
-    return shown_page(velodrome().reading.archive(search, query["limit"], query["cursor"]))
-
-
-def _midnight(day: date) -> int:
-    return stored(datetime.combine(day, time(), UTC))

@@ -7,15 +7,14 @@ from flask import Response, jsonify
 from domain.events import Json
 from domain.tournament import rounds
 from domain.tournament.state import Tournament
-from domain.words import say
+from domain.words import not_found, say
 from projections import tournament as views
 from service.api import tournament_shapes as shapes
 from service.api.routes import Routes
 from service.api.tournament_shapes import RoundShape
-from service.context import caller, spoken, velodrome
-from service.repository import not_found
+from service.http.context import caller, spoken, velodrome
+from service.showing.tournaments import visible_rounds
 from service.tournaments.desk import Rule
-from service.tournaments.showing import visible_rounds
 
 routes = Routes("rounds", "A tournament's rounds and results")
 

@@ -10,8 +10,8 @@ from flask import Response, request
 from marshmallow import EXCLUDE, Schema
 
 from domain.shapes import load
-from service.context import player
-from service.json_body import json_body
+from service.http.context import player
+from service.http.json_body import json_body
 
 View = Callable[..., Any]
 

@@ -12,12 +12,12 @@ from projections.tournament import entrants
 from service.api.routes import Routes
 from service.api.tournament_shapes import EntrantsShape
 from service.aside import aside
-from service.asked import asked
-from service.context import caller, player, velodrome
+from service.http.asked import asked
+from service.http.context import caller, player, velodrome
+from service.showing.tournaments import read, shown_entrants, shown_standings
 from service.tournaments import sheets
 from service.tournaments.desk import require_admin
 from service.tournaments.roster import read_roster
-from service.tournaments.showing import read, shown_entrants, shown_standings
 
 routes = Routes("spreadsheets", "Rosters and standings as CSV")
 

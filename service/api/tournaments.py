@@ -11,19 +11,19 @@ from service.accounts import names
 from service.api import tournament_shapes as shapes
 from service.api.event_stream import event_stream
 from service.api.game_shapes import EventsQueryShape
-from service.api.paging import PageQueryShape
 from service.api.routes import Routes
 from service.api.tournament_shapes import TournamentShape
-from service.context import caller, player, velodrome
-from service.quotas import one_more_today
-from service.tournaments.desk import Rule, stream_of
-from service.tournaments.showing import (
+from service.http.context import caller, player, velodrome
+from service.http.queries import PageQueryShape
+from service.http.quotas import one_more_today
+from service.showing.tournaments import (
     read,
     shown_audit,
     shown_standings,
     shown_tournament,
     shown_tournaments,
 )
+from service.tournaments.desk import Rule, stream_of
 
 routes = Routes("tournaments", "Tournaments. Anybody may read one; its admins change it")
 

@@ -11,12 +11,13 @@ from projections.history import since_last_turn
 from projections.log import entry_json
 from service.api import game_shapes as shapes
 from service.api.event_stream import event_stream
-from service.api.game_shapes import EventsQueryShape, InviteShape
+from service.api.game_shapes import EventsQueryShape
 from service.api.routes import Routes
 from service.aside import aside
-from service.context import language, velodrome, viewer_id
 from service.games import stream_of
-from service.showing import shown_game, told
+from service.http.context import language, velodrome, viewer_id
+from service.http.queries import InviteShape, VersionQueryShape
+from service.showing.games import shown_game, told
 
 routes = Routes("watching", "Reading a game. A private one needs a seat in it, or its `invite`")
 
@@ -64,9 +65,7 @@ def position(query: Json, game: str, version: int) -> Json:
     return {"version": version, "position": board["position"]}
 
 
-@routes.on(
-    "GET /games/<game>/board.svg", "image/svg+xml", query=shapes.VersionQueryShape, public=True
-)
+@routes.on("GET /games/<game>/board.svg", "image/svg+xml", query=VersionQueryShape, public=True)
 def picture(query: Json, game: str) -> Response:
     """The board as a picture."""
     board = velodrome().reading.board_at(game, viewer_id(), query["invite"], query["version"])

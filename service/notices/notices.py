@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable
 import msgspec
 
 from domain.events import Json
+from domain.spans import DAY
 from domain.words import Refusal, invalid
 from projections.language import speak
 from projections.timestamps import written
 from service.accounts.players import Players
 from service.notices.attempt import Failure
 from service.notices.destinations import check_url
-from service.notices.occasions import DAY, KINDS, RESULT_IS_NEWS
+from service.notices.occasions import KINDS, RESULT_IS_NEWS
 from service.notices.preferences import CHANNELS, Outcome, Preferences
 from service.seal import Seal
 from service.settings import Settings

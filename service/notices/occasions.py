@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from domain.spans import DAY
 from domain.table.state import Table
 
 KINDS = ("game_started", "your_turn", "time_low", "game_over")
-DAY = 86_400_000
 RESULT_IS_NEWS = 3 * DAY
 SOONEST_AGAIN = 250
 

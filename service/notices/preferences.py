@@ -1,5 +1,8 @@
 """How a player wants to be told."""
 
+from functools import cache
+from zoneinfo import available_timezones
+
 from msgspec import Struct
 
 from service.notices.occasions import KINDS
@@ -39,3 +42,8 @@ class Outcome(Struct, frozen=True):
     error: str | None = None
     status: int | None = None
     retry_at: int | None = None
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})

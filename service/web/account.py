@@ -4,7 +4,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from domain.words import Refusal
-from service.context import spoken, velodrome, viewer
+from service.http.context import spoken, velodrome, viewer
 from service.web.home import local_path
 
 pages = Blueprint("account_pages", __name__)

@@ -6,9 +6,9 @@ from domain.catalogue import GAMES
 from domain.events import Json
 from projections.names import seat_names
 from service.coaching.daily import DAILY_GAMES, Daily, today
-from service.coaching.showing import shown_daily, shown_hint, shown_review
-from service.context import language, velodrome, viewer_id
-from service.showing import names_at
+from service.http.context import language, velodrome, viewer_id
+from service.showing.coaching import shown_daily, shown_hint, shown_review
+from service.showing.games import names_at
 
 pages = Blueprint("coaching_pages", __name__)
 pages.add_app_template_global(shown_hint)

@@ -1,16 +1,14 @@
 """The console from which admins run a tournament. It only reads: its forms go to the API."""
 
-from collections.abc import Sequence
-from itertools import combinations
-
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from domain.events import Json
+from domain.tournament import drawing
 from domain.tournament.scoring import TIEBREAKS
-from service.context import viewer_id
+from service.http.context import velodrome, viewer_id
+from service.showing.tournaments import read, shown_entrants, shown_tournament
 from service.tournaments.desk import require_admin
-from service.tournaments.showing import read, shown_entrants, shown_tournament
 
 pages = Blueprint("console_pages", __name__)
 
@@ -42,29 +40,19 @@ def page(tournament: str) -> str | Response:
         rounds=rounds,
         latest=latest,
         round=next((each for each in rounds if each["number"] == asked), latest),
-        troubles=_troubles(overview, people, rounds) if drafting else {},
+        troubles=_troubles(tournament, rounds[-1]) if drafting else {},
         TIEBREAKS=TIEBREAKS,
     )
 
 
-def _troubles(overview: Json, people: Json, rounds: Sequence[Json]) -> dict[int, Json]:
+def _troubles(tournament: str, draft: Json) -> dict[int, Json]:
     """Who makes up the draft's counts of rematches and clashes, table by table."""
-    *earlier, draft = rounds
-    met = {pair for each in earlier for table in each["tables"] for pair in _pairs(table)}
-    apart = set(map(tuple, overview["apart"]))
-
-    def clash(pair: tuple[str, str]) -> bool:
-        one, other = ((people[entrant]["club"] or "").casefold() for entrant in pair)
-        return pair in apart or bool(overview["clubs_apart"] and one and one == other)
-
+    t = velodrome().desk.load(tournament)
+    met = set(drawing.pairs_at(*(heat.entrants for each in t.published for heat in each.heats)))
     return {
         table["number"]: {
-            "rematches": [pair for pair in _pairs(table) if pair in met],
-            "clashes": [pair for pair in _pairs(table) if clash(pair)],
+            "rematches": [pair for pair in drawing.pairs_at(table["entrants"]) if pair in met],
+            "clashes": drawing.clashes(t, table["entrants"]),
         }
         for table in draft["tables"]
     }
-
-
-def _pairs(table: Json) -> list[tuple[str, str]]:
-    return list(combinations(sorted(table["entrants"]), 2))

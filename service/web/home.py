@@ -10,8 +10,8 @@ from domain.catalogue import GAMES
 from projections import pictures
 from projections.language import LANGUAGES
 from projections.samples import sample_board
-from service.context import language, viewer
-from service.showing import my_games
+from service.http.context import language, viewer
+from service.showing.games import my_games
 
 pages = Blueprint("home", __name__)
 

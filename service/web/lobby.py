@@ -6,10 +6,10 @@ from flask import Blueprint, render_template, request
 
 from domain.catalogue import GAMES
 from domain.shapes import load, one_of
-from service.api.lobby import shown_profile
-from service.api.paging import Cursor, PageQueryShape, shown_page
 from service.chat import LONGEST_MESSAGE
-from service.context import velodrome, viewer_id
+from service.http.context import velodrome, viewer_id
+from service.http.queries import Cursor, PageQueryShape
+from service.showing.lobby import shown_page, shown_profile
 
 pages = Blueprint("lobby_pages", __name__)
 pages.add_app_template_global(lambda: LONGEST_MESSAGE, "longest_message")

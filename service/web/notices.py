@@ -3,8 +3,8 @@
 from flask import Blueprint, render_template, request
 
 from domain.events import Json
-from service.api.notices import time_zones
-from service.context import language, player, velodrome
+from service.http.context import language, player, velodrome
+from service.notices.preferences import time_zones
 
 pages = Blueprint(
     "notices_pages", __name__, static_folder="../notices/static", static_url_path="/static/notices"

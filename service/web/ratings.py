@@ -8,7 +8,8 @@ from domain.events import Json
 from domain.shapes import load, one_of
 from projections.pictures.svg import path, picture, tag
 from projections.ratings import FIRST_RATING
-from service.api.ratings import LeadersQueryShape, shown_leaderboard, shown_ratings
+from service.http.queries import LeadersQueryShape
+from service.showing.ratings import shown_leaderboard, shown_ratings
 
 pages = Blueprint("ratings_pages", __name__)
 

@@ -14,11 +14,11 @@ from projections import pictures
 from projections.board import board_view
 from projections.chart import draw_chart
 from projections.names import seat_names
-from service.api.game_shapes import InviteShape, VersionQueryShape, number
-from service.api.replay import MODES, ArchiveQueryShape, shown_archive
 from service.aside import aside
-from service.context import language, public_url, velodrome, viewer_id
-from service.showing import names_at, shown_game, told
+from service.http.context import language, public_url, velodrome, viewer_id
+from service.http.queries import MODES, ArchiveQueryShape, InviteShape, VersionQueryShape, number
+from service.showing.games import names_at, shown_game, told
+from service.showing.lobby import shown_archive
 
 pages = Blueprint("replay_pages", __name__)
 

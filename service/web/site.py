@@ -10,8 +10,8 @@ from projections import pictures
 from projections.language import LANGUAGES, translate
 from projections.names import BOT_LEVELS
 from service.accounts.players import Player
-from service.asked import asked
-from service.context import language, public_url, spoken, viewer
+from service.http.asked import asked
+from service.http.context import language, public_url, spoken, viewer
 from service.storage.connection import STORAGE_ERRORS
 from service.web import (
     account,

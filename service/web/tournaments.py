@@ -6,12 +6,11 @@ from flask import Blueprint, render_template, request
 
 from domain.events import Json
 from domain.shapes import load
+from domain.words import not_found
 from projections.tournament import ALL, tournaments_of
-from service.api.game_shapes import number
-from service.api.paging import Cursor, PageQueryShape
-from service.context import viewer_id
-from service.repository import not_found
-from service.tournaments.showing import (
+from service.http.context import viewer_id
+from service.http.queries import Cursor, PageQueryShape, number
+from service.showing.tournaments import (
     read,
     shown_audit,
     shown_entrants,

@@ -11,7 +11,7 @@ from eventsourcing.domain import Aggregate, event
 from domain.spokes.routes import options, to_go
 from domain.spokes.setup import unplaced
 from domain.table.state import replay
-from service.repository import Replayer
+from service.replayer import Replayer
 from tests.bench import wire
 from tests.bench.club import club, greedy
 from tests.bench.figures import ratio, spread

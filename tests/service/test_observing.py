@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from service import metrics
 from service.app import create_app
+from service.http import metrics
 from service.logs import Lines
 from service.storage.marks import MOST_TRIES
 from workers.dispatcher import Dispatcher

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from service.addresses import read_proxies
+from service.http.addresses import read_proxies
 from service.settings import CannotStart, Settings
 from service.storage.connection import connect, durability_warnings, is_cluster
 from service.wiring import Velodrome

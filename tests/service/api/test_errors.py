@@ -6,7 +6,7 @@ from io import BytesIO
 import pytest
 
 from service.app import create_app
-from service.asked import LARGEST_BODY
+from service.http.asked import LARGEST_BODY
 from tests.support.client import Client, ok, play, refusal
 from workers.hosting.data_folder import DataFolder
 

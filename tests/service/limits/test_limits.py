@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from service import limits, quotas
-from service.addresses import origin, read_proxies
 from service.app import create_app
-from service.limits import Most
+from service.http import limits, quotas
+from service.http.addresses import origin, read_proxies
+from service.http.limits import Most
 from service.settings import CannotStart
 from tests.support.client import Client, ok, refusal
 from tests.support.tournaments import SWISS, Event

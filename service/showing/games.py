@@ -1,4 +1,4 @@
-"""Views as a reader sees them: with names, dates and sentences filled in."""
+"""Games and their histories."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -13,7 +13,7 @@ from projections.clocks import clock_now
 from projections.language import speak
 from projections.names import ERASED, names_then, seat_names
 from projections.timestamps import written
-from service.context import language, spoken, velodrome, viewer_id
+from service.http.context import language, spoken, velodrome, viewer_id
 
 
 def names_at(boards: Iterable[Json]) -> dict[str, str]:

@@ -10,10 +10,10 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Request, Response
 
-from service.asked import asked
-from service.context import SAFE_METHODS
+from service.http.asked import asked
+from service.http.context import SAFE_METHODS
+from service.http.metrics import Metrics
 from service.logs import REQUESTS, request_id
-from service.metrics import Metrics
 from service.wiring import Velodrome
 
 log, requests = logging.getLogger(__name__), logging.getLogger(REQUESTS)

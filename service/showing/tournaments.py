@@ -1,4 +1,4 @@
-"""A tournament's views as a reader sees them: with names, dates and sentences filled in."""
+"""Tournaments, with their entrants, rounds, standings and audit trails."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,13 +6,13 @@ from typing import Any
 from domain.events import Json
 from domain.tournament.elimination import TIE_RULE
 from domain.tournament.scoring import TIEBREAKS
+from domain.words import not_found
 from projections import audit
 from projections.names import ERASED
 from projections.timestamps import written
 from service.bookmarks import Bookmark, cut_page
-from service.context import spoken, velodrome, viewer_id
-from service.repository import not_found
-from service.showing import person
+from service.http.context import spoken, velodrome, viewer_id
+from service.showing.games import person
 from service.tournaments.desk import stream_of
 
 

@@ -6,9 +6,8 @@ from http import HTTPStatus
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from domain.words import Refusal
-from service.context import spoken
-from service.repository import not_found
+from domain.words import Refusal, not_found
+from service.http.context import spoken
 from service.storage.connection import STORAGE_ERRORS
 
 log = logging.getLogger(__name__)

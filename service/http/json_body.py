@@ -6,7 +6,7 @@ import msgspec
 from flask.json.provider import JSONProvider
 
 from domain.words import invalid, say
-from service.asked import asked
+from service.http.asked import asked
 
 DEEPEST = 20
 

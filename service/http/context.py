@@ -12,9 +12,8 @@ from domain.events import Json
 from domain.words import Refusal, invalid, say
 from projections.language import LANGUAGES, speak
 from service.accounts.players import Player
-from service.asked import asked
-from service.caller import Caller
-from service.repository import Receipt
+from service.caller import Caller, Receipt
+from service.http.asked import asked
 from service.wiring import Velodrome
 
 CSRF_HEADER = "X-CSRFToken"

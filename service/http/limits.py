@@ -10,11 +10,11 @@ from flask import Flask, Response, request
 
 from domain.words import Refusal
 from service.accounts import names
-from service.addresses import origin, read_proxies
-from service.allowance import HOUR, MINUTE, Allowance
-from service.context import viewer_id
-from service.json_body import json_body
-from service.quotas import Quotas
+from service.http.addresses import origin, read_proxies
+from service.http.allowance import HOUR, MINUTE, Allowance
+from service.http.context import viewer_id
+from service.http.json_body import json_body
+from service.http.quotas import Quotas
 from service.settings import Settings
 from service.storage.signals import HEARTBEAT_SECONDS
 

@@ -1,19 +1,19 @@
-"""Hints, reviews and the daily solo as a reader sees them."""
+"""Hints, reviews and the daily solo."""
 
 from urllib.parse import urlencode
 
 from domain.events import Json
 from domain.table.state import Table
+from domain.words import not_found
 from projections import pictures
 from projections.board import board_view
 from projections.review import headline, suppose
 from service.coaching import reviews
 from service.coaching.daily import Daily
 from service.coaching.hints import hint
-from service.context import language, player, public_url, velodrome, viewer_id
 from service.games import stream_of
-from service.repository import not_found
-from service.showing import names_at, shown_game, told
+from service.http.context import language, player, public_url, velodrome, viewer_id
+from service.showing.games import names_at, shown_game, told
 
 
 def shown_hint(game: str) -> Json:

@@ -1,0 +1,1 @@
+"""Views as a reader sees them, with names, dates and sentences filled in."""

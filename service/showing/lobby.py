@@ -1,0 +1,40 @@
+"""Profiles, and long lists of games a page at a time."""
+
+from datetime import UTC, date, datetime, time
+
+from domain.events import Json
+from domain.spans import DAY
+from domain.words import not_found
+from projections.timestamps import stored, written
+from service.accounts.players import account_of
+from service.http.context import velodrome
+from service.reading import Page, Search
+from service.showing.games import shown_games
+
+
+def shown_page(page: Page) -> Json:
+    return {"games": shown_games(page.boards), "next": page.next.cursor if page.next else None}
+
+
+def shown_profile(player: str) -> Json:
+    name, created_at = velodrome().store.data.get(account_of(player), "name", "created_at")
+    if not name:
+        raise not_found()
+    return {"id": player, "name": name, "created_at": written(int(created_at or 0))}
+
+
+def shown_archive(query: Json) -> Json:
+    if query["player"] and not velodrome().players.names([query["player"]]):
+        return shown_page(Page({}, None))  # nobody can look up an erased account's games
+    search = Search(
+        query["player"],
+        query["game"],
+        query["mode"],
+        since=_midnight(query["first_day"] or date.min),
+        until=_midnight(query["last_day"] or date.max) + DAY,
+    )
+    return shown_page(velodrome().reading.archive(search, query["limit"], query["cursor"]))
+
+
+def _midnight(day: date) -> int:
+    return stored(datetime.combine(day, time(), UTC))
