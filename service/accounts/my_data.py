@@ -32,6 +32,8 @@ def withdraw(velodrome: Velodrome, player: str) -> None:
     behind = [stream for stream in store.marks.marked(VIEWS) if kind_of(stream) == "tournament"]
     store.views.write(velodrome.projector.project(behind))
     velodrome.desk.forget(player)
+    for tournament in velodrome.desk.export(player):
+        velodrome.flow.settle_tables(tournament)  # or a game yet to be made would seat them
     for game in _boards(velodrome, player, listings.my_turn, listings.my_live):
         velodrome.games.withdraw(game, player)
 

@@ -130,6 +130,13 @@ def test_moves_made_before_a_substitution_keep_their_players_name(aiko, ben, fie
         assert (first.startswith(mover.name), second) == (True, "Ben came in as a substitute.")
 
 
+def test_a_player_erased_before_their_table_has_its_game_is_not_waited_for(aiko, table, work):
+    _, _, game, players = table
+    ok(players[1].delete("/me"))
+    work()
+    assert [seat["retired"] for seat in aiko.read(game)["seats"]] == [False, True, False]
+
+
 def test_an_erased_player_is_not_paired_again(table, work):
     event, _, _, players = table
     work()
