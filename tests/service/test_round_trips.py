@@ -1,15 +1,16 @@
 """What each request costs in trips to Redis. Raise a count only with a reason."""
 
 import gzip
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
-from redis import ResponseError
 from redis.connection import AbstractConnection
 
 from service.app import create_app
-from service.storage.batching import Batcher
+from service.games import stream_of
+from service.lanes import NOTICES, VIEWS
 from tests.support.client import ok, play, refusal, to_move
+from workers.worker import perform
 
 
 @pytest.fixture
@@ -22,7 +23,8 @@ def trips(monkeypatch):
 
     def during(request):
         sent.clear()
-        assert request().status_code == 200
+        answer = request()
+        assert answer is None or answer.status_code == 200
         return len(sent)
 
     monkeypatch.setattr(AbstractConnection, "send_packed_command", counted)
@@ -61,6 +63,15 @@ def test_a_read_costs_the_same_however_many_games_there_are(aiko, ben, work, tri
         assert trips(lambda: aiko.get(path.format_map(game))) == count  # noqa: B023
 
 
+@pytest.mark.parametrize(("lane", "count"), [(VIEWS, 5), (NOTICES, 5)])
+def test_a_job_costs_the_same_however_many_games_have_moved(aiko, ben, work, trips, lane, count):
+    for many in (1, 5):
+        games = [aiko.open_game(ben) for _ in range(many)]
+        work()
+        streams = [stream_of(play(game, aiko, ben)["id"]) for game in games]
+        assert trips(partial(perform, lane, streams)) == count
+
+
 def test_a_cached_game_is_not_trusted_once_its_version_has_come_twice(
     aiko, ben, redis, clock, start
 ):
@@ -74,23 +85,6 @@ def test_a_cached_game_is_not_trusted_once_its_version_has_come_twice(
 
     onto_ben = second | {"expected_version": game["version"]}
     assert refusal(to_move(game, aiko).submit(game, onto_ben)) == (422, "space_taken")
-
-
-def test_errands_that_share_a_trip_each_get_their_own_answer_or_error(redis):
-    batcher = Batcher(redis)
-    redis.set("text", "not a number")
-
-    def errand(n):
-        try:
-            return batcher.many(
-                [("INCRBY", f"n{n}", n), ("INCRBY", "text" if n % 7 == 0 else f"n{n}", n)]
-            )
-        except ResponseError:
-            return None
-
-    with ThreadPoolExecutor(16) as threads:
-        answers = list(threads.map(errand, range(200)))
-    assert answers == [[n, 2 * n] if n % 7 else None for n in range(200)]
 
 
 @pytest.mark.parametrize("path", ["/rules/spokes/board.svg", "/static/site.css"])

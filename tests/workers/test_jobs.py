@@ -33,6 +33,15 @@ def test_a_burst_of_moves_in_many_games_costs_one_job(aiko, velodrome, redis, wo
     assert redis.keys(keys.due("*", VIEWS)) == []
 
 
+def test_a_lease_takes_no_more_than_it_has_room_for_and_nothing_that_is_not_due(velodrome):
+    marks, streams = velodrome.store.marks, [f"game:{n}" for n in range(50)]
+    marks.mark(VIEWS, streams, 100)
+    marks.mark(VIEWS, ["game:later"], 101)
+    leases = [marks.lease(VIEWS, keys.TAGS, 100, 200, 20) for _ in range(4)]
+    assert [len(lease) for lease in leases] == [20, 20, 10, 0]
+    assert {stream for lease in leases for stream in lease} == set(streams)
+
+
 def test_work_that_was_lost_is_taken_again_when_its_lease_runs_out(
     aiko, velodrome, redis, clock, work
 ):

@@ -1,5 +1,4 @@
 import hmac
-from threading import Thread
 
 import pytest
 from flask import render_template
@@ -7,21 +6,12 @@ from flask import render_template
 from service.app import create_app
 from service.settings import Settings
 from service.tournaments.announcements import POSTS_PER_JOB, RETRY_SECONDS, Announcer
-from tests.service.notices.conftest import Hook
 from tests.support.client import ok, refusal
 
 
 @pytest.fixture
 def settings(redis, redis_url):
     return Settings(redis_url, rate_limits=False, private_webhooks=True)
-
-
-@pytest.fixture
-def hook():
-    with Hook() as server:
-        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 class Cup:

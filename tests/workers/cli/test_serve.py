@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -11,7 +12,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.support.remote import eventually, get, move, my_turn, new_race, player_at
+from tests.support.remote import eventually, get, move, my_turn, new_race, player_at, post
 from tests.support.server import ready, running, serving
 
 README = Path(__file__).parents[3] / "README.md"
@@ -115,6 +116,25 @@ def test_a_server_set_by_variables_ignores_a_workers_folder_and_restarts_its_par
         answered = move(api, game)
         assert my_turn(api, game)["version"] > answered["version"]
         assert "the wrong workers" not in server.output
+
+
+def test_a_roster_whose_upload_breaks_off_enters_nobody(tmp_path):
+    roster = b"name\nAiko\nBen\nChiyo\n"
+    framings = [
+        b"Content-Length: %d\r\n\r\n%s" % (len(roster), roster[:-6]),
+        b"Transfer-Encoding: chunked\r\n\r\n%x\r\n%s" % (len(roster), roster[:-6]),
+    ]
+    terms = {"game": "spokes", "play": "in_person", "format": {"type": "swiss", "rounds": 1}}
+    with serving(tmp_path) as server, player_at(server) as api:
+        path = f"/tournaments/{post(api, '/tournaments', name='Cup', **terms)['id']}/entrants"
+        head = f"POST /api/v1{path}/import HTTP/1.1\r\nHost: test\r\nContent-Type: text/csv\r\n"
+        head += f"Authorization: {api.headers['Authorization']}\r\n"
+        for framing in framings:
+            with socket.create_connection((api.base_url.host, api.base_url.port)) as line:
+                line.sendall(head.encode() + framing)
+                line.shutdown(socket.SHUT_WR)
+                assert b"Only part of the request arrived" in line.makefile("rb").read()
+        assert get(api, path)["entrants"] == []
 
 
 def test_the_example_in_the_readme_places_a_bike(tmp_path):
