@@ -9,6 +9,7 @@ import msgspec
 
 from domain.words import Refusal
 from service.accounts import names, passwords
+from service.accounts.recent_names import RecentNames
 from service.storage.data import Data
 
 NAMES = "names"
@@ -33,6 +34,7 @@ def token_field(token: str) -> str:
 class Players:
     def __init__(self, data: Data, now: Callable[[], int]) -> None:
         self._data, self._now = data, now
+        self.recent_names = RecentNames(self.names, now)
 
     def sign_up(self, name: str, password: str | None = None) -> tuple[Player, str]:
         player = Player(secrets.token_hex(6), names.tidy(name))
@@ -81,3 +83,4 @@ class Players:
     def erase(self, player: Player) -> None:
         self._data.release(NAMES, names.looks(player.name), player.id)
         self._data.erase(account_of(player.id))
+        self.recent_names.clear()

@@ -11,7 +11,7 @@ from service.http.context import caller, player, velodrome
 from service.http.queries import InviteShape
 from service.http.quotas import require_room
 from service.rematch import find_rematch, rematch
-from service.showing.games import outcome_of, shown_game
+from service.showing.games import outcome_of, shown_after_a_move, shown_game
 
 routes = Routes("games", "Starting and playing games")
 
@@ -63,7 +63,7 @@ def play_again(game: str) -> Json:
 @routes.on("POST /games/<game>/commands", GameShape, body=shapes.CommandsShape, idempotent=True)
 def play(body: Json, game: str) -> Json:
     """Give one command, or several that are stored all or not at all."""
-    return shown_game(game, board_view(velodrome().games.play(game, caller(), body)))
+    return shown_after_a_move(game, velodrome().games.play(game, caller(), body))
 
 
 @routes.on("POST /games/<game>/preview", shapes.PreviewShape, body=shapes.TrialShape)

@@ -6,6 +6,7 @@ from functools import cache
 from domain.events import Json
 from domain.table.clock import RestsOf
 from domain.table.sitting import Sitting
+from domain.table.state import Table
 from domain.words import Refusal
 from projections import history
 from projections.board import board_view, seats_of, waits_on
@@ -26,6 +27,13 @@ def person(player: str | None, names: Mapping[str, str]) -> Json | None:
 
 def shown_game(game: str, board: Json) -> Json:
     return _shown(game, board, names_at([board]), velodrome().timekeeping.rests_of)
+
+
+def shown_after_a_move(game: str, table: Table) -> Json:
+    """A burst of moves at one table looks up its players' names once."""
+    service = velodrome()
+    names = service.players.recent_names.including([s.player for s in table.seats if s.player])
+    return _shown(game, board_view(table), names, service.timekeeping.rests_of)
 
 
 def shown_games(boards: Mapping[str, Json]) -> list[Json]:

@@ -25,15 +25,9 @@ def app():
 def floor(redis_url, processes):
     """Yields its port and process id."""
     with socket.create_server(("127.0.0.1", 0), backlog=2048) as listener:
-        command = [sys.executable, "-m", "gunicorn", "tests.bench.floor:app()", "-k", "gevent"]
-        command += [
-            "-w",
-            str(processes),
-            "-b",
-            f"fd://{listener.fileno()}",
-            "--log-level",
-            "warning",
-        ]
+        command = [sys.executable, "-m", "gunicorn", "tests.bench.floor:app()"]
+        command += ["-k", "workers.hosting.web_worker.WebWorker", "-w", str(processes)]
+        command += ["-b", f"fd://{listener.fileno()}", "--log-level", "warning"]
         command += ["--no-control-socket", "--keep-alive", "75"]
         environment = os.environ | {"FLOOR_REDIS": redis_url}
         with subprocess.Popen(

@@ -32,12 +32,28 @@ def trips(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["spokes", "kanno"])
-def test_a_move_costs_three_trips_early_or_late(aiko, trips, name):
+def test_a_move_costs_three_trips_or_two_in_a_burst_early_or_late(aiko, trips, clock, name):
     game = aiko.open_game(game=name, hot_seat=True)
     for _ in ("early", "later"):
-        move = aiko.legal_move(game)
-        assert trips(lambda: aiko.submit(game, move, key=str(move))) == 3  # noqa: B023
-        game = play(aiko.read(game), aiko, moves=8)
+        clock.advance(seconds=1)
+        for count in (3, 2):
+            move = aiko.legal_move(game)
+            assert trips(partial(aiko.submit, game, move, key=f"{game['version']}")) == count
+            game = aiko.read(game)
+        game = play(game, aiko, moves=8)
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_a_move_shows_an_erased_name_no_more_or_for_a_second_on_another_process(
+    aiko, ben, sign_up, clock, start, elsewhere
+):
+    chiyo = sign_up("Chiyo")
+    game = play(aiko.open_game(ben, chiyo), aiko, ben, chiyo)
+    assert game["seats"][2]["player"]["name"] == "Chiyo"
+    ok((chiyo.through(create_app(start())) if elsewhere else chiyo).delete("/me"))
+    clock.advance(seconds=int(elsewhere))
+    game = aiko.read(game)
+    assert to_move(game, aiko, ben).move(game)["seats"][2]["player"]["name"] == "Former player"
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         self._options = {
             "bind": f"fd://{listener}",
             "workers": processes,
-            "worker_class": "gevent",
+            "worker_class": "workers.hosting.web_worker.WebWorker",
             "worker_connections": 20_000,  # the default stalls at 1,000 open event streams
             "keepalive": 75,
             "graceful_timeout": 3,

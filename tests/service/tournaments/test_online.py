@@ -130,11 +130,16 @@ def test_moves_made_before_a_substitution_keep_their_players_name(aiko, ben, fie
         assert (first.startswith(mover.name), second) == (True, "Ben came in as a substitute.")
 
 
-def test_a_player_erased_before_their_table_has_its_game_is_not_waited_for(aiko, table, work):
-    _, _, game, players = table
+def test_a_player_erased_before_their_table_has_its_game_is_not_waited_for(
+    aiko, field, velodrome, work
+):
+    players = field(3)
+    event = Event(aiko, ONE_TABLE, entrants=players, play="online", clock=CLOCK)
+    t, _ = velodrome.desk.draw(event.id, None, 1, publish=True)  # as a worker does
     ok(players[1].delete("/me"))
     work()
-    assert [seat["retired"] for seat in aiko.read(game)["seats"]] == [False, True, False]
+    seats = aiko.read({"id": t.heat(1, 1).game})["seats"]
+    assert [seat["player"]["id"] for seat in seats if seat["retired"]] == [players[1].id]
 
 
 def test_an_erased_player_is_not_paired_again(table, work):
