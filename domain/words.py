@@ -1,6 +1,6 @@
 """Sentences before they have a language, and refusals made of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 
@@ -48,6 +48,10 @@ class Refusal(Exception):
 def invalid(field: str, reason: Say | str) -> Refusal:
     refusal = Refusal("invalid_request", "{field}: {reason}", field=field, reason=reason)
     return refusal.with_facts(field=field)
+
+
+def not_one_of(field: str, choices: Iterable[object]) -> Refusal:
+    return invalid(field, say("Must be one of: {choices}.", choices=list(choices)))
 
 
 def not_found() -> Refusal:

@@ -5,7 +5,7 @@ from typing import Any, get_args
 from domain.events import Command
 from domain.shapes import CommandShape, load, type_of
 from domain.table.game import Game
-from domain.words import invalid, say
+from domain.words import not_one_of
 
 
 class Join(Command, type="join"):
@@ -97,6 +97,6 @@ def read_command(game: Game[Any], data: object, field: str) -> Command:
     shapes = {shape.makes.type: shape for shape in [*game.commands, *SEAT_COMMANDS]}
     kind = data.get("type") if isinstance(data, dict) else None
     if not isinstance(kind, str) or kind not in shapes:
-        raise invalid(f"{field}.type", say("Must be one of: {choices}.", choices=list(shapes)))
+        raise not_one_of(f"{field}.type", shapes)
     command: Command = load(shapes[kind], data, field)
     return command

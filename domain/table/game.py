@@ -11,7 +11,7 @@ from domain.chance import Chance
 from domain.events import Command, Event, Json
 from domain.log import Entry
 from domain.shapes import CommandShape
-from domain.table.result import Result
+from domain.table.result import ADJUDICATED, Result
 from domain.words import Say, say
 
 State = TypeVar("State")
@@ -84,4 +84,4 @@ class Game(Generic[State]):
     solve: Callable[[State], list[Command] | None] | None = None  # a win, where there is a solo
 
     def ending(self, reason: str) -> Say:
-        return say("An admin gave the result.") if reason == "adjudicated" else self.endings[reason]
+        return say("An admin gave the result.") if reason == ADJUDICATED else self.endings[reason]

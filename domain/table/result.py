@@ -5,6 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+ADJUDICATED = "adjudicated"  # the one reason for a result that is not a game's own
+
 
 class Result(Struct, frozen=True):
     places: tuple[int, ...]  # by seat

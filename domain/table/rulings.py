@@ -1,9 +1,11 @@
 """What a tournament's admins can do at one of its tables."""
 
+from msgspec.structs import astuple
+
 from domain.events import Event
 from domain.table import commands as c
 from domain.table import events as e
-from domain.table.result import rank
+from domain.table.result import ADJUDICATED, rank
 from domain.table.state import Table
 from domain.words import Refusal
 
@@ -14,18 +16,13 @@ def decide(table: Table, ruling: c.Ruling) -> list[Event]:
     """Whether an admin ruled so is the tournament's record. Here only the order is judged."""
     seats = range(len(table.seats))
     playing = [n for n in seats if table.status == "active" and not table.seats[n].retired]
+    started = table.status in ("active", "finished")
     timed = bool(playing and table.terms.clock)
     if table.terms.tournament:
         match ruling:
-            case c.Adjudicate(places) if len(places) == len(seats) and table.status in (
-                "active",
-                "finished",
-            ):
-                result = rank(dict(enumerate(places)), (), "adjudicated")
-                return [
-                    e.GameAdjudicated(),
-                    e.GameFinished(result.places, result.winners, result.reason),
-                ]
+            case c.Adjudicate(places) if started and len(places) == len(seats):
+                result = rank(dict(enumerate(places)), (), ADJUDICATED)
+                return [e.GameAdjudicated(), e.GameFinished(*astuple(result))]
             case c.Disqualify(seat) if seat in playing:
                 return [e.SeatDisqualified(seat), *table.game.retire(table.play, seat)]
             case c.Substitute(seat, player) if seat in playing:

@@ -10,7 +10,7 @@ from domain.events import Event, Json
 from domain.shapes import load
 from domain.table import events as e
 from domain.table.state import Table
-from domain.words import Refusal, invalid, say
+from domain.words import Refusal, not_one_of
 
 
 def agree_terms(game: str, options: Json, seats: int | None, **terms: Any) -> e.GameCreated:
@@ -27,7 +27,7 @@ def checked(terms: e.GameCreated) -> e.GameCreated:
     rules = GAMES[terms.game]
     allowed = rules.modes[terms.options["mode"]].seats
     if terms.seats not in allowed:
-        raise invalid("seats", say("Must be one of: {choices}.", choices=list(allowed)))
+        raise not_one_of("seats", allowed)
     if terms.position is not None:
         terms = replace(terms, position=load(rules.position, terms.position, "position"))
     # A trial start, thrown away: a bad set-up is refused now, not when the last player joins.
@@ -46,7 +46,7 @@ def join(table: Table, player: str, chance: Chance) -> list[Event]:
 
 def add_bot(table: Table, level: str, chance: Chance) -> list[Event]:
     if level not in table.game.bots:
-        raise invalid("level", say("Must be one of: {choices}.", choices=list(table.game.bots)))
+        raise not_one_of("level", table.game.bots)
     return [e.BotSeated(_lowest_free_seat(table), level), *_start_if_last(table, chance)]
 
 

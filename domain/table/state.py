@@ -13,6 +13,8 @@ from domain.table.clock import Clocks
 from domain.table.game import Game
 from domain.table.result import Result
 
+STAND_IN = "easy"  # the bot that plays for somebody who has left, or run out of time
+
 
 class Seat(Struct, frozen=True):
     player: str | None = None
@@ -40,6 +42,9 @@ class Takeback(NamedTuple):
     seat: int
     to: int
     agreed: tuple[int, ...] = ()
+
+    def agreed_by(self, seat: int) -> "Takeback":
+        return self._replace(agreed=(*self.agreed, seat))
 
 
 class Table(Struct, frozen=True):
@@ -83,7 +88,7 @@ class Table(Struct, frozen=True):
 
     def bot_at(self, seat: int) -> str | None:
         """The level of the bot that moves for a seat, if one does."""
-        return self.seats[seat].bot or ("easy" if self.seats[seat].retired else None)
+        return self.seats[seat].bot or (STAND_IN if self.seats[seat].retired else None)
 
 
 def replay(table: Table | None, entries: Iterable[Entry]) -> Table:
@@ -153,7 +158,7 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
         case e.TakebackRequested(seat, to):
             return replace(table, takeback=Takeback(seat, to))
         case e.TakebackAgreed(seat) if asked := table.takeback:
-            return replace(table, takeback=asked._replace(agreed=(*asked.agreed, seat)))
+            return replace(table, takeback=asked.agreed_by(seat))
         case e.TakebackDeclined():
             return replace(table, takeback=None)
         case e.TakenBack(seat, to):

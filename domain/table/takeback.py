@@ -23,8 +23,7 @@ def agree(table: Table, seat: int) -> list[Event]:
     asked = _pending(table)
     if seat not in yet_to_agree(table, asked):
         raise Refusal("already_agreed", "This takeback has your agreement already.")
-    agreed = asked._replace(agreed=(*asked.agreed, seat))
-    return [e.TakebackAgreed(seat), *_if_all_agree(table, agreed)]
+    return [e.TakebackAgreed(seat), *_if_all_agree(table, asked.agreed_by(seat))]
 
 
 def decline(table: Table, seat: int) -> list[Event]:

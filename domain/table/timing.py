@@ -6,7 +6,7 @@ from domain.events import Event
 from domain.spans import SECOND
 from domain.table import events as e
 from domain.table.clock import RestsOf
-from domain.table.state import Table
+from domain.table.state import STAND_IN, Table
 from domain.words import Refusal
 
 
@@ -51,7 +51,7 @@ def time_out(table: Table, seat: int) -> list[Event]:
         raise Refusal("not_your_turn", "That seat’s clock is not running.")
     if table.terms.clock.on_timeout == "forfeit":
         return [e.SeatForfeited(seat), *table.game.retire(table.play, seat)]
-    return [e.SeatTimedOut(seat, level="easy")]
+    return [e.SeatTimedOut(seat, STAND_IN)]
 
 
 def reclaim(table: Table, seat: int) -> list[Event]:
