@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from domain.events import Json, plain
 from domain.log import Entry, by_command
 from domain.record.audit import audit
-from domain.record.fault import bad_event
+from domain.record.fault import misfit
 from domain.record.file import FORMAT, FORMAT_VERSION, Record, read_record
 from domain.table.state import Table, evolve, replay
 from domain.words import say
@@ -61,7 +61,7 @@ def _try_showing(entries: Sequence[Entry]) -> None:
                 table = evolve(table, entry)
                 _show(table, group if entry is group[-1] else [])
         except Exception:
-            raise bad_event(table.version, say("It doesn’t fit the game as it stood.")) from None
+            raise misfit(table.version) from None
 
 
 def _show(table: Table, command: Sequence[Entry]) -> None:
@@ -73,10 +73,5 @@ def _show(table: Table, command: Sequence[Entry]) -> None:
     seats = [*table.waiting_for, *(table.result.winners if table.result else ())]
     speak([sentences, [names[seat] for seat in seats]], "en", names)
     if table.result:
-        speak(
-            [
-                table.game.ending(table.result.reason),
-                *dict(zip(names, table.result.places, strict=True)),
-            ],
-            "en",
-        )
+        placed = list(zip(names, table.result.places, strict=True))
+        speak([table.game.ending(table.result.reason), placed], "en")

@@ -10,7 +10,7 @@ from domain.catalogue import GAMES
 from domain.chance import DiceAhead
 from domain.events import Command, plain
 from domain.log import Cause, Entry, by_command
-from domain.record.fault import bad_event
+from domain.record.fault import bad_event, misfit, uncaused, unreadable
 from domain.record.file import Record
 from domain.record.recorded_chance import RecordedChance
 from domain.shapes import load
@@ -18,7 +18,7 @@ from domain.table import commands as c
 from domain.table import events as e
 from domain.table.seating import checked
 from domain.table.sitting import Sitting
-from domain.table.state import Table, replay
+from domain.table.state import Table, evolve, replay
 from domain.words import Refusal, say
 
 _LONGEST_BANK = 2**40
@@ -33,15 +33,16 @@ def audit(record: Record) -> bool:
     verified = terms.revision == GAMES[terms.game].revision
     table = replay(None, record.entries[:1])
     if len(record.entries) > 1 and not record.entries[1].cause:
-        raise bad_event(2, say("No command could have caused it."))
+        raise uncaused(2)
     for cause, group in by_command(record.entries[1:]):
         try:
             if verified:
                 _judge(table, cause, group)
             table = _evolve(table, group)
         except Refusal as refusal:
-            ended_early = record.fault and refusal.facts["version"] == len(record.entries) + 1
-            raise record.fault if record.fault and ended_early else refusal from None
+            if record.fault and refusal.facts["version"] == len(record.entries) + 1:
+                raise record.fault from None  # the missing event is the one that can't be read
+            raise
     if record.fault:
         raise record.fault
     return verified
@@ -85,16 +86,16 @@ def _judge(table: Table, cause: Cause, group: Sequence[Entry]) -> None:
         raise bad_event(group[0].version, refusal.reason) from None
     due = [entry.event for entry in sitting.entries if not isinstance(entry.event, e.ClocksSet)]
     recorded = group[:-1] if isinstance(group[-1].event, e.ClocksSet) and due else group
-    for step, (event, entry) in enumerate(zip_longest(due, recorded)):
+    for version, (event, entry) in enumerate(zip_longest(due, recorded), start=table.version + 1):
         if not event:
-            raise bad_event(table.version + 1 + step, say("No command could have caused it."))
+            raise uncaused(version)
         if not entry or type(entry.event) is not type(event) or plain(entry.event) != plain(event):
             reason = say(
                 "By the rules it would be {type} {data}.",
                 type=event.stored_name,
                 data=msgspec.json.encode(event).decode()[:200],
             )
-            raise bad_event(table.version + 1 + step, reason)
+            raise bad_event(version, reason)
     if unrolled:
         raise bad_event(group[-1].version + 1, say("A deal or a roll of the dice is missing."))
 
@@ -111,18 +112,18 @@ def _command(table: Table, cause: Cause) -> Command:
     try:
         return msgspec.convert(cause.command, kind)
     except ValueError as error:
-        raise Refusal("invalid_request", "Its data can’t be read: {error}", error=error) from None
+        raise unreadable(error) from None
 
 
 def _evolve(table: Table, group: Sequence[Entry]) -> Table:
     for entry in group:
         try:
-            table = replay(table, [entry])
+            table = evolve(table, entry)
             sound = not isinstance(entry.event, e.ClocksSet) or _clocks_fit(table)
         except Exception:  # an unjudged event may hold anything
             sound = False
         if not sound:
-            raise bad_event(entry.version, say("It doesn’t fit the game as it stood."))
+            raise misfit(entry.version)
     return table
 
 

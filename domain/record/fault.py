@@ -1,6 +1,6 @@
 """Why a record is refused."""
 
-from domain.words import Refusal, Say
+from domain.words import Refusal, Say, say
 
 
 def bad_file(reason: Say) -> Refusal:
@@ -15,3 +15,16 @@ def bad_event(version: int, reason: Say) -> Refusal:
         reason=reason,
     )
     return refusal.with_facts(version=version)
+
+
+def uncaused(version: int) -> Refusal:
+    return bad_event(version, say("No command could have caused it."))
+
+
+def misfit(version: int) -> Refusal:
+    return bad_event(version, say("It doesn’t fit the game as it stood."))
+
+
+def unreadable(error: object) -> Refusal:
+    """For the caller to make a `bad_event` of, since it knows the version."""
+    return Refusal("invalid_request", "Its data can’t be read: {error}", error=error)

@@ -11,7 +11,7 @@ from marshmallow import EXCLUDE, Schema, fields, validate
 
 from domain.events import EVENTS, Json, read_event
 from domain.log import Cause, Entry
-from domain.record.fault import bad_event, bad_file
+from domain.record.fault import bad_event, bad_file, unreadable
 from domain.shapes import load, many, one_of, text, whole
 from domain.words import Refusal, say
 
@@ -114,12 +114,9 @@ def _entry(version: int, written: Json) -> Entry:
         data = msgspec.json.encode(written["data"])
         event = read_event(written["type"], written["data_version"], data)
     except ValueError as error:
-        raise Refusal("invalid_record", "Its data can’t be read: {error}", error=error) from None
-    if written["data_version"] == event.stored_version and (
-        extra := written["data"].keys() - vars(event)
-    ):
-        raise Refusal(
-            "invalid_record", "Its data can’t be read: {error}", error=f"{min(extra)[:64]}?"
-        )
+        raise unreadable(error) from None
+    extra = written["data"].keys() - vars(event)
+    if extra and written["data_version"] == event.stored_version:
+        raise unreadable(f"{min(extra)[:64]}?")
     at = (written["at"] - _EPOCH) // timedelta(milliseconds=1)
     return Entry(version, at, event, written["cause"] and Cause(**written["cause"]))
