@@ -1,41 +1,31 @@
-"""Sides played by the server."""
+"""The easy bot. The stronger ones are in `strategy`."""
 
 from collections.abc import Iterator
 from random import Random
-from typing import NamedTuple
 
 from domain.events import Command
-from domain.kanno.commands import March, Pass
+from domain.kanno.commands import Pass
 from domain.kanno.events import Unit
 from domain.kanno.march import destinations, ready
-from domain.kanno.realm import MOST_UNITS
+from domain.kanno.plans import Plan, best_first, rivals_can_answer, roughly_best
 from domain.kanno.valuation import power, prospects, steps_to_front
 from domain.kanno.war import War, has_general
 
 WORTH_A_MARCH = 0.1  # in points
-WHIM = 0.3  # how far the bot may overrate a march, so that no two games are alike
-
-
-class Plan(NamedTuple):
-    gain: float
-    stack: list[Unit]
-    to: str
+WHIM = 0.3  # how far the bot may overrate a march
 
 
 def easy(war: War, random: Random) -> Command:
     """Makes the march that gains most at once, one a go while a rival can still answer."""
     side = war.to_move
     assert side
-    if war.marched_this_go and any(war.marches_left[s] for s in war.order if s != side):
+    if war.marched_this_go and rivals_can_answer(war):
         return Pass()
-    plans = list(gainful_marches(war, side)) or list(_marches_to_the_front(war, side))
-    if not plans:
-        return Pass()
-    best = max(plans, key=lambda plan: plan.gain * (1 + WHIM * random.random()))
-    return March(tuple(unit.id for unit in best.stack), best.to)
+    plans = list(_gainful_marches(war, side)) or list(_marches_to_the_front(war, side))
+    return roughly_best(plans, WHIM, random).command() if plans else Pass()
 
 
-def gainful_marches(war: War, side: str) -> Iterator[Plan]:
+def _gainful_marches(war: War, side: str) -> Iterator[Plan]:
     """Those that add more where they arrive than they take from where they leave."""
     areas = prospects(war, side)
     now = {name: area.worth(area.garrison) for name, area in areas.items()}
@@ -53,7 +43,7 @@ def gainful_marches(war: War, side: str) -> Iterator[Plan]:
 
 def _stacks(units: list[Unit]) -> list[list[Unit]]:
     """The least unit alone, or with the best in front: half, all but one, or all."""
-    ranked = sorted(units, key=lambda unit: -unit.skill)[:MOST_UNITS]
+    ranked = best_first(units)
     sizes = sorted({len(ranked) // 2, len(ranked) - 1} - {0})
     return [ranked[-1:], *(ranked[:size] for size in sizes), ranked] if sizes else [ranked]
 

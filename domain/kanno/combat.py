@@ -33,9 +33,8 @@ def battle(war: War, area: str, chance: Chance) -> BattleFought:
 def beaten(war: War, area: str) -> list[str]:
     """The sides that must leave an area to the largest. With a tie for that, none."""
     sizes = {side: len(units) for side, units in war.camps().get(area, {}).items()}
-    smaller = [
-        side for side in war.order if 0 < sizes.get(side, 0) < max(sizes.values(), default=0)
-    ]
+    largest = max(sizes.values(), default=0)
+    smaller = [side for side in war.order if 0 < sizes.get(side, 0) < largest]
     return smaller if len(smaller) == len(sizes) - 1 else []
 
 

@@ -98,16 +98,13 @@ def _report(attack: Json, realm: Json) -> Say:
 
 def _turn(facts: Json) -> Say:
     order = [SIDE_WORDS[side] for side in facts["order"]]
-    rolls = (
-        say(
-            "Dice for the tie: {rolls}.",
-            rolls=[
-                say("{side} {die}", side=SIDE_WORDS[s], die=die)
-                for s, die in zip(SIDES, dice, strict=True)
-            ],
-        )
-        for dice in facts["tie_breaks"]
-    )
-    return sentences(
-        say("Turn {turn} began, in the order {order}.", turn=facts["turn"], order=order), *rolls
-    )
+    began = say("Turn {turn} began, in the order {order}.", turn=facts["turn"], order=order)
+    return sentences(began, *map(_tie_break, facts["tie_breaks"]))
+
+
+def _tie_break(dice: Sequence[int]) -> Say:
+    rolls = [
+        say("{side} {die}", side=SIDE_WORDS[side], die=die)
+        for side, die in zip(SIDES, dice, strict=True)
+    ]
+    return say("Dice for the tie: {rolls}.", rolls=rolls)

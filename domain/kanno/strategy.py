@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from random import Random
 
 from domain.events import Command
-from domain.kanno.bots import Plan
 from domain.kanno.commands import March, Pass
 from domain.kanno.events import Unit
 from domain.kanno.forecast import force_of
 from domain.kanno.march import destinations, march, ready
 from domain.kanno.outlook import Outlook
-from domain.kanno.realm import MOST_UNITS
+from domain.kanno.plans import Plan, best_first, rivals_can_answer, roughly_best
 from domain.kanno.war import War
 from domain.table.game import Appraisal
 from domain.words import Refusal
@@ -26,12 +25,10 @@ def medium(war: War, random: Random) -> Command:
     """Sees what `hard` sees, but spends troops too freely for land, and chooses roughly."""
     side = war.to_move
     assert side
-    if war.marched_this_go and _rivals_can_answer(war):
+    if war.marched_this_go and rivals_can_answer(war):
         return Pass()
     plans = [p for p in _plans(war, side, Outlook(war, side, CHEAP_BAND)) if p.gain > TRIFLE]
-    if not plans:
-        return Pass()
-    return _command(max(plans, key=lambda plan: plan.gain * (1 + WHIM * random.random())))
+    return roughly_best(plans, WHIM, random).command() if plans else Pass()
 
 
 def hard(war: War, random: Random) -> Command:
@@ -57,13 +54,13 @@ def appraise(war: War, command: Command) -> Appraisal | None:
 
 
 def _best_command(war: War, side: str, outlook: Outlook) -> Command:
-    answerable = _rivals_can_answer(war)
+    answerable = rivals_can_answer(war)
     if war.marched_this_go and answerable:
         return Pass()
     # To pass now would give up the last word, so an idle march may be better.
     least = -PATIENCE if answerable and war.marches_left[side] > 1 else TRIFLE
     best = max(_plans(war, side, outlook), key=lambda plan: plan.gain, default=None)
-    return _command(best) if best and best.gain > least else Pass()
+    return best.command() if best and best.gain > least else Pass()
 
 
 def _plans(war: War, side: str, outlook: Outlook) -> Iterator[Plan]:
@@ -76,15 +73,11 @@ def _plans(war: War, side: str, outlook: Outlook) -> Iterator[Plan]:
 
 def _stacks(units: list[Unit]) -> list[list[Unit]]:
     """Seven at most, however large the camp: some of its best units, and some of its least."""
-    ranked = sorted(units, key=lambda unit: -unit.skill)[:MOST_UNITS]
+    ranked = best_first(units)
     count = len(ranked)
     heads = sorted(size for size in {1, count // 2, count - 2, count - 1, count} if size > 0)
     tails = sorted(size for size in {1, count // 2} if 0 < size < count)
     return [ranked[:size] for size in heads] + [ranked[-size:] for size in tails]
-
-
-def _command(plan: Plan) -> March:
-    return March(tuple(unit.id for unit in plan.stack), plan.to)
 
 
 def _gain(war: War, side: str, outlook: Outlook, command: Command) -> float:
@@ -93,7 +86,3 @@ def _gain(war: War, side: str, outlook: Outlook, command: Command) -> float:
     marched = march(war, side, command)
     force = force_of(unit for unit in war.units if unit.id in command.units)
     return outlook.gain(marched.origin, marched.to, force)
-
-
-def _rivals_can_answer(war: War) -> bool:
-    return any(left for side, left in war.marches_left.items() if side != war.to_move)

@@ -1,0 +1,33 @@
+"""What every bot needs in order to choose a march."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import NamedTuple
+
+from domain.kanno.commands import March
+from domain.kanno.events import Unit
+from domain.kanno.realm import MOST_UNITS
+from domain.kanno.war import War
+
+
+class Plan(NamedTuple):
+    gain: float
+    stack: list[Unit]
+    to: str
+
+    def command(self) -> March:
+        return March(tuple(unit.id for unit in self.stack), self.to)
+
+
+def roughly_best(plans: Iterable[Plan], whim: float, random: Random) -> Plan:
+    """Each is overrated by up to `whim`, so that no two games are alike."""
+    return max(plans, key=lambda plan: plan.gain * (1 + whim * random.random()))
+
+
+def best_first(units: list[Unit]) -> list[Unit]:
+    """No more of them than one march may name."""
+    return sorted(units, key=lambda unit: -unit.skill)[:MOST_UNITS]
+
+
+def rivals_can_answer(war: War) -> bool:
+    return any(left for side, left in war.marches_left.items() if side != war.to_move)
