@@ -6,8 +6,8 @@ from domain.events import Command
 from domain.spokes.commands import PlaceBike, TakeTurn
 from domain.spokes.outlook import Sight, after, outlook, ride_on, shortlist
 from domain.spokes.race import FINISH, Race
-from domain.spokes.routes import free_start_spaces, greed, options
-from domain.spokes.setup import unplaced
+from domain.spokes.routes import greed, options
+from domain.spokes.setup import free_start_spaces, unplaced
 from domain.spokes.sketch import sketch_of
 from domain.spokes.solver import plan
 from domain.table.game import Appraisal

@@ -1,6 +1,8 @@
 """When a race is over, and who is placed where."""
 
-from domain.spokes.race import Race
+from collections.abc import Iterable
+
+from domain.spokes.race import Bike, Race
 from domain.table.result import Result, rank
 from domain.words import say
 
@@ -35,16 +37,18 @@ def result(race: Race) -> Result | None:
 
 def scores(race: Race) -> list[int | None]:
     """Spokes to go, by the better of a seat's bikes."""
-    left = [(bike.seat, race.to_go(bike)) for bike in race.bikes]
-    return [
-        min((count for owner, count in left if owner == seat and count is not None), default=None)
-        for seat in range(race.seats)
-    ]
+    stables = ([bike for bike in race.bikes if bike.seat == seat] for seat in range(race.seats))
+    return [_least_to_go(race, bikes) for bikes in stables]
 
 
 def _placed(race: Race, reason: str) -> Result:
-    def best_to_go(seat: int) -> int:
+    def standing(seat: int) -> int:
         side = [bike for bike in race.bikes if side_of(race, bike.seat) == side_of(race, seat)]
-        return min((left for bike in side if (left := race.to_go(bike)) is not None), default=0)
+        return _least_to_go(race, side) or 0
 
-    return rank({seat: best_to_go(seat) for seat in range(race.seats)}, race.retired, reason)
+    return rank({seat: standing(seat) for seat in range(race.seats)}, race.retired, reason)
+
+
+def _least_to_go(race: Race, bikes: Iterable[Bike]) -> int | None:
+    """None if none of them is on the track."""
+    return min((left for left in map(race.to_go, bikes) if left is not None), default=None)

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from domain.events import Event, Json
 from domain.spokes import events as e
@@ -106,8 +106,7 @@ def view(race: Race) -> Json:
     return {
         "spokes": dict(zip(race.track.spokes, race.colours, strict=False)),
         "bikes": [
-            msgspec.structs.asdict(bike)
-            | {"reach": in_reach(bike.wheel, bike.marker), "to_go": race.to_go(bike)}
+            asdict(bike) | {"reach": in_reach(bike.wheel, bike.marker), "to_go": race.to_go(bike)}
             for bike in race.bikes
         ],
         "turn": race.turn,

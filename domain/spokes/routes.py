@@ -7,7 +7,7 @@ from domain.events import Json
 from domain.spokes.commands import PlaceBike, TakeTurn
 from domain.spokes.race import FINISH, Race
 from domain.spokes.ride import Landing, Ride, Stop, land
-from domain.spokes.setup import unplaced
+from domain.spokes.setup import free_start_spaces, unplaced
 from domain.spokes.turn import movable, refill
 from domain.spokes.wheel import in_reach
 
@@ -62,11 +62,6 @@ def rides(race: Race, start: Stop, colour: str | None, burst: bool) -> Iterator[
                     seen.add(outcome)
                     stop = Stop(to, crossings + crossing)
                     queue.append(((*stops, stop), ridden | 1 << spoke, *way))
-
-
-def free_start_spaces(race: Race) -> list[str]:
-    occupied = race.occupied()
-    return [space for space in race.track.start_spaces if space not in occupied]
 
 
 def choices(race: Race) -> list[Json]:

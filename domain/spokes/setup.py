@@ -1,5 +1,7 @@
 """The deal, a given position, and placing the bikes."""
 
+from math import ceil
+
 from domain.chance import Chance
 from domain.events import Event, Json
 from domain.spokes import events as e
@@ -17,7 +19,7 @@ def start(race: Race, seats: int, position: Json | None, chance: Chance) -> list
 
 def _deal(race: Race, riders: tuple[int, ...], chance: Chance) -> e.SpokesDealt:
     spokes = len(race.track.spokes)
-    each = -(-(spokes + 2) // len(COLOURS))
+    each = ceil((spokes + 2) / len(COLOURS))
     spare = chance.draw(COLOURS, 2)
     bag = [colour for colour in COLOURS for _ in range(each - (colour in spare))]
     return e.SpokesDealt(
@@ -66,6 +68,11 @@ def unplaced(race: Race) -> list[int]:
     """The bikes still to be placed, in order: last seat first, and first bikes before second."""
     waiting = [n for n, b in enumerate(race.bikes) if not b.space and b.seat not in race.retired]
     return sorted(waiting, key=lambda n: (n >= race.seats, -race.bikes[n].seat))
+
+
+def free_start_spaces(race: Race) -> list[str]:
+    occupied = race.occupied()
+    return [space for space in race.track.start_spaces if space not in occupied]
 
 
 def place_bike(race: Race, space: str) -> list[Event]:

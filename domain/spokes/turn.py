@@ -105,8 +105,10 @@ def _aftermath(race: Race, number: int, ride: Ride) -> Iterator[Event]:
         yield e.LineCrossed(number, landing.stop.crossings)
     if race.mode == "two_bikes":
         partner = (number + race.seats) % len(race.bikes)
-        marked = race.bikes[partner].bike_marker
-        yield e.BikeMarkerMoved(partner, held=False) if marked else e.BikeMarkerMoved(number, True)
+        if race.bikes[partner].bike_marker:
+            yield e.BikeMarkerMoved(partner, held=False)
+        else:
+            yield e.BikeMarkerMoved(number, held=True)
     if ride.finishes:
         yield e.BikeFinished(number)
 
