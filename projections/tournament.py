@@ -1,6 +1,5 @@
 """Everything that is projected from one tournament's stream."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -76,7 +75,7 @@ def entrants(t: Tournament) -> list[Json]:
 
 
 def rounds(t: Tournament) -> Iterator[Json]:
-    met = Counter[tuple[str, str]]()
+    met = set[drawing.Pair]()
     for round_ in t.rounds:
         tables = [heat.entrants for heat in round_.heats]
         pairs = drawing.pairs_at(*tables)
@@ -97,8 +96,7 @@ def rounds(t: Tournament) -> Iterator[Json]:
 
 
 def _table(number: int, heat: Heat) -> Json:
-    places = heat.places and dict(zip(heat.entrants, heat.places, strict=True))
-    return {"number": number, **plain(heat), "places": places}
+    return {"number": number, **plain(heat), "places": heat.result or None}
 
 
 def _through(t: Tournament, round_: Round) -> list[str]:

@@ -29,8 +29,9 @@ def present(t: Tournament) -> list[str]:
 
 
 def due_to_play(t: Tournament) -> list[str]:
-    stage = elimination.next_stage(t, present(t)) if t.terms.format.eliminates else None
-    return stage.field if stage else present(t)
+    here = present(t)
+    stage = elimination.next_stage(t, here) if t.terms.format.eliminates else None
+    return stage.field if stage else here
 
 
 def is_last(t: Tournament) -> bool:
@@ -48,19 +49,15 @@ def draw(t: Tournament, random: Random) -> list[Event]:
         return [_draw_stage(t, number, random)]
     events: list[Event] = []
     if form.type == "swiss":
-        drawn = swiss(
-            contenders(t, present(t), scored=True), form.table_size, t.table_sizes, random
-        )
+        drawn = _swiss_round(t, random, scored=True)
     else:
         plan = t.league if number > 1 and t.league else _draw_league(t, random)
         events += [plan] if number == 1 else []
         drawn = _league_round(t, plan, number, random)
     if not drawn.tables:
         raise _too_few(t)
-    return [
-        *events,
-        e.RoundDrawn(number, "round", _frozen(drawn.tables), tuple(drawn.byes), (), 0, 0),
-    ]
+    tables, byes = _frozen(drawn.tables), tuple(drawn.byes)
+    return [*events, e.RoundDrawn(number, "round", tables, byes, resting=(), advance=0, go_on=0)]
 
 
 def contenders(t: Tournament, field: Sequence[str], *, scored: bool = False) -> list[Contender]:
@@ -68,7 +65,7 @@ def contenders(t: Tournament, field: Sequence[str], *, scored: bool = False) -> 
     seats: dict[str, list[tuple[int, int]]] = {entrant: [] for entrant in t.entrants}
     met = {entrant: Counter[str]() for entrant in t.entrants}
     apart = {entrant: set[str]() for entrant in t.entrants}
-    for heat in (heat for round_ in t.published for heat in round_.heats):
+    for heat in t.published_heats:
         for seat, entrant in enumerate(heat.entrants):
             seats[entrant].append((seat, len(heat.entrants)))
             met[entrant].update(other for other in heat.entrants if other != entrant)
@@ -92,7 +89,8 @@ def contenders(t: Tournament, field: Sequence[str], *, scored: bool = False) -> 
 
 def club_of(t: Tournament, entrant: str) -> str | None:
     """The club from whose other members the entrant is to be kept."""
-    return (t.entrants[entrant].club or "").casefold() or None if t.terms.clubs_apart else None
+    club = t.entrants[entrant].club
+    return club.casefold() if club and t.terms.clubs_apart else None
 
 
 def clashes(t: Tournament, table: Sequence[str]) -> list[Pair]:
@@ -144,7 +142,12 @@ def _league_round(t: Tournament, plan: e.LeagueDrawn, number: int, random: Rando
     tables = [[each for each in table if each in here] for table in plan.rounds[number - 1]]
     if here <= set(plan.field) and all(len(table) in t.table_sizes for table in tables):
         return Draw(tables, sorted(here.difference(*tables)))
-    return swiss(contenders(t, present(t)), t.terms.format.table_size, t.table_sizes, random)
+    return _swiss_round(t, random, scored=False)
+
+
+def _swiss_round(t: Tournament, random: Random, *, scored: bool) -> Draw:
+    field = contenders(t, present(t), scored=scored)
+    return swiss(field, t.terms.format.table_size, t.table_sizes, random)
 
 
 def _frozen(tables: Sequence[Sequence[str]]) -> tuple[e.Ids, ...]:

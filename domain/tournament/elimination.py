@@ -1,6 +1,7 @@
 """Knockout and keirin: who rides in the next round, and how many go on from it."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 from domain.tournament import scoring
@@ -37,19 +38,20 @@ def finishing_order(t: Tournament, round_: Round) -> list[str]:
     for heat in round_.heats:
         assert heat.places
         table = sorted(
-            (place, -points[each], seeds[each], each)
-            for each, place in zip(heat.entrants, heat.places, strict=True)
+            (place, -points[each], seeds[each], each) for each, place in heat.result.items()
         )
         for n, (place, behind, seed, entrant) in enumerate(table):
-            merit[entrant] = n >= min(round_.advance, len(table) - 1), n, place, behind, seed
+            missed_out = n >= min(round_.advance, len(table) - 1)
+            merit[entrant] = missed_out, n, place, behind, seed
     return [*round_.byes, *sorted(merit, key=merit.__getitem__)]
 
 
-def heat_sizes(count: int, largest: int, allowed: Sequence[int]) -> list[int]:
+def _heat_sizes(t: Tournament, count: int) -> list[int]:
     """As few heats as seat the most people, as even in size as the game allows."""
-    sizes = sorted(size for size in allowed if size <= largest)
+    largest = t.terms.format.table_size
+    sizes = sorted(size for size in t.table_sizes if size <= largest)
     for seated in range(count, 0, -1):
-        heats = -(-seated // largest)
+        heats = ceil(seated / largest)
         for small in reversed(sizes):
             for large in (size for size in sizes if size >= small):
                 spare, step = seated - heats * small, large - small
@@ -60,8 +62,7 @@ def heat_sizes(count: int, largest: int, allowed: Sequence[int]) -> list[int]:
 
 
 def _knockout(t: Tournament, present: list[str]) -> Stage:
-    size, advance = t.terms.format.table_size, t.terms.format.advance or 1
-    field = present
+    field, advance = present, t.terms.format.advance or 1
     if t.published:
         last, here = t.published[-1], set(present)
         order = finishing_order(t, last)
@@ -71,7 +72,7 @@ def _knockout(t: Tournament, present: list[str]) -> Stage:
         most = len(reserves) - (len(through) >= min(t.table_sizes))
         extra = next((n for n in range(most + 1) if _all_seated(t, len(through) + n)), 0)
         field = through + reserves[:extra]
-    sizes = heat_sizes(len(field), size, t.table_sizes)
+    sizes = _heat_sizes(t, len(field))
     if sizes == [len(field)]:
         return Stage("final", field, sizes)
     go_on = len(field) - sum(sizes) + sum(min(advance, each - 1) for each in sizes)
@@ -82,14 +83,13 @@ def _keirin(t: Tournament, present: list[str]) -> Stage:
     size = t.terms.format.table_size
 
     def stage(name: str, field: list[str], go_on: int, resting: Sequence[str] = ()) -> Stage:
-        sizes = heat_sizes(len(field), size, t.table_sizes)
+        sizes = _heat_sizes(t, len(field))
         byes = len(field) - sum(sizes)
-        return Stage(
-            name, field, sizes, max(0, go_on - byes) // max(1, len(sizes)), go_on, tuple(resting)
-        )
+        advance = max(0, go_on - byes) // max(1, len(sizes))
+        return Stage(name, field, sizes, advance, go_on, tuple(resting))
 
     def places(field: list[str], each_heat: int) -> int:
-        sizes = heat_sizes(len(field), size, t.table_sizes)
+        sizes = _heat_sizes(t, len(field))
         return len(field) - sum(sizes) + each_heat * len(sizes)
 
     if not t.published:
@@ -100,17 +100,15 @@ def _keirin(t: Tournament, present: list[str]) -> Stage:
         return stage("heats", present, places(present, max(1, size // 3)))
     last, here = t.published[-1], set(present)
     order = [each for each in [*last.resting, *finishing_order(t, last)] if each in here]
-    through, others = (
-        order[: len(last.resting) + last.go_on],
-        order[len(last.resting) + last.go_on :],
-    )
+    cut = len(last.resting) + last.go_on
+    through, others = order[:cut], order[cut:]
     if last.stage == "heats" and len(others) >= min(t.table_sizes):
         # Enough go on to fill whole heats, and the winner of each repechage at least.
-        wanted = -(-(len(through) + places(others, 1)) // size) * size
+        wanted = ceil((len(through) + places(others, 1)) / size) * size
         return stage("repechage", others, min(len(others), wanted - len(through)), through)
-    heats = -(-len(through) // size)
+    heats = ceil(len(through) / size)
     if heats <= 1:
-        finals = [heat_sizes(len(each), size, t.table_sizes) for each in (through, others[:size])]
+        finals = [_heat_sizes(t, len(each)) for each in (through, others[:size])]
         sizes = [each[0] for each in finals if each]
         return Stage("final", order[: sum(sizes)], sizes)
     name = {2: "semi_finals", 3: "quarter_finals", 4: "quarter_finals"}.get(heats, "heats_again")
@@ -118,4 +116,4 @@ def _keirin(t: Tournament, present: list[str]) -> Stage:
 
 
 def _all_seated(t: Tournament, count: int) -> bool:
-    return count > 0 and sum(heat_sizes(count, t.terms.format.table_size, t.table_sizes)) == count
+    return count > 0 and sum(_heat_sizes(t, count)) == count

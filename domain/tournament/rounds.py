@@ -41,12 +41,10 @@ def reseat(
         raise invalid("tables", say("Seat each of the round’s entrants once, or give them a bye."))
     if any(len(table) not in t.table_sizes for table in tables):
         raise invalid("tables", say("A table seats one of: {sizes}.", sizes=list(t.table_sizes)))
-    if t.terms.format.eliminates and sorted(map(len, tables)) != sorted(
-        len(h.entrants) for h in draft.heats
-    ):
-        raise invalid(
-            "tables", say("In a knockout, people may swap but the tables keep their sizes.")
-        )
+    resized = sorted(map(len, tables)) != sorted(len(heat.entrants) for heat in draft.heats)
+    if resized and t.terms.format.eliminates:
+        reason = say("In a knockout, people may swap but the tables keep their sizes.")
+        raise invalid("tables", reason)
     return [e.RoundReseated(number, tuple(map(tuple, tables)), tuple(byes))]
 
 
@@ -74,21 +72,12 @@ def rule(
     heat = t.heat(number, table)
     if not t.round(number).published:
         raise Refusal("round_unpublished", "Publish the round first.")
-    if (
-        set(places) != set(heat.entrants)
-        or max(places.values()) > len(places)
-        or min(places.values()) != 1
-    ):
-        raise invalid(
-            "places",
-            say(
-                "Give each entrant at the table a place, from 1 to {count}.",
-                count=len(heat.entrants),
-            ),
-        )
-    ranked = rank(
-        {seat: places[entrant] for seat, entrant in enumerate(heat.entrants)}, (), ""
-    ).places
+    count, given = len(heat.entrants), places.values()
+    if set(places) != set(heat.entrants) or min(given) != 1 or max(given) > count:
+        fault = say("Give each entrant at the table a place, from 1 to {count}.", count=count)
+        raise invalid("places", fault)
+    by_seat = {seat: places[entrant] for seat, entrant in enumerate(heat.entrants)}
+    ranked = rank(by_seat, retired=(), reason="").places
     if ranked == heat.places:
         return []
     if heat.places and not reason:

@@ -1,7 +1,7 @@
 """Points, and the tie-breaks between those who are level on them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -40,14 +40,13 @@ def points(t: Tournament) -> dict[str, float]:
     return {entrant: round(total, DIGITS) for entrant, total in totals.items()}
 
 
-def _results(t: Tournament) -> Iterator[dict[str, int]]:
-    for round_ in t.published:
-        yield from (dict(zip(h.entrants, h.places, strict=True)) for h in round_.heats if h.places)
+def results(t: Tournament) -> list[dict[str, int]]:
+    return [heat.result for heat in t.published_heats if heat.places]
 
 
 def _opponents(t: Tournament, totals: dict[str, float]) -> dict[str, float]:
     met = defaultdict[str, list[float]](list)
-    for places in _results(t):
+    for places in results(t):
         for entrant in places:
             met[entrant] += [totals[other] for other in places if other != entrant]
     return {entrant: fmean(theirs) for entrant, theirs in met.items()}
@@ -55,7 +54,7 @@ def _opponents(t: Tournament, totals: dict[str, float]) -> dict[str, float]:
 
 def _wins(t: Tournament, totals: dict[str, float]) -> dict[str, float]:
     wins = defaultdict[str, float](float)
-    for places in _results(t):
+    for places in results(t):
         for entrant, place in places.items():
             wins[entrant] += place == 1
     return wins
@@ -63,7 +62,7 @@ def _wins(t: Tournament, totals: dict[str, float]) -> dict[str, float]:
 
 def _head_to_head(t: Tournament, totals: dict[str, float]) -> dict[str, float]:
     balance = defaultdict[str, float](float)
-    for places in _results(t):
+    for places in results(t):
         for entrant, mine in places.items():
             level = [theirs for other, theirs in places.items() if totals[other] == totals[entrant]]
             balance[entrant] += sum((mine < theirs) - (mine > theirs) for theirs in level)

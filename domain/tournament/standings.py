@@ -1,5 +1,6 @@
 """The standings."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from domain.tournament import scoring
@@ -21,10 +22,7 @@ def standings(t: Tournament) -> list[Standing]:
     points = scoring.points(t)
     values = {name: scoring.TIEBREAKS[name].values(t, points) for name in t.terms.scoring.tiebreaks}
     progress = _progress(t) if t.terms.format.eliminates else {}
-    played = dict.fromkeys(t.entrants, 0)
-    for heat in (heat for round_ in t.published for heat in round_.heats if heat.places):
-        for entrant in heat.entrants:
-            played[entrant] += 1
+    played = Counter(entrant for places in scoring.results(t) for entrant in places)
     took_part = {entrant for round_ in t.published for entrant in round_.field}
     listed = [
         each for each in t.seeded() if each in took_part or t.entrants[each].status == "active"
@@ -36,25 +34,13 @@ def standings(t: Tournament) -> list[Standing]:
 
     def merit(entrant: str) -> tuple[object, ...]:
         out = t.entrants[entrant].status == "disqualified"
-        return (
-            out,
-            progress.get(entrant, (0,)),
-            -points[entrant],
-            *(-v for v in ties[entrant].values()),
-        )
+        tiebreaks = (-value for value in ties[entrant].values())
+        return out, progress.get(entrant, (0,)), -points[entrant], *tiebreaks
 
     rows: list[Standing] = []
     for n, entrant in enumerate(sorted(listed, key=merit), start=1):
-        level = rows and merit(rows[-1].entrant) == merit(entrant)
-        rows.append(
-            Standing(
-                rows[-1].rank if level else n,
-                entrant,
-                points[entrant],
-                played[entrant],
-                ties[entrant],
-            )
-        )
+        rank = rows[-1].rank if rows and merit(rows[-1].entrant) == merit(entrant) else n
+        rows.append(Standing(rank, entrant, points[entrant], played[entrant], ties[entrant]))
     return rows
 
 
@@ -66,9 +52,6 @@ def _progress(t: Tournament) -> dict[str, tuple[int, ...]]:
         for n, heat in enumerate(round_.heats):
             final = n if round_.stage == "final" else 0
             for seat, entrant in enumerate(heat.entrants):
-                reached[entrant] = (
-                    -round_.number,
-                    final,
-                    heat.places[seat] if heat.places else _UNPLAYED,
-                )
+                place = heat.places[seat] if heat.places else _UNPLAYED
+                reached[entrant] = -round_.number, final, place
     return reached

@@ -36,6 +36,11 @@ class Heat(Struct, frozen=True):
     extended: int = 0
     paused: bool = False
 
+    @property
+    def result(self) -> dict[str, int]:
+        """Each entrant's place. Empty until it is reported."""
+        return dict(zip(self.entrants, self.places, strict=True)) if self.places else {}
+
 
 class Round(Struct, frozen=True):
     number: int
@@ -77,6 +82,10 @@ class Tournament(Struct, frozen=True):
     @property
     def published(self) -> list[Round]:
         return [each for each in self.rounds if each.published]
+
+    @property
+    def published_heats(self) -> list[Heat]:
+        return [heat for round_ in self.published for heat in round_.heats]
 
     def seeded(self) -> list[str]:
         """Everybody, by seed, and then those with none in order of entry."""

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from math import ceil
 from random import Random
 
 from domain.tournament.pairing.algebra import Ring
-from domain.tournament.pairing.exact import Backtracking, Tables
+from domain.tournament.pairing.exact import Backtracking
+from domain.tournament.pairing.field import Tables
 
 LARGEST_STARTER = 100  # people
 STARTER_WORK, ATTEMPT_WORK = 4_000_000, 20_000
@@ -110,7 +112,7 @@ def _symmetries(sizes: list[int], rounds: int) -> Iterator[list[list[int]]]:
     """Groups that move people within equal orbits and leave the rest fixed, with links enough."""
     count, needed = sum(sizes), sum(size * (size - 1) // 2 for size in sizes)
     for order in range(3, min(count, 2 * rounds) + 1):
-        starters, ring = -(-rounds // order), Ring(order)
+        starters, ring = ceil(rounds / order), Ring(order)
         groups = [[[(n + by) % order for n in range(order)] for by in range(order)]]
         if any(field.order > field.prime for field in ring.fields):
             groups.append([[ring.add(n, by) for n in range(order)] for by in range(order)])

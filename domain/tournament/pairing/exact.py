@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-Tables = list[list[int]]
+from domain.tournament.pairing.field import Tables
 
 
 class Backtracking:

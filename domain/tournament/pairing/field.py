@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import combinations
 from typing import NamedTuple
 
+Tables = list[list[int]]  # of one round, with people as numbers
+
 
 class Contender(NamedTuple):
     id: str

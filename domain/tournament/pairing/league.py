@@ -5,8 +5,7 @@ from itertools import cycle, islice
 from random import Random
 
 from domain.tournament.pairing.designs import circle, design
-from domain.tournament.pairing.exact import Tables
-from domain.tournament.pairing.field import Contender, Draw
+from domain.tournament.pairing.field import Contender, Draw, Tables
 from domain.tournament.pairing.seats import even_out
 from domain.tournament.pairing.sizes import sitting_out, table_sizes
 from domain.tournament.pairing.swaps import clash_costs
@@ -71,7 +70,9 @@ def _cast(plan: list[Tables], costs: list[list[int]], random: Random) -> list[Ta
 def _give_byes(plan: list[Tables], byes_had: list[int]) -> None:
     """Those with no place in the design stand in for those whose turn it is to sit out."""
     spare = range(sum(map(len, plan[0])), len(byes_had))
-    for tables in plan if spare else []:
+    if not spare:
+        return
+    for tables in plan:
         out = sitting_out(byes_had, len(spare))
         leaving = [each for each in out if each not in spare]
         stand_in = dict(zip(leaving, (each for each in spare if each not in out), strict=True))

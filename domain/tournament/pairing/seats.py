@@ -36,14 +36,13 @@ def even_out(tables: Sequence[list[int]], random: Random) -> None:
     """Reorder a whole league's tables, so that everybody has each seat about equally often."""
     for table in tables:
         random.shuffle(table)
-    work = 0
     for size in sorted({len(table) for table in tables}):
-        alike, uneven = [table for table in tables if len(table) == size], True
+        alike = [table for table in tables if len(table) == size]
+        pairs = list(combinations(range(size), 2))
+        work, uneven = 0, True
         while uneven and work < EVENING_WORK * len(alike) // len(tables):
-            pairs = list(combinations(range(size), 2))
             uneven = sum(_share(alike, one, other) for one, other in pairs) > 0
             work += len(alike) * len(pairs)
-        work = 0
 
 
 def _share(tables: Sequence[list[int]], one: int, other: int) -> bool:

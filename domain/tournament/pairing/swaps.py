@@ -1,11 +1,11 @@
 """Local search on one round: swap two people while that lowers the cost of the pairs."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import ceil
 from operator import itemgetter
 from random import Random
 
-from domain.tournament.pairing.exact import Tables
-from domain.tournament.pairing.field import Contender
+from domain.tournament.pairing.field import Contender, Tables
 
 APART, CLUB = 100, 1
 
@@ -89,7 +89,7 @@ class Room:
     def some(self, count: int, random: Random) -> list[int]:
         """A run of up to `count` people, from a random start with a random stride."""
         people = self.people
-        stride = -(-len(people) // count)
+        stride = ceil(len(people) / count)
         run = people[random.randrange(stride) :: stride]
         cut = random.randrange(len(run))
         return run[cut:] + run[:cut]

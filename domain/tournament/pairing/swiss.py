@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import islice
 from random import Random
 
-from domain.tournament.pairing.exact import Backtracking, Tables
-from domain.tournament.pairing.field import Contender, Draw
+from domain.tournament.pairing.exact import Backtracking
+from domain.tournament.pairing.field import Contender, Draw, Tables
 from domain.tournament.pairing.seats import seated, wear
 from domain.tournament.pairing.sizes import sitting_out, snake, table_sizes
 from domain.tournament.pairing.swaps import Room, kept_apart, neighbours

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from random import Random
 
-from domain.tournament.pairing.exact import Tables
+from domain.tournament.pairing.field import Tables
 from domain.tournament.pairing.swaps import Room
 
 MEETING = 100_000  # outweighs every other cost that one swap can change
@@ -16,7 +16,7 @@ RISK = 0.02  # of taking a swap that adds a rematch
 def polish(rounds: Sequence[Tables], costs: list[list[int]], random: Random) -> list[Tables]:
     """Fewest rematches, then the least of `costs`, to which the meetings are added here."""
     for tables in rounds:
-        _count(tables, costs, MEETING)
+        _count_meetings(tables, costs)
     rooms = [Room(tables, costs) for tables in rounds]
     work, step = min(WORK, 100 * (len(costs) * len(rounds)) ** 2), 0
     excess = least = 0  # measured from the start
@@ -80,7 +80,7 @@ def _swap(room: Room, costs: list[list[int]], one: int, other: int) -> None:
     room.swap(one, other)
 
 
-def _count(tables: Tables, costs: list[list[int]], amount: int) -> None:
+def _count_meetings(tables: Tables, costs: list[list[int]]) -> None:
     for table in tables:
         for one, other in combinations(table, 2):
-            costs[one][other] = costs[other][one] = costs[one][other] + amount
+            costs[one][other] = costs[other][one] = costs[one][other] + MEETING
