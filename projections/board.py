@@ -9,6 +9,7 @@ from domain.table.takeback import can_take_back, yet_to_agree
 
 def board_view(table: Table) -> Json:
     terms = table.terms
+    fork, clock = terms.forked_from, None if terms.imported else terms.clock
     return {
         "game": terms.game,
         "options": terms.options,
@@ -22,14 +23,11 @@ def board_view(table: Table) -> Json:
         "position": table.game.view(table.play),
         "result": table.result and asdict(table.result),
         "imported": terms.imported,
-        "forked_from": terms.forked_from
-        and dict(zip(("game", "version"), terms.forked_from, strict=True)),
+        "forked_from": fork and {"game": fork[0], "version": fork[1]},
         "tournament": terms.tournament and asdict(terms.tournament),
         "rated": table.rated,
         "daily": terms.daily,
-        "clock": None
-        if terms.imported
-        else terms.clock and {"terms": asdict(terms.clock), **asdict(table.clocks)},
+        "clock": clock and {"terms": asdict(clock), **asdict(table.clocks)},
         "takeback": _takeback(table),
         "may_take_back": [seat for seat in sorted(table.rewinds) if can_take_back(table, seat)],
         "created_at": table.created_at,
@@ -51,9 +49,6 @@ def waits_on(board: Json, player: str | None) -> bool:
 
 
 def _takeback(table: Table) -> Json | None:
-    asked = table.takeback
-    return (
-        {"seat": asked.seat, "to": asked.to, "waiting_for": yet_to_agree(table, asked)}
-        if asked
-        else None
-    )
+    if not (asked := table.takeback):
+        return None
+    return {"seat": asked.seat, "to": asked.to, "waiting_for": yet_to_agree(table, asked)}

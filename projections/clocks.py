@@ -13,11 +13,11 @@ def clock_now(board: Json, now: int, rests_of: RestsOf) -> Json:
     left = list(clocks.banks or [rules.initial * SECOND] * len(board["seats"]))
     deadlines: list[str | None] = [None] * len(left)
     away_until = list(deadlines)
-    for number, seat in enumerate(board["seats"] if board["status"] in ("open", "active") else []):
+    seats = board["seats"] if board["status"] in ("open", "active") else []
+    for number, seat in enumerate(seats):
         rests = rules.rests(seat["player"], rests_of) if seat["player"] else ()
-        away_until[number] = written(
-            next((end for start, end in rests if start <= now < end), None)
-        )
+        back_at = next((end for start, end in rests if start <= now < end), None)
+        away_until[number] = written(back_at)
         if number in clocks.running:
             left[number] = clocks.left(number, now, rests)
             deadlines[number] = written(clocks.deadline(number, rests))

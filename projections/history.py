@@ -32,16 +32,14 @@ def extend(history: Sequence[Json], game: Game[Any], entries: Sequence[Entry]) -
     lines = list(history)
     for cause, group in by_command(entries):
         for entry in group:
-            if isinstance(entry.event, e.TakenBack):
-                lines = [_undone(line, entry.event.to) for line in lines]
-            if isinstance(change := entry.event, e.SeatSubstituted):
-                lines = [
-                    {"was": change.was} | each if each["seat"] == change.seat else each
-                    for each in lines
-                ]
-            if entry.event.stored_name in _TABLE_LINES:
-                note = Note(entry.version, entry.event.stored_name, {})
-                lines.append(_line(note, entry.at, vars(entry.event).get("seat")))
+            event = entry.event
+            if isinstance(event, e.TakenBack):
+                lines = [_undone(line, event.to) for line in lines]
+            if isinstance(event, e.SeatSubstituted):
+                lines = [_substituted(line, event) for line in lines]
+            if event.stored_name in _TABLE_LINES:
+                note = Note(entry.version, event.stored_name, {})
+                lines.append(_line(note, entry.at, vars(event).get("seat")))
         by = {} if cause.by else {"automatic": True}
         lines += [_line(note, group[0].at, cause.seat) | by for note in game.notes(group)]
     return lines
@@ -74,3 +72,8 @@ def _line(note: Note, at: int, seat: int | None) -> Json:
 
 def _undone(line: Json, to: int) -> Json:
     return line | {"undone": True} if line["version"] > to and is_move(line) else line
+
+
+def _substituted(line: Json, change: e.SeatSubstituted) -> Json:
+    """A line that has its "was" from an earlier substitution keeps it."""
+    return {"was": change.was} | line if line["seat"] == change.seat else line

@@ -45,7 +45,7 @@ def _in_the_archive(table: Table) -> dict[str, int]:
     terms = table.terms
     if terms.visibility != "public" or table.status != "finished":
         return {}
-    owners = [None, *sorted({seat.player for seat in table.seats if seat.player})]
+    owners = [None, *_players(table)]
     return {shelf(who, terms.game, terms.options["mode"]): table.finished_at or 0 for who in owners}
 
 
@@ -62,7 +62,7 @@ def _in_the_lobby(table: Table) -> dict[str, int]:
 def _of_its_players(table: Table) -> dict[str, int]:
     lists = {}
     waiting = {table.seats[n].player for n in table.waiting_for if not table.bot_at(n)}
-    for player in sorted({seat.player for seat in table.seats if seat.player}):
+    for player in _players(table):
         if table.status == "finished":
             lists[my_past(player)] = table.finished_at or 0
         elif player in waiting:
@@ -70,3 +70,7 @@ def _of_its_players(table: Table) -> dict[str, int]:
         elif table.status != "cancelled":
             lists[my_live(player)] = table.created_at
     return lists
+
+
+def _players(table: Table) -> list[str]:
+    return sorted({seat.player for seat in table.seats if seat.player})

@@ -13,7 +13,7 @@ from projections.language import speak
 from projections.pictures.svg import Point, at, label, path, picture, tag
 
 UNIT = 100  # the length of a spoke
-INK = "#1d2330"
+INK, WOOD = "#1d2330", "#dcbb8a"
 
 
 class Paint(NamedTuple):
@@ -66,7 +66,7 @@ def detail(
         "width": max(xs) - min(xs) + 100,
         "height": max(ys) - min(ys) + 100,
     }
-    boards = tag("rect", **box, rx=20, fill="#dcbb8a", class_="boards")
+    boards = tag("rect", **box, rx=20, fill=WOOD, class_="boards")
     return picture(box.values(), caption, boards, *_pieces(points, position), class_="detail")
 
 
@@ -78,7 +78,7 @@ def wheel(bike: Json, language: str) -> Markup:
 
     reach = [COLOUR_WORDS[bike["wheel"][slot]] for slot in bike["reach"]]
     caption = speak(say("Wheel. In reach: {colours}", colours=reach), language)
-    parts = [tag("circle", r=88, fill="#dcbb8a", stroke=INK, stroke_width=8, class_="boards")]
+    parts = [tag("circle", r=88, fill=WOOD, stroke=INK, stroke_width=8, class_="boards")]
     for slot, colour in enumerate(bike["wheel"]):
         spoke, reached = [towards(slot, 14), towards(slot, 84)], slot in bike["reach"]
         if colour:
@@ -131,7 +131,7 @@ def _banking(straight: float, inner: float, outer: float) -> Iterator[Markup]:
         return tag("rect", x=-straight - radius, y=-radius, **size, **attributes)
 
     yield ring(outer + 20, fill="#39435a", class_="rail")
-    yield ring(outer, fill="#dcbb8a", class_="boards")
+    yield ring(outer, fill=WOOD, class_="boards")
     for step in range(1, 7):  # the boards darken as the banking climbs
         width = (outer - inner) * step / 7
         yield ring(

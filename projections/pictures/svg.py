@@ -17,14 +17,14 @@ def tag(name: str, /, *children: object, **attributes: object) -> Markup:
     return Markup(f"<{name}{written}>{''.join(map(escape, children))}</{name}>")  # noqa: S704
 
 
-def picture(box: Iterable[float], label: str, *children: object, **attributes: object) -> Markup:
+def picture(box: Iterable[float], caption: str, *children: object, **attributes: object) -> Markup:
     return tag(
         "svg",
         *children,
         xmlns="http://www.w3.org/2000/svg",
         viewBox=" ".join(map(_short, box)),
         role="img",
-        aria_label=label,
+        aria_label=caption,
         font_family="system-ui, sans-serif",
         **attributes,
     )
