@@ -24,7 +24,10 @@ _file = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @options.redis_url
 @options.data_dir
 def backup(file: Path, redis_url: str | None, data_dir: Path) -> None:
-    """Write everything that can't be rebuilt to FILE, while play goes on."""
+    """Write everything that can't be rebuilt to FILE, while play goes on.
+
+    An existing FILE is replaced.
+    """
     if file.exists() and not file.is_file():
         raise CannotStart(f"Can't write {file}: it is not an ordinary file.")
     with options.store_url(redis_url, data_dir) as url, connect(url) as client:

@@ -28,6 +28,7 @@ def demo(redis_url: str | None, data_dir: Path) -> None:
             raise click.ClickException(
                 "This store has players or games already. Give the demo a new --data-dir."
             )
+        click.echo("Playing the demo's games. This can take a minute or two.", err=True)
         staged = demonstration.stage(velodrome)
     # A Redis URL may hold a password, so it isn't printed.
     store = "--redis-url URL" if redis_url else f"--data-dir {shlex.quote(str(data_dir))}"

@@ -37,12 +37,19 @@ def _web_address(_: click.Context, __: click.Parameter, url: str | None) -> str 
 host = flag(
     "--host", "The address to listen on. 0.0.0.0 lets other machines in.", default="127.0.0.1"
 )
-port = flag("--port", "The port to listen on.", default=8000, type=click.IntRange(0, 65535))
+port = flag(
+    "--port",
+    "The port to listen on. 0 picks a free one.",
+    default=8000,
+    type=click.IntRange(0, 65535),
+)
 processes = flag(
     "--web-processes", "How many processes serve requests.", default=1, type=click.IntRange(1)
 )
 public_url = flag(
-    "--public-url", "The address used in invitations, mail and previews.", callback=_web_address
+    "--public-url",
+    "The address at which players reach the server, used in links, mail and previews.",
+    callback=_web_address,
 )
 queue_url = flag("--queue-url", "The Redis for the job queues, if not the store's.")
 redis_url = flag("--redis-url", "Use this Redis instead of running one on the data folder.")
