@@ -80,10 +80,10 @@ def load(shape: Schema, data: object, field: str) -> Any:
     try:
         return shape.load(data)  # type: ignore[arg-type]
     except ValidationError as error:
-        raise first_fault(error.messages, field) from None
+        raise _first_fault(error.messages, field) from None
 
 
-def first_fault(messages: Any, field: str = "") -> Refusal:
+def _first_fault(messages: Any, field: str = "") -> Refusal:
     """Turn marshmallow's tree of messages into a refusal that names one field."""
     while not isinstance(messages, str):
         if isinstance(messages, dict):

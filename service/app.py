@@ -48,7 +48,7 @@ def create_app(velodrome: Velodrome) -> Flask:
     app.json, app.session_interface = FastJson(app), _Cookies()
     app.config.update(
         SECRET_KEY=velodrome.seal("cookies", length=48),
-        MAX_CONTENT_LENGTH=LARGEST_BODY,
+        MAX_CONTENT_LENGTH=LARGEST_BODY,  # should a library read a body, rather than `whole_body`
         SESSION_COOKIE_NAME="velodrome",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=velodrome.settings.public_url.startswith("https:"),

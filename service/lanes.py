@@ -16,6 +16,9 @@ ANNOUNCEMENTS = "announcements"
 CLOCKS = "clocks"
 NOTICES = "notices"
 DELIVERIES = "deliveries"
+ALL = VIEWS, BOTS, SEARCH, REVIEWS, FLOW, RATINGS, ANNOUNCEMENTS, CLOCKS, NOTICES, DELIVERIES
+
+SOONEST_AGAIN = 250  # milliseconds after which a job may ask to look at a clock again
 
 
 def bot_lane(level: str) -> str:

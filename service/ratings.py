@@ -11,8 +11,8 @@ import msgspec
 from domain.catalogue import GAMES
 from domain.table.state import replay
 from projections.ratings import Line, Outcome, fold, outcome
-from service.games import id_of, stream_of
 from service.lanes import RATINGS
+from service.play.games import id_of, stream_of
 from service.storage.ratings import START, Ledger, position, unpacked
 from service.storage.store import Store
 

@@ -26,9 +26,9 @@ class Loaded(NamedTuple, Generic[State]):
 class Replayer(Generic[State]):
     """Folds a stream. A bounded cache keeps that to the entries that are new."""
 
-    def __init__(self, streams: Streams, fold: Fold[State]) -> None:
+    def __init__(self, streams: Streams, fold: Fold[State], cached: int = CACHED_STREAMS) -> None:
         self._streams, self._fold = streams, fold
-        self._cache: LRUCache[str, Loaded[State]] = LRUCache(CACHED_STREAMS)
+        self._cache: LRUCache[str, Loaded[State]] = LRUCache(cached)
         self._lock = brief_lock()
 
     def find(self, stream: str) -> Loaded[State] | None:

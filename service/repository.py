@@ -49,7 +49,8 @@ class Repository(Replayer[State]):
             and not (receipt and receipt.key in cached.receipts)
         ):
             with suppress(Refusal):
-                if stored := self._append(stream, cached, decide(cached.state), receipt):
+                entries = decide(cached.state)
+                if entries and (stored := self._append(stream, cached, entries, receipt)):
                     return stored.state
         return self.write(stream, on_existing, receipt)
 

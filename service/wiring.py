@@ -10,21 +10,21 @@ from domain.tournament import state as tournament
 from service.accounts.personal import Personal
 from service.accounts.players import Players
 from service.accounts.sign_ins import SignIns
-from service.chat import Chat
-from service.drafts import Drafts
-from service.games import Games
 from service.lanes import game_marks, tournament_marks
 from service.notices.notices import Notices
+from service.play.chat import Chat
+from service.play.drafts import Drafts
+from service.play.games import Games
+from service.play.reading import Reading
+from service.play.records import Records
+from service.play.timekeeping import Timekeeping
 from service.projector import Projector
 from service.ratings import Ratings
-from service.reading import Reading
-from service.records import Records
 from service.repository import Repository
 from service.seal import Seal
 from service.settings import Settings
 from service.storage.connection import connect
 from service.storage.store import Store
-from service.timekeeping import Timekeeping
 from service.tournaments.desk import Desk
 from service.tournaments.flow import Flow
 

@@ -1,7 +1,7 @@
 """Something to look at: finished games, and a tournament under way. Bots make every move."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -14,9 +14,8 @@ from service.wiring import Velodrome
 
 ORGANISER = "Demo Organiser"
 RIDERS = 8
-GAMES: tuple[
-    tuple[str, str, list[str]], ...
-] = (  # game, mode, and the bots that join one demo rider
+# The game, the mode, and the bots that join one demo rider.
+GAMES: tuple[tuple[str, str, list[str]], ...] = (
     ("spokes", "standard", ["easy", "medium", "easy"]),
     ("spokes", "teams", ["easy"] * 3),
     ("spokes", "two_bikes", ["easy"]),
@@ -24,6 +23,7 @@ GAMES: tuple[
     ("kanno", "standard", ["easy"] * 2),
 )
 TURNS_INTO_ROUND_TWO = 14
+STEPS = len(GAMES) + 2  # then a rated war, and the tournament
 
 
 class Demonstration(NamedTuple):
@@ -31,16 +31,19 @@ class Demonstration(NamedTuple):
     password: str  # the organiser's
 
 
-def stage(velodrome: Velodrome) -> Demonstration:
+def stage(velodrome: Velodrome, advance: Callable[[int], None]) -> Demonstration:
     password = secrets.token_urlsafe(12)
     organiser = velodrome.players.sign_up(ORGANISER, password)[0].id
     riders = [velodrome.players.sign_up(f"Demo Rider {n}")[0].id for n in range(1, RIDERS + 1)]
     for rider, (game, mode, bots) in zip(riders, GAMES, strict=False):
         terms = agree_terms(game, {"mode": mode}, 1 + len(bots), host=rider)
         _play(velodrome, velodrome.games.create(Caller(rider), terms, bots)[0])
+        advance(1)
     _play(velodrome, _war_between(velodrome, riders[-3:]))
+    advance(1)
     tournament = _tournament(velodrome, Caller(organiser), riders)
     velodrome.projector.rebuild(lambda _: None)
+    advance(1)
     return Demonstration(tournament, password)
 
 

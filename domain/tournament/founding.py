@@ -13,7 +13,7 @@ from domain.tournament import events as e
 from domain.tournament.entry import fill_from_waiting_list
 from domain.tournament.state import Tournament
 from domain.tournament.terms import Terms
-from domain.words import Refusal, invalid, say
+from domain.words import Refusal, invalid, not_one_of, say
 
 MOST_ADMINS = 20
 USUAL_TABLE = 4
@@ -70,7 +70,7 @@ def _terms(given: Json, sizes: Sequence[int]) -> Terms:
     )
     size = usual if kind == "keirin" else chosen.get("table_size") or usual
     if size not in sizes:
-        raise invalid("format.table_size", say("Must be one of: {choices}.", choices=list(sizes)))
+        raise not_one_of("format.table_size", sizes)
     settled = {"type": kind, "table_size": size}
     if kind in ("swiss", "league"):
         if not chosen.get("rounds"):

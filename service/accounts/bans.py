@@ -1,17 +1,16 @@
 """Banning a player. The account stays, so its name can't be taken again."""
 
 from service.accounts import my_data
-from service.accounts.players import BANNED, account_of
 from service.wiring import Velodrome
 
 
 def ban(velodrome: Velodrome, player: str) -> None:
     """The door is shut first, so that they can't sit down again meanwhile. Safe to repeat."""
-    velodrome.store.data.update(account_of(player), {BANNED: str(velodrome.now())})
+    velodrome.players.ban(player)
     tokens = velodrome.sign_ins.tokens
     tokens.revoke(player, *(token.id for token in tokens.of(player)))
     my_data.withdraw(velodrome, player)
 
 
 def unban(velodrome: Velodrome, player: str) -> None:
-    velodrome.store.data.drop(account_of(player), BANNED)
+    velodrome.players.unban(player)

@@ -3,20 +3,20 @@
 from collections.abc import Callable
 
 from domain.events import Json
+from domain.words import not_found
 from projections import listings
 from projections.board import seats_of
-from projections.timestamps import written
-from service.accounts.players import Player, account_of
-from service.games import id_of
+from service.accounts.players import Player
 from service.lanes import VIEWS
+from service.play.games import id_of
 from service.projector import kind_of
 from service.wiring import Velodrome
 
 
 def account(velodrome: Velodrome, player: Player) -> Json:
-    [created_at] = velodrome.store.data.get(account_of(player.id), "created_at")
-    return player._asdict() | {
-        "created_at": written(int(created_at or 0)),
+    if not (profile := velodrome.players.profile(player.id)):
+        raise not_found()
+    return profile.shown() | {
         "has_password": velodrome.sign_ins.has_password(player.id),
         "tokens": [token.shown() for token in velodrome.sign_ins.tokens.of(player.id)],
     }

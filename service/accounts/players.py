@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from domain.events import Json
 from domain.words import Refusal
+from projections.timestamps import written
 from service.accounts import names, passwords
 from service.accounts.recent_names import RecentNames
 from service.storage.data import Data
@@ -20,6 +22,15 @@ BANNED = "banned"
 class Player(NamedTuple):
     id: str
     name: str
+
+
+class Profile(NamedTuple):
+    id: str
+    name: str
+    created_at: int
+
+    def shown(self) -> Json:
+        return self._asdict() | {"created_at": written(self.created_at)}
 
 
 def account_of(player: str) -> str:
@@ -64,6 +75,17 @@ class Players:
         player = token.partition(".")[0]
         name, known, banned = self._data.get(account_of(player), "name", token_field(token), BANNED)
         return Player(player, name) if name and known and not banned else None
+
+    def profile(self, player: str) -> Profile | None:
+        """None for an erased account, and for a guest, who never had one."""
+        name, created_at = self._data.get(account_of(player), "name", "created_at")
+        return Profile(player, name, int(created_at)) if name and created_at else None
+
+    def ban(self, player: str) -> None:
+        self._data.update(account_of(player), {BANNED: str(self._now())})
+
+    def unban(self, player: str) -> None:
+        self._data.drop(account_of(player), BANNED)
 
     def is_banned(self, player: str) -> bool:
         return bool(self._data.get(account_of(player), BANNED)[0])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from domain.words import Refusal
 from service.accounts import passwords
 from service.accounts.players import Player, Players, account_of
-from service.accounts.tokens import Tokens, id_of
+from service.accounts.tokens import Tokens, token_id
 from service.seal import Seal
 from service.storage.store import Store
 
@@ -43,7 +43,7 @@ class SignIns:
         return player, token
 
     def sign_out(self, player: str, token: str) -> None:
-        self.tokens.revoke(player, id_of(token))
+        self.tokens.revoke(player, token_id(token))
 
     def set_password(self, player: str, token: str, password: str, old: str) -> None:
         """A guest has no old password to give. Every sign-in but `token` ends."""

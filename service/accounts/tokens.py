@@ -19,7 +19,7 @@ class Token(NamedTuple):
         return {"id": self.id, "name": self.name, "created_at": written(self.created_at)}
 
 
-def id_of(token: str) -> str:
+def token_id(token: str) -> str:
     return token_field(token).removeprefix(FIELD_PREFIX)
 
 
@@ -40,7 +40,9 @@ class Tokens:
         return [token for token in self.of(player) if token.name]
 
     def other_sign_ins(self, player: str, current: str) -> list[str]:
-        return [each.id for each in self.of(player) if not each.name and each.id != id_of(current)]
+        return [
+            each.id for each in self.of(player) if not each.name and each.id != token_id(current)
+        ]
 
     def revoke(self, player: str, *ids: str) -> None:
         self._data.drop(account_of(player), *(FIELD_PREFIX + each for each in ids))

@@ -102,7 +102,7 @@ def issue_token(body: Json) -> Json:
     if service.settings.rate_limits and len(held) >= MOST_TOKENS:
         raise Refusal("too_many_tokens", "You have {most} tokens. Revoke one.", most=MOST_TOKENS)
     issued = service.players.issue_token(player().id, name)
-    return {"id": tokens.id_of(issued), "name": name, "token": issued}
+    return {"id": tokens.token_id(issued), "name": name, "token": issued}
 
 
 @routes.on("DELETE /me/tokens/<token_id>", None, status=204)

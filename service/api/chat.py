@@ -13,9 +13,9 @@ from projections.timestamps import written
 from service.api.event_stream import event, server_sent
 from service.api.game_shapes import PersonShape, moment
 from service.api.routes import Routes
-from service.chat import LONGEST_MESSAGE
 from service.http.context import caller, player, velodrome, viewer_id
 from service.http.queries import InviteShape, number
+from service.play.chat import LONGEST_MESSAGE
 from service.showing.games import person
 from service.storage.chat import Message
 

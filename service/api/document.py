@@ -12,6 +12,7 @@ from swagger_ui_bundle import swagger_ui_path
 from domain.catalogue import GAMES
 from domain.events import Json, plain
 from domain.table.commands import SEAT_COMMANDS
+from projections.samples import sample_board
 from service.api import (
     account,
     announcements,
@@ -138,3 +139,10 @@ def _describe_games(components: Any) -> None:
             components.schema(_schema_name(shape), schema=shape)
         references = [{"$ref": f"#/components/schemas/{_schema_name(shape)}"} for shape in shapes]
         components.schema(name, {"anyOf": references})
+    components.schema("GamePosition", {"anyOf": [_position_in(game) for game in GAMES]})
+
+
+def _position_in(game: str) -> Json:
+    """Its fields, as a position from the middle of a game shows them."""
+    example = sample_board(game)["position"]
+    return {"title": game, "type": "object", "required": list(example), "example": example}

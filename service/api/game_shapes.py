@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, post_load, validates_schema
+from marshmallow import INCLUDE, Schema, ValidationError, fields, post_load, validates_schema
 
 from domain.catalogue import GAMES
 from domain.events import Json
@@ -144,7 +144,7 @@ class GameSummaryShape(Schema):
 
 
 class GameShape(GameSummaryShape):
-    position = fields.Dict(required=True)
+    position = by_game("GamePosition", required=True)
 
 
 class GameListShape(Schema):
@@ -168,7 +168,7 @@ class EventsShape(Schema):
 
 class PositionShape(Schema):
     version = fields.Integer(required=True)
-    position = fields.Dict(required=True)
+    position = by_game("GamePosition", required=True)
 
 
 class PreviewShape(PositionShape, EventsShape):
@@ -176,9 +176,16 @@ class PreviewShape(PositionShape, EventsShape):
     text = fields.List(fields.String(), required=True)
 
 
+class ChoiceShape(Schema):
+    class Meta:
+        unknown = INCLUDE  # a game may say more about a move, such as how far it goes
+
+    command = by_game("Command", required=True)
+
+
 class ChoicesShape(Schema):
     version = fields.Integer(required=True)
-    choices = fields.List(fields.Dict(), required=True)
+    choices = fields.List(fields.Nested(ChoiceShape), required=True)
 
 
 class TurnShape(Schema):

@@ -10,7 +10,7 @@ from service.api.routes import Routes
 from service.http.context import caller, player, velodrome
 from service.http.queries import InviteShape
 from service.http.quotas import require_room
-from service.rematch import find_rematch, rematch
+from service.play.rematch import find_rematch, rematch
 from service.showing.games import outcome_of, shown_after_a_move, shown_game
 
 routes = Routes("games", "Starting and playing games")

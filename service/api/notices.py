@@ -8,6 +8,7 @@ from domain.events import Json
 from domain.shapes import Flag, one_of, text
 from domain.words import say
 from projections.language import LANGUAGES
+from service.accounts import passwords
 from service.api.routes import Routes
 from service.http.context import language, player, public_url, spoken, velodrome
 from service.notices.formats import FORMATS
@@ -43,7 +44,7 @@ class NoticeChangesShape(Schema):
 
 
 class NewNoticeSettingsShape(NoticeChangesShape):
-    password = text(256, 0, load_default="")
+    password = text(passwords.LONGEST, 0, load_default="")
 
 
 class DeliveryShape(Schema):
@@ -84,11 +85,14 @@ def change_notices(body: Json) -> Json:
 
     A new mail address is sent a link. It can reset the password, so setting it takes `password`.
     """
-    password = body.pop("password")
-    if body.get("mail") not in (None, velodrome().notices.show(player().id, language())["mail"]):
-        velodrome().sign_ins.confirm(player().id, password)
-    velodrome().notices.save(player().id, {"language": language(), "origin": public_url()} | body)
-    return velodrome().notices.show(player().id, language())
+    notices, me, password = velodrome().notices, player().id, body.pop("password")
+    mail = notices.preferences(me).mail
+    if new_mail := body.get("mail") not in (None, mail):
+        velodrome().sign_ins.confirm(me, password)
+    if new_mail or not mail:  # a token alone must not choose where reset links lead
+        body["origin"] = public_url()
+    notices.save(me, {"language": language()} | body)
+    return notices.show(me, language())
 
 
 @routes.on("POST /me/notices/test", None, status=204)

@@ -14,9 +14,9 @@ from service.api.event_stream import event_stream
 from service.api.game_shapes import EventsQueryShape
 from service.api.routes import Routes
 from service.aside import aside
-from service.games import stream_of
 from service.http.context import language, velodrome, viewer_id
 from service.http.queries import InviteShape, VersionQueryShape
+from service.play.games import stream_of
 from service.showing.games import shown_game, told
 
 routes = Routes("watching", "Reading a game. A private one needs a seat in it, or its `invite`")

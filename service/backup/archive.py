@@ -40,6 +40,14 @@ class End(Struct, tag="end"):
 _read_line = msgspec.json.Decoder(Page | Fields | End).decode
 
 
+def looks_like_one(path: Path) -> bool:
+    try:
+        with gzip.open(path) as packed:
+            return b'"velodrome_backup"' in packed.read(100)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        return False
+
+
 def write(path: Path, header: Header, parts: Iterable[Page | Fields]) -> None:
     """Whatever is at `path` stays until the new file is whole and on the disk."""
     with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder:

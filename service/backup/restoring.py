@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator
 from domain.events import read_event
 from service.backup.archive import Archive
 from service.backup.reviving import mend_names, set_marks
+from service.play.timekeeping import LONGEST_SILENCE, OUTAGES, PULSE
 from service.projector import Projector
 from service.settings import CannotStart
 from service.storage.connection import Client
-from service.storage.dump import SERVER, Dump, Fields, Page
+from service.storage.data import SERVER
+from service.storage.dump import Dump, Fields, Page
 from service.storage.store import FORMAT, Store
-from service.timekeeping import LONGEST_SILENCE, OUTAGES, PULSE
 
 STEPS_PER_STREAM = 3  # it is written, projected and marked
 

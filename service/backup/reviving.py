@@ -8,6 +8,7 @@ from domain.tournament.state import replay as replay_tournament
 from service import lanes
 from service.accounts import names
 from service.accounts.players import FIELD_PREFIX, NAMES, account_of
+from service.notices.notices import BOXES
 from service.projector import kind_of
 from service.storage.dump import PAGE, Dump, in_batches
 from service.storage.store import Store
@@ -43,7 +44,7 @@ def set_marks(store: Store, dump: Dump, taken_at: int, advance: Callable[[int], 
         for (lane, at), streams in due.items():
             store.marks.mark(lane, streams, at)
         advance(len(batch))
-    for boxes in in_batches(dump.hash_names("outbox:"), PAGE):
+    for boxes in in_batches(dump.hash_names(BOXES), PAGE):
         store.marks.mark(lanes.DELIVERIES, boxes, taken_at)
 
 

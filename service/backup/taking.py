@@ -7,15 +7,16 @@ from domain.table.state import replay as replay_table
 from domain.tournament.state import replay
 from service.accounts.players import NAMES, account_of
 from service.backup import archive
+from service.play.timekeeping import PULSE
 from service.projector import kind_of
 from service.settings import CannotStart
 from service.storage.connection import Client
-from service.storage.dump import SERVER, Dump, Fields, Page
+from service.storage.data import SERVER
+from service.storage.dump import Dump, Fields, Page
 from service.storage.store import Store
-from service.timekeeping import PULSE
-from service.tournaments.desk import stream_of
+from service.tournaments.desk import names_of, stream_of
 
-_PEOPLE = ("entrants:", account_of(""))  # the hashes that streams refer to
+_PEOPLE = (names_of(""), account_of(""))  # the hashes that streams refer to
 
 
 class Backup:

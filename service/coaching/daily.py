@@ -22,7 +22,7 @@ from domain.words import Refusal
 from projections.review import standing_moves
 from service.aside import aside
 from service.caller import Caller
-from service.games import stream_of
+from service.play.games import stream_of
 from service.wiring import Velodrome
 
 DAILY_GAMES = [name for name, rules in GAMES.items() if rules.solve]

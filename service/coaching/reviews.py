@@ -5,8 +5,8 @@ import time
 from domain.events import Json
 from domain.words import Refusal
 from projections.review import blank_review, reviewing
-from service.games import stream_of
 from service.lanes import REVIEWS
+from service.play.games import stream_of
 from service.wiring import Velodrome
 
 ASK_AGAIN_SECONDS = 30

@@ -18,7 +18,6 @@ from service.storage.connection import STORAGE_ERRORS
 from service.storage.vitals import Vitals
 from service.wiring import Velodrome
 
-LANES = [value for name, value in vars(lanes).items() if name.isupper() and isinstance(value, str)]
 _BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 _LOOPBACK = ("127.0.0.1", "::1", "::ffff:127.0.0.1")
 _FORWARDING = ("forwarded", "x-forwarded-", "x-real-ip", "via")
@@ -99,7 +98,7 @@ class _Work(Collector):
 
     def _gauges(self) -> Iterator[Metric]:
         marks, now = self._velodrome.store.marks, self._velodrome.now()
-        backlog = marks.backlog(LANES, now)
+        backlog = marks.backlog(lanes.ALL, now)
         due = {lane: count for lane, (count, _) in backlog.items()}
         lag = {lane: (now - (since or now)) / 1000 for lane, (_, since) in backlog.items()}
         aside = collections.Counter(lane for lane, _, _ in marks.set_aside())
@@ -107,11 +106,11 @@ class _Work(Collector):
         yield _by_lane("lag_seconds", "How long the oldest due mark has waited.", lag)
         yield _by_lane("failing_jobs", "Jobs that failed and were retried.", self._vitals.failing())
         yield _by_lane("set_aside_jobs", "Jobs that are no longer tried.", aside)
-        yield _by_lane("queued_jobs", "Jobs in the RQ queue.", self._vitals.queued(LANES))
+        yield _by_lane("queued_jobs", "Jobs in the RQ queue.", self._vitals.queued(lanes.ALL))
 
 
 def _by_lane(name: str, meaning: str, values: Mapping[str, float]) -> Metric:
     gauge = GaugeMetricFamily(f"velodrome_{name}", meaning, labels=["lane"])
-    for lane in LANES:
+    for lane in lanes.ALL:
         gauge.add_metric([lane], values.get(lane, 0))
     return gauge

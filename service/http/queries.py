@@ -1,13 +1,15 @@
 """The query strings that the API and the pages share."""
 
+from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+from flask import request
+from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate, validates_schema
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.shapes import one_of, text
+from domain.shapes import load, one_of, text
 from service.bookmarks import Bookmark
 
 LAST_VERSION = 2**31
@@ -16,6 +18,11 @@ LAST_VERSION = 2**31
 def number(least: int = 0, most: int = LAST_VERSION, **options: Any) -> fields.Integer:
     """A number in a query string."""
     return fields.Integer(validate=validate.Range(least, most), **options)
+
+
+def query_as(shape: type[Schema], given: Mapping[str, str] | None = None) -> Any:
+    """A page's query string. Links gather stray arguments, so unknown ones are ignored."""
+    return load(shape(unknown=EXCLUDE), request.args if given is None else given, "")
 
 
 class InviteShape(Schema):

@@ -10,8 +10,8 @@ from flask import current_app
 from domain.words import Refusal
 from projections import listings
 from service.caller import Caller
-from service.games import stream_of
 from service.http.allowance import DAY, MINUTE, Allowance
+from service.play.games import stream_of
 from service.wiring import Velodrome
 
 MOST_GAMES = 1000

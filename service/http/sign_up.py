@@ -2,17 +2,13 @@
 
 from typing import NoReturn
 
-from flask import Flask, request
+from flask import Flask
 
 from domain.words import Refusal
 from service.settings import Settings
 
 
 def control_sign_up(app: Flask, settings: Settings) -> None:
-    # Globals, since an imported macro sees nothing of its page's context.
-    app.jinja_env.globals.update(
-        SIGN_UP=settings.sign_up, this_page=lambda: request.full_path.rstrip("?")
-    )
     if not settings.sign_up:
         app.view_functions["players.sign_up"] = _refuse
 

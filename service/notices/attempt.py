@@ -13,6 +13,8 @@ from domain.words import Say, say
 
 Connect = Callable[[str, int], socket.socket]
 
+RETRY_SECONDS = (30, 120, 600, 3600, 4 * 3600)
+
 
 class Failure(Exception):
     """Holds none of the receiver's words, which could be anything."""

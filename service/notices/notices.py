@@ -28,8 +28,11 @@ def _record(player: str) -> str:
     return f"notices:{player}"
 
 
+BOXES = "outbox:"
+
+
 def box_of(player: str, channel: str) -> str:
-    return f"outbox:{player}:{channel}"
+    return f"{BOXES}{player}:{channel}"
 
 
 class Notices:

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from domain.spans import DAY
 from domain.table.state import Table
+from service.lanes import SOONEST_AGAIN
 
 KINDS = ("game_started", "your_turn", "time_low", "game_over")
 RESULT_IS_NEWS = 3 * DAY
-SOONEST_AGAIN = 250
 
 
 def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> dict[str, int]:

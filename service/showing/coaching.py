@@ -11,8 +11,8 @@ from projections.review import headline, suppose
 from service.coaching import reviews
 from service.coaching.daily import Daily
 from service.coaching.hints import hint
-from service.games import stream_of
 from service.http.context import language, player, public_url, velodrome, viewer_id
+from service.play.games import stream_of
 from service.showing.games import names_at, shown_game, told
 
 

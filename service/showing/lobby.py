@@ -5,10 +5,9 @@ from datetime import UTC, date, datetime, time
 from domain.events import Json
 from domain.spans import DAY
 from domain.words import not_found
-from projections.timestamps import stored, written
-from service.accounts.players import account_of
+from projections.timestamps import stored
 from service.http.context import velodrome
-from service.reading import Page, Search
+from service.play.reading import Page, Search
 from service.showing.games import shown_games
 
 
@@ -17,10 +16,9 @@ def shown_page(page: Page) -> Json:
 
 
 def shown_profile(player: str) -> Json:
-    name, created_at = velodrome().store.data.get(account_of(player), "name", "created_at")
-    if not name:
-        raise not_found()
-    return {"id": player, "name": name, "created_at": written(int(created_at or 0))}
+    if profile := velodrome().players.profile(player):
+        return profile.shown()
+    raise not_found()
 
 
 def shown_archive(query: Json) -> Json:

@@ -51,7 +51,7 @@ class Message(msgspec.Struct, frozen=True):
     text: str
 
 
-class Allowance(NamedTuple):
+class Pace(NamedTuple):
     """A player may write `most` messages: `burst` at once, and then one every `pause` ms."""
 
     most: int
@@ -68,7 +68,7 @@ class Chats:
         self._redis, self._data, self._signals = client, data, signals
 
     def add(
-        self, game: str, message: Message, receipt: tuple[str, str] | None, allowance: Allowance
+        self, game: str, message: Message, receipt: tuple[str, str] | None, allowance: Pace
     ) -> tuple[str, int, int]:
         """("stored", id, time), ("early", 0, when it is allowed), "full" or "reused"."""
         about = message.player, msgspec.json.encode(message), *(receipt or ("", "")), message.at

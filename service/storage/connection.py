@@ -1,5 +1,6 @@
 """Connecting to a Redis or a Redis Cluster, and checking that it will keep what it is given."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -21,13 +22,15 @@ _OPTIONS: dict[str, Any] = {
     "socket_connect_timeout": 1,
     "socket_timeout": 3,
     "protocol": 2,
-    # Sending an append again is the client's decision, made safe by its idempotency key.
+    # Sending a request again is our client's decision, made safe by its idempotency key.
     "retry": Retry(NoBackoff(), 0),
 }
 
 
 def connect(url: str) -> Client:
     """Any one node's URL will do for a cluster."""
+    # The URL's options would win over ours, and answers have other shapes in protocol 3.
+    url = re.sub(r"(?<=[?&])protocol=\d*", "protocol=2", url)
     try:
         client = Redis(connection_pool=BlockingConnectionPool.from_url(url, timeout=3, **_OPTIONS))
         if client.info("cluster").get("cluster_enabled"):

@@ -6,6 +6,8 @@ from service.storage import keys
 from service.storage.batching import Batcher
 from service.storage.connection import Client
 
+SERVER = "server"  # the hash with the store's format and secret
+
 _CLAIM = """
 for i = 2, #ARGV do
   local owner = redis.call('HGET', KEYS[1], ARGV[i])

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from service.storage import keys
 from service.storage.connection import Client, primaries
+from service.storage.data import SERVER
 
-SERVER = "server"
 PAGE = 500
 # No Velodrome opens a format as high as this, whether or not it knows what `restoring` means.
 _UNOPENABLE = 999_999

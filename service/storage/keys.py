@@ -56,6 +56,10 @@ def ratings_revision(game: str) -> str:
     return cache(f"ratings:{game}")
 
 
+def sent(tag: str, append: str) -> str:
+    return key(tag, f"cache:sent:{append}")
+
+
 def cache(name: str) -> str:
     return key(tag_of(name), f"cache:{name}")
 

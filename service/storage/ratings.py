@@ -13,7 +13,7 @@ import msgspec
 
 from projections.ratings import Line
 from service.storage import keys
-from service.storage.connection import Client
+from service.storage.connection import Client, RedisCommand
 
 START = b"0"  # before every position
 END = b"~"  # after every position
@@ -76,8 +76,6 @@ if ARGV[2] == 'remove' then redis.call('ZREM', KEYS[1], ARGV[1]) end
 return 1
 """
 _decode = msgspec.msgpack.Decoder(Line).decode
-
-Command = tuple[bytes | str | int, ...]
 
 
 class Stretch(NamedTuple):
@@ -164,7 +162,7 @@ class Ledger:
         floors: Mapping[str, int] | None = None,
         dropped: Iterable[bytes] = (),
     ) -> bool:
-        commands: list[Command] = [("ZREM", self._rows, row) for row in dropped]
+        commands: list[RedisCommand] = [("ZREM", self._rows, row) for row in dropped]
         for line in lines:
             at = position(line)
             commands.append(("ZREMRANGEBYLEX", self._rows, b"[%b " % at, b"(%b!" % at))

@@ -10,7 +10,7 @@ from service.storage.batching import Batcher
 from service.storage.cache import Cache
 from service.storage.chat import Chats
 from service.storage.connection import STORAGE_ERRORS, Client, primaries
-from service.storage.data import Data
+from service.storage.data import SERVER, Data
 from service.storage.marks import Marks
 from service.storage.outbox import Outbox
 from service.storage.ratings import Ledger
@@ -20,7 +20,6 @@ from service.storage.streams import Streams
 from service.storage.views import ViewStore
 
 FORMAT = 1
-_SERVER = "server"
 
 
 class Store:
@@ -41,12 +40,12 @@ class Store:
 
     def open(self) -> bytes:
         """Check the store's format, stamp a new store, and return the server's secret."""
-        if self.data.get(_SERVER, "restoring")[0]:
+        if self.data.get(SERVER, "restoring")[0]:
             raise CannotStart("A restore has not finished. Run `velodrome restore` again.")
-        if not all(self.data.get(_SERVER, "format", "secret")):
-            self.data.claim(_SERVER, ["format"], str(FORMAT))
-            self.data.claim(_SERVER, ["secret"], secrets.token_hex(32))
-        found, secret = self.data.get(_SERVER, "format", "secret")
+        if not all(self.data.get(SERVER, "format", "secret")):
+            self.data.claim(SERVER, ["format"], str(FORMAT))
+            self.data.claim(SERVER, ["secret"], secrets.token_hex(32))
+        found, secret = self.data.get(SERVER, "format", "secret")
         if int(found or 0) > FORMAT:
             raise CannotStart(
                 f"This data is in format {found}, from a newer Velodrome; this one reads up to "
@@ -71,4 +70,4 @@ class Store:
 
     def check_writable(self) -> None:
         """Raise unless Redis takes writes. A ping passes when it is full; this stores nothing."""
-        self._redis.hsetnx(keys.data(_SERVER), "format", FORMAT)
+        self._redis.hsetnx(keys.data(SERVER), "format", FORMAT)

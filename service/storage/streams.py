@@ -1,5 +1,6 @@
 """Event streams: the only truth about play."""
 
+import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 
@@ -9,7 +10,7 @@ from domain.events import Event, event_reader
 from domain.log import Cause, Entry
 from service.storage import keys
 from service.storage.batching import Batcher
-from service.storage.connection import Client, RedisCommand
+from service.storage.connection import Client, RedisCommand, is_cluster
 
 # A Lua error undoes nothing, so the checks come before any write. XADD would accept a gap.
 # The last entry's time is checked too: after a restore or a failover, a version can come twice.
@@ -30,13 +31,23 @@ for i = 3, #KEYS do redis.call('ZADD', KEYS[i], ARGV[i + 3], stream) end
 redis.call('PUBLISH', channel, stream)
 return 1
 """
+# redis-py sends a command to a cluster again if the answer is lost. The second try must not look
+# like a lost race, or its command would be decided, and stored, twice.
+_APPEND_ONCE = f"""
+local sent = table.remove(KEYS)
+if redis.call('EXISTS', sent) == 1 then return 1 end
+local function append() {_APPEND} end
+if append() == 0 then return 0 end
+redis.call('SET', sent, '', 'EX', 60)
+return 1
+"""
 _encode = msgspec.json.encode
 _read_cause = msgspec.json.Decoder(Cause).decode
 
 
 class Streams:
     def __init__(self, client: Client, batcher: Batcher) -> None:
-        self._redis, self._batcher = client, batcher
+        self._redis, self._batcher, self._resends = client, batcher, is_cluster(client)
 
     def append(
         self,
@@ -52,7 +63,10 @@ class Streams:
         # As one argument, since the client spends more on each argument than Redis does on all.
         rows = msgspec.msgpack.encode([_row(entry) for entry in entries])
         values = stream, *expected, keys.CHANNEL, rows, *marks.values()
-        return bool(self._batcher.one("EVAL", _APPEND, len(touched), *touched, *values))
+        if self._resends:
+            touched.append(keys.sent(tag, secrets.token_hex(8)))
+        script = _APPEND_ONCE if self._resends else _APPEND
+        return bool(self._batcher.one("EVAL", script, len(touched), *touched, *values))
 
     def read(self, stream: str, after: int = 0, limit: int | None = None) -> list[Entry]:
         count = () if limit is None else ("COUNT", limit)

@@ -15,14 +15,13 @@ from domain.words import invalid
 from projections.timestamps import written
 from projections.tournament import entrants
 from service.lanes import ANNOUNCEMENTS
-from service.notices.attempt import Failure
+from service.notices.attempt import RETRY_SECONDS, Failure
 from service.notices.destinations import check_url
 from service.notices.webhooks import post_signed
 from service.storage.marks import Done
 from service.tournaments.desk import stream_of
 from service.wiring import Velodrome
 
-RETRY_SECONDS = (30, 120, 600, 3600, 4 * 3600)
 POSTS_PER_JOB = 5  # the worker has other receivers to serve
 EVENTS_PER_JOB = 500
 _ANNOUNCED = (e.RoundPublished, e.ResultReported, e.TournamentFinished)
@@ -90,7 +89,8 @@ class Announcer:
                 hook = replace(hook, cursor=entry.version)
                 continue
             hook, posts = self._post(hook, t, entry), posts + 1
-            if not self._data.swap(self._record, "hook", stored, stored := _encoded(hook)):
+            before, stored = stored, _encoded(hook)
+            if not self._data.swap(self._record, "hook", before, stored):
                 return Done(t.version, velodrome.now())  # an admin has changed it meanwhile
         kept = self._data.swap(self._record, "hook", stored, _encoded(hook))
         if kept and hook.cursor >= t.version:

@@ -2,12 +2,13 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from random import Random
 
 from domain.events import Event, Json
 from domain.log import Cause, Entry, numbered
-from domain.tournament import entry, rounds
+from domain.tournament import entry, founding, rounds
 from domain.tournament.entry import Newcomer
 from domain.tournament.events import TournamentCreated
 from domain.tournament.state import Tournament
@@ -17,7 +18,7 @@ from service.accounts import names
 from service.accounts.players import Players
 from service.aside import aside
 from service.caller import Caller
-from service.games import id_of
+from service.play.games import id_of
 from service.repository import Repository
 from service.seal import Seal
 from service.storage.store import Store
@@ -153,7 +154,7 @@ class Desk:
 
     def names(self, tournament: str, entrants: Iterable[Json]) -> dict[str, str | None]:
         """By entrant. None for a player who has erased their account."""
-        entrants, kept = list(entrants), self._store.data.read(_names_of(tournament))
+        entrants, kept = list(entrants), self._store.data.read(names_of(tournament))
         players = self._players.names(each["player"] for each in entrants)
         return {
             each["id"]: players.get(each["player"]) or kept.get(each["name_id"])
@@ -180,7 +181,7 @@ class Desk:
         ]
 
     def forget(self, player: str) -> None:
-        """Their name was never here, but they must not be paired again."""
+        """Their name was never here, but they must not be paired again, or count as an admin."""
 
         def leave(t: Tournament) -> Sequence[Event]:
             mine = [each.id for each in t.entrants.values() if each.player == player]
@@ -188,9 +189,12 @@ class Desk:
 
         for tournament in self.export(player):
             self.execute(tournament, None, "drop", leave)
+            with suppress(Refusal):  # the last admin stays until the host has named another
+                step_down = partial(founding.remove_admin, player=player)
+                self.execute(tournament, None, "remove_admin", step_down)
 
     def _require_player(self, player: str) -> None:
-        if not self._players.names([player]):
+        if not self._players.profile(player):
             raise invalid("player", say("There is no such player."))
 
     def _newcomers(self, caller: Caller, people: Sequence[Json]) -> list[Newcomer]:
@@ -221,8 +225,8 @@ class Desk:
             if not new.player
         }
         if named:
-            self._store.data.put(_names_of(tournament), named)
+            self._store.data.put(names_of(tournament), named)
 
 
-def _names_of(tournament: str) -> str:
+def names_of(tournament: str) -> str:
     return f"entrants:{tournament}"

@@ -16,7 +16,7 @@ from domain.table.state import Table
 from domain.tournament import rounds
 from domain.tournament.state import Heat, Tournament
 from domain.words import Refusal
-from service.games import Games
+from service.play.games import Games
 from service.tournaments.desk import Desk
 
 

@@ -8,9 +8,12 @@ from domain.tournament import drawing
 from domain.tournament.scoring import TIEBREAKS
 from service.http.context import velodrome, viewer_id
 from service.showing.tournaments import read, shown_entrants, shown_tournament
+from service.showing.webhook import shown_webhook
 from service.tournaments.desk import require_admin
 
 pages = Blueprint("console_pages", __name__)
+
+pages.add_app_template_global(shown_webhook, "tournament_webhook")
 
 TABS = ("rounds", "entrants", "settings")
 
@@ -48,7 +51,7 @@ def page(tournament: str) -> str | Response:
 def _troubles(tournament: str, draft: Json) -> dict[int, Json]:
     """Who makes up the draft's counts of rematches and clashes, table by table."""
     t = velodrome().desk.load(tournament)
-    met = set(drawing.pairs_at(*(heat.entrants for each in t.published for heat in each.heats)))
+    met = set(drawing.pairs_at(*(heat.entrants for heat in t.published_heats)))
     return {
         table["number"]: {
             "rematches": [pair for pair in drawing.pairs_at(table["entrants"]) if pair in met],

@@ -13,7 +13,7 @@ from projections.board import seats_of
 from projections.history import since_last_turn
 from projections.names import seat_names
 from service.http.context import language, player, public_url, velodrome, viewer_id
-from service.rematch import find_rematch
+from service.play.rematch import find_rematch
 from service.showing.games import names_at, shown_draft, shown_game, told
 
 pages = Blueprint("game", __name__)

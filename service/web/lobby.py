@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 from flask import Blueprint, render_template, request
 
 from domain.catalogue import GAMES
-from domain.shapes import load, one_of
-from service.chat import LONGEST_MESSAGE
+from domain.shapes import one_of
 from service.http.context import velodrome, viewer_id
-from service.http.queries import Cursor, PageQueryShape
+from service.http.queries import Cursor, PageQueryShape, query_as
+from service.play.chat import LONGEST_MESSAGE
 from service.showing.lobby import shown_page, shown_profile
 
 pages = Blueprint("lobby_pages", __name__)
@@ -23,7 +23,7 @@ class BothListsShape(PageQueryShape):
 
 @pages.get("/lobby")
 def lobby() -> str:
-    query = load(BothListsShape(unknown="exclude"), request.args, "")
+    query = query_as(BothListsShape)
     lists = {
         status: shown_page(
             velodrome().reading.lobby(status, query["game"], query["limit"], query[status])
@@ -35,7 +35,7 @@ def lobby() -> str:
 
 @pages.get("/players/<player>")
 def profile(player: str) -> str:
-    query, me = load(PageQueryShape(unknown="exclude"), request.args, ""), viewer_id()
+    query, me = query_as(PageQueryShape), viewer_id()
     return render_template(
         "lobby/profile.html",
         profile=shown_profile(player),

@@ -6,9 +6,7 @@ from domain.events import Json
 from service.http.context import language, player, velodrome
 from service.notices.preferences import time_zones
 
-pages = Blueprint(
-    "notices_pages", __name__, static_folder="../notices/static", static_url_path="/static/notices"
-)
+pages = Blueprint("notices_pages", __name__)
 pages.add_app_template_global(time_zones)
 
 

@@ -1,14 +1,14 @@
 """The leaderboards, and the ratings on a profile."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template
 from markupsafe import Markup
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.shapes import load, one_of
+from domain.shapes import one_of
 from projections.pictures.svg import path, picture, tag
 from projections.ratings import FIRST_RATING
-from service.http.queries import LeadersQueryShape
+from service.http.queries import LeadersQueryShape, query_as
 from service.showing.ratings import shown_leaderboard, shown_ratings
 
 pages = Blueprint("ratings_pages", __name__)
@@ -23,7 +23,7 @@ class BoardQueryShape(LeadersQueryShape):
 
 @pages.get("/ratings")
 def leaderboard() -> str:
-    query = load(BoardQueryShape(unknown="exclude"), request.args, "")
+    query = query_as(BoardQueryShape)
     board = shown_leaderboard(query["game"], query["cursor"], query["limit"])
     return render_template("ratings/leaderboard.html", board=board)
 

@@ -9,14 +9,21 @@ from werkzeug import Response
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.shapes import load, text
+from domain.shapes import text
 from projections import pictures
 from projections.board import board_view
 from projections.chart import draw_chart
 from projections.names import seat_names
 from service.aside import aside
 from service.http.context import language, public_url, velodrome, viewer_id
-from service.http.queries import MODES, ArchiveQueryShape, InviteShape, VersionQueryShape, number
+from service.http.queries import (
+    MODES,
+    ArchiveQueryShape,
+    InviteShape,
+    VersionQueryShape,
+    number,
+    query_as,
+)
 from service.showing.games import names_at, shown_game, told
 from service.showing.lobby import shown_archive
 
@@ -36,7 +43,7 @@ class SearchFormShape(ArchiveQueryShape):
 
 @pages.get("/games/<game>/replay")
 def replay(game: str) -> str | Response:
-    query = load(VersionQueryShape(unknown="exclude"), request.args, "")
+    query = query_as(VersionQueryShape)
     board, history = velodrome().reading.board_and_history(game, viewer_id(), query["invite"])
     line = velodrome().reading.timeline(game)
     if not line.turns:
@@ -64,7 +71,7 @@ def replay(game: str) -> str | Response:
 
 @pages.get("/games/<game>/replay/frames")
 def frames(game: str) -> Json:
-    query = load(FramesQueryShape(unknown="exclude"), request.args, "")
+    query = query_as(FramesQueryShape)
     board, history = velodrome().reading.board_and_history(game, viewer_id(), query["invite"])
     return {"frames": _frames(game, board, history, names_at([board]), query["versions"])}
 
@@ -72,7 +79,7 @@ def frames(game: str) -> Json:
 @pages.get("/archive")
 def archive() -> str:
     filled_in = {key: value.strip() for key, value in request.args.items() if value.strip()}
-    query = load(SearchFormShape(unknown="exclude"), filled_in, "")
+    query = query_as(SearchFormShape, filled_in)
     named = query["name"] and velodrome().players.find(query["name"])
     if named:
         query["player"] = named.id

@@ -57,8 +57,11 @@ def add_pages(app: Flask) -> None:
         csrf_token=generate_csrf,
         artist=pictures.artist,
         draw=pictures.draw,
+        # An imported macro sees nothing of its page's context.
+        SIGN_UP=app.extensions["velodrome"].settings.sign_up,
+        this_page=_this_page,
     )
-    app.context_processor(lambda: {"me": _me(), "here": request.full_path.rstrip("?")})
+    app.context_processor(lambda: {"me": _me(), "here": _this_page()})
     for pages in PAGES:
         app.register_blueprint(pages)
 
@@ -66,6 +69,10 @@ def add_pages(app: Flask) -> None:
 def _gettext(text: str, /, **blanks: object) -> str:
     """With no values given, the blanks stay, for a script to fill."""
     return spoken(Say(text, blanks)) if blanks else translate(text, language())
+
+
+def _this_page() -> str:
+    return request.full_path.rstrip("?")
 
 
 def _me() -> Player | None:

@@ -2,14 +2,14 @@
 
 import unicodedata
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template
+from marshmallow import Schema
 
 from domain.events import Json
-from domain.shapes import load
 from domain.words import not_found
 from projections.tournament import ALL, tournaments_of
 from service.http.context import viewer_id
-from service.http.queries import Cursor, PageQueryShape, number
+from service.http.queries import Cursor, PageQueryShape, number, query_as
 from service.showing.tournaments import (
     read,
     shown_audit,
@@ -26,13 +26,13 @@ class BothListsShape(PageQueryShape):
     mine = Cursor(load_default=None)
 
 
-class PrintQueryShape(PageQueryShape):
+class PrintQueryShape(Schema):
     round = number(1, 1000, load_default=None)
 
 
 @pages.get("/tournaments")
 def listing() -> str:
-    query, me = load(BothListsShape(unknown="exclude"), request.args, ""), viewer_id()
+    query, me = query_as(BothListsShape), viewer_id()
     return render_template(
         "tournaments/list.html",
         mine=shown_tournaments(tournaments_of(me), query["limit"], query["mine"]) if me else None,
@@ -52,7 +52,7 @@ def page(tournament: str) -> str:
 
 @pages.get("/tournaments/<tournament>/print")
 def for_the_hall(tournament: str) -> str:
-    asked = load(PrintQueryShape(only=["round"], unknown="exclude"), request.args, "")["round"]
+    asked = query_as(PrintQueryShape)["round"]
     context = _context(tournament)
     rounds = context["rounds"]
     if asked and asked > len(rounds):

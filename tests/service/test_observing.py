@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from service import lanes
 from service.app import create_app
-from service.http import metrics
 from service.logs import Lines
 from service.storage.marks import MOST_TRIES
 from workers.dispatcher import Dispatcher
@@ -78,7 +78,7 @@ def test_failing_and_set_aside_jobs_are_counted(app, velodrome):
 
 
 def test_every_lane_is_measured():
-    assert sorted(metrics.LANES) == sorted(LANES)
+    assert sorted(lanes.ALL) == sorted(LANES)
 
 
 def test_metrics_still_answer_when_the_queue_is_away(app, start, settings, tmp_path):

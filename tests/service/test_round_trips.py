@@ -7,8 +7,8 @@ import pytest
 from redis.connection import AbstractConnection
 
 from service.app import create_app
-from service.games import stream_of
 from service.lanes import NOTICES, VIEWS
+from service.play.games import stream_of
 from tests.support.client import ok, play, refusal, to_move
 from workers.worker import perform
 

@@ -1,8 +1,12 @@
 """Marks become RQ jobs, which may be lost, repeated or fail without harm."""
 
+from dataclasses import replace
+
 from service.lanes import BOTS, VIEWS
 from service.storage import keys
+from service.wiring import Velodrome
 from tests.support.client import play, play_to_the_end
+from tests.support.work import work_until_idle
 from workers.dispatcher import Dispatcher
 from workers.jobs import bots, views
 from workers.lanes import CREWS, LANES
@@ -40,6 +44,13 @@ def test_a_lease_takes_no_more_than_it_has_room_for_and_nothing_that_is_not_due(
     leases = [marks.lease(VIEWS, keys.TAGS, 100, 200, 20) for _ in range(4)]
     assert [len(lease) for lease in leases] == [20, 20, 10, 0]
     assert {stream for lease in leases for stream in lease} == set(streams)
+
+
+def test_a_redis_url_may_ask_for_protocol_3(aiko, settings, redis, clock):
+    game = aiko.open_game()
+    asking = Velodrome(replace(settings, redis_url=f"{settings.redis_url}?protocol=3"), clock)
+    work_until_idle(asking)
+    assert viewed(redis, game) == game["version"]
 
 
 def test_work_that_was_lost_is_taken_again_when_its_lease_runs_out(

@@ -8,7 +8,7 @@ import click
 
 from projections.timestamps import written
 from service.backup import restoring
-from service.backup.archive import Archive
+from service.backup.archive import Archive, looks_like_one
 from service.backup.taking import Backup
 from service.settings import CannotStart
 from service.storage.connection import connect
@@ -26,10 +26,13 @@ _file = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def backup(file: Path, redis_url: str | None, data_dir: Path) -> None:
     """Write everything that can't be rebuilt to FILE, while play goes on.
 
-    An existing FILE is replaced.
+    An earlier backup in FILE is replaced.
     """
     if file.exists() and not file.is_file():
         raise CannotStart(f"Can't write {file}: it is not an ordinary file.")
+    with _trying("write", file):
+        if file.exists() and file.stat().st_size and not looks_like_one(file):
+            raise CannotStart(f"{file} holds something other than a backup. Choose another name.")
     with options.store_url(redis_url, data_dir) as url, connect(url) as client:
         taking = Backup(client)
         with _trying("write", file), options.progress("Backing up", taking.streams()) as advance:

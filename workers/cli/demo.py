@@ -7,20 +7,19 @@ from pathlib import Path
 import click
 
 from service.accounts.players import NAMES
+from service.play.timekeeping import OUTAGES
 from service.settings import Settings
-from service.timekeeping import OUTAGES
 from service.wiring import Velodrome
 from workers import demonstration
 from workers.cli import options
 from workers.hosting.data_folder import DataFolder
 
-SITE = "http://127.0.0.1:8000"
-
 
 @click.command()
 @options.redis_url
 @options.data_dir
-def demo(redis_url: str | None, data_dir: Path) -> None:
+@options.public_url
+def demo(redis_url: str | None, data_dir: Path, public_url: str | None) -> None:
     """Fill an empty store with finished games and a tournament under way."""
     with nullcontext(redis_url) if redis_url else DataFolder(data_dir).visit() as url:
         velodrome = Velodrome(Settings.from_environment(redis_url=url))
@@ -28,17 +27,18 @@ def demo(redis_url: str | None, data_dir: Path) -> None:
             raise click.ClickException(
                 "This store has players or games already. Give the demo a new --data-dir."
             )
-        click.echo("Playing the demo's games. This can take a minute or two.", err=True)
-        staged = demonstration.stage(velodrome)
+        with options.progress("Playing the demo's games", demonstration.STEPS) as advance:
+            staged = demonstration.stage(velodrome, advance)
+    site = options.site(public_url)
     # A Redis URL may hold a password, so it isn't printed.
     store = "--redis-url URL" if redis_url else f"--data-dir {shlex.quote(str(data_dir))}"
     click.echo(
-        f"The demo is ready. Start the server:\n\n"
+        f"The demo is ready. Start the server, unless it is running:\n\n"
         f"  velodrome serve {store}\n\n"
-        f"Finished games  {SITE}/archive\n"
-        f"Ratings         {SITE}/ratings\n"
-        f"The tournament  {SITE}/tournaments/{staged.tournament}\n\n"
-        f"To run the tournament, sign in at {SITE}/sign-in\n\n"
+        f"Finished games  {site}/archive\n"
+        f"Ratings         {site}/ratings\n"
+        f"The tournament  {site}/tournaments/{staged.tournament}\n\n"
+        f"To run the tournament, sign in at {site}/sign-in\n\n"
         f"  Name      {demonstration.ORGANISER}\n"
         f"  Password  {staged.password}"
     )

@@ -1,11 +1,16 @@
 """The command line's entry point."""
 
+import os
+from dataclasses import fields
+from difflib import get_close_matches
 from typing import Any
 
 import click
 
+from domain.words import Refusal
+from projections.language import speak
 from service.logs import start_logging
-from service.settings import CannotStart
+from service.settings import PREFIX, CannotStart, Settings
 from service.storage.connection import STORAGE_ERRORS
 from workers.cli import backups, demo, people, records, running, status, upkeep
 
@@ -16,6 +21,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except CannotStart as error:
             raise click.ClickException(str(error)) from None
+        except Refusal as refusal:
+            raise click.ClickException(speak(refusal.reason, "en")) from None
         except STORAGE_ERRORS as error:
             raise click.ClickException(f"Redis failed: {error}") from None
 
@@ -39,3 +46,14 @@ class _Commands(click.Group):
 def main() -> None:
     """Velodrome: board games by web."""
     start_logging()
+    _warn_of_unknown_variables()
+
+
+def _warn_of_unknown_variables() -> None:
+    """Or a host who misspells one would think that sign-up is closed, say."""
+    known = {PREFIX + setting.name.upper() for setting in fields(Settings)}
+    known |= {str(flag.envvar) for command in main.commands.values() for flag in command.params}
+    for name in sorted(os.environ.keys() - known):
+        if name.startswith(PREFIX):
+            near = "".join(f" Did you mean {n}?" for n in get_close_matches(name, known, 1, 0.85))
+            click.echo(f"Warning: there is no setting {name}.{near}", err=True)

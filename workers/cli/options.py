@@ -28,6 +28,17 @@ def flag(name: str, help: str, **options: Any) -> Callable[[Action], Action]:
     )
 
 
+class _Number(click.IntRange):
+    name = "number"  # else "abc" is "not a valid integer range"
+
+
+def site(public_url: str | None) -> str:
+    """Where a printed link leads."""
+    if not public_url:
+        click.echo("If players reach the server at another address, give --public-url.", err=True)
+    return public_url or "http://127.0.0.1:8000"
+
+
 def _web_address(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
     if url and not _ORIGIN.fullmatch(url):
         raise click.BadParameter("give a scheme and a host, like https://games.example.org")
@@ -41,10 +52,10 @@ port = flag(
     "--port",
     "The port to listen on. 0 picks a free one.",
     default=8000,
-    type=click.IntRange(0, 65535),
+    type=_Number(0, 65535),
 )
 processes = flag(
-    "--web-processes", "How many processes serve requests.", default=1, type=click.IntRange(1)
+    "--web-processes", "How many processes serve requests.", default=1, type=_Number(1)
 )
 public_url = flag(
     "--public-url",

@@ -1,12 +1,14 @@
 """Commands with which the host looks after the players."""
 
+from functools import partial
+
 import click
 
-from domain.words import Refusal
-from projections.language import speak
+from domain.tournament import founding
 from projections.timestamps import written
 from service.accounts import bans
 from service.accounts.players import Player
+from service.tournaments.desk import stream_of
 from service.wiring import Velodrome
 from workers.cli import options
 from workers.cli.records import printable
@@ -20,10 +22,7 @@ EVERY_MESSAGE = 1_000_000
 @options.on_the_store
 def add_player(velodrome: Velodrome, name: str, public_url: str | None) -> None:
     """Make a player, even with sign-up closed, and print a link that sets their password."""
-    try:
-        player, token = velodrome.players.sign_up(name)
-    except Refusal as refusal:
-        raise click.ClickException(speak(refusal.reason, "en")) from None
+    player, token = velodrome.players.sign_up(name)
     velodrome.sign_ins.sign_out(player.id, token)
     _print_link(velodrome, player, public_url)
 
@@ -64,6 +63,22 @@ def unban(velodrome: Velodrome, name: str) -> None:
         click.echo("They have no password. `velodrome reset-password` gives them a way back in.")
 
 
+@click.command("add-admin")
+@click.argument("tournament")
+@click.argument("name")
+@options.on_the_store
+def add_admin(velodrome: Velodrome, tournament: str, name: str) -> None:
+    """Make a player an admin of a tournament, as when its only one has left."""
+    player = _called(velodrome, name)
+    if not velodrome.projector.read([stream_of(tournament)], "overview")[0]:
+        raise click.ClickException(
+            f"There is no tournament {tournament!r}. Its id ends its page's address."
+        )
+    appoint = partial(founding.add_admin, player=player.id)
+    t = velodrome.desk.execute(tournament, None, "add_admin", appoint)
+    click.echo(printable(f"{player.name} is an admin of {t.terms.name}."))
+
+
 @click.command()
 @click.argument("game")
 @options.on_the_store
@@ -101,9 +116,15 @@ def _require_game(velodrome: Velodrome, game: str) -> None:
 
 
 def _print_link(velodrome: Velodrome, player: Player, public_url: str | None) -> None:
-    click.echo((public_url or "http://127.0.0.1:8000") + velodrome.sign_ins.reset_path(player.id))
-    if not public_url:
-        click.echo("If players reach the server at another address, give --public-url.", err=True)
+    click.echo(options.site(public_url) + velodrome.sign_ins.reset_path(player.id))
 
 
-COMMANDS: list[click.Command] = [add_player, reset_password, ban, unban, messages, remove_message]
+COMMANDS: list[click.Command] = [
+    add_player,
+    reset_password,
+    ban,
+    unban,
+    add_admin,
+    messages,
+    remove_message,
+]

@@ -7,9 +7,10 @@ from dataclasses import replace
 import click
 from rq import Worker
 
+from service.play.timekeeping import PULSE
 from service.storage.connection import STORAGE_ERRORS
+from service.storage.data import SERVER
 from service.storage.vitals import Vitals
-from service.timekeeping import PULSE
 from service.wiring import Velodrome
 from workers.cli import options
 from workers.lanes import LANES
@@ -44,7 +45,7 @@ def status(velodrome: Velodrome, retry: bool, queue_url: str | None) -> None:
 
 def _store(velodrome: Velodrome) -> Iterator[str]:
     store, vitals = velodrome.store, Vitals(velodrome.settings)
-    _fact("Format", store.data.get("server", "format")[0])
+    _fact("Format", store.data.get(SERVER, "format")[0])
     _fact("Streams", store.streams.count())
     for used, most in vitals.memory():
         _fact("Memory", f"{used / 2**20:.1f} MiB" + (f" of {most / 2**20:.1f}" if most else ""))

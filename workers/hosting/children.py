@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
-from threading import Event
+from threading import Event, Thread
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,8 @@ def collect_less_often() -> None:
 def stop_signal() -> Event:
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
+        # From a thread, since the signal may have interrupted a wait that holds the event's lock.
+        signal.signal(number, lambda *_: Thread(target=stop.set).start())
     return stop
 
 

@@ -51,9 +51,8 @@ class DataFolder:
                 self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
                 mine = stack.enter_context(locked(self.path / "lock"))
             except OSError as error:
-                raise CannotStart(
-                    f"Can't use the data folder {self.path}: {error.strerror}."
-                ) from None
+                why = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+                raise CannotStart(f"Can't use the data folder {self.path}: {why}.") from None
             if not mine:
                 yield None
                 return

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from service.games import id_of
+from service.play.games import id_of
 from service.storage.marks import Done
 from service.tournaments.announcements import Announcer
 from service.wiring import Velodrome

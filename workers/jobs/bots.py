@@ -5,8 +5,8 @@ from random import Random
 
 from domain.table.commands import Resign
 from domain.table.sitting import Sitting
-from service.games import id_of
 from service.lanes import BOTS, bot_lane
+from service.play.games import id_of
 from service.storage.marks import Done
 from service.wiring import Velodrome
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from domain.table.commands import TimeOut
 from domain.table.sitting import Sitting
-from service.games import id_of
+from service.lanes import SOONEST_AGAIN
+from service.play.games import id_of
 from service.storage.marks import Done
 from service.wiring import Velodrome
-
-SOONEST_AGAIN = 250
 
 
 def watch(velodrome: Velodrome, streams: Sequence[str]) -> dict[str, Done]:

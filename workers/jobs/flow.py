@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from service.games import id_of
+from service.play.games import id_of
 from service.projector import kind_of
 from service.storage.marks import Done
 from service.wiring import Velodrome

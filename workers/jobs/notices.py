@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from service.games import id_of
-from service.notices.attempt import Failure
+from service.notices.attempt import RETRY_SECONDS, Failure
 from service.notices.courier import Courier
 from service.notices.occasions import occasions, until_reminder
 from service.notices.preferences import Outcome
+from service.play.games import id_of
 from service.storage.marks import Done
 from service.storage.outbox import Letter
 from service.wiring import Velodrome
 
-BACK_OFF = [seconds * 1000 for seconds in (30, 120, 600, 3600, 4 * 3600)]
+BACK_OFF = [seconds * 1000 for seconds in RETRY_SECONDS]
 LEASE = 60_000  # longer than any one try
 SECONDS_PER_BOX = 1  # then no further letter is begun, so that the next batch gets its turn
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from service.coaching.reviews import advance
-from service.games import id_of
+from service.play.games import id_of
 from service.storage.marks import Done
 from service.wiring import Velodrome
 

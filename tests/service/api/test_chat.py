@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from service import chat
 from service.app import create_app
+from service.play import chat
 from service.settings import Settings
 from tests.support.client import ok, refusal
 

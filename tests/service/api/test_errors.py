@@ -4,6 +4,8 @@ from dataclasses import replace
 from io import BytesIO
 
 import pytest
+from redis import ConnectionError as RedisConnectionError
+from redis.connection import AbstractConnection
 
 from service.app import create_app
 from service.http.asked import LARGEST_BODY
@@ -119,6 +121,23 @@ def test_a_body_that_is_too_large_is_refused_with_or_without_a_length(visitor):
         environ_overrides={"wsgi.input_terminated": True},
     )
     assert refusal(chunked) == (413, "too_large")
+
+
+def test_a_command_is_stored_once_though_redis_s_answer_is_lost(aiko, monkeypatch):
+    game, send = aiko.open_game(seats=4), AbstractConnection.send_packed_command
+
+    def losing_the_answer(connection, command, *arguments, **options):
+        send(connection, command, *arguments, **options)
+        if b"XADD" in b"".join(command):
+            monkeypatch.undo()
+            connection.read_response()
+            connection.disconnect()
+            raise RedisConnectionError
+
+    monkeypatch.setattr(AbstractConnection, "send_packed_command", losing_the_answer)
+    aiko.post(f"/games/{game['id']}/bots")
+    assert AbstractConnection.send_packed_command is send
+    assert [seat["bot"] for seat in aiko.read(game)["seats"]] == [None, "easy", None, None]
 
 
 def test_while_redis_is_away_the_answer_is_503_and_a_retry_then_succeeds(tmp_path, settings, start):

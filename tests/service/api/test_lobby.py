@@ -1,7 +1,7 @@
 import pytest
 
 from projections.listings import lobby
-from service.games import stream_of
+from service.play.games import stream_of
 from tests.support.client import ok, play, refusal, to_move
 
 

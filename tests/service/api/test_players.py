@@ -8,6 +8,7 @@ from tests.support.client import ok, play, refusal, to_move
 def everything_stored(redis):
     """Uncompressed, unlike a dump."""
     read = {
+        b"string": redis.get,
         b"hash": redis.hgetall,
         b"stream": redis.xrange,
         b"zset": lambda key: redis.zrange(key, 0, -1),

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from domain.catalogue import GAMES
 from domain.words import Refusal
 from tests.support.client import ok, play, play_to_the_end, refusal
+from tests.support.tournaments import Event
 from workers.cli.main import main
 
 ROOT = Path(__file__).parents[3]
@@ -31,6 +32,16 @@ def take_in(player, file):
 
 def story(player, game):
     return [line["text"] for line in player.read(game, "/history")["turns"]]
+
+
+def test_a_name_in_an_imported_game_is_no_account(ben):
+    game = ben.open_game(hot_seat=True)
+    ben.resign(game)
+    guest = ok(take_in(ben, ben.read(game, "/export")))["seats"][0]["player"]["id"]
+    event = Event(ben, play="online", clock={"initial": 60, "increment": 60, "cap": 60})
+    assert refusal(ben.get(f"/players/{guest}")) == (404, "not_found")
+    for part in ("/entrants", "/admins"):
+        assert refusal(event.ask("POST", part, {"player": guest})) == (400, "invalid_request")
 
 
 def test_there_is_a_frozen_record_for_every_game_and_mode():

@@ -13,7 +13,7 @@ from projections import pictures
 from projections.listings import listings
 from projections.preview import as_png
 from projections.timeline import SPACING
-from service.games import stream_of
+from service.play.games import stream_of
 from tests.support.client import ok, play, refusal
 
 PNG = b"\x89PNG"

@@ -8,6 +8,7 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 from flask import render_template
 
+from service.app import create_app
 from service.notices import mail
 from service.notices.attempt import Failure, tls
 from service.notices.messages import Message
@@ -168,6 +169,14 @@ def test_a_server_without_starttls_is_sent_nothing(settings, inbox):
 def test_a_bad_mail_setting_stops_the_start(url, named):
     with pytest.raises(CannotStart, match=named):
         Settings("", smtp_url=url)
+
+
+def test_a_stolen_token_cannot_choose_where_reset_links_lead(verified, aiko, start, work):
+    velodrome = start()
+    velodrome.settings = replace(velodrome.settings, public_url="")
+    thief = aiko.through(create_app(velodrome))
+    ok(thief.send("PATCH", "/me/notices", {}, headers={"Host": "thief.example"}))
+    assert velodrome.notices.preferences(aiko.id).origin == SITE
 
 
 def test_a_stolen_token_cannot_set_the_address_that_resets_the_password(sign_up):

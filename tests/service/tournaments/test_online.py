@@ -135,11 +135,20 @@ def test_a_player_erased_before_their_table_has_its_game_is_not_waited_for(
 ):
     players = field(3)
     event = Event(aiko, ONE_TABLE, entrants=players, play="online", clock=CLOCK)
-    t, _ = velodrome.desk.draw(event.id, None, 1, publish=True)  # as a worker does
+    t, _ = velodrome.desk.draw(event.created["id"], None, 1, publish=True)  # as a worker does
     ok(players[1].delete("/me"))
     work()
     seats = aiko.read({"id": t.heat(1, 1).game})["seats"]
     assert [seat["player"]["id"] for seat in seats if seat["retired"]] == [players[1].id]
+
+
+def test_an_erased_admin_steps_down_unless_they_are_the_last(aiko, ben, visitor):
+    event = Event(aiko)
+    ok(event.ask("POST", "/admins", {"player": ben.id}))
+    ok(ben.delete("/me"))
+    assert refusal(event.ask("DELETE", f"/admins/{aiko.id}"))[1] == "last_admin"
+    ok(aiko.delete("/me"))
+    assert [admin["id"] for admin in ok(visitor.get(event.path))["admins"]] == [aiko.id]
 
 
 def test_an_erased_player_is_not_paired_again(table, work):

@@ -1,5 +1,6 @@
 """The host's commands: status, bans, messages, and a closed sign-up."""
 
+import gzip
 import re
 from dataclasses import replace
 
@@ -13,17 +14,20 @@ from service.wiring import Velodrome
 from tests.support.client import Client, ok, refusal
 from tests.support.remote import eventually
 from tests.support.server import serving
+from tests.support.tournaments import Event
 from workers.cli.main import main
 
 PASSWORD = "a long enough password"
 
 
 @pytest.fixture
-def host(settings):
-    def run(*arguments):
+def host(settings, monkeypatch):
+    monkeypatch.setattr("workers.cli.main.start_logging", lambda: None)  # pytest has the log
+
+    def run(*arguments, **more):
         given = {"VELODROME_REDIS_URL": settings.redis_url}
         given["VELODROME_QUEUE_URL"] = settings.queue_url
-        return CliRunner().invoke(main.commands[arguments[0]], arguments[1:], env=given)
+        return CliRunner().invoke(main, arguments, env=given | more)
 
     return run
 
@@ -45,6 +49,34 @@ def test_a_ban_shuts_every_door_and_keeps_the_name_until_it_is_lifted(host, velo
 
     assert ok(visitor.post("/sign-ins", sign_in))["id"] == troll.id
     assert refusal(troll.get("/me")) == (401, "unauthenticated")
+
+
+def test_a_tournament_whose_only_admin_has_gone_gets_another(host, aiko, ben):
+    event = Event(aiko, entrants=4)
+    ok(aiko.delete("/me"))
+
+    assert "There is no tournament 'typo'" in host("add-admin", "typo", "Ben").output
+    assert host("add-admin", event.created["id"], "Ben").output == "Ben is an admin of Club cup.\n"
+
+    ok(event.ask("POST", "/rounds", {"number": 1}, by=ben))
+    assert "Ben became an admin." in ben.get(f"{event.path}/audit").text
+
+
+def test_a_misspelt_variable_gets_a_warning(host, aiko):
+    assert host("ban", "Aiko", VELODROME_SIGNUP="off", VELODROME_PORT="1").output == (
+        "Warning: there is no setting VELODROME_SIGNUP. Did you mean VELODROME_SIGN_UP?\n"
+        "Banned Aiko.\n"
+    )
+
+
+def test_a_backup_replaces_a_backup_or_an_empty_file_but_nothing_else(host, aiko, tmp_path):
+    file = tmp_path / "file"
+    for precious in (b"my notes", gzip.compress(b"my notes"), gzip.compress(b"my notes")[:12]):
+        file.write_bytes(precious)
+        assert "holds something other than a backup" in host("backup", str(file)).output
+        assert file.read_bytes() == precious
+    file.write_bytes(b"")
+    assert [host("backup", str(file)).exit_code for _ in range(2)] == [0, 0]
 
 
 def test_a_ban_withdraws_from_games_and_tournaments_that_no_worker_has_seen(host, aiko, ben):

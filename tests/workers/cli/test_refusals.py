@@ -41,7 +41,7 @@ def test_a_data_folder_in_use_is_named(tmp_path):
 
 def test_a_file_is_no_data_folder(tmp_path):
     (tmp_path / "file").touch()
-    assert "Can't use the data folder" in only_line(serve(tmp_path / "file"))
+    assert only_line(serve(tmp_path / "file")).endswith("/file: it is a file.")
 
 
 def test_with_no_redis_and_no_network_the_ways_out_are_listed(tmp_path, closed_port):

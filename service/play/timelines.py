@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from cachetools import LRUCache
-
 from domain.log import Entry
 from domain.table.state import Table, evolve
 from domain.words import not_found
@@ -19,8 +17,7 @@ CACHED_TIMELINES = 100  # each holds many tables
 
 class Timelines(Replayer[Timeline]):
     def __init__(self, streams: Streams) -> None:
-        super().__init__(streams, _fold_aside)
-        self._cache = LRUCache(CACHED_TIMELINES)
+        super().__init__(streams, _fold_aside, CACHED_TIMELINES)
 
     def tables(self, stream: str, versions: Iterable[int]) -> Iterator[Table]:
         """The table at each version, earliest first."""

@@ -22,6 +22,10 @@ BEAT_SECONDS = 0.5
 LONGEST_SILENCE = 2000  # a longer gap between two beats was an outage
 
 
+def _holidays_of(player: str) -> str:
+    return f"holidays:{player}"
+
+
 class Timekeeping:
     """The server is up while some web process can write to Redis, which it shows by a pulse."""
 
@@ -32,7 +36,7 @@ class Timekeeping:
     def rests_of(self, player: str | None) -> list[Span]:
         # The pulse is read first: by the time that it has moved on, the outage is in the stream.
         silence = self._silence()
-        holidays = self._spans(f"holidays:{player}") if player else ()
+        holidays = self._spans(_holidays_of(player)) if player else ()
         return [*silence, *self._spans(OUTAGES), *holidays]
 
     def time_left(self, table: Table, at: int | None = None) -> dict[int, int]:
@@ -58,7 +62,7 @@ class Timekeeping:
     def book_holiday(self, player: str, start: int | None, days: int) -> None:
         now = self._now()
         self._record(
-            f"holidays:{player}",
+            _holidays_of(player),
             lambda taken: rests.book_holiday(taken, start, days, now),
             "book_holiday",
             player,
@@ -67,14 +71,14 @@ class Timekeeping:
     def end_holiday(self, player: str, start: int) -> None:
         now = self._now()
         self._record(
-            f"holidays:{player}",
+            _holidays_of(player),
             lambda taken: rests.end_holiday(taken, start, now),
             "end_holiday",
             player,
         )
 
     def export(self, player: str) -> Json:
-        spans, now = sorted(self._spans(f"holidays:{player}")), self._now()
+        spans, now = sorted(self._spans(_holidays_of(player))), self._now()
         return {
             "days_a_year": rests.HOLIDAY_DAYS_A_YEAR,
             "days_left": round(rests.days_left(spans, rests.year_of(now)), 2),

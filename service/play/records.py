@@ -19,7 +19,7 @@ from service.accounts import names
 from service.accounts.players import Players
 from service.aside import aside
 from service.caller import Caller
-from service.games import Games, stream_of
+from service.play.games import Games, stream_of
 from service.storage.streams import Streams
 
 

@@ -13,10 +13,10 @@ from projections import listings
 from projections.board import board_view, seats_of, waits_on
 from projections.timeline import Timeline
 from service.bookmarks import Bookmark, cut_page
-from service.games import Games, id_of, stream_of
+from service.play.games import Games, id_of, stream_of
+from service.play.timelines import Timelines
 from service.projector import Projector
 from service.storage.store import Store
-from service.timelines import Timelines
 
 
 class Page(NamedTuple):

@@ -9,7 +9,7 @@ from domain.table.sitting import Sitting
 from domain.table.state import Table
 from domain.words import Refusal
 from service.caller import Caller
-from service.games import Games
+from service.play.games import Games
 from service.seal import Seal
 
 

@@ -7,11 +7,11 @@ from math import ceil
 from domain.words import Refusal, invalid, say
 from projections.timestamps import written
 from service.caller import Caller
-from service.storage.chat import Allowance, Message
+from service.storage.chat import Message, Pace
 from service.storage.store import Store
 
 LONGEST_MESSAGE = 500
-ALLOWANCE = Allowance(most=1000, pause=3000, burst=10)
+ALLOWANCE = Pace(most=1000, pause=3000, burst=10)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 

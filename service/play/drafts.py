@@ -10,7 +10,7 @@ from domain.table.play import acting_seat, require_active
 from domain.table.sitting import Sitting
 from domain.table.state import Table
 from domain.words import Refusal
-from service.games import Games
+from service.play.games import Games
 from service.storage.data import Data
 
 

@@ -1,0 +1,1 @@
+"""Playing and reading games, and what goes on around a table."""
