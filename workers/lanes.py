@@ -20,7 +20,7 @@ class Lane(NamedTuple):
 
 
 LANES = {
-    lanes.VIEWS: Lane(views.update, batch=200, lease_seconds=5, pause_seconds=0.3),
+    lanes.VIEWS: Lane(views.update, batch=200, lease_seconds=5, pause_seconds=0.25),
     lanes.CLOCKS: Lane(clocks.watch, batch=100, lease_seconds=2, pause_seconds=0.2),
     lanes.FLOW: Lane(flow.carry, batch=20, lease_seconds=10, pause_seconds=0.5),
     lanes.RATINGS: Lane(ratings.rate, batch=100, lease_seconds=10, pause_seconds=1),

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
+from redis import TimeoutError as RedisTimeout
+from redis.client import PubSub
+
 from service.storage import keys
 from service.storage.connection import STORAGE_ERRORS, Client
 
@@ -54,17 +57,24 @@ class Signals:
             try:
                 subscription.subscribe(keys.CHANNEL)
                 while not self.closed:
-                    message = subscription.get_message(timeout=20)
-                    if not message:
-                        subscription.ping()  # finds a connection that died without a word
-                    elif message["type"] == "subscribe":
-                        self._wake(*self._watchers)  # anything may have moved while we were away
-                    elif message["type"] == "message":
-                        self._wake(message["data"].decode())
+                    self._hear(subscription)
             except STORAGE_ERRORS:
                 time.sleep(0.5)
             finally:
                 subscription.close()
+
+    def _hear(self, subscription: PubSub) -> None:
+        # Every move of every game passes here, and get_message costs several times as much.
+        assert subscription.connection
+        try:
+            kind, *_, name = subscription.connection.read_response(disconnect_on_error=False)
+        except RedisTimeout:
+            subscription.ping()  # finds a connection that died without a word
+            return
+        if kind == b"subscribe":
+            self._wake(*self._watchers)  # anything may have moved while we were away
+        elif kind == b"message":
+            self._wake(name.decode())
 
     def _wake(self, *streams: str) -> None:
         for stream in streams:

@@ -91,6 +91,9 @@ class DataFolder:
             "appendfsync": "always",
             "maxmemory-policy": "noeviction",
             "save": "",
+            # Together these save a kilobyte a game.
+            "hash-max-listpack-value": 2048,
+            "stream-node-max-bytes": 16_384,
         }
         return [redis_server(), *(part for k, v in settings.items() for part in (f"--{k}", str(v)))]
 
