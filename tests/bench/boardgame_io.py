@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from tests.support.cluster import free_ports
+from tests.support.ports import spare_port
 
 PEER = Path(__file__).parent / "peer"
 WARM_UP_MATCHES = 64
@@ -31,9 +31,9 @@ def missing():
 
 def moves_a_second(matches):
     """On a fresh server: after two minutes it rereads its files, and dies of a half-written one."""
-    [port] = free_ports(1)
     environment = os.environ | {"NODE_ENV": "production"}
     with (
+        spare_port() as port,
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(
             ["node", "server.js", str(port), folder],

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.cluster import free_ports
+from tests.support.ports import spare_port
 from tests.support.server import ready, running
 from workers.hosting.data_folder import DataFolder
 from workers.lanes import CREWS
@@ -29,7 +29,7 @@ def wait_for(what, find):
 class Victim(ExitStack):
     def __init__(self, folder):
         super().__init__()
-        [self.port] = free_ports(1)
+        self.port = self.enter_context(spare_port())
         self.folder, self.url = folder, f"http://127.0.0.1:{self.port}"
 
     def __enter__(self):

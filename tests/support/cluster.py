@@ -1,22 +1,16 @@
 """Real Redis nodes on loopback: a cluster, or a primary and its replica."""
 
-import socket
 import subprocess
 import time
 from contextlib import ExitStack, contextmanager, suppress
 
 from redis import Redis, RedisError
 
+from tests.support.ports import spare_port
 from workers.hosting.redis_binary import redis_server
 
 SLOTS = 16_384
 NODES = 3
-
-
-def free_ports(count):
-    with ExitStack() as held:
-        sockets = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [each.getsockname()[1] for each in sockets]
 
 
 def until(condition):
@@ -44,8 +38,13 @@ def node(folder, port, **settings):
         subprocess.Popen([redis_server(), *flags]) as process,
         Redis(port=port, host="127.0.0.1", retry=None) as client,
     ):
+
+        def answers():
+            assert process.poll() is None, f"Redis stopped:\n{(folder / 'redis.log').read_text()}"
+            return client.ping()
+
         try:
-            until(client.ping)
+            until(answers)
             yield process, client
         finally:
             process.kill()
@@ -53,8 +52,8 @@ def node(folder, port, **settings):
 
 @contextmanager
 def cluster(folder):
-    ports = free_ports(2 * NODES)
     with ExitStack() as running:
+        ports = [running.enter_context(spare_port()) for _ in range(2 * NODES)]
         clients = []
         for n in range(NODES):
             _, client = running.enter_context(

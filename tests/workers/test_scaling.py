@@ -9,7 +9,8 @@ import httpx
 from service.app import create_app
 from service.storage.connection import connect
 from tests.support.client import Client, ok, refusal
-from tests.support.cluster import free_ports, node, until
+from tests.support.cluster import node, until
+from tests.support.ports import spare_port
 from tests.support.server import ready, running
 
 
@@ -70,12 +71,13 @@ def test_the_queue_cannot_be_on_a_cluster(cluster_url):
 
 
 def test_a_move_is_answered_only_once_a_replica_has_it(tmp_path, settings, start):
-    ports = free_ports(2)
-    urls = [f"redis://127.0.0.1:{port}" for port in ports]
     with (
-        node(tmp_path / "primary", ports[0], repl_diskless_sync_delay=0) as (primary, _),
-        node(tmp_path / "replica", ports[1]) as (_, replica),
+        spare_port() as first,
+        spare_port() as second,
+        node(tmp_path / "primary", first, repl_diskless_sync_delay=0) as (primary, _),
+        node(tmp_path / "replica", second) as (_, replica),
     ):
+        urls = [f"redis://127.0.0.1:{port}" for port in (first, second)]
         careless = create_app(start(replace(settings, redis_url=urls[0])))
         aiko = Client(careless).sign_up("Aiko")
         game = aiko.open_game(hot_seat=True)
@@ -85,7 +87,7 @@ def test_a_move_is_answered_only_once_a_replica_has_it(tmp_path, settings, start
         )
         assert refusal(aiko.submit(game, move, key="k")) == (503, "storage_unavailable")
 
-        replica.replicaof("127.0.0.1", ports[0])
+        replica.replicaof("127.0.0.1", first)
         until(lambda: aiko.submit(game, move, key="k").status_code == 200)
         moved = aiko.move(game)
         primary.kill()

@@ -1,6 +1,6 @@
 """A real mail server, on loopback."""
 
-import socket
+from contextlib import ExitStack
 from email import message_from_bytes, policy
 
 import pytest
@@ -8,6 +8,7 @@ from aiosmtpd.controller import Controller
 
 from service.settings import Settings
 from tests.support.client import ok
+from tests.support.ports import spare_port
 
 
 class Inbox(list):
@@ -19,20 +20,17 @@ class Inbox(list):
 
 @pytest.fixture
 def mail_server():
-    started = []
+    with ExitStack() as started:
 
-    def start(**options):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
-        inbox = Inbox()
-        inbox.address = f"127.0.0.1:{port}"
-        started.append(Controller(inbox, "127.0.0.1", port, server_hostname="test", **options))
-        started[-1].start()
-        return inbox
+        def start(**options):
+            inbox, port = Inbox(), started.enter_context(spare_port())
+            inbox.address = f"127.0.0.1:{port}"
+            server = Controller(inbox, "127.0.0.1", port, server_hostname="test", **options)
+            server.start()
+            started.callback(server.stop)
+            return inbox
 
-    yield start
-    for server in started:
-        server.stop()
+        yield start
 
 
 @pytest.fixture
