@@ -34,11 +34,11 @@ class Signals:
 
     @contextmanager
     def watch(self, stream: str) -> Iterator[Event]:
+        moved = Event()
+        self._watchers.setdefault(stream, set()).add(moved)
         if not self._listener:
             self._listener = Thread(target=self._listen, daemon=True)
             self._listener.start()
-        moved = Event()
-        self._watchers.setdefault(stream, set()).add(moved)
         try:
             yield moved
         finally:

@@ -2,6 +2,7 @@
 
 import gzip
 from functools import partial
+from threading import get_ident
 
 import pytest
 from redis.connection import AbstractConnection
@@ -15,10 +16,11 @@ from workers.worker import perform
 
 @pytest.fixture
 def trips(monkeypatch):
-    sent, send = [], AbstractConnection.send_packed_command
+    sent, send, ours = [], AbstractConnection.send_packed_command, get_ident()
 
     def counted(connection, command, *arguments, **options):
-        sent.append(command)
+        if get_ident() == ours:  # an earlier test's subscription may still be pinging
+            sent.append(command)
         return send(connection, command, *arguments, **options)
 
     def during(request):
