@@ -10,6 +10,7 @@ from http.client import HTTPConnection, HTTPException
 
 from service.settings import PREFIX, CannotStart, Settings
 from workers.hosting.children import Child
+from workers.hosting.listeners import BACKLOG
 from workers.lanes import CREWS
 
 
@@ -27,7 +28,7 @@ def listen(host: str, port: int) -> socket.socket:
     patience = time.monotonic() + 1  # the children of a killed server take a moment to go
     while True:
         try:
-            return socket.create_server((host, port), family=family, backlog=2048)
+            return socket.create_server((host, port), family=family, backlog=BACKLOG)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
                 reason = (

@@ -13,6 +13,7 @@ from gunicorn.app.base import BaseApplication
 
 from service.logs import Lines
 from service.settings import Settings
+from workers.hosting import listeners
 from workers.hosting.children import collect_less_often, die_with_parent
 
 
@@ -20,7 +21,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, listener: int, processes: int) -> None:
         self._settings = settings
         self._options = {
-            "bind": f"fd://{listener}",
+            "bind": [f"fd://{each}" for each in listeners.one_each(listener, processes)],
             "workers": processes,
             "worker_class": "workers.hosting.web_worker.WebWorker",
             "worker_connections": 20_000,  # the default stalls at 1,000 open event streams
@@ -29,6 +30,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             "loglevel": "warning",
             "control_socket_disable": True,
             "on_starting": _log_like_the_rest,
+            "pre_fork": listeners.hand_over,
             "post_fork": lambda _server, _worker: die_with_parent(),
             "post_worker_init": _end_streams_at_shutdown,
         }

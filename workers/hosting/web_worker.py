@@ -3,6 +3,7 @@
 from socket import socket
 from typing import Any
 
+import gevent
 from gunicorn.workers.ggevent import GeventWorker
 
 
@@ -27,4 +28,5 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
         try:
             super().handle_request(listener, request, gathering, address)
         finally:
+            gevent.sleep(0)  # answers that are ready together then wake a proxy or a bot once
             line.sendall(b"".join(gathering.kept))

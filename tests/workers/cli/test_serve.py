@@ -7,13 +7,17 @@ import signal
 import socket
 import subprocess
 import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import httpx
 import pytest
 
+from service.settings import CannotStart
 from tests.support.remote import eventually, get, move, my_turn, new_race, player_at, post
 from tests.support.server import ready, running, serving
+from workers.hosting.parts import listen
 
 README = Path(__file__).parents[3] / "README.md"
 
@@ -36,6 +40,14 @@ def parents():
 def descendants(pid):
     children = {child for child, parent in parents().items() if parent == pid}
     return children.union(*map(descendants, children))
+
+
+def open_files(pid):
+    found = set()
+    for link in Path(f"/proc/{pid}/fd").iterdir():
+        with suppress(OSError):
+            found.add(link.readlink())
+    return found
 
 
 def racing_a_bot(api):
@@ -116,6 +128,29 @@ def test_a_server_set_by_variables_ignores_a_workers_folder_and_restarts_its_par
         answered = move(api, game)
         assert my_turn(api, game)["version"] > answered["version"]
         assert "the wrong workers" not in server.output
+
+
+@on_linux
+def test_web_processes_share_a_burst_of_connections_also_after_one_has_died(settings):
+    def share_a_burst(but=None):
+        eventually(lambda: len(descendants(master) - {but}) == 2)
+        before = {pid: open_files(pid) for pid in descendants(master) - {but}}
+        with ExitStack() as held:
+            lines = [held.enter_context(socket.create_connection(address, 60)) for _ in range(100)]
+            for line in lines:
+                line.sendall(b"HEAD /static/site.css HTTP/1.1\r\nHost: test\r\n\r\n")
+            assert all(line.recv(1000).startswith(b"HTTP/1.1 200") for line in lines)
+            assert min(len(open_files(pid) - had) for pid, had in before.items()) > 20
+
+    flags = "--port", "0", "--redis-url", settings.redis_url, "--web-processes", "2"
+    with running("web", *flags) as server:
+        address = "127.0.0.1", urlsplit(ready(server).url).port
+        [master] = (pid for pid, parent in parents().items() if parent == server.process.pid)
+        share_a_burst()
+        os.kill(dead := min(descendants(master)), signal.SIGKILL)
+        share_a_burst(but=dead)
+        with pytest.raises(CannotStart, match="is in use"):
+            listen(*address)
 
 
 def test_a_roster_whose_upload_breaks_off_enters_nobody(tmp_path):
