@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from service.play.games import id_of
+from service.stream_names import id_of
 
 
 class Bookmark(NamedTuple):

@@ -13,6 +13,7 @@ from service.lanes import VIEWS
 from service.ratings import Ratings
 from service.replayer import Fold, Replayer
 from service.storage.store import Store
+from service.stream_names import kind_of, only
 
 T = TypeVar("T")
 
@@ -31,10 +32,6 @@ PROJECTIONS = {
     "game": Projection(game.fold, game.views, game.DOCUMENTS, slow=False),
     "tournament": Projection(tournament.fold, tournament.views, tournament.DOCUMENTS, slow=True),
 }
-
-
-def kind_of(stream: str) -> str:
-    return stream.split(":", maxsplit=1)[0]
 
 
 class Projector:
@@ -68,7 +65,7 @@ class Projector:
             self._store.views.write(
                 {stream: self._from_scratch(stream) for stream in _projected(batch)}
             )
-            self._ratings.enter(self._ratings.results(_games(batch)).values())
+            self._ratings.enter(self._ratings.results(only("game", batch)).values())
             advance(len(batch))
         for _ in self._store.views.strays(remove=True):
             pass
@@ -79,7 +76,7 @@ class Projector:
             for stream in _projected(batch):
                 if differing := self._differences(stream):
                     yield f"{stream}: {differing}"
-            yield from self._ratings.unentered(_games(batch))
+            yield from self._ratings.unentered(only("game", batch))
             advance(len(batch))
         for name, stream in self._store.views.strays(remove=False):
             yield f"{stream}: should not be on the list {name}"
@@ -112,10 +109,6 @@ class Projector:
             # If the progress has changed, a move or a worker came between.
             if self._store.views.progress(stream, VIEWS) == before:
                 return f"differs from its events in: {', '.join(differing)}"
-
-
-def _games(streams: Sequence[str]) -> list[str]:
-    return [stream for stream in streams if kind_of(stream) == "game"]
 
 
 def _projected(streams: Sequence[str]) -> list[str]:

@@ -12,9 +12,9 @@ from domain.catalogue import GAMES
 from domain.table.state import replay
 from projections.ratings import Line, Outcome, fold, outcome
 from service.lanes import RATINGS
-from service.play.games import id_of, stream_of
 from service.storage.ratings import START, Ledger, position, unpacked
 from service.storage.store import Store
+from service.stream_names import game_stream, id_of
 
 STRETCH = 200  # results in one write, which holds up Redis while it runs
 
@@ -74,7 +74,7 @@ class Ratings:
             ledger = self.ledgers[game]
             for line, stored in zip(lines, ledger.lines([*map(position, lines)]), strict=True):
                 if not (stored and stored.outcome == line.outcome) and self._lost(ledger, line):
-                    yield f"{stream_of(line.id)}: its result is not the one in the ratings"
+                    yield f"{game_stream(line.id)}: its result is not the one in the ratings"
 
     def verify(self) -> Iterator[str]:
         for game, ledger in self.ledgers.items():
@@ -99,7 +99,7 @@ class Ratings:
         for line, stored in zip(lines, ledger.lines([*map(position, lines)]), strict=True):
             result = line.outcome
             if stored and stored.outcome.version > result.version:  # a correction overtook us
-                result = self._replayed(stream_of(line.id)) or result
+                result = self._replayed(game_stream(line.id)) or result
             if not stored or stored.outcome != result:
                 # The old skills are shown until the fold gets here.
                 changed.append(Line(line.id, result, stored.skills if stored else ()))
@@ -111,7 +111,7 @@ class Ratings:
 
     def _lost(self, ledger: Ledger, line: Line) -> bool:
         """In this order, so that neither a worker nor a correction that comes between misleads."""
-        stream = stream_of(line.id)
+        stream = game_stream(line.id)
         _, due = self._store.views.progress(stream, RATINGS)
         [stored] = ledger.lines([position(line)])
         entered = stored and stored.outcome == line.outcome
@@ -119,7 +119,7 @@ class Ratings:
 
     def _strays(self, game: str, rows: Sequence[bytes]) -> list[bytes]:
         lines = {row: unpacked(row) for row in rows}
-        real = self.results([stream_of(line.id) for line in lines.values() if line])
+        real = self.results([game_stream(line.id) for line in lines.values() if line])
         known = {position(line) for line in real.values() if line.outcome.game == game}
         return [row for row, line in lines.items() if not line or position(line) not in known]
 
@@ -166,7 +166,7 @@ def _miscounts(ledger: Ledger, seen: Sequence[bytes]) -> list[str]:
         stored = {unpacked(row) for row in rows}
         misplaced = {player for player, floor in floors.items() if listed[player] != floor}
         found = [
-            *(f"wrong after {stream_of(line.id)}" for line in lines if line not in stored),
+            *(f"wrong after {game_stream(line.id)}" for line in lines if line not in stored),
             *(f"player {p} has a gap in their history" for p in sorted(ledger.unlisted(lines))),
             *(f"player {p} is misplaced on the leaderboard" for p in sorted(misplaced)),
         ]

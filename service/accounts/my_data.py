@@ -8,8 +8,7 @@ from projections import listings
 from projections.board import seats_of
 from service.accounts.players import Player
 from service.lanes import VIEWS
-from service.play.games import id_of
-from service.projector import kind_of
+from service.stream_names import id_of, only
 from service.wiring import Velodrome
 
 
@@ -29,7 +28,7 @@ def games(velodrome: Velodrome, player: str) -> dict[str, Json]:
 def withdraw(velodrome: Velodrome, player: str) -> None:
     """Tournaments come first, or the end of a game could draw the player into the next round."""
     store = velodrome.store
-    behind = [stream for stream in store.marks.marked(VIEWS) if kind_of(stream) == "tournament"]
+    behind = only("tournament", store.marks.marked(VIEWS))
     store.views.write(velodrome.projector.project(behind))
     velodrome.desk.forget(player)
     for tournament in velodrome.desk.export(player):
@@ -51,7 +50,7 @@ def _boards(velodrome: Velodrome, player: str, *lists: Callable[[str], str]) -> 
     # The lists lag, and a game that they lack is still marked. The marks are read first, since a
     # worker lists a game before it clears the mark.
     store = velodrome.store
-    found = [id_of(stream) for stream in store.marks.marked(VIEWS) if kind_of(stream) == "game"]
+    found = [id_of(stream) for stream in only("game", store.marks.marked(VIEWS))]
     for name in (each(player) for each in lists):
         found += velodrome.reading.listed(name, store.views.size(name) + 1)
     boards = velodrome.reading.boards(list(dict.fromkeys(found)))

@@ -23,7 +23,8 @@ from service.showing.tournaments import (
     shown_tournament,
     shown_tournaments,
 )
-from service.tournaments.desk import Rule, stream_of
+from service.stream_names import tournament_stream
+from service.tournaments.desk import Rule
 
 routes = Routes("tournaments", "Tournaments. Anybody may read one; its admins change it")
 
@@ -129,7 +130,7 @@ def stream(query: Json, tournament: str) -> Response:
     """Server-sent events with the `version` and `type` of each change."""
     read(tournament, "overview")
     return event_stream(
-        stream_of(tournament),
+        tournament_stream(tournament),
         query["after"],
         lambda e: {"version": e.version, "type": e.event.stored_name},
     )

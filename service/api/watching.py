@@ -16,8 +16,8 @@ from service.api.routes import Routes
 from service.aside import aside
 from service.http.context import language, velodrome, viewer_id
 from service.http.queries import InviteShape, VersionQueryShape
-from service.play.games import stream_of
 from service.showing.games import shown_game, told
+from service.stream_names import game_stream
 
 routes = Routes("watching", "Reading a game. A private one needs a seat in it, or its `invite`")
 
@@ -40,7 +40,7 @@ def events(query: Json, game: str) -> Json:
 def stream(query: Json, game: str) -> Response:
     """Server-sent events, from after `Last-Event-ID`, or else from after `after`."""
     velodrome().reading.board(game, viewer_id(), query["invite"])
-    return event_stream(stream_of(game), query["after"], entry_json)
+    return event_stream(game_stream(game), query["after"], entry_json)
 
 
 @routes.on(

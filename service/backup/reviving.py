@@ -9,9 +9,9 @@ from service import lanes
 from service.accounts import names
 from service.accounts.players import FIELD_PREFIX, NAMES, account_of
 from service.notices.notices import BOXES
-from service.projector import kind_of
 from service.storage.dump import PAGE, Dump, in_batches
 from service.storage.store import Store
+from service.stream_names import kind_of
 
 _REBUILT = (lanes.VIEWS, lanes.RATINGS)
 

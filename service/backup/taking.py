@@ -8,13 +8,13 @@ from domain.tournament.state import replay
 from service.accounts.players import NAMES, account_of
 from service.backup import archive
 from service.play.timekeeping import PULSE
-from service.projector import kind_of
 from service.settings import CannotStart
 from service.storage.connection import Client
 from service.storage.data import SERVER
 from service.storage.dump import Dump, Fields, Page
 from service.storage.store import Store
-from service.tournaments.desk import names_of, stream_of
+from service.stream_names import kind_of, only, tournament_stream
+from service.tournaments.desk import names_of
 
 _PEOPLE = (names_of(""), account_of(""))  # the hashes that streams refer to
 
@@ -48,7 +48,7 @@ class Backup:
             if name not in (SERVER, PULSE, NAMES) and not name.startswith(_PEOPLE)
         )
         for batch in self._store.streams.batches():
-            tournaments = [stream for stream in batch if kind_of(stream) == "tournament"]
+            tournaments = only("tournament", batch)
             for page in dump.pages(tournaments):
                 self._cuts[page.name] = page.after + len(page.entries)
                 yield page
@@ -68,7 +68,7 @@ class Backup:
         terms = replay_table(None, self._store.streams.read(stream, 0, 1)).terms
         if not terms.tournament or terms.imported:
             return False
-        return terms.tournament.round > self._rounds_of(stream_of(terms.tournament.id))
+        return terms.tournament.round > self._rounds_of(tournament_stream(terms.tournament.id))
 
     def _rounds_of(self, tournament: str) -> int:
         if tournament not in self._cuts:

@@ -22,7 +22,7 @@ from domain.words import Refusal
 from projections.review import standing_moves
 from service.aside import aside
 from service.caller import Caller
-from service.play.games import stream_of
+from service.stream_names import game_stream
 from service.wiring import Velodrome
 
 DAILY_GAMES = [name for name, rules in GAMES.items() if rules.solve]
@@ -59,7 +59,7 @@ class Daily(NamedTuple):
 
     def used(self, game: str) -> int:
         """The turns that a finished game took. A move made before there is a score is set-up."""
-        table = self.velodrome.games.tables.load(stream_of(game)).state
+        table = self.velodrome.games.tables.load(game_stream(game)).state
         moves = standing_moves(self._entries(game, table))
         return sum(table.game.scores(move.before.play)[0] is not None for move in moves)
 

@@ -6,7 +6,7 @@ from domain.events import Json
 from domain.words import Refusal
 from projections.review import blank_review, reviewing
 from service.lanes import REVIEWS
-from service.play.games import stream_of
+from service.stream_names import game_stream
 from service.wiring import Velodrome
 
 ASK_AGAIN_SECONDS = 30
@@ -21,7 +21,7 @@ def ask(velodrome: Velodrome, game: str, board: Json) -> list[Json] | None:
         seats: list[Json] = review["seats"]
         return seats
     if not cache.get(f"{name}:asked"):  # a mark on every poll would cut the worker's lease short
-        velodrome.store.marks.mark(REVIEWS, [stream_of(game)], velodrome.now())
+        velodrome.store.marks.mark(REVIEWS, [game_stream(game)], velodrome.now())
         cache.put(f"{name}:asked", True, ASK_AGAIN_SECONDS)
     return None
 
@@ -29,7 +29,7 @@ def ask(velodrome: Velodrome, game: str, board: Json) -> list[Json] | None:
 def advance(velodrome: Velodrome, game: str, seconds: float) -> tuple[int, bool]:
     """Weigh one move, and more while time lasts. Gives the game's version, and if that was all."""
     until = time.monotonic() + seconds
-    table = velodrome.games.tables.load(stream_of(game)).state
+    table = velodrome.games.tables.load(game_stream(game)).state
     cache, name = velodrome.store.cache, _name(game, table.version)
     review = cache.get(name) or blank_review(len(table.seats))
     for further in reviewing(review, velodrome.reading.events(game, 0, table.version)):

@@ -11,7 +11,7 @@ from domain.words import Refusal
 from projections import listings
 from service.caller import Caller
 from service.http.allowance import DAY, MINUTE, Allowance
-from service.play.games import stream_of
+from service.stream_names import game_stream
 from service.wiring import Velodrome
 
 MOST_GAMES = 1000
@@ -35,7 +35,7 @@ class Quotas:
 
     def has_seat(self, caller: Caller, game: str) -> bool:
         """Or had one by this very request."""
-        found = self._velodrome.games.tables.find(stream_of(game))
+        found = self._velodrome.games.tables.find(game_stream(game))
         if not found:
             return False
         repeat = caller.receipt and caller.receipt.key in found.receipts

@@ -17,16 +17,9 @@ from domain.words import Refusal, invalid, not_found, say
 from service.caller import Caller, Receipt
 from service.repository import Repository
 from service.seal import Seal
+from service.stream_names import game_stream
 
 Act = Callable[[Sitting], None]
-
-
-def stream_of(game: str) -> str:
-    return f"game:{game}"
-
-
-def id_of(stream: str) -> str:
-    return stream.partition(":")[2]
 
 
 class Games:
@@ -93,20 +86,20 @@ class Games:
         self.sit(game, None, act)
 
     def load(self, game: str, player: str | None, invite: str | None = None) -> Table:
-        table = self.tables.load(stream_of(game)).state
+        table = self.tables.load(game_stream(game)).state
         self._admit(game, table, player, invite)
         return table
 
     def find(self, game: str) -> Table | None:
         """For the server's own use: it doesn't ask who may see the game."""
-        found = self.tables.find(stream_of(game))
+        found = self.tables.find(game_stream(game))
         return found.state if found else None
 
     def open(
         self, game: str, terms: GameCreated, act: Act, receipt: Receipt | None = None
     ) -> Table:
         """Store a new table with whatever `act` does at it, unless the game is there already."""
-        return self.tables.create(stream_of(game), lambda: self._decide(terms, act), receipt)
+        return self.tables.create(game_stream(game), lambda: self._decide(terms, act), receipt)
 
     def sit(
         self,
@@ -126,7 +119,7 @@ class Games:
             return self._decide(table, act)
 
         receipt = caller.receipt if caller else None
-        return self.tables.execute(stream_of(game), decide, receipt, expected_version)
+        return self.tables.execute(game_stream(game), decide, receipt, expected_version)
 
     def _decide(self, table: Table | GameCreated, act: Act) -> list[Entry]:
         sitting = Sitting(table, self._now(), self._chance, self._rests_of)

@@ -13,10 +13,11 @@ from projections import listings
 from projections.board import board_view, seats_of, waits_on
 from projections.timeline import Timeline
 from service.bookmarks import Bookmark, cut_page
-from service.play.games import Games, id_of, stream_of
+from service.play.games import Games
 from service.play.timelines import Timelines
 from service.projector import Projector
 from service.storage.store import Store
+from service.stream_names import game_stream, id_of
 
 
 class Page(NamedTuple):
@@ -62,14 +63,14 @@ class Reading:
 
     def timeline(self, game: str) -> Timeline:
         """Like `tables` and `events`, for a reader whom `board` has admitted."""
-        return self._timelines.load(stream_of(game)).state
+        return self._timelines.load(game_stream(game)).state
 
     def tables(self, game: str, versions: Iterable[int]) -> list[Table]:
-        return list(self._timelines.tables(stream_of(game), versions))
+        return list(self._timelines.tables(game_stream(game), versions))
 
     def boards(self, games: Sequence[str]) -> dict[str, Json]:
         """For lists: each board has only its terrain's digest."""
-        found = self._projector.read([stream_of(game) for game in games], "board")
+        found = self._projector.read([game_stream(game) for game in games], "board")
         return {game: each[0] for game, each in zip(games, found, strict=True) if each}
 
     def listed(self, name: str, limit: int) -> list[str]:
@@ -79,7 +80,7 @@ class Reading:
         self, name: str, limit: int, after: Bookmark | None, belongs: Callable[[Json], bool]
     ) -> Page:
         """Part of a list, newest first. A list may lag, so each game is asked if it `belongs`."""
-        before = after.on_list(stream_of) if after else None
+        before = after.on_list(game_stream) if after else None
         return self._page_of(self._store.views.listed(name, limit + 1, before), limit, belongs)
 
     def archive(self, search: Search, limit: int, after: Bookmark | None) -> Page:
@@ -88,7 +89,7 @@ class Reading:
             return seated and board["visibility"] == "public"
 
         end = (search.until, "")
-        before = min(end, after.on_list(stream_of)) if after else end
+        before = min(end, after.on_list(game_stream)) if after else end
         found = [
             (rank, stream)
             for shelf in listings.shelves(search.player, search.game, search.mode)
@@ -140,7 +141,7 @@ class Reading:
         return {game: board for game, board in boards.items() if seats_of(board, player)}
 
     def events(self, game: str, after: int, limit: int) -> list[Entry]:
-        return self._store.streams.read(stream_of(game), after, limit)
+        return self._store.streams.read(game_stream(game), after, limit)
 
     def follow(self, stream: str, after: int) -> Iterator[Iterable[Entry]]:
         """Entries as they are stored. An empty batch is a heartbeat."""
@@ -153,7 +154,7 @@ class Reading:
     def _documents(
         self, game: str, player: str | None, invite: str | None, *more: str
     ) -> list[Any]:
-        [documents] = self._projector.read([stream_of(game)], "board", *more)
+        [documents] = self._projector.read([game_stream(game)], "board", *more)
         if not documents:
             raise not_found()
         board = documents[0]

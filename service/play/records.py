@@ -19,8 +19,9 @@ from service.accounts import names
 from service.accounts.players import Players
 from service.aside import aside
 from service.caller import Caller
-from service.play.games import Games, stream_of
+from service.play.games import Games
 from service.storage.streams import Streams
+from service.stream_names import game_stream
 
 
 class Records:
@@ -29,7 +30,7 @@ class Records:
 
     def export(self, game: str, player: str | None, invite: str | None) -> Json:
         table = self._games.load(game, player, invite)
-        entries = self._streams.read(stream_of(game), 0, table.version)
+        entries = self._streams.read(game_stream(game), 0, table.version)
         return record_of(entries, self._players.names(_ever_seated(entries)))
 
     def take_in(self, caller: Caller, file: bytes) -> tuple[str, Table]:
@@ -42,7 +43,7 @@ class Records:
                 self._players.add_guest(guest, name)
             return entries
 
-        return game, self._games.tables.create(stream_of(game), decide, caller.receipt)
+        return game, self._games.tables.create(game_stream(game), decide, caller.receipt)
 
     def fork(
         self,
@@ -71,7 +72,7 @@ class Records:
             position=old.position,
             forked_from=(source, version),
         )
-        entries, game = self._streams.read(stream_of(source), 0, table.version), caller.new_id()
+        entries, game = self._streams.read(game_stream(source), 0, table.version), caller.new_id()
         return game, self._games.open(
             game, terms, lambda s: fork(s, entries, version, occupants), caller.receipt
         )

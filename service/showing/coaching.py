@@ -12,8 +12,8 @@ from service.coaching import reviews
 from service.coaching.daily import Daily
 from service.coaching.hints import hint
 from service.http.context import language, player, public_url, velodrome, viewer_id
-from service.play.games import stream_of
 from service.showing.games import names_at, shown_game, told
+from service.stream_names import game_stream
 
 
 def shown_hint(game: str) -> Json:
@@ -52,7 +52,7 @@ def review_picture(game: str, invite: str | None, version: int) -> str:
     for seat, marks in enumerate(reviews.ask(velodrome(), game, board) or []):
         for turn in filter(None, marks.values()):
             if turn["line"]["version"] == version:
-                before = velodrome().games.tables.at(stream_of(game), turn["before"])
+                before = velodrome().games.tables.at(game_stream(game), turn["before"])
                 return _picture(before, seat, turn["better"])
     raise not_found()
 

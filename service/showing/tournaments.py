@@ -13,12 +13,12 @@ from projections.timestamps import written
 from service.bookmarks import Bookmark, cut_page
 from service.http.context import spoken, velodrome, viewer_id
 from service.showing.games import person
-from service.tournaments.desk import stream_of
+from service.stream_names import tournament_stream
 
 
 def read(tournament: str, *documents: str) -> list[Any]:
     """Never older than a change that has been answered."""
-    [found] = velodrome().projector.read([stream_of(tournament)], *documents)
+    [found] = velodrome().projector.read([tournament_stream(tournament)], *documents)
     if not found:
         raise not_found()
     return found
@@ -37,9 +37,11 @@ def shown_tournament(tournament: str, overview: Json) -> Json:
 
 
 def shown_tournaments(listing: str, limit: int, after: Bookmark | None) -> Json:
-    before = after.on_list(stream_of) if after else None
+    before = after.on_list(tournament_stream) if after else None
     ids, bookmark = cut_page(velodrome().store.views.listed(listing, limit + 1, before), limit)
-    found = zip(ids, velodrome().projector.read([*map(stream_of, ids)], "overview"), strict=True)
+    found = zip(
+        ids, velodrome().projector.read([*map(tournament_stream, ids)], "overview"), strict=True
+    )
     return {
         "tournaments": [shown_tournament(tournament, *each) for tournament, each in found if each],
         "next": bookmark.cursor if bookmark else None,

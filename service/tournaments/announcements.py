@@ -19,7 +19,7 @@ from service.notices.attempt import RETRY_SECONDS, Failure
 from service.notices.destinations import check_url
 from service.notices.webhooks import post_signed
 from service.storage.marks import Done
-from service.tournaments.desk import stream_of
+from service.stream_names import tournament_stream
 from service.wiring import Velodrome
 
 POSTS_PER_JOB = 5  # the worker has other receivers to serve
@@ -50,7 +50,10 @@ class Announcer:
     def __init__(self, velodrome: Velodrome, tournament: str) -> None:
         self._velodrome, self._tournament = velodrome, tournament
         self._data, self._record = velodrome.store.data, f"webhook:{tournament}"
-        self._stream, self._private = stream_of(tournament), velodrome.settings.private_webhooks
+        self._stream, self._private = (
+            tournament_stream(tournament),
+            velodrome.settings.private_webhooks,
+        )
 
     def hook(self) -> Hook | None:
         [stored] = self._data.get(self._record, "hook")

@@ -18,17 +18,13 @@ from service.accounts import names
 from service.accounts.players import Players
 from service.aside import aside
 from service.caller import Caller
-from service.play.games import id_of
 from service.repository import Repository
 from service.seal import Seal
 from service.storage.store import Store
+from service.stream_names import id_of, tournament_stream
 
 Rule = Callable[[Tournament], Sequence[Event]]
 LONGEST_NAME = 80
-
-
-def stream_of(tournament: str) -> str:
-    return f"tournament:{tournament}"
 
 
 def require_admin(admins: Sequence[str], player: str | None) -> None:
@@ -49,12 +45,14 @@ class Desk:
         self._seal, self._now = seal, now
 
     def load(self, tournament: str) -> Tournament:
-        return self._tournaments.load(stream_of(tournament)).state
+        return self._tournaments.load(tournament_stream(tournament)).state
 
     def create(self, caller: Caller, created: TournamentCreated) -> tuple[str, Tournament]:
         tournament, cause = caller.new_id(), Cause({"type": "create"}, caller.player)
         first = partial(numbered, cause, [created], 0, self._now())
-        return tournament, self._tournaments.create(stream_of(tournament), first, caller.receipt)
+        return tournament, self._tournaments.create(
+            tournament_stream(tournament), first, caller.receipt
+        )
 
     def execute(
         self,
@@ -74,7 +72,7 @@ class Desk:
             return numbered(cause, rule(t), t.version, self._now())
 
         return self._tournaments.execute(
-            stream_of(tournament), decide, caller.receipt if caller else None
+            tournament_stream(tournament), decide, caller.receipt if caller else None
         )
 
     def as_admin(

@@ -9,7 +9,7 @@ from redis.connection import AbstractConnection
 
 from service.app import create_app
 from service.lanes import NOTICES, VIEWS
-from service.play.games import stream_of
+from service.stream_names import game_stream
 from tests.support.client import ok, play, refusal, to_move
 from workers.worker import perform
 
@@ -86,7 +86,7 @@ def test_a_job_costs_the_same_however_many_games_have_moved(aiko, ben, work, tri
     for many in (1, 5):
         games = [aiko.open_game(ben) for _ in range(many)]
         work()
-        streams = [stream_of(play(game, aiko, ben)["id"]) for game in games]
+        streams = [game_stream(play(game, aiko, ben)["id"]) for game in games]
         assert trips(partial(perform, lane, streams)) == count
 
 

@@ -8,7 +8,7 @@ from domain.tournament import founding
 from projections.timestamps import written
 from service.accounts import bans
 from service.accounts.players import Player
-from service.tournaments.desk import stream_of
+from service.stream_names import tournament_stream
 from service.wiring import Velodrome
 from workers.cli import options
 from workers.cli.records import printable
@@ -70,7 +70,7 @@ def unban(velodrome: Velodrome, name: str) -> None:
 def add_admin(velodrome: Velodrome, tournament: str, name: str) -> None:
     """Make a player an admin of a tournament, as when its only one has left."""
     player = _called(velodrome, name)
-    if not velodrome.projector.read([stream_of(tournament)], "overview")[0]:
+    if not velodrome.projector.read([tournament_stream(tournament)], "overview")[0]:
         raise click.ClickException(
             f"There is no tournament {tournament!r}. Its id ends its page's address."
         )

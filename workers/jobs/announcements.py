@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from service.play.games import id_of
 from service.storage.marks import Done
+from service.stream_names import id_of
 from service.tournaments.announcements import Announcer
 from service.wiring import Velodrome
 

@@ -6,8 +6,8 @@ from random import Random
 from domain.table.commands import Resign
 from domain.table.sitting import Sitting
 from service.lanes import BOTS, bot_lane
-from service.play.games import id_of
 from service.storage.marks import Done
+from service.stream_names import id_of
 from service.wiring import Velodrome
 
 

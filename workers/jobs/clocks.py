@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from domain.table.commands import TimeOut
 from domain.table.sitting import Sitting
 from service.lanes import SOONEST_AGAIN
-from service.play.games import id_of
 from service.storage.marks import Done
+from service.stream_names import id_of
 from service.wiring import Velodrome
 
 

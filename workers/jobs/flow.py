@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from service.play.games import id_of
-from service.projector import kind_of
 from service.storage.marks import Done
+from service.stream_names import id_of, kind_of
 from service.wiring import Velodrome
 
 

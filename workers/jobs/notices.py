@@ -9,9 +9,9 @@ from service.notices.attempt import RETRY_SECONDS, Failure
 from service.notices.courier import Courier
 from service.notices.occasions import occasions, until_reminder
 from service.notices.preferences import Outcome
-from service.play.games import id_of
 from service.storage.marks import Done
 from service.storage.outbox import Letter
+from service.stream_names import id_of
 from service.wiring import Velodrome
 
 BACK_OFF = [seconds * 1000 for seconds in RETRY_SECONDS]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from service.coaching.reviews import advance
-from service.play.games import id_of
 from service.storage.marks import Done
+from service.stream_names import id_of
 from service.wiring import Velodrome
 
 SLICE_SECONDS = 0.5

@@ -1,7 +1,7 @@
 import pytest
 
 from projections.listings import lobby
-from service.play.games import stream_of
+from service.stream_names import game_stream
 from tests.support.client import ok, play, refusal, to_move
 
 
@@ -52,7 +52,7 @@ def test_a_move_leaves_a_games_place_in_the_lobby_alone(aiko, ben, clock, velodr
     began = clock()
     clock.advance(hours=1)
     play(game, aiko, ben)
-    [views] = velodrome.projector.project([stream_of(game["id"])]).values()
+    [views] = velodrome.projector.project([game_stream(game["id"])]).values()
     assert views.listings[lobby("active")] == began
 
 

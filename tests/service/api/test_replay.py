@@ -13,7 +13,7 @@ from projections import pictures
 from projections.listings import listings
 from projections.preview import as_png
 from projections.timeline import SPACING
-from service.play.games import stream_of
+from service.stream_names import game_stream
 from tests.support.client import ok, play, refusal
 
 PNG = b"\x89PNG"
@@ -44,7 +44,7 @@ def test_every_version_of_a_long_game_is_as_a_replay_from_the_start_gives_it(aik
 
     tables = velodrome.reading.tables(game["id"], versions)
 
-    assert tables == [velodrome.games.tables.at(stream_of(game["id"]), n) for n in versions]
+    assert tables == [velodrome.games.tables.at(game_stream(game["id"]), n) for n in versions]
 
 
 def test_a_late_position_reads_only_the_events_near_it(aiko, velodrome, monkeypatch):
