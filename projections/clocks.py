@@ -3,7 +3,7 @@
 from domain.events import Json
 from domain.spans import SECOND
 from domain.table.clock import Clocks, ClockTerms, RestsOf
-from projections.timestamps import written
+from domain.timestamps import written
 
 
 def clock_now(board: Json, now: int, rests_of: RestsOf) -> Json:

@@ -2,7 +2,7 @@
 
 from domain.events import Json
 from domain.log import Entry
-from projections.timestamps import written
+from domain.timestamps import written
 
 
 def entry_json(entry: Entry) -> Json:

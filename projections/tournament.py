@@ -6,6 +6,7 @@ from typing import NamedTuple
 from domain.events import Json, plain
 from domain.log import Entry, by_command
 from domain.tournament import drawing, elimination, scoring
+from domain.tournament.pairing.field import Pair, pairs_at
 from domain.tournament.standings import standings
 from domain.tournament.state import Heat, Round, Tournament, replay
 from projections import audit
@@ -75,10 +76,10 @@ def entrants(t: Tournament) -> list[Json]:
 
 
 def rounds(t: Tournament) -> Iterator[Json]:
-    met = set[drawing.Pair]()
+    met = set[Pair]()
     for round_ in t.rounds:
         tables = [heat.entrants for heat in round_.heats]
-        pairs = drawing.pairs_at(*tables)
+        pairs = pairs_at(*tables)
         yield {
             "number": round_.number,
             "stage": round_.stage,

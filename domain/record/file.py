@@ -3,7 +3,6 @@
 import json
 import re
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 import msgspec
@@ -13,12 +12,12 @@ from domain.events import EVENTS, Json, read_event
 from domain.log import Cause, Entry
 from domain.record.fault import bad_event, bad_file, unreadable
 from domain.shapes import load, many, one_of, text, whole
+from domain.timestamps import EPOCH, stored
 from domain.words import Refusal, say
 
 FORMAT, FORMAT_VERSION = "velodrome-record", 1
 MOST_EVENTS = 20_000
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_TIMES = validate.Range(_EPOCH, _EPOCH.replace(year=3000))
+_TIMES = validate.Range(EPOCH, EPOCH.replace(year=3000))
 
 
 class Record(NamedTuple):
@@ -118,5 +117,5 @@ def _entry(version: int, written: Json) -> Entry:
     extra = written["data"].keys() - vars(event)
     if extra and written["data_version"] == event.stored_version:
         raise unreadable(f"{min(extra)[:64]}?")
-    at = (written["at"] - _EPOCH) // timedelta(milliseconds=1)
+    at = stored(written["at"])
     return Entry(version, at, event, written["cause"] and Cause(**written["cause"]))

@@ -2,20 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
 from random import Random
 
 from domain.events import Event
 from domain.tournament import elimination, scoring
 from domain.tournament import events as e
-from domain.tournament.pairing.field import Contender, Draw, count_rematches
+from domain.tournament.pairing.field import Contender, Draw, Pair, count_rematches, pairs_at
 from domain.tournament.pairing.heats import seeded_heats
 from domain.tournament.pairing.league import league
 from domain.tournament.pairing.swiss import swiss
 from domain.tournament.state import Tournament
 from domain.words import Refusal
-
-Pair = tuple[str, str]
 
 
 def present(t: Tournament) -> list[str]:
@@ -103,8 +100,8 @@ def clashes(t: Tournament, table: Sequence[str]) -> list[Pair]:
     ]
 
 
-def pairs_at(*tables: Sequence[str]) -> list[Pair]:
-    return [pair for table in tables for pair in combinations(sorted(table), 2)]
+def have_met(t: Tournament) -> set[Pair]:
+    return set(pairs_at(*(heat.entrants for heat in t.published_heats)))
 
 
 def _draw_stage(t: Tournament, number: int, random: Random) -> e.RoundDrawn:

@@ -10,7 +10,3 @@ def ban(velodrome: Velodrome, player: str) -> None:
     tokens = velodrome.sign_ins.tokens
     tokens.revoke(player, *(token.id for token in tokens.of(player)))
     my_data.withdraw(velodrome, player)
-
-
-def unban(velodrome: Velodrome, player: str) -> None:
-    velodrome.players.unban(player)

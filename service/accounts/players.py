@@ -8,8 +8,8 @@ from typing import NamedTuple
 import msgspec
 
 from domain.events import Json
+from domain.timestamps import written
 from domain.words import Refusal
-from projections.timestamps import written
 from service.accounts import names, passwords
 from service.accounts.recent_names import RecentNames
 from service.storage.data import Data

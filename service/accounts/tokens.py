@@ -5,7 +5,7 @@ from typing import NamedTuple
 import msgspec
 
 from domain.events import Json
-from projections.timestamps import written
+from domain.timestamps import written
 from service.accounts.players import FIELD_PREFIX, account_of, token_field
 from service.storage.data import Data
 

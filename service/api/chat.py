@@ -7,9 +7,9 @@ from marshmallow import Schema, fields
 
 from domain.events import Json
 from domain.shapes import text
+from domain.timestamps import written
 from domain.words import Refusal, not_found
 from projections.board import seats_of
-from projections.timestamps import written
 from service.api.event_stream import event, server_sent
 from service.api.game_shapes import PersonShape, moment
 from service.api.routes import Routes

@@ -5,7 +5,7 @@ from marshmallow import Schema, fields
 from domain.events import Json
 from domain.rests import HOLIDAY_DAYS_A_YEAR
 from domain.shapes import whole
-from projections.timestamps import stored
+from domain.timestamps import stored
 from service.api.game_shapes import moment
 from service.api.routes import Routes
 from service.http.context import player, velodrome

@@ -2,11 +2,11 @@
 
 from werkzeug.urls import iri_to_uri
 
+from domain.timestamps import written
 from domain.words import say
 from projections.board import board_view
 from projections.language import speak
 from projections.names import seat_names
-from projections.timestamps import written
 from service.notices import mail, webhooks
 from service.notices.formats import FORMATS
 from service.notices.messages import ERRANDS, Message, about_game, local_time

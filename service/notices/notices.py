@@ -7,9 +7,9 @@ import msgspec
 
 from domain.events import Json
 from domain.spans import DAY
+from domain.timestamps import written
 from domain.words import Refusal, invalid
 from projections.language import speak
-from projections.timestamps import written
 from service.accounts.players import Players
 from service.notices.attempt import Failure
 from service.notices.destinations import check_url

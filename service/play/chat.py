@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from math import ceil
 
+from domain.timestamps import written
 from domain.words import Refusal, invalid, say
-from projections.timestamps import written
 from service.caller import Caller
 from service.storage.chat import Message, Pace
 from service.storage.store import Store

@@ -11,7 +11,7 @@ from domain.rests import Rests
 from domain.spans import Span
 from domain.table import timing
 from domain.table.state import Table
-from projections.timestamps import written
+from domain.timestamps import written
 from service.repository import Repository
 from service.storage.connection import STORAGE_ERRORS
 from service.storage.store import Store

@@ -7,13 +7,13 @@ from domain.events import Json
 from domain.table.clock import RestsOf
 from domain.table.sitting import Sitting
 from domain.table.state import Table
+from domain.timestamps import written
 from domain.words import Refusal
 from projections import history
 from projections.board import board_view, seats_of, waits_on
 from projections.clocks import clock_now
 from projections.language import speak
 from projections.names import ERASED, names_then, seat_names
-from projections.timestamps import written
 from service.http.context import language, spoken, velodrome, viewer_id
 
 

@@ -4,8 +4,8 @@ from datetime import UTC, date, datetime, time
 
 from domain.events import Json
 from domain.spans import DAY
+from domain.timestamps import stored
 from domain.words import not_found
-from projections.timestamps import stored
 from service.http.context import velodrome
 from service.play.reading import Page, Search
 from service.showing.games import shown_games

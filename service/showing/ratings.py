@@ -2,9 +2,9 @@
 
 from domain.catalogue import GAMES
 from domain.events import Json
+from domain.timestamps import written
 from domain.words import not_found
 from projections.ratings import UNIT, Line, Skill
-from projections.timestamps import written
 from service.http.context import velodrome, viewer_id
 from service.showing.games import person
 

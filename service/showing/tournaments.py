@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from domain.events import Json
+from domain.timestamps import written
 from domain.tournament.elimination import TIE_RULE
 from domain.tournament.scoring import TIEBREAKS
 from domain.words import not_found
 from projections import audit
 from projections.names import ERASED
-from projections.timestamps import written
 from service.bookmarks import Bookmark, cut_page
 from service.http.context import spoken, velodrome, viewer_id
 from service.showing.games import person

@@ -1,7 +1,7 @@
 """A tournament's webhook, which only its admins see."""
 
 from domain.events import Json
-from projections.timestamps import written
+from domain.timestamps import written
 from service.http.context import player, spoken, velodrome
 from service.notices.attempt import Failure
 from service.tournaments.announcements import Announcer, Miss

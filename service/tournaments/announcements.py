@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from domain.events import Json, plain
 from domain.log import Entry
+from domain.timestamps import written
 from domain.tournament import events as e
 from domain.tournament.standings import standings
 from domain.tournament.state import Tournament, replay
 from domain.words import invalid
-from projections.timestamps import written
 from projections.tournament import entrants
 from service.lanes import ANNOUNCEMENTS
 from service.notices.attempt import RETRY_SECONDS, Failure

@@ -5,6 +5,7 @@ from werkzeug import Response
 
 from domain.events import Json
 from domain.tournament import drawing
+from domain.tournament.pairing.field import pairs_at
 from domain.tournament.scoring import TIEBREAKS
 from service.http.context import velodrome, viewer_id
 from service.showing.tournaments import read, shown_entrants, shown_tournament
@@ -51,10 +52,10 @@ def page(tournament: str) -> str | Response:
 def _troubles(tournament: str, draft: Json) -> dict[int, Json]:
     """Who makes up the draft's counts of rematches and clashes, table by table."""
     t = velodrome().desk.load(tournament)
-    met = set(drawing.pairs_at(*(heat.entrants for heat in t.published_heats)))
+    met = drawing.have_met(t)
     return {
         table["number"]: {
-            "rematches": [pair for pair in drawing.pairs_at(table["entrants"]) if pair in met],
+            "rematches": [pair for pair in pairs_at(table["entrants"]) if pair in met],
             "clashes": drawing.clashes(t, table["entrants"]),
         }
         for table in draft["tables"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from projections.timestamps import written
+from domain.timestamps import written
 from service.backup import restoring
 from service.backup.archive import Archive, looks_like_one
 from service.backup.taking import Backup

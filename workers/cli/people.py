@@ -4,8 +4,8 @@ from functools import partial
 
 import click
 
+from domain.timestamps import written
 from domain.tournament import founding
-from projections.timestamps import written
 from service.accounts import bans
 from service.accounts.players import Player
 from service.stream_names import tournament_stream
@@ -57,7 +57,7 @@ def unban(velodrome: Velodrome, name: str) -> None:
     player = _called(velodrome, name)
     if not velodrome.players.is_banned(player.id):
         raise click.ClickException(f"{player.name} is not banned.")
-    bans.unban(velodrome, player.id)
+    velodrome.players.unban(player.id)
     click.echo(f"Unbanned {player.name}.")
     if not velodrome.sign_ins.has_password(player.id):
         click.echo("They have no password. `velodrome reset-password` gives them a way back in.")

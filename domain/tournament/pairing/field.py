@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 Tables = list[list[int]]  # of one round, with people as numbers
+Pair = tuple[str, str]
 
 
 class Contender(NamedTuple):
@@ -23,9 +24,11 @@ class Draw(NamedTuple):
     byes: list[str]
 
 
+def pairs_at(*tables: Sequence[str]) -> list[Pair]:
+    return [pair for table in tables for pair in combinations(sorted(table), 2)]
+
+
 def count_rematches(rounds: Iterable[Iterable[Sequence[str]]]) -> int:
     """Every meeting of two people after their first counts one."""
-    pairs = (
-        pair for tables in rounds for table in tables for pair in combinations(sorted(table), 2)
-    )
+    pairs = (pair for tables in rounds for pair in pairs_at(*tables))
     return sum(times - 1 for times in Counter(pairs).values())

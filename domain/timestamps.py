@@ -3,16 +3,16 @@
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @lru_cache(1024)  # the events of a command share one time, and every answer repeats a game's first
 def written(at: int | None) -> str | None:
     if at is None:
         return None
-    moment = _EPOCH + timedelta(milliseconds=at)
+    moment = EPOCH + timedelta(milliseconds=at)
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def stored(moment: datetime) -> int:
-    return (moment - _EPOCH) // timedelta(milliseconds=1)
+    return (moment - EPOCH) // timedelta(milliseconds=1)
