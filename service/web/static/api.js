@@ -1,6 +1,6 @@
 // Talking to the API, as the signed-in browser.
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(problem) {
     super(problem.detail);
     this.code = problem.code;
