@@ -72,8 +72,11 @@ def test_a_record_is_downloaded_imported_and_played_on_from(visit):
     expect(page.locator("#origin")).to_contain_text("Imported · verified")
 
     open_replay(aiko, f"{path}/replay?version={turns[2]}")
+    aiko.press("Copy")
+    expect(page.locator("[data-copy]")).to_have_text("Copied")
     aiko.press("On a turn")
     is_at(aiko, turns[3])
+    expect(page.locator("[data-copy]")).to_have_text("Copy")
     page.select_option("[name='bots.1']", "easy")
     aiko.press("Start from this position")
 

@@ -1,5 +1,6 @@
 // Sends each <form data-api="METHOD /path"> to the API as JSON. See forms.html.
 import { api } from "./api.js";
+import { byId, fill } from "./dom.js";
 
 function merge(target, source) {
   for (const [key, value] of Object.entries(source)) {
@@ -43,14 +44,14 @@ async function send(form, button) {
     const answer = await api(method, path, bodyOf(form, button));
     const { then } = form.dataset;
     form.dispatchEvent(new CustomEvent("sent", { bubbles: true, detail: answer }));
-    if (then === "") location.reload();
-    else if (then.startsWith("/")) location.assign(then.replace(/{(\w+)}/g, (_, key) => answer[key]));
-    else if (then.startsWith("#")) reveal(document.querySelector(then), answer);
+    // The form stays busy until the next page comes, or a second press would act again.
+    if (then === "") return location.reload();
+    if (then.startsWith("/")) return location.assign(fill(then, answer));
+    if (then.startsWith("#")) reveal(document.querySelector(then), answer);
   } catch (error) {
     refusal.textContent = inWordsOf(form, error);
-  } finally {
-    form.ariaBusy = null;
   }
+  form.ariaBusy = null;
 }
 
 // The API names a field as a program would. A person knows it by its label.
@@ -71,11 +72,19 @@ document.addEventListener("submit", (event) => {
   if (!form.ariaBusy && (!form.dataset.confirm || confirm(form.dataset.confirm))) send(form, event.submitter);
 });
 
-// A choice with data-enables switches off the fieldset that only it gives a meaning.
-function enable({ dataset, value }) {
-  const fieldset = dataset.enables && document.getElementById(dataset.enables);
-  if (fieldset) fieldset.disabled = fieldset.hidden = value === "";
+// A part with data-for is shown, and so sent, only while that choice has one of its data-values,
+// or any value if it lists none.
+function suit() {
+  for (const part of document.querySelectorAll("[data-for]")) {
+    const [chosen] = byId(part.dataset.for).selectedOptions;
+    const value = chosen.dataset.value ?? chosen.value;
+    part.hidden = part.disabled = !(part.dataset.values?.split(" ").includes(value) ?? value);
+  }
 }
 
-document.addEventListener("change", ({ target }) => enable(target));
-addEventListener("pageshow", () => document.querySelectorAll("[data-enables]").forEach(enable));
+document.addEventListener("change", suit);
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) for (const form of document.forms) form.ariaBusy = null; // Back restores a page as it was left
+  suit();
+});
+suit();

@@ -17,5 +17,7 @@ document.addEventListener("click", async ({ target }) => {
   field.select();
   // A page served over plain HTTP to the club's network has no navigator.clipboard.
   await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy"));
+  const label = (button.dataset.label ??= button.textContent);
   button.textContent = document.body.dataset.copied;
+  setTimeout(() => (button.textContent = label), 1500); // the field may change, and the clipboard won't
 });
