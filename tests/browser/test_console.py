@@ -45,6 +45,7 @@ def test_an_organiser_runs_an_event_in_a_hall_from_a_phone(visit):
     scoring.get_by_label("Place 2").first.fill("2")
     button(scoring, "Save").tap()
     expect(page.locator("#toast")).to_have_text("Saved.")
+    expect(page.get_by_label("How many go on")).to_be_hidden()
     admin.finds_it_usable()
 
     # A swap in the draft brings the pair together, which the console points out.
@@ -118,3 +119,9 @@ def test_an_admin_and_nobody_else_tends_the_clocks_and_adjudicates_online(visit)
     for key in ["Tab", "Enter"] * 3 + ["Tab", "Enter"]:
         page.keyboard.press(key)
     expect(page.locator("#next-step")).to_contain_text("Next: round 2")
+    admin.press("Open the game")
+    expect(page.locator(".status")).to_contain_text("An admin gave the result.")
+    admin.press("Replay")
+    page.wait_for_selector("#slider[data-ready]")
+    admin.press("To the end")
+    expect(page.locator("#moment .told")).to_have_text("An admin gave the result.")
