@@ -6,6 +6,17 @@ from playwright.sync_api import expect
 CLOCK = {"initial": 86400, "increment": 86400, "cap": 86400}
 
 
+def test_a_name_that_is_being_typed_outlives_the_filling_of_a_seat(visit):
+    host, newcomer = visit().named("Aiko"), visit()
+    host.opens(game="spokes", seats=3)
+    newcomer.page.goto(host.page.url)
+    newcomer.page.fill("#name", "Be")
+    host.press("+ Easy bot")
+    expect(newcomer.page.locator(".seats")).to_contain_text("Easy bot")
+    newcomer.page.keyboard.type("n")
+    expect(newcomer.page.locator("#name")).to_have_value("Ben")
+
+
 def test_strangers_meet_in_the_lobby_chat_and_mute(visit):
     aiko, ben = visit().named("Aiko"), visit(phone=True).named("Ben")
     game = aiko.opens(game="spokes", seats=2)

@@ -1,10 +1,12 @@
 """Tournaments, as entrants and onlookers see them."""
 
+import re
+
 from playwright.sync_api import expect
 
 
 def set_up(organiser, names, **terms):
-    terms = {"name": "Autumn Cup", "game": "spokes", "play": "in_person"} | terms
+    terms = {"name": "(2) Cup", "game": "spokes", "play": "in_person"} | terms
     tournament = organiser.api("POST", "/tournaments", terms)
     path = f"/tournaments/{tournament['id']}"
     for name in names:
@@ -82,7 +84,12 @@ def test_an_invited_newcomer_enters_a_league_checks_in_and_finds_their_game(visi
 
     expect(guest.page.locator("#my-game")).to_have_attribute("href", f"/games/{table['game']}")
     expect(guest.page.locator("#planned-2 li")).to_have_count(3)
+    expect(guest.page).to_have_title(re.compile(r"^(\(1\) )?\(2\) Cup"))
     guest.finds_it_usable()
+    guest.page.tap("#round-1 summary")
+    organiser.api("PATCH", path, {"name": "Winter Cup"})
+    expect(guest.page.locator("h1")).to_have_text("Winter Cup")
+    expect(guest.page.locator("#round-1 .heats")).to_be_hidden()
     guest.press("Drop out")
     expect(guest.page.locator("#my-part h2")).to_contain_text("Dropped out")
     guest.press("Audit trail")

@@ -38,7 +38,9 @@ def test_marches_are_composed_and_sent_together_and_a_battle_is_reported(visit):
     expect(page.locator("#area-shikoku")).to_have_count(0)  # no general is left to cross the water
     page.tap("#area-geibi")
     expect(page.locator("#stop")).to_be_hidden()
+    page.tap("#army-takauji summary")
     general.confirms()
+    expect(page.locator("#army-takauji ul")).to_be_visible()
 
     areas = {each["id"]: each["area"] for each in general.game["position"]["units"]}
     assert [areas[name] for name in ("akamatsu", "s1", "s2")] == ["kyo", "kyo", "geibi"]
@@ -47,6 +49,15 @@ def test_marches_are_composed_and_sent_together_and_a_battle_is_reported(visit):
     expect(page.locator("#confirm")).to_be_hidden()
     general.confirms("#stop")
     expect(page.locator(".reports")).to_contain_text("Battle in Kyō. Southern Court rolled")
+
+    # A march that was never sent is dropped when the go is played elsewhere.
+    page.tap("#area-ise")
+    page.locator(".target.onward").first.tap()
+    expect(page.locator("#marches button")).to_have_count(1)
+    body = {"expected_version": general.game["version"], "command": {"type": "pass"}}
+    moved = general.api("POST", f"/games/{general.game['id']}/commands", body)
+    general.sees_version(moved["version"])
+    expect(page.locator("#marches button")).to_have_count(0)
 
 
 def test_a_last_march_is_sent_by_keyboard_with_no_pass_after_it(visit):

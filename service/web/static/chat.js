@@ -68,5 +68,5 @@ form.addEventListener("sent", ({ detail }) => {
   log.scrollTop = log.scrollHeight;
   refresh();
 });
-new MutationObserver(seeWhoIsHere).observe(byId("table"), { childList: true });
+document.addEventListener("moved", seeWhoIsHere);
 seeWhoIsHere();

@@ -1,8 +1,8 @@
 // A tournament's console: keeps the page up to date without disturbing what is being entered.
 import { byId } from "./dom.js";
-import { follow } from "./live.js";
-import { showFields } from "./console_fields.js";
-import { patch } from "./console_patch.js";
+import { keepUp } from "./live.js";
+import { patch } from "./patch.js";
+import { showFound } from "./console_fields.js";
 import { showPlaces } from "./console_results.js";
 import { showSwap } from "./console_swaps.js";
 
@@ -20,26 +20,11 @@ async function refresh() {
   patch(page, fresh);
   showPlaces();
   showSwap();
-  showFields();
+  showFound();
   if (focused === document.activeElement) return;
   // The keyboard stays where it was, or else goes to what there is to do next.
   const candidates = [focused, byId(focused.id), byId(row?.id)?.querySelector("summary"), page.querySelector("#results > * > form .pick"), page.querySelector("#next-step h2")];
   candidates.find((each) => each?.isConnected)?.focus({ preventScroll: true });
-}
-
-let wanted = 0;
-let fetching = false;
-
-async function catchUp(to) {
-  wanted = Math.max(wanted, to);
-  if (fetching) return;
-  fetching = true;
-  while (version() < wanted) {
-    const had = version();
-    await refresh().catch(() => {});
-    if (version() === had) await new Promise((resume) => setTimeout(resume, 1000));
-  }
-  fetching = false;
 }
 
 let fading;
@@ -55,14 +40,9 @@ page.addEventListener("sent", ({ target }) => {
   toast(byId("toast").dataset.saved);
   if (!live) return;
   target.reset?.();
-  showFields();
+  showFound();
   refresh().catch(() => {}); // if this fails, the stream tells of the change
 });
 
-showFields();
-if (live) {
-  follow(() => `/api/v1${page.dataset.base}/stream?after=${version()}`, {
-    moved: catchUp,
-    connected: (up) => (byId("connection").hidden = up),
-  });
-}
+showFound();
+if (live) keepUp({ address: () => `/api/v1${page.dataset.base}/stream?after=${version()}`, shown: version, refresh });

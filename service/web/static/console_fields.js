@@ -3,12 +3,9 @@ import { byId } from "./dom.js";
 
 const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 
-export function showFields() {
+export function showFound() {
   const sought = folded(byId("find")?.value.trim() ?? "");
   for (const row of document.querySelectorAll("[data-find]")) row.hidden = !folded(row.dataset.find).includes(sought);
-  for (const part of document.querySelectorAll("[data-formats]")) {
-    part.hidden = part.disabled = !part.dataset.formats.split(" ").includes(byId("format").value);
-  }
 }
 
 /** Choices, each once; or points, where a gap before the last figure counts as 0. */
@@ -34,5 +31,5 @@ function gather({ target: form }) {
   }
 }
 
-document.addEventListener("input", showFields);
+document.addEventListener("input", showFound);
 document.addEventListener("submit", gather, { capture: true });

@@ -1,9 +1,10 @@
-// Small tools for the games' scripts.
+// Small tools for the pages' scripts.
 
 export const byId = (id) => document.getElementById(id);
 export const dataIn = (id) => JSON.parse(byId(id).textContent);
 export const fill = (text, blanks) => text.replace(/{(\w+)}/g, (_, key) => blanks[key]);
 export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const pause = (time) => new Promise((resume) => setTimeout(resume, time));
 
 function made(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -26,6 +27,13 @@ export function target(attributes, label, choose, ...children) {
     choose({ detail: 0 });
   };
   return svg("g", { ...attributes, role: "button", tabindex: 0, "aria-label": label, onclick: choose, onkeydown }, ...children);
+}
+
+/** Redraws, and opens again what the reader had opened. */
+export function keepingFolds(root, redraw) {
+  const unfolded = [...root.querySelectorAll("details[open]")];
+  redraw();
+  for (const { id } of unfolded) byId(id)?.setAttribute("open", "");
 }
 
 /** Redraws without losing the keyboard's place. */

@@ -1,4 +1,5 @@
 // Follows an event stream for as long as the page is in sight.
+import { byId, pause } from "./dom.js";
 
 export function follow(address, { moved, connected = () => {} }) {
   let source, retry;
@@ -21,4 +22,26 @@ export function follow(address, { moved, connected = () => {} }) {
   document.addEventListener("visibilitychange", open);
   addEventListener("online", open);
   open();
+}
+
+/** Calls `refresh`, one call at a time and `rest` apart, until `shown()` is the stream's version. */
+export function keepUp({ address, shown, refresh, rest = 0 }) {
+  const connected = (up) => (byId("connection").hidden = up);
+  let wanted = 0;
+  let fetching = false;
+
+  async function catchUp(version) {
+    wanted = Math.max(wanted, version);
+    if (fetching) return;
+    fetching = true;
+    while (shown() < wanted) {
+      const had = shown();
+      connected(await refresh().then(() => true, () => false));
+      await pause(shown() === had ? 1000 : rest);
+    }
+    fetching = false;
+  }
+
+  follow(address, { moved: catchUp, connected });
+  return catchUp;
 }

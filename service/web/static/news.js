@@ -1,6 +1,6 @@
 // Plays on the board what happened since my last turn. A touch or a key ends it.
 import { api } from "./api.js";
-import { byId, html } from "./dom.js";
+import { byId, html, pause } from "./dom.js";
 
 const MOST_STEPS = 16;
 const STEP_MILLISECONDS = 1300;
@@ -13,7 +13,7 @@ export async function playNews(path, shown, script) {
   const caption = html("p", { class: "caption" }, byId("news").ariaLabel);
   let stop;
   const stopped = new Promise((resolve) => (stop = resolve));
-  const pause = (time) => Promise.race([stopped, new Promise((resume) => setTimeout(resume, time))]);
+  const linger = (time) => Promise.race([stopped, pause(time)]);
   let playing = true;
   const end = () => {
     playing = false;
@@ -38,14 +38,14 @@ export async function playNews(path, shown, script) {
 
   try {
     let before = await show(lines[0].dataset.after);
-    await pause(STEP_MILLISECONDS / 2);
+    await linger(STEP_MILLISECONDS / 2);
     for (const line of lines) {
       if (!playing || !stage.isConnected) break;
       const position = await show(line.dataset.version);
       caption.textContent = line.textContent;
       if (playing && stage.isConnected) script.animate({ ...shown, game: { ...shown.game, position }, before });
       before = position;
-      await pause(STEP_MILLISECONDS);
+      await linger(STEP_MILLISECONDS);
     }
   } catch {
     // Offline: the words are still on the page.

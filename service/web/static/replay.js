@@ -1,5 +1,5 @@
 // A replay: moves through a game's versions, and keeps the rest of the page in step.
-import { byId, dataIn, fill } from "./dom.js";
+import { byId, dataIn, fill, keepingFolds } from "./dom.js";
 import { frameStore } from "./replay_frames.js";
 
 const AUTOPLAY_MILLISECONDS = 1500;
@@ -55,10 +55,8 @@ async function go(version) {
 
 function show(frame) {
   const before = shown;
-  const unfolded = [...byId("panel").querySelectorAll("details[open]")].map(({ id }) => id);
   shown = frame;
-  for (const part of ["stage", "moment", "panel"]) byId(part).innerHTML = frame[part];
-  for (const id of unfolded) byId(id)?.setAttribute("open", "");
+  keepingFolds(byId("panel"), () => ["stage", "moment", "panel"].forEach((part) => (byId(part).innerHTML = frame[part])));
   if (before.version < frame.version && frame.version <= turnAfter(before.version)) {
     script.animate({ game: { ...game, position: frame.position }, terrain, before: before.position });
   }
@@ -67,7 +65,6 @@ function show(frame) {
   // Safari throws if the address changes too often.
   clearTimeout(addressing);
   addressing = setTimeout(() => history.replaceState(null, "", withVersion(location.href)), 150);
-  document.dispatchEvent(new CustomEvent("replayed", { detail: { version: frame.version } }));
 }
 
 function withVersion(address) {

@@ -1,11 +1,13 @@
 // A game's page: keeps the table up to date, and lends the game's own script what it needs.
 import { api } from "./api.js";
-import { byId, calm, dataIn, keepingFocus } from "./dom.js";
+import { byId, calm, dataIn, keepingFocus, keepingFolds } from "./dom.js";
+import { keepUp } from "./live.js";
 import { playNews } from "./news.js";
-import { follow } from "./live.js";
+import { patch } from "./patch.js";
 import { showTimes } from "./times.js";
 
 let shown = dataIn("table-data");
+let accepted = 0;
 const { id, game: name } = shown.game;
 const invite = shown.invite ? `invite=${encodeURIComponent(shown.invite)}` : "";
 const script = await import(`./games/${name}.js`);
@@ -20,10 +22,10 @@ const table = {
       await api("PUT", `/games/${id}/draft`, { commands });
       return location.assign(location.pathname);
     }
+    if (accepted > shown.game.version) return; // a second press, before the move is drawn
     try {
-      const game = await api("POST", `/games/${id}/commands`, request(commands));
-      script.forget();
-      catchUp(game.version);
+      accepted = (await api("POST", `/games/${id}/commands`, request(commands))).version;
+      catchUp(accepted);
     } catch (refusal) {
       if (refusal.code === "stale_version") await refresh().catch(() => {});
       throw refusal;
@@ -41,39 +43,29 @@ async function refresh() {
   const response = await fetch(`/games/${id}/table?${invite}${shown.planning ? "&plan" : ""}`);
   if (response.status === 404) return location.assign("/");
   if (!response.ok) throw new Error(response.statusText);
-  const fragment = document.createElement("template");
-  fragment.innerHTML = await response.text();
-  const fresh = JSON.parse(fragment.content.getElementById("table-data").textContent);
+  const root = byId("table");
+  const markup = Object.assign(root.cloneNode(), { innerHTML: await response.text() });
+  const fresh = JSON.parse(markup.querySelector("#table-data").textContent);
   if (fresh.game.version <= shown.game.version) return;
   const before = shown.game.position;
+  // The turn may have been played from a hint, a draft or another tab. A plan outlives others' moves.
+  if (!shown.planning && JSON.stringify(before) !== JSON.stringify(fresh.game.position)) script.forget();
   shown = fresh;
-  keepingFocus(() => byId("table").replaceChildren(fragment.content), () => byId("status"));
+  // Seats fill while a newcomer is typing their name.
+  const redraw = fresh.game.status === "open" ? () => patch(root, markup) : () => root.replaceChildren(...markup.childNodes);
+  keepingFocus(() => keepingFolds(root, redraw), () => byId("status"));
   showTimes();
   mount(before);
   document.dispatchEvent(new Event("moved"));
   byId("announcer").textContent = [document.querySelector(".status .latest"), byId("status")].map((part) => part?.textContent ?? "").join(" ");
 }
 
-let wanted = 0;
-let fetching = false;
-
-async function catchUp(version) {
-  wanted = Math.max(wanted, version);
-  if (fetching) return;
-  fetching = true;
-  while (shown.game.version < wanted) {
-    const had = shown.game.version;
-    await refresh().catch(() => {});
-    if (shown.game.version === had) await new Promise((resume) => setTimeout(resume, 1000));
-  }
-  fetching = false;
-}
-
-byId("table").addEventListener("sent", ({ detail }) => catchUp(detail.version ?? 0));
-follow(() => `/api/v1/games/${id}/stream?after=${shown.game.version}&${invite}`, {
-  moved: catchUp,
-  connected: (up) => (byId("connection").hidden = up),
+const catchUp = keepUp({
+  address: () => `/api/v1/games/${id}/stream?after=${shown.game.version}&${invite}`,
+  shown: () => shown.game.version,
+  refresh,
 });
+byId("table").addEventListener("sent", ({ detail }) => catchUp(detail.version ?? 0));
 mount();
 
 const recap = () => playNews(`/games/${id}`, shown, script);

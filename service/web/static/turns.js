@@ -9,11 +9,12 @@ const AFTER_A_MOVE = 2000;
 export function watchTurns() {
   const button = document.getElementById("next-game");
   if (!button) return;
+  const { title } = document;
   let timer;
   let asked = 0;
 
   function show({ count, games }) {
-    document.title = (count ? `(${count}) ` : "") + document.title.replace(/^\(\d+\) /, "");
+    document.title = (count ? `(${count}) ` : "") + title;
     const next = games.find((game) => location.pathname !== `/games/${game}`);
     button.hidden = !next;
     if (next) button.href = `/games/${next}`;

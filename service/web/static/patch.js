@@ -14,7 +14,7 @@ export function patch(node, fresh) {
   for (const name of node.getAttributeNames()) {
     if (!fresh.hasAttribute(name) && !READERS_OWN.has(name)) node.removeAttribute(name);
   }
-  for (const { name, value } of fresh.attributes) node.setAttribute(name, value);
+  for (const { name, value } of fresh.attributes) if (!READERS_OWN.has(name)) node.setAttribute(name, value);
 
   const spare = new Map();
   for (const child of node.childNodes) spare.set(keyOf(child), [...(spare.get(keyOf(child)) ?? []), child]);
