@@ -61,7 +61,7 @@ def add_pages(app: Flask) -> None:
         SIGN_UP=app.extensions["velodrome"].settings.sign_up,
         this_page=_this_page,
     )
-    app.context_processor(lambda: {"me": _me(), "here": _this_page()})
+    app.context_processor(lambda: {"me": _me()})
     for pages in PAGES:
         app.register_blueprint(pages)
 

@@ -8,14 +8,30 @@ def test_a_guest_adds_a_password_signs_in_on_a_phone_and_erases_the_account(visi
     laptop.page.get_by_label("New password").fill("correct horse")
     laptop.press("Add a password")
     expect(laptop.page.get_by_label("Current password")).to_be_visible()
+    laptop.page.get_by_label("Current password").fill("correct horse")
+    laptop.page.get_by_label("New password").fill("battery staple")
+    laptop.press("Change the password")
+    expect(laptop.page.locator("#password-changed")).to_be_visible()
+    laptop.press("Change the password")
+    expect(laptop.page.locator("#password .refusal")).not_to_be_empty()
+    expect(laptop.page.locator("#password-changed")).to_be_hidden()
     laptop.press("Sign out")
     expect(laptop.page.locator("#name")).to_be_visible()
+
+    # Signing in leads back to the link that one came by.
+    laptop.page.goto("/lobby?game=spokes")
+    laptop.press("Sign in")
+    expect(laptop.page.locator("form")).to_have_attribute("data-then", "/lobby?game=spokes")
+    laptop.press("Forgot your password?")
+    expect(laptop.page.locator(".spread a", has_text="Sign in")).to_have_attribute(
+        "href", "/sign-in"
+    )
 
     page = phone.page
     page.goto("/settings")
     phone.finds_it_usable()
     page.get_by_label("Your name").fill(laptop.name)
-    page.get_by_label("Password").fill("correct horse")
+    page.get_by_label("Password").fill("battery staple")
     page.keyboard.press("Enter")
     page.get_by_label("What is the token for?").fill("<b>script</b>")
     phone.press("Make a token")

@@ -48,9 +48,16 @@ def test_an_organiser_runs_an_event_in_a_hall_from_a_phone(visit):
     expect(page.get_by_label("How many go on")).to_be_hidden()
     admin.finds_it_usable()
 
-    # A swap in the draft brings the pair together, which the console points out.
+    # Two swaps both hold, though the second is made before the first is drawn.
     admin.press("Rounds")
     admin.press("Preview the seats")
+    seats = page.locator("[data-swap]")
+    second, fifth = (seats.nth(n).get_attribute("data-swap") for n in (1, 4))
+    seats.evaluate_all("seats => [0, 1, 3, 4].forEach(n => seats[n].click())")
+    expect(seats.nth(3)).to_have_attribute("data-swap", fifth)
+    expect(seats.nth(0)).to_have_attribute("data-swap", second)
+
+    # Another brings the pair together, which the console points out.
     button(page, "Zoë").tap()
     annes = page.locator("[data-seats]", has_text="Ann")
     annes.get_by_role("button").filter(has_not_text="Ann").first.tap()

@@ -30,8 +30,13 @@ def test_strangers_meet_in_the_lobby_chat_and_mute(visit):
     listing.click()
     ben.press("Take a seat")
 
+    expect(ben.page.locator("#chat")).to_be_visible()
+    ben.page.route("**/chat?*", lambda route: route.abort())
     aiko.page.get_by_label("Message", exact=True).fill("<b>Hello</b>")
-    aiko.page.keyboard.press("Enter")
+    with ben.page.expect_event("requestfailed"):
+        aiko.page.keyboard.press("Enter")
+    ben.page.wait_for_timeout(500)  # until the stream has nothing more to tell
+    ben.page.unroute("**/chat?*")
     expect(ben.page.locator("#chat-log p")).to_have_text("<b>Hello</b>")
     ben.page.click("#chat-muting summary")
     ben.finds_it_usable()

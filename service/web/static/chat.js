@@ -51,7 +51,9 @@ function show({ messages, muted }) {
 async function refresh() {
   const mine = ++asked;
   const found = await api("GET", `${path}?${query}`).catch(() => null);
-  if (found && mine === asked) show(found);
+  if (mine !== asked) return;
+  if (found) show(found);
+  else setTimeout(refresh, 1500);
 }
 
 /** People take and leave seats while the page is open. */

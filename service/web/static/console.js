@@ -4,7 +4,7 @@ import { keepUp } from "./live.js";
 import { patch } from "./patch.js";
 import { showFound } from "./console_fields.js";
 import { showPlaces } from "./console_results.js";
-import { showSwap } from "./console_swaps.js";
+import { pickForSwap, showSwap } from "./console_swaps.js";
 
 const page = byId("console");
 const version = (of = page) => Number(of.dataset.version);
@@ -35,6 +35,7 @@ function toast(text) {
   fading = setTimeout(() => (byId("toast").textContent = ""), 1500 + 60 * text.length);
 }
 
+page.addEventListener("click", ({ target }) => pickForSwap(target, refresh));
 page.addEventListener("refused", ({ detail }) => toast(detail));
 page.addEventListener("sent", ({ target }) => {
   toast(byId("toast").dataset.saved);

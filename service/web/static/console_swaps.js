@@ -3,6 +3,7 @@ import { api } from "./api.js";
 import { byId } from "./dom.js";
 
 let first = null;
+let swapping = Promise.resolve();
 
 export function showSwap() {
   const seats = [...document.querySelectorAll("[data-swap]")];
@@ -10,12 +11,15 @@ export function showSwap() {
   for (const seat of seats) seat.ariaPressed = seat.dataset.swap === first;
 }
 
-async function swap(one, other) {
-  const draft = byId("draft");
+async function swap(one, other, refresh) {
   const swapped = ({ dataset: { swap: id } }) => ({ [one]: other, [other]: one })[id] ?? id;
   const seated = (part) => [...(part?.querySelectorAll("[data-swap]") ?? [])].map(swapped);
   const tell = (type, detail) => byId("console").dispatchEvent(new CustomEvent(type, { detail }));
   try {
+    // The whole seating is sent, so a page that is behind would undo the swap before.
+    await refresh().catch(() => Promise.reject(new Error(document.body.dataset.offline)));
+    const draft = byId("draft");
+    if (!draft) return;
     const tables = [...draft.querySelectorAll("[data-seats]")].map(seated);
     tell("sent", await api("PUT", draft.dataset.route, { tables, byes: seated(draft.querySelector("[data-byes]")) }));
   } catch (refusal) {
@@ -23,13 +27,13 @@ async function swap(one, other) {
   }
 }
 
-document.addEventListener("click", ({ target }) => {
-  const entrant = target.closest("[data-swap]")?.dataset.swap;
-  if (!entrant) return;
-  if (first && first !== entrant) swap(first, entrant);
-  first = first ? null : entrant;
+export function pickForSwap(target, refresh) {
+  const [one, other] = [first, target.closest("[data-swap]")?.dataset.swap];
+  if (!other) return;
+  if (one && one !== other) swapping = swapping.then(() => swap(one, other, refresh));
+  first = one ? null : other;
   showSwap();
-});
+}
 
 document.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;

@@ -39,15 +39,17 @@ async function send(form, button) {
   const [method, path] = form.dataset.api.split(" ");
   const refusal = form.querySelector(":scope > .refusal");
   refusal.textContent = "";
+  const { then } = form.dataset;
+  const note = then.startsWith("#") && document.querySelector(then);
+  if (note && !note.querySelector("[data-answer]")) note.hidden = true; // a token is shown only once
   form.ariaBusy = "true";
   try {
     const answer = await api(method, path, bodyOf(form, button));
-    const { then } = form.dataset;
     form.dispatchEvent(new CustomEvent("sent", { bubbles: true, detail: answer }));
     // The form stays busy until the next page comes, or a second press would act again.
     if (then === "") return location.reload();
     if (then.startsWith("/")) return location.assign(fill(then, answer));
-    if (then.startsWith("#")) reveal(document.querySelector(then), answer);
+    if (note) reveal(note, answer);
   } catch (error) {
     refusal.textContent = inWordsOf(form, error);
   }
