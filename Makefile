@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n auto --dist worksteal
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
 # The tests start hundreds of processes, and each would compile the source anew.
@@ -11,8 +12,8 @@ run: .venv/run.stamp  ## Flags go in ARGS: make run ARGS="--port 9000"
 	@exec $(BIN)/velodrome serve $(ARGS)
 
 test: .venv/dev.stamp
-	$(BIN)/pytest -n auto $(ARGS)
-	$(if $(ARGS),,$(BIN)/pytest -n auto --cluster tests/service/api)
+	$(PYTEST) $(ARGS)
+	$(if $(ARGS),,$(PYTEST) --cluster tests/service/api)
 
 faults: .venv/dev.stamp  ## make faults ARGS="--faults 50 --seed 2"
 	$(BIN)/python -m tests.faults $(ARGS)
