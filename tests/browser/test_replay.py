@@ -72,6 +72,7 @@ def test_a_record_is_downloaded_imported_and_played_on_from(visit):
     expect(page.locator("#origin")).to_contain_text("Imported · verified")
 
     open_replay(aiko, f"{path}/replay?version={turns[2]}")
+    page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject(Error('No')) }")
     aiko.press("Copy")
     expect(page.locator("[data-copy]")).to_have_text("Copied")
     aiko.press("On a turn")

@@ -15,8 +15,12 @@ document.addEventListener("click", async ({ target }) => {
   if (!button) return;
   const field = document.getElementById(button.dataset.copy);
   field.select();
-  // A page served over plain HTTP to the club's network has no navigator.clipboard.
-  await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy"));
+  try {
+    await navigator.clipboard.writeText(field.value);
+  } catch {
+    // Plain HTTP has no navigator.clipboard, and a browser inside an app may refuse it.
+    if (!document.execCommand("copy")) return;
+  }
   const label = (button.dataset.label ??= button.textContent);
   button.textContent = document.body.dataset.copied;
   setTimeout(() => (button.textContent = label), 1500); // the field may change, and the clipboard won't
