@@ -14,12 +14,17 @@ from service.wiring import Velodrome  # noqa: E402
 from tests.support.client import Client  # noqa: E402
 from tests.support.clock import Clock  # noqa: E402
 from tests.support.cluster import cluster  # noqa: E402
+from tests.support.haste import make_haste  # noqa: E402
 from tests.support.work import work_until_idle  # noqa: E402
 from workers.hosting.data_folder import DataFolder  # noqa: E402
 
 
 def pytest_addoption(parser):
     parser.addoption("--cluster", action="store_true", help="keep the store on a Redis Cluster")
+
+
+def pytest_collection_finish():
+    make_haste()
 
 
 @pytest.fixture(scope="session")
