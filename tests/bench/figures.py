@@ -2,6 +2,8 @@
 
 from statistics import median
 
+SHORT_ROUNDS = 5  # for each round asked for, where one takes only a moment
+
 
 def spread(values, digits=0):
     low, middle, high = (

@@ -12,7 +12,7 @@ import httpx
 
 from tests.bench import wire
 from tests.bench.club import club
-from tests.bench.figures import ratio, spread
+from tests.bench.figures import SHORT_ROUNDS, ratio, spread
 
 STREAMS = 5000
 
@@ -55,10 +55,9 @@ def report_streams(options):
             assert line.recv(4096).startswith(b"HTTP/1.1 200")
         each = (_resident_kb(watched.processes("part web")) - before) / STREAMS
         times = {quiet: [], watched: []}
-        for _ in range(options.rounds):
+        for _ in range(SHORT_ROUNDS * options.rounds):
             for here, taken in times.items():
-                requests = [sent for _ in range(4) for sent in here.race().requests]
-                taken.append(median(wire.timed(here.port, requests)))
+                taken.append(median(wire.timed(here.port, here.race().requests)))
                 here.catch_up()
     yield f"{STREAMS:,} open streams: {each:.1f} KB each"
     yield f"a command with none open: {spread(times[quiet], 2)} ms"

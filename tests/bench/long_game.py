@@ -1,8 +1,8 @@
 """What a long game costs: its 400th turn against its 4th, and replaying it cold."""
 
-import gc
 import tempfile
 import time
+from itertools import chain
 from statistics import median
 
 from eventsourcing.application import Application
@@ -14,7 +14,8 @@ from domain.table.state import replay
 from service.replayer import Replayer
 from tests.bench import wire
 from tests.bench.club import club, greedy
-from tests.bench.figures import ratio, spread
+from tests.bench.figures import SHORT_ROUNDS, ratio, spread
+from workers.hosting.children import collect_less_often
 
 SEATS = 6
 
@@ -51,29 +52,42 @@ def _library(folder, events):
     return lambda: application.repository.get(tally.id)
 
 
-def _rate(events, work):
-    gc.collect()
-    began = time.perf_counter()
-    for _ in range(10):
-        work()
-    return 10 * events / (time.perf_counter() - began)
+def _rates(events, *ways):
+    """Events a second for each way to replay, taken in turn so that all meet the same noise."""
+    seconds = dict.fromkeys(ways, 0.0)
+    for way in 10 * ways:
+        began = time.perf_counter()
+        way()
+        seconds[way] += time.perf_counter() - began
+    return [10 * events / taken for taken in seconds.values()]
+
+
+def _early_and_late(here, new, old):
+    """Turns 1 to 7 of one race alternate with turns 397 to 403 of another."""
+    late = SEATS + 396
+    before = [*old.requests[:late], *new.requests[:SEATS]]
+    pairs = zip(new.requests[SEATS:], old.requests[late : late + 7], strict=False)
+    times = wire.timed(here.port, [*before, *chain(*pairs), *old.requests[late + 7 :]])
+    measured = times[len(before) :][:14]
+    return median(measured[::2]), median(measured[1::2])
 
 
 def report(options):
-    early, late, ours, theirs = [], [], [], []
+    commands, rounds = [], range(SHORT_ROUNDS * options.rounds)
     with club(options.web_processes) as here, tempfile.TemporaryDirectory() as folder:
         wire.timed(here.port, here.race().requests)
-        for _ in range(options.rounds):
+        for _ in rounds:
             race = here.race(dawdle, SEATS)
-            times = wire.timed(here.port, race.requests)[SEATS:]
-            early.append(median(times[:7]))
-            late.append(median(times[396:403]))
+            commands.append(_early_and_late(here, here.race(seats=SEATS), race))
         here.catch_up()
         events, streams = race.versions[-1], here.velodrome.store.streams
         library = _library(folder, events)
-        for _ in range(options.rounds):
-            ours.append(_rate(events, lambda: Replayer(streams, replay).load(f"game:{race.id}")))
-            theirs.append(_rate(events, library))
+        collect_less_often()  # as the server does; the library gains by it too
+        replays = [
+            _rates(events, lambda: Replayer(streams, replay).load(f"game:{race.id}"), library)
+            for _ in rounds
+        ]
+    (early, late), (ours, theirs) = zip(*commands, strict=True), zip(*replays, strict=True)
     yield f"a command around the 4th turn: {spread(early, 2)} ms; the 400th: {spread(late, 2)} ms"
     yield f"400th / 4th: {ratio(late, early)}"
     yield f"a cold replay of {events:,} events: {spread(ours)} events a second"
