@@ -71,9 +71,9 @@ def evolve(race: Race, event: Event) -> Race:
         case e.SpokeSwapped():
             return _swapped(race, event)
         case e.BikeMoved(bike, route, next_seat):
-            turns = race.bikes[bike].turns + 1
-            race = _bike(race, bike, space=route[-1], last_route=route, turns=turns)
-            return replace(race, turn=next_seat, last_bike=bike)
+            before = race.bikes[bike]
+            moved = replace(before, space=route[-1], last_route=route, turns=before.turns + 1)
+            return replace(race, bikes=put(race.bikes, bike, moved), turn=next_seat, last_bike=bike)
         case e.LineCrossed(bike, crossings):
             return _bike(race, bike, crossings=crossings)
         case e.BurstSpent(bike):
@@ -120,7 +120,9 @@ def luck(event: Event) -> list[tuple[str, ...]]:
 
 
 def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
-    return (*items[:index], item, *items[index + 1 :])
+    changed = list(items)
+    changed[index] = item
+    return tuple(changed)
 
 
 def _bike(race: Race, number: int, **changes: object) -> Race:
@@ -130,8 +132,8 @@ def _bike(race: Race, number: int, **changes: object) -> Race:
 def _swapped(race: Race, swap: e.SpokeSwapped) -> Race:
     bike = race.bikes[swap.bike]
     assert bike.marker is not None
-    wheel = put(bike.wheel, bike.marker, swap.refill)
-    supply = tuple(c for c in race.supply if not (swap.from_supply and c == swap.refill))
+    if swap.from_supply:
+        race = replace(race, supply=tuple(c for c in race.supply if c != swap.refill))
+    bike = replace(bike, wheel=put(bike.wheel, bike.marker, swap.refill), last_spoke=swap.spoke)
     colours = put(race.colours, race.track.index[swap.spoke], swap.placed)
-    race = _bike(race, swap.bike, wheel=wheel, last_spoke=swap.spoke)
-    return replace(race, colours=colours, supply=supply)
+    return replace(race, colours=colours, bikes=put(race.bikes, swap.bike, bike))
