@@ -44,12 +44,15 @@ def connect(url: str) -> Client:
 
 
 def exchange(client: Client, commands: Sequence[RedisCommand]) -> list[Any]:
-    """One round trip. Each command gets its answer, or the error that Redis gave it."""
+    """One round trip. Each command gets its answer, or the error that Redis gave it.
+
+    XRANGE answers with each entry's values alone, since a dict for each slows a replay.
+    """
     if is_cluster(client):
         pipe = client.pipeline(transaction=False)
         for command in commands:
             pipe.execute_command(*command)
-        return list(pipe.execute(raise_on_error=False))
+        return list(map(_cluster_answer, commands, pipe.execute(raise_on_error=False)))
     # A pipeline would spend more on packing the commands than Redis does on running them.
     packed = b"".join(map(hiredis.pack_command, commands))  # type: ignore[arg-type]
     connection = client.connection_pool.get_connection()
@@ -65,9 +68,17 @@ def exchange(client: Client, commands: Sequence[RedisCommand]) -> list[Any]:
 
 def _answer(client: Client, connection: Connection, command: RedisCommand) -> Any:
     try:
+        if command[0] == "XRANGE":
+            return [fields[1::2] for _, fields in connection.read_response()]
         return client.parse_response(connection, command[0])
     except ResponseError as error:
         return error
+
+
+def _cluster_answer(command: RedisCommand, answer: Any) -> Any:
+    if command[0] == "XRANGE" and not isinstance(answer, Exception):
+        return [list(fields.values()) for _, fields in answer]
+    return answer
 
 
 def is_cluster(client: Client) -> bool:

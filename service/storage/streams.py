@@ -93,15 +93,10 @@ def _reading(stream: str, after: int) -> RedisCommand:
     return "XRANGE", keys.log(stream), f"{after + 1}-0", "+"
 
 
-def _entries(rows: Sequence[tuple[bytes, Mapping[bytes, bytes]]], after: int) -> list[Entry]:
+def _entries(rows: Sequence[Sequence[bytes]], after: int) -> list[Entry]:
     return [
-        Entry(
-            version,
-            int(row[b"at"]),
-            _reader(row[b"type"], row[b"v"])(row[b"data"]),
-            _read_cause(row[b"cause"]) if row[b"cause"] else None,
-        )
-        for version, (_, row) in enumerate(rows, start=after + 1)
+        Entry(version, int(at), _reader(name, v)(data), _read_cause(cause) if cause else None)
+        for version, (name, v, at, data, cause) in enumerate(rows, start=after + 1)
     ]
 
 
