@@ -21,11 +21,7 @@ def test_strangers_meet_in_the_lobby_chat_and_mute(visit):
     aiko, ben = visit().named("Aiko"), visit(phone=True).named("Ben")
     game = aiko.opens(game="spokes", seats=2)
     expect(aiko.page.locator("#chat")).to_be_hidden()
-    listing = ben.page.locator(f"#open a[href='/games/{game['id']}']")
-    for _ in range(100):  # until a worker has listed it
-        ben.page.goto("/lobby")
-        if listing.count():
-            break
+    listing = ben.finds_listed("/lobby", f"#open a[href='/games/{game['id']}']")
     ben.finds_it_usable()
     listing.click()
     ben.press("Take a seat")
@@ -58,7 +54,7 @@ def test_the_title_counts_my_turns_and_a_one_row_masthead_leads_to_the_next(visi
     hana.page.click("#next-game")
     expect(hana.page).to_have_url(re.compile(first["id"]))
 
-    hana.page.goto("/")
+    hana.finds_listed("/", "#waiting li:nth-child(2)")
     expect(hana.page.locator("#waiting li")).to_have_count(2)
     expect(hana.page.locator("#waiting time[data-show=moment]")).to_have_count(1)
     hana.page.click("#menu summary")

@@ -30,8 +30,7 @@ def test_a_keirin_is_set_up_by_form_followed_live_on_a_phone_and_printed(visit):
     expect(organiser.page.get_by_label("Number of rounds")).to_be_hidden()
     organiser.press("Create the tournament")
     organiser.page.wait_for_url("**/console")
-    organiser.page.goto("/tournaments")
-    path = organiser.page.locator("#mine .list a").get_attribute("href")
+    path = organiser.finds_listed("/tournaments", "#mine .list a").get_attribute("href")
     awkward = ["Zoë", "Émile", "山田 太郎", "Wolfeschlegelsteinhausenbergerdorff"]
     for name in [*awkward, *(f"Rider {n}" for n in range(26))]:
         organiser.api("POST", f"{path}/entrants", {"name": name})

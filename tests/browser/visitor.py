@@ -6,6 +6,8 @@ import time
 
 from axe_playwright_python.sync_playwright import Axe
 
+from tests.support.remote import eventually
+
 
 class Visitor:
     def __init__(self, context):
@@ -43,6 +45,12 @@ class Visitor:
         game = self.api("POST", "/games", terms)
         self.page.goto(f"/games/{game['id']}")
         return game
+
+    def finds_listed(self, path, selector):
+        """A list shows what a worker has got round to, and its page doesn't refresh itself."""
+        item = self.page.locator(selector)
+        eventually(lambda: self.page.goto(path) and item.count())
+        return item
 
     @property
     def game(self):
