@@ -84,6 +84,15 @@ def refusal(response):
     return response.status_code, response.json.get("code")
 
 
+def as_far_as(then, now):
+    """`now`, without the fields that the API has gained since."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        return {key: as_far_as(then[key], now[key]) for key in then if key in now}
+    if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        return list(map(as_far_as, then, now))
+    return now
+
+
 def to_move(game, *players):
     """Which of these players the game waits for. None if it waits for a bot, or for nobody."""
     waited = [game["seats"][seat]["player"] for seat in game["waiting_for"]]

@@ -6,20 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.client import ok, refusal
+from tests.support.client import as_far_as, ok, refusal
 from tests.support.work import work_until_idle
 
 FILE = Path(__file__).with_name("version_1.backup")
 THEN = json.loads(FILE.with_suffix(".json").read_text(encoding="utf-8"))
-
-
-def as_far_as(then, now):
-    """`now`, without the fields that the API has gained since."""
-    if isinstance(then, dict) and isinstance(now, dict):
-        return {key: as_far_as(then[key], now[key]) for key in then if key in now}
-    if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
-        return list(map(as_far_as, then, now))
-    return now
 
 
 @pytest.mark.parametrize("target_url", ["spare_url", "cluster_url"], indirect=True)
