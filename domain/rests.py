@@ -1,12 +1,13 @@
 """Times when clocks stand still: a player's holidays, and the server's outages."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
 from domain.events import Event
 from domain.log import Entry
-from domain.spans import DAY, SECOND, Span, overlap
+from domain.spans import DAY, HOUR, SECOND, Span, overlap
+from domain.timestamps import stored
 from domain.words import Refusal, invalid, say
 
 HOLIDAY_DAYS_A_YEAR = 30
@@ -47,11 +48,26 @@ def replay(rests: Rests | None, entries: Iterable[Entry]) -> Rests:
     return Rests(spans, version)
 
 
-def book_holiday(holidays: Rests, start: int | None, days: int, now: int) -> HolidayBooked:
-    start = max(now, start or now)  # a holiday never reaches back to save a clock that has run
-    wanted = Span(start, start + days * DAY)
+def days_from(start: int | None, days: int, now: int) -> Span:
+    """Days of 24 hours. A holiday never reaches back, or it could save a clock that has run."""
+    start = max(now, start or now)
     if start > now + 365 * DAY:
-        raise invalid("start", say("A holiday can be booked a year ahead at most."))
+        raise _too_far_ahead("start")
+    return Span(start, start + days * DAY)
+
+
+def calendar_days(first: date, days: int, zone: tzinfo, now: int) -> Span:
+    """From midnight to midnight in `zone`, even where its clocks change. Today begins now."""
+    today = datetime.fromtimestamp(now // SECOND, zone).date()
+    if first < today:
+        raise invalid("first_day", say("That day has passed. A holiday starts today or later."))
+    if (first - today).days > 365:
+        raise _too_far_ahead("first_day")
+    start, end = (stored(datetime.combine(first + timedelta(n), time(), zone)) for n in (0, days))
+    return Span(max(now, start), end)
+
+
+def book_holiday(holidays: Rests, wanted: Span) -> HolidayBooked:
     if overlap(holidays.spans, *wanted):
         raise Refusal("holiday_overlaps", "You have a holiday at that time already.")
     for year in {year_of(wanted.start), year_of(wanted.end - 1)}:
@@ -73,7 +89,17 @@ def days_left(holidays: Iterable[Span], year: int) -> float:
     first, last = (
         int(datetime(y, 1, 1, tzinfo=UTC).timestamp()) * SECOND for y in (year, year + 1)
     )
-    return HOLIDAY_DAYS_A_YEAR - overlap(holidays, first, last) / DAY
+    return HOLIDAY_DAYS_A_YEAR - overlap(map(_charged, holidays), first, last) / DAY
+
+
+def _charged(holiday: Span) -> Span:
+    """The extra hour of a day on which the clocks go back is free."""
+    days, over = divmod(holiday.end - holiday.start, DAY)
+    return Span(holiday.start, holiday.end - over) if days and over == HOUR else holiday
+
+
+def _too_far_ahead(field: str) -> Refusal:
+    return invalid(field, say("A holiday can be booked a year ahead at most."))
 
 
 def year_of(at: int) -> int:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 SECOND = 1000
-DAY = 86_400 * SECOND
+HOUR = 3600 * SECOND
+DAY = 24 * HOUR
 
 
 class Span(NamedTuple):
@@ -30,3 +31,9 @@ def after(start: int, duration: int, skipping: Iterable[Span]) -> int:
         if span.end > start:
             duration, start = duration - max(0, span.start - start), span.end
     return start + duration
+
+
+def end_of_cover(spans: Iterable[Span], at: int) -> int | None:
+    """If spans cover `at`, when that ends. Spans that follow one another count as one."""
+    free = after(at, 1, spans) - 1
+    return free if free > at else None

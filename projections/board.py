@@ -23,6 +23,10 @@ def board_view(table: Table) -> Json:
         "position": table.game.view(table.play),
         "result": table.result and asdict(table.result),
         "imported": terms.imported,
+        "importer": table.creator if terms.imported else None,
+        "deleted": table.deleted,
+        "given_position": terms.position is not None,
+        "invited": table.invited,
         "forked_from": fork and {"game": fork[0], "version": fork[1]},
         "tournament": terms.tournament and asdict(terms.tournament),
         "rated": table.rated,
@@ -46,6 +50,31 @@ def waits_on(board: Json, player: str | None) -> bool:
     return bool(player) and any(
         s["player"] == player and not (s["retired"] or s["bot"]) for s in waited
     )
+
+
+def awaits(board: Json, player: str | None) -> str | None:
+    """What the game needs from a player now, if anything."""
+    if player in board["invited"]:
+        return "rematch"
+    if board["status"] != "active" or board["imported"]:
+        return None
+    mine, asked = seats_of(board, player), board["takeback"]
+    if waits_on(board, player):
+        return "move"
+    if asked and any(seat in asked["waiting_for"] for seat in mine):
+        return "takeback"
+    seats = [board["seats"][seat] for seat in mine]
+    return "reclaim" if any(seat["bot"] and not seat["retired"] for seat in seats) else None
+
+
+def is_theirs(board: Json, player: str) -> bool:
+    """Whether the game is among a player's own: one that they sit in, or have imported."""
+    return not board["deleted"] and (board["importer"] == player or bool(seats_of(board, player)))
+
+
+def on_public_record(board: Json) -> bool:
+    """Anybody can make a win from a fork or a given position, so those are left out."""
+    return board["visibility"] == "public" and not (board["forked_from"] or board["given_position"])
 
 
 def _takeback(table: Table) -> Json | None:

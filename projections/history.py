@@ -1,14 +1,17 @@
 """The history view: a line for each thing worth telling, held as ids."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 from domain.catalogue import GAMES
-from domain.events import Json
+from domain.events import Event, Json
 from domain.log import Entry, by_command
 from domain.table import events as e
 from domain.table.game import Game, Note
 from domain.words import Say, Who, say
+from projections.language import speak
+from projections.names import names_then
 
 _TABLE_LINES = {
     e.SeatResigned.stored_name: say("{player} resigned."),
@@ -28,8 +31,16 @@ _TABLE_LINES = {
 }
 
 
+_LEAVING = {
+    each.stored_name
+    for each in (e.SeatResigned, e.SeatTimedOut, e.SeatForfeited, e.SeatDisqualified)
+}
+_RETURNING = {e.SeatReclaimed.stored_name, e.SeatSubstituted.stored_name}
+
+
 def extend(history: Sequence[Json], game: Game[Any], entries: Sequence[Entry]) -> list[Json]:
     lines = list(history)
+    absent = reduce(_absent_after, lines, frozenset[int]())
     for cause, group in by_command(entries):
         for entry in group:
             event = entry.event
@@ -38,27 +49,69 @@ def extend(history: Sequence[Json], game: Game[Any], entries: Sequence[Entry]) -
             if isinstance(event, e.SeatSubstituted):
                 lines = [_substituted(line, event) for line in lines]
             if event.stored_name in _TABLE_LINES:
-                note = Note(entry.version, event.stored_name, {})
+                note = Note(entry.version, event.stored_name, _facts(event, lines))
                 lines.append(_line(note, entry.at, vars(event).get("seat")))
+                absent = _absent_after(absent, lines[-1])
         by = {} if cause.by else {"automatic": True}
-        lines += [_line(note, group[0].at, cause.seat) | by for note in game.notes(group)]
+        first = {"stand_in": True} if by and cause.seat in absent else {}
+        lines += [
+            _line(note, group[0].at, cause.seat) | by | ({"consequence": True} if n else first)
+            for n, note in enumerate(game.notes(group))
+        ]
     return lines
 
 
-def since_last_turn(history: Sequence[Json], seats: Sequence[int]) -> Sequence[Json]:
-    """What a player has missed: all that follows their own last move, not a stand-in's."""
-    for number in reversed(range(len(history))):
-        line = history[number]
-        if line["seat"] in seats and is_move(line) and "automatic" not in line:
-            return history[number + 1 :]
-    return history
+def since_last_turn(history: Sequence[Json], seats: Sequence[int]) -> list[Json]:
+    """All that followed a player's own last move and still stands, what it set off included."""
+    missed: list[Json] = []
+    for line in reversed(history):
+        if (
+            line["seat"] in seats
+            and is_move(line)
+            and not {"automatic", "consequence"} & line.keys()
+        ):
+            break
+        if "undone" not in line:
+            missed.append(line)
+    return missed[::-1]
+
+
+def highlights(history: Sequence[Json], kinds: Collection[str]) -> list[Json]:
+    """The lines of these kinds from the latest command that has any."""
+    found: list[Json] = []
+    for line in reversed(history if kinds else ()):
+        if line["kind"] in kinds:
+            found.append(line)
+        if found and "consequence" not in line:
+            break
+    return found[::-1]
 
 
 def is_move(line: Json) -> bool:
     return line["kind"] not in _TABLE_LINES
 
 
+def in_words(
+    line: Json, board: Json, names: Sequence[str], players: Mapping[str, str], language: str
+) -> str:
+    """`names` is by seat. `players` has the names of any whom a substitute has replaced."""
+    names, words = list(names_then(line, names, players, language)), tell(line, board)
+    plain = speak(words, language, names)
+    if "stand_in" not in line:
+        return plain
+    player = names[line["seat"]]
+    names[line["seat"]] = speak(say("A bot standing in for {player}", player=player), language)
+    if (credited := speak(words, language, names)) != plain:
+        return credited
+    # The sentence names a side, and not its player.
+    return speak(
+        say("{sentence} (A bot stood in for {player}.)", sentence=plain, player=player), language
+    )
+
+
 def tell(line: Json, board: Json) -> Say:
+    if "withdrawn" in line["facts"]:
+        return say("{player} withdrew the request for a takeback.", player=Who(line["seat"]))
     if line["kind"] in _TABLE_LINES:
         who = {} if line["seat"] is None else {"player": Who(line["seat"])}
         return Say(_TABLE_LINES[line["kind"]].text, who)
@@ -68,6 +121,20 @@ def tell(line: Json, board: Json) -> Say:
 
 def _line(note: Note, at: int, seat: int | None) -> Json:
     return {"version": note.version, "at": at, "seat": seat, "kind": note.kind, "facts": note.facts}
+
+
+def _facts(event: Event, earlier: Sequence[Json]) -> Json:
+    if not isinstance(event, e.TakebackDeclined):
+        return {}
+    asked = (line for line in reversed(earlier) if line["kind"] == e.TakebackRequested.stored_name)
+    return {"withdrawn": True} if next(asked, {}).get("seat") == event.seat else {}
+
+
+def _absent_after(absent: frozenset[int], line: Json) -> frozenset[int]:
+    """The seats for whose players a bot moves."""
+    if line["kind"] in _LEAVING:
+        return absent | {line["seat"]}
+    return absent - {line["seat"]} if line["kind"] in _RETURNING else absent
 
 
 def _undone(line: Json, to: int) -> Json:

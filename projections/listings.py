@@ -2,10 +2,16 @@
 
 from domain.catalogue import GAMES
 from domain.table.state import Table
+from domain.table.takeback import yet_to_agree
 
 
 def my_turn(player: str) -> str:
     return f"player:{player}:turn"
+
+
+def my_calls(player: str) -> str:
+    """The games that need an answer from a player, other than a move."""
+    return f"player:{player}:calls"
 
 
 def my_live(player: str) -> str:
@@ -37,13 +43,16 @@ def lobby(status: str, game: str | None = None) -> str:
 
 def listings(table: Table) -> dict[str, int]:
     if table.terms.imported:
-        return {}
-    return _in_the_lobby(table) | _of_its_players(table) | _in_the_archive(table)
+        listed = table.creator and not table.deleted
+        return {my_past(str(table.creator)): table.created_at} if listed else {}
+    return _in_the_lobby(table) | _of_its_players(table) | _calls(table) | _in_the_archive(table)
 
 
 def _in_the_archive(table: Table) -> dict[str, int]:
     terms = table.terms
     if terms.visibility != "public" or table.status != "finished":
+        return {}
+    if terms.forked_from or terms.position is not None:
         return {}
     owners = [None, *_players(table)]
     return {shelf(who, terms.game, terms.options["mode"]): table.finished_at or 0 for who in owners}
@@ -70,6 +79,14 @@ def _of_its_players(table: Table) -> dict[str, int]:
         elif table.status != "cancelled":
             lists[my_live(player)] = table.created_at
     return lists
+
+
+def _calls(table: Table) -> dict[str, int]:
+    called = [seat for seat in table.seats if seat.absent and not seat.retired]
+    if table.takeback:
+        called += [table.seats[n] for n in yet_to_agree(table, table.takeback)]
+    players = [seat.player for seat in called if seat.player and table.status == "active"]
+    return {my_calls(player): table.updated_at for player in sorted([*players, *table.invited])}
 
 
 def _players(table: Table) -> list[str]:

@@ -2,6 +2,7 @@
 
 from domain.events import Json
 from domain.log import Entry
+from domain.table.events import GameCreated
 from domain.timestamps import written
 
 
@@ -14,5 +15,8 @@ def entry_json(entry: Entry) -> Json:
         "data": vars(entry.event),
     }
     if cause := entry.cause:
-        shown["cause"] = {"command": cause.command, "by": cause.by, "seat": cause.seat}
+        # Who imported a game is for nobody else to see.
+        event = entry.event
+        by = event.host if isinstance(event, GameCreated) and event.imported else cause.by
+        shown["cause"] = {"command": cause.command, "by": by, "seat": cause.seat}
     return shown

@@ -13,7 +13,7 @@ from projections import history, pictures
 from projections.board import board_view
 from projections.language import speak
 from projections.log import entry_json
-from projections.names import names_then, seat_names
+from projections.names import seat_names
 
 
 def record_of(entries: Sequence[Entry], players: Mapping[str, str]) -> Json:
@@ -42,12 +42,11 @@ def story(record: Record, language: str) -> list[str]:
     lines = history.extend([], table.game, record.entries)
     told: list[object] = [say("{game}: {players}", game=table.game.title, players=names)]
     for line in lines:
-        then = names_then(line, names, record.players, language)
-        words = speak(history.tell(line, board), language, then)
+        words = history.in_words(line, board, names, record.players, language)
         told.append(say("{sentence} (taken back)", sentence=words) if "undone" in line else words)
     if result := table.result:
         told.append(table.game.ending(result.reason))
-        places = sorted(zip(result.places, names, strict=True))
+        places = sorted(zip(result.places, names, strict=True)) if len(names) > 1 else []
         told += [say("Place {place}: {player}", place=place, player=name) for place, name in places]
     return [speak(words, language, names) for words in told]
 

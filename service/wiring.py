@@ -10,10 +10,12 @@ from domain.tournament import state as tournament
 from service.accounts.personal import Personal
 from service.accounts.players import Players
 from service.accounts.sign_ins import SignIns
+from service.coaching.aids import Aids
 from service.lanes import game_marks, tournament_marks
 from service.notices.notices import Notices
 from service.play.chat import Chat
 from service.play.drafts import Drafts
+from service.play.feed import Feed
 from service.play.games import Games
 from service.play.reading import Reading
 from service.play.records import Records
@@ -46,7 +48,8 @@ class Velodrome:
         self.drafts = Drafts(store.data, self.games)
         self.projector = Projector(store)
         self.reading = Reading(store, self.games, self.projector)
-        self.records = Records(store.streams, self.games, self.players)
+        self.records = Records(store.streams, self.games, self.players, now)
+        self.aids = Aids(store.data)
         tournaments = Repository(store.streams, tournament.replay, tournament_marks)
         self.desk = Desk(tournaments, store, self.players, self.seal, now)
         self.flow = Flow(self.desk, self.games)
@@ -54,10 +57,12 @@ class Velodrome:
         self.sign_ins = SignIns(store, self.players, self.seal, now)
         self.notices = Notices(store, self.players, settings, self.seal, now)
         self.chat = Chat(store, now)
+        self.feed = Feed(store, self.games, self.reading, self.timekeeping, self.seal, now)
         self.personal: dict[str, Personal] = {
             "notices": self.notices,
             "chat": self.chat,
             "tournaments": self.desk,
             "drafts": self.drafts,
             "holidays": self.timekeeping,
+            "daily_aids": self.aids,
         }

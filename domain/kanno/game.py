@@ -23,6 +23,7 @@ KANNO: Game[war.War] = Game(
     mid_turn=lambda state: state.marched_this_go,
     notes=story.notes,
     tell=story.tell,
+    highlights=("battle", "retreat"),
     score_title=say("Points"),
     scores=lambda state: [state.points(side) for side in SIDES],
     endings=settlement.ENDINGS,
@@ -37,4 +38,5 @@ KANNO: Game[war.War] = Game(
     choices=march.choices,
     bots={"easy": bots.easy, "medium": strategy.medium, "hard": strategy.hard},
     appraise=strategy.appraise,
+    appraisal_unit=say("the hard bot’s own estimate of the position, not the game’s score"),
 )

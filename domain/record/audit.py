@@ -130,4 +130,5 @@ def _evolve(table: Table, group: Sequence[Entry]) -> Table:
 def _clocks_fit(table: Table) -> bool:
     banks, running = table.clocks.banks, table.clocks.running
     in_range = len(banks) == len(table.seats) and all(0 <= bank < _LONGEST_BANK for bank in banks)
+    in_range &= len(table.clocks.earned) in (0, len(banks))
     return bool(table.terms.clock) and in_range and set(running) <= set(table.waiting_for)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from domain.spans import SECOND, Span, after, overlap
 
@@ -22,6 +23,10 @@ class ClockTerms(Struct, frozen=True):
         # A bank that an admin has raised past the cap gains nothing, but isn't cut back.
         return max(bank, min(self.cap * SECOND, bank + self.increment * SECOND))
 
+    def after_takeback(self, bank: int, earned: int) -> int:
+        """Undone turns give back what they `earned`, but that runs nobody out of time."""
+        return bank - earned if bank > earned else min(bank, self.initial * SECOND // 10)
+
     def on_return(self) -> int:
         """The bank of a player who takes their seat back, having used theirs up."""
         return min(self.cap * SECOND, max(self.increment * SECOND, self.initial * SECOND // 10))
@@ -35,6 +40,14 @@ class Clocks(Struct, frozen=True):
     running: tuple[int, ...] = ()
     since: int = 0
     paused: bool = False
+    earned: tuple[int, ...] = ()  # by seat, all the increments so far
+    stopped: tuple[int, ...] = ()  # the seats that were running when the game ended
+    stopped_at: int = 0
+
+    def stop(self, at: int) -> "Clocks":
+        return (
+            replace(self, running=(), stopped=self.running, stopped_at=at) if self.running else self
+        )
 
     def left(self, seat: int, now: int, rests: Sequence[Span]) -> int:
         spent = max(0, now - self.since) - overlap(rests, self.since, now)

@@ -71,9 +71,14 @@ class GameCancelled(Event, name="game_cancelled", version=1):
     pass
 
 
+class GameDeleted(Event, name="game_deleted", version=1):
+    """An imported game was deleted, and is shown to nobody."""
+
+
 class ClocksSet(Event, name="clocks_set", version=1):
     banks: tuple[int, ...]  # milliseconds, by seat
     running: tuple[int, ...]
+    earned: tuple[int, ...] = ()  # by seat, all the increments so far, for a takeback to undo
 
 
 class SeatTimedOut(Event, name="seat_timed_out", version=1):

@@ -34,7 +34,7 @@ class Note(NamedTuple):
 
 
 class Appraisal(NamedTuple):
-    """A move, weighed in the unit of the game's score."""
+    """A move, weighed in the unit of the game's score, or else in its `appraisal_unit`."""
 
     gain: float  # what it achieved
     loss: float  # how much better `better` looks; 0 if it was as good
@@ -64,6 +64,7 @@ class Game(Generic[State]):
     mid_turn: Callable[[State], bool]  # the seat to act has begun its turn, and has more to say
     notes: Callable[[Sequence[Entry]], Iterable[Note]]  # of one command
     tell: Callable[[Note, int, Json], Say]  # a note, the seat that acted, and the terrain
+    highlights: Sequence[str] = ()  # the kinds of note whose latest stay beside the board
     score_title: Say
     scores: Callable[[State], Sequence[int | None]]  # by seat, for the chart of a game
     endings: Mapping[str, Say]  # a result's reason, in words
@@ -81,6 +82,7 @@ class Game(Generic[State]):
     bots: Mapping[str, Bot[State]]
     side_of: Callable[[State, int], int] | None = None  # shared by the seats of a team
     appraise: Callable[[State, Command], Appraisal | None] | None = None  # for reviews
+    appraisal_unit: Say | None = None  # where that is not the score's
     solve: Callable[[State], list[Command] | None] | None = None  # a win, where there is a solo
 
     def ending(self, reason: str) -> Say:

@@ -6,7 +6,7 @@ from typing import Any
 
 from domain.catalogue import GAMES
 from domain.chance import Chance, RandomChance
-from domain.events import Event, Json
+from domain.events import Event, Json, plain
 from domain.shapes import load
 from domain.table import events as e
 from domain.table.state import Table
@@ -21,6 +21,13 @@ def agree_terms(game: str, options: Json, seats: int | None, **terms: Any) -> e.
     return checked(
         e.GameCreated(game, rules.revision, options, seats, rules.terrain(options), **terms)
     )
+
+
+def on_own_terrain(terms: e.GameCreated) -> bool:
+    """Whether its track or map is none of this server's, as in the fork of an imported game."""
+    rules = GAMES[terms.game]
+    known = all(terms.options.get(option) in names for option, names in rules.terrains.items())
+    return not known or plain(rules.terrain(terms.options)) != plain(terms.terrain)
 
 
 def checked(terms: e.GameCreated) -> e.GameCreated:
@@ -51,6 +58,8 @@ def add_bot(table: Table, level: str, chance: Chance) -> list[Event]:
 
 
 def leave(table: Table, player: str) -> list[Event]:
+    if player in table.invited:  # nobody else may take the seat, so the game can't start
+        return cancel(table)
     if not table.seats_of(player):
         raise Refusal("not_a_player", "You have no seat in this game.")
     cancelled = cancel(table)

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import astuple
 
-from domain.chance import Chance, DiceAhead
+from domain.chance import Chance, DiceAhead, NoChance
 from domain.events import Command, Event
 from domain.log import Cause, Entry, numbered
 from domain.table import events as e
 from domain.table import timing
 from domain.table.clock import RestsOf
-from domain.table.play import decide
+from domain.table.play import decide, require_in_play
 from domain.table.state import Table, replay
+from domain.words import Refusal
 
 
 class Sitting:
@@ -33,7 +34,7 @@ class Sitting:
             self.table = replay(None, self.entries)
 
     def give(self, command: Command, by: str | None = None, seat: int | None = None) -> None:
-        cause, events = Cause(command.as_json(), by, seat), list[Event]()
+        before, cause, events = self.table, Cause(command.as_json(), by, seat), list[Event]()
         try:
             for event in decide(self.table, seat, command, self.chance):
                 events.append(event)
@@ -43,17 +44,37 @@ class Sitting:
         if events:
             self.record(cause, events)
             ended_turn = type(events[0]) not in e.TABLE_EVENTS and not self.table.mid_turn
-            self.close(seat if ended_turn else None, events)
+            self.close(timing.Press(before, events, seat if ended_turn else None))
+
+    def give_all(self, commands: Sequence[Command], by: str, seat: int) -> None:
+        """Only the last may roll dice, or a refusal after it could throw a bad roll away."""
+        chance = self.chance
+        for number, command in enumerate(commands, start=1):
+            last = number == len(commands)
+            self.chance = chance if last else NoChance()
+            require_in_play(self.table, seat)
+            try:
+                self.give(command, by, seat)
+            except DiceAhead:
+                if last:
+                    raise
+                raise Refusal(
+                    "dice_ahead",
+                    "Command {number} rolls dice, so no other can be sent after it.",
+                    number=number,
+                ) from None
 
     def record(self, cause: Cause | None, events: Sequence[Event]) -> None:
         entries = numbered(cause, events, self.table.version, self.now)
         self.table = replay(self.table, entries)
         self.entries += entries
 
-    def close(self, ended_turn: int | None = None, events: Sequence[Event] = ()) -> None:
+    def close(self, press: timing.Press | None = None) -> None:
         """What follows any command: the result, or else the clocks."""
         table = self.table
         if table.status == "active" and (result := table.game.result(table.play)):
             self.record(None, [e.GameFinished(*astuple(result))])
-        elif clocks := timing.press(table, ended_turn, events, self.now, self.rests_of):
+        elif clocks := timing.clocks_after(
+            table, press or timing.Press(table), self.now, self.rests_of
+        ):
             self.record(None, [clocks])

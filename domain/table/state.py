@@ -36,11 +36,13 @@ class Rewind(NamedTuple):
 
     version: int
     play: Any
+    earned: tuple[int, ...]  # as the clocks had it
 
 
 class Takeback(NamedTuple):
     seat: int
     to: int
+    asked_at: int = 0  # a version
     agreed: tuple[int, ...] = ()
 
     def agreed_by(self, seat: int) -> "Takeback":
@@ -54,6 +56,7 @@ class Table(Struct, frozen=True):
     version: int
     created_at: int
     updated_at: int
+    creator: str | None  # of an imported game, who imported it
     status: Literal["open", "active", "finished", "cancelled"] = "open"
     result: Result | None = None
     finished_at: int | None = None
@@ -63,6 +66,8 @@ class Table(Struct, frozen=True):
     sealed: int = 0  # the version of the last roll or resignation, which no takeback crosses
     takeback: Takeback | None = None
     extended: int = 0  # the seconds that admins have added to every clock
+    timeouts: dict[int, int] = {}  # by seat, the version at which it last ran out of time
+    deleted: bool = False
 
     @property
     def rated(self) -> bool:
@@ -70,6 +75,12 @@ class Table(Struct, frozen=True):
         terms, people = self.terms, {seat.player for seat in self.seats}
         unusual = terms.hot_seat or terms.position or terms.imported or terms.forked_from
         return not unusual and None not in people and len(people) == len(self.seats) > 1
+
+    @property
+    def invited(self) -> list[str]:
+        """Those for whom a seat is kept, and who have not taken it."""
+        guests = self.terms.guests if self.status == "open" else None
+        return [player for player in guests or () if not self.seats_of(player)]
 
     @property
     def mid_turn(self) -> bool:
@@ -117,27 +128,31 @@ def _created(entry: Entry) -> Table:
     terms = entry.event
     assert isinstance(terms, e.GameCreated)
     play = GAMES[terms.game].initial(terms.options, terms.terrain)
-    return Table(terms, (Seat(),) * terms.seats, play, entry.version, entry.at, entry.at)
+    creator = entry.cause.by if entry.cause else None
+    return Table(terms, (Seat(),) * terms.seats, play, entry.version, entry.at, entry.at, creator)
 
 
 def _playing_on(table: Table, seat: int) -> Table:
     """It turns down any takeback. A new turn is also a place to which one can go back."""
     if table.mid_turn:
         return replace(table, takeback=None)
-    rewinds = table.rewinds | {seat: Rewind(table.version, table.play)}
+    rewinds = table.rewinds | {seat: Rewind(table.version, table.play, table.clocks.earned)}
     return replace(table, takeback=None, rewinds=rewinds, turns=table.turns + 1)
 
 
 def _at_the_table(table: Table, entry: Entry) -> Table:
     match event := entry.event:
-        case e.ClocksSet(banks, running):
-            return replace(table, clocks=Clocks(banks, running, entry.at, table.clocks.paused))
+        case e.ClocksSet(banks, running, earned):
+            clocks = Clocks(banks, running, entry.at, table.clocks.paused, earned)
+            return replace(table, clocks=clocks)
         case e.SeatTaken(seat, player):
             return _seat(table, seat, player=player)
         case e.SeatLeft(seat):
             return _seat(table, seat, player=None)
-        case e.BotSeated(seat, level) | e.SeatTimedOut(seat, level):
+        case e.BotSeated(seat, level):
             return _seat(table, seat, bot=level)
+        case e.SeatTimedOut(seat, level):
+            return _timed_out(_seat(table, seat, bot=level), seat, entry)
         case e.SeatReclaimed(seat):
             return _seat(table, seat, bot=None)
         case e.SeatsDrawn(order):
@@ -145,7 +160,10 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
         case e.GameStarted():
             return replace(table, status="active")
         case e.GameCancelled():
-            return replace(table, status="cancelled")
+            clocks = table.clocks.stop(entry.at)
+            return replace(table, status="cancelled", clocks=clocks, takeback=None)
+        case e.GameDeleted():
+            return replace(table, deleted=True)
         case e.SeatSubstituted(seat, player):
             return _seat(table, seat, player=player, bot=None)
         case e.ClocksExtended(seconds):
@@ -154,9 +172,10 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             paused = isinstance(event, e.ClocksPaused)
             return replace(table, clocks=replace(table.clocks, paused=paused))
         case e.SeatResigned(seat) | e.SeatForfeited(seat) | e.SeatDisqualified(seat):
-            return replace(_seat(table, seat, retired=True), sealed=entry.version, takeback=None)
+            table = replace(_seat(table, seat, retired=True), sealed=entry.version, takeback=None)
+            return _timed_out(table, seat, entry) if isinstance(event, e.SeatForfeited) else table
         case e.TakebackRequested(seat, to):
-            return replace(table, takeback=Takeback(seat, to))
+            return replace(table, takeback=Takeback(seat, to, entry.version))
         case e.TakebackAgreed(seat) if asked := table.takeback:
             return replace(table, takeback=asked.agreed_by(seat))
         case e.TakebackDeclined():
@@ -172,10 +191,14 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
                 play=table.game.evolve(table.play, event),
                 result=Result(places, winners, reason),
                 finished_at=table.finished_at or entry.at,  # a correction doesn't move it
-                clocks=replace(table.clocks, running=()),
+                clocks=table.clocks.stop(entry.at),
                 takeback=None,
             )
     return table
+
+
+def _timed_out(table: Table, seat: int, entry: Entry) -> Table:
+    return replace(table, timeouts=table.timeouts | {seat: entry.version})
 
 
 def _seat(table: Table, number: int, **changes: object) -> Table:

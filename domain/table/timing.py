@@ -1,6 +1,7 @@
 """Pressing the clock after a command, running out of time, and coming back."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from domain.events import Event
 from domain.spans import SECOND
@@ -21,28 +22,41 @@ def time_left(table: Table, now: int, rests_of: RestsOf) -> dict[int, int]:
     }
 
 
-def press(
-    table: Table, ended_turn: int | None, events: Sequence[Event], now: int, rests_of: RestsOf
-) -> e.ClocksSet | None:
+class Press(NamedTuple):
+    """What a command did, as far as the clocks care."""
+
+    before: Table
+    events: Sequence[Event] = ()
+    ended_turn: int | None = None  # the seat whose turn it ended
+
+
+def clocks_after(table: Table, press: Press, now: int, rests_of: RestsOf) -> e.ClocksSet | None:
     """The clocks after a command's events, if they are to change."""
     terms, clocks = table.terms.clock, table.clocks
     if not terms or table.status != "active":
         return None
     people = tuple(seat for seat in table.waiting_for if not table.bot_at(seat))
     running = () if clocks.paused else people
-    banks = dict(enumerate(clocks.banks or [terms.initial * SECOND] * len(table.seats)))
-    before = banks | time_left(table, now, rests_of)
-    banks = dict(before)
-    if ended_turn is not None and not table.bot_at(ended_turn):
-        banks[ended_turn] = terms.after_turn(banks[ended_turn])
-    for event in events:
-        if isinstance(event, e.SeatReclaimed | e.SeatSubstituted):
-            banks[event.seat] = max(banks[event.seat], terms.on_return())
-        if isinstance(event, e.ClocksExtended):
-            banks = {seat: bank + event.seconds * SECOND for seat, bank in banks.items()}
+    seats = range(len(table.seats))
+    stored = dict(enumerate(clocks.banks or [terms.initial * SECOND for _ in seats]))
+    before = list((stored | time_left(table, now, rests_of)).values())
+    banks, earned = list(before), list(clocks.earned or [0 for _ in seats])
+    if (seat := press.ended_turn) is not None and not table.bot_at(seat):
+        banks[seat] = terms.after_turn(before[seat])
+        earned[seat] += banks[seat] - before[seat]
+    for event in press.events:
+        match event:
+            case e.SeatReclaimed(seat) | e.SeatSubstituted(seat):
+                banks[seat] = max(banks[seat], terms.on_return())
+            case e.ClocksExtended(seconds):
+                banks = [bank + seconds * SECOND for bank in banks]
+            case e.TakenBack(seat):
+                then = press.before.rewinds[seat].earned or [0 for _ in seats]
+                banks = [terms.after_takeback(banks[n], earned[n] - then[n]) for n in seats]
+                earned = list(then)
     if clocks.banks and running == clocks.running and banks == before:
         return None
-    return e.ClocksSet(tuple(banks.values()), running)
+    return e.ClocksSet(tuple(banks), running, tuple(earned))
 
 
 def time_out(table: Table, seat: int) -> list[Event]:

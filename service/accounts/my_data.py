@@ -5,7 +5,7 @@ from collections.abc import Callable
 from domain.events import Json
 from domain.words import not_found
 from projections import listings
-from projections.board import seats_of
+from projections.board import is_theirs
 from service.accounts.players import Player
 from service.lanes import VIEWS
 from service.stream_names import id_of, only
@@ -33,13 +33,19 @@ def withdraw(velodrome: Velodrome, player: str) -> None:
     velodrome.desk.forget(player)
     for tournament in velodrome.desk.export(player):
         velodrome.flow.settle_tables(tournament)  # or a game yet to be made would seat them
-    for game in _boards(velodrome, player, listings.my_turn, listings.my_live):
-        velodrome.games.withdraw(game, player)
+    for game, board in _boards(
+        velodrome, player, listings.my_turn, listings.my_live, listings.my_calls
+    ).items():
+        if not board["imported"]:
+            velodrome.games.withdraw(game, player)
 
 
 def erase(velodrome: Velodrome, player: Player) -> None:
     """The account goes last, so that after a failure its owner can ask again."""
     withdraw(velodrome, player.id)
+    for game, board in games(velodrome, player.id).items():
+        if board["imported"]:
+            velodrome.records.delete(game, player.id)
     for keeper in velodrome.personal.values():
         keeper.forget(player.id)
     velodrome.players.erase(player)
@@ -54,4 +60,8 @@ def _boards(velodrome: Velodrome, player: str, *lists: Callable[[str], str]) -> 
     for name in (each(player) for each in lists):
         found += velodrome.reading.listed(name, store.views.size(name) + 1)
     boards = velodrome.reading.boards(list(dict.fromkeys(found)))
-    return {game: board for game, board in boards.items() if seats_of(board, player)}
+    return {
+        game: board
+        for game, board in boards.items()
+        if is_theirs(board, player) or player in board["invited"]
+    }

@@ -15,6 +15,7 @@ from service.accounts.recent_names import RecentNames
 from service.storage.data import Data
 
 NAMES = "names"
+ERASED = "erased"  # the ids of erased accounts, so that an old record can't bring a name back
 FIELD_PREFIX = "token:"
 BANNED = "banned"
 
@@ -35,6 +36,10 @@ class Profile(NamedTuple):
 
 def account_of(player: str) -> str:
     return f"player:{player}"
+
+
+def _guests_of(player: str) -> str:
+    return f"guests:{player}"
 
 
 def token_field(token: str) -> str:
@@ -60,9 +65,25 @@ class Players:
             raise Refusal("name_taken", "That name, or one that looks like it, is taken.")
         return player, self.issue_token(player.id)
 
-    def add_guest(self, guest: str, name: str) -> None:
-        """A player in an imported game: a name to show, with no token and no claim on the name."""
-        self._data.put(account_of(guest), {"name": name})
+    def add_guest(self, guest: str, name: str, was: str) -> None:
+        """A player in an imported game: a name to show, with no token and no claim on the name.
+
+        `was` is their id in the record. If that is a player here, erasing them erases this too.
+        """
+        known, original = self._data.get(account_of(was), "name", "guest_of")
+        original = original or was
+        if known:
+            self._data.put(_guests_of(original), {guest: ""})
+        self._data.put(account_of(guest), {"name": name, "guest_of": original})
+        # Checked last, in case they are being erased at this moment.
+        if self._data.get(ERASED, original)[0]:
+            self.forget_guests([guest])
+
+    def forget_guests(self, guests: Iterable[str]) -> None:
+        for guest in guests:
+            if original := self._data.get(account_of(guest), "guest_of")[0]:
+                self._data.drop(_guests_of(original), guest)
+            self._data.drop(account_of(guest), "name")
 
     def issue_token(self, player: str, name: str | None = None) -> str:
         """A token with no name is a sign-in. It starts with the id, which finds the account."""
@@ -103,6 +124,8 @@ class Players:
         return {player: name for player, name in zip(ids, found, strict=True) if name}
 
     def erase(self, player: Player) -> None:
+        self._data.put(ERASED, {player.id: "1"})
+        self.forget_guests(self._data.read(_guests_of(player.id)))
         self._data.release(NAMES, names.looks(player.name), player.id)
         self._data.erase(account_of(player.id))
         self.recent_names.clear()

@@ -2,16 +2,28 @@
 
 from flask import Response, jsonify
 from marshmallow import Schema, fields
+from msgspec import Raw
+from msgspec.json import encode
 
 from domain.events import Json
+from domain.record.file import RecordShape
 from domain.shapes import text
 from domain.words import Refusal, not_found
 from service.accounts import my_data, names, passwords, tokens
 from service.api.game_shapes import GameListShape
 from service.api.players import MeShape, SignedInShape
+from service.api.ratings import PlayerRatingsShape
 from service.api.routes import Routes
-from service.http.context import drop_cookie, keep_signed_in, player, token, velodrome
+from service.http.context import (
+    drop_cookie,
+    keep_signed_in,
+    player,
+    require_drawn_for,
+    token,
+    velodrome,
+)
 from service.showing.games import shown_games
+from service.showing.ratings import shown_ratings
 
 routes = Routes("account", "Passwords, sign-ins, tokens and my data")
 
@@ -57,7 +69,17 @@ class AccountShape(MeShape, TokenListShape):
     created_at = fields.DateTime(required=True)
 
 
-class MyDataShape(GameListShape):
+class ExportQueryShape(Schema):
+    player = text(metadata={"description": "Refuse, unless this is my id."})
+
+
+class MyDataShape(GameListShape, PlayerRatingsShape):
+    records = fields.Dict(
+        fields.String(),
+        fields.Nested(RecordShape),
+        required=True,
+        metadata={"description": "Every move, by game."},
+    )
     account = fields.Nested(AccountShape, required=True)
     personal = fields.Dict(required=True, metadata={"description": "Chat, drafts and so on."})
 
@@ -114,13 +136,18 @@ def revoke_token(token_id: str) -> None:
     mine.revoke(player().id, token_id)
 
 
-@routes.on("GET /me/export", MyDataShape)
-def export_my_data() -> Response:
+@routes.on("GET /me/export", MyDataShape, query=ExportQueryShape)
+def export_my_data(query: Json) -> Response:
     """Everything that is kept about me, as one file."""
     service, me = velodrome(), player()
+    require_drawn_for(query.get("player"), me)
+    games = my_data.games(service, me.id)
     response = jsonify(
         account=my_data.account(service, me),
-        games=shown_games(my_data.games(service, me.id)),
+        games=shown_games(games),
+        # Encoded one by one, since the objects take many times the memory.
+        records={game: Raw(encode(service.records.export(game, me.id, None))) for game in games},
+        ratings=shown_ratings(me.id, 0, 2**31),
         personal={name: keeper.export(me.id) for name, keeper in service.personal.items()},
     )
     response.headers["Content-Disposition"] = 'attachment; filename="velodrome-my-data.json"'

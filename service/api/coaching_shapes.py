@@ -21,7 +21,7 @@ class MarkedTurnShape(Schema):
     version = fields.Integer(required=True, metadata={"description": "As in the history."})
     before = fields.Integer(required=True, metadata={"description": "The version it was made at."})
     text = fields.String(required=True)
-    gain = fields.Float(required=True, metadata={"description": "In the unit of the score."})
+    gain = fields.Float(required=True, metadata={"description": "In the review's `unit`."})
     loss = fields.Float(required=True, metadata={"description": "Against `better`, estimated."})
     better = fields.Nested(AdviceShape, required=True)
 
@@ -33,6 +33,7 @@ class SeatReviewShape(Schema):
 
 
 class ReviewShape(Schema):
+    unit = fields.String(metadata={"description": "Of gains and losses, in words, once ready."})
     status = one_of(["pending", "ready"], required=True)
     seats = fields.List(fields.Nested(SeatReviewShape), required=True)
 
@@ -52,9 +53,16 @@ class SolutionShape(Schema):
     replay = fields.String(required=True)
 
 
+class AidsShape(Schema):
+    hints = fields.Integer(required=True)
+    takebacks = fields.Integer(required=True)
+    forks = fields.Integer(required=True, metadata={"description": "Made while it was running."})
+
+
 class DailyOutcomeShape(Schema):
     won = fields.Boolean(required=True)
     used = fields.Integer(required=True, metadata={"description": "Turns, without the set-up."})
+    aids = fields.Nested(AidsShape, required=True)
     solver = fields.Nested(SolutionShape, required=True)
     share = fields.String(required=True, metadata={"description": "A link that spoils nothing."})
 

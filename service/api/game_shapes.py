@@ -12,6 +12,7 @@ from projections.names import BOT_LEVELS
 from service.http.queries import LAST_VERSION, InviteShape, number
 
 YEAR = 366 * 86_400
+AWAITED = ("move", "takeback", "rematch", "reclaim")
 
 
 def by_game(component: str, **options: Any) -> fields.Dict:
@@ -84,6 +85,13 @@ class EventsQueryShape(InviteShape):
     limit = number(1, load_default=1000, metadata={"description": "A page holds 1000 at most."})
 
 
+class StreamQueryShape(EventsQueryShape):
+    extras = fields.Boolean(
+        load_default=False,
+        metadata={"description": "Also send named events, and `heartbeat` in place of comments."},
+    )
+
+
 class PersonShape(Schema):
     id = fields.String(required=True)
     name = fields.String(required=True)
@@ -118,6 +126,14 @@ class GameSummaryShape(Schema):
     clock = fields.Nested(ClockShape, required=True, allow_none=True)
     takeback = fields.Nested(TakebackShape, required=True, allow_none=True)
     imported = one_of(["verified", "unverified"], required=True, allow_none=True)
+    may_delete = fields.Boolean(required=True, metadata={"description": "I imported it."})
+    given_position = fields.Boolean(required=True)
+    invited = fields.List(
+        fields.String(), required=True, metadata={"description": "Players whose seats are kept."}
+    )
+    awaits = one_of(
+        AWAITED, required=True, allow_none=True, metadata={"description": "What it needs from me."}
+    )
     forked_from = fields.Dict(required=True, allow_none=True)
     tournament = fields.Dict(
         required=True, allow_none=True, metadata={"description": "`id`, `round`, `table`."}
@@ -196,6 +212,8 @@ class TurnShape(Schema):
     facts = fields.Dict(required=True)
     was = fields.String(metadata={"description": "The player then, if a substitute has the seat."})
     automatic = fields.Boolean(metadata={"description": "No person gave the command."})
+    stand_in = fields.Boolean(metadata={"description": "A bot moved for the seat's player."})
+    consequence = fields.Boolean(metadata={"description": "The move before it set it off."})
     undone = fields.Boolean(metadata={"description": "It was taken back."})
     text = fields.String(required=True)
 

@@ -45,6 +45,12 @@ def leave(game: str) -> Json:
     return shown_game(game, board_view(velodrome().games.leave(game, caller())))
 
 
+@routes.on("POST /games/<game>/decline", GameShape, idempotent=True)
+def decline(game: str) -> Json:
+    """Turn down the seat that is kept for me in a rematch, which cancels it."""
+    return shown_game(game, board_view(velodrome().games.decline(game, caller())))
+
+
 @routes.on("POST /games/<game>/cancel", GameShape, idempotent=True)
 def cancel(game: str) -> Json:
     """Cancel a game before the start. Only the creator can."""

@@ -1,12 +1,15 @@
 """Routes for holidays."""
 
-from marshmallow import Schema, fields
+from zoneinfo import ZoneInfo
+
+from marshmallow import Schema, ValidationError, fields, validates_schema
 
 from domain.events import Json
-from domain.rests import HOLIDAY_DAYS_A_YEAR
+from domain.rests import HOLIDAY_DAYS_A_YEAR, calendar_days, days_from
 from domain.shapes import whole
 from domain.timestamps import stored
 from service.api.game_shapes import moment
+from service.api.notices import known_zone
 from service.api.routes import Routes
 from service.http.context import player, velodrome
 
@@ -17,13 +20,25 @@ class NewHolidayShape(Schema):
     start = fields.AwareDateTime(
         load_default=None, metadata={"description": "Now, at the earliest."}
     )
+    first_day = fields.Date(
+        load_default=None, metadata={"description": "In place of `start`, for calendar days."}
+    )
+    time_zone = fields.String(
+        load_default="UTC", validate=known_zone, metadata={"description": "Of `first_day`."}
+    )
     days = whole(1, HOLIDAY_DAYS_A_YEAR, required=True)
+
+    @validates_schema
+    def _one_or_the_other(self, data: Json, **_: object) -> None:
+        if data["start"] and data["first_day"]:
+            raise ValidationError("Send either start or first_day.", "first_day")
 
 
 class HolidayShape(Schema):
     id = fields.String(required=True)
     start = moment(required=True)
     end = moment(required=True)
+    begun = fields.Boolean(required=True)
     over = fields.Boolean(required=True)
 
 
@@ -42,8 +57,12 @@ def show() -> Json:
 @routes.on("POST /me/holidays", HolidaysShape, status=201, body=NewHolidayShape)
 def book(body: Json) -> Json:
     """Book a holiday."""
-    start = body["start"] and stored(body["start"])
-    velodrome().timekeeping.book_holiday(player().id, start, body["days"])
+    now, days = velodrome().now(), body["days"]
+    if body["first_day"]:
+        wanted = calendar_days(body["first_day"], days, ZoneInfo(body["time_zone"]), now)
+    else:
+        wanted = days_from(body["start"] and stored(body["start"]), days, now)
+    velodrome().timekeeping.book_holiday(player().id, wanted)
     return velodrome().timekeeping.export(player().id)
 
 

@@ -5,11 +5,12 @@ from marshmallow import Schema, fields
 from domain.catalogue import GAMES
 from domain.events import Json
 from domain.shapes import one_of
-from service.api.game_shapes import GamePageShape, PersonShape, moment
+from service.api.game_shapes import AWAITED, GamePageShape, PersonShape, moment
 from service.api.routes import Routes
 from service.http.context import player as me
 from service.http.context import velodrome, viewer_id
 from service.http.queries import PageQueryShape
+from service.showing.games import awaiting_me
 from service.showing.lobby import shown_page, shown_profile
 
 routes = Routes("lobby", "Finding games and players")
@@ -26,9 +27,17 @@ class ProfileShape(PersonShape):
     created_at = moment(required=True)
 
 
+class CallShape(Schema):
+    game = fields.String(required=True)
+    awaits = one_of(AWAITED, required=True)
+
+
 class WaitingShape(Schema):
     count = fields.Integer(required=True, metadata={"description": f"{MOST_TURNS} at most."})
     games = fields.List(fields.String(), required=True)
+    calls = fields.List(
+        fields.Nested(CallShape), required=True, metadata={"description": "For other than a move."}
+    )
 
 
 @routes.on("GET /games", GamePageShape, query=LobbyQueryShape, public=True)
@@ -42,9 +51,13 @@ def lobby(query: Json) -> Json:
 
 @routes.on("GET /me/turns", WaitingShape)
 def my_turns() -> Json:
-    """The ids of the games that wait on me, the longest wait first. Cheap enough to poll."""
-    games = velodrome().reading.turns_of(me().id, MOST_TURNS)
-    return {"count": len(games), "games": games}
+    """The ids of the games that wait on me, the nearest deadline first, then the longest wait."""
+    found = awaiting_me(me().id, MOST_TURNS)
+    games = [game["id"] for game in found if game["your_turn"]]
+    calls = [
+        {"game": each["id"], "awaits": each["awaits"]} for each in found if not each["your_turn"]
+    ]
+    return {"count": len(games), "games": games, "calls": calls}
 
 
 @routes.on("GET /players/<player>", ProfileShape, public=True)

@@ -20,7 +20,7 @@ routes = Routes("notices", "Notices by mail and webhook")
 _ADDRESS = r"^[A-Za-z0-9_+'-]+(\.[A-Za-z0-9_+'-]+)*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+$"
 
 
-def _known_zone(name: str) -> None:
+def known_zone(name: str) -> None:
     if name not in time_zones():
         raise ValidationError(spoken(say("Give a time zone’s name, such as Asia/Tokyo.")))
 
@@ -40,7 +40,7 @@ class NoticeChangesShape(Schema):
     webhook_format = one_of(["json", *FORMATS])
     kinds = fields.Nested(KindsShape)
     language = one_of(LANGUAGES)
-    time_zone = fields.String(allow_none=True, validate=_known_zone)
+    time_zone = fields.String(allow_none=True, validate=known_zone)
 
 
 class NewNoticeSettingsShape(NoticeChangesShape):

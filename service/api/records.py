@@ -13,7 +13,7 @@ from projections.names import BOT_LEVELS
 from service.api.game_shapes import GameShape
 from service.api.routes import Routes
 from service.http.asked import asked
-from service.http.context import caller, velodrome, viewer_id
+from service.http.context import caller, player, velodrome, viewer_id
 from service.http.queries import LAST_VERSION, InviteShape
 from service.http.quotas import one_more_today, require_room
 from service.showing.games import shown_game
@@ -46,12 +46,19 @@ def export(query: Json, game: str) -> Response:
 
 @routes.on("POST /games/import", GameShape, status=201, idempotent=True, requestBody=_A_RECORD)
 def take_in() -> Json:
-    """Judge a record again, and keep it as a read-only, unrated game."""
+    """Judge a record again, and keep it as a read-only game that anyone with its id can watch."""
     file = asked().whole_body(LARGEST_RECORD)
     me = caller()
     with one_more_today(me, "game"):
         game, table = velodrome().records.take_in(me, file)
     return shown_game(game, board_view(table))
+
+
+@routes.on("DELETE /games/<game>", None, status=204)
+def delete_import(game: str) -> None:
+    """Delete a game that I imported."""
+    velodrome().games.load(game, player().id)
+    velodrome().records.delete(game, player().id)
 
 
 @routes.on("POST /games/<game>/fork", GameShape, status=201, body=ForkShape, idempotent=True)
@@ -60,4 +67,7 @@ def fork(body: Json, game: str) -> Json:
     me = caller()
     require_room(me)
     new, table = velodrome().records.fork(game, me, **body)
+    velodrome().aids.note(
+        velodrome().games.load(game, me.player, body["invite"]), me.player, "forks", new
+    )
     return shown_game(new, board_view(table))

@@ -10,7 +10,7 @@ from projections.board import seats_of
 from projections.history import since_last_turn
 from projections.log import entry_json
 from service.api import game_shapes as shapes
-from service.api.event_stream import event_stream
+from service.api.event_stream import event, event_stream, named_event, resumed, server_sent
 from service.api.game_shapes import EventsQueryShape
 from service.api.routes import Routes
 from service.aside import aside
@@ -36,11 +36,19 @@ def events(query: Json, game: str) -> Json:
     return {"events": [entry_json(entry) for entry in entries]}
 
 
-@routes.on("GET /games/<game>/stream", "text/event-stream", query=EventsQueryShape, public=True)
+@routes.on(
+    "GET /games/<game>/stream", "text/event-stream", query=shapes.StreamQueryShape, public=True
+)
 def stream(query: Json, game: str) -> Response:
     """Server-sent events, from after `Last-Event-ID`, or else from after `after`."""
     velodrome().reading.board(game, viewer_id(), query["invite"])
-    return event_stream(game_stream(game), query["after"], entry_json)
+    if not query["extras"]:
+        return event_stream(game_stream(game), query["after"], entry_json)
+    return server_sent(
+        b"".join(event(entry.version, entry_json(entry)) for entry in entries)
+        + b"".join(named_event(*each) for each in extras.items())
+        for entries, extras in velodrome().feed.follow(game, resumed(query["after"]), viewer_id())
+    )
 
 
 @routes.on(

@@ -13,7 +13,7 @@ from domain.catalogue import GAMES
 from domain.chance import RandomChance
 from domain.log import Entry
 from domain.table import commands as c
-from domain.table.events import GameCreated
+from domain.table.events import GameCreated, TakenBack
 from domain.table.fork import fork
 from domain.table.seating import agree_terms
 from domain.table.sitting import Sitting
@@ -62,6 +62,16 @@ class Daily(NamedTuple):
         table = self.velodrome.games.tables.load(game_stream(game)).state
         moves = standing_moves(self._entries(game, table))
         return sum(table.game.scores(move.before.play)[0] is not None for move in moves)
+
+    def aids(self, player: str) -> dict[str, int]:
+        """How much help the player's attempt had, of each kind."""
+        game = self.attempt_of(player)
+        table = self.velodrome.games.tables.load(game_stream(game)).state
+        takebacks = sum(isinstance(each.event, TakenBack) for each in self._entries(game, table))
+        noted = {
+            kind: self.velodrome.aids.count(table, player, kind) for kind in ("hints", "forks")
+        }
+        return noted | {"takebacks": takebacks}
 
     def _deal(self) -> Table:
         terms = agree_terms(self.game, {"mode": "solo"}, 1, visibility="private", daily=self.date)

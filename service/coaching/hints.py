@@ -34,6 +34,7 @@ def hint(velodrome: Velodrome, game: str, player: str) -> Hint:
         chosen = aside(lambda: table.game.bots["hard"](table.play, Random()))
         command = (chosen or Resign()).as_json()
         cache.put(name, command, KEEP_SECONDS)
+    velodrome.aids.note(table, player, "hints", str(table.version))
     return Hint(table, seat, command)
 
 

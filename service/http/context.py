@@ -57,7 +57,14 @@ def viewer() -> Player | None:
         this.token_checked = True
     if not this.holder and "Authorization" in this.headers:
         raise Refusal("unauthenticated", "This token is unknown or has been revoked.")
+    require_drawn_for(this.environ.get("HTTP_X_DRAWN_FOR"), this.holder)
     return this.holder
+
+
+def require_drawn_for(drawn_for: str | None, holder: Player | None) -> None:
+    """A page names the player that it was drawn for, since another tab may change the cookie."""
+    if drawn_for not in (None, holder.id if holder else "nobody"):
+        raise Refusal("player_changed", "You have signed in or out since this page was opened.")
 
 
 def viewer_id() -> str | None:
@@ -89,6 +96,7 @@ def keep_signed_in(sign_in: Callable[[], tuple[Player, str]]) -> Json:
     from_a_page = CSRF_HEADER in request.headers
     if from_a_page:
         _check_csrf()  # first, or an expired page would use up a name or a reset link
+        viewer()  # refuses a page that knows nothing of the account that this would replace
     who, new_token = sign_in()
     if from_a_page:
         session["token"] = new_token

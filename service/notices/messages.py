@@ -32,6 +32,12 @@ ERRANDS = {
 }
 
 
+_AFTER_A_TIMEOUT = {
+    "bot": say("A bot plays for you until you take your seat back."),
+    "forfeit": say("You have forfeited."),
+}
+
+
 def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Say, Say]:
     """A subject, and a text that makes sense without it."""
     game = table.game.title
@@ -39,9 +45,17 @@ def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Say, Say]
         "game_started": say("Your game of {game} has started.", game=game),
         "your_turn": say("It’s your turn in {game}.", game=game),
         "time_low": say("Your time is running out in {game}.", game=game),
+        "timed_out": say("Your time ran out in {game}.", game=game),
+        "takeback": say("A takeback in {game} needs your answer.", game=game),
+        "rematch": say("A rematch of {game} awaits you.", game=game),
         "game_over": say("Your game of {game} is over.", game=game),
     }[kind]
-    more = [say("At the table: {names}.", names=[Who(n) for n in range(len(table.seats))])]
+    seated = [Who(n) for n, seat in enumerate(table.seats) if not seat.free]
+    more = [say("At the table: {names}.", names=seated)]
+    if kind == "timed_out" and table.terms.clock:
+        more.insert(0, _AFTER_A_TIMEOUT[table.terms.clock.on_timeout])
+    if table.status == "cancelled":
+        more.append(say("An admin called it off."))
     if table.result and table.result.winners:
         more.append(say("First place: {names}.", names=[Who(n) for n in table.result.winners]))
     if deadline:

@@ -9,8 +9,10 @@ from domain.events import Json
 from domain.spans import DAY
 from domain.timestamps import written
 from domain.words import Refusal, invalid
+from projections import listings
 from projections.language import speak
 from service.accounts.players import Players
+from service.lanes import NOTICES, VIEWS
 from service.notices.attempt import Failure
 from service.notices.destinations import check_url
 from service.notices.occasions import KINDS, RESULT_IS_NEWS
@@ -18,8 +20,10 @@ from service.notices.preferences import CHANNELS, Outcome, Preferences
 from service.seal import Seal
 from service.settings import Settings
 from service.storage.store import Store
+from service.stream_names import only
 
 A_DAY = {"verify": 3, "reset": 5, "test": 20}
+MOST_CAUGHT_UP = 2000
 REMEMBERED = 180 * DAY  # for a game that never ends
 RETRY_GRACE = 60_000  # a retry that is later than this was dropped, its notice being out of date
 
@@ -40,7 +44,7 @@ class Notices:
         self, store: Store, players: Players, settings: Settings, seal: Seal, now: Callable[[], int]
     ) -> None:
         self._data, self._players, self._settings = store.data, players, settings
-        self._seal, self._now = seal, now
+        self._store, self._seal, self._now = store, seal, now
         self.outbox = store.outbox
 
     def preferences(self, player: str) -> Preferences:
@@ -74,6 +78,12 @@ class Notices:
                 self._allow_verification(player, changes["mail"])
             changes |= {"verified": None, "last_mail": None}
         self._data.put(_record(player), _encoded(changes))
+        # A new address has been told nothing yet.
+        for channel in (
+            name for name, new in zip(CHANNELS, (new_mail, new_url), strict=True) if new
+        ):
+            self._data.erase(box_of(player, channel))
+        self._catch_up(player)
         if not self._players.names([player]):  # erased while the URL was looked up
             self.forget(player)
         elif new_mail and changes["mail"]:
@@ -92,6 +102,7 @@ class Notices:
     def verify(self, token: str) -> None:
         player, address = self._holder("verify", token)
         self._data.update(_record(player), _encoded({"verified": address}))
+        self._catch_up(player)
 
     def unsubscribe(self, token: str) -> None:
         player, _ = self._holder("unsubscribe", token)
@@ -148,6 +159,15 @@ class Notices:
     def forget(self, player: str) -> None:
         for name in (_record(player), *(box_of(player, channel) for channel in CHANNELS)):
             self._data.erase(name)
+
+    def _catch_up(self, player: str) -> None:
+        """Have a worker look at the games that were waiting before the player could be told."""
+        if self.channels(self.preferences(player)):
+            lists = listings.my_turn(player), listings.my_calls(player)
+            # The lists lag, and a game that they lack is still marked for its views.
+            behind = only("game", self._store.marks.marked(VIEWS))
+            games = {*behind, *self._store.views.lowest(lists, MOST_CAUGHT_UP)}
+            self._store.marks.mark(NOTICES, games, self._now())
 
     def _read(self, player: str) -> Json:
         stored = self._data.read(_record(player))

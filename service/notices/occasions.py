@@ -4,20 +4,43 @@ from collections.abc import Mapping
 
 from domain.spans import DAY
 from domain.table.state import Table
+from domain.table.takeback import yet_to_agree
 from service.lanes import SOONEST_AGAIN
 
-KINDS = ("game_started", "your_turn", "time_low", "game_over")
+KINDS = ("game_started", "your_turn", "time_low", "timed_out", "takeback", "rematch", "game_over")
 RESULT_IS_NEWS = 3 * DAY
+
+
+def worth_telling(table: Table) -> bool:
+    """Somebody who plays alone, with no clock, needs no notices."""
+    people = {seat.player for seat in table.seats if seat.player}
+    begun = table.status != "open" and (len(people) > 1 or table.terms.clock is not None)
+    return not table.terms.imported and (begun or bool(table.invited))
 
 
 def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> dict[str, int]:
     """The kinds of notice that hold, each with its turn. `left` is the running clocks, by seat."""
+    if not worth_telling(table):
+        return {}
+    if player in table.invited:
+        return {"rematch": 0}
+    if not table.seats_of(player) or table.status == "open":
+        return {}
+    if table.status == "cancelled":  # only an admin cancels a game that has begun
+        recent = table.terms.tournament and now - table.updated_at < RESULT_IS_NEWS
+        return {"game_over": 0} if recent else {}
     if table.finished_at is not None:
         return {"game_over": 0} if now - table.finished_at < RESULT_IS_NEWS else {}
     found: dict[str, int] = {}
     seats = [seat for seat in table.seats_of(player) if not table.bot_at(seat)]
     if seats and not any(seat in table.rewinds for seat in seats):
         found["game_started"] = 0
+    asked = table.takeback
+    for seat in table.seats_of(player):
+        if seat in table.timeouts and table.bot_at(seat):
+            found["timed_out"] = table.timeouts[seat]
+        if asked and seat in yet_to_agree(table, asked):
+            found["takeback"] = asked.asked_at
     turn = table.turns + (not table.mid_turn)  # a turn is counted at its first command
     for seat in waited_seats(table, player):
         if not table.mid_turn:

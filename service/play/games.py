@@ -10,7 +10,7 @@ from domain.log import Entry
 from domain.table import commands as c
 from domain.table.clock import RestsOf
 from domain.table.events import GameCreated
-from domain.table.play import acting_seat, as_if_waiting_for, require_in_play
+from domain.table.play import acting_seat, as_if_waiting_for
 from domain.table.sitting import Sitting
 from domain.table.state import Table
 from domain.words import Refusal, invalid, not_found, say
@@ -54,6 +54,14 @@ class Games:
     def leave(self, game: str, caller: Caller) -> Table:
         return self.sit(game, caller, lambda s: s.give(c.Leave(caller.player), caller.player))
 
+    def decline(self, game: str, caller: Caller) -> Table:
+        def act(sitting: Sitting) -> None:
+            if caller.player not in sitting.table.invited:
+                raise Refusal("not_a_player", "No seat is kept for you in this game.")
+            sitting.give(c.Leave(caller.player), caller.player)
+
+        return self.sit(game, caller, act)
+
     def add_bot(self, game: str, caller: Caller, level: str) -> Table:
         return self._as_host(game, caller, c.AddBot(level))
 
@@ -77,6 +85,8 @@ class Games:
         """Take a player out of a game, whatever stage it is at."""
 
         def act(sitting: Sitting) -> None:
+            if player in sitting.table.invited:
+                sitting.give(c.Leave(player), player)
             for seat in sitting.table.seats_of(player):
                 if sitting.table.status == "open":
                     sitting.give(c.Leave(player), player)
@@ -129,16 +139,19 @@ class Games:
     def invite(self, game: str) -> str:
         return self._seal("invite", game)
 
-    def admit(self, game: str, visibility: str, seated: bool, invite: str | None) -> None:
+    def admit(self, game: str, visibility: str, belongs: bool, invite: str | None) -> None:
         if (
             visibility == "private"
-            and not seated
+            and not belongs
             and not self._seal.matches(invite, "invite", game)
         ):
             raise not_found()
 
     def _admit(self, game: str, table: Table, player: str | None, invite: str | None) -> None:
-        self.admit(game, table.terms.visibility, bool(table.seats_of(player)), invite)
+        if table.deleted:
+            raise not_found()
+        belongs = bool(table.seats_of(player)) or player in table.invited
+        self.admit(game, table.terms.visibility, belongs, invite)
 
     def _as_host(self, game: str, caller: Caller, command: Command) -> Table:
         def act(sitting: Sitting) -> None:
@@ -163,6 +176,4 @@ def _play(sitting: Sitting, player: str, request: Json) -> None:
         raise stale.with_facts(version=table.version)
     if table.seats[seat].absent and table.status == "active" and c.is_move(commands[0]):
         sitting.give(c.Reclaim(), player, seat)  # whoever moves is back
-    for command in commands:
-        require_in_play(sitting.table, seat)
-        sitting.give(command, player, seat)
+    sitting.give_all(commands, player, seat)

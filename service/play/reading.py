@@ -10,7 +10,7 @@ from domain.log import Entry
 from domain.table.state import Table
 from domain.words import not_found
 from projections import listings
-from projections.board import board_view, seats_of, waits_on
+from projections.board import awaits, board_view, is_theirs, on_public_record, seats_of
 from projections.timeline import Timeline
 from service.bookmarks import Bookmark, cut_page
 from service.play.games import Games
@@ -86,7 +86,7 @@ class Reading:
     def archive(self, search: Search, limit: int, after: Bookmark | None) -> Page:
         def belongs(board: Json) -> bool:
             seated = not search.player or bool(seats_of(board, search.player))
-            return seated and board["visibility"] == "public"
+            return seated and on_public_record(board)
 
         end = (search.until, "")
         before = min(end, after.on_list(game_stream)) if after else end
@@ -117,28 +117,24 @@ class Reading:
         if player != reader:
             return self.archive(Search(player), limit, after)
         name = listings.my_past(player)
-        return self.page(name, limit, after, lambda board: bool(seats_of(board, player)))
+        return self.page(name, limit, after, lambda board: is_theirs(board, player))
 
-    def turns_of(self, player: str, limit: int) -> list[str]:
-        """The games that wait on the player, longest first.
-
-        Every open tab asks this, so a board is read only where its view is behind.
-        """
-        streams = self._store.views.lowest(listings.my_turn(player), limit)
-        stored = dict(zip(map(id_of, streams), self._store.views.current(streams), strict=True))
-        moved = self.boards([game for game, view in stored.items() if view is None])
-        unmoved = [game for game, view in stored.items() if view is not None]
-        return unmoved + [game for game, board in moved.items() if waits_on(board, player)]
+    def awaiting(self, player: str, limit: int) -> dict[str, Json]:
+        """The games that need a move or an answer from the player, the longest wait first."""
+        lists = listings.my_turn(player), listings.my_calls(player)
+        streams = self._store.views.lowest(lists, limit)
+        boards = self.boards([id_of(stream) for stream in dict.fromkeys(streams)])
+        return {game: board for game, board in boards.items() if awaits(board, player)}
 
     def games_of(self, player: str, limit: int) -> dict[str, Json]:
         """Those that wait on the player, longest first; then other live ones; then past ones."""
         games = [
-            *map(id_of, self._store.views.lowest(listings.my_turn(player), limit)),
+            *map(id_of, self._store.views.lowest([listings.my_turn(player)], limit)),
             *self.listed(listings.my_live(player), limit),
             *self.listed(listings.my_past(player), limit),
         ]
         boards = self.boards(list(dict.fromkeys(games))[:limit])
-        return {game: board for game, board in boards.items() if seats_of(board, player)}
+        return {game: board for game, board in boards.items() if is_theirs(board, player)}
 
     def events(self, game: str, after: int, limit: int) -> list[Entry]:
         return self._store.streams.read(game_stream(game), after, limit)
@@ -158,7 +154,10 @@ class Reading:
         if not documents:
             raise not_found()
         board = documents[0]
-        self._games.admit(game, board["visibility"], bool(seats_of(board, player)), invite)
+        if board["deleted"]:
+            raise not_found()
+        belongs = bool(seats_of(board, player)) or player in board["invited"]
+        self._games.admit(game, board["visibility"], belongs, invite)
         return [board | {"terrain": self._terrain(game, board["terrain"])}, *documents[1:]]
 
     def _terrain(self, game: str, digest: str) -> Json:

@@ -1,13 +1,13 @@
 """Exporting, importing and forking games."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 import msgspec
 
 from domain.events import Json
-from domain.log import Entry
-from domain.record.fault import bad_file
+from domain.log import Cause, Entry, numbered
+from domain.record.fault import bad_file, uncaused
 from domain.record.file import Record
 from domain.table import commands as c
 from domain.table import events as e
@@ -25,7 +25,10 @@ from service.stream_names import game_stream
 
 
 class Records:
-    def __init__(self, streams: Streams, games: Games, players: Players) -> None:
+    def __init__(
+        self, streams: Streams, games: Games, players: Players, now: Callable[[], int]
+    ) -> None:
+        self._now = now
         self._streams, self._games, self._players = streams, games, players
 
     def export(self, game: str, player: str | None, invite: str | None) -> Json:
@@ -39,11 +42,30 @@ class Records:
         def decide() -> list[Entry]:
             record, verified = aside(lambda: open_record(file))
             entries, guests = _as_guests(record, game, verified)
-            for guest, name in guests.items():
-                self._players.add_guest(guest, name)
+            for guest in guests:
+                self._players.add_guest(*guest)
+            entries[0] = msgspec.structs.replace(
+                entries[0], cause=Cause({"type": "create"}, caller.player)
+            )
             return entries
 
         return game, self._games.tables.create(game_stream(game), decide, caller.receipt)
+
+    def delete(self, game: str, player: str | None) -> None:
+        """Delete an imported game, for its importer or, with no player, for the host."""
+        stream = game_stream(game)
+
+        def decide(table: Table) -> list[Entry]:
+            if not table.terms.imported or player not in (None, table.creator):
+                raise Refusal(
+                    "not_an_admin", "Only an imported game can be deleted, by whoever imported it."
+                )
+            # The names go first, so that a crash leaves a game that can be deleted again.
+            self._players.forget_guests(_ever_seated(self._streams.read(stream)))
+            events = [] if table.deleted else [e.GameDeleted()]
+            return numbered(Cause({"type": "delete"}, player), events, table.version, self._now())
+
+        self._games.tables.execute(stream, decide)
 
     def fork(
         self,
@@ -83,8 +105,13 @@ def _ever_seated(entries: Iterable[Entry]) -> set[str]:
     return {each.player for each in events if isinstance(each, e.SeatTaken | e.SeatSubstituted)}
 
 
-def _as_guests(record: Record, game: str, verified: bool) -> tuple[list[Entry], dict[str, str]]:
-    """Give the record's players new ids, which lead to their names and to no account here."""
+def _as_guests(
+    record: Record, game: str, verified: bool
+) -> tuple[list[Entry], list[tuple[str, str, str]]]:
+    """Give the record's players new ids, which lead to their names and to no account here.
+
+    Returns the entries, and each guest's id, name and id in the record.
+    """
     guests: dict[str, str] = {}
 
     def guest(player: object) -> str | None:
@@ -97,6 +124,8 @@ def _as_guests(record: Record, game: str, verified: bool) -> tuple[list[Entry], 
             event = replace(event, player=str(guest(event.player)))
         if isinstance(event, e.SeatSubstituted):
             event = replace(event, was=guest(event.was))
+        if isinstance(event, e.GameDeleted):
+            raise uncaused(entry.version)
         if isinstance(event, e.GameCreated):
             local: Json = {
                 "guests": None,
@@ -114,6 +143,8 @@ def _as_guests(record: Record, game: str, verified: bool) -> tuple[list[Entry], 
         entries.append(Entry(entry.version, entry.at, event, cause))
     try:
         known = sorted(_ever_seated(record.entries) & record.players.keys())[:50]
-        return entries, {guests[old]: names.tidy(record.players[old], "players") for old in known}
+        return entries, [
+            (guests[old], names.tidy(record.players[old], "players"), old) for old in known
+        ]
     except Refusal as refusal:
         raise bad_file(refusal.reason) from None

@@ -2,9 +2,11 @@
 
 from itertools import count
 
+from domain.events import Json
 from domain.table import commands as c
+from domain.table.events import GameCreated
 from domain.table.play import acting_seat
-from domain.table.seating import agree_terms
+from domain.table.seating import agree_terms, checked, on_own_terrain
 from domain.table.sitting import Sitting
 from domain.table.state import Table
 from domain.words import Refusal
@@ -19,19 +21,7 @@ def rematch(games: Games, seal: Seal, game: str, caller: Caller) -> tuple[str, T
     if old.status != "finished":
         raise Refusal("not_finished", "The game is not over yet.")
     again, _ = find_rematch(games, seal, game)
-    before = old.terms
-    terms = agree_terms(
-        before.game,
-        before.options,
-        before.seats,
-        host=caller.player,
-        hot_seat=before.hot_seat,
-        visibility=before.visibility,
-        shuffle_seats=not before.hot_seat,
-        position=before.position,
-        clock=before.clock,
-        guests=tuple(sorted({seat.player for seat in old.seats if seat.player})),
-    )
+    terms = _terms(game, old, caller.player)
 
     def seat_host_and_bots(sitting: Sitting) -> None:
         for seat in old.seats:
@@ -52,3 +42,30 @@ def find_rematch(games: Games, seal: Seal, game: str) -> tuple[str, Table | None
         if not table or table.status != "cancelled":
             break
     return again, table
+
+
+def rematch_state(games: Games, seal: Seal, game: str, player: str) -> str | None:
+    """Whether the player is "invited" to a rematch, or has "joined" it."""
+    if table := find_rematch(games, seal, game)[1]:
+        return "joined" if table.seats_of(player) else "invited"
+    return None
+
+
+def _terms(game: str, old: Table, host: str) -> GameCreated:
+    before = old.terms
+    same: Json = {
+        "host": host,
+        "hot_seat": before.hot_seat,
+        "visibility": before.visibility,
+        "shuffle_seats": not before.hot_seat,
+        "position": before.position,
+        "clock": before.clock,
+        "guests": tuple(sorted({seat.player for seat in old.seats if seat.player})),
+    }
+    if not (before.forked_from and on_own_terrain(before)):
+        return agree_terms(before.game, before.options, before.seats, **same)
+    # The board may be rigged, so this is a fork too, from before the start.
+    board = before.options, before.seats, before.terrain
+    return checked(
+        GameCreated(before.game, old.game.revision, *board, forked_from=(game, 1), **same)
+    )

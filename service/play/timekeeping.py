@@ -22,7 +22,7 @@ BEAT_SECONDS = 0.5
 LONGEST_SILENCE = 2000  # a longer gap between two beats was an outage
 
 
-def _holidays_of(player: str) -> str:
+def holidays_of(player: str) -> str:
     return f"holidays:{player}"
 
 
@@ -36,7 +36,7 @@ class Timekeeping:
     def rests_of(self, player: str | None) -> list[Span]:
         # The pulse is read first: by the time that it has moved on, the outage is in the stream.
         silence = self._silence()
-        holidays = self._spans(_holidays_of(player)) if player else ()
+        holidays = self._spans(holidays_of(player)) if player else ()
         return [*silence, *self._spans(OUTAGES), *holidays]
 
     def time_left(self, table: Table, at: int | None = None) -> dict[int, int]:
@@ -59,11 +59,10 @@ class Timekeeping:
                 self.beat()
             time.sleep(BEAT_SECONDS)
 
-    def book_holiday(self, player: str, start: int | None, days: int) -> None:
-        now = self._now()
+    def book_holiday(self, player: str, wanted: Span) -> None:
         self._record(
-            _holidays_of(player),
-            lambda taken: rests.book_holiday(taken, start, days, now),
+            holidays_of(player),
+            lambda taken: rests.book_holiday(taken, wanted),
             "book_holiday",
             player,
         )
@@ -71,19 +70,25 @@ class Timekeeping:
     def end_holiday(self, player: str, start: int) -> None:
         now = self._now()
         self._record(
-            _holidays_of(player),
+            holidays_of(player),
             lambda taken: rests.end_holiday(taken, start, now),
             "end_holiday",
             player,
         )
 
     def export(self, player: str) -> Json:
-        spans, now = sorted(self._spans(_holidays_of(player))), self._now()
+        spans, now = sorted(self._spans(holidays_of(player))), self._now()
         return {
             "days_a_year": rests.HOLIDAY_DAYS_A_YEAR,
             "days_left": round(rests.days_left(spans, rests.year_of(now)), 2),
             "holidays": [
-                {"id": str(start), "start": written(start), "end": written(end), "over": end <= now}
+                {
+                    "id": str(start),
+                    "start": written(start),
+                    "end": written(end),
+                    "begun": start <= now,
+                    "over": end <= now,
+                }
                 for start, end in spans
             ],
         }

@@ -2,6 +2,7 @@
 
 from urllib.parse import urlencode
 
+from domain.catalogue import GAMES
 from domain.events import Json
 from domain.table.state import Table
 from domain.words import not_found
@@ -11,7 +12,7 @@ from projections.review import headline, suppose
 from service.coaching import reviews
 from service.coaching.daily import Daily
 from service.coaching.hints import hint
-from service.http.context import language, player, public_url, velodrome, viewer_id
+from service.http.context import language, player, public_url, spoken, velodrome, viewer_id
 from service.showing.games import names_at, shown_game, told
 from service.stream_names import game_stream
 
@@ -30,6 +31,10 @@ def shown_review(game: str, invite: str | None) -> Json:
     board = velodrome().reading.board(game, viewer_id(), invite)
     seats, names = reviews.ask(velodrome(), game, board), names_at([board])
 
+    if seats is None:
+        return {"status": "pending", "seats": []}
+    rules = GAMES[board["game"]]
+
     def shown(turn: Json) -> Json:
         played, better = told(board, [turn["line"], turn["better_line"]], names)
         return {
@@ -39,10 +44,11 @@ def shown_review(game: str, invite: str | None) -> Json:
         }
 
     return {
-        "status": "pending" if seats is None else "ready",
+        "unit": spoken(rules.appraisal_unit or rules.score_title),
+        "status": "ready",
         "seats": [
             {"seat": seat} | {kind: turn and shown(turn) for kind, turn in marks.items()}
-            for seat, marks in enumerate(seats or [])
+            for seat, marks in enumerate(seats)
         ],
     }
 
@@ -69,6 +75,7 @@ def shown_daily(daily: Daily) -> Json:
         outcome = {
             "won": bool(table.result.winners),
             "used": daily.used(attempt),
+            "aids": daily.aids(me),
             "solver": {
                 "used": daily.used(daily.solution),
                 "id": daily.solution,

@@ -10,10 +10,9 @@ from domain.table.state import Table
 from domain.timestamps import written
 from domain.words import Refusal
 from projections import history
-from projections.board import board_view, seats_of, waits_on
+from projections.board import awaits, board_view, seats_of, waits_on
 from projections.clocks import clock_now
-from projections.language import speak
-from projections.names import ERASED, names_then, seat_names
+from projections.names import ERASED, seat_names
 from service.http.context import language, spoken, velodrome, viewer_id
 
 
@@ -43,8 +42,10 @@ def shown_games(boards: Mapping[str, Json]) -> list[Json]:
 
 
 def _shown(game: str, board: Json, names: Mapping[str, str], rests_of: RestsOf) -> Json:
-    shown = {"id": game, **board, "your_turn": waits_on(board, viewer_id())}
-    del shown["terrain"]
+    shown = {"id": game, **board, "awaits": awaits(board, viewer_id())}
+    shown["your_turn"] = waits_on(board, viewer_id())
+    shown["may_delete"] = bool(board["importer"]) and board["importer"] == viewer_id()
+    del shown["terrain"], shown["deleted"], shown["importer"]
     shown["seats"] = [seat | {"player": person(seat["player"], names)} for seat in board["seats"]]
     shown["clock"] = board["clock"] and clock_now(board, velodrome().now(), rests_of)
     for moment in ("created_at", "updated_at", "finished_at"):
@@ -59,15 +60,30 @@ def my_games(player: str, limit: int) -> list[Json]:
     return sorted(games, key=lambda game: not game["your_turn"])  # the lists may lag a moment
 
 
+def awaiting_me(player: str, limit: int) -> list[Json]:
+    """The nearest deadline first, and then the longest wait."""
+
+    def urgency(game: Json) -> tuple[bool, str]:
+        seats = [seat["player"] and seat["player"]["id"] for seat in game["seats"]]
+        deadlines = zip(seats, game["clock"]["deadlines"], strict=True) if game["clock"] else ()
+        nearest = min((at for who, at in deadlines if at and who == player), default="")
+        return not nearest, nearest
+
+    return sorted(shown_games(velodrome().reading.awaiting(player, limit)), key=urgency)
+
+
 def told(board: Json, lines: Sequence[Json], names: Mapping[str, str] | None = None) -> list[Json]:
     tongue = language()
     called = seat_names(board, names_at([board]) if names is None else names, tongue)
     replaced = velodrome().players.names(line.get("was") for line in lines)
-
-    def text(line: Json) -> str:
-        return speak(history.tell(line, board), tongue, names_then(line, called, replaced, tongue))
-
-    return [line | {"at": written(line["at"]), "text": text(line)} for line in lines]
+    return [
+        line
+        | {
+            "at": written(line["at"]),
+            "text": history.in_words(line, board, called, replaced, tongue),
+        }
+        for line in lines
+    ]
 
 
 def outcome_of(sitting: Sitting) -> list[str]:

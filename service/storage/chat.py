@@ -59,7 +59,7 @@ class Pace(NamedTuple):
     burst: int
 
 
-def _name(game: str) -> str:
+def chat_of(game: str) -> str:
     return f"chat:{game}"
 
 
@@ -73,7 +73,7 @@ class Chats:
         """("stored", id, time), ("early", 0, when it is allowed), "full" or "reused"."""
         about = message.player, msgspec.json.encode(message), *(receipt or ("", "")), message.at
         outcome, number, at = self._redis.eval(
-            _ADD, 1, keys.data(_name(game)), keys.CHANNEL, _name(game), *about, *allowance
+            _ADD, 1, keys.data(chat_of(game)), keys.CHANNEL, chat_of(game), *about, *allowance
         )
         return outcome.decode(), number, at
 
@@ -82,13 +82,13 @@ class Chats:
         end = self._counter(game, "last") + 1
         end = min(end, before or end)
         ids = range(max(1, end - limit), end)
-        found = self._data.get(_name(game), *(f"message:{n}" for n in ids)) if ids else []
+        found = self._data.get(chat_of(game), *(f"message:{n}" for n in ids)) if ids else []
         return {n: _read(each) for n, each in zip(ids, found, strict=True) if each}, ids.start
 
     def written_by(self, game: str, player: str) -> dict[int, Message]:
         messages = {
             int(field.removeprefix("message:")): _read(value)
-            for field, value in self._data.read(_name(game)).items()
+            for field, value in self._data.read(chat_of(game)).items()
             if field.startswith("message:")
         }
         return {n: messages[n] for n in sorted(messages) if messages[n].player == player}
@@ -97,19 +97,22 @@ class Chats:
         return self._drop(game, f"message:{message}")
 
     def forget(self, game: str, player: str) -> None:
-        own = [field for field in self._data.read(_name(game)) if field.startswith(f"{player}:")]
+        own = [field for field in self._data.read(chat_of(game)) if field.startswith(f"{player}:")]
         self._drop(game, *own, *(f"message:{n}" for n in self.written_by(game, player)))
 
     def revisions(self, game: str) -> Iterator[int | None]:
         """A number that grows with every change. None is a heartbeat."""
-        for changed in self._signals.changes(_name(game)):
-            yield self._counter(game, "revision") if changed else None
+        for changed in self._signals.changes(chat_of(game)):
+            yield self.revision(game) if changed else None
+
+    def revision(self, game: str) -> int:
+        return self._counter(game, "revision")
 
     def _counter(self, game: str, field: str) -> int:
-        return int(self._data.get(_name(game), field)[0] or 0)
+        return int(self._data.get(chat_of(game), field)[0] or 0)
 
     def _drop(self, game: str, *fields: str) -> bool:
-        name = _name(game)
+        name = chat_of(game)
         return bool(self._redis.eval(_DROP, 1, keys.data(name), keys.CHANNEL, name, *fields))
 
 

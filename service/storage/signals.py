@@ -33,18 +33,20 @@ class Signals:
                     yield False
 
     @contextmanager
-    def watch(self, stream: str) -> Iterator[Event]:
+    def watch(self, *names: str) -> Iterator[Event]:
         moved = Event()
-        self._watchers.setdefault(stream, set()).add(moved)
+        for name in names:
+            self._watchers.setdefault(name, set()).add(moved)
         if not self._listener:
             self._listener = Thread(target=self._listen, daemon=True)
             self._listener.start()
         try:
             yield moved
         finally:
-            self._watchers[stream].discard(moved)
-            if not self._watchers[stream]:
-                del self._watchers[stream]
+            for name in names:
+                self._watchers[name].discard(moved)
+                if not self._watchers[name]:
+                    del self._watchers[name]
 
     def close(self) -> None:
         """Send the watchers home, so that the web server need not wait for them to shut down."""

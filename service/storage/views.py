@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 import msgspec
@@ -77,10 +77,10 @@ class ViewStore:
         found = ((int(rank), stream.decode()) for stream, rank in chain(*pipe.execute()))
         return sorted((each for each in found if not before or each < before), reverse=True)[:limit]
 
-    def lowest(self, name: str, limit: int) -> list[str]:
-        """The streams at the foot of a list, lowest first."""
+    def lowest(self, names: Sequence[str], limit: int) -> list[str]:
+        """The streams at the foot of some lists, lowest first."""
         pipe = self._redis.pipeline(transaction=False)
-        for tag in keys.TAGS:
+        for tag, name in product(keys.TAGS, names):
             pipe.zrange(keys.listing(tag, name), 0, limit - 1, withscores=True)
         found = sorted((rank, stream.decode()) for stream, rank in chain(*pipe.execute()))
         return [stream for _, stream in found[:limit]]

@@ -38,4 +38,6 @@ def reset(key: str) -> str | tuple[str, int]:
         owner = velodrome().sign_ins.resetting(key)
     except Refusal as refusal:
         return render_template("account/spent.html", reason=spoken(refusal.reason)), 410
-    return render_template("account/reset.html", owner=owner, key=key)
+    me = viewer()
+    guest = me and me.id != owner.id and not velodrome().sign_ins.has_password(me.id)
+    return render_template("account/reset.html", owner=owner, key=key, guest=guest)

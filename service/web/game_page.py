@@ -10,15 +10,16 @@ from domain.catalogue import GAMES
 from domain.events import Json
 from domain.table.play import as_if_waiting_for
 from projections.board import seats_of
-from projections.history import since_last_turn
+from projections.history import highlights, is_move, since_last_turn
 from projections.names import seat_names
 from service.http.context import language, player, public_url, velodrome, viewer_id
-from service.play.rematch import find_rematch
+from service.play.rematch import rematch_state
 from service.showing.games import names_at, shown_draft, shown_game, told
 
 pages = Blueprint("game", __name__)
 
 HISTORY_LINES = 60
+RECAP_LINES = 200
 
 
 @pages.get("/games/<game>")
@@ -47,11 +48,14 @@ def table_context(game_id: str) -> Json:
     seat = next(
         (n for n in board["waiting_for"] if n in mine and not board["seats"][n]["bot"]), None
     )
-    planning = playing and seat is None and "plan" in request.args
-    if planning:
+    # It stays a draft when my turn comes, or "Save draft" would become "Confirm" under the finger.
+    planning = playing and "plan" in request.args
+    if planning and seat is None:
         seat = mine[0]
         table = as_if_waiting_for(velodrome().games.load(game_id, me), seat)
         game["position"] = table.game.view(table.play)
+    news = _missed(history, seats)[-RECAP_LINES:] if playing else []
+    earlier = (line["version"] for line in history if news and line["version"] < news[0]["version"])
     link = public_url() + url_for("game.page", game=game_id, invite=game.get("invite"))
     return {
         "game": game,
@@ -60,15 +64,17 @@ def table_context(game_id: str) -> Json:
         "position": game["position"],
         "names": seat_names(board, players, language()),
         "history": told(board, history[-HISTORY_LINES:], players),
-        "news": told(board, _missed(history, seats)[-HISTORY_LINES:], players) if seats else [],
+        "highlights": told(board, highlights(history, GAMES[board["game"]].highlights), players),
+        "news": told(board, news, players),
+        "before_news": max(earlier, default=None),
         "mine": mine,
         "seated": bool(seats),
         "playing": playing,
         "seat": seat,
         "planning": planning,
         "draft": shown_draft(game_id, me) if me and playing else None,
-        "rematch": find_rematch(velodrome().games, velodrome().seal, game_id)[1]
-        if seats and game["result"]
+        "rematch": rematch_state(velodrome().games, velodrome().seal, game_id, me)
+        if me and seats and game["result"]
         else None,
         "invite": invite,
         "link": link,
@@ -77,9 +83,16 @@ def table_context(game_id: str) -> Json:
 
 
 def _missed(history: Sequence[Json], seats: Sequence[int]) -> list[Json]:
-    """What a player did themselves, such as asking for a takeback, is no news to them."""
-    lines = since_last_turn(history, seats)
-    return [line for line in lines if line["seat"] not in seats or "automatic" in line]
+    """The set-up is no news, nor is what a player did themselves, such as ask for a takeback."""
+    return [
+        line
+        for line in since_last_turn(history, seats)
+        if (line["seat"] is not None if is_move(line) else not _own_doing(line, seats))
+    ]
+
+
+def _own_doing(line: Json, seats: Sequence[int]) -> bool:
+    return line["seat"] in seats and line["kind"] not in ("seat_timed_out", "taken_back")
 
 
 def _only_this_machine(link: str) -> bool:

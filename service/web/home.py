@@ -11,7 +11,7 @@ from projections import pictures
 from projections.language import LANGUAGES
 from projections.samples import sample_board
 from service.http.context import language, viewer
-from service.showing.games import my_games
+from service.showing.games import awaiting_me, my_games
 
 pages = Blueprint("home", __name__)
 
@@ -19,11 +19,10 @@ pages = Blueprint("home", __name__)
 @pages.get("/")
 def home() -> str:
     me = viewer()
-    games = my_games(me.id, 40) if me else []
+    waiting, games = (awaiting_me(me.id, 200), my_games(me.id, 40)) if me else ([], [])
+    listed = {game["id"] for game in waiting}
     return render_template(
-        "home.html",
-        waiting=[game for game in games if game["your_turn"]],
-        others=[game for game in games if not game["your_turn"]],
+        "home.html", waiting=waiting, others=[game for game in games if game["id"] not in listed]
     )
 
 

@@ -13,6 +13,7 @@ from domain.shapes import text
 from projections import pictures
 from projections.board import board_view
 from projections.chart import draw_chart
+from projections.history import highlights
 from projections.names import seat_names
 from service.aside import aside
 from service.http.context import language, public_url, velodrome, viewer_id
@@ -30,7 +31,6 @@ from service.showing.lobby import shown_archive
 pages = Blueprint("replay_pages", __name__)
 
 MOST_FRAMES = 24
-RECENT_LINES = 25  # as much of the history as a game's panel looks at
 
 
 class FramesQueryShape(InviteShape):
@@ -103,9 +103,14 @@ def _frames(
     same = {"rules": GAMES[kind], "terrain": terrain, "names": seat_names(board, players, tongue)}
 
     def frame(moment: Json, picture: str) -> Json:
-        recent = [line for line in history if line["version"] <= moment["version"]][-RECENT_LINES:]
-        lines = told(board, recent, players)
-        then = same | {"game": moment, "position": moment["position"], "history": lines, "mine": []}
+        so_far = [line for line in history if line["version"] <= moment["version"]]
+        then = same | {
+            "game": moment,
+            "position": moment["position"],
+            "history": told(board, so_far[-1:], players),
+            "highlights": told(board, highlights(so_far, GAMES[kind].highlights), players),
+            "mine": [],
+        }
         return {
             "version": moment["version"],
             "position": moment["position"],

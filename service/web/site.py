@@ -5,7 +5,7 @@ from flask_wtf.csrf import generate_csrf
 from jinja2 import StrictUndefined
 
 from domain.catalogue import GAMES
-from domain.words import Say
+from domain.words import Refusal, Say
 from projections import pictures
 from projections.language import LANGUAGES, translate
 from projections.names import BOT_LEVELS
@@ -80,5 +80,5 @@ def _me() -> Player | None:
         return asked().holder
     try:
         return viewer()
-    except STORAGE_ERRORS:  # the page that says so must still render
+    except (Refusal, *STORAGE_ERRORS):  # the page that says so must still render
         return None

@@ -67,7 +67,7 @@ def test_a_move_shows_an_erased_name_no_more_or_for_a_second_on_another_process(
         ("/games/{id}/board.svg", 2),
         ("/games?status=active", 4),
         ("/me/games", 6),
-        ("/me/turns", 3),
+        ("/me/turns", 4),
         ("/archive", 8),  # one for each mode of each game, and three more
     ],
 )

@@ -68,9 +68,21 @@ class Client:
     def move(self, game):
         return ok(self.submit(game, self.legal_move(game)))
 
+    def says(self, game, kind):
+        """Give a command that has no fields."""
+        body = {"expected_version": self.read(game)["version"], "command": {"type": kind}}
+        return self.submit(game, body)
+
     def resign(self, game):
-        body = {"expected_version": self.read(game)["version"], "command": {"type": "resign"}}
-        return ok(self.submit(game, body))
+        return ok(self.says(game, "resign"))
+
+    def page(self, path):
+        """A page, as this player's browser would get it."""
+        browser = self.app.test_client()
+        if self.token:
+            signer = self.app.session_interface.get_signing_serializer(self.app)
+            browser.set_cookie("velodrome", signer.dumps({"token": self.token}))
+        return browser.get(path)
 
 
 def ok(response):

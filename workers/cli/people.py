@@ -104,6 +104,16 @@ def remove_message(velodrome: Velodrome, game: str, message: int) -> None:
     click.echo(f"Removed message {message}.")
 
 
+@click.command("delete-import")
+@click.argument("game")
+@options.on_the_store
+def delete_import(velodrome: Velodrome, game: str) -> None:
+    """Delete an imported game, and the names in it."""
+    _require_game(velodrome, game)
+    velodrome.records.delete(game, None)
+    click.echo(f"Deleted {game}.")
+
+
 def _called(velodrome: Velodrome, name: str) -> Player:
     if player := velodrome.players.find(name):
         return player
@@ -127,4 +137,5 @@ COMMANDS: list[click.Command] = [
     add_admin,
     messages,
     remove_message,
+    delete_import,
 ]

@@ -1,7 +1,6 @@
-// The chat under a game. It is read again whenever its own stream says that it changed.
+// The chat under a game. It is read again whenever the game's stream says that it changed.
 import { api } from "./api.js";
 import { byId, dataIn, fill, html, keepingFocus } from "./dom.js";
-import { follow } from "./live.js";
 import { showTimes } from "./times.js";
 
 const chat = byId("chat");
@@ -50,10 +49,10 @@ function show({ messages, muted }) {
 
 async function refresh() {
   const mine = ++asked;
-  const found = await api("GET", `${path}?${query}`).catch(() => null);
+  const found = await api("GET", `${path}?${query}`).catch((refusal) => refusal);
   if (mine !== asked) return;
-  if (found) show(found);
-  else setTimeout(refresh, 1500);
+  if (found.messages) show(found);
+  else if (found.code !== "player_changed") setTimeout(refresh, 1500);
 }
 
 /** People take and leave seats while the page is open. */
@@ -62,7 +61,8 @@ function seeWhoIsHere() {
   form.hidden = !people.has(me);
   if (people.size < 2 || !chat.hidden) return;
   chat.hidden = false;
-  follow(() => `/api/v1${path}/stream?${query}`, { moved: refresh });
+  document.addEventListener("said", refresh);
+  refresh();
 }
 
 form.addEventListener("sent", ({ detail }) => {

@@ -14,10 +14,15 @@ function valueOf(field) {
   if (field.type === "checkbox" && !field.hasAttribute("value")) return field.checked;
   if (["checkbox", "radio"].includes(field.type) && !field.checked) return undefined;
   if (field.value === "") return "empty" in field.dataset ? JSON.parse(field.dataset.empty) : undefined;
-  if (field.type === "date") return new Date(`${field.value}T00:00`).toISOString(); // the reader's midnight
   if (field.type === "number") return Number(field.value);
   if ("json" in field.dataset) return JSON.parse(field.value);
   return field.value;
+}
+
+function isEdited(field) {
+  if (field.type === "checkbox") return field.checked !== field.defaultChecked;
+  if (field.options) return [...field.options].some((option) => option.selected !== option.defaultSelected);
+  return field.value !== field.defaultValue;
 }
 
 function bodyOf(form, button) {
@@ -26,6 +31,8 @@ function bodyOf(form, button) {
   const body = JSON.parse(form.dataset.send ?? "{}");
   for (const field of form.elements) {
     if (!field.name || field.matches(":disabled") || (field.type === "submit" && field !== button)) continue;
+    // What was left alone is not sent, or saving would undo a change made in another tab.
+    if ("ifEdited" in field.dataset && !isEdited(field)) continue;
     let value = valueOf(field);
     if (value === undefined) continue;
     if (field.name.endsWith("[]")) (body[field.name.slice(0, -2)] ??= []).push(value);

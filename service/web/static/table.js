@@ -1,5 +1,5 @@
 // A game's page: keeps the table up to date, and lends the game's own script what it needs.
-import { api } from "./api.js";
+import { api, fetchPage } from "./api.js";
 import { byId, calm, dataIn, keepingFocus, keepingFolds } from "./dom.js";
 import { keepUp } from "./live.js";
 import { playNews } from "./news.js";
@@ -39,14 +39,17 @@ function mount(before) {
   if (byId("composer")) script.compose({ ...shown, ...table });
 }
 
+// Holidays and outages change a clock without moving the game.
+const times = (clock) => JSON.stringify([clock?.deadlines, clock?.away_until]);
+const clockDiffers = (clock) => times(clock) !== times(shown.game.clock);
+
 async function refresh() {
-  const response = await fetch(`/games/${id}/table?${invite}${shown.planning ? "&plan" : ""}`);
-  if (response.status === 404) return location.assign("/");
-  if (!response.ok) throw new Error(response.statusText);
+  const innerHTML = await fetchPage(`/games/${id}/table?${invite}${shown.planning ? "&plan" : ""}`);
   const root = byId("table");
-  const markup = Object.assign(root.cloneNode(), { innerHTML: await response.text() });
+  const markup = Object.assign(root.cloneNode(), { innerHTML });
   const fresh = JSON.parse(markup.querySelector("#table-data").textContent);
-  if (fresh.game.version <= shown.game.version) return;
+  const gap = fresh.game.version - shown.game.version;
+  if (gap < 0 || (gap === 0 && fresh.rematch === shown.rematch && !clockDiffers(fresh.game.clock))) return;
   const before = shown.game.position;
   // The turn may have been played from a hint, a draft or another tab. A plan outlives others' moves.
   if (!shown.planning && JSON.stringify(before) !== JSON.stringify(fresh.game.position)) script.forget();
@@ -64,6 +67,11 @@ const catchUp = keepUp({
   address: () => `/api/v1/games/${id}/stream?after=${shown.game.version}&${invite}`,
   shown: () => shown.game.version,
   refresh,
+  extras: {
+    clock: clockDiffers,
+    rematch: ({ state }) => state !== shown.rematch,
+    chat: () => void document.dispatchEvent(new Event("said")),
+  },
 });
 byId("table").addEventListener("sent", ({ detail }) => catchUp(detail.version ?? 0));
 mount();

@@ -13,11 +13,13 @@ export function watchTurns() {
   let timer;
   let asked = 0;
 
-  function show({ count, games }) {
-    document.title = (count ? `(${count}) ` : "") + title;
-    const next = games.find((game) => location.pathname !== `/games/${game}`);
-    button.hidden = !next;
-    if (next) button.href = `/games/${next}`;
+  function show({ games, calls }) {
+    const paths = [...games, ...calls.map(({ game }) => game)].map((game) => `/games/${game}`);
+    document.title = (paths.length ? `(${paths.length}) ` : "") + title;
+    // The one after this, so that pressing again and again goes round them all.
+    const next = paths[(paths.indexOf(location.pathname) + 1) % paths.length];
+    button.hidden = !next || next === location.pathname;
+    if (next) button.href = next;
   }
 
   async function refresh(pause = EVERY) {
@@ -28,13 +30,14 @@ export function watchTurns() {
       const turns = await api("GET", "/me/turns");
       if (mine === asked) show(turns);
     } catch (refusal) {
-      if (refusal.code !== "unauthenticated") return;
+      if (refusal.code !== "player_changed") return;
       clearTimeout(timer);
-      show({ count: 0, games: [] });
+      show({ games: [], calls: [] });
     }
   }
 
   document.addEventListener("moved", () => refresh(AFTER_A_MOVE));
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
+  addEventListener("focus", () => refresh());
   refresh(AFTER_A_MOVE);
 }

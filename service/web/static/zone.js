@@ -1,4 +1,4 @@
-// Offers the browser's time zone to a player who has not saved one.
-const field = document.querySelector("select[data-guess-zone]");
+// Gives the browser's time zone to the fields that ask for it, if the server knows that zone.
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-if (field && [...field.options].some((option) => option.value === zone)) field.value = zone;
+const known = [...document.querySelector("select[name=time_zone]").options].some(({ value }) => value === zone);
+if (known) for (const field of document.querySelectorAll("[data-guess-zone]")) field.value = zone;

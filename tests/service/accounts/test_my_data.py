@@ -1,7 +1,7 @@
 import zlib
 from contextlib import suppress
 
-from tests.support.client import ok, play
+from tests.support.client import ok, play, refusal
 from tests.support.remote import eventually
 
 
@@ -69,3 +69,13 @@ def test_an_erased_name_is_nowhere_and_the_games_replay(aiko, ben, redis, velodr
     eventually(lambda: redis.info()["aof_rewrites"] > rewrites)
     assert list(velodrome.projector.verify(lambda _: None)) == []
     assert ben.read(game, f"/positions/{game['version']}")["position"] == game["position"]
+
+
+def test_my_data_has_every_move_and_every_rating(aiko, ben, work):
+    game = ben.resign(play(aiko.open_game(ben, visibility="private"), aiko, ben, moves=4))
+    work()
+    mine = ok(aiko.get("/me/export"))
+    assert mine["records"] == {game["id"]: aiko.read(game, "/export")}
+    assert mine["ratings"] == ok(aiko.get(f"/players/{aiko.id}/ratings"))["ratings"]
+    assert mine["ratings"][0]["history"][0]["game_id"] == game["id"]
+    assert refusal(aiko.get(f"/me/export?player={ben.id}")) == (422, "player_changed")

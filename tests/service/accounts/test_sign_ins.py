@@ -114,3 +114,10 @@ def test_the_host_prints_a_reset_link(aiko, visitor, redis_url, velodrome, monke
     assert ok(reset(visitor, link))["id"] == aiko.id
     unknown = CliRunner().invoke(reset_password, ["Nobody", *flags])
     assert (unknown.exit_code, unknown.stderr) == (1, "Error: No player is called 'Nobody'.\n")
+
+
+def test_a_reset_link_warns_a_guest_whose_account_it_would_replace(velodrome, aiko, ben, sign_up):
+    link = velodrome.sign_ins.reset_path(aiko.id)
+    assert "signs it in as Aiko, and Ben is lost." in ben.page(link).text
+    for safe in (aiko, sign_up("Chie", password="correct horse")):
+        assert "is lost" not in safe.page(link).text

@@ -74,7 +74,7 @@ def test_an_imported_game_is_read_only_and_belongs_to_nobody(aiko, name, work):
     assert (game["position"], story(aiko, game)) == (original["position"], story(aiko, original))
     assert game["seats"][0]["player"]["name"] == "Aiko"
     assert aiko.id not in json.dumps([game, aiko.read(game, "/events")])
-    assert [each["id"] for each in ok(aiko.get("/me/games"))["games"]] == [original["id"]]
+    assert [each["id"] for each in ok(aiko.get("/me/games"))["games"]] == [original["id"], game["id"]]
     assert refusal(aiko.submit(game, aiko.legal_move(game))) == (422, "read_only")
 
 
@@ -188,3 +188,44 @@ def test_the_command_line_tells_a_record_and_refuses_a_bad_one(tmp_path):
     (tmp_path / "cut.json").write_bytes(RECORDS["spokes-eventful"].read_bytes()[:-40])
     refused = CliRunner().invoke(main, ["replay", str(tmp_path / "cut.json")])
     assert (refused.exit_code, "cut off" in refused.output) == (1, True)
+
+
+def imported_from(game, importer):
+    return ok(importer.post("/games/import", data=importer.get(f"/games/{game['id']}/export").data))
+
+
+def names_in(game, reader):
+    return [seat["player"]["name"] for seat in reader.read(game)["seats"]]
+
+
+def test_an_importer_alone_finds_and_deletes_an_import(aiko, ben, visitor, velodrome, work):
+    played = aiko.open_game(ben)
+    game = imported_from(played, ben)
+    work()
+    assert game["id"] in [each["id"] for each in ok(ben.get("/me/games"))["games"]]
+    assert (ben.read(game)["may_delete"], aiko.read(game)["may_delete"]) == (True, False)
+    assert "Anyone with its address can watch it." in ben.page(f"/games/{game['id']}/replay").text
+    for player, which in ((aiko, game), (aiko, played)):
+        assert refusal(player.delete(f"/games/{which['id']}")) == (403, "not_an_admin")
+
+    ok(ben.delete(f"/games/{game['id']}"))
+    for part in ("", "/events", "/export", "/choices", "/board.svg", "/timeline", "/chat"):
+        assert refusal(ben.get(f"/games/{game['id']}{part}")) == (404, "not_found")
+    assert [each["id"] for each in ok(ben.get("/me/games"))["games"]] == [played["id"]]
+    work()
+    assert list(velodrome.projector.verify(lambda _: None)) == []
+
+
+def test_erasing_an_account_takes_its_name_from_every_import_and_deletes_its_own(aiko, ben):
+    played = aiko.open_game(ben)
+    saved = ben.get(f"/games/{played['id']}/export").data
+    first, own = imported_from(played, ben), imported_from(played, aiko)
+    second = imported_from(first, ben)
+    saved_again = ben.get(f"/games/{second['id']}/export").data
+    assert names_in(second, ben) == ["Aiko", "Ben"]
+
+    ok(aiko.delete("/me"))
+    later = [ok(ben.post("/games/import", data=file)) for file in (saved, saved_again)]
+    for game in (first, second, *later):
+        assert names_in(game, ben) == ["Former player", "Ben"]
+    assert refusal(ben.get(f"/games/{own['id']}")) == (404, "not_found")

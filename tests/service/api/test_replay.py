@@ -204,10 +204,10 @@ def test_a_search_that_makes_no_sense_is_refused(query, visitor):
     assert refusal(visitor.get(f"/archive?{query}")) == (400, "invalid_request")
 
 
-def test_a_finished_game_is_on_few_lists_and_an_imported_one_on_none(aiko, ben, velodrome):
+def test_a_finished_game_is_on_few_lists_and_an_imported_one_on_its_importers(aiko, ben, velodrome):
     table = velodrome.reading.timeline(finished(aiko, ben)["id"]).table
 
     imported = type(table.terms)(**vars(table.terms) | {"imported": "verified"})
 
     assert len(listings(table)) == 1 + 2 * 2
-    assert listings(replace(table, terms=imported)) == {}
+    assert listings(replace(table, terms=imported)).keys() == {f"player:{table.creator}:past"}

@@ -16,11 +16,6 @@ def game(request, three):
     return three[0].open_game(*three[1:], game=request.param, visibility="private")
 
 
-def says(player, game, kind):
-    body = {"expected_version": player.read(game)["version"], "command": {"type": kind}}
-    return player.submit(game, body)
-
-
 def test_a_guest_leaves_and_only_the_host_cancels(aiko, ben):
     path = f"/games/{aiko.open_game(ben, seats=3)['id']}"
     assert refusal(ben.post(f"{path}/cancel")) == (403, "not_an_admin")
@@ -49,11 +44,11 @@ def test_a_takeback_needs_everybody_and_deletes_nothing(game, three):
     mover = to_move(game, *three)
     one, other = (player for player in three if player != mover)
     moved = mover.move(game)
-    ok(says(mover, game, "request_takeback"))
-    assert refusal(says(mover, game, "agree_takeback")) == (422, "already_agreed")
-    assert ok(says(one, game, "agree_takeback"))["position"] == moved["position"]
+    ok(mover.says(game, "request_takeback"))
+    assert refusal(mover.says(game, "agree_takeback")) == (422, "already_agreed")
+    assert ok(one.says(game, "agree_takeback"))["position"] == moved["position"]
 
-    back = ok(says(other, game, "agree_takeback"))
+    back = ok(other.says(game, "agree_takeback"))
 
     assert (back["position"], back["waiting_for"]) == (game["position"], game["waiting_for"])
     assert mover.read(game, f"/positions/{moved['version']}")["position"] == moved["position"]
@@ -67,9 +62,9 @@ def test_a_takeback_lapses(game, three, answer):
     mover = to_move(game, *three)
     other = next(player for player in three if player != mover)
     moved = mover.move(game)
-    ok(says(mover, game, "request_takeback"))
-    ok(says(other, game, "decline_takeback")) if answer == "refusing" else play(moved, *three)
-    assert refusal(says(other, game, "agree_takeback")) == (422, "no_takeback")
+    ok(mover.says(game, "request_takeback"))
+    ok(other.says(game, "decline_takeback")) if answer == "refusing" else play(moved, *three)
+    assert refusal(other.says(game, "agree_takeback")) == (422, "no_takeback")
 
 
 def test_no_takeback_crosses_a_die_roll(aiko):
