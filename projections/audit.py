@@ -17,6 +17,7 @@ _SENTENCES = {
     "entrant_checked_in": say("{entrant} checked in."),
     "entrant_dropped": say("{entrant} dropped out."),
     "entrant_disqualified": say("{entrant} was disqualified."),
+    "entrant_reinstated": say("The disqualification of {entrant} was undone."),
     "entrant_substituted": say("{entrant} came in as a substitute."),
     "apart_set": say("The pairs to keep apart were changed."),
     "league_drawn": say("The league was drawn. Rematches: {rematches}."),
@@ -24,6 +25,8 @@ _SENTENCES = {
     "round_reseated": say("The seats of round {round} were changed."),
     "round_discarded": say("The draw of round {round} was discarded."),
     "round_published": say("Round {round} was published."),
+    "round_withdrawn": say("Round {round} was withdrawn."),
+    "tables_called_off": say("The unfinished games of round {round} were called off."),
     "result_reported": say("Round {round}, table {table}: places by seat {places}."),
     "round_clocks_changed": say("The clocks of round {round} were extended, paused or resumed."),
     "tournament_finished": say("The tournament finished."),
@@ -46,6 +49,11 @@ def lines(cause: Cause, entries: Sequence[Entry]) -> Iterator[Json]:
             "reason": cause.command.get("reason"),
             "data": {key: value for key, value in plain(entry.event).items() if key not in hidden},
         }
+
+
+def for_the_public(line: Json) -> Json:
+    """Who is kept apart is for the admins, and the reason might well name them."""
+    return line | {"data": {"pairs": []}, "reason": None} if line["type"] == "apart_set" else line
 
 
 def subjects(trail: Sequence[Json]) -> Iterator[Json | None]:

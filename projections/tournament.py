@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from domain.events import Json, plain
 from domain.log import Entry, by_command
-from domain.tournament import drawing, elimination, scoring
-from domain.tournament.pairing.field import Pair, pairs_at
-from domain.tournament.standings import standings
-from domain.tournament.state import Heat, Round, Tournament, replay
+from domain.tournament import drafts, drawing, elimination, scoring
+from domain.tournament.pairing.field import Pair, count_rematches, pairs_at
+from domain.tournament.standings import no_shows, standings
+from domain.tournament.state import Heat, Tournament, replay
 from projections import audit
 from projections.views import Views
 
@@ -48,7 +48,6 @@ def views(so_far: TournamentSoFar) -> Views:
 
 
 def overview(t: Tournament) -> Json:
-    league = t.league if t.published else None
     return {
         **plain(t.terms),
         "game": t.game,
@@ -62,21 +61,40 @@ def overview(t: Tournament) -> Json:
         "entrant_count": sum(each.status == "active" for each in t.entrants.values()),
         "round": len(t.published),
         "points": {
-            str(size): scoring.points_by_place(t.terms.scoring, size) for size in t.table_sizes
+            str(size): [*map(float, scoring.points_by_place(t.terms.scoring, size))]
+            for size in t.table_sizes
         },
-        "league": league and {"rounds": league.rounds, "rematches": league.rematches},
+        "league": _league(t),
+        "held": t.held,
+    }
+
+
+def _league(t: Tournament) -> Json | None:
+    """The rounds as they were played, and then as they will be if nobody else comes or goes."""
+    if not t.league or not t.published:
+        return None
+    ahead = list(drawing.league_ahead(t, t.league)) if t.status == "active" else []
+    played = [[heat.entrants for heat in round_.heats] for round_ in t.published]
+    tables = plain([*played, *(each.tables for each in ahead)])
+    as_drawn = tables == plain(t.league.rounds)
+    return {
+        "rounds": tables,
+        "byes": [*(list(each.byes) for each in t.published), *(each.byes for each in ahead)],
+        "rematches": t.league.rematches if as_drawn else count_rematches(tables),
     }
 
 
 def entrants(t: Tournament) -> list[Json]:
+    absent = no_shows(t)
     return [
-        {key: value for key, value in plain(each).items() if key != "name_key"}
+        {key: value for key, value in plain(each).items() if key not in ("name_key", "was")}
+        | {"no_show": each.id in absent}
         for each in t.entrants.values()
     ]
 
 
 def rounds(t: Tournament) -> Iterator[Json]:
-    met = set[Pair]()
+    met, present = set[Pair](), drawing.present(t)
     for round_ in t.rounds:
         tables = [heat.entrants for heat in round_.heats]
         pairs = pairs_at(*tables)
@@ -89,19 +107,14 @@ def rounds(t: Tournament) -> Iterator[Json]:
             "resting": round_.resting,
             "advance": round_.advance,
             "go_on": round_.go_on,
-            "through": _through(t, round_),
+            "through": elimination.going_on(t, round_, present),
             "rematches": sum(pair in met for pair in pairs),
             "clashes": sum(len(drawing.clashes(t, table)) for table in tables),
+            "club_clashes": sum(len(drawing.clashes(t, each, clubs_only=True)) for each in tables),
+            "outdated": not round_.published and drafts.outdated(t),
         }
         met.update(pairs)
 
 
 def _table(number: int, heat: Heat) -> Json:
     return {"number": number, **plain(heat), "places": heat.result or None}
-
-
-def _through(t: Tournament, round_: Round) -> list[str]:
-    """Who has earned a place in the next stage, by the results as they now stand."""
-    if not round_.go_on or not round_.complete:
-        return []
-    return elimination.finishing_order(t, round_)[: round_.go_on]

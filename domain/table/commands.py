@@ -49,7 +49,11 @@ class PauseClocks(Command, type="pause_clocks"):
     paused: bool
 
 
-Ruling = Adjudicate | Disqualify | Substitute | ExtendClocks | PauseClocks
+class CallOff(Command, type="call_off"):
+    pass
+
+
+Ruling = Adjudicate | CallOff | Disqualify | Substitute | ExtendClocks | PauseClocks
 
 
 class Resign(Command, type="resign"):

@@ -23,6 +23,8 @@ def decide(table: Table, ruling: c.Ruling) -> list[Event]:
             case c.Adjudicate(places) if started and len(places) == len(seats):
                 result = rank(dict(enumerate(places)), (), ADJUDICATED)
                 return [e.GameAdjudicated(), e.GameFinished(*astuple(result))]
+            case c.CallOff() if table.status == "active":
+                return [e.GameCancelled()]
             case c.Disqualify(seat) if seat in playing:
                 return [e.SeatDisqualified(seat), *table.game.retire(table.play, seat)]
             case c.Substitute(seat, player) if seat in playing:

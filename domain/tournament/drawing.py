@@ -1,7 +1,8 @@
 """Drawing the next round, in any format."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from random import Random
 
 from domain.events import Event
@@ -10,6 +11,7 @@ from domain.tournament import events as e
 from domain.tournament.pairing.field import Contender, Draw, Pair, count_rematches, pairs_at
 from domain.tournament.pairing.heats import seeded_heats
 from domain.tournament.pairing.league import league
+from domain.tournament.pairing.mending import rounds_ahead
 from domain.tournament.pairing.swiss import swiss
 from domain.tournament.state import Tournament
 from domain.words import Refusal
@@ -46,15 +48,25 @@ def draw(t: Tournament, random: Random) -> list[Event]:
         return [_draw_stage(t, number, random)]
     events: list[Event] = []
     if form.type == "swiss":
-        drawn = _swiss_round(t, random, scored=True)
+        drawn = swiss(
+            contenders(t, present(t), scored=True), form.table_size, t.table_sizes, random
+        )
     else:
         plan = t.league if number > 1 and t.league else _draw_league(t, random)
         events += [plan] if number == 1 else []
-        drawn = _league_round(t, plan, number, random)
+        drawn = next(league_ahead(t, plan))
     if not drawn.tables:
         raise _too_few(t)
     tables, byes = _frozen(drawn.tables), tuple(drawn.byes)
     return [*events, e.RoundDrawn(number, "round", tables, byes, resting=(), advance=0, go_on=0)]
+
+
+def league_ahead(t: Tournament, plan: e.LeagueDrawn) -> Iterator[Draw]:
+    """The rounds still to be published, for those who are here now."""
+    played = [[heat.entrants for heat in round_.heats] for round_ in t.published]
+    field, size = contenders(t, present(t)), t.terms.format.table_size
+    planned = plan.rounds[len(played) :]
+    return rounds_ahead(played, planned, set(plan.field), field, size, t.table_sizes)
 
 
 def contenders(t: Tournament, field: Sequence[str], *, scored: bool = False) -> list[Contender]:
@@ -73,7 +85,7 @@ def contenders(t: Tournament, field: Sequence[str], *, scored: bool = False) -> 
     return [
         Contender(
             each,
-            points.get(each, 0.0),
+            points.get(each, Fraction()),
             seats[each],
             byes[each],
             met[each],
@@ -90,9 +102,9 @@ def club_of(t: Tournament, entrant: str) -> str | None:
     return club.casefold() if club and t.terms.clubs_apart else None
 
 
-def clashes(t: Tournament, table: Sequence[str]) -> list[Pair]:
+def clashes(t: Tournament, table: Sequence[str], *, clubs_only: bool = False) -> list[Pair]:
     """The pairs at a table who were to be kept apart."""
-    apart = set(t.apart)
+    apart = set() if clubs_only else set(t.apart)
     return [
         (one, other)
         for one, other in pairs_at(table)
@@ -131,20 +143,6 @@ def _draw_league(t: Tournament, random: Random) -> e.LeagueDrawn:
     rounds = league(contenders(t, field), form.table_size, t.table_sizes, form.rounds or 1, random)
     tables = [drawn.tables for drawn in rounds]
     return e.LeagueDrawn(tuple(map(_frozen, tables)), tuple(field), count_rematches(tables))
-
-
-def _league_round(t: Tournament, plan: e.LeagueDrawn, number: int, random: Random) -> Draw:
-    """As drawn ahead, less those who have left. If that won't do, the round is paired afresh."""
-    here = set(present(t))
-    tables = [[each for each in table if each in here] for table in plan.rounds[number - 1]]
-    if here <= set(plan.field) and all(len(table) in t.table_sizes for table in tables):
-        return Draw(tables, sorted(here.difference(*tables)))
-    return _swiss_round(t, random, scored=False)
-
-
-def _swiss_round(t: Tournament, random: Random, *, scored: bool) -> Draw:
-    field = contenders(t, present(t), scored=scored)
-    return swiss(field, t.terms.format.table_size, t.table_sizes, random)
 
 
 def _frozen(tables: Sequence[Sequence[str]]) -> tuple[e.Ids, ...]:

@@ -1,6 +1,7 @@
 """Knockout and keirin: who rides in the next round, and how many go on from it."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
@@ -34,7 +35,7 @@ def next_stage(t: Tournament, present: list[str]) -> Stage | None:
 def finishing_order(t: Tournament, round_: Round) -> list[str]:
     """The byes, those who go on by their place, and then the best of the rest."""
     points, seeds = scoring.points(t), {entrant: n for n, entrant in enumerate(t.seeded())}
-    merit: dict[str, tuple[float, ...]] = {}
+    merit: dict[str, tuple[Fraction | int, ...]] = {}
     for heat in round_.heats:
         assert heat.places
         table = sorted(
@@ -44,6 +45,29 @@ def finishing_order(t: Tournament, round_: Round) -> list[str]:
             missed_out = n >= min(round_.advance, len(table) - 1)
             merit[entrant] = missed_out, n, place, behind, seed
     return [*round_.byes, *sorted(merit, key=merit.__getitem__)]
+
+
+def going_on(t: Tournament, round_: Round, present: list[str]) -> list[str]:
+    """Once the next round is published, who went on to it. Until then, who would.
+
+    The repechage and the lesser final are for those who did not go on.
+    """
+    if not round_.go_on or not round_.complete:
+        return []
+    onward: Sequence[str]
+    if later := t.published[round_.number :]:
+        name, resting = later[0].stage, later[0].resting
+        onward = later[0].heats[0].entrants if name == "final" else later[0].field
+    else:
+        stage = next_stage(t, present)
+        assert stage
+        name, resting = stage.name, stage.resting
+        onward = stage.field[: sum(stage.sizes[:1])] if name == "final" else stage.field
+    through = set(resting if name == "repechage" else onward)
+    places = {each: place for heat in round_.heats for each, place in heat.result.items()}
+    return sorted(
+        (each for each in round_.field if each in through), key=lambda e: places.get(e, 0)
+    )
 
 
 def _heat_sizes(t: Tournament, count: int) -> list[int]:

@@ -51,9 +51,14 @@ def enter_oneself(t: Tournament, newcomer: Newcomer, invited: bool) -> list[Even
     return enter(t, [newcomer])
 
 
-def change(t: Tournament, entrant: str, changes: Json) -> list[Event]:
+def change(
+    t: Tournament, entrant: str, changes: Json, seen: Tournament | None = None
+) -> list[Event]:
     t.require_running()
     now = t.entrant(entrant)
+    if seen and (before := seen.entrants.get(entrant)):
+        shown = {"seed": before.seed, "club": before.club}
+        changes = {key: changes[key] for key in shown if changes.get(key, shown[key]) != shown[key]}
     seed, club = changes.get("seed", now.seed), changes.get("club", now.club)
     return [] if (seed, club) == (now.seed, now.club) else [e.EntrantChanged(entrant, seed, club)]
 
@@ -64,7 +69,9 @@ def check_in(t: Tournament, entrant: str) -> list[Event]:
 
 
 def admit(t: Tournament, entrant: str) -> list[Event]:
-    """An admin may go past the cap."""
+    """An admin may go past the cap. After the end, this can only undo a disqualification."""
+    if t.status in ("finished", "cancelled") and t.entrant(entrant).status == "disqualified":
+        return [e.EntrantReinstated(entrant)]
     t.require_running()
     return [] if t.entrant(entrant).status == "active" else [e.EntrantAdmitted(entrant)]
 
@@ -90,11 +97,14 @@ def substitute(t: Tournament, entrant: str, new: Newcomer) -> list[Event]:
     return [e.EntrantSubstituted(entrant, new.player, new.id, new.name_key)]
 
 
-def keep_apart(t: Tournament, pairs: Sequence[Sequence[str]]) -> list[Event]:
+def keep_apart(
+    t: Tournament, pairs: Sequence[Sequence[str]], seen: Tournament | None = None
+) -> list[Event]:
     t.require_running()
     if any(one == other or not {one, other} <= t.entrants.keys() for one, other in pairs):
         raise invalid("pairs", say("Each pair is two different entrants of this tournament."))
-    settled = tuple(sorted({(min(pair), max(pair)) for pair in pairs}))
+    wanted, before = {(min(pair), max(pair)) for pair in pairs}, set((seen or t).apart)
+    settled = tuple(sorted(set(t.apart) - (before - wanted) | (wanted - before)))
     return [] if settled == t.apart else [e.ApartSet(settled)]
 
 

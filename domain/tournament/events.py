@@ -61,6 +61,12 @@ class EntrantDisqualified(Event, name="entrant_disqualified", version=1):
     entrant: str
 
 
+class EntrantReinstated(Event, name="entrant_reinstated", version=1):
+    """After the end, back to what they were before their disqualification."""
+
+    entrant: str
+
+
 class EntrantSubstituted(Event, name="entrant_substituted", version=1):
     entrant: str
     player: str | None
@@ -101,6 +107,19 @@ class RoundDiscarded(Event, name="round_discarded", version=1):
 class RoundPublished(Event, name="round_published", version=1):
     round: int
     games: Ids  # by table; none in person
+
+
+class RoundWithdrawn(Event, name="round_withdrawn", version=1):
+    """As if it had never been drawn. Its games are called off."""
+
+    round: int
+
+
+class TablesCalledOff(Event, name="tables_called_off", version=1):
+    """Their games were still running when the tournament was ended."""
+
+    round: int
+    tables: tuple[int, ...]
 
 
 class ResultReported(Event, name="result_reported", version=1):

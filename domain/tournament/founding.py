@@ -11,6 +11,7 @@ from domain.events import Event, Json, plain
 from domain.table.seating import agree_terms
 from domain.tournament import events as e
 from domain.tournament.entry import fill_from_waiting_list
+from domain.tournament.meanwhile import merged_terms
 from domain.tournament.state import Tournament
 from domain.tournament.terms import Terms
 from domain.words import Refusal, invalid, not_one_of, say
@@ -27,8 +28,10 @@ def found(admin: str, game: str, options: Json, play: Any, **terms: Any) -> e.To
     return e.TournamentCreated(game, options, play, _terms(terms, sizes), admin)
 
 
-def change_terms(t: Tournament, changes: Json) -> list[Event]:
-    terms = _terms(plain(t.terms) | changes, t.table_sizes)
+def change_terms(t: Tournament, changes: Json, seen: Tournament | None = None) -> list[Event]:
+    terms = _terms(plain((seen or t).terms) | changes, t.table_sizes)
+    if seen and seen.terms != t.terms:
+        terms = _terms(merged_terms(seen.terms, terms, t.terms), t.table_sizes)
     if terms == t.terms:
         return []
     t.require_running()

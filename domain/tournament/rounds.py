@@ -6,12 +6,14 @@ from random import Random
 
 from domain.events import Event
 from domain.table.result import rank
-from domain.tournament import drawing
+from domain.tournament import drafts, drawing
 from domain.tournament import events as e
+from domain.tournament.entry import fill_from_waiting_list
+from domain.tournament.meanwhile import require_same_result, require_same_seats
 from domain.tournament.state import Round, Tournament, evolve
 from domain.words import Refusal, invalid, say
 
-GameId = Callable[[int, int], str]  # by round and table
+GameId = Callable[[int, int, int], str]  # by round, table, and how often the round was withdrawn
 
 
 def draw(t: Tournament, number: int, random: Random, game_id: GameId | None) -> list[Event]:
@@ -34,8 +36,13 @@ def draw(t: Tournament, number: int, random: Random, game_id: GameId | None) -> 
 
 
 def reseat(
-    t: Tournament, number: int, tables: Sequence[Sequence[str]], byes: Sequence[str]
+    t: Tournament,
+    number: int,
+    tables: Sequence[Sequence[str]],
+    byes: Sequence[str],
+    seen: Tournament | None = None,
 ) -> list[Event]:
+    require_same_seats(t, seen, number)
     draft = _draft(t, number)
     if sorted([*byes, *(entrant for table in tables for entrant in table)]) != sorted(draft.field):
         raise invalid("tables", say("Seat each of the round’s entrants once, or give them a bye."))
@@ -48,27 +55,49 @@ def reseat(
     return [e.RoundReseated(number, tuple(map(tuple, tables)), tuple(byes))]
 
 
-def discard(t: Tournament, number: int) -> list[Event]:
-    _draft(t, number)
-    return [e.RoundDiscarded(number)]
+def discard(
+    t: Tournament, number: int, reason: str | None = None, seen: Tournament | None = None
+) -> list[Event]:
+    """Throw a draft away or, with a reason, withdraw a published round."""
+    require_same_seats(t, seen, number)
+    if not (reason and t.round(number).published):
+        _draft(t, number)
+        return [e.RoundDiscarded(number)]
+    if t.round(number).has_result:  # as every round before the latest has
+        raise Refusal("round_published", "A round that has a result can’t be withdrawn.")
+    t.require_running()
+    withdrawn = e.RoundWithdrawn(number)
+    return [withdrawn, *fill_from_waiting_list(evolve(t, withdrawn))]
 
 
-def publish(t: Tournament, number: int, game_id: GameId) -> list[Event]:
+def publish(
+    t: Tournament, number: int, game_id: GameId, seen: Tournament | None = None
+) -> list[Event]:
+    require_same_seats(t, seen, number)
     if t.round(number).published:
         return []
     draft = _draft(t, number)
-    if set(draft.field) != set(drawing.due_to_play(t)):
+    if drafts.outdated(t):
         raise Refusal(
-            "draft_outdated", "The field has changed since this draw. Discard it and draw again."
+            "draft_outdated",
+            "The results, entrants or settings behind this draft have changed. "
+            "Discard it and draw again.",
         )
     tables = range(1, len(draft.heats) + 1) if t.play == "online" else ()
-    return [e.RoundPublished(number, tuple(game_id(number, table) for table in tables))]
+    games = tuple(game_id(number, table, t.withdrawals(number)) for table in tables)
+    return [e.RoundPublished(number, games)]
 
 
 def rule(
-    t: Tournament, number: int, table: int, places: Mapping[str, int], reason: str | None
+    t: Tournament,
+    number: int,
+    table: int,
+    places: Mapping[str, int],
+    reason: str | None,
+    seen: Tournament | None = None,
 ) -> list[Event]:
     """An admin reports a result, corrects one, or adjudicates a game that is stuck."""
+    require_same_seats(t, seen, number)
     heat = t.heat(number, table)
     if not t.round(number).published:
         raise Refusal("round_unpublished", "Publish the round first.")
@@ -80,25 +109,35 @@ def rule(
     ranked = rank(by_seat, retired=(), reason="").places
     if ranked == heat.places:
         return []
+    require_same_result(t, seen, number, table)
     if heat.places and not reason:
         raise invalid("reason", say("A correction needs a reason."))
     return _report(t, e.ResultReported(number, table, ranked, ruled=True))
 
 
-def take_result(t: Tournament, number: int, table: int, places: tuple[int, ...]) -> list[Event]:
+def take_result(
+    t: Tournament, number: int, table: int, game: str, places: tuple[int, ...]
+) -> list[Event]:
     """A game has finished. An admin's ruling, if there is one, stands."""
-    if t.heat(number, table).places or t.status != "active":
+    heat = t.heat_of(game, number, table)
+    if not heat or heat.places or t.status != "active":
         return []
     return _report(t, e.ResultReported(number, table, places, ruled=False))
 
 
 def change_clocks(
-    t: Tournament, table: int | None, extend: int, paused: bool | None
+    t: Tournament,
+    table: int | None,
+    extend: int,
+    paused: bool | None,
+    seen: Tournament | None = None,
 ) -> list[Event]:
     t.require_running()
     if t.play != "online" or not t.terms.clock or not t.published:
         raise Refusal("no_clocks", "No clocks are running in this tournament.")
     current = t.published[-1]
+    require_same_seats(t, seen, current.number)
+    require_same_seats(t, seen, len((seen or t).published))
     if table:
         t.heat(current.number, table)
     tables = tuple(
@@ -111,7 +150,11 @@ def change_clocks(
 def finish(t: Tournament) -> list[Event]:
     """End early, on the standings so far. Before the first round, that cancels it."""
     t.require_running()
-    return [e.TournamentFinished() if t.published else e.TournamentCancelled()]
+    if not t.published:
+        return [e.TournamentCancelled()]
+    last = t.published[-1]
+    running = tuple(n for n, heat in enumerate(last.heats, 1) if heat.game and not heat.places)
+    return [*([e.TablesCalledOff(last.number, running)] if running else []), e.TournamentFinished()]
 
 
 def _report(t: Tournament, result: e.ResultReported) -> list[Event]:

@@ -1,8 +1,11 @@
-"""Points, and the tie-breaks between those who are level on them."""
+"""Points, and the tie-breaks between those who are level on them. All of it is exact."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from statistics import fmean
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import cache, partial
+from math import lcm
+from statistics import mean
 from typing import NamedTuple
 
 from domain.tournament.state import Tournament
@@ -10,73 +13,89 @@ from domain.tournament.terms import Scoring
 from domain.words import Say, say
 
 POINTS_FOR_A_WIN = 10
-DIGITS = 6  # sums that are equal on paper must compare equal
+
+Totals = dict[str, Fraction]
+Values = Mapping[str, Fraction | int]
 
 
-def points_by_place(scoring: Scoring, size: int) -> list[float]:
+def points_by_place(scoring: Scoring, size: int) -> list[Fraction]:
     """By default from 10 down to 0 in even steps, so that every table size averages 5."""
     given = (scoring.points_by_size or {}).get(str(size)) or scoring.points
     if given:
-        return [*given, *[0.0] * size][:size]
-    return [POINTS_FOR_A_WIN * (size - place) / (size - 1) for place in range(1, size + 1)]
+        return [_as_written(each) for each in [*given, *[0.0] * size][:size]]
+    return [Fraction(POINTS_FOR_A_WIN * (size - place), size - 1) for place in range(1, size + 1)]
 
 
-def shares(scoring: Scoring, places: Sequence[int]) -> list[float]:
+def shares(scoring: Scoring, places: Sequence[int]) -> list[Fraction]:
     """Those who tie share the points of the places that they cover."""
     points = points_by_place(scoring, len(places))
-    return [fmean(points[place - 1 : place - 1 + places.count(place)]) for place in places]
+    share = {place: mean(points[place - 1 :][:count]) for place, count in Counter(places).items()}
+    return [share[place] for place in places]
 
 
-def points(t: Tournament) -> dict[str, float]:
-    scoring, totals = t.terms.scoring, dict.fromkeys(t.entrants, 0.0)
-    average = fmean(points_by_place(scoring, t.terms.format.table_size))
+def points(t: Tournament) -> Totals:
+    scoring, totals = t.terms.scoring, dict.fromkeys(t.entrants, Fraction())
+    average = mean(points_by_place(scoring, t.terms.format.table_size))
+    shares_of = cache(partial(shares, scoring))
     for round_ in t.published:
-        for entrant in round_.byes:
-            totals[entrant] += average if scoring.bye is None else scoring.bye
+        # A bye earns nothing in a round that nobody got to play.
+        if t.status != "finished" or round_.has_result:
+            for entrant in round_.byes:
+                totals[entrant] += average if scoring.bye is None else _as_written(scoring.bye)
         for heat in round_.heats:
             if heat.places:
-                for entrant, share in zip(heat.entrants, shares(scoring, heat.places), strict=True):
-                    totals[entrant] += share
-    return {entrant: round(total, DIGITS) for entrant, total in totals.items()}
+                earned = shares_of(tuple(sorted(heat.places)))
+                for entrant, place in heat.result.items():
+                    totals[entrant] += earned[place - 1]
+    return totals
 
 
 def results(t: Tournament) -> list[dict[str, int]]:
     return [heat.result for heat in t.published_heats if heat.places]
 
 
-def _opponents(t: Tournament, totals: dict[str, float]) -> dict[str, float]:
-    met = defaultdict[str, list[float]](list)
+def _as_written(number: float) -> Fraction:
+    """An organiser's 0.1 is a tenth, which the nearest float is not."""
+    return Fraction(str(number))
+
+
+def _in_whole_parts(totals: Totals) -> tuple[dict[str, int], int]:
+    """Numerators and their common denominator. Fractions are too slow for a large field's pairs."""
+    parts = lcm(*(total.denominator for total in totals.values()))
+    return {entrant: int(total * parts) for entrant, total in totals.items()}, parts
+
+
+def _opponents(t: Tournament, totals: Totals) -> Values:
+    whole, parts = _in_whole_parts(totals)
+    met = defaultdict[str, list[int]](list)
     for places in results(t):
         for entrant in places:
-            met[entrant] += [totals[other] for other in places if other != entrant]
-    return {entrant: fmean(theirs) for entrant, theirs in met.items()}
+            met[entrant] += [whole[other] for other in places if other != entrant]
+    return {entrant: Fraction(sum(theirs), parts * len(theirs)) for entrant, theirs in met.items()}
 
 
-def _wins(t: Tournament, totals: dict[str, float]) -> dict[str, float]:
-    wins = defaultdict[str, float](float)
-    for places in results(t):
-        for entrant, place in places.items():
-            wins[entrant] += place == 1
-    return wins
+def _wins(t: Tournament, totals: Totals) -> Values:
+    return Counter(each for places in results(t) for each, place in places.items() if place == 1)
 
 
-def _head_to_head(t: Tournament, totals: dict[str, float]) -> dict[str, float]:
-    balance = defaultdict[str, float](float)
+def _head_to_head(t: Tournament, totals: Totals) -> Values:
+    whole, _ = _in_whole_parts(totals)
+    balance = Counter[str]()
     for places in results(t):
         for entrant, mine in places.items():
-            level = [theirs for other, theirs in places.items() if totals[other] == totals[entrant]]
+            level = [theirs for other, theirs in places.items() if whole[other] == whole[entrant]]
             balance[entrant] += sum((mine < theirs) - (mine > theirs) for theirs in level)
     return balance
 
 
-def _seed(t: Tournament, totals: dict[str, float]) -> dict[str, float]:
+def _seed(t: Tournament, totals: Totals) -> Values:
     return {entrant: len(t.entrants) - n for n, entrant in enumerate(t.seeded())}
 
 
 class Tiebreak(NamedTuple):
     title: Say
     explanation: Say
-    values: Callable[[Tournament, dict[str, float]], dict[str, float]]  # higher is better
+    values: Callable[[Tournament, Totals], Values]  # higher is better
 
 
 TIEBREAKS = {

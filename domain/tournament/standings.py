@@ -1,11 +1,13 @@
 """The standings."""
 
 from collections import Counter
+from fractions import Fraction
 from typing import NamedTuple
 
 from domain.tournament import scoring
 from domain.tournament.state import Tournament
 
+DIGITS = 6  # that are shown; ranks are decided before rounding
 _UNPLAYED = 99  # a place, for a table that has no result yet
 
 
@@ -15,10 +17,11 @@ class Standing(NamedTuple):
     points: float
     played: int
     tiebreaks: dict[str, float]
+    no_show: bool
 
 
 def standings(t: Tournament) -> list[Standing]:
-    """By points or, in a knockout or keirin, by how far each got. The disqualified come last."""
+    """By points or, in a knockout or keirin, by progress. Then no-shows and the disqualified."""
     points = scoring.points(t)
     values = {name: scoring.TIEBREAKS[name].values(t, points) for name in t.terms.scoring.tiebreaks}
     progress = _progress(t) if t.terms.format.eliminates else {}
@@ -27,21 +30,32 @@ def standings(t: Tournament) -> list[Standing]:
     listed = [
         each for each in t.seeded() if each in took_part or t.entrants[each].status == "active"
     ]
-    ties = {
-        each: {name: round(by.get(each, 0.0), scoring.DIGITS) for name, by in values.items()}
-        for each in listed
-    }
+    ties = {each: {name: by.get(each, 0) for name, by in values.items()} for each in listed}
+    absent = no_shows(t)
 
     def merit(entrant: str) -> tuple[object, ...]:
         out = t.entrants[entrant].status == "disqualified"
         tiebreaks = (-value for value in ties[entrant].values())
-        return out, progress.get(entrant, (0,)), -points[entrant], *tiebreaks
+        return out, entrant in absent, progress.get(entrant, (0,)), -points[entrant], *tiebreaks
 
     rows: list[Standing] = []
     for n, entrant in enumerate(sorted(listed, key=merit), start=1):
         rank = rows[-1].rank if rows and merit(rows[-1].entrant) == merit(entrant) else n
-        rows.append(Standing(rank, entrant, points[entrant], played[entrant], ties[entrant]))
+        total, shown = _shown(points[entrant]), {k: _shown(v) for k, v in ties[entrant].items()}
+        rows.append(Standing(rank, entrant, total, played[entrant], shown, entrant in absent))
     return rows
+
+
+def no_shows(t: Tournament) -> set[str]:
+    """Those who had to check in and never did, so that play began without them."""
+    if not t.terms.check_in or not t.published:
+        return set()
+    awaited = {e.id for e in t.entrants.values() if e.status == "active" and not e.checked_in}
+    return awaited.difference(*(round_.field for round_ in t.published))
+
+
+def _shown(value: Fraction | int) -> float:
+    return float(round(value, DIGITS))
 
 
 def _progress(t: Tournament) -> dict[str, tuple[int, ...]]:

@@ -14,6 +14,8 @@ from domain.tournament.events import Ids
 from domain.tournament.terms import Terms
 from domain.words import Refusal
 
+Status = Literal["active", "waiting", "dropped", "disqualified"]
+
 
 class Entrant(Struct, frozen=True):
     id: str
@@ -22,8 +24,9 @@ class Entrant(Struct, frozen=True):
     name_key: str | None
     seed: int | None
     club: str | None
-    status: Literal["active", "waiting", "dropped", "disqualified"]
+    status: Status
     checked_in: bool = False
+    was: Status = "active"  # before a disqualification
 
 
 class Heat(Struct, frozen=True):
@@ -35,6 +38,7 @@ class Heat(Struct, frozen=True):
     ruled: bool = False
     extended: int = 0
     paused: bool = False
+    called_off: bool = False
 
     @property
     def result(self) -> dict[str, int]:
@@ -57,6 +61,10 @@ class Round(Struct, frozen=True):
         return self.published and all(heat.places for heat in self.heats)
 
     @property
+    def has_result(self) -> bool:
+        return any(heat.places for heat in self.heats)
+
+    @property
     def field(self) -> list[str]:
         return [*(entrant for heat in self.heats for entrant in heat.entrants), *self.byes]
 
@@ -74,6 +82,9 @@ class Tournament(Struct, frozen=True):
     rounds: tuple[Round, ...] = ()
     apart: tuple[tuple[str, str], ...] = ()
     league: e.LeagueDrawn | None = None
+    drawn_from: "Tournament | None" = None  # while there is a draft: how things stood at its draw
+    withdrawn: tuple[Round, ...] = ()
+    held: bool = False  # after a withdrawal, no round starts by itself
 
     @property
     def table_sizes(self) -> Sequence[int]:
@@ -86,6 +97,14 @@ class Tournament(Struct, frozen=True):
     @property
     def published_heats(self) -> list[Heat]:
         return [heat for round_ in self.published for heat in round_.heats]
+
+    def withdrawals(self, number: int) -> int:
+        return sum(each.number == number for each in self.withdrawn)
+
+    def heat_of(self, game: str, round: int, table: int) -> Heat | None:
+        """None if the game's round was withdrawn, even if another has taken its number."""
+        heats = self.rounds[round - 1].heats if round <= len(self.rounds) else ()
+        return heats[table - 1] if table <= len(heats) and heats[table - 1].game == game else None
 
     def seeded(self) -> list[str]:
         """Everybody, by seed, and then those with none in order of entry."""
@@ -144,23 +163,38 @@ def evolve(t: Tournament, event: Event) -> Tournament:
         case e.EntrantDropped(entrant):
             return _entrant(t, entrant, status="dropped")
         case e.EntrantDisqualified(entrant):
-            return _entrant(t, entrant, status="disqualified")
+            return _entrant(t, entrant, status="disqualified", was=t.entrants[entrant].status)
+        case e.EntrantReinstated(entrant):
+            return _entrant(t, entrant, status=t.entrants[entrant].was)
         case e.EntrantSubstituted(entrant, player, name_id, name_key):
             return _entrant(t, entrant, player=player, name_id=name_id, name_key=name_key)
         case e.RoundDrawn(number, stage, tables, byes, resting, advance, go_on):
             drawn = Round(number, stage, tuple(map(Heat, tables)), byes, resting, advance, go_on)
-            return replace(t, rounds=(*t.rounds, drawn))
+            return replace(t, rounds=(*t.rounds, drawn), drawn_from=t)
         case e.RoundReseated(number, tables, byes):
             return _round(t, number, heats=tuple(map(Heat, tables)), byes=byes)
         case e.RoundDiscarded(number):
-            league = t.league if number > 1 else None  # it was drawn with the first round
-            return replace(t, rounds=t.rounds[: number - 1], league=league)
+            return _before_round(t, number)
+        case e.RoundWithdrawn(number):
+            return replace(
+                _before_round(t, number),
+                status="active" if number > 1 else "open",
+                withdrawn=(*t.withdrawn, t.round(number)),
+                held=True,
+            )
+        case e.TablesCalledOff(number, called_off):
+            heats = [
+                replace(heat, called_off=n in called_off)
+                for n, heat in enumerate(t.round(number).heats, start=1)
+            ]
+            return _round(t, number, heats=tuple(heats))
         case e.RoundPublished(number, games):
             heats = [
                 replace(heat, game=games[n] if games else None)
                 for n, heat in enumerate(t.round(number).heats)
             ]
-            return replace(_round(t, number, heats=tuple(heats), published=True), status="active")
+            t = _round(t, number, heats=tuple(heats), published=True)
+            return replace(t, status="active", drawn_from=None, held=False)
         case e.RoundClocksChanged():
             return _clocks(t, event)
         case e.LeagueDrawn():
@@ -187,6 +221,11 @@ def _entrant(t: Tournament, entrant: str, **changes: object) -> Tournament:
 def _round(t: Tournament, number: int, **changes: object) -> Tournament:
     rounds = (replace(each, **changes) if each.number == number else each for each in t.rounds)
     return replace(t, rounds=tuple(rounds))
+
+
+def _before_round(t: Tournament, number: int) -> Tournament:
+    league = t.league if number > 1 else None  # it was drawn with the first round
+    return replace(t, rounds=t.rounds[: number - 1], league=league, drawn_from=None)
 
 
 def _clocks(t: Tournament, change: e.RoundClocksChanged) -> Tournament:

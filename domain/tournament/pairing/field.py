@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
+from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ Pair = tuple[str, str]
 
 class Contender(NamedTuple):
     id: str
-    score: float
+    score: Fraction
     seats: Sequence[tuple[int, int]]  # (seat, table size) in each round played
     byes: int
     met: Mapping[str, int]  # how often with each other entrant, some of whom may have left

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def table_sizes(count: int, size: int, allowed: Sequence[int]) -> list[int]:
-    """Largest first. They seat as many of `count` as the game allows."""
+    """Largest first. They seat as many of `count` as the game allows, but pairs stay pairs."""
     for seated in range(count, 0, -1):
         if seated <= size and seated in allowed:
             return [seated]
@@ -16,7 +16,7 @@ def table_sizes(count: int, size: int, allowed: Sequence[int]) -> list[int]:
             return [size] * full
         if size - 1 in allowed and short <= full + 1:
             return [size] * (full + 1 - short) + [size - 1] * short
-        if size + 1 in allowed and over <= full:
+        if size > 2 and size + 1 in allowed and over <= full:
             return [size + 1] * over + [size] * (full - over)
     return []
 

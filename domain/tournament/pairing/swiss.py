@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Sequence
 from itertools import islice
 from random import Random
+from statistics import mean
 
 from domain.tournament.pairing.exact import Backtracking
 from domain.tournament.pairing.field import Contender, Draw, Tables
@@ -29,7 +30,7 @@ def swiss(field: Sequence[Contender], size: int, allowed: Sequence[int], random:
     out = sitting_out([each.byes for each in placed], len(field) - sum(sizes))
     playing = [each for n, each in enumerate(placed) if n not in out]
     tables = _tables(playing, sizes, random) if sizes else []
-    tables.sort(key=lambda t: (-round(sum(playing[n].score for n in t) / len(t), 9), min(t)))
+    tables.sort(key=lambda t: (-mean(playing[n].score for n in t), min(t)))
     return Draw(
         [seated([playing[n] for n in table], random) for table in tables],
         [placed[n].id for n in out],
