@@ -49,5 +49,6 @@ def game_marks(table: Table, entries: Sequence[Entry]) -> dict[str, int]:
 
 
 def tournament_marks(tournament: Tournament, entries: Sequence[Entry]) -> dict[str, int]:
-    lanes = [VIEWS, FLOW, ANNOUNCEMENTS] if tournament.published else [VIEWS]
+    begun = tournament.published or tournament.withdrawn
+    lanes = [VIEWS, FLOW, ANNOUNCEMENTS] if begun else [VIEWS]
     return dict.fromkeys(lanes, entries[-1].at)

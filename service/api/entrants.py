@@ -62,18 +62,14 @@ def list_entrants(tournament: str) -> Json:
     return {"entrants": shown_entrants(tournament, *read(tournament, "entrants"))}
 
 
-@routes.on(f"PATCH {ONE}", EntrantShape, body=shapes.SeedingShape)
+@routes.on(f"PATCH {ONE}", EntrantShape, body=shapes.SeedingChangeShape)
 def change(body: Json, tournament: str, entrant: str) -> Json:
     """Change an entrant's seed or club."""
     if body.get("club"):
         body["club"] = names.tidy(body["club"], "club", LONGEST_NAME)
-    return _change(
-        tournament,
-        entrant,
-        "change_entrant",
-        partial(entry.change, entrant=entrant, changes=body),
-        body,
-    )
+    rule = partial(entry.change, entrant=entrant, changes=body)
+    knowing = velodrome().desk.as_seen(tournament, body["seen_version"], rule)
+    return _change(tournament, entrant, "change_entrant", knowing, body)
 
 
 @routes.on(f"POST {ONE}/check-in", EntrantShape, body=ReasonShape, idempotent=True)
@@ -107,7 +103,7 @@ def disqualify(body: Json, tournament: str, entrant: str) -> Json:
 
 @routes.on(f"POST {ONE}/admit", EntrantShape, body=ReasonShape, idempotent=True)
 def admit(body: Json, tournament: str, entrant: str) -> Json:
-    """Let in from the waiting list, or back after a drop or a disqualification."""
+    """Let in from the waiting list, or undo a drop or, even after the end, a disqualification."""
     return _change(tournament, entrant, "admit", partial(entry.admit, entrant=entrant), body)
 
 
@@ -124,6 +120,9 @@ def substitute(body: Json, tournament: str, entrant: str) -> Json:
 @routes.on("PUT /tournaments/<tournament>/apart", shapes.TournamentShape, body=shapes.ApartShape)
 def keep_apart(body: Json, tournament: str) -> Json:
     """Set the pairs of entrants who should not share a table."""
-    rule = partial(entry.keep_apart, pairs=body["pairs"])
-    t = velodrome().desk.as_admin(tournament, caller(), "keep_apart", rule, body["reason"])
+    desk = velodrome().desk
+    rule = desk.as_seen(
+        tournament, body["seen_version"], partial(entry.keep_apart, pairs=body["pairs"])
+    )
+    t = desk.as_admin(tournament, caller(), "keep_apart", rule, body["reason"])
     return shown_tournament(tournament, overview(t))

@@ -1,11 +1,12 @@
 """Routes for a tournament's rounds and results."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from flask import Response, jsonify
 
-from domain.events import Json
-from domain.tournament import rounds
+from domain.events import Event, Json
+from domain.tournament import drafts, rounds
 from domain.tournament.state import Tournament
 from domain.words import not_found, say
 from projections import tournament as views
@@ -14,11 +15,12 @@ from service.api.routes import Routes
 from service.api.tournament_shapes import RoundShape
 from service.http.context import caller, spoken, velodrome
 from service.showing.tournaments import visible_rounds
-from service.tournaments.desk import Rule
+from service.tournaments.desk import require_admin
 
 routes = Routes("rounds", "A tournament's rounds and results")
 
 ONE = "/tournaments/<tournament>/rounds/<int:number>"
+_OPTIONAL = {"required": False}
 _DRAWN_ALREADY = {
     200: {
         "description": "It was drawn already.",
@@ -31,8 +33,12 @@ def _shown(t: Tournament, number: int) -> Json:
     return list(views.rounds(t))[number - 1]
 
 
-def _change(tournament: str, command: str, rule: Rule, reason: str | None = None) -> Tournament:
-    return velodrome().desk.as_admin(tournament, caller(), command, rule, reason)
+def _change(
+    tournament: str, command: str, rule: Callable[..., Sequence[Event]], body: Json
+) -> Tournament:
+    desk = velodrome().desk
+    knowing = desk.as_seen(tournament, body["seen_version"], rule)
+    return desk.as_admin(tournament, caller(), command, knowing, body.get("reason"))
 
 
 @routes.on(
@@ -71,22 +77,30 @@ def show(tournament: str, number: int) -> Json:
 def reseat(body: Json, tournament: str, number: int) -> Json:
     """Change a draft's tables, seats and byes."""
     rule = partial(rounds.reseat, number=number, tables=body["tables"], byes=body["byes"])
-    return _shown(_change(tournament, "reseat", rule, body["reason"]), number)
+    return _shown(_change(tournament, "reseat", rule, body), number)
 
 
-@routes.on(f"POST {ONE}/publish", RoundShape, idempotent=True)
-def publish(tournament: str, number: int) -> Json:
+@routes.on(
+    f"POST {ONE}/publish", RoundShape, body=shapes.SeenShape, idempotent=True, requestBody=_OPTIONAL
+)
+def publish(body: Json, tournament: str, number: int) -> Json:
     """Publish a draft. Online, its games start."""
     game_id = velodrome().desk.game_ids(tournament)
-    t = _change(tournament, "publish", partial(rounds.publish, number=number, game_id=game_id))
+    t = _change(
+        tournament, "publish", partial(rounds.publish, number=number, game_id=game_id), body
+    )
     velodrome().flow.settle_tables(tournament)
     return _shown(t, number)
 
 
-@routes.on(f"DELETE {ONE}", None, status=204)
-def discard(tournament: str, number: int) -> None:
-    """Throw a draft away."""
-    _change(tournament, "discard", partial(rounds.discard, number=number))
+@routes.on(f"DELETE {ONE}", None, status=204, body=shapes.ChangeShape, requestBody=_OPTIONAL)
+def discard(body: Json, tournament: str, number: int) -> None:
+    """Throw a draft away or, with a reason, withdraw a published round that has no result."""
+    flow, reason = velodrome().flow, (body["reason"] or "").strip()
+    require_admin(velodrome().desk.load(tournament).admins, caller().player)
+    flow.settle_tables(tournament)  # a game that has just ended is a result
+    _change(tournament, "discard", partial(rounds.discard, number=number, reason=reason), body)
+    flow.settle_tables(tournament)
 
 
 @routes.on(f"PUT {ONE}/tables/<int:table>/result", shapes.ReportedShape, body=shapes.NewResultShape)
@@ -94,8 +108,8 @@ def report(body: Json, tournament: str, number: int, table: int) -> Json:
     """Report a result, correct one with a reason, or adjudicate a game that is stuck."""
     reason = (body["reason"] or "").strip()
     rule = partial(rounds.rule, number=number, table=table, places=body["places"], reason=reason)
-    t = _change(tournament, "report", rule, reason)
-    later = [each.number for each in t.rounds[number:]]
+    t = _change(tournament, "report", rule, body | {"reason": reason})
+    later = [each.number for each in t.rounds[number:] if each.published or not drafts.outdated(t)]
     notice = (
         say(
             "The standings follow this result. These rounds were drawn before it, "
@@ -116,7 +130,7 @@ def report(body: Json, tournament: str, number: int, table: int) -> Json:
 )
 def change_clocks(body: Json, tournament: str) -> Json:
     """Extend, pause or resume the clocks of the current round, or of one of its tables."""
-    reason = body.pop("reason")
-    t = _change(tournament, "change_clocks", partial(rounds.change_clocks, **body), reason)
+    change = {key: body[key] for key in ("table", "extend", "paused")}
+    t = _change(tournament, "change_clocks", partial(rounds.change_clocks, **change), body)
     velodrome().flow.settle_tables(tournament)
     return _shown(t, len(t.published))

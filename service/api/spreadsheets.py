@@ -39,15 +39,14 @@ class RosterQueryShape(Schema):
     requestBody=_A_ROSTER,
 )
 def import_roster(query: Json, tournament: str) -> Json:
-    """Enter all of a roster or none of it. It has a `name` column, and maybe `seed` and `club`."""
+    """Enter all of a roster or none of it. It has `name`, and maybe `seed`, `club`, `player`."""
     desk = velodrome().desk
     t = desk.load(tournament)
     require_admin(t.admins, player().id)
     file = asked().whole_body(LARGEST_ROSTER)
     encoding = query["encoding"] or request.mimetype_params.get("charset")
     people = aside(lambda: read_roster(file, encoding))
-    if t.play == "online":
-        people = [_with_account(person) for person in people]
+    people = [_with_account(person, needed=t.play == "online") for person in people]
     t, entered = desk.enter(tournament, caller(), people)
     everybody = {each["id"]: each for each in entrants(t)}
     return {"entrants": shown_entrants(tournament, [everybody[each] for each in entered])}
@@ -71,7 +70,12 @@ def export_standings(tournament: str) -> Response:
     return _download(f"standings-{tournament}", columns, rows)
 
 
-def _with_account(person: Json) -> Json:
+def _with_account(person: Json, *, needed: bool) -> Json:
+    """An id that is erased, or from another server, leaves the name to go by."""
+    if person["player"] and velodrome().players.profile(person["player"]):
+        return person
+    if not needed:
+        return person | {"player": None}
     if found := velodrome().players.find(person["name"]):
         return person | {"player": found.id}
     reason = say(
@@ -81,5 +85,6 @@ def _with_account(person: Json) -> Json:
 
 
 def _download(name: str, columns: Sequence[str], records: Iterable[Json]) -> Response:
+    records = (each | {"status": "no_show"} if each["no_show"] else each for each in records)
     headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
     return Response(sheets.write(columns, records), mimetype="text/csv", headers=headers)

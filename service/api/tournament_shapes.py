@@ -76,12 +76,18 @@ class TournamentShape(NewTournamentShape):
     version = fields.Integer(required=True)
     created_at = moment(required=True)
     admins = fields.List(fields.Nested(PersonShape), required=True)
-    apart = fields.List(_ids(), required=True)
+    apart = fields.List(_ids(), required=True, metadata={"description": "Empty but for admins."})
     entrant_count = fields.Integer(required=True)
     round = fields.Integer(required=True, metadata={"description": "The latest published, or 0."})
     points = fields.Dict(required=True, metadata={"description": "By table size and place."})
     league = fields.Dict(
-        required=True, allow_none=True, metadata={"description": "`rounds` and `rematches`."}
+        required=True,
+        allow_none=True,
+        metadata={"description": "`rounds`, `byes` and `rematches`, as played and as now planned."},
+    )
+    held = fields.Boolean(
+        required=True,
+        metadata={"description": "A round was withdrawn, so an admin starts the next."},
     )
     tie_rule = fields.String(required=True, allow_none=True)
     invite = fields.String(metadata={"description": "For admins, to pass on."})
@@ -98,7 +104,22 @@ class ReasonShape(Schema):
     )
 
 
-class TermsChangeShape(TermsShape, ReasonShape):
+class SeenShape(Schema):
+    seen_version = whole(
+        1,
+        load_default=None,
+        metadata={
+            "description": "The tournament's version that the request was made from. "
+            "What others have changed since is not undone."
+        },
+    )
+
+
+class ChangeShape(ReasonShape, SeenShape):
+    pass
+
+
+class TermsChangeShape(TermsShape, ChangeShape):
     pass
 
 
@@ -117,6 +138,10 @@ class SeedingShape(ReasonShape):
     club = text(200, allow_none=True)
 
 
+class SeedingChangeShape(SeedingShape, SeenShape):
+    pass
+
+
 class NewEntrantShape(SomebodyShape, SeedingShape):
     invite = text(load_default=None, shortest=0)
 
@@ -127,6 +152,7 @@ class EntrantShape(Schema):
     player = fields.String(required=True, allow_none=True)
     status = one_of(["active", "waiting", "dropped", "disqualified"], required=True)
     checked_in = fields.Boolean(required=True)
+    no_show = fields.Boolean(required=True, metadata={"description": "Never checked in to play."})
     seed = fields.Integer(required=True, allow_none=True)
     club = fields.String(required=True, allow_none=True)
 
@@ -135,7 +161,7 @@ class EntrantsShape(Schema):
     entrants = fields.List(fields.Nested(EntrantShape), required=True)
 
 
-class ApartShape(ReasonShape):
+class ApartShape(ChangeShape):
     pairs = many(many(text(), 2, 2), 1000, required=True)
 
 
@@ -144,16 +170,16 @@ class NewRoundShape(Schema):
     publish = Flag(load_default=True, metadata={"description": "False keeps it a draft."})
 
 
-class SeatsShape(ReasonShape):
+class SeatsShape(ChangeShape):
     tables = many(many(text(), 12), MOST_ENTRANTS, 1, required=True)
     byes = many(text(), MOST_ENTRANTS, load_default=list)
 
 
-class NewResultShape(ReasonShape):
+class NewResultShape(ChangeShape):
     places = fields.Dict(text(), whole(1, 12), required=True)
 
 
-class ClockChangeShape(ReasonShape):
+class ClockChangeShape(ChangeShape):
     table = whole(1, MOST_ENTRANTS, load_default=None, metadata={"description": "All, by default."})
     extend = whole(0, YEAR, load_default=0, metadata={"description": "Seconds for every seat."})
     paused = Flag(load_default=None)
@@ -167,6 +193,7 @@ class TableShape(Schema):
     ruled = fields.Boolean(required=True, metadata={"description": "An admin gave the result."})
     extended = fields.Integer(required=True)
     paused = fields.Boolean(required=True)
+    called_off = fields.Boolean(required=True, metadata={"description": "By an early end."})
 
 
 class RoundShape(Schema):
@@ -180,7 +207,12 @@ class RoundShape(Schema):
     go_on = fields.Integer(required=True, metadata={"description": "In all, byes included."})
     through = _ids(required=True)
     rematches = fields.Integer(required=True)
-    clashes = fields.Integer(required=True, metadata={"description": "Pairs not kept apart."})
+    clashes = fields.Integer(
+        required=True,
+        metadata={"description": "Pairs not kept apart. Only clubs count, but for admins."},
+    )
+    club_clashes = fields.Integer(required=True)
+    outdated = fields.Boolean(required=True, metadata={"description": "A draft to draw again."})
 
 
 class RoundsShape(Schema):
@@ -200,11 +232,13 @@ class StandingShape(Schema):
     status = fields.String(required=True)
     points = fields.Float(required=True)
     played = fields.Integer(required=True)
+    no_show = fields.Boolean(required=True)
     tiebreaks = fields.Dict(required=True)
 
 
 class StandingsShape(Schema):
     standings = fields.List(fields.Nested(StandingShape), required=True)
+    winners = _ids(required=True, metadata={"description": "Once it has finished, if anybody won."})
     tiebreaks = fields.List(
         fields.Dict(), required=True, metadata={"description": "In order, explained."}
     )

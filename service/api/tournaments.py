@@ -24,7 +24,7 @@ from service.showing.tournaments import (
     shown_tournaments,
 )
 from service.stream_names import tournament_stream
-from service.tournaments.desk import Rule
+from service.tournaments.desk import Rule, require_admin
 
 routes = Routes("tournaments", "Tournaments. Anybody may read one; its admins change it")
 
@@ -74,10 +74,10 @@ def show(tournament: str) -> Json:
 @routes.on("PATCH /tournaments/<tournament>", TournamentShape, body=shapes.TermsChangeShape)
 def change(body: Json, tournament: str) -> Json:
     """Replace the terms given. A new clock is for the rounds to come."""
-    reason = body.pop("reason")
-    return _change(
-        tournament, "change_terms", partial(founding.change_terms, changes=_tidied(body)), reason
-    )
+    reason, seen = body.pop("reason"), body.pop("seen_version")
+    rule = partial(founding.change_terms, changes=_tidied(body))
+    knowing = velodrome().desk.as_seen(tournament, seen, rule)
+    return _change(tournament, "change_terms", knowing, reason)
 
 
 @routes.on(
@@ -87,8 +87,13 @@ def change(body: Json, tournament: str) -> Json:
     idempotent=True,
 )
 def finish(body: Json, tournament: str) -> Json:
-    """End it early, on the standings so far. Before the first round, this cancels it."""
-    return _change(tournament, "finish", rounds.finish, body["reason"])
+    """End it early, and call off its games. Before the first round, this cancels it."""
+    flow = velodrome().flow
+    require_admin(velodrome().desk.load(tournament).admins, player().id)
+    flow.settle_tables(tournament)  # a game that has just ended counts
+    finished = _change(tournament, "finish", rounds.finish, body["reason"])
+    flow.settle_tables(tournament)
+    return finished
 
 
 @routes.on(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from domain.table.state import replay as replay_table
-from domain.tournament.state import replay
+from domain.tournament.state import Heat, replay
 from service.accounts.players import NAMES, account_of
 from service.backup import archive
 from service.play.timekeeping import PULSE
@@ -13,7 +13,7 @@ from service.storage.connection import Client
 from service.storage.data import SERVER
 from service.storage.dump import Dump, Fields, Page
 from service.storage.store import Store
-from service.stream_names import kind_of, only, tournament_stream
+from service.stream_names import id_of, kind_of, only, tournament_stream
 from service.tournaments.desk import names_of
 
 _PEOPLE = (names_of(""), account_of(""))  # the hashes that streams refer to
@@ -25,7 +25,7 @@ class Backup:
     def __init__(self, client: Client) -> None:
         self._store, self._dump = Store(client), Dump(client)
         self._cuts: dict[str, int] = {}  # how far each tournament was read
-        self._rounds: dict[str, int] = {}  # and how many rounds it had published by then
+        self._games: dict[str, dict[str | None, Heat | None]] = {}  # and its games by then
         if not all(self._store.data.get(SERVER, "format", "secret")):
             raise CannotStart("There is no whole Velodrome store in this Redis to back up.")
         self._store.open()
@@ -55,25 +55,36 @@ class Backup:
             advance(len(tournaments))
         for batch in self._store.streams.batches():
             others = [stream for stream in batch if kind_of(stream) != "tournament"]
-            yield from dump.pages([stream for stream in others if not self._drawn_late(stream)])
+            yield from dump.pages([stream for stream in others if not self._out_of_step(stream)])
             advance(len(others))
         for prefix in _PEOPLE:
             yield from dump.hashes(dump.hash_names(prefix))
         yield from dump.large_hash(NAMES)
 
-    def _drawn_late(self, stream: str) -> bool:
-        """Whether this game is of a round that began after its tournament was read."""
+    def _out_of_step(self, stream: str) -> bool:
+        """Whether this game was drawn, or called off, after its tournament was read.
+
+        A restored tournament makes a missing game again, but can't revive a cancelled one.
+        """
         if kind_of(stream) != "game":
             return False
         terms = replay_table(None, self._store.streams.read(stream, 0, 1)).terms
         if not terms.tournament or terms.imported:
             return False
-        return terms.tournament.round > self._rounds_of(tournament_stream(terms.tournament.id))
+        games = self._games_of(tournament_stream(terms.tournament.id))
+        if id_of(stream) not in games:
+            return True
+        heat = games[id_of(stream)]
+        if not heat or heat.places or heat.called_off:
+            return False
+        return replay_table(None, self._store.streams.read(stream)).status == "cancelled"
 
-    def _rounds_of(self, tournament: str) -> int:
+    def _games_of(self, tournament: str) -> dict[str | None, Heat | None]:
+        """Each game's table, or None where its round was withdrawn."""
         if tournament not in self._cuts:
-            return 0
-        if tournament not in self._rounds:
+            return {}
+        if tournament not in self._games:
             t = replay(None, self._store.streams.read(tournament, 0, self._cuts[tournament]))
-            self._rounds[tournament] = len(t.published)
-        return self._rounds[tournament]
+            withdrawn = dict.fromkeys(heat.game for each in t.withdrawn for heat in each.heats)
+            self._games[tournament] = withdrawn | {heat.game: heat for heat in t.published_heats}
+        return self._games[tournament]

@@ -33,6 +33,8 @@ def shown_tournament(tournament: str, overview: Json) -> Json:
     )
     if viewer_id() in overview["admins"]:
         shown["invite"] = velodrome().desk.invite(tournament)
+    else:
+        shown["apart"] = []
     return shown
 
 
@@ -62,11 +64,12 @@ def shown_entrants(tournament: str, entrants: Sequence[Json]) -> list[Json]:
 
 
 def visible_rounds(tournament: str) -> list[Json]:
-    """A draft is for the admins."""
+    """A draft is for the admins. So are clashes, since at a small table they name the pair."""
     overview, rounds = read(tournament, "overview", "rounds")
-    return [
-        each for each in rounds if each["status"] != "draft" or viewer_id() in overview["admins"]
-    ]
+    if viewer_id() in overview["admins"]:
+        return list(rounds)
+    published = (each for each in rounds if each["status"] != "draft")
+    return [each | {"clashes": each["club_clashes"]} for each in published]
 
 
 def shown_standings(tournament: str) -> Json:
@@ -76,6 +79,14 @@ def shown_standings(tournament: str) -> Json:
         "standings": [
             row | {key: people[row["entrant"]][key] for key in ("name", "club", "status")}
             for row in rows
+        ],
+        "winners": [
+            row["entrant"]
+            for row in rows
+            if overview["status"] == "finished"
+            and row["rank"] == 1
+            and row["played"]
+            and people[row["entrant"]]["status"] != "disqualified"
         ],
         "tiebreaks": [
             {
@@ -89,7 +100,9 @@ def shown_standings(tournament: str) -> Json:
 
 
 def shown_audit(tournament: str) -> list[Json]:
-    [lines] = read(tournament, "audit")
+    overview, lines = read(tournament, "overview", "audit")
+    if viewer_id() not in overview["admins"]:
+        lines = [audit.for_the_public(line) for line in lines]
     ids = {each for line in lines for each in (line["by"], line["data"].get("player")) if each}
     known = velodrome().players.names(ids)
     players = {player: known.get(player) or spoken(ERASED) for player in ids}

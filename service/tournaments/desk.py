@@ -94,6 +94,18 @@ class Desk:
 
         return self.execute(tournament, caller, command, allowed, reason)
 
+    def as_seen(
+        self, tournament: str, version: int | None, rule: Callable[..., Sequence[Event]]
+    ) -> Rule:
+        """`rule`, which is also given the tournament as the asker has `seen` it, if that is old."""
+
+        def knowing(t: Tournament) -> Sequence[Event]:
+            if version and version < t.version:
+                return rule(t, seen=self._tournaments.at(tournament_stream(tournament), version))
+            return rule(t)
+
+        return knowing
+
     def enter(
         self, tournament: str, caller: Caller, people: Sequence[Json], invite: str | None = None
     ) -> tuple[Tournament, list[str]]:
@@ -134,6 +146,8 @@ class Desk:
         def rule(t: Tournament) -> Sequence[Event]:
             nonlocal found
             found = number <= len(t.rounds)
+            if t.held and not caller:
+                return []
             return aside(lambda: rounds.draw(t, number, Random(), game_id))
 
         t = (
@@ -145,7 +159,12 @@ class Desk:
 
     def game_ids(self, tournament: str) -> rounds.GameId:
         """Fixed ahead, so that whoever makes a table's game, however often, makes the same one."""
-        return lambda number, table: self._seal("table", tournament, str(number), str(table))
+
+        def game_id(number: int, table: int, withdrawals: int) -> str:
+            again = [str(withdrawals)] if withdrawals else []
+            return self._seal("table", tournament, str(number), str(table), *again)
+
+        return game_id
 
     def invite(self, tournament: str) -> str:
         return self._seal("entry", tournament)

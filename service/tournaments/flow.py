@@ -37,31 +37,42 @@ class Flow:
         for round_ in t.published:
             for table, heat in enumerate(round_.heats, start=1):
                 if heat.game and (heat.ruled or not heat.places):
-                    self.settle(t, Fixture(tournament, round_.number, table))
+                    self.settle(t, Fixture(tournament, round_.number, table), heat.game)
+        for round_ in t.withdrawn:
+            for table, heat in enumerate(round_.heats, start=1):
+                if heat.game and (made := self._games.find(heat.game)) and made.status == "active":
+                    self.settle(t, Fixture(tournament, round_.number, table), heat.game)
         return t
 
-    def settle(self, t: Tournament, fixture: Fixture) -> Table:
-        """Make one table's game if it is missing, pass rulings to it, and take its result."""
-        heat = t.heat(fixture.round, fixture.table)
-        assert heat.game
-        if not self._games.find(heat.game):
+    def settle(self, t: Tournament, fixture: Fixture, game: str | None = None) -> Table:
+        """Make one table's game if it is missing, pass rulings to it, and take its result.
+
+        A withdrawn round's games have the same fixtures as those that replace them.
+        """
+        game = game or t.heat(fixture.round, fixture.table).game
+        assert game
+        heat = t.heat_of(game, fixture.round, fixture.table)
+        if heat and not self._games.find(game):
             players = [str(t.entrants[entrant].player) for entrant in heat.entrants]
             terms = agree_terms(
                 t.game, t.options, len(players), clock=t.terms.clock, tournament=fixture
             )
-            self._games.open(heat.game, terms, partial(_seat, players))
+            self._games.open(game, terms, partial(_seat, players))
 
         def pass_rulings(sitting: Sitting) -> None:
             latest = self._desk.load(fixture.id)
-            while ruling := next(
-                _rulings(latest, latest.heat(fixture.round, fixture.table), sitting.table), None
-            ):
+            now = latest.heat_of(game, fixture.round, fixture.table)
+            while ruling := next(_rulings(latest, now, sitting.table), None):
                 sitting.give(ruling)
 
-        table = self._games.sit(heat.game, None, pass_rulings)
-        if (result := table.result) and not heat.places:
+        table = self._games.sit(game, None, pass_rulings)
+        if (result := table.result) and heat and not heat.places:
             take = partial(
-                rounds.take_result, number=fixture.round, table=fixture.table, places=result.places
+                rounds.take_result,
+                number=fixture.round,
+                table=fixture.table,
+                game=game,
+                places=result.places,
             )
             self._desk.execute(fixture.id, None, "take_result", take)
         return table
@@ -72,8 +83,12 @@ def _seat(players: list[str], sitting: Sitting) -> None:
         sitting.give(c.Join(player))
 
 
-def _rulings(t: Tournament, heat: Heat, table: Table) -> Iterator[c.Ruling]:
-    """What the tournament says that the game doesn't show yet."""
+def _rulings(t: Tournament, heat: Heat | None, table: Table) -> Iterator[c.Ruling]:
+    """What the tournament says that the game doesn't show yet. No heat means withdrawn."""
+    if not heat or (heat.called_off and not heat.places) or table.status == "cancelled":
+        if table.status == "active":
+            yield c.CallOff()
+        return
     if heat.places and heat.ruled and (not table.result or table.result.places != heat.places):
         yield c.Adjudicate(heat.places)
     if table.status != "active":

@@ -22,12 +22,14 @@ LAST_SEED = 1_000_000
 
 _SEP = re.compile(r'"?sep=([,;\t|:])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
 _SEED = re.compile(r"[#+']?([0-9]{1,9})(?:[.,]0{0,2})?")  # 1.000 may be a thousand
+_PLAYER_ID = re.compile(r"[0-9a-f]{12}")
 _FOOTERS = ("total", "totals", "grand total", "sum", "合計", "総計", "計", "以上", "```")
 _HEADINGS = {
     "name": "name names fullname playername entrantname 名前 お名前 なまえ 氏名 姓名 選手名 "
     "参加者名 参加者氏名 プレイヤー名 プレーヤー名",
     # The name, unless another column is plainly that.
-    "person": "player entrant participant 選手 参加者 プレイヤー プレーヤー",
+    "person": "entrant participant 選手 参加者 プレイヤー プレーヤー",
+    "player": "player",  # beside a name, the id of an account
     "half a name": "firstname givenname forename lastname familyname surname 姓 名 名字 苗字",
     "seed": "seed seeds seeding seedno シード シード順 シード順位 シード番号",
     "club": "club clubs clubname クラブ クラブ名 所属 所属名 所属先 所属クラブ 所属団体",
@@ -53,7 +55,7 @@ class _Header(NamedTuple):
 
 
 def read_roster(file: bytes, encoding: str | None = None) -> list[Json]:
-    """Each person's `name`, `seed`, `club` and `row`."""
+    """Each person's `name`, `seed`, `club`, `player` and `row`."""
     text, delimiters = decode(file, encoding).lstrip("\ufeff").rstrip("\x1a"), DELIMITERS
     if sep := _SEP.match(text):  # Excel shows no row for it
         text, delimiters = text[sep.end() :], sep[1]
@@ -64,7 +66,7 @@ def read_roster(file: bytes, encoding: str | None = None) -> list[Json]:
     people = [_person(row, cells, columns) for row, cells in _records(text, header)]
     if not people:
         raise fault(header.row, say("Nobody is listed below this header."))
-    if names.plain(last := people[-1]["name"]) in _FOOTERS:
+    if names.plain(last := people[-1]["name"]) in _FOOTERS and not people[-1]["player"]:
         reason = say("“{name}” looks like a footer. Delete the row.", name=last)
         raise fault(people[-1]["row"], reason)
     _require_distinct(people)
@@ -88,7 +90,7 @@ def _find_header(text: str, delimiters: str) -> _Header:
             top = islice(sheets.rows(text, delimiter, LAST_HEADER_ROW), LAST_HEADER_ROW)
             for row, cells in top:
                 header = _Header(row, delimiter, [_meaning(cell) for cell in cells])
-                if header.columns("name", "person"):
+                if header.columns("name", "person", "player"):
                     found.append(header)
     if not found:
         raise Refusal(
@@ -101,10 +103,12 @@ def _find_header(text: str, delimiters: str) -> _Header:
 
 def _columns(header: _Header) -> dict[str, int]:
     found = {
-        "name": header.columns("name", "person"),
+        "name": header.columns("name", "person", "player"),
         "seed": header.columns("seed"),
         "club": header.columns("club", "team"),
     }
+    if header.columns("name", "person"):
+        found["player"] = header.columns("player")[:1]
     if len(halves := header.columns("half a name")) == 1:  # "name" may be just the other half
         found["name"] = sorted(found["name"] + halves)
     for field, columns in found.items():
@@ -151,8 +155,9 @@ def _records(text: str, header: _Header) -> Iterator[tuple[int, list[str]]]:
 
 
 def _person(row: int, cells: list[str], columns: dict[str, int]) -> Json:
-    name, seed, club = (
-        cells[columns[field]] if field in columns else "" for field in ("name", "seed", "club")
+    name, seed, club, player = (
+        cells[columns[field]] if field in columns else ""
+        for field in ("name", "seed", "club", "player")
     )
     if not name:
         raise fault(row, say("The name is missing."))
@@ -161,6 +166,7 @@ def _person(row: int, cells: list[str], columns: dict[str, int]) -> Json:
         "name": _tidy(row, name, "name"),
         "seed": _seed(row, seed) if seed else None,
         "club": _tidy(row, club, "club") if club else None,
+        "player": player.lower() if _PLAYER_ID.fullmatch(player.lower()) else None,
     }
 
 
@@ -184,8 +190,8 @@ def _seed(row: int, cell: str) -> int:
 def _require_distinct(people: list[Json]) -> None:
     rows: dict[str, int] = {}
     for person in people:
-        row = person["row"]
-        if (first := rows.setdefault(names.plain(person["name"]), row)) != row:
+        row, who = person["row"], person["player"] or names.plain(person["name"])
+        if (first := rows.setdefault(who, row)) != row:
             raise Refusal(
                 "already_entered",
                 "Row {row}: “{name}” is in row {first} too.",

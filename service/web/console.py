@@ -38,6 +38,7 @@ def page(tournament: str) -> str | Response:
         address=url_for(".page", tournament=tournament, tab=tab, round=asked),
         tournament=shown_tournament(tournament, overview),
         base=f"/tournaments/{tournament}",
+        seen={"seen_version": overview["version"]},
         running=overview["status"] in ("open", "active"),
         sizes=sorted(map(int, overview["points"])),
         people=people,

@@ -5,19 +5,21 @@ import { patch } from "./patch.js";
 import { showFound } from "./console_fields.js";
 import { showPlaces } from "./console_results.js";
 import { pickForSwap, showSwap } from "./console_swaps.js";
+import { keepEditedTerms, showTerms } from "./console_terms.js";
 
 const page = byId("console");
 const version = (of = page) => Number(of.dataset.version);
-const live = page.dataset.tab !== "settings"; // its forms already show what was saved
 
 async function refresh() {
   const response = await fetch(page.dataset.address);
   if (response.redirected || response.status === 403) return location.reload();
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("console");
-  if (version(fresh) <= version()) return;
+  if (version(fresh) < version()) return;
   const focused = document.activeElement;
   const row = focused.closest(".entrant");
+  keepEditedTerms(fresh);
   patch(page, fresh);
+  showTerms();
   showPlaces();
   showSwap();
   showFound();
@@ -39,11 +41,10 @@ page.addEventListener("click", ({ target }) => pickForSwap(target, refresh));
 page.addEventListener("refused", ({ detail }) => toast(detail));
 page.addEventListener("sent", ({ target }) => {
   toast(byId("toast").dataset.saved);
-  if (!live) return;
-  target.reset?.();
+  if (!target.closest("[data-terms]")) target.reset?.();
   showFound();
   refresh().catch(() => {}); // if this fails, the stream tells of the change
 });
 
 showFound();
-if (live) keepUp({ address: () => `/api/v1${page.dataset.base}/stream?after=${version()}`, shown: version, refresh });
+keepUp({ address: () => `/api/v1${page.dataset.base}/stream?after=${version()}`, shown: version, refresh });

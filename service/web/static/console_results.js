@@ -1,17 +1,23 @@
 // Entering a result by tapping names in finishing order.
 
 // By route, not on the form, so that an entry outlives any redrawing of its table.
-// `order` is a list of those who share a place, best first.
+// `order` is a list of those who share a place, best first. `over` is the result it began with.
 const entries = new Map();
 
+const reported = (form) => form.elements.places.dataset.reported;
+const entryIn = (form) => entries.get(form.dataset.api) ?? { order: [], tie: false, over: reported(form) };
+
 function show(form) {
-  const { order, tie } = entries.get(form.dataset.api) ?? { order: [], tie: false };
+  const names = [...form.querySelectorAll("[data-place]")];
+  const seated = (entrant) => names.some((name) => name.dataset.place === entrant);
+  // The round may have been withdrawn, and drawn again with other people at this table.
+  if (!entries.get(form.dataset.api)?.order.flat().every(seated)) entries.delete(form.dataset.api);
+  const { order, tie, over } = entryIn(form);
   const places = {};
   for (const level of order) {
     const place = Object.keys(places).length + 1;
     for (const entrant of level) places[entrant] = place;
   }
-  const names = [...form.querySelectorAll("[data-place]")];
   for (const name of names) {
     name.ariaPressed = name.dataset.place in places;
     name.querySelector(".place").textContent = places[name.dataset.place] ?? "";
@@ -21,6 +27,7 @@ function show(form) {
   form.querySelector("[data-save]").disabled = !complete;
   Object.assign(form.querySelector("[data-tie]"), { disabled: complete || !order.length, ariaPressed: tie });
   // If another admin has reported this table meanwhile, the entry carries on as a correction.
+  form.querySelector("[data-meanwhile]").hidden = over === reported(form);
   if (order.length && form.closest("details")) form.closest("details").open = true;
 }
 
@@ -37,9 +44,9 @@ document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-place], [data-tie]");
   if (!button) return;
   const route = button.form.dataset.api;
-  const entry = entries.get(route) ?? { order: [], tie: false };
+  const entry = entryIn(button.form);
   const { place } = button.dataset;
-  entries.set(route, place ? { order: tapped(entry, place), tie: false } : { ...entry, tie: !entry.tie });
+  entries.set(route, place ? { ...entry, order: tapped(entry, place), tie: false } : { ...entry, tie: !entry.tie });
   show(button.form);
 });
 

@@ -21,7 +21,8 @@ async function swap(one, other, refresh) {
     const draft = byId("draft");
     if (!draft) return;
     const tables = [...draft.querySelectorAll("[data-seats]")].map(seated);
-    tell("sent", await api("PUT", draft.dataset.route, { tables, byes: seated(draft.querySelector("[data-byes]")) }));
+    const byes = seated(draft.querySelector("[data-byes]"));
+    tell("sent", await api("PUT", draft.dataset.route, { tables, byes, seen_version: Number(byId("console").dataset.version) }));
   } catch (refusal) {
     tell("refused", refusal.message);
   }

@@ -116,6 +116,7 @@ POST   T/rounds                             401 403 403 200 {"number": 1}
 GET    T/rounds/{number}                    200 200 200 200
 GET    T/rounds/{number}                    404 404 404 200 tournament=drafted
 DELETE T/rounds/{number}                    401 403 403 204 tournament=drafted
+DELETE T/rounds/{number}                    401 403 403 204 {"reason": "Too early"}
 PUT    T/rounds/{number}/seats              401 403 403 200 tournament=drafted $seats
 POST   T/rounds/{number}/publish            401 403 403 200 tournament=drafted
 PUT    T/rounds/{number}/tables/{table}/result  401 403 403 200 $result

@@ -143,7 +143,7 @@ def test_a_correction_needs_a_reason_moves_the_standings_and_says_what_stays(aik
     )
 
 
-def test_a_league_keeps_its_schedule_through_a_drop_and_pairs_afresh_for_a_latecomer(aiko):
+def test_a_league_keeps_its_schedule_through_a_drop_and_seats_a_latecomer(aiko):
     event = Event(aiko, {"type": "league", "rounds": 4, "table_size": 3}, entrants=9)
     event.play(1)
     league = event.read()["league"]

@@ -190,3 +190,30 @@ def test_exported_standings_keep_negative_points_as_numbers(aiko, visitor):
     ]
     tiebreaks = ok(visitor.get(f"{cup}/standings"))["standings"][0]["tiebreaks"]
     assert {name: float(rows[0][name]) for name in tiebreaks} == tiebreaks != {}
+
+
+@pytest.mark.parametrize("play", ["in_person", "online"])
+def test_exported_entrants_keep_their_accounts(aiko, ben, play):
+    cup = create(aiko, play)
+    ok(aiko.post(f"{cup}/entrants", {"player": ben.id}))
+    ok(aiko.post(f"{cup}/entrants", {"name": "Aiko" if play == "online" else "Ben"}))
+
+    again = ok(upload(aiko, create(aiko, play), aiko.get(f"{cup}/entrants.csv").data))["entrants"]
+
+    other = ("Aiko", aiko.id) if play == "online" else ("Ben", None)
+    assert [(each["name"], each["player"]) for each in again] == [("Ben", ben.id), other]
+
+
+def test_an_id_outweighs_its_name_unless_nobody_has_it(aiko, ben, sign_up):
+    gone = sign_up("Chie")
+    ok(gone.delete("/me"))
+    file = f"Player;Name\n{ben.id.upper()};Benjamin\n{gone.id};Chie\nyes;Dai\nyes;Emi".encode()
+
+    entered = ok(upload(aiko, create(aiko), file))["entrants"]
+    online = upload(aiko, create(aiko, "online"), file)
+
+    assert [each["name"] for each in entered] == ["Ben", "Chie", "Dai", "Emi"]
+    assert [each["player"] for each in entered] == [ben.id, None, None, None]
+    assert (online.status_code, online.json["row"]) == (400, 3)
+    twice = upload(aiko, create(aiko), f"name,player\nA,{ben.id}\nB,{ben.id}".encode())
+    assert refusal(twice) == (422, "already_entered")
