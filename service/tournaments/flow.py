@@ -44,13 +44,11 @@ class Flow:
                     self.settle(t, Fixture(tournament, round_.number, table), heat.game)
         return t
 
-    def settle(self, t: Tournament, fixture: Fixture, game: str | None = None) -> Table:
+    def settle(self, t: Tournament, fixture: Fixture, game: str) -> Table:
         """Make one table's game if it is missing, pass rulings to it, and take its result.
 
         A withdrawn round's games have the same fixtures as those that replace them.
         """
-        game = game or t.heat(fixture.round, fixture.table).game
-        assert game
         heat = t.heat_of(game, fixture.round, fixture.table)
         if heat and not self._games.find(game):
             players = [str(t.entrants[entrant].player) for entrant in heat.entrants]

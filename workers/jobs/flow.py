@@ -16,4 +16,4 @@ def _carry(velodrome: Velodrome, stream: str) -> int:
         return velodrome.flow.run(id_of(stream))
     fixture = velodrome.games.tables.load(stream).state.terms.tournament
     assert fixture
-    return velodrome.flow.settle(velodrome.desk.load(fixture.id), fixture).version
+    return velodrome.flow.settle(velodrome.desk.load(fixture.id), fixture, id_of(stream)).version
