@@ -5,6 +5,7 @@ import ssl
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from datetime import datetime
 from functools import cache
 from http.client import HTTPException
 from threading import Lock, Thread
@@ -13,15 +14,22 @@ from domain.words import Say, say
 
 Connect = Callable[[str, int], socket.socket]
 
-RETRY_SECONDS = (30, 120, 600, 3600, 4 * 3600)
-
 
 class Failure(Exception):
     """Holds none of the receiver's words, which could be anything."""
 
-    def __init__(self, code: str, status: int | None = None) -> None:
+    def __init__(
+        self,
+        code: str,
+        status: int | None = None,
+        *,
+        smtp: bool = False,
+        retry_after: float | datetime | None = None,
+    ) -> None:
         super().__init__(code)
         self.code, self.status = code, status
+        self.smtp = smtp  # whether the status is SMTP's, in which 4xx and 5xx swap meanings
+        self.retry_after = retry_after  # in seconds, or as a date
 
     @property
     def reason(self) -> Say:
@@ -31,6 +39,10 @@ class Failure(Exception):
             "private_address": say("This server sends nothing to private network addresses."),
             "timed_out": say("The receiver took too long."),
             "bad_certificate": say("The receiver’s certificate can’t be trusted."),
+            "no_encryption": say(
+                "The receiver offers no encrypted connection that this server can use."
+            ),
+            "login_failed": say("This server can’t log in to its mail server. Tell the host."),
             "refused": say("The receiver answered with status {status}.", status=self.status),
             "unreachable": say("The receiver can’t be reached."),
         }[self.code]
@@ -73,6 +85,11 @@ def attempt(seconds: float, talk: Callable[[Connect], None]) -> None:
         raise Failure("timed_out") from None
     except ssl.SSLCertVerificationError:
         raise Failure("bad_certificate") from None
+    except socket.gaierror as error:
+        raise Failure("unknown_host") from error
+    except ssl.SSLError as error:
+        hung_up = isinstance(error, ssl.SSLEOFError | ssl.SSLZeroReturnError)
+        raise Failure("unreachable" if hung_up else "no_encryption") from error
     except (OSError, HTTPException, UnicodeError) as error:
         raise Failure("unreachable") from error
     finally:

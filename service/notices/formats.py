@@ -1,11 +1,11 @@
 """A message as each kind of webhook wants it. None lets its words become markup or a mention."""
 
 import re
-from base64 import b64encode
 from html import escape
 
 import msgspec
 
+from service.notices.mail import encoded_words
 from service.notices.messages import Message
 from service.notices.webhooks import JSON
 
@@ -28,7 +28,7 @@ def slack(message: Message) -> Request:
 def ntfy(message: Message) -> Request:
     return message.text.encode(), {
         "Content-Type": "text/plain; charset=utf-8",
-        "Title": f"=?UTF-8?B?{b64encode(message.subject.encode()).decode()}?=",
+        "Title": encoded_words("Title", message.subject, newline=""),  # HTTP has no folding
         "Click": message.link,
     }
 

@@ -5,9 +5,10 @@ import smtplib
 import socket
 from contextlib import closing, suppress
 from datetime import UTC, datetime
-from email.message import EmailMessage
+from email import message_from_string
+from email.header import Header
 from email.policy import SMTP
-from email.utils import parseaddr
+from email.utils import formataddr, parseaddr
 from urllib.parse import unquote, urlsplit
 
 from service.notices.attempt import Connect, Failure, attempt, tls
@@ -17,8 +18,9 @@ from service.settings import SMTP_PORTS, Settings
 log = logging.getLogger(__name__)
 
 SECONDS = 15.0
-# Folded to 78 columns, a long List-Unsubscribe would be encoded, and mail programs would miss it.
-_UNFOLDED = SMTP.clone(max_line_length=998)
+# Refolded, a long List-Unsubscribe would be encoded, and mail programs would miss it.
+_AS_GIVEN = SMTP.clone(refold_source="none")
+_LOGIN_REQUIRED = 530
 
 
 class _Session(smtplib.SMTP):
@@ -34,35 +36,75 @@ class _Session(smtplib.SMTP):
 def send(settings: Settings, to: str, message: Message, now: int, unsubscribe: str | None) -> None:
     url, sender = urlsplit(settings.smtp_url), parseaddr(settings.mail_from)[1]
     domain = sender.rpartition("@")[2]
-    mail = EmailMessage(SMTP)
-    mail.set_content(f"{message.text}\n\n{message.link}\n{message.footer}", cte="quoted-printable")
-    # No header holds a player's name.
-    mail["From"], mail["To"], mail["Subject"] = settings.mail_from, to, message.subject
-    mail["Date"] = datetime.fromtimestamp(now // 1000, UTC)
-    mail["Message-ID"] = f"<{message.id}@{domain}>"
-    mail["Auto-Submitted"] = "auto-generated"
-    if unsubscribe:
-        mail["List-Unsubscribe"] = f"<{unsubscribe}>"
-        mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    mail = _compose(settings.mail_from, to, message, now, unsubscribe)
 
     def talk(connect: Connect) -> None:
         host, port = url.hostname or "", url.port or SMTP_PORTS[url.scheme]
         try:
             with closing(_Session(host, port, connect, domain, url.scheme == "smtps")) as smtp:
                 if url.scheme == "smtp":
-                    smtp.starttls(context=tls())
+                    _start_tls(smtp)
                 if url.username:
-                    smtp.login(unquote(url.username), unquote(url.password or ""))
-                smtp.sendmail(sender, [to], mail.as_bytes(policy=_UNFOLDED))
+                    _log_in(smtp, unquote(url.username), unquote(url.password or ""))
+                smtp.sendmail(sender, [to], mail)
                 with suppress(OSError):  # the mail has been taken
                     smtp.quit()
         except smtplib.SMTPRecipientsRefused as error:
-            raise Failure("refused", error.recipients[to][0]) from None
+            raise _refusal(error.recipients[to][0]) from None
         except smtplib.SMTPResponseException as error:
-            raise Failure("refused", error.smtp_code) from None
+            raise _refusal(error.smtp_code) from None
 
     try:
         attempt(SECONDS, talk)
     except Failure as failure:
         log.warning("Mail was not sent: %s %s", failure, failure.status or failure.__cause__ or "")
         raise
+
+
+def encoded_words(header: str, text: str, newline: str = "\n") -> str:
+    """Text for a header, within RFC 2047's 75 characters a word and 76 a line."""
+    return Header(text, header_name=header).encode(maxlinelen=76, linesep=newline)
+
+
+def _compose(sender: str, to: str, message: Message, now: int, unsubscribe: str | None) -> bytes:
+    name, address = parseaddr(sender)
+    # No header holds a player's name.
+    head = {
+        "From": formataddr((name, address))
+        if name.isascii()
+        else f"{encoded_words('From', name)}\n <{address}>",
+        "Subject": encoded_words("Subject", message.subject),
+        "Message-ID": f"<{message.id}@{address.rpartition('@')[2]}>",
+        "Auto-Submitted": "auto-generated",
+    }
+    if unsubscribe:
+        head["List-Unsubscribe"] = f"<{unsubscribe}>"
+        if urlsplit(unsubscribe).scheme == "https":  # RFC 8058 allows no other
+            head["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    mail = message_from_string("".join(f"{k}: {v}\n" for k, v in head.items()), policy=_AS_GIVEN)
+    mail["To"], mail["Date"] = to, datetime.fromtimestamp(now // 1000, UTC)
+    mail.set_content(f"{message.text}\n\n{message.link}\n{message.footer}", cte="quoted-printable")
+    return mail.as_bytes()
+
+
+def _start_tls(smtp: smtplib.SMTP) -> None:
+    try:
+        smtp.starttls(context=tls())
+    except smtplib.SMTPNotSupportedError as error:
+        raise Failure("no_encryption") from error
+
+
+def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:
+    smtp.ehlo_or_helo_if_needed()
+    try:
+        smtp.login(user, password)
+    except smtplib.SMTPResponseException as error:
+        raise Failure("login_failed", error.smtp_code, smtp=True) from None
+    except smtplib.SMTPException as error:  # it offers no login that we know, or hung up on ours
+        raise Failure("login_failed") from error
+    except UnicodeError:  # its own words quote a part of the password
+        raise Failure("login_failed") from ValueError("The user and password must be ASCII.")
+
+
+def _refusal(status: int) -> Failure:
+    return Failure("login_failed" if status == _LOGIN_REQUIRED else "refused", status, smtp=True)

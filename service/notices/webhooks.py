@@ -1,12 +1,15 @@
 """Posting to a user's URL."""
 
 import hmac
+import re
 import socket
 from collections.abc import Mapping
 from contextlib import closing, suppress
+from datetime import datetime
 from http.client import HTTPConnection
 
 import msgspec
+from werkzeug.http import parse_date
 
 from service.notices.attempt import Connect, Failure, attempt, tls
 from service.notices.destinations import Destination, check_url
@@ -28,7 +31,8 @@ def post(url: str, body: bytes, headers: Mapping[str, str], *, private: bool = F
             http.request("POST", to.path, body, {"User-Agent": "Velodrome", **headers})
             with http.getresponse() as answer:
                 if not 200 <= answer.status < 300:
-                    raise Failure("refused", answer.status)
+                    wait = _retry_after(answer.headers.get("Retry-After", "").strip())
+                    raise Failure("refused", answer.status, retry_after=wait)
 
     attempt(SECONDS, talk)
 
@@ -39,6 +43,10 @@ def post_signed(url: str, data: object, secret: str, now: int, *, private: bool 
     signature = hmac.new(secret.encode(), f"{timestamp}.".encode() + body, "sha256").hexdigest()
     proof = {"Velodrome-Timestamp": timestamp, "Velodrome-Signature": f"sha256={signature}"}
     post(url, body, JSON | proof, private=private)
+
+
+def _retry_after(header: str) -> float | datetime | None:
+    return float(header) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", header) else parse_date(header)
 
 
 def _reach(to: Destination, connect: Connect) -> socket.socket:

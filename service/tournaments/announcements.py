@@ -15,8 +15,9 @@ from domain.tournament.state import Tournament, replay
 from domain.words import invalid
 from projections.tournament import entrants
 from service.lanes import ANNOUNCEMENTS
-from service.notices.attempt import RETRY_SECONDS, Failure
+from service.notices.attempt import Failure
 from service.notices.destinations import check_url
+from service.notices.retries import RETRY_SECONDS, next_try
 from service.notices.webhooks import post_signed
 from service.storage.marks import Done
 from service.stream_names import tournament_stream
@@ -154,12 +155,13 @@ def _after_failure(hook: Hook, entry: Entry, failure: Failure, now: int) -> Hook
     last = hook.last_failure
     fresh = last and last.given_up and entry.at > last.at
     tries = 1 if fresh else hook.tries + 1
-    given_up = tries > len(RETRY_SECONDS)
-    miss = Miss(entry.event.stored_name, now, failure.code, failure.status, tries, given_up)
-    hook = replace(hook, tries=tries, last_failure=miss)
-    if given_up:
-        return replace(hook, cursor=entry.version, retry_at=None)
-    return replace(hook, retry_at=now + RETRY_SECONDS[tries - 1] * 1000)
+    retry_at = next_try(failure, tries, now)
+    miss = Miss(entry.event.stored_name, now, failure.code, failure.status, tries, not retry_at)
+    hook = replace(hook, tries=tries, retry_at=retry_at, last_failure=miss)
+    if retry_at:
+        return hook
+    # An outright refusal may be of this announcement alone, so the next keeps all its tries.
+    return replace(hook, cursor=entry.version, tries=tries if tries > len(RETRY_SECONDS) else 0)
 
 
 def _encoded(hook: Hook) -> str:

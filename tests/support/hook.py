@@ -11,6 +11,8 @@ class Receiver(BaseHTTPRequestHandler):
         self.server.before_answering(self)
         self.send_response(self.server.status)
         self.send_header("Location", "/elsewhere")
+        for name, value in self.server.headers.items():
+            self.send_header(name, value)
         self.end_headers()
 
     do_GET = do_POST
@@ -24,6 +26,7 @@ class Hook(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Receiver)
         self.url = f"http://127.0.0.1:{self.server_port}/hook"
         self.requests, self.status, self.before_answering = [], 204, lambda _: None
+        self.headers = {}
 
     def handle_error(self, *_):
         """A sender that hangs up is expected."""

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from service.notices.attempt import RETRY_SECONDS, Failure
+from service.notices.attempt import Failure
 from service.notices.courier import Courier
 from service.notices.occasions import occasions, until_reminder
 from service.notices.preferences import Outcome
+from service.notices.retries import RETRY_SECONDS, busy_until, next_try
 from service.storage.marks import Done
 from service.storage.outbox import Letter
 from service.stream_names import id_of
 from service.wiring import Velodrome
 
-BACK_OFF = [seconds * 1000 for seconds in RETRY_SECONDS]
 LEASE = 60_000  # longer than any one try
 SECONDS_PER_BOX = 1  # then no further letter is begun, so that the next batch gets its turn
 
@@ -45,26 +45,37 @@ def deliver(velodrome: Velodrome, boxes: Sequence[str]) -> dict[str, Done]:
 
 
 def _empty(velodrome: Velodrome, box: str) -> None:
-    outbox, now = velodrome.notices.outbox, velodrome.now
-    stop, rest_until = time.monotonic() + SECONDS_PER_BOX, 0
-    while time.monotonic() < stop and (letter := outbox.take(box, now(), now() + LEASE)):
-        if not _try(velodrome, box, letter):
-            rest_until = now() + BACK_OFF[0]  # its other letters would fare no better
+    outbox, cache, now = velodrome.notices.outbox, velodrome.store.cache, velodrome.now
+    # Kept by address, so that Retry-After holds back later letters too, but none to a new address.
+    busy = f"busy:{velodrome.seal('busy', _address(velodrome, box))}"
+    stop, rest_until = time.monotonic() + SECONDS_PER_BOX, cache.get(busy) or 0
+    while rest_until <= now() and time.monotonic() < stop:
+        if not (letter := outbox.take(box, now(), now() + LEASE)):
             break
+        if failure := _try(velodrome, box, letter):
+            if failure.retry_after:
+                cache.put(busy, busy_until(failure, now()), RETRY_SECONDS[-1])
+            rest_until = now() + RETRY_SECONDS[0] * 1000  # its other letters would fare no better
     outbox.settle(box, now(), rest_until)
 
 
-def _try(velodrome: Velodrome, box: str, letter: Letter) -> bool:
+def _address(velodrome: Velodrome, box: str) -> str:
+    _, player, channel = box.split(":")
+    wishes = velodrome.notices.preferences(player)
+    return (wishes.mail if channel == "mail" else wishes.webhook_url) or ""
+
+
+def _try(velodrome: Velodrome, box: str, letter: Letter) -> Failure | None:
     notices, (_, player, channel) = velodrome.notices, box.split(":")
-    courier, failure, retry_at = Courier(velodrome, player, channel, letter), None, None
+    courier, failure = Courier(velodrome, player, channel, letter), None
     try:
         # Past the last try only if every try so far has killed its worker.
-        tried = letter.tries <= len(BACK_OFF) + 1 and courier.send()
+        tried = letter.tries <= len(RETRY_SECONDS) + 1 and courier.send()
     except Failure as error:
         tried, failure = True, error
     now = velodrome.now()
-    if failure and letter.tries <= len(BACK_OFF):
-        retry_at = now + BACK_OFF[letter.tries - 1]
+    retry_at = next_try(failure, letter.tries, now) if failure else None
+    if retry_at:
         notices.outbox.put_back(box, letter, retry_at)
     else:
         notices.outbox.finish(box, letter)
@@ -72,4 +83,4 @@ def _try(velodrome: Velodrome, box: str, letter: Letter) -> bool:
         code, status = (failure.code, failure.status) if failure else (None, None)
         outcome = Outcome(now, courier.kind, letter.tries, code, status, retry_at)
         notices.note(player, channel, outcome)
-    return not failure
+    return failure

@@ -3,6 +3,8 @@ import ssl
 import subprocess
 from contextlib import nullcontext
 from dataclasses import replace
+from email import message_from_bytes
+from email.header import decode_header, make_header
 
 import pytest
 from aiosmtpd.smtp import AuthResult
@@ -14,6 +16,7 @@ from service.notices.attempt import Failure, tls
 from service.notices.messages import Message
 from service.settings import CannotStart, Settings
 from tests.support.client import ok, refusal
+from tests.support.work import work_until_idle
 
 ADDRESS = "aiko@example.org"
 SITE = "https://board-games-among-friends.example.org"
@@ -125,14 +128,17 @@ def test_the_address_is_exported_and_then_forgotten(verified, aiko, velodrome, r
     assert ADDRESS not in stored()
 
 
-def test_the_settings_card_shows_a_failure(verified, aiko, save, hook, work, app):
-    hook.status = 410
+@pytest.mark.parametrize(
+    ("status", "outlook"), [(503, "It will be tried again."), (410, "It was not delivered.")]
+)
+def test_the_settings_card_shows_a_failure(status, outlook, verified, aiko, save, hook, work, app):
+    hook.status = status
     save(aiko, webhook_url=hook.url)
     ok(aiko.post("/me/notices/test"))
     work()
     with app.test_request_context(headers={"Authorization": f"Bearer {aiko.token}"}):
         card = render_template("settings/notices.html")
-    assert "status 410. It will be tried again." in card
+    assert f"status {status}. {outlook}" in card
     assert ADDRESS in card
     assert app.test_client().get(re.search(r'src="(.+?)"', card)[1]).status_code == 200
 
@@ -160,9 +166,95 @@ def test_encrypted_mail_needs_a_trusted_certificate(
 
 
 def test_a_server_without_starttls_is_sent_nothing(settings, inbox):
-    with pytest.raises(Failure):
+    with pytest.raises(Failure, match="no_encryption"):
         mail.send(replace(settings, smtp_url=f"smtp://{inbox.address}"), ADDRESS, HELLO, 0, None)
     assert inbox == []
+
+
+@pytest.mark.parametrize("step", ["MAIL", "RCPT", "DATA"])
+@pytest.mark.parametrize(("status", "tries"), [(550, 1), (450, 2)])
+def test_only_a_temporary_refusal_is_retried(
+    step, status, tries, mail_server, inbox, settings, start, aiko, save, clock, monkeypatch
+):
+    async def refuse(*_):
+        refusals.append(step)
+        return f"{status} No"
+
+    refusals = []
+    monkeypatch.setattr(type(inbox), f"handle_{step}", refuse, raising=False)
+    sender = start(replace(settings, smtp_url=f"smtp+plain://{mail_server().address}"))
+    save(aiko, mail=ADDRESS)
+    for _ in range(2):
+        work_until_idle(sender)
+        clock.advance(seconds=30)
+    [last] = ok(aiko.get("/me/notices"))["deliveries"]
+    assert (len(refusals), last["state"]) == (tries, "failed" if tries == 1 else "retrying")
+    assert str(status) in last["detail"]
+
+
+def wrong_password(*_):
+    return AuthResult(success=False, handled=False)
+
+
+def hang_up(server, *_):
+    server.transport.abort()
+    return AuthResult(success=False)
+
+
+@pytest.mark.filterwarnings("ignore:Requiring AUTH while not requiring TLS")
+@pytest.mark.parametrize(
+    ("login", "options"),
+    [
+        ("me:secret@", {"authenticator": wrong_password}),
+        ("me:secret@", {"authenticator": hang_up}),
+        ("me:secret@", {"auth_require_tls": True}),
+        ("me:secret@", {"auth_exclude_mechanism": ["LOGIN", "PLAIN"]}),
+        ("me:secret%C3%A9@", {}),
+        ("", {"auth_required": True}),
+    ],
+    ids=["wrong", "hangs up", "not offered", "no common method", "not ASCII", "none given"],
+)
+def test_a_failed_login_is_named_and_the_mail_waits_for_the_host(
+    login, options, mail_server, settings, start, aiko, save, work, inbox, clock, caplog
+):
+    strict = mail_server(**{"auth_require_tls": False} | options)
+    save(aiko, mail=ADDRESS)
+    work_until_idle(
+        start(replace(settings, smtp_url=f"smtp+plain://{login}{strict.address}")), may_fail=True
+    )
+    [last] = ok(aiko.get("/me/notices"))["deliveries"]
+    assert (last["error"], last["state"]) == ("login_failed", "retrying")
+    assert "can’t log in to its mail server" in last["detail"]
+    assert "Mail was not sent: login_failed" in caplog.text
+
+    clock.advance(seconds=30)
+    work()
+    assert (len(strict), len(inbox)) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "観応の擾乱で、あなたの持ち時間が少なくなっています。" * 2,
+        "It’s your turn in Kannō again " * 3 + "now",
+    ],
+)
+def test_encoded_words_are_short_enough_and_read_back_whole(words, settings, inbox):
+    link = f"{SITE}/unsubscribe/{'x' * 80}"
+    sender = replace(settings, mail_from=f"{words} <v@example.org>")
+    mail.send(sender, ADDRESS, HELLO._replace(subject=words), 0, link)
+    lines = inbox.raw.decode("ascii").partition("\r\n\r\n")[0].split("\r\n")
+    assert max(len(line) for line in lines if "=?" in line) <= 76
+    assert f"List-Unsubscribe: <{link}>" in lines
+    assert (inbox[0]["Subject"], inbox[0]["From"].addresses[0].username) == (words, "v")
+    written_by = decode_header(message_from_bytes(inbox.raw)["From"])
+    assert str(make_header(written_by)) == sender.mail_from
+
+
+def test_one_click_is_not_offered_over_http(settings, inbox):
+    link = "http://192.168.1.20:8000/unsubscribe/x"
+    mail.send(settings, ADDRESS, HELLO, 0, link)
+    assert (inbox[0]["List-Unsubscribe"], inbox[0]["List-Unsubscribe-Post"]) == (f"<{link}>", None)
 
 
 @pytest.mark.parametrize(("url", "named"), [("a.example", "SMTP_URL"), ("smtp://a", "MAIL_FROM")])

@@ -1,6 +1,8 @@
 import hmac
 import json
 import time
+from email.header import decode_header, make_header
+from email.utils import formatdate
 from threading import Barrier
 
 import pytest
@@ -87,6 +89,86 @@ def test_a_failure_is_retried_ever_later_then_given_up(waited, hook, tell, clock
     assert (len(hook.requests), latest(player)["state"]) == (6, "failed")
     assert "503" in latest(player)["detail"]
     assert redis.keys("*due:deliveries") == []
+
+
+@pytest.mark.parametrize(
+    ("status", "tries"),
+    [(301, 1), (400, 1), (403, 1), (404, 1), (410, 1), (307, 2), (408, 2), (429, 2), (550, 2)],
+)
+def test_only_a_status_that_may_pass_is_retried(status, tries, waited, hook, tell, clock):
+    _, player = waited()
+    hook.status = status
+    tell()
+    assert latest(player)["state"] == ("failed" if tries == 1 else "retrying")
+    clock.advance(hours=5)
+    tell()
+    assert len(hook.requests) == tries
+
+
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [
+        ("900", 900),
+        ("899.5", 900),
+        ("a date", 900),
+        pytest.param("9" * 5000, 4 * 3600, id="for ever"),
+        ("Fri, 31 Dec 9999 23:59:59 GMT", 4 * 3600),
+        ("Sun Nov  6 08:49:37 1994", 30),
+        ("1", 30),
+        ("-900", 30),
+        ("nan", 30),
+    ],
+)
+def test_retry_after_lengthens_the_wait_up_to_a_cap(header, seconds, waited, hook, tell, clock):
+    waited()
+    date = formatdate(clock() // 1000 + 900, usegmt=True)
+    hook.status, hook.headers = 429, {"Retry-After": header.replace("a date", date)}
+    tell()
+    clock.advance(seconds=seconds - 1)
+    tell()
+    assert len(hook.requests) == 1
+    clock.advance(seconds=1)
+    tell()
+    assert len(hook.requests) == 2
+
+
+def test_retry_after_holds_back_later_notices_too(waited, hook, tell, clock):
+    _, player = waited()
+    hook.status, hook.headers = 429, {"Retry-After": "900"}
+    tell()
+    hook.status = 204
+    clock.advance(seconds=899)
+    ok(player.post("/me/notices/test"))
+    tell()
+    assert hook.kinds() == ["your_turn"]
+    clock.advance(seconds=1)
+    tell()
+    assert sorted(hook.kinds()[1:]) == ["test", "your_turn"]
+
+
+def test_retry_after_holds_back_nothing_for_a_new_address(waited, hook, tell, save):
+    _, player = waited()
+    hook.status, hook.headers = 429, {"Retry-After": "900"}
+    tell()
+    save(player, webhook_url=f"{hook.url}/new")
+    ok(player.post("/me/notices/test"))
+    tell()
+    assert hook.kinds() == ["your_turn", "test"]
+
+
+def test_https_to_a_receiver_without_it_is_named(hook):
+    hook.finish_request = lambda line, _: (line.recv(4096), line.sendall(b"HTTP/1.1 400 No\r\n"))
+    with pytest.raises(Failure, match="no_encryption"):
+        webhooks.post(hook.url.replace("http", "https"), b"{}", {}, private=True)
+
+
+def test_a_long_ntfy_title_is_one_line_of_short_words(hook):
+    subject = "観応の擾乱で、あなたの持ち時間が少なくなっています。" * 2
+    webhooks.post(hook.url, *formats.ntfy(Message("id", subject, "Hi", "http://a")), private=True)
+    title = hook.requests[0][0]["Title"]
+    assert "\n" not in title
+    assert max(map(len, title.split(" "))) <= 75
+    assert str(make_header(decode_header(title))) == subject
 
 
 def test_the_reminder_comes_once_at_a_quarter_in_the_players_words(waited, hook, tell, clock):

@@ -4,8 +4,9 @@ import pytest
 from flask import render_template
 
 from service.app import create_app
+from service.notices.retries import RETRY_SECONDS
 from service.settings import Settings
-from service.tournaments.announcements import POSTS_PER_JOB, RETRY_SECONDS, Announcer
+from service.tournaments.announcements import POSTS_PER_JOB, Announcer
 from tests.support.client import ok, refusal
 
 
@@ -120,6 +121,35 @@ def test_a_dead_receiver_is_given_up_on(cup, hook, work, clock):
 
     assert hook.kinds() == [*["round_published"] * 6, "result_reported", "tournament_finished"]
     assert cup.state()["last_failure"]["given_up"]
+
+
+def test_a_refusal_for_good_is_not_retried_and_costs_the_next_no_try(cup, hook, work, clock):
+    cup.announce_to(hook)
+    hook.before_answering = lambda _: setattr(
+        hook, "status", 404 if len(hook.requests) < 3 else 500
+    )
+    cup.start()
+    cup.report()
+
+    work()
+    assert hook.kinds() == ["round_published", "result_reported", "tournament_finished"]
+
+    for seconds in RETRY_SECONDS:
+        assert not cup.state()["last_failure"]["given_up"]
+        clock.advance(seconds=seconds)
+        work("announcements")
+    assert hook.kinds()[2:] == ["tournament_finished"] * 6
+
+
+def test_an_announcement_waits_as_long_as_the_receiver_asks(cup, hook, work, clock):
+    cup.announce_to(hook)
+    hook.status, hook.headers = 503, {"Retry-After": "900"}
+    cup.start()
+
+    for seconds, requests in ((0, 1), (899, 1), (1, 2)):
+        clock.advance(seconds=seconds)
+        work()
+        assert len(hook.requests) == requests
 
 
 def test_one_job_posts_only_a_few(aiko, hook, velodrome, work):
