@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from rq import SimpleWorker
 from rq.serializers import JSONSerializer
 
-from service.storage.connection import STORAGE_ERRORS
+from service.storage.connection import STORAGE_ERRORS, is_outage
 from service.storage.marks import MOST_TRIES
 from service.wiring import Velodrome
 from workers.lanes import LANES
@@ -59,7 +59,7 @@ def _try(velodrome: Velodrome, lane: str, streams: list[str]) -> None:
         with _or_exit_after(LANES[lane].lease_seconds + OVERTIME_SECONDS):
             done = LANES[lane].job(velodrome, streams)
     except Exception as error:
-        if isinstance(error, STORAGE_ERRORS) and "WRONGTYPE" not in str(error):
+        if is_outage(error):
             with suppress(*STORAGE_ERRORS):  # an outage is no fault of these streams
                 marks.retry(lane, streams, velodrome.now() + 1000)
             raise

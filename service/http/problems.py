@@ -4,11 +4,11 @@ import logging
 from http import HTTPStatus
 
 from flask import Flask, Response, jsonify, make_response, render_template, request
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, InternalServerError
 
 from domain.words import Refusal, not_found
 from service.http.context import spoken
-from service.storage.connection import STORAGE_ERRORS
+from service.storage.connection import STORAGE_ERRORS, is_outage
 
 log = logging.getLogger(__name__)
 
@@ -70,6 +70,9 @@ def _http_error(error: HTTPException) -> Response:
 
 
 def storage_error(error: Exception) -> Response:
+    if not is_outage(error):  # trying again would not help
+        log.error("Redis rejected a command", exc_info=error)
+        return _http_error(InternalServerError())
     log.warning("Redis failed: %s", error)
     refusal = Refusal("storage_unavailable", "The server can't reach its storage. Try again soon.")
     return problem(refusal.with_facts(retry_after=1))

@@ -1,13 +1,23 @@
-"""Connecting to a Redis or a Redis Cluster, and checking that it will keep what it is given."""
+"""Connecting to a Redis or a Redis Cluster, and telling its outages from our own mistakes."""
 
 import re
-from collections.abc import Iterator, Sequence
+import weakref
+from collections.abc import Sequence
 from typing import Any
 
 import hiredis
 from redis import BlockingConnectionPool, Connection, Redis, RedisCluster, RedisError, ResponseError
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisClusterException
+from redis.exceptions import (
+    AskError,
+    ClusterDownError,
+    DataError,
+    NoPermissionError,
+    OutOfMemoryError,
+    ReadOnlyError,
+    RedisClusterException,
+    TryAgainError,
+)
 from redis.retry import Retry
 
 from service.settings import CannotStart
@@ -16,7 +26,20 @@ Client = Any  # a Redis or a RedisCluster, whose stubs share no usable type
 RedisCommand = tuple[str | bytes | int, ...]
 STORAGE_ERRORS = (RedisError, RedisClusterException)
 
-_DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+# Answers that tell of the server's state, and not of the command that was sent.
+_STATES = (
+    AskError,
+    ClusterDownError,
+    NoPermissionError,
+    OutOfMemoryError,
+    ReadOnlyError,
+    TryAgainError,
+)
+# Those that redis-py has no class for. The last two are a script's NOPERM.
+_STATES_IN_WORDS = re.compile(
+    r"(^|caused error: )"
+    r"(BUSY|MISCONF|NOREPLICAS|UNBLOCKED|ACL failure in|The user executing the script)\b"
+)
 _OPTIONS: dict[str, Any] = {
     "max_connections": 64,
     "socket_connect_timeout": 1,
@@ -29,18 +52,49 @@ _OPTIONS: dict[str, Any] = {
 
 def connect(url: str) -> Client:
     """Any one node's URL will do for a cluster."""
-    # The URL's options would win over ours, and answers have other shapes in protocol 3.
-    url = re.sub(r"(?<=[?&])protocol=\d*", "protocol=2", url)
     try:
-        client = Redis(connection_pool=BlockingConnectionPool.from_url(url, timeout=3, **_OPTIONS))
+        client = single(url)
         if client.info("cluster").get("cluster_enabled"):
-            client.connection_pool.disconnect()
+            client.close()
             return RedisCluster.from_url(
-                url, connection_pool_class=BlockingConnectionPool, **_OPTIONS
+                _in_protocol_2(url), connection_pool_class=BlockingConnectionPool, **_OPTIONS
             )
+    except NoPermissionError as error:
+        raise CannotStart(f"Redis's ACL denies what Velodrome needs: {error}") from error
     except (*STORAGE_ERRORS, ValueError) as error:
         raise CannotStart(f"Can't reach Redis: {error}") from error
     return client
+
+
+def single(url: str) -> Client:
+    """A client of one node, which connects when it is first used."""
+    pool = BlockingConnectionPool.from_url(_in_protocol_2(url), timeout=3, **_OPTIONS)
+    owner = weakref.proxy(pool)  # or a dropped pool's sockets would wait for the cycle collector
+
+    class FollowsFailover(pool.connection_class):  # type: ignore[name-defined, misc]
+        def read_response(self, *arguments: Any, **options: Any) -> Any:
+            try:
+                return super().read_response(*arguments, **options)
+            except ReadOnlyError:
+                # The node has become a replica. By now its address may lead to the new primary.
+                owner.update_active_connections_for_reconnect()
+                owner.disconnect_free_connections()
+                raise
+
+    pool.connection_class = FollowsFailover
+    return Redis.from_pool(pool)
+
+
+def _in_protocol_2(url: str) -> str:
+    """The URL's options would win over ours, and answers have other shapes in protocol 3."""
+    return re.sub(r"(?<=[?&])protocol=\d*", "protocol=2", url)
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the same command can succeed once Redis is well. A script's own error can't."""
+    if isinstance(error, ResponseError):
+        return isinstance(error, _STATES) or bool(_STATES_IN_WORDS.search(str(error)))
+    return isinstance(error, STORAGE_ERRORS) and not isinstance(error, DataError)
 
 
 def exchange(client: Client, commands: Sequence[RedisCommand]) -> list[Any]:
@@ -90,14 +144,3 @@ def primaries(client: Client) -> list[Client]:
     if is_cluster(client):
         return [client.get_redis_connection(node) for node in client.get_primaries()]
     return [client]
-
-
-def durability_warnings(client: Client) -> Iterator[str]:
-    for setting, wanted in _DURABLE.items():
-        try:
-            found = {node.config_get(setting).get(setting) for node in primaries(client)}
-        except ResponseError:
-            yield f"Redis won't show its settings. Check that {setting} is {wanted}."
-            continue
-        for value in sorted(found - {wanted}, key=str):
-            yield f"Redis has {setting} {value}, so answered moves can be lost. Set it to {wanted}."

@@ -13,6 +13,7 @@ from service.storage.batching import Batcher
 from service.storage.connection import Client, RedisCommand, is_cluster
 
 # A Lua error undoes nothing, so the checks come before any write. XADD would accept a gap.
+# For the same reason, a refused PUBLISH must not turn stored events into an error.
 # The last entry's time is checked too: after a restore or a failover, a version can come twice.
 _APPEND = """
 local log, index = KEYS[1], KEYS[2]
@@ -28,7 +29,7 @@ for _, entry in ipairs(cmsgpack.unpack(ARGV[5])) do
              'at', entry[3], 'data', entry[4], 'cause', entry[5])
 end
 for i = 3, #KEYS do redis.call('ZADD', KEYS[i], ARGV[i + 3], stream) end
-redis.call('PUBLISH', channel, stream)
+redis.pcall('PUBLISH', channel, stream)
 return 1
 """
 # redis-py sends a command to a cluster again if the answer is lost. The second try must not look

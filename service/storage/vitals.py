@@ -5,14 +5,24 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from redis import ResponseError
+
 from service.settings import Settings
 from service.storage import keys
-from service.storage.connection import Client, connect, durability_warnings, primaries
+from service.storage.connection import Client, connect, primaries
+from service.storage.permissions import store_denials
+
+_DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 
 
 class Memory(NamedTuple):
     used: int
     most: int  # 0 for no limit
+
+
+class Durability(NamedTuple):
+    risks: list[str]  # settings that can lose an answered move
+    doubts: list[str]  # settings that Redis won't show
 
 
 class Vitals:
@@ -32,8 +42,20 @@ class Vitals:
         nodes = (node.info("memory") for node in primaries(self._store))
         return [Memory(info["used_memory"], info.get("maxmemory", 0)) for info in nodes]
 
-    def durability_warnings(self) -> list[str]:
-        return list(durability_warnings(self._store))
+    def durability(self) -> Durability:
+        nodes, found = [_durability_settings(n) for n in primaries(self._store)], Durability([], [])
+        for name, wanted in _DURABLE.items():
+            values = {node[name] for node in nodes}
+            if None in values:
+                found.doubts.append(f"Redis won't show {name}. Check that it is {wanted}.")
+            found.risks.extend(
+                f"Redis has {name} {value}, so answered moves can be lost. Set it to {wanted}."
+                for value in sorted(values - {wanted, None}, key=str)
+            )
+        return found
+
+    def denials(self) -> list[str]:
+        return store_denials(self._store, replicas=bool(self._settings.wait_replicas))
 
     def queued(self, lanes: Sequence[str]) -> dict[str, int]:
         pipe = self._queue.pipeline(transaction=False)
@@ -52,3 +74,17 @@ class Vitals:
             for field, tries in failures.items()
             if tries.isdigit() and int(tries) > 1
         )
+
+
+def _durability_settings(node: Client) -> dict[str, str | None]:
+    """Hosted Redis often denies CONFIG, so it is asked only for what INFO leaves out."""
+    try:
+        fsync = node.config_get("appendfsync").get("appendfsync")
+    except ResponseError:
+        fsync = None
+    info = node.info()
+    return {
+        "appendonly": {0: "no", 1: "yes"}.get(info.get("aof_enabled")),
+        "appendfsync": fsync,
+        "maxmemory-policy": info.get("maxmemory_policy"),
+    }

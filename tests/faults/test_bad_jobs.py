@@ -108,6 +108,22 @@ def test_a_key_of_the_wrong_type_is_no_outage(games, keep_working, velodrome, re
 
 
 @pytest.mark.parametrize(
+    "command",
+    [
+        ("EVAL", "return nil + 1", 0),
+        ("EVAL", "return redis.call('HINCRBY', KEYS[1], 'f', 'BUSY')", 1, "key"),
+        ("EVAL", "not Lua", 0),
+        ("SET", "key", None),
+    ],
+)
+def test_a_mistaken_script_or_command_is_no_outage(command, spoil, keep_working, velodrome, redis):
+    bad, tries = spoil(lambda: redis.execute_command(*command))
+    keep_working()
+    assert tries.count([bad]) == MOST_TRIES
+    assert [job[:2] for job in velodrome.store.marks.set_aside()] == [(VIEWS, bad)]
+
+
+@pytest.mark.parametrize(
     "go_wrong",
     [lambda: os.kill(os.getpid(), signal.SIGKILL), lambda: time.sleep(600)],
     ids=["kills", "hangs"],

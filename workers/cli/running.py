@@ -10,7 +10,9 @@ import click
 
 from service.http.addresses import read_proxies
 from service.settings import CannotStart, Settings
-from service.storage.connection import connect, durability_warnings, is_cluster
+from service.storage.connection import connect, is_cluster
+from service.storage.permissions import queue_denials
+from service.storage.vitals import Vitals
 from service.wiring import Velodrome
 from workers.cli import options
 from workers.hosting import parts
@@ -78,7 +80,8 @@ def _checked(given: dict[str, str | None]) -> Settings:
     """Fail here, in one line, rather than in every child."""
     settings = Settings.from_environment(**given)  # type: ignore[arg-type]
     read_proxies(settings.proxies)
-    Velodrome(settings)
+    vitals = Vitals(settings)
+    denials = vitals.denials()
     if "queue_url" in given:
         try:
             queue = connect(settings.queue_url or settings.redis_url)
@@ -86,7 +89,12 @@ def _checked(given: dict[str, str | None]) -> Settings:
             raise CannotStart(f"Check --queue-url. {error}") from None
         if is_cluster(queue):
             raise CannotStart("RQ can't use a Redis Cluster. Give a single Redis as --queue-url.")
-    for warning in durability_warnings(connect(settings.redis_url)):
+        denials += queue_denials(queue)
+    if denials:
+        raise CannotStart(" ".join(denials))
+    Velodrome(settings)
+    risks, doubts = vitals.durability()
+    for warning in (*risks, *doubts):
         log.warning(warning)
     return settings
 

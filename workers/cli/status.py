@@ -51,9 +51,12 @@ def _store(velodrome: Velodrome) -> Iterator[str]:
         _fact("Memory", f"{used / 2**20:.1f} MiB" + (f" of {most / 2**20:.1f}" if most else ""))
         if most and used > FULLEST * most:
             yield "Redis is nearly out of memory. Raise its maxmemory."
-    warnings = vitals.durability_warnings()
-    _fact("Durability", "in doubt" if warnings else "every write is synced to disk")
-    yield from warnings
+    risks, doubts = vitals.durability()
+    _fact(
+        "Durability", "in doubt" if risks else " ".join(doubts) or "every write is synced to disk"
+    )
+    yield from risks
+    yield from vitals.denials()
     try:
         store.check_writable()
     except STORAGE_ERRORS as error:
