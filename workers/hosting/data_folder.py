@@ -1,5 +1,6 @@
 """A data folder, and the durable Redis that runs on it."""
 
+import logging
 import tempfile
 import time
 from collections.abc import Iterator
@@ -7,12 +8,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from redis import Redis, RedisError
+from redis import RedisError
 
 from service.settings import CannotStart
+from service.storage.connection import single
+from workers.hosting import redis_files
 from workers.hosting.children import Child
 from workers.hosting.locks import locked
-from workers.hosting.redis_binary import redis_server
+from workers.hosting.redis_binary import redis_servers
+
+log = logging.getLogger(__name__)
 
 _LONGEST_SOCKET_PATH = 100
 
@@ -58,16 +63,51 @@ class DataFolder:
                 return
             self._stop_leftover()
             stack.enter_context(self._room_for_socket())
-            redis = Child("redis", self._command())
-            redis.start()
-            stack.callback(redis.stop)
-            while not self._answers():
-                if not redis.running:
-                    raise CannotStart(
-                        f"Redis stopped as it started. See {self.path / 'redis.log'}."
-                    )
-                time.sleep(0.02)
+            redis = self._start(stack)
+            if redis_files.snapshot(self.path):
+                self._make_portable()
             yield redis
+
+    def _start(self, stack: ExitStack) -> Child:
+        """Run the first server that can read the folder."""
+        snapshot, why = redis_files.snapshot(self.path), ""
+        try:
+            for binary in redis_servers():
+                redis = Child("redis", self._command(binary))
+                redis.start()
+                stack.callback(redis.stop)
+                while redis.running:
+                    if self._answers():
+                        return redis
+                    time.sleep(0.02)
+                why = self._why_not(binary, snapshot)
+                if not snapshot:  # every server reads the rest alike, so no other would do better
+                    break
+        except CannotStart as error:
+            why = f"{why} {error}".lstrip()
+        raise CannotStart(why)
+
+    def _why_not(self, binary: str, snapshot: Path | None) -> str:
+        said = ". ".join(redis_files.last_complaints(self.path)) or "it gave no reason"
+        why = f"{binary} stopped as it started: {said}. See {self.path / redis_files.LOG}."
+        if snapshot:
+            writer = redis_files.writer_of(snapshot)
+            why += f" The folder was written by {writer}: try that on PATH before any repair."
+        return why
+
+    def _make_portable(self) -> None:
+        """Have Redis write the data out as commands. It keeps the old files until that is done."""
+        with single(self.url) as redis:
+            with suppress(RedisError):  # the status below tells
+                redis.bgrewriteaof()
+            while (state := redis.info("persistence"))["aof_rewrite_in_progress"]:
+                time.sleep(0.02)
+        if state["aof_last_bgrewrite_status"] != "ok":
+            log.warning(
+                "Only this Redis or a newer one can open %s, since rewriting it failed. See %s.",
+                self.path,
+                redis_files.LOG,
+            )
 
     @contextmanager
     def _room_for_socket(self) -> Iterator[None]:
@@ -80,29 +120,30 @@ class DataFolder:
                 stack.callback(self._socket.unlink, missing_ok=True)
             yield
 
-    def _command(self) -> list[str]:
+    def _command(self, binary: str) -> list[str]:
         settings = {
             "port": 0,
             "unixsocket": self._socket.resolve(),
             "unixsocketperm": 600,
             "dir": self.path,
-            "logfile": "redis.log",
+            "logfile": redis_files.LOG,
             "appendonly": "yes",
             "appendfsync": "always",
+            "aof-use-rdb-preamble": "no",  # plain commands, which every version reads
             "maxmemory-policy": "noeviction",
             "save": "",
             # Together these save a kilobyte a game.
             "hash-max-listpack-value": 2048,
             "stream-node-max-bytes": 16_384,
         }
-        return [redis_server(), *(part for k, v in settings.items() for part in (f"--{k}", str(v)))]
+        return [binary, *(part for k, v in settings.items() for part in (f"--{k}", str(v)))]
 
     def _answers(self) -> bool:
-        with suppress(RedisError), Redis.from_url(self.url, retry=None) as redis:
+        with suppress(RedisError), single(self.url) as redis:
             return bool(redis.ping())
         return False
 
     def _stop_leftover(self) -> None:
         """A killed server may leave its Redis behind, and two must never share the files."""
-        with suppress(RedisError), Redis.from_url(self.url, retry=None) as redis:
+        with suppress(RedisError), single(self.url) as redis:
             redis.shutdown()

@@ -1,9 +1,11 @@
 """Finding a Redis server to run, or fetching one."""
 
+import os
 import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -15,22 +17,35 @@ OLDEST = 7
 
 
 def redis_server() -> str:
+    return next(redis_servers())
+
+
+def redis_servers() -> Iterator[str]:
+    """Each one on PATH, then conda-forge's, which is fetched only if it is asked for."""
+    lack, wanted = f"There is no Redis {OLDEST} or newer on PATH", "redis-server"
     for name in ("redis-server", "valkey-server"):
-        if (found := shutil.which(name)) and _major_version(found) >= OLDEST:
-            return found
+        for folder in os.get_exec_path():
+            if (found := shutil.which(name, path=folder)) and _major_version(found) >= OLDEST:
+                yield found
+                lack, wanted = "No Redis on PATH can open it", "a newer redis-server"
     cache = user_cache_path("velodrome")
     fetched = cache / "redis" / "bin" / "redis-server"
+    ways_out = f"{wanted}, or pass --redis-url."
     try:
         cache.mkdir(parents=True, exist_ok=True)
         with locked(cache / "redis.lock", wait=True):
-            if not _major_version(str(fetched)):
-                _fetch(cache / "redis")
+            if not _major_version(str(fetched)) and not _fetch(
+                cache / "redis", cache / "fetch.log"
+            ):
+                raise CannotStart(
+                    f"{lack}, and fetching one from conda-forge failed "
+                    f"(see {cache / 'fetch.log'}). Check the network, install {ways_out}"
+                )
     except OSError as error:
         raise CannotStart(
-            f"There is no Redis {OLDEST} or newer on PATH, and none can be kept in {cache}: "
-            f"{error.strerror}. Install redis-server, or pass --redis-url."
+            f"{lack}, and none can be kept in {cache}: {error.strerror}. Install {ways_out}"
         ) from None
-    return str(fetched)
+    yield str(fetched)
 
 
 def _major_version(binary: str) -> int:
@@ -42,16 +57,12 @@ def _major_version(binary: str) -> int:
     return int(found[1]) if found else 0
 
 
-def _fetch(prefix: Path) -> None:
+def _fetch(prefix: Path, log: Path) -> bool:
     shutil.rmtree(prefix, ignore_errors=True)
     fetcher = [sys.executable, "-P", "-m", "workers.hosting.fetch_redis"]
-    log = prefix.with_name("fetch.log")
     with log.open("w") as said:
         command = [*fetcher, f"redis-server >={OLDEST}", str(prefix)]
         ended = subprocess.run(command, stdout=said, stderr=said, check=False)
-    if ended.returncode:
-        raise CannotStart(
-            f"There is no Redis {OLDEST} or newer on PATH, and fetching one from conda-forge "
-            f"failed (see {log}). Check the network, install redis-server, or pass --redis-url."
-        )
-    print(f"Fetched Redis from conda-forge into {prefix}", file=sys.stderr)
+    if not ended.returncode:
+        print(f"Fetched Redis from conda-forge into {prefix}", file=sys.stderr)
+    return not ended.returncode
