@@ -30,6 +30,9 @@ class _Worker(SimpleWorker):
     def subscribe(self) -> None:
         """Take no remote commands: stopping RQ's listener for them can hang for a minute."""
 
+    def increment_total_working_time(self, *_: object, **__: object) -> None:
+        """Keep no such total: Redis 8 logs its HINCRBYFLOAT as HSETEX, which Redis 7 can't load."""
+
 
 def work(velodrome: Velodrome, lanes: Sequence[str], *, burst: bool = False) -> None:
     _velodrome.set(velodrome)

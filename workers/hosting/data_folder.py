@@ -63,34 +63,31 @@ class DataFolder:
                 return
             self._stop_leftover()
             stack.enter_context(self._room_for_socket())
-            redis = self._start(stack)
-            if redis_files.snapshot(self.path):
-                self._make_portable()
-            yield redis
+            yield self._start(stack)
 
     def _start(self, stack: ExitStack) -> Child:
-        """Run the first server that can read the folder."""
-        snapshot, why = redis_files.snapshot(self.path), ""
+        """Run the first server that can read the folder, and leave it readable by the others."""
+        why_not = ""
         try:
             for binary in redis_servers():
                 redis = Child("redis", self._command(binary))
                 redis.start()
                 stack.callback(redis.stop)
-                while redis.running:
-                    if self._answers():
-                        return redis
+                while redis.running and not self._answers():
                     time.sleep(0.02)
-                why = self._why_not(binary, snapshot)
-                if not snapshot:  # every server reads the rest alike, so no other would do better
-                    break
+                if redis.running:
+                    if why_not or redis_files.snapshot(self.path):
+                        self._make_portable()
+                    return redis
+                why_not = self._why_not(binary)
         except CannotStart as error:
-            why = f"{why} {error}".lstrip()
-        raise CannotStart(why)
+            why_not = f"{why_not} {error}".lstrip()
+        raise CannotStart(why_not)
 
-    def _why_not(self, binary: str, snapshot: Path | None) -> str:
+    def _why_not(self, binary: str) -> str:
         said = ". ".join(redis_files.last_complaints(self.path)) or "it gave no reason"
         why = f"{binary} stopped as it started: {said}. See {self.path / redis_files.LOG}."
-        if snapshot:
+        if snapshot := redis_files.snapshot(self.path):
             writer = redis_files.writer_of(snapshot)
             why += f" The folder was written by {writer}: try that on PATH before any repair."
         return why

@@ -17,6 +17,7 @@ from tests.support.cluster import node, until
 from tests.support.ports import spare_port
 from tests.support.remote import get, player_at, velodrome
 from tests.support.server import serving
+from tests.support.work import work_until_idle
 from workers.hosting.data_folder import DataFolder
 from workers.hosting.redis_binary import redis_servers
 
@@ -93,13 +94,29 @@ def test_with_no_server_that_reads_it_the_folder_is_untouched_and_its_writer_nam
     assert stored(folder) == before
 
 
-def test_a_new_folder_is_portable_also_after_a_rewrite(folder, newest, old_alone):
+def test_a_new_folder_stays_portable_through_a_rewrite_and_the_workers_jobs(
+    folder, newest, old_alone
+):
     with DataFolder(folder).visit() as url, connect(url) as redis:
-        Client(create_app(Velodrome(Settings(url)))).sign_up("Aiko").open_game(hot_seat=True)
+        service = Velodrome(Settings(url))
+        aiko = Client(create_app(service)).sign_up("Aiko")
+        game = aiko.open_game(hot_seat=True)
         redis.bgrewriteaof()
         until(lambda: not redis.info("persistence")["aof_rewrite_in_progress"])
-    ended = velodrome("rebuild", "--data-dir", folder, env=old_alone)
-    assert ended.stdout == "Rebuilt the views of 1 stream.\n"
+        aiko.move(game)
+        work_until_idle(service)
+    ended = velodrome("verify", "--data-dir", folder, env=old_alone)
+    assert ended.stdout == "The views of 1 stream agree with their events.\n", ended.stderr
+
+
+def test_a_command_that_only_a_newer_server_knows_is_rewritten_too(
+    folder, newest, old_first, old_alone
+):
+    with DataFolder(folder).visit() as url, connect(url) as redis:
+        redis.hincrbyfloat("rq:worker:any", "total_working_time", 0.5)
+    verify = "verify", "--data-dir", folder
+    assert "Unknown command 'HSETEX'" in velodrome(*verify, env=old_alone).stderr
+    assert [velodrome(*verify, env=env).returncode for env in (old_first, old_alone)] == [0, 0]
 
 
 def test_a_damaged_folder_is_refused_in_redis_own_words(folder):
