@@ -25,6 +25,13 @@ def bot_lane(level: str) -> str:
     return BOTS if level == "easy" else SEARCH
 
 
+def worth_telling(table: Table) -> bool:
+    """Somebody who plays alone, with no clock, needs no notices."""
+    people = {seat.player for seat in table.seats if seat.player}
+    begun = table.status != "open" and (len(people) > 1 or table.terms.clock is not None)
+    return not table.terms.imported and (begun or bool(table.invited))
+
+
 def game_marks(table: Table, entries: Sequence[Entry]) -> dict[str, int]:
     now, clocks = table.updated_at, table.clocks
     marks = {VIEWS: now}
@@ -42,8 +49,7 @@ def game_marks(table: Table, entries: Sequence[Entry]) -> dict[str, int]:
         table.result or any(e.cause and e.cause.seat is None for e in entries)
     ):
         marks[FLOW] = now
-    people = {seat.player for seat in table.seats if seat.player}
-    if table.status in ("active", "finished") and (len(people) > 1 or table.terms.clock):
+    if worth_telling(table):
         marks[NOTICES] = now
     return marks
 

@@ -3,6 +3,7 @@
 from domain.kanno import bots, commands, march, sequence, settlement, setup, story, strategy, war
 from domain.kanno.realm import check_realm, standard_realm
 from domain.kanno.sides import SIDES
+from domain.kanno.view_shape import KannoViewShape
 from domain.table.game import Game, Mode
 from domain.words import say
 
@@ -19,6 +20,7 @@ KANNO: Game[war.War] = Game(
     initial=war.initial,
     evolve=war.evolve,
     view=war.view,
+    view_shape=KannoViewShape(),
     luck=war.luck,
     mid_turn=lambda state: state.marched_this_go,
     notes=story.notes,

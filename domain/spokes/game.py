@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from domain.spokes import bots, commands, finish, race, routes, setup, solver, story, turn
 from domain.spokes.survey import check_layout
 from domain.spokes.track import layouts
+from domain.spokes.view_shape import SpokesViewShape
 from domain.table.game import Game
 from domain.words import say
 
@@ -23,6 +24,7 @@ SPOKES: Game[race.Race] = Game(
     initial=race.initial,
     evolve=race.evolve,
     view=race.view,
+    view_shape=SpokesViewShape(),
     luck=race.luck,
     mid_turn=lambda state: False,
     notes=story.notes,

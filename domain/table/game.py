@@ -60,6 +60,7 @@ class Game(Generic[State]):
     initial: Callable[[Json, Json], State]  # from the options and the terrain
     evolve: Callable[[State, Event], State]
     view: Callable[[State], Json]
+    view_shape: Schema  # describes that in the API's document
     luck: Callable[[Event], Sequence[Sequence[object]]]  # each roll or draw in an event, in order
     mid_turn: Callable[[State], bool]  # the seat to act has begun its turn, and has more to say
     notes: Callable[[Sequence[Entry]], Iterable[Note]]  # of one command

@@ -5,6 +5,8 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from domain.tournament import scoring
 from domain.tournament.state import Round, Tournament
 from domain.words import Refusal, say
@@ -64,10 +66,8 @@ def going_on(t: Tournament, round_: Round, present: list[str]) -> list[str]:
         name, resting = stage.name, stage.resting
         onward = stage.field[: sum(stage.sizes[:1])] if name == "final" else stage.field
     through = set(resting if name == "repechage" else onward)
-    places = {each: place for heat in round_.heats for each, place in heat.result.items()}
-    return sorted(
-        (each for each in round_.field if each in through), key=lambda e: places.get(e, 0)
-    )
+    then = replace(t, rounds=t.rounds[: round_.number])  # later points must not change the order
+    return [each for each in finishing_order(then, round_) if each in through]
 
 
 def _heat_sizes(t: Tournament, count: int) -> list[int]:

@@ -48,7 +48,7 @@ class ChatQueryShape(InviteShape):
 
 
 @routes.on("GET /games/<game>/chat", ChatShape, query=ChatQueryShape, public=True)
-def read(query: Json, game: str) -> Json:
+def read_chat(query: Json, game: str) -> Json:
     """The latest messages, oldest first. `muted` names the writers whom I have left out."""
     velodrome().reading.board(game, viewer_id(), query["invite"])
     messages, first = velodrome().chat.latest(game, query["limit"], query["cursor"])
@@ -64,7 +64,7 @@ def read(query: Json, game: str) -> Json:
 @routes.on(
     "POST /games/<game>/chat", MessageShape, status=201, body=NewMessageShape, idempotent=True
 )
-def write(body: Json, game: str) -> Json:
+def write_chat(body: Json, game: str) -> Json:
     """Say something. It doesn't move the game's version."""
     me = player()
     if not seats_of(velodrome().reading.board(game, me.id), me.id):
@@ -76,7 +76,7 @@ def write(body: Json, game: str) -> Json:
 
 
 @routes.on("GET /games/<game>/chat/stream", "text/event-stream", query=InviteShape, public=True)
-def stream(query: Json, game: str) -> Response:
+def stream_chat(query: Json, game: str) -> Response:
     """A server-sent event at once, and one when the chat changes: read it again on each."""
     velodrome().reading.board(game, viewer_id(), query["invite"])
     revisions = velodrome().chat.revisions(game)
@@ -84,14 +84,14 @@ def stream(query: Json, game: str) -> Response:
 
 
 @routes.on("GET /me/mutes", MutesShape)
-def mutes() -> Json:
+def list_mutes() -> Json:
     """The players whom I have muted."""
     muted = velodrome().chat.muted_by(player().id)
     return {"muted": _people(muted, velodrome().players.names(muted))}
 
 
 @routes.on("PUT /me/mutes/<other>", None, status=204)
-def mute(other: str) -> None:
+def mute_player(other: str) -> None:
     """Hide a player's messages from me, in every game. They are not told."""
     if not velodrome().players.names([other]):
         raise not_found()
@@ -99,7 +99,7 @@ def mute(other: str) -> None:
 
 
 @routes.on("DELETE /me/mutes/<other>", None, status=204)
-def unmute(other: str) -> None:
+def unmute_player(other: str) -> None:
     """Show a player's messages again."""
     velodrome().chat.unmute(player().id, other)
 

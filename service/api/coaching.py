@@ -19,25 +19,25 @@ SVG = "image/svg+xml"
 
 
 @routes.on("GET /games/<game>/hint", shapes.HintShape)
-def hint(game: str) -> Json:
+def show_hint(game: str) -> Json:
     """What the hard bot would do in my place. `no_hints` where another person has a seat."""
     return showing.shown_hint(game)
 
 
 @routes.on("GET /games/<game>/hint.svg", SVG)
-def hint_picture(game: str) -> Response:
+def draw_hint(game: str) -> Response:
     """The board as the hint would leave it, before any die roll."""
     return Response(showing.hint_picture(game), mimetype=SVG)
 
 
 @routes.on("GET /games/<game>/review", shapes.ReviewShape, query=InviteShape, public=True)
-def review(query: Json, game: str) -> Json:
+def show_review(query: Json, game: str) -> Json:
     """Each seat's best turn and costliest miss in a finished game. Ask again while `pending`."""
     return showing.shown_review(game, query["invite"])
 
 
 @routes.on("GET /games/<game>/review/<int:version>/better.svg", SVG, query=InviteShape, public=True)
-def review_picture(query: Json, game: str, version: int) -> Response:
+def draw_better_move(query: Json, game: str, version: int) -> Response:
     """The board as the hard bot would have left it, in place of a turn that the review marks."""
     return Response(showing.review_picture(game, query["invite"], version), mimetype=SVG)
 

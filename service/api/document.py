@@ -12,7 +12,6 @@ from swagger_ui_bundle import swagger_ui_path
 from domain.catalogue import GAMES
 from domain.events import Json, plain
 from domain.table.commands import SEAT_COMMANDS
-from projections.samples import sample_board
 from service.api import (
     account,
     announcements,
@@ -57,6 +56,7 @@ ROUTES = [
         ratings,
     )
 ]
+_OR_NULL = {"type": "object", "nullable": True}
 _ABOUT = (
     "Play board games a turn at a time. Make a player with `POST /players`, and send its token as "
     "`Authorization: Bearer TOKEN`. Errors are `application/problem+json` with a stable `code`."
@@ -117,7 +117,7 @@ def openapi_document() -> Json:
     _describe_games(api.spec.components)
     for routes in ROUTES:
         api.register_blueprint(routes)
-    document: Json = plain(api.spec.to_dict())
+    document: Json = _for_generators(plain(api.spec.to_dict()))
     return document
 
 
@@ -133,16 +133,25 @@ def _describe_games(components: Any) -> None:
         "Command": [*(shape for game in games for shape in game.commands), *SEAT_COMMANDS],
         "Options": [game.options for game in games],
         "GivenPosition": [game.position for game in games],
+        "GamePosition": [game.view_shape for game in games],
     }
     for name, shapes in choices.items():
         for shape in shapes:
             components.schema(_schema_name(shape), schema=shape)
         references = [{"$ref": f"#/components/schemas/{_schema_name(shape)}"} for shape in shapes]
         components.schema(name, {"anyOf": references})
-    components.schema("GamePosition", {"anyOf": [_position_in(game) for game in GAMES]})
 
 
-def _position_in(game: str) -> Json:
-    """Its fields, as a position from the middle of a game shows them."""
-    example = sample_board(game)["position"]
-    return {"title": game, "type": "object", "required": list(example), "example": example}
+def _for_generators(node: Any) -> Any:
+    """apispec writes "or null" as "or any object", which a generated client tries first."""
+    if isinstance(node, list):
+        return [_for_generators(each) for each in node]
+    if not isinstance(node, dict):
+        return node
+    rest = {key: value for key, value in node.items() if key == "description"}
+    if _OR_NULL in node.get("anyOf", ()):
+        [reference] = (each for each in node["anyOf"] if each != _OR_NULL)
+        return rest | {"allOf": [reference], "nullable": True}
+    if "allOf" in node:  # a field that each game describes, which is also "any object"
+        return rest | {"allOf": node["allOf"]}
+    return {key: _for_generators(value) for key, value in node.items()}

@@ -24,14 +24,14 @@ class DraftShape(NewDraftShape):
 
 
 @routes.on("PUT /games/<game>/draft", DraftShape, body=NewDraftShape)
-def save(body: Json, game: str) -> Json:
+def save_draft(body: Json, game: str) -> Json:
     """Save a draft, in place of any other. It may be one that only a coming move makes legal."""
     velodrome().drafts.save(game, player().id, body["commands"])
-    return show(game)  # type: ignore[no-any-return]
+    return show_draft(game)  # type: ignore[no-any-return]
 
 
 @routes.on("GET /games/<game>/draft", DraftShape)
-def show(game: str) -> Json:
+def show_draft(game: str) -> Json:
     """My draft, checked against the board. It is gone once I have played that turn."""
     if draft := shown_draft(game, player().id):
         return draft
@@ -39,6 +39,6 @@ def show(game: str) -> Json:
 
 
 @routes.on("DELETE /games/<game>/draft", None, status=204)
-def discard(game: str) -> None:
+def discard_draft(game: str) -> None:
     """Throw my draft away."""
     velodrome().drafts.discard(game, player().id)

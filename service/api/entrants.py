@@ -47,7 +47,7 @@ def _change(
     body=shapes.NewEntrantShape,
     idempotent=True,
 )
-def enter(body: Json, tournament: str) -> Json:
+def add_entrant(body: Json, tournament: str) -> Json:
     """Enter somebody or, with neither `player` nor `name`, myself. Past the cap, they wait."""
     desk, person = velodrome().desk, body if "name" in body else {"player": player().id} | body
     t, [entrant] = desk.enter(
@@ -63,7 +63,7 @@ def list_entrants(tournament: str) -> Json:
 
 
 @routes.on(f"PATCH {ONE}", EntrantShape, body=shapes.SeedingChangeShape)
-def change(body: Json, tournament: str, entrant: str) -> Json:
+def change_entrant(body: Json, tournament: str, entrant: str) -> Json:
     """Change an entrant's seed or club."""
     if body.get("club"):
         body["club"] = names.tidy(body["club"], "club", LONGEST_NAME)
@@ -73,7 +73,7 @@ def change(body: Json, tournament: str, entrant: str) -> Json:
 
 
 @routes.on(f"POST {ONE}/check-in", EntrantShape, body=ReasonShape, idempotent=True)
-def check_in(body: Json, tournament: str, entrant: str) -> Json:
+def check_in_entrant(body: Json, tournament: str, entrant: str) -> Json:
     """Check in. An entrant may do so themselves."""
     return _change(
         tournament,
@@ -86,7 +86,7 @@ def check_in(body: Json, tournament: str, entrant: str) -> Json:
 
 
 @routes.on(f"POST {ONE}/drop", EntrantShape, body=ReasonShape, idempotent=True)
-def drop(body: Json, tournament: str, entrant: str) -> Json:
+def drop_entrant(body: Json, tournament: str, entrant: str) -> Json:
     """Not paired again; results so far stand. An entrant may drop themselves."""
     return _change(
         tournament, entrant, "drop", partial(entry.drop, entrant=entrant), body, or_themselves=True
@@ -94,7 +94,7 @@ def drop(body: Json, tournament: str, entrant: str) -> Json:
 
 
 @routes.on(f"POST {ONE}/disqualify", EntrantShape, body=ReasonShape, idempotent=True)
-def disqualify(body: Json, tournament: str, entrant: str) -> Json:
+def disqualify_entrant(body: Json, tournament: str, entrant: str) -> Json:
     """Ranked last, and taken out of any running game. Their opponents' results stand."""
     return _change(
         tournament, entrant, "disqualify", partial(entry.disqualify, entrant=entrant), body
@@ -102,13 +102,13 @@ def disqualify(body: Json, tournament: str, entrant: str) -> Json:
 
 
 @routes.on(f"POST {ONE}/admit", EntrantShape, body=ReasonShape, idempotent=True)
-def admit(body: Json, tournament: str, entrant: str) -> Json:
+def admit_entrant(body: Json, tournament: str, entrant: str) -> Json:
     """Let in from the waiting list, or undo a drop or, even after the end, a disqualification."""
     return _change(tournament, entrant, "admit", partial(entry.admit, entrant=entrant), body)
 
 
 @routes.on(f"POST {ONE}/substitute", EntrantShape, body=shapes.SomebodyShape, idempotent=True)
-def substitute(body: Json, tournament: str, entrant: str) -> Json:
+def substitute_entrant(body: Json, tournament: str, entrant: str) -> Json:
     """Somebody else takes over the place, with its results and any seat in a running game."""
     if not {"player", "name"} & body.keys():
         raise invalid("name", say("Say who comes in."))

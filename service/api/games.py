@@ -17,7 +17,7 @@ routes = Routes("games", "Starting and playing games")
 
 
 @routes.on("POST /games", GameShape, status=201, body=shapes.NewGameShape, idempotent=True)
-def create(body: Json) -> Json:
+def create_game(body: Json) -> Json:
     """Open a game. Its creator takes seat 0."""
     bots, me = body.pop("bots"), caller()
     require_room(me)
@@ -26,7 +26,7 @@ def create(body: Json) -> Json:
 
 
 @routes.on("POST /games/<game>/join", GameShape, body=InviteShape, idempotent=True)
-def join(body: Json, game: str) -> Json:
+def join_game(body: Json, game: str) -> Json:
     """Take the lowest free seat. A full game starts."""
     me = caller()
     require_room(me, game)
@@ -40,25 +40,25 @@ def add_bot(body: Json, game: str) -> Json:
 
 
 @routes.on("POST /games/<game>/leave", GameShape, idempotent=True)
-def leave(game: str) -> Json:
+def leave_game(game: str) -> Json:
     """Give up my seat before the start. If the creator leaves, the game is cancelled."""
     return shown_game(game, board_view(velodrome().games.leave(game, caller())))
 
 
 @routes.on("POST /games/<game>/decline", GameShape, idempotent=True)
-def decline(game: str) -> Json:
+def decline_game(game: str) -> Json:
     """Turn down the seat that is kept for me in a rematch, which cancels it."""
     return shown_game(game, board_view(velodrome().games.decline(game, caller())))
 
 
 @routes.on("POST /games/<game>/cancel", GameShape, idempotent=True)
-def cancel(game: str) -> Json:
+def cancel_game(game: str) -> Json:
     """Cancel a game before the start. Only the creator can."""
     return shown_game(game, board_view(velodrome().games.cancel(game, caller())))
 
 
 @routes.on("POST /games/<game>/rematch", GameShape, idempotent=True)
-def play_again(game: str) -> Json:
+def join_rematch(game: str) -> Json:
     """Open the rematch of a finished game, or join it. Its seats are kept for the same players."""
     games, seal, me = velodrome().games, velodrome().seal, caller()
     require_room(me, find_rematch(games, seal, game)[0])
@@ -67,13 +67,13 @@ def play_again(game: str) -> Json:
 
 
 @routes.on("POST /games/<game>/commands", GameShape, body=shapes.CommandsShape, idempotent=True)
-def play(body: Json, game: str) -> Json:
+def send_commands(body: Json, game: str) -> Json:
     """Give one command, or several that are stored all or not at all."""
     return shown_after_a_move(game, velodrome().games.play(game, caller(), body))
 
 
 @routes.on("POST /games/<game>/preview", shapes.PreviewShape, body=shapes.TrialShape)
-def preview(body: Json, game: str) -> Json:
+def preview_commands(body: Json, game: str) -> Json:
     """See what commands would do. Stores nothing, and stops before the first die roll."""
     sitting = velodrome().games.preview(game, player().id, body)
     board = board_view(sitting.table)

@@ -49,13 +49,13 @@ class HolidaysShape(Schema):
 
 
 @routes.on("GET /me/holidays", HolidaysShape)
-def show() -> Json:
+def list_holidays() -> Json:
     """My holidays, and the days that I have left."""
     return velodrome().timekeeping.export(player().id)
 
 
 @routes.on("POST /me/holidays", HolidaysShape, status=201, body=NewHolidayShape)
-def book(body: Json) -> Json:
+def book_holiday(body: Json) -> Json:
     """Book a holiday."""
     now, days = velodrome().now(), body["days"]
     if body["first_day"]:
@@ -67,7 +67,7 @@ def book(body: Json) -> Json:
 
 
 @routes.on("DELETE /me/holidays/<int:holiday>", HolidaysShape)
-def end(holiday: int) -> Json:
+def end_holiday(holiday: int) -> Json:
     """End a holiday now, or call it off. The unused days come back."""
     velodrome().timekeeping.end_holiday(player().id, holiday)
     return velodrome().timekeeping.export(player().id)

@@ -41,7 +41,7 @@ class WaitingShape(Schema):
 
 
 @routes.on("GET /games", GamePageShape, query=LobbyQueryShape, public=True)
-def lobby(query: Json) -> Json:
+def list_games(query: Json) -> Json:
     """Public games to join or to watch, newest first."""
     reading = velodrome().reading
     return shown_page(
@@ -50,7 +50,7 @@ def lobby(query: Json) -> Json:
 
 
 @routes.on("GET /me/turns", WaitingShape)
-def my_turns() -> Json:
+def list_my_turns() -> Json:
     """The ids of the games that wait on me, the nearest deadline first, then the longest wait."""
     found = awaiting_me(me().id, MOST_TURNS)
     games = [game["id"] for game in found if game["your_turn"]]
@@ -61,13 +61,13 @@ def my_turns() -> Json:
 
 
 @routes.on("GET /players/<player>", ProfileShape, public=True)
-def profile(player: str) -> Json:
+def show_player(player: str) -> Json:
     """A player, as anyone may see them."""
     return shown_profile(player)
 
 
 @routes.on("GET /players/<player>/games", GamePageShape, query=PageQueryShape, public=True)
-def finished_games(query: Json, player: str) -> Json:
+def list_player_games(query: Json, player: str) -> Json:
     """A player's finished games, latest first. Only they see their private ones here."""
     shown_profile(player)
     return shown_page(

@@ -74,7 +74,7 @@ class ForgottenShape(Schema):
 
 
 @routes.on("GET /me/notices", NoticeSettingsShape)
-def my_notices() -> Json:
+def show_notices() -> Json:
     """My notice settings, and how the latest delivery on each channel went."""
     return velodrome().notices.show(player().id, language())
 
@@ -96,7 +96,7 @@ def change_notices(body: Json) -> Json:
 
 
 @routes.on("POST /me/notices/test", None, status=204)
-def send_a_test() -> None:
+def send_test_notice() -> None:
     """Queue a test on each of my channels."""
     velodrome().notices.test(player().id)
 

@@ -38,7 +38,7 @@ def sign_up(body: Json) -> Json:
 
 
 @routes.on("GET /me", MeShape)
-def me() -> Json:
+def show_me() -> Json:
     """Who I am."""
     return player()._asdict() | {"has_password": velodrome().sign_ins.has_password(player().id)}
 

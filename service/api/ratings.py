@@ -60,7 +60,7 @@ class PlayerRatingsShape(Schema):
 
 
 @routes.on("GET /ratings/<game>", LeaderboardShape, query=LeadersQueryShape, public=True)
-def leaderboard(query: Json, game: str) -> Json:
+def show_leaderboard(query: Json, game: str) -> Json:
     """A game's rated players, best first."""
     return shown_leaderboard(game, query["cursor"], query["limit"])
 
@@ -68,7 +68,7 @@ def leaderboard(query: Json, game: str) -> Json:
 @routes.on(
     "GET /players/<player>/ratings", PlayerRatingsShape, query=RatingsQueryShape, public=True
 )
-def player_ratings(query: Json, player: str) -> Json:
+def list_player_ratings(query: Json, player: str) -> Json:
     """A player's rating in each game that they have one in, with its history, latest first."""
     shown_profile(player)
     return {"ratings": shown_ratings(player, query["skip"], query["limit"])}

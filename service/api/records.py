@@ -34,7 +34,7 @@ class ForkShape(InviteShape):
 
 
 @routes.on("GET /games/<game>/export", RecordShape, query=InviteShape, public=True)
-def export(query: Json, game: str) -> Response:
+def export_game(query: Json, game: str) -> Response:
     """The game's record: one file that needs nothing else."""
     record = plain(velodrome().records.export(game, viewer_id(), query["invite"]))
     # An event a line, for people to read, and all ASCII, which no editor's encoding can harm.
@@ -45,7 +45,7 @@ def export(query: Json, game: str) -> Response:
 
 
 @routes.on("POST /games/import", GameShape, status=201, idempotent=True, requestBody=_A_RECORD)
-def take_in() -> Json:
+def import_game() -> Json:
     """Judge a record again, and keep it as a read-only game that anyone with its id can watch."""
     file = asked().whole_body(LARGEST_RECORD)
     me = caller()
@@ -62,7 +62,7 @@ def delete_import(game: str) -> None:
 
 
 @routes.on("POST /games/<game>/fork", GameShape, status=201, body=ForkShape, idempotent=True)
-def fork(body: Json, game: str) -> Json:
+def fork_game(body: Json, game: str) -> Json:
     """Start a hot-seat game from the last whole command at or before a version."""
     me = caller()
     require_room(me)

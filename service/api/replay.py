@@ -47,13 +47,13 @@ class TimelineShape(Schema):
 
 
 @routes.on("GET /archive", GamePageShape, query=ArchiveQueryShape, public=True)
-def archive(query: Json) -> Json:
+def search_archive(query: Json) -> Json:
     """Finished public games, the latest to finish first."""
     return shown_archive(query)
 
 
 @routes.on("GET /games/<game>/timeline", TimelineShape, query=InviteShape, public=True)
-def timeline(query: Json, game: str) -> Json:
+def show_timeline(query: Json, game: str) -> Json:
     """Where each turn ends, and the scores after it."""
     velodrome().reading.board(game, viewer_id(), query["invite"])
     line = velodrome().reading.timeline(game)
@@ -66,7 +66,7 @@ def timeline(query: Json, game: str) -> Json:
 
 
 @routes.on("GET /games/<game>/chart.svg", "image/svg+xml", query=VersionQueryShape, public=True)
-def chart(query: Json, game: str) -> Response:
+def draw_scores(query: Json, game: str) -> Response:
     """The scores as a picture, with `version` marked."""
     board = velodrome().reading.board(game, viewer_id(), query["invite"])
     version = board["version"] if query["version"] is None else query["version"]
@@ -79,7 +79,7 @@ def chart(query: Json, game: str) -> Response:
 
 
 @routes.on("GET /games/<game>/board.png", "image/png", query=VersionQueryShape, public=True)
-def preview(query: Json, game: str) -> Response:
+def draw_board_png(query: Json, game: str) -> Response:
     """The board as a PNG of 1200 by 630, for a link's preview."""
     board = velodrome().reading.board_at(game, viewer_id(), query["invite"], query["version"])
     drawn = pictures.draw(board["game"], board["terrain"], board["position"], language())

@@ -49,7 +49,7 @@ def _change(
     idempotent=True,
     responses=_DRAWN_ALREADY,
 )
-def draw(body: Json, tournament: str) -> Response:
+def draw_round(body: Json, tournament: str) -> Response:
     """Draw a round, and publish it unless told not to. One that exists is not drawn again."""
     t, new = velodrome().desk.draw(tournament, caller(), body["number"], publish=body["publish"])
     velodrome().flow.settle_tables(tournament)  # a worker would, but the answer names the games
@@ -65,7 +65,7 @@ def list_rounds(tournament: str) -> Json:
 
 
 @routes.on(f"GET {ONE}", RoundShape, public=True)
-def show(tournament: str, number: int) -> Json:
+def show_round(tournament: str, number: int) -> Json:
     """One round."""
     for each in visible_rounds(tournament):
         if each["number"] == number:
@@ -74,7 +74,7 @@ def show(tournament: str, number: int) -> Json:
 
 
 @routes.on(f"PUT {ONE}/seats", RoundShape, body=shapes.SeatsShape)
-def reseat(body: Json, tournament: str, number: int) -> Json:
+def reseat_round(body: Json, tournament: str, number: int) -> Json:
     """Change a draft's tables, seats and byes."""
     rule = partial(rounds.reseat, number=number, tables=body["tables"], byes=body["byes"])
     return _shown(_change(tournament, "reseat", rule, body), number)
@@ -83,7 +83,7 @@ def reseat(body: Json, tournament: str, number: int) -> Json:
 @routes.on(
     f"POST {ONE}/publish", RoundShape, body=shapes.SeenShape, idempotent=True, requestBody=_OPTIONAL
 )
-def publish(body: Json, tournament: str, number: int) -> Json:
+def publish_round(body: Json, tournament: str, number: int) -> Json:
     """Publish a draft. Online, its games start."""
     game_id = velodrome().desk.game_ids(tournament)
     t = _change(
@@ -94,7 +94,7 @@ def publish(body: Json, tournament: str, number: int) -> Json:
 
 
 @routes.on(f"DELETE {ONE}", None, status=204, body=shapes.ChangeShape, requestBody=_OPTIONAL)
-def discard(body: Json, tournament: str, number: int) -> None:
+def discard_round(body: Json, tournament: str, number: int) -> None:
     """Throw a draft away or, with a reason, withdraw a published round that has no result."""
     flow, reason = velodrome().flow, (body["reason"] or "").strip()
     require_admin(velodrome().desk.load(tournament).admins, caller().player)
@@ -104,7 +104,7 @@ def discard(body: Json, tournament: str, number: int) -> None:
 
 
 @routes.on(f"PUT {ONE}/tables/<int:table>/result", shapes.ReportedShape, body=shapes.NewResultShape)
-def report(body: Json, tournament: str, number: int, table: int) -> Json:
+def report_result(body: Json, tournament: str, number: int, table: int) -> Json:
     """Report a result, correct one with a reason, or adjudicate a game that is stuck."""
     reason = (body["reason"] or "").strip()
     rule = partial(rounds.rule, number=number, table=table, places=body["places"], reason=reason)

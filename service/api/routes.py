@@ -43,6 +43,8 @@ class Routes(flask_smorest.Blueprint):  # type: ignore[misc]
 
         Answers are not dumped through their schemas, which would double the cost of a move.
         The contract tests hold them to the schemas instead.
+
+        The view's name is the `operationId`. Generated clients call it by that, so it must stay.
         """
         method, path = route.split()
         document["security"] = [{"token": []}, *([{}] if public else [])]
@@ -63,7 +65,7 @@ class Routes(flask_smorest.Blueprint):  # type: ignore[misc]
             body_shape = body() if body else None
             query_shape = query(unknown=EXCLUDE) if query else None
 
-            @wraps(self.doc(**document)(described))
+            @wraps(self.doc(operationId=view.__name__, **document)(described))
             def respond(**path_values: Any) -> Response:
                 if not public:
                     player()

@@ -22,7 +22,13 @@ from service.tournaments.roster import read_roster
 routes = Routes("spreadsheets", "Rosters and standings as CSV")
 
 LARGEST_ROSTER = 1024 * 1024
-_A_ROSTER = {"required": True, "content": {"text/csv": {"schema": {"type": "string"}}}}
+_A_ROSTER = {
+    "required": True,
+    "content": {
+        "text/csv": {"schema": {"type": "string"}},
+        "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
+    },
+}
 
 
 class RosterQueryShape(Schema):

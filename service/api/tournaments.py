@@ -10,7 +10,7 @@ from projections.tournament import ALL, overview, tournaments_of
 from service.accounts import names
 from service.api import tournament_shapes as shapes
 from service.api.event_stream import event_stream
-from service.api.game_shapes import EventsQueryShape
+from service.api.game_shapes import StreamQueryShape
 from service.api.routes import Routes
 from service.api.tournament_shapes import TournamentShape
 from service.http.context import caller, player, velodrome
@@ -45,7 +45,7 @@ def _tidied(terms: Json) -> Json:
     body=shapes.NewTournamentShape,
     idempotent=True,
 )
-def create(body: Json) -> Json:
+def create_tournament(body: Json) -> Json:
     """Set up a tournament. Its creator is its admin."""
     me = caller()
     with one_more_today(me, "tournament"):
@@ -54,25 +54,25 @@ def create(body: Json) -> Json:
 
 
 @routes.on("GET /tournaments", shapes.TournamentPageShape, query=PageQueryShape, public=True)
-def list_all(query: Json) -> Json:
+def list_tournaments(query: Json) -> Json:
     """Tournaments, newest first."""
     return shown_tournaments(ALL, query["limit"], query["cursor"])
 
 
 @routes.on("GET /me/tournaments", shapes.TournamentPageShape, query=PageQueryShape)
-def list_mine(query: Json) -> Json:
+def list_my_tournaments(query: Json) -> Json:
     """Those that I run or have entered, newest first."""
     return shown_tournaments(tournaments_of(player().id), query["limit"], query["cursor"])
 
 
 @routes.on("GET /tournaments/<tournament>", TournamentShape, public=True)
-def show(tournament: str) -> Json:
+def show_tournament(tournament: str) -> Json:
     """The tournament's terms and state."""
     return shown_tournament(tournament, *read(tournament, "overview"))
 
 
 @routes.on("PATCH /tournaments/<tournament>", TournamentShape, body=shapes.TermsChangeShape)
-def change(body: Json, tournament: str) -> Json:
+def change_tournament(body: Json, tournament: str) -> Json:
     """Replace the terms given. A new clock is for the rounds to come."""
     reason, seen = body.pop("reason"), body.pop("seen_version")
     rule = partial(founding.change_terms, changes=_tidied(body))
@@ -86,7 +86,7 @@ def change(body: Json, tournament: str) -> Json:
     body=shapes.ReasonShape,
     idempotent=True,
 )
-def finish(body: Json, tournament: str) -> Json:
+def finish_tournament(body: Json, tournament: str) -> Json:
     """End it early, and call off its games. Before the first round, this cancels it."""
     flow = velodrome().flow
     require_admin(velodrome().desk.load(tournament).admins, player().id)
@@ -117,21 +117,21 @@ def remove_admin(tournament: str, admin: str) -> Json:
 
 
 @routes.on("GET /tournaments/<tournament>/standings", shapes.StandingsShape, public=True)
-def standings(tournament: str) -> Json:
+def show_standings(tournament: str) -> Json:
     """The standings, with each tie-break explained."""
     return shown_standings(tournament)
 
 
 @routes.on("GET /tournaments/<tournament>/audit", shapes.AuditShape, public=True)
-def audit(tournament: str) -> Json:
+def show_audit(tournament: str) -> Json:
     """Who changed what, when and why."""
     return {"audit": shown_audit(tournament)}
 
 
 @routes.on(
-    "GET /tournaments/<tournament>/stream", "text/event-stream", query=EventsQueryShape, public=True
+    "GET /tournaments/<tournament>/stream", "text/event-stream", query=StreamQueryShape, public=True
 )
-def stream(query: Json, tournament: str) -> Response:
+def stream_tournament(query: Json, tournament: str) -> Response:
     """Server-sent events with the `version` and `type` of each change."""
     read(tournament, "overview")
     return event_stream(

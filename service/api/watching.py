@@ -23,13 +23,13 @@ routes = Routes("watching", "Reading a game. A private one needs a seat in it, o
 
 
 @routes.on("GET /games/<game>", shapes.GameShape, query=InviteShape, public=True)
-def show(query: Json, game: str) -> Json:
+def show_game(query: Json, game: str) -> Json:
     """The game as it stands, never older than a command that has been answered."""
     return shown_game(game, velodrome().reading.board(game, viewer_id(), query["invite"]))
 
 
 @routes.on("GET /games/<game>/events", shapes.EventsShape, query=EventsQueryShape, public=True)
-def events(query: Json, game: str) -> Json:
+def list_events(query: Json, game: str) -> Json:
     """The game's events. Versions run 1, 2, 3 without gaps."""
     velodrome().reading.board(game, viewer_id(), query["invite"])
     entries = velodrome().reading.events(game, query["after"], min(query["limit"], 1000))
@@ -39,7 +39,7 @@ def events(query: Json, game: str) -> Json:
 @routes.on(
     "GET /games/<game>/stream", "text/event-stream", query=shapes.StreamQueryShape, public=True
 )
-def stream(query: Json, game: str) -> Response:
+def stream_game(query: Json, game: str) -> Response:
     """Server-sent events, from after `Last-Event-ID`, or else from after `after`."""
     velodrome().reading.board(game, viewer_id(), query["invite"])
     if not query["extras"]:
@@ -54,7 +54,7 @@ def stream(query: Json, game: str) -> Response:
 @routes.on(
     "GET /games/<game>/history", shapes.HistoryShape, query=shapes.HistoryQueryShape, public=True
 )
-def history(query: Json, game: str) -> Json:
+def show_history(query: Json, game: str) -> Json:
     """A sentence a turn, in the language of `Accept-Language`."""
     board, lines = velodrome().reading.board_and_history(game, viewer_id(), query["invite"])
     missed = since_last_turn(lines, seats_of(board, viewer_id()))
@@ -67,14 +67,14 @@ def history(query: Json, game: str) -> Json:
     query=InviteShape,
     public=True,
 )
-def position(query: Json, game: str, version: int) -> Json:
+def show_position(query: Json, game: str, version: int) -> Json:
     """The position at any version, the middle of a turn too."""
     board = velodrome().reading.board_at(game, viewer_id(), query["invite"], version)
     return {"version": version, "position": board["position"]}
 
 
 @routes.on("GET /games/<game>/board.svg", "image/svg+xml", query=VersionQueryShape, public=True)
-def picture(query: Json, game: str) -> Response:
+def draw_board(query: Json, game: str) -> Response:
     """The board as a picture."""
     board = velodrome().reading.board_at(game, viewer_id(), query["invite"], query["version"])
     drawn = pictures.draw(board["game"], board["terrain"], board["position"], language())
@@ -82,7 +82,7 @@ def picture(query: Json, game: str) -> Response:
 
 
 @routes.on("GET /games/<game>/terrain", shapes.TerrainShape, query=InviteShape, public=True)
-def terrain(query: Json, game: str) -> Json:
+def show_terrain(query: Json, game: str) -> Json:
     """The track or map on which this game is played."""
     return {"terrain": velodrome().reading.board(game, viewer_id(), query["invite"])["terrain"]}
 
@@ -90,7 +90,7 @@ def terrain(query: Json, game: str) -> Json:
 @routes.on(
     "GET /games/<game>/choices", shapes.ChoicesShape, query=shapes.ChoicesQueryShape, public=True
 )
-def choices(query: Json, game: str) -> Json:
+def list_choices(query: Json, game: str) -> Json:
     """Legal moves for the seat that is waited for, each with its `command`.
 
     Moves that end alike are merged, so a legal command may be missing from the list.

@@ -47,23 +47,27 @@ RATES = (
     Rate(10 * MINUTE, Most(player=10), "account.set_password"),
     Rate(10 * MINUTE, Most(player=30), "notices.change_notices"),
     Rate(10 * MINUTE, Most(player=30), "announcements.set_webhook"),
-    Rate(MINUTE, Most(player=600), "games.create games.join games.play_again records.fork"),
-    Rate(MINUTE, Most(player=120, address=600), "replay.preview"),
+    Rate(
+        MINUTE,
+        Most(player=600),
+        "games.create_game games.join_game games.join_rematch records.fork_game",
+    ),
+    Rate(MINUTE, Most(player=120, address=600), "replay.draw_board_png"),
     Rate(
         MINUTE,
         Most(player=300),
-        "coaching.hint coaching.hint_picture game.page?hint game.table?hint",
+        "coaching.show_hint coaching.draw_hint game.page?hint game.table?hint",
     ),
     Rate(
         MINUTE,
         Most(player=120, address=600),
         "coaching.start_daily coaching.show_daily coaching_pages.daily",
     ),
-    Rate(MINUTE, Most(player=60), "records.take_in spreadsheets.import_roster"),
-    Rate(MINUTE, Most(player=300, address=600), "records.export"),
+    Rate(MINUTE, Most(player=60), "records.import_game spreadsheets.import_roster"),
+    Rate(MINUTE, Most(player=300, address=600), "records.export_game"),
     Rate(MINUTE, Most(player=10), "account.export_my_data"),
     Rate(MINUTE, Most(player=600, address=3000), "replay_pages.replay replay_pages.frames"),
-    Rate(MINUTE, Most(player=120), "rounds.draw"),
+    Rate(MINUTE, Most(player=120), "rounds.draw_round"),
 )
 
 

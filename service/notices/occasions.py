@@ -5,17 +5,10 @@ from collections.abc import Mapping
 from domain.spans import DAY
 from domain.table.state import Table
 from domain.table.takeback import yet_to_agree
-from service.lanes import SOONEST_AGAIN
+from service.lanes import SOONEST_AGAIN, worth_telling
 
 KINDS = ("game_started", "your_turn", "time_low", "timed_out", "takeback", "rematch", "game_over")
 RESULT_IS_NEWS = 3 * DAY
-
-
-def worth_telling(table: Table) -> bool:
-    """Somebody who plays alone, with no clock, needs no notices."""
-    people = {seat.player for seat in table.seats if seat.player}
-    begun = table.status != "open" and (len(people) > 1 or table.terms.clock is not None)
-    return not table.terms.imported and (begun or bool(table.invited))
 
 
 def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> dict[str, int]:

@@ -31,7 +31,7 @@ if receipt ~= '' then
   redis.call('HSET', chat, player .. ':receipt:' .. receipt, id .. ' ' .. ARGV[7] .. ' ' .. digest)
 end
 redis.call('HINCRBY', chat, 'revision', 1)
-redis.call('PUBLISH', ARGV[1], name)
+redis.pcall('PUBLISH', ARGV[1], name)
 return {'stored', id, now}
 """
 _DROP = """
@@ -39,7 +39,7 @@ local dropped = 0
 for i = 3, #ARGV do dropped = dropped + redis.call('HDEL', KEYS[1], ARGV[i]) end
 if dropped > 0 then
   redis.call('HINCRBY', KEYS[1], 'revision', 1)
-  redis.call('PUBLISH', ARGV[1], ARGV[2])
+  redis.pcall('PUBLISH', ARGV[1], ARGV[2])
 end
 return dropped
 """

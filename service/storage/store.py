@@ -69,5 +69,5 @@ class Store:
                     node.bgrewriteaof()
 
     def check_writable(self) -> None:
-        """Raise unless Redis takes writes. A ping passes when it is full; this stores nothing."""
-        self._redis.hsetnx(keys.data(SERVER), "format", FORMAT)
+        """Raise unless Redis takes writes. Only a real write finds a full memory or disk."""
+        self._redis.set(keys.cache("writable"), "", ex=60)

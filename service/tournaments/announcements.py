@@ -25,7 +25,7 @@ from service.wiring import Velodrome
 
 POSTS_PER_JOB = 5  # the worker has other receivers to serve
 EVENTS_PER_JOB = 500
-_ANNOUNCED = (e.RoundPublished, e.ResultReported, e.TournamentFinished)
+_ANNOUNCED = (e.RoundPublished, e.RoundWithdrawn, e.ResultReported, e.TournamentFinished)
 
 
 class Miss(Struct, frozen=True):
@@ -123,6 +123,9 @@ class Announcer:
 
     def _details(self, t: Tournament, entry: Entry) -> Json:
         names = self._velodrome.desk.names(self._tournament, entrants(t))
+        if not isinstance(entry.event, e.ResultReported):
+            # As it was then: a round may since have been withdrawn, or a result corrected.
+            t = replay(None, self._velodrome.store.streams.read(self._stream, 0, entry.version))
 
         def table(round_: int, number: int, places: tuple[int, ...] | None = None) -> Json:
             heat = t.heat(round_, number)
@@ -142,11 +145,11 @@ class Announcer:
                     "tables": [table(number, n + 1) for n in range(len(round_.heats))],
                     "byes": [{"id": each, "name": names[each]} for each in round_.byes],
                 }
+            case e.RoundWithdrawn(number):
+                return {"round": number}
             case e.ResultReported(number, at_table, places, ruled):
                 return {"round": number, "table": table(number, at_table, places), "ruled": ruled}
-        # As they were at the finish: a later correction has an announcement of its own.
-        then = replay(None, self._velodrome.store.streams.read(self._stream, 0, entry.version))
-        rows = (plain(row._asdict()) for row in standings(then))
+        rows = (plain(row._asdict()) for row in standings(t))
         return {"standings": [row | {"name": names[row["entrant"]]} for row in rows]}
 
 

@@ -55,10 +55,8 @@ def test_two_tabs_of_settings_keep_each_others_changes(visit):
 def test_a_page_notices_a_connection_that_goes_silent(visit):
     aiko, ben = visit().named("Aiko"), visit().named("Ben")
     aiko.page.clock.install()
-    held = []
-    aiko.page.route(
-        "**/stream?*", lambda route: held.append(route)
-    )  # never answered, and never closed
+    held = {}
+    aiko.page.route("**/stream?*", lambda route: held.update(route=route))  # never answered
     seated(aiko, [ben])
     eventually(lambda: aiko.page.evaluate("1") and held)
     ride_furthest(ben)

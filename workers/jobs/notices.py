@@ -22,7 +22,10 @@ SECONDS_PER_BOX = 1  # then no further letter is begun, so that the next batch g
 def announce(velodrome: Velodrome, streams: Sequence[str]) -> dict[str, Done]:
     notices, now = velodrome.notices, velodrome.now()
     tables = velodrome.projector.tables(streams)
-    people = {name: {s.player for s in table.seats if s.player} for name, table in tables.items()}
+    people = {
+        name: {*table.invited, *(s.player for s in table.seats if s.player)}
+        for name, table in tables.items()
+    }
     listeners = notices.listeners(player for each in people.values() for player in each)
     done = {}
     for stream, table in tables.items():

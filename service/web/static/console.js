@@ -1,4 +1,5 @@
 // A tournament's console: keeps the page up to date without disturbing what is being entered.
+import { fetchPage } from "./api.js";
 import { byId } from "./dom.js";
 import { keepUp } from "./live.js";
 import { patch } from "./patch.js";
@@ -11,9 +12,7 @@ const page = byId("console");
 const version = (of = page) => Number(of.dataset.version);
 
 async function refresh() {
-  const response = await fetch(page.dataset.address);
-  if (response.redirected || response.status === 403) return location.reload();
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("console");
+  const fresh = new DOMParser().parseFromString(await fetchPage(page.dataset.address), "text/html").getElementById("console");
   if (version(fresh) < version()) return;
   const focused = document.activeElement;
   const row = focused.closest(".entrant");

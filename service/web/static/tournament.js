@@ -1,4 +1,5 @@
 // A tournament's page: fetches itself again when something happens, and mends the parts that changed.
+import { fetchPage } from "./api.js";
 import { byId, keepingFocus } from "./dom.js";
 import { keepUp } from "./live.js";
 import { patch } from "./patch.js";
@@ -14,9 +15,7 @@ const latestStage = () => document.querySelector(".stage:last-child");
 const showLatestStage = () => byId("bracket")?.scrollTo(latestStage().offsetLeft, 0);
 
 async function refresh() {
-  const response = await fetch(location.href);
-  if (!response.ok) throw new Error(response.statusText);
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = new DOMParser().parseFromString(await fetchPage(location.href), "text/html");
   const stage = latestStage();
   keepingFocus(() => fresh.querySelectorAll("[data-live]").forEach((part) => patch(byId(part.id), part)));
   if (latestStage() !== stage) showLatestStage();

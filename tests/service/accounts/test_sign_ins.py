@@ -120,4 +120,4 @@ def test_a_reset_link_warns_a_guest_whose_account_it_would_replace(velodrome, ai
     link = velodrome.sign_ins.reset_path(aiko.id)
     assert "signs it in as Aiko, and Ben is lost." in ben.page(link).text
     for safe in (aiko, sign_up("Chie", password="correct horse")):
-        assert "is lost" not in safe.page(link).text
+        assert "Going on signs it in" not in safe.page(link).text

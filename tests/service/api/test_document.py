@@ -39,6 +39,11 @@ def test_every_operation_has_a_summary_its_parameters_and_its_errors(document):
             assert "default" in operation["responses"]
 
 
+def test_every_operation_has_an_id_of_its_own(document):
+    ids = [each["operationId"] for each in objects_in(document["paths"]) if "responses" in each]
+    assert len(set(ids)) == len(ids) > 80
+
+
 def test_every_schema_is_well_formed_and_every_reference_resolves(document):
     for schema in document["components"]["schemas"].values():
         Draft4Validator.check_schema(schema)

@@ -34,7 +34,7 @@ def test_no_command_follows_a_roll_in_one_request(aiko, eve_of_battle, then):
 
 def test_the_last_command_of_a_request_may_roll(aiko, eve_of_battle):
     game = eve_of_battle()
-    commands = [{"type": "march", "units": ["far"], "to": "echigo"}, {"type": "pass"}]
+    commands = [{"type": "march", "units": [each], "to": "echigo"} for each in ("far", "idle")]
     ok(aiko.submit(game, {"expected_version": game["version"], "commands": commands}))
     assert "battle_fought" in [each["type"] for each in aiko.read(game, "/events")["events"]]
 

@@ -91,4 +91,4 @@ def test_my_turns_come_longest_wait_first_and_go_as_soon_as_i_move(aiko, ben, cl
     assert ok(aiko.get("/me/turns")) == {"count": 3, "games": ids(*games), "calls": []}
     assert listed(aiko, "/me/games", limit=1) == ids(games[0])
     aiko.resign(games[0])
-    assert ok(aiko.get("/me/turns")) == {"count": 2, "games": ids(*games[1:])}
+    assert ok(aiko.get("/me/turns")) == {"count": 2, "games": ids(*games[1:]), "calls": []}

@@ -74,7 +74,10 @@ def test_an_imported_game_is_read_only_and_belongs_to_nobody(aiko, name, work):
     assert (game["position"], story(aiko, game)) == (original["position"], story(aiko, original))
     assert game["seats"][0]["player"]["name"] == "Aiko"
     assert aiko.id not in json.dumps([game, aiko.read(game, "/events")])
-    assert [each["id"] for each in ok(aiko.get("/me/games"))["games"]] == [original["id"], game["id"]]
+    assert [each["id"] for each in ok(aiko.get("/me/games"))["games"]] == [
+        original["id"],
+        game["id"],
+    ]
     assert refusal(aiko.submit(game, aiko.legal_move(game))) == (422, "read_only")
 
 

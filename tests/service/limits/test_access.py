@@ -59,6 +59,8 @@ POST   /games/import                        401 201 201 201 $record
 POST   /games/{game}/join                   401 404 200 200 game=open
 POST   /games/{game}/bots                   401 404 403 200 game=open
 POST   /games/{game}/leave                  401 404 200 200 game=open
+POST   /games/{game}/decline                401 404 403 403 game=open
+DELETE /games/{game}                        401 404 403 403
 POST   /games/{game}/cancel                 401 404 403 200 game=open
 POST   /games/{game}/commands               401 404 200 200 $resign
 POST   /games/{game}/commands               401 403 200 200 game=public $resign_public

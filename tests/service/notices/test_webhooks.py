@@ -12,6 +12,7 @@ from service.notices import destinations, formats, webhooks
 from service.notices.attempt import Failure
 from service.notices.messages import Message
 from tests.support.client import ok, refusal, to_move
+from tests.support.tournaments import Event
 
 DAYS = 86400
 FOUR_DAYS = {"initial": 4 * DAYS, "increment": 4 * DAYS, "cap": 4 * DAYS}
@@ -290,3 +291,80 @@ def test_a_bad_setting_is_refused_by_name(aiko, bad):
 def test_without_mail_the_forgot_page_names_the_hosts_command(app, visitor):
     assert "velodrome reset-password NAME" in app.test_client().get("/forgot").text
     assert refusal(visitor.post("/password-resets", {"name": "A"})) == (422, "mail_unavailable")
+
+
+def test_notices_turned_on_while_a_turn_waits_tell_of_it_and_of_the_clock(
+    aiko, ben, hook, save, tell, work, clock
+):
+    aiko.open_game(ben, game="spokes", clock=FOUR_DAYS)
+    ben.open_game(game="spokes", options={"mode": "solo"})
+    work()
+    save(ben, webhook_url=hook.url, kinds={"game_started": False, "your_turn": False})
+    tell()
+    assert hook.kinds() == []
+    save(ben, kinds={"your_turn": True})
+    tell()
+    assert hook.kinds() == ["your_turn"]
+    clock.advance(days=3, seconds=1)
+    tell()
+    assert hook.kinds() == ["your_turn", "time_low"]
+
+
+def test_a_new_address_is_told_of_the_turn_that_waits(waited, hook, save, tell):
+    _, player = waited()
+    tell()
+    save(player, webhook_url=f"{hook.url}/new")
+    tell()
+    assert hook.kinds() == ["your_turn", "your_turn"]
+
+
+def test_each_request_for_a_takeback_is_told_to_whoever_must_answer(aiko, ben, hook, save, tell):
+    game = ben.move(aiko.open_game(ben, game="spokes"))
+    for player in (aiko, ben):
+        save(player, webhook_url=hook.url, kinds={"game_started": False, "your_turn": False})
+    for _ in range(2):
+        ok(ben.says(game, "request_takeback"))
+        tell(), tell()
+        ok(ben.says(game, "decline_takeback"))
+    assert [(each["kind"], each["player"]) for each in hook.notices()] == [
+        ("takeback", aiko.id)
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"), [("bot", "A bot plays for you"), ("forfeit", "You have forfeited")]
+)
+def test_a_player_is_told_that_their_time_ran_out(
+    aiko, ben, sign_up, hook, save, work, clock, rule, words
+):
+    three = aiko, ben, sign_up("Chie")
+    game = aiko.open_game(*three[1:], game="kanno", clock=FOUR_DAYS | {"on_timeout": rule})
+    off = dict.fromkeys(("game_started", "your_turn", "time_low"), False)
+    save(to_move(game, *three), webhook_url=hook.url, kinds=off)
+    clock.advance(days=4, seconds=1)
+    work()
+    [notice] = hook.notices()
+    assert notice["kind"] == "timed_out"
+    assert words in notice["text"]
+
+
+def test_a_rematch_is_told_to_those_for_whom_it_waits(aiko, ben, hook, save, tell):
+    game = aiko.resign(aiko.open_game(ben, visibility="private"))
+    for player in (aiko, ben):
+        save(player, webhook_url=hook.url, kinds={"game_over": False})
+    again = ok(aiko.post(f"/games/{game['id']}/rematch"))
+    tell()
+    [notice] = hook.notices()
+    assert (notice["kind"], notice["player"], notice["game"]) == ("rematch", ben.id, again["id"])
+    assert notice["text"] == "A rematch of Spokes awaits you. At the table: Aiko."
+
+
+def test_the_players_are_told_of_a_game_that_an_admin_calls_off(aiko, ben, hook, save, tell):
+    cup = Event(
+        aiko, {"type": "swiss", "rounds": 1, "table_size": 2}, entrants=[aiko, ben], play="online"
+    )
+    cup.draw(1)
+    ok(cup.ask("DELETE", "/rounds/1", {"reason": "Wrong track"}))
+    save(ben, webhook_url=hook.url)
+    tell()
+    assert [each["text"].endswith("An admin called it off.") for each in hook.notices()] == [True]

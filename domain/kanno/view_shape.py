@@ -1,0 +1,36 @@
+"""The war as the API shows it, for the OpenAPI document."""
+
+from marshmallow import Schema, fields
+
+from domain.kanno.sides import SIDES
+from domain.shapes import one_of
+
+
+class UnitViewShape(Schema):
+    id = fields.String(required=True)
+    side = one_of(SIDES, required=True)
+    kind = one_of(["general", "band"], required=True)
+    area = fields.String(required=True)
+    skill = fields.Integer(metadata={"description": "Of a general."})
+    moved = fields.Boolean(required=True)
+    pinned = fields.Boolean(required=True)
+
+
+class MarchViewShape(Schema):
+    side = one_of(SIDES, required=True)
+    origin = fields.String(required=True)
+    to = fields.String(required=True)
+
+
+class KannoViewShape(Schema):
+    turn = fields.Integer(required=True)
+    turns = fields.Integer(required=True)
+    phase = fields.Integer(required=True)
+    order = fields.List(one_of(SIDES), required=True)
+    to_move = fields.String(required=True, allow_none=True)
+    marches_left = fields.Dict(fields.String(), fields.Integer(), required=True)
+    marched_this_go = fields.Boolean(required=True)
+    units = fields.List(fields.Nested(UnitViewShape), required=True)
+    control = fields.Dict(fields.String(), one_of(SIDES), required=True)
+    points = fields.Dict(fields.String(), fields.Integer(), required=True)
+    last_marches = fields.List(fields.Nested(MarchViewShape), required=True)

@@ -1,0 +1,29 @@
+"""A race as the API shows it, for the OpenAPI document."""
+
+from marshmallow import Schema, fields
+
+from domain.shapes import one_of
+from domain.spokes.wheel import COLOURS
+
+
+class BikeViewShape(Schema):
+    seat = fields.Integer(required=True)
+    wheel = fields.List(fields.String(allow_none=True), required=True)
+    space = fields.String(required=True, allow_none=True)
+    crossings = fields.Integer(required=True)
+    marker = fields.Integer(required=True, allow_none=True)
+    burst = fields.Boolean(required=True)
+    bike_marker = fields.Boolean(required=True)
+    turns = fields.Integer(required=True)
+    last_spoke = fields.String(required=True, allow_none=True)
+    last_route = fields.List(fields.String(), required=True)
+    reach = fields.List(fields.Integer(), required=True, metadata={"description": "Wheel slots."})
+    to_go = fields.Integer(required=True, allow_none=True)
+
+
+class SpokesViewShape(Schema):
+    spokes = fields.Dict(fields.String(), one_of(COLOURS), required=True)
+    bikes = fields.List(fields.Nested(BikeViewShape), required=True)
+    turn = fields.Integer(required=True, allow_none=True)
+    supply = fields.List(one_of(COLOURS), required=True)
+    last_bike = fields.Integer(required=True, allow_none=True)
