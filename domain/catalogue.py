@@ -3,8 +3,8 @@
 from typing import Any
 
 from domain.kanno.game import KANNO
+from domain.rules import Rules
 from domain.spokes.game import SPOKES
-from domain.table.game import Game
 
-_GAMES: list[Game[Any]] = [SPOKES, KANNO]
+_GAMES: list[Rules[Any]] = [SPOKES, KANNO]
 GAMES = {game.name: game for game in _GAMES}

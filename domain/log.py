@@ -7,13 +7,13 @@ from msgspec import Struct
 from domain.events import Event, Json
 
 
-class Cause(Struct, frozen=True, omit_defaults=True):
+class Cause(Struct, frozen=True, omit_defaults=True, rename={"idempotency_key": "receipt"}):
     """Who asked for what."""
 
     command: Json
     by: str | None = None  # a player's id; none where the server or a bot acted
     seat: int | None = None
-    receipt: str | None = None  # lets a repeated request find its first answer
+    idempotency_key: str | None = None  # lets a repeated request find its first answer
 
 
 class Entry(Struct, frozen=True):

@@ -4,33 +4,33 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from domain.events import Json, plain
 from domain.log import Cause, Entry
-from domain.words import Say, say
+from domain.messages import Message, msg
 
 _SENTENCES = {
-    "tournament_created": say("The tournament was created."),
-    "terms_changed": say("The settings were changed."),
-    "admin_added": say("{player} became an admin."),
-    "admin_removed": say("{player} is no longer an admin."),
-    "entrant_added": say("{entrant} was entered."),
-    "entrant_changed": say("The seed or club of {entrant} was changed."),
-    "entrant_admitted": say("{entrant} was admitted."),
-    "entrant_checked_in": say("{entrant} checked in."),
-    "entrant_dropped": say("{entrant} dropped out."),
-    "entrant_disqualified": say("{entrant} was disqualified."),
-    "entrant_reinstated": say("The disqualification of {entrant} was undone."),
-    "entrant_substituted": say("{entrant} came in as a substitute."),
-    "apart_set": say("The pairs to keep apart were changed."),
-    "league_drawn": say("The league was drawn. Rematches: {rematches}."),
-    "round_drawn": say("Round {round} was drawn."),
-    "round_reseated": say("The seats of round {round} were changed."),
-    "round_discarded": say("The draw of round {round} was discarded."),
-    "round_published": say("Round {round} was published."),
-    "round_withdrawn": say("Round {round} was withdrawn."),
-    "tables_called_off": say("The unfinished games of round {round} were called off."),
-    "result_reported": say("Round {round}, table {table}: places by seat {places}."),
-    "round_clocks_changed": say("The clocks of round {round} were extended, paused or resumed."),
-    "tournament_finished": say("The tournament finished."),
-    "tournament_cancelled": say("The tournament was cancelled."),
+    "tournament_created": msg("The tournament was created."),
+    "terms_changed": msg("The settings were changed."),
+    "admin_added": msg("{player} became an admin."),
+    "admin_removed": msg("{player} is no longer an admin."),
+    "entrant_added": msg("{entrant} was entered."),
+    "entrant_changed": msg("The seed or club of {entrant} was changed."),
+    "entrant_admitted": msg("{entrant} was admitted."),
+    "entrant_checked_in": msg("{entrant} checked in."),
+    "entrant_dropped": msg("{entrant} dropped out."),
+    "entrant_disqualified": msg("{entrant} was disqualified."),
+    "entrant_reinstated": msg("The disqualification of {entrant} was undone."),
+    "entrant_substituted": msg("{entrant} came in as a substitute."),
+    "apart_set": msg("The pairs to keep apart were changed."),
+    "league_drawn": msg("The league was drawn. Rematches: {rematches}."),
+    "round_drawn": msg("Round {round} was drawn."),
+    "round_reseated": msg("The seats of round {round} were changed."),
+    "round_discarded": msg("The draw of round {round} was discarded."),
+    "round_published": msg("Round {round} was published."),
+    "round_withdrawn": msg("Round {round} was withdrawn."),
+    "tables_called_off": msg("The unfinished games of round {round} were called off."),
+    "result_reported": msg("Round {round}, table {table}: places by seat {places}."),
+    "round_clocks_changed": msg("The clocks of round {round} were extended, paused or resumed."),
+    "tournament_finished": msg("The tournament finished."),
+    "tournament_cancelled": msg("The tournament was cancelled."),
 }
 # The trail is public, and a draw is not until it is published.
 _LEFT_OUT = {"name_key", "rounds", "field", "byes", "resting", "games"}
@@ -67,8 +67,8 @@ def subjects(trail: Sequence[Json]) -> Iterator[Json | None]:
         yield holders.get(data.get("entrant"))
 
 
-def tell(line: Json, entrant: str | None, players: Mapping[str, str]) -> Say:
+def tell(line: Json, entrant: str | None, players: Mapping[str, str]) -> Message:
     data = line["data"]
     named = {"entrant": entrant, "player": players.get(data.get("player"))}
     counts = {key: data.get(key) for key in ("round", "table", "places", "rematches")}
-    return Say(_SENTENCES[line["type"]].text, named | counts)
+    return Message(_SENTENCES[line["type"]].text, named | counts)

@@ -20,7 +20,7 @@ def board_view(table: Table) -> Json:
         "hot_seat": terms.hot_seat,
         "seats": [asdict(seat) for seat in table.seats],
         "waiting_for": table.waiting_for,
-        "position": table.game.view(table.play),
+        "position": table.rules.view(table.play),
         "result": table.result and asdict(table.result),
         "imported": terms.imported,
         "importer": table.creator if terms.imported else None,

@@ -6,10 +6,10 @@ from itertools import count
 
 from markupsafe import Markup
 
-from domain.words import Say, say
-from projections.language import speak
+from domain.messages import Message, msg
+from projections.language import localize
 from projections.pictures.svg import Point, at, path, picture, tag
-from projections.timeline import Standing
+from projections.timeline import ChartPoint
 
 WIDTH, LEFT, RIGHT, TOP, FOOT, ROW = 340, 30, 326, 10, 150, 18
 MARKS_PER_LINE = 5
@@ -25,10 +25,10 @@ PENS = (
 
 
 def draw_chart(
-    chart: Sequence[Standing], title: Say, names: Sequence[str], version: int, language: str
+    chart: Sequence[ChartPoint], title: Message, names: Sequence[str], version: int, language: str
 ) -> Markup:
     """The upright line marks `version`. Its `data-stops` lets a script move it."""
-    scores = [score for standing in chart for score in standing.scores if score is not None]
+    scores = [score for point in chart for score in point.scores if score is not None]
     rungs = _rungs(min([0, *scores]), max([1, *scores]))
     turns = max(1, len(chart) - 1)
     xs = [LEFT + (RIGHT - LEFT) * turn / turns for turn in range(turns + 1)]
@@ -37,19 +37,21 @@ def draw_chart(
         return FOOT - (FOOT - TOP) * (score - rungs[0]) / (rungs[-1] - rungs[0])
 
     def line(seat: int) -> list[Point]:
-        scored = zip(xs, (standing.scores[seat] for standing in chart), strict=False)
+        scored = zip(xs, (point.scores[seat] for point in chart), strict=False)
         return [(x, height(score)) for x, score in scored if score is not None]
 
-    now = max(0, bisect_right([standing.version for standing in chart], version) - 1)
+    now = max(0, bisect_right([point.version for point in chart], version) - 1)
     grid = path(*([(LEFT, height(rung)), (RIGHT, height(rung))] for rung in rungs))
     along = [turn for turn in _rungs(0, turns) if turn <= turns]
     return picture(
         (0, 0, WIDTH, FOOT + 36 + ROW * len(names)),
-        speak(say("{score}, turn by turn", score=title), language),
+        localize(msg("{score}, turn by turn", score=title), language),
         tag("path", d=grid, stroke="currentColor", opacity=".2"),
         *(tag("text", n, x=LEFT - 6, y=height(n) + 4, text_anchor="end") for n in rungs),
         *(tag("text", n, x=xs[n], y=FOOT + 16, text_anchor="middle") for n in along),
-        tag("text", speak(say("Turns played"), language), x=RIGHT, y=FOOT + 30, text_anchor="end"),
+        tag(
+            "text", localize(msg("Turns played"), language), x=RIGHT, y=FOOT + 30, text_anchor="end"
+        ),
         *(_series(seat, line(seat), len(names)) for seat in range(len(names))),
         *_legend(names),
         tag(

@@ -2,11 +2,11 @@
 
 from domain.events import Json
 from domain.spans import SECOND, end_of_cover
-from domain.table.clock import Clocks, ClockTerms, RestsOf
-from domain.timestamps import written
+from domain.table.clock import Clocks, ClockTerms, PausesOf
+from domain.timestamps import to_rfc3339
 
 
-def clock_now(board: Json, now: int, rests_of: RestsOf) -> Json:
+def clock_now(board: Json, now: int, pauses_of: PausesOf) -> Json:
     stored = dict(board["clock"])
     terms = stored.pop("terms")
     clocks, rules = Clocks(**stored), ClockTerms(**terms)
@@ -17,14 +17,14 @@ def clock_now(board: Json, now: int, rests_of: RestsOf) -> Json:
     for number, seat in enumerate(board["seats"]):
         if not seat["player"] or not (live or number in clocks.stopped):
             continue
-        rests = rules.rests(seat["player"], rests_of)
+        pauses = rules.pauses(seat["player"], pauses_of)
         if live:
-            away_until[number] = written(end_of_cover(rests, now))
+            away_until[number] = to_rfc3339(end_of_cover(pauses, now))
         if number in clocks.stopped:
-            left[number] = clocks.left(number, clocks.stopped_at, rests)
+            left[number] = clocks.left(number, clocks.stopped_at, pauses)
         if number in clocks.running:
-            left[number] = clocks.left(number, now, rests)
-            deadlines[number] = written(clocks.deadline(number, rests))
+            left[number] = clocks.left(number, now, pauses)
+            deadlines[number] = to_rfc3339(clocks.deadline(number, pauses))
     return {
         **terms,
         "paused": clocks.paused,

@@ -23,7 +23,7 @@ class GameSoFar(NamedTuple):
 
 def fold(so_far: GameSoFar | None, entries: Sequence[Entry]) -> GameSoFar:
     table = replay(so_far.table if so_far else None, entries)
-    lines = history.extend(so_far.history if so_far else [], table.game, entries)
+    lines = history.extend(so_far.history if so_far else [], table.rules, entries)
     return GameSoFar(table, lines, so_far.terrain if so_far else _digest(table.terms.terrain))
 
 

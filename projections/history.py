@@ -7,27 +7,27 @@ from typing import Any
 from domain.catalogue import GAMES
 from domain.events import Event, Json
 from domain.log import Entry, by_command
+from domain.messages import Message, SeatName, msg
+from domain.rules import Note, Rules
 from domain.table import events as e
-from domain.table.game import Game, Note
-from domain.words import Say, Who, say
-from projections.language import speak
+from projections.language import localize
 from projections.names import names_then
 
 _TABLE_LINES = {
-    e.SeatResigned.stored_name: say("{player} resigned."),
-    e.SeatTimedOut.stored_name: say("{player} ran out of time. A bot plays until they return."),
-    e.SeatForfeited.stored_name: say("{player} ran out of time, and forfeits."),
-    e.SeatDisqualified.stored_name: say("{player} was disqualified."),
-    e.SeatSubstituted.stored_name: say("{player} came in as a substitute."),
-    e.GameAdjudicated.stored_name: say("An admin gave the result."),
-    e.ClocksExtended.stored_name: say("An admin added time to the clocks."),
-    e.ClocksPaused.stored_name: say("An admin paused the clocks."),
-    e.ClocksResumed.stored_name: say("An admin started the clocks again."),
-    e.SeatReclaimed.stored_name: say("{player} is back."),
-    e.TakebackRequested.stored_name: say("{player} asked to take a turn back."),
-    e.TakebackAgreed.stored_name: say("{player} agreed to the takeback."),
-    e.TakebackDeclined.stored_name: say("{player} turned down the takeback."),
-    e.TakenBack.stored_name: say("The last turn of {player} was taken back."),
+    e.SeatResigned.stored_name: msg("{player} resigned."),
+    e.SeatTimedOut.stored_name: msg("{player} ran out of time. A bot plays until they return."),
+    e.SeatForfeited.stored_name: msg("{player} ran out of time, and forfeits."),
+    e.SeatDisqualified.stored_name: msg("{player} was disqualified."),
+    e.SeatSubstituted.stored_name: msg("{player} came in as a substitute."),
+    e.GameAdjudicated.stored_name: msg("An admin gave the result."),
+    e.ClocksExtended.stored_name: msg("An admin added time to the clocks."),
+    e.ClocksPaused.stored_name: msg("An admin paused the clocks."),
+    e.ClocksResumed.stored_name: msg("An admin started the clocks again."),
+    e.SeatReclaimed.stored_name: msg("{player} is back."),
+    e.TakebackRequested.stored_name: msg("{player} asked to take a turn back."),
+    e.TakebackAgreed.stored_name: msg("{player} agreed to the takeback."),
+    e.TakebackDeclined.stored_name: msg("{player} turned down the takeback."),
+    e.TakenBack.stored_name: msg("The last turn of {player} was taken back."),
 }
 
 
@@ -38,7 +38,7 @@ _LEAVING = {
 _RETURNING = {e.SeatReclaimed.stored_name, e.SeatSubstituted.stored_name}
 
 
-def extend(history: Sequence[Json], game: Game[Any], entries: Sequence[Entry]) -> list[Json]:
+def extend(history: Sequence[Json], game: Rules[Any], entries: Sequence[Entry]) -> list[Json]:
     lines = list(history)
     absent = reduce(_absent_after, lines, frozenset[int]())
     for cause, group in by_command(entries):
@@ -96,25 +96,25 @@ def in_words(
 ) -> str:
     """`names` is by seat. `players` has the names of any whom a substitute has replaced."""
     names, words = list(names_then(line, names, players, language)), tell(line, board)
-    plain = speak(words, language, names)
+    plain = localize(words, language, names)
     if "stand_in" not in line:
         return plain
     player = names[line["seat"]]
-    names[line["seat"]] = speak(say("A bot standing in for {player}", player=player), language)
-    if (credited := speak(words, language, names)) != plain:
+    names[line["seat"]] = localize(msg("A bot standing in for {player}", player=player), language)
+    if (credited := localize(words, language, names)) != plain:
         return credited
     # The sentence names a side, and not its player.
-    return speak(
-        say("{sentence} (A bot stood in for {player}.)", sentence=plain, player=player), language
+    return localize(
+        msg("{sentence} (A bot stood in for {player}.)", sentence=plain, player=player), language
     )
 
 
-def tell(line: Json, board: Json) -> Say:
+def tell(line: Json, board: Json) -> Message:
     if "withdrawn" in line["facts"]:
-        return say("{player} withdrew the request for a takeback.", player=Who(line["seat"]))
+        return msg("{player} withdrew the request for a takeback.", player=SeatName(line["seat"]))
     if line["kind"] in _TABLE_LINES:
-        who = {} if line["seat"] is None else {"player": Who(line["seat"])}
-        return Say(_TABLE_LINES[line["kind"]].text, who)
+        who = {} if line["seat"] is None else {"player": SeatName(line["seat"])}
+        return Message(_TABLE_LINES[line["kind"]].text, who)
     note = Note(line["version"], line["kind"], line["facts"])
     return GAMES[board["game"]].tell(note, line["seat"], board["terrain"])
 

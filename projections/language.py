@@ -1,42 +1,53 @@
 """Putting sentences into the reader's language."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
+from gettext import NullTranslations
 from importlib.resources import files
+from io import BytesIO
 
+from babel.messages import Catalog
+from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
+from babel.support import Translations
 
-from domain.words import Say, Who
+from domain.messages import Message, SeatName
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
 
 
 @cache
-def _translations(language: str) -> Mapping[str, str]:
-    # Read as source, so that there is no compiled copy to build or to fall behind.
+def _translations(language: str) -> NullTranslations:
+    """Compiled in memory, so that there is no file to build or to fall behind."""
     folder = files(__package__) / "locales" / language
-    translations: dict[str, str] = {}
-    for file in folder.iterdir() if folder.is_dir() else ():
-        with file.open("rb") as source:
-            translations |= {str(each.id): str(each.string) for each in read_po(source) if each.id}
-    return translations
+    if not folder.is_dir():
+        return NullTranslations()
+    catalog, compiled = Catalog(language), BytesIO()
+    for file in folder.iterdir():
+        for message in read_po(BytesIO(file.read_bytes())):
+            if message.id:
+                catalog[message.id] = message
+    write_mo(compiled, catalog)
+    return Translations(BytesIO(compiled.getvalue()))
 
 
 def translate(text: str, language: str) -> str:
-    return _translations(language).get(text, text)
+    return _translations(language).gettext(text)
 
 
-def speak(words: object, language: str, names: Sequence[str] = ()) -> str:
-    """Fill in a Say, or anything that may stand in one of its blanks. `names` is by seat."""
+def localize(words: object, language: str, names: Sequence[str] = ()) -> str:
+    """Fill in a Message, or anything that may stand in one of its blanks. `names` is by seat."""
     match words:
-        case Say(text, blanks):
-            filled = {key: speak(value, language, names) for key, value in blanks.items()}
+        case Message(text, blanks, plural):
+            filled = {key: localize(value, language, names) for key, value in blanks.items()}
+            if plural and isinstance(count := blanks["count"], int):
+                return _translations(language).ngettext(text, plural, count).format_map(filled)
             return translate(text, language).format_map(filled)
-        case Who(seat):
+        case SeatName(seat):
             return names[seat]
         case list() | tuple():
             comma = "、" if language == "ja" else ", "
-            return comma.join(speak(item, language, names) for item in words)
+            return comma.join(localize(item, language, names) for item in words)
         case dict():
             return str(words.get(language) or words["en"])
     return str(words)

@@ -3,7 +3,7 @@
 from domain.events import Json
 from domain.log import Entry
 from domain.table.events import GameCreated
-from domain.timestamps import written
+from domain.timestamps import to_rfc3339
 
 
 def entry_json(entry: Entry) -> Json:
@@ -11,7 +11,7 @@ def entry_json(entry: Entry) -> Json:
         "version": entry.version,
         "type": entry.event.stored_name,
         "data_version": entry.event.stored_version,
-        "at": written(entry.at),
+        "at": to_rfc3339(entry.at),
         "data": vars(entry.event),
     }
     if cause := entry.cause:

@@ -70,7 +70,7 @@ def outcome(table: Table) -> Outcome | None:
 
 def _teams(table: Table, places: Sequence[int]) -> tuple[tuple[int, ...], ...]:
     """Empty if partners were placed apart, as when one of them left."""
-    side_of, sides = table.game.side_of, dict[int, tuple[int, ...]]()
+    side_of, sides = table.rules.side_of, dict[int, tuple[int, ...]]()
     for seat in range(len(places)):
         side = side_of(table.play, seat) if side_of else seat
         sides[side] = (*sides.get(side, ()), seat)

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from domain.events import Json, plain
 from domain.log import Entry, by_command
+from domain.messages import msg
 from domain.record.audit import audit
 from domain.record.fault import misfit
 from domain.record.file import FORMAT, FORMAT_VERSION, Record, read_record
 from domain.table.state import Table, evolve, replay
-from domain.words import say
 from projections import history, pictures
 from projections.board import board_view
-from projections.language import speak
+from projections.language import localize
 from projections.log import entry_json
 from projections.names import seat_names
 
@@ -39,16 +39,16 @@ def story(record: Record, language: str) -> list[str]:
     table = replay(None, record.entries)
     board = board_view(table)
     names = seat_names(board, record.players, language)
-    lines = history.extend([], table.game, record.entries)
-    told: list[object] = [say("{game}: {players}", game=table.game.title, players=names)]
+    lines = history.extend([], table.rules, record.entries)
+    told: list[object] = [msg("{game}: {players}", game=table.rules.title, players=names)]
     for line in lines:
         words = history.in_words(line, board, names, record.players, language)
-        told.append(say("{sentence} (taken back)", sentence=words) if "undone" in line else words)
+        told.append(msg("{sentence} (taken back)", sentence=words) if "undone" in line else words)
     if result := table.result:
-        told.append(table.game.ending(result.reason))
+        told.append(table.rules.ending(result.reason))
         places = sorted(zip(result.places, names, strict=True)) if len(names) > 1 else []
-        told += [say("Place {place}: {player}", place=place, player=name) for place, name in places]
-    return [speak(words, language, names) for words in told]
+        told += [msg("Place {place}: {player}", place=place, player=name) for place, name in places]
+    return [localize(words, language, names) for words in told]
 
 
 def _try_showing(entries: Sequence[Entry]) -> None:
@@ -67,10 +67,10 @@ def _show(table: Table, command: Sequence[Entry]) -> None:
     board = plain(board_view(table))
     names = seat_names(board, {}, "en")
     pictures.draw(board["game"], board["terrain"], board["position"], "en")
-    table.game.scores(table.play)
-    sentences = [history.tell(line, board) for line in history.extend([], table.game, command)]
+    table.rules.scores(table.play)
+    sentences = [history.tell(line, board) for line in history.extend([], table.rules, command)]
     seats = [*table.waiting_for, *(table.result.winners if table.result else ())]
-    speak([sentences, [names[seat] for seat in seats]], "en", names)
+    localize([sentences, [names[seat] for seat in seats]], "en", names)
     if table.result:
         placed = list(zip(names, table.result.places, strict=True))
-        speak([table.game.ending(table.result.reason), placed], "en")
+        localize([table.rules.ending(table.result.reason), placed], "en")

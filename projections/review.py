@@ -7,11 +7,11 @@ from typing import NamedTuple
 from domain.chance import DiceAhead, NoChance
 from domain.events import Json
 from domain.log import Entry, by_command
+from domain.messages import Refusal
 from domain.table import events as e
 from domain.table.commands import read_command
-from domain.table.sitting import Sitting
 from domain.table.state import Table, replay
-from domain.words import Refusal
+from domain.table.unit_of_work import UnitOfWork
 from projections import history
 
 
@@ -36,17 +36,17 @@ def standing_moves(entries: Sequence[Entry]) -> list[Move]:
     return moves
 
 
-def suppose(table: Table, seat: int, command: Json) -> Sitting:
+def suppose(table: Table, seat: int, command: Json) -> UnitOfWork:
     """What a command would do, up to its first die roll."""
-    sitting = Sitting(table, table.updated_at, NoChance())
+    uow = UnitOfWork(table, table.updated_at, NoChance())
     with suppress(DiceAhead):
-        sitting.give(read_command(table.game, command, "command"), seat=seat)
-    return sitting
+        uow.execute(read_command(table.rules, command, "command"), seat=seat)
+    return uow
 
 
 def headline(table: Table, entries: Sequence[Entry]) -> Json:
     """The line that tells a move itself, without whatever it set off."""
-    return history.extend([], table.game, entries)[0]
+    return history.extend([], table.rules, entries)[0]
 
 
 def blank_review(seats: int) -> Json:
@@ -65,7 +65,7 @@ def reviewing(review: Json, entries: Sequence[Entry]) -> Iterator[Json]:
 
 
 def _weigh(move: Move) -> Json | None:
-    table, game = move.before, move.before.game
+    table, game = move.before, move.before.rules
     try:
         suppose(table, move.seat, move.command)
     except Refusal:  # it was played under other rules than today's

@@ -8,7 +8,7 @@ from domain.chance import RandomChance
 from domain.events import Json
 from domain.table.commands import AddBot
 from domain.table.seating import agree_terms
-from domain.table.sitting import Sitting
+from domain.table.unit_of_work import UnitOfWork
 from projections.board import board_view
 
 
@@ -16,10 +16,10 @@ from projections.board import board_view
 def sample_board(game: str) -> Json:
     rules, random = GAMES[game], Random(3)
     seats = max(n for n in next(iter(rules.modes.values())).seats if n <= 4)
-    sitting = Sitting(agree_terms(game, {}, seats), 0, RandomChance(random))
+    uow = UnitOfWork(agree_terms(game, {}, seats), 0, RandomChance(random))
     for _ in range(seats):
-        sitting.give(AddBot("easy"))
+        uow.execute(AddBot("easy"))
     for _ in range(3 * seats):
-        if command := rules.bots["easy"](sitting.table.play, random):
-            sitting.give(command, seat=sitting.table.waiting_for[0])
-    return board_view(sitting.table)
+        if command := rules.bots["easy"](uow.table.play, random):
+            uow.execute(command, seat=uow.table.waiting_for[0])
+    return board_view(uow.table)

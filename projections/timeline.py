@@ -10,7 +10,7 @@ from domain.table.state import Table, replay
 SPACING = 64  # versions from one kept table to the next
 
 
-class Standing(NamedTuple):
+class ChartPoint(NamedTuple):
     version: int
     scores: Sequence[int | None]
 
@@ -19,7 +19,7 @@ class Timeline(NamedTuple):
     table: Table
     kept: list[Table]  # at versions 1, 1 + SPACING, and so on
     turns: list[int]  # the version at the start of play, and at the end of each turn
-    chart: list[Standing]  # the same moments, less those that were taken back
+    chart: list[ChartPoint]  # the same moments, less those that were taken back
 
     def kept_before(self, version: int) -> Table:
         return self.kept[(version - 1) // SPACING]
@@ -36,11 +36,11 @@ def fold(so_far: Timeline | None, entries: Sequence[Entry]) -> Timeline:
             if (entry.version - 1) % SPACING == 0:
                 kept.append(table)
             if isinstance(entry.event, e.TakenBack):
-                chart = [standing for standing in chart if standing.version <= entry.event.to]
+                chart = [point for point in chart if point.version <= entry.event.to]
                 turns.append(entry.version)
         if table and _ends_a_turn(command, table):
             turns.append(table.version)
-            chart.append(Standing(table.version, table.game.scores(table.play)))
+            chart.append(ChartPoint(table.version, table.rules.scores(table.play)))
     assert table
     return Timeline(table, kept, turns, chart)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 # Raise this when a view changes. Until `velodrome rebuild` has run, older ones are passed over.
-SHAPE = 4
+VIEW_FORMAT = 4
 
 
 class Views(NamedTuple):

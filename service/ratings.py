@@ -144,16 +144,16 @@ def _folded(ledger: Ledger, rows: Sequence[bytes]) -> Folded:
     if not stored:
         return Folded([], {}, {})
     players = list({player for line in stored for player in line.outcome.players})
-    standings = ledger.standings(players, before=position(stored[0]))
-    before = {p: s.line.skill_of(p) for p, s in standings.items() if s.line}
+    entries_of = ledger.entries_of(players, before=position(stored[0]))
+    before = {p: s.line.skill_of(p) for p, s in entries_of.items() if s.line}
     lines = list(fold({player: skill for player, skill in before.items() if skill}, stored))
     floors = {
         player: skill.floor
         for line in lines
         for player, skill in zip(line.outcome.players, line.skills, strict=True)
-        if position(line) >= standings[player].latest
+        if position(line) >= entries_of[player].latest
     }
-    return Folded(lines, floors, {player: each.floor for player, each in standings.items()})
+    return Folded(lines, floors, {player: each.floor for player, each in entries_of.items()})
 
 
 def _miscounts(ledger: Ledger, seen: Sequence[bytes]) -> list[str]:

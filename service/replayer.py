@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 from cachetools import LRUCache
 
 from domain.log import Entry, by_command
-from domain.words import not_found
+from domain.messages import not_found
 from service.aside import brief_lock
 from service.storage.streams import Streams
 
@@ -80,8 +80,8 @@ class Replayer(Generic[State]):
     ) -> Loaded[State]:
         receipts = dict(known.receipts) if known else {}
         for cause, group in by_command(entries):
-            if cause.receipt:
-                key, request = cause.receipt.split(".")
+            if cause.idempotency_key:
+                key, request = cause.idempotency_key.split(".")
                 receipts[key] = request, group[-1].version
         loaded = Loaded(state, entries[-1].version, entries[-1].at, receipts)
         with self._lock:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from domain.log import Entry
-from domain.words import Refusal, not_found
+from domain.messages import Refusal, not_found
 from service.caller import Receipt
 from service.replayer import Fold, Loaded, Replayer, State
 from service.storage.streams import Streams
@@ -103,6 +103,6 @@ def _with_receipt(entries: Sequence[Entry], receipt: Receipt | None) -> list[Ent
     entries = list(entries)
     for n, entry in reversed(list(enumerate(entries))):
         if entry.cause and receipt:
-            entries[n] = replace(entry, cause=replace(entry.cause, receipt=str(receipt)))
+            entries[n] = replace(entry, cause=replace(entry.cause, idempotency_key=str(receipt)))
             break
     return entries

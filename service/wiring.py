@@ -44,7 +44,7 @@ class Velodrome:
         self.players = Players(store.data, now)
         self.timekeeping = Timekeeping(store, now)
         tables = Repository(store.streams, replay, game_marks)
-        self.games = Games(tables, self.seal, now, chance, self.timekeeping.rests_of)
+        self.games = Games(tables, self.seal, now, chance, self.timekeeping.pauses_of)
         self.drafts = Drafts(store.data, self.games)
         self.projector = Projector(store)
         self.reading = Reading(store, self.games, self.projector)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from domain.table.commands import Resign
 from domain.table.seating import agree_terms
-from domain.table.sitting import Sitting
+from domain.table.unit_of_work import UnitOfWork
 from domain.tournament import founding
 from service.caller import Caller
 from service.wiring import Velodrome
@@ -76,12 +76,12 @@ def _tournament(velodrome: Velodrome, organiser: Caller, riders: Sequence[str]) 
 def _play(velodrome: Velodrome, game: str, turns: int | None = None) -> None:
     """To the end, or for so many turns. A demo rider plays as the easy bot would."""
 
-    def act(sitting: Sitting) -> None:
+    def act(uow: UnitOfWork) -> None:
         played = 0
-        while (table := sitting.table).status == "active" and played != turns:
+        while (table := uow.table).status == "active" and played != turns:
             seat = table.waiting_for[0]
-            bot = table.game.bots[table.bot_at(seat) or "easy"]
-            sitting.give(bot(table.play, Random()) or Resign(), table.seats[seat].player, seat)
+            bot = table.rules.bots[table.bot_at(seat) or "easy"]
+            uow.execute(bot(table.play, Random()) or Resign(), table.seats[seat].player, seat)
             played += 1
 
     velodrome.games.sit(game, None, act)

@@ -6,7 +6,7 @@ from domain.events import Command
 from domain.kanno.realm import MOST_UNITS
 from domain.kanno.sides import SIDES
 from domain.kanno.war import MARCHES, PHASES, TURNS
-from domain.shapes import CommandShape, Flag, many, one_of, text, type_of, whole
+from domain.schemas import CommandSchema, Flag, many, one_of, text, type_of, whole
 
 
 class March(Command, type="march"):
@@ -18,23 +18,23 @@ class Pass(Command, type="pass"):
     pass
 
 
-class MarchShape(CommandShape):
+class MarchSchema(CommandSchema):
     makes = March
     type = type_of(March)
     units = many(text(), MOST_UNITS, 1, required=True)
     to = text(required=True)
 
 
-class PassShape(CommandShape):
+class PassSchema(CommandSchema):
     makes = Pass
     type = type_of(Pass)
 
 
-class KannoOptionsShape(Schema):
+class KannoOptionsSchema(Schema):
     mode = one_of(["standard"], load_default="standard")
 
 
-class UnitShape(Schema):
+class UnitSchema(Schema):
     class Meta:
         unknown = EXCLUDE  # a position read from a game has more keys, and may be sent back
 
@@ -46,7 +46,7 @@ class UnitShape(Schema):
     moved = Flag(load_default=False)
 
 
-class KannoPositionShape(Schema):
+class KannoPositionSchema(Schema):
     class Meta:
         unknown = EXCLUDE
 
@@ -56,5 +56,5 @@ class KannoPositionShape(Schema):
     to_move = one_of(SIDES, load_default=None)
     marches_left = fields.Dict(one_of(SIDES), whole(0, MARCHES), load_default=dict)
     marched_this_go = Flag(load_default=False)
-    units = many(fields.Nested(UnitShape), MOST_UNITS, required=True)
+    units = many(fields.Nested(UnitSchema), MOST_UNITS, required=True)
     control = fields.Dict(text(), one_of(SIDES, allow_none=True), load_default=dict)

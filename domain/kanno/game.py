@@ -3,30 +3,30 @@
 from domain.kanno import bots, commands, march, sequence, settlement, setup, story, strategy, war
 from domain.kanno.realm import check_realm, standard_realm
 from domain.kanno.sides import SIDES
-from domain.kanno.view_shape import KannoViewShape
-from domain.table.game import Game, Mode
-from domain.words import say
+from domain.kanno.view_schema import KannoViewSchema
+from domain.messages import msg
+from domain.rules import Mode, Rules
 
-KANNO: Game[war.War] = Game(
+KANNO: Rules[war.War] = Rules(
     name="kanno",
-    title=say("Kannō no Jōran"),
-    blurb=say("Japan, 1350. Three sides march in turn, pin each other, and fight for the land."),
-    modes={"standard": Mode(say("Standard"), (3,))},
+    title=msg("Kannō no Jōran"),
+    blurb=msg("Japan, 1350. Three sides march in turn, pin each other, and fight for the land."),
+    modes={"standard": Mode(msg("Standard"), (3,))},
     terrains={},
-    options=commands.KannoOptionsShape(),
-    position=commands.KannoPositionShape(),
-    commands=[commands.MarchShape(), commands.PassShape()],
+    options=commands.KannoOptionsSchema(),
+    position=commands.KannoPositionSchema(),
+    commands=[commands.MarchSchema(), commands.PassSchema()],
     check_terrain=check_realm,
     initial=war.initial,
     evolve=war.evolve,
     view=war.view,
-    view_shape=KannoViewShape(),
+    view_schema=KannoViewSchema(),
     luck=war.luck,
     mid_turn=lambda state: state.marched_this_go,
     notes=story.notes,
     tell=story.tell,
     highlights=("battle", "retreat"),
-    score_title=say("Points"),
+    score_title=msg("Points"),
     scores=lambda state: [state.points(side) for side in SIDES],
     endings=settlement.ENDINGS,
     revision=1,
@@ -40,5 +40,5 @@ KANNO: Game[war.War] = Game(
     choices=march.choices,
     bots={"easy": bots.easy, "medium": strategy.medium, "hard": strategy.hard},
     appraise=strategy.appraise,
-    appraisal_unit=say("the hard bot’s own estimate of the position, not the game’s score"),
+    appraisal_unit=msg("the hard bot’s own estimate of the position, not the game’s score"),
 )

@@ -5,7 +5,7 @@ from domain.kanno.commands import March, Pass
 from domain.kanno.events import StackMarched, Unit
 from domain.kanno.story import unit_name
 from domain.kanno.war import War, has_general
-from domain.words import Refusal
+from domain.messages import Refusal
 
 
 def march(war: War, side: str, command: March) -> StackMarched:

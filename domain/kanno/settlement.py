@@ -7,14 +7,14 @@ from domain.chance import Chance
 from domain.kanno import events as e
 from domain.kanno.sides import SIDES
 from domain.kanno.war import War
-from domain.table.result import Result, rank
-from domain.words import say
+from domain.messages import msg
+from domain.result import Result, rank
 
 AREAS_PER_BAND = 3
 FEWEST_BANDS = 2
 ENDINGS = {
-    "points": say("The most points after six turns. Kyō breaks a tie."),
-    "last_left": say("Both other sides have resigned."),
+    "points": msg("The most points after six turns. Kyō breaks a tie."),
+    "last_left": msg("Both other sides have resigned."),
 }
 
 

@@ -7,7 +7,7 @@ from domain.kanno.realm import Realm
 from domain.kanno.sequence import Play
 from domain.kanno.sides import SIDES
 from domain.kanno.war import MARCHES, War
-from domain.words import invalid, say
+from domain.messages import invalid, msg
 
 
 def start(war: War, seats: int, position: Json | None, chance: Chance) -> list[Event]:
@@ -37,10 +37,10 @@ def _given_armies(realm: Realm, position: Json) -> e.ArmiesArrayed:
     for number, unit in enumerate(position["units"]):
         _check_area(realm, unit["area"], f"position.units.{number}.area")
         if unit["id"] in units:
-            reason = say("Two units have the id {unit}.", unit=unit["id"])
+            reason = msg("Two units have the id {unit}.", unit=unit["id"])
             raise invalid(f"position.units.{number}.id", reason)
         if unit["kind"] == "general" and not unit["skill"]:
-            raise invalid(f"position.units.{number}.skill", say("A general’s skill is 1, 2 or 3."))
+            raise invalid(f"position.units.{number}.skill", msg("A general’s skill is 1, 2 or 3."))
         skill = unit["skill"] if unit["kind"] == "general" else 0
         units[unit["id"]] = e.Unit(**unit | {"skill": skill})
     for area in position["control"]:
@@ -52,7 +52,7 @@ def _given_armies(realm: Realm, position: Json) -> e.ArmiesArrayed:
 def _given_phase(position: Json) -> e.PhaseJoined:
     order = tuple(position["order"])
     if set(order) != set(SIDES):
-        raise invalid("position.order", say("Name each side once."))
+        raise invalid("position.order", msg("Name each side once."))
     return e.PhaseJoined(
         turn=position["turn"],
         phase=position["phase"],
@@ -65,4 +65,4 @@ def _given_phase(position: Json) -> e.PhaseJoined:
 
 def _check_area(realm: Realm, area: str, field: str) -> None:
     if area not in realm.areas:
-        raise invalid(field, say("The map has no area {area}.", area=area))
+        raise invalid(field, msg("The map has no area {area}.", area=area))

@@ -1,10 +1,10 @@
 """The three sides, in the order of their seats."""
 
-from domain.words import say
+from domain.messages import msg
 
 SIDE_WORDS = {
-    "south": say("Southern Court"),
-    "takauji": say("Takauji’s party"),
-    "tadayoshi": say("Tadayoshi’s party"),
+    "south": msg("Southern Court"),
+    "takauji": msg("Takauji’s party"),
+    "tadayoshi": msg("Tadayoshi’s party"),
 }
 SIDES = tuple(SIDE_WORDS)

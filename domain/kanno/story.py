@@ -7,8 +7,8 @@ from domain.kanno import events as e
 from domain.kanno.realm import Realm
 from domain.kanno.sides import SIDE_WORDS, SIDES
 from domain.log import Entry
-from domain.table.game import Note
-from domain.words import Say, say, sentences
+from domain.messages import Message, msg, plural, sentences
+from domain.rules import Note
 
 
 def unit_name(unit: str, realm: Realm) -> object:
@@ -40,7 +40,7 @@ def notes(entries: Sequence[Entry]) -> Iterator[Note]:
                 yield Note(version, "second_phase", {})
 
 
-def tell(note: Note, seat: int, realm: Json) -> Say:
+def tell(note: Note, seat: int, realm: Json) -> Message:
     facts = note.facts
     places = {
         key: realm["areas"][facts[key]]["name"] for key in ("area", "origin", "to") if key in facts
@@ -48,29 +48,29 @@ def tell(note: Note, seat: int, realm: Json) -> Say:
     blanks = places | ({"side": SIDE_WORDS[facts["side"]]} if "side" in facts else {})
     match note.kind:
         case "march":
-            return say(
+            return msg(
                 "{side} marched {stack} from {origin} to {to}.",
                 stack=_troops(facts, realm),
                 **blanks,
             )
         case "pass":
-            return say("{side} ended its go.", **blanks)
+            return msg("{side} ended its go.", **blanks)
         case "stop":
-            return say("{side} stopped marching for this phase.", **blanks)
+            return msg("{side} stopped marching for this phase.", **blanks)
         case "halt":
-            return say("{side} had no stack left that could march.", **blanks)
+            return msg("{side} had no stack left that could march.", **blanks)
         case "battle":
             reports = (_report(attack, realm) for attack in facts["attacks"])
-            return sentences(say("Battle in {area}.", **blanks), *reports)
+            return sentences(msg("Battle in {area}.", **blanks), *reports)
         case "retreat":
-            return say("{side} retreated from {origin} to {to}.", **blanks)
+            return msg("{side} retreated from {origin} to {to}.", **blanks)
         case "control":
-            return say("{side} took control of {area}.", **blanks)
+            return msg("{side} took control of {area}.", **blanks)
         case "muster":
-            return say("{side} mustered {bands} bands.", bands=facts["bands"], **blanks)
+            return msg("{side} mustered {bands} bands.", bands=facts["bands"], **blanks)
         case "turn":
             return _turn(facts)
-    return say("The second march phase began.")
+    return msg("The second march phase began.")
 
 
 def _losses(side: str, fallen: Sequence[e.Unit]) -> Json:
@@ -85,26 +85,26 @@ def _troops(facts: Json, realm: Json) -> list[object]:
     known = realm["generals"]
     troops: list[object] = [known[g]["name"] if g in known else g for g in facts["generals"]]
     if bands := facts["bands"]:
-        troops.append(say("1 band") if bands == 1 else say("{count} bands", count=bands))
+        troops.append(plural("{count} band", "{count} bands", bands))
     return troops
 
 
-def _report(attack: Json, realm: Json) -> Say:
+def _report(attack: Json, realm: Json) -> Message:
     blanks = {"side": SIDE_WORDS[attack["side"]], "dice": " ".join(map(str, attack["dice"]))}
     if lost := _troops(attack, realm):
-        return say("{side} rolled {dice} and lost {troops}.", troops=lost, **blanks)
-    return say("{side} rolled {dice} and lost nothing.", **blanks)
+        return msg("{side} rolled {dice} and lost {troops}.", troops=lost, **blanks)
+    return msg("{side} rolled {dice} and lost nothing.", **blanks)
 
 
-def _turn(facts: Json) -> Say:
+def _turn(facts: Json) -> Message:
     order = [SIDE_WORDS[side] for side in facts["order"]]
-    began = say("Turn {turn} began, in the order {order}.", turn=facts["turn"], order=order)
+    began = msg("Turn {turn} began, in the order {order}.", turn=facts["turn"], order=order)
     return sentences(began, *map(_tie_break, facts["tie_breaks"]))
 
 
-def _tie_break(dice: Sequence[int]) -> Say:
+def _tie_break(dice: Sequence[int]) -> Message:
     rolls = [
-        say("{side} {die}", side=SIDE_WORDS[side], die=die)
+        msg("{side} {die}", side=SIDE_WORDS[side], die=die)
         for side, die in zip(SIDES, dice, strict=True)
     ]
-    return say("Dice for the tie: {rolls}.", rolls=rolls)
+    return msg("Dice for the tie: {rolls}.", rolls=rolls)

@@ -11,8 +11,8 @@ from domain.kanno.march import destinations, march, ready
 from domain.kanno.outlook import Outlook
 from domain.kanno.plans import Plan, best_first, rivals_can_answer, roughly_best
 from domain.kanno.war import War
-from domain.table.game import Appraisal
-from domain.words import Refusal
+from domain.messages import Refusal
+from domain.rules import Appraisal
 
 BAND = 0.7  # in points, for each turn that it has still to serve
 CHEAP_BAND = 0.15  # as `medium` sees it

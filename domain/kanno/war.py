@@ -11,7 +11,7 @@ from domain.kanno import events as e
 from domain.kanno.events import Unit
 from domain.kanno.realm import Realm
 from domain.kanno.sides import SIDES
-from domain.table.events import GameFinished
+from domain.result import GameFinished
 
 TURNS = 6
 PHASES = 2

@@ -10,16 +10,16 @@ from domain.catalogue import GAMES
 from domain.chance import DiceAhead
 from domain.events import Command, plain
 from domain.log import Cause, Entry, by_command
+from domain.messages import Refusal, msg
 from domain.record.fault import bad_event, misfit, uncaused, unreadable
 from domain.record.file import Record
 from domain.record.recorded_chance import RecordedChance
-from domain.shapes import load
+from domain.schemas import load
 from domain.table import commands as c
 from domain.table import events as e
 from domain.table.seating import checked
-from domain.table.sitting import Sitting
 from domain.table.state import Table, evolve, replay
-from domain.words import Refusal, say
+from domain.table.unit_of_work import UnitOfWork
 
 _LONGEST_BANK = 2**40
 
@@ -51,14 +51,14 @@ def audit(record: Record) -> bool:
 def _terms(first: Entry) -> e.GameCreated:
     terms = first.event
     if not isinstance(terms, e.GameCreated) or not first.cause or terms.game not in GAMES:
-        raise bad_event(1, say("A record begins by creating a game that this server plays."))
+        raise bad_event(1, msg("A record begins by creating a game that this server plays."))
     game = GAMES[terms.game]
     if not 1 <= terms.revision <= game.revision:
-        raise bad_event(1, say("This server doesn’t know that revision of the rules."))
+        raise bad_event(1, msg("This server doesn’t know that revision of the rules."))
     try:
         game.check_terrain(terms.terrain)
     except ValueError as error:
-        raise bad_event(1, say("Its track or map is unfit: {error}", error=error)) from None
+        raise bad_event(1, msg("Its track or map is unfit: {error}", error=error)) from None
     try:
         # The track's name is not checked: the record brings its own.
         options = {key: value for key, value in terms.options.items() if key not in game.terrains}
@@ -74,30 +74,30 @@ def _terms(first: Entry) -> e.GameCreated:
 
 def _judge(table: Table, cause: Cause, group: Sequence[Entry]) -> None:
     """Give the command again. Clocks are taken as recorded: holidays are not in a record."""
-    sitting = Sitting(table, group[0].at, RecordedChance(table.game, group))
+    uow = UnitOfWork(table, group[0].at, RecordedChance(table.rules, group))
     unrolled = False
     try:
-        sitting.give(_command(table, cause), cause.by, cause.seat)
+        uow.execute(_command(table, cause), cause.by, cause.seat)
     except DiceAhead:
         unrolled = True
     except Refusal as refusal:
         if refusal.code == "invalid_record":
             raise
         raise bad_event(group[0].version, refusal.reason) from None
-    due = [entry.event for entry in sitting.entries if not isinstance(entry.event, e.ClocksSet)]
+    due = [entry.event for entry in uow.entries if not isinstance(entry.event, e.ClocksSet)]
     recorded = group[:-1] if isinstance(group[-1].event, e.ClocksSet) and due else group
     for version, (event, entry) in enumerate(zip_longest(due, recorded), start=table.version + 1):
         if not event:
             raise uncaused(version)
         if not entry or type(entry.event) is not type(event) or plain(entry.event) != plain(event):
-            reason = say(
+            reason = msg(
                 "By the rules it would be {type} {data}.",
                 type=event.stored_name,
                 data=msgspec.json.encode(event).decode()[:200],
             )
             raise bad_event(version, reason)
     if unrolled:
-        raise bad_event(group[-1].version + 1, say("A deal or a roll of the dice is missing."))
+        raise bad_event(group[-1].version + 1, msg("A deal or a roll of the dice is missing."))
 
 
 def _command(table: Table, cause: Cause) -> Command:
@@ -108,7 +108,7 @@ def _command(table: Table, cause: Cause) -> Command:
     if cause.seat is not None and cause.by not in (None, table.seats[cause.seat].player):
         raise Refusal("not_a_player", "The command came from somebody who is not in that seat.")
     if not kind:
-        return c.read_command(table.game, cause.command, "command")
+        return c.read_command(table.rules, cause.command, "command")
     try:
         return msgspec.convert(cause.command, kind)
     except ValueError as error:

@@ -1,13 +1,13 @@
 """Why a record is refused."""
 
-from domain.words import Refusal, Say, say
+from domain.messages import Message, Refusal, msg
 
 
-def bad_file(reason: Say) -> Refusal:
+def bad_file(reason: Message) -> Refusal:
     return Refusal("invalid_record", "This is not a game’s record: {reason}", reason=reason)
 
 
-def bad_event(version: int, reason: Say) -> Refusal:
+def bad_event(version: int, reason: Message) -> Refusal:
     refusal = Refusal(
         "invalid_record",
         "The record goes wrong at event {version}: {reason}",
@@ -18,11 +18,11 @@ def bad_event(version: int, reason: Say) -> Refusal:
 
 
 def uncaused(version: int) -> Refusal:
-    return bad_event(version, say("No command could have caused it."))
+    return bad_event(version, msg("No command could have caused it."))
 
 
 def misfit(version: int) -> Refusal:
-    return bad_event(version, say("It doesn’t fit the game as it stood."))
+    return bad_event(version, msg("It doesn’t fit the game as it stood."))
 
 
 def unreadable(error: object) -> Refusal:

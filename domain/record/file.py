@@ -10,10 +10,10 @@ from marshmallow import EXCLUDE, Schema, fields, validate
 
 from domain.events import EVENTS, Json, read_event
 from domain.log import Cause, Entry
+from domain.messages import Refusal, msg
 from domain.record.fault import bad_event, bad_file, unreadable
-from domain.shapes import load, many, one_of, text, whole
-from domain.timestamps import EPOCH, stored
-from domain.words import Refusal, say
+from domain.schemas import load, many, one_of, text, whole
+from domain.timestamps import EPOCH, to_millis
 
 FORMAT, FORMAT_VERSION = "velodrome-record", 1
 MOST_EVENTS = 20_000
@@ -26,7 +26,7 @@ class Record(NamedTuple):
     fault: Refusal | None  # of the event after the last entry; an earlier one may be bad too
 
 
-class RecordShape(Schema):
+class RecordSchema(Schema):
     class Meta:
         unknown = EXCLUDE
 
@@ -37,35 +37,35 @@ class RecordShape(Schema):
     events = many(fields.Raw(allow_none=True), MOST_EVENTS, required=True)
 
 
-class _CauseShape(Schema):
+class _CauseSchema(Schema):
     command = fields.Dict(required=True)
     by = text(load_default=None)
     seat = whole(0, 11, load_default=None)
 
 
-class _EventShape(Schema):
+class _EventSchema(Schema):
     version = whole(1, required=True)
     type = text(required=True)
     data_version = whole(1, load_default=1)
     at = fields.AwareDateTime(required=True, validate=_TIMES)
     data = fields.Dict(required=True)
-    cause = fields.Nested(_CauseShape, load_default=None)
+    cause = fields.Nested(_CauseSchema, load_default=None)
 
 
 def read_record(file: bytes) -> Record:
     document = _parse(file)
     try:
-        record = load(RecordShape(), document, "")
+        record = load(RecordSchema(), document, "")
     except Refusal as refusal:
         raise bad_file(refusal.reason) from None
     if record["format_version"] > FORMAT_VERSION:
-        raise bad_file(say("A newer Velodrome wrote it."))
-    entries, shape = list[Entry](), _EventShape()
+        raise bad_file(msg("A newer Velodrome wrote it."))
+    entries, schema = list[Entry](), _EventSchema()
     for version, written in enumerate(record["events"], start=1):
         try:
             if version > record["last_version"]:
                 raise Refusal("invalid_record", "It comes after the record’s last_version.")
-            entries.append(_entry(version, load(shape, written, "")))
+            entries.append(_entry(version, load(schema, written, "")))
         except Refusal as refusal:
             return Record(entries, record["players"], bad_event(version, refusal.reason))
     whole_file = len(entries) == record["last_version"]
@@ -77,14 +77,14 @@ def _parse(file: bytes) -> Any:
     try:
         source = file.decode(json.detect_encoding(file))
     except UnicodeDecodeError:
-        raise bad_file(say("Save it as UTF-8 or UTF-16.")) from None
+        raise bad_file(msg("Save it as UTF-8 or UTF-16.")) from None
     try:
         document = msgspec.json.decode(source)
         return msgspec.json.decode(msgspec.json.encode(document, order="sorted"))
     except (ValueError, RecursionError, OverflowError) as error:
         if (events := _whole_events(source)) is not None and "truncated" in str(error):
             raise _cut_off(events) from None
-        raise bad_file(say("This is not JSON: {error}", error=error)) from None
+        raise bad_file(msg("This is not JSON: {error}", error=error)) from None
 
 
 def _whole_events(source: str) -> int | None:
@@ -101,7 +101,7 @@ def _whole_events(source: str) -> int | None:
 
 
 def _cut_off(after: int) -> Refusal:
-    return bad_event(after + 1, say("The file is cut off here."))
+    return bad_event(after + 1, msg("The file is cut off here."))
 
 
 def _entry(version: int, written: Json) -> Entry:
@@ -117,5 +117,5 @@ def _entry(version: int, written: Json) -> Entry:
     extra = written["data"].keys() - vars(event)
     if extra and written["data_version"] == event.stored_version:
         raise unreadable(f"{min(extra)[:64]}?")
-    at = stored(written["at"])
+    at = to_millis(written["at"])
     return Entry(version, at, event, written["cause"] and Cause(**written["cause"]))

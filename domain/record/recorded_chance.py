@@ -6,20 +6,20 @@ from typing import Any, TypeVar
 
 from domain.chance import DiceAhead
 from domain.log import Entry
+from domain.messages import msg
 from domain.record.fault import bad_event
+from domain.rules import Rules
 from domain.table.events import SeatsDrawn
-from domain.table.game import Game
-from domain.words import say
 
 T = TypeVar("T")
 
 
 class RecordedChance:
-    def __init__(self, game: Game[Any], entries: Sequence[Entry]) -> None:
+    def __init__(self, rules: Rules[Any], entries: Sequence[Entry]) -> None:
         self._outcomes: deque[tuple[int, Sequence[Any]]] = deque()
         for entry in entries:
             event = entry.event
-            luck = [event.order] if isinstance(event, SeatsDrawn) else game.luck(event)
+            luck = [event.order] if isinstance(event, SeatsDrawn) else rules.luck(event)
             self._outcomes += [(entry.version, outcome) for outcome in luck]
 
     def roll(self, dice: int) -> tuple[int, ...]:
@@ -30,5 +30,5 @@ class RecordedChance:
             raise DiceAhead
         version, outcome = self._outcomes.popleft()
         if len(outcome) != count or not Counter(outcome) <= Counter(bag):
-            raise bad_event(version, say("That deal or roll could not have come up."))
+            raise bad_event(version, msg("That deal or roll could not have come up."))
         return tuple(outcome)

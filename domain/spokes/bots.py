@@ -3,6 +3,7 @@
 from random import Random
 
 from domain.events import Command
+from domain.rules import Appraisal
 from domain.spokes.commands import PlaceBike, TakeTurn
 from domain.spokes.outlook import Sight, after, outlook, ride_on, shortlist
 from domain.spokes.race import FINISH, Race
@@ -10,7 +11,6 @@ from domain.spokes.routes import greed, options
 from domain.spokes.setup import free_start_spaces, unplaced
 from domain.spokes.sketch import sketch_of
 from domain.spokes.solver import plan
-from domain.table.game import Appraisal
 
 MEDIUM = Sight(shortlist=5, depth=2, width=1, rival_depth=0)
 HARD = Sight(shortlist=12, depth=4, width=3, rival_depth=3)

@@ -3,7 +3,7 @@
 from marshmallow import EXCLUDE, Schema, fields
 
 from domain.events import Command
-from domain.shapes import CommandShape, Flag, many, one_of, text, type_of, whole
+from domain.schemas import CommandSchema, Flag, many, one_of, text, type_of, whole
 from domain.spokes.race import FINISH, MODES
 from domain.spokes.track import layouts
 from domain.spokes.wheel import COLOURS, SLOTS
@@ -22,13 +22,13 @@ class TakeTurn(Command, type="take_turn"):
     bike: int | None = None
 
 
-class PlaceBikeShape(CommandShape):
+class PlaceBikeSchema(CommandSchema):
     makes = PlaceBike
     type = type_of(PlaceBike)
     space = text(required=True)
 
 
-class TakeTurnShape(CommandShape):
+class TakeTurnSchema(CommandSchema):
     makes = TakeTurn
     type = type_of(TakeTurn)
     slot = whole(0, SLOTS - 1, required=True)
@@ -37,12 +37,12 @@ class TakeTurnShape(CommandShape):
     bike = whole(0, 99, allow_none=True)
 
 
-class SpokesOptionsShape(Schema):
+class SpokesOptionsSchema(Schema):
     mode = one_of(MODES, load_default="standard")
     track = one_of(layouts(), load_default="classic")
 
 
-class BikeShape(Schema):
+class BikeSchema(Schema):
     class Meta:
         unknown = EXCLUDE  # a position read from a game has more keys, and may be sent back
 
@@ -55,11 +55,11 @@ class BikeShape(Schema):
     bike_marker = Flag(load_default=False)
 
 
-class SpokesPositionShape(Schema):
+class SpokesPositionSchema(Schema):
     class Meta:
         unknown = EXCLUDE
 
     spokes = fields.Dict(text(), one_of(COLOURS), required=True)
-    bikes = many(fields.Nested(BikeShape), 6, 1, required=True)
+    bikes = many(fields.Nested(BikeSchema), 6, 1, required=True)
     turn = whole(0, 5, load_default=0)
     supply = many(one_of(COLOURS), len(COLOURS), load_default=list)

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 
+from domain.messages import msg
+from domain.result import Result, rank
 from domain.spokes.race import Bike, Race
-from domain.table.result import Result, rank
-from domain.words import say
 
 TURNS_UNTIL_CALLED = 100
 ENDINGS = {
-    "finished": say("First over the line."),
-    "last_left": say("Everybody else has left the race."),
-    "called": say("The race was called after 100 turns, and placed by spokes to go."),
-    "out_of_spokes": say("The wheel ran empty before the finish."),
-    "resigned": say("The rider gave up."),
+    "finished": msg("First over the line."),
+    "last_left": msg("Everybody else has left the race."),
+    "called": msg("The race was called after 100 turns, and placed by spokes to go."),
+    "out_of_spokes": msg("The wheel ran empty before the finish."),
+    "resigned": msg("The rider gave up."),
 }
 
 

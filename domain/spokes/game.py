@@ -2,34 +2,34 @@
 
 from msgspec.structs import replace
 
+from domain.messages import msg
+from domain.rules import Rules
 from domain.spokes import bots, commands, finish, race, routes, setup, solver, story, turn
 from domain.spokes.survey import check_layout
 from domain.spokes.track import layouts
-from domain.spokes.view_shape import SpokesViewShape
-from domain.table.game import Game
-from domain.words import say
+from domain.spokes.view_schema import SpokesViewSchema
 
-_TRACK_WORDS = {"classic": say("Classic track"), "endurance": say("Endurance track")}
+_TRACK_WORDS = {"classic": msg("Classic track"), "endurance": msg("Endurance track")}
 
-SPOKES: Game[race.Race] = Game(
+SPOKES: Rules[race.Race] = Rules(
     name="spokes",
-    title=say("Spokes"),
-    blurb=say("Swap one spoke, ride its colour as far as it runs, and finish three laps first."),
+    title=msg("Spokes"),
+    blurb=msg("Swap one spoke, ride its colour as far as it runs, and finish three laps first."),
     modes=race.MODES,
-    terrains={"track": {name: _TRACK_WORDS.get(name) or say(name) for name in layouts()}},
-    options=commands.SpokesOptionsShape(),
-    position=commands.SpokesPositionShape(),
-    commands=[commands.PlaceBikeShape(), commands.TakeTurnShape()],
+    terrains={"track": {name: _TRACK_WORDS.get(name) or msg(name) for name in layouts()}},
+    options=commands.SpokesOptionsSchema(),
+    position=commands.SpokesPositionSchema(),
+    commands=[commands.PlaceBikeSchema(), commands.TakeTurnSchema()],
     check_terrain=check_layout,
     initial=race.initial,
     evolve=race.evolve,
     view=race.view,
-    view_shape=SpokesViewShape(),
+    view_schema=SpokesViewSchema(),
     luck=race.luck,
     mid_turn=lambda state: False,
     notes=story.notes,
     tell=story.tell,
-    score_title=say("Spokes to go"),
+    score_title=msg("Spokes to go"),
     scores=finish.scores,
     endings=finish.ENDINGS,
     revision=1,

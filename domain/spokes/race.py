@@ -7,21 +7,21 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from domain.events import Event, Json
+from domain.messages import msg
+from domain.result import GameFinished
+from domain.rules import Mode
 from domain.spokes import events as e
 from domain.spokes.track import Track, track_of
 from domain.spokes.wheel import Wheel, in_reach
-from domain.table.events import GameFinished
-from domain.table.game import Mode
-from domain.words import say
 
 T = TypeVar("T")
 
 FINISH = 4  # crossings: one off the grid, then three laps
 MODES = {
-    "standard": Mode(say("Standard"), (2, 3, 4, 5, 6)),
-    "teams": Mode(say("Teams"), (4, 6)),
-    "two_bikes": Mode(say("Two bikes each"), (2, 3)),
-    "solo": Mode(say("Solo"), (1,)),
+    "standard": Mode(msg("Standard"), (2, 3, 4, 5, 6)),
+    "teams": Mode(msg("Teams"), (4, 6)),
+    "two_bikes": Mode(msg("Two bikes each"), (2, 3)),
+    "solo": Mode(msg("Solo"), (1,)),
 }
 
 

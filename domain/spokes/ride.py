@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from domain.messages import Refusal
 from domain.spokes.race import FINISH, Bike, Race
 from domain.spokes.track import Track
 from domain.spokes.wheel import COLOUR_WORDS
-from domain.words import Refusal
 
 
 class Stop(NamedTuple):

@@ -4,15 +4,15 @@ from math import ceil
 
 from domain.chance import Chance
 from domain.events import Event, Json
+from domain.messages import Refusal, invalid, msg
 from domain.spokes import events as e
 from domain.spokes.race import Race
 from domain.spokes.wheel import COLOURS
-from domain.words import Refusal, invalid, say
 
 
 def start(race: Race, seats: int, position: Json | None, chance: Chance) -> list[Event]:
     if race.mode == "solo" and not race.track.solo:
-        raise invalid("options.track", say("This track is too long to be won solo."))
+        raise invalid("options.track", msg("This track is too long to be won solo."))
     riders = tuple(range(seats)) * (2 if race.mode == "two_bikes" else 1)
     return [_arrange(race, riders, position) if position else _deal(race, riders, chance)]
 
@@ -35,16 +35,16 @@ def _deal(race: Race, riders: tuple[int, ...], chance: Chance) -> e.SpokesDealt:
 def _arrange(race: Race, riders: tuple[int, ...], position: Json) -> e.RaceArranged:
     spokes, bikes, supply = position["spokes"], position["bikes"], position["supply"]
     if unknown := sorted(set(spokes) - set(race.track.spokes)):
-        raise invalid("position.spokes", say("The track has no spoke {spoke}.", spoke=unknown[0]))
+        raise invalid("position.spokes", msg("The track has no spoke {spoke}.", spoke=unknown[0]))
     if missing := [name for name in race.track.spokes if name not in spokes]:
-        raise invalid("position.spokes", say("Spoke {spoke} has no colour.", spoke=missing[0]))
+        raise invalid("position.spokes", msg("Spoke {spoke} has no colour.", spoke=missing[0]))
     if tuple(bike["seat"] for bike in bikes) != riders:
-        reason = say("This mode needs bikes for seats {seats}, in that order.", seats=list(riders))
+        reason = msg("This mode needs bikes for seats {seats}, in that order.", seats=list(riders))
         raise invalid("position.bikes", reason)
     if position["turn"] not in riders:
-        raise invalid("position.turn", say("There is no such seat."))
+        raise invalid("position.turn", msg("There is no such seat."))
     if len(set(supply)) < len(supply) or (supply and race.mode != "solo"):
-        raise invalid("position.supply", say("Only solo has a supply, of one spoke per colour."))
+        raise invalid("position.supply", msg("Only solo has a supply, of one spoke per colour."))
     for number in range(len(bikes)):
         _check_bike(race, bikes, number)
     colours = tuple(spokes[name] for name in race.track.spokes)
@@ -54,14 +54,14 @@ def _arrange(race: Race, riders: tuple[int, ...], position: Json) -> e.RaceArran
 def _check_bike(race: Race, bikes: list[Json], number: int) -> None:
     bike, earlier, field = bikes[number], bikes[:number], f"position.bikes.{number}"
     if bike["space"] not in race.track.links:
-        raise invalid(f"{field}.space", say("The track has no space {space}.", space=bike["space"]))
+        raise invalid(f"{field}.space", msg("The track has no space {space}.", space=bike["space"]))
     if any(other["space"] == bike["space"] for other in earlier):
-        raise invalid(f"{field}.space", say("There is a bike on {space}.", space=bike["space"]))
+        raise invalid(f"{field}.space", msg("There is a bike on {space}.", space=bike["space"]))
     if not (any if race.mode == "solo" else all)(bike["wheel"]):
-        raise invalid(f"{field}.wheel", say("Only solo has empty slots, and never all six."))
+        raise invalid(f"{field}.wheel", msg("Only solo has empty slots, and never all six."))
     doubled = any(other["bike_marker"] and other["seat"] == bike["seat"] for other in earlier)
     if bike["bike_marker"] and (race.mode != "two_bikes" or doubled):
-        raise invalid(f"{field}.bike_marker", say("Only one of a seat's two bikes can hold it."))
+        raise invalid(f"{field}.bike_marker", msg("Only one of a seat's two bikes can hold it."))
 
 
 def unplaced(race: Race) -> list[int]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from domain.events import Json
 from domain.log import Entry
+from domain.messages import Message, SeatName, msg, plural, sentences
+from domain.rules import Note
 from domain.spokes import events as e
 from domain.spokes.race import FINISH
 from domain.spokes.wheel import COLOUR_WORDS
-from domain.table.game import Note
-from domain.words import Say, Who, say, sentences
 
 
 def notes(entries: Sequence[Entry]) -> Iterator[Note]:
@@ -31,27 +31,28 @@ def notes(entries: Sequence[Entry]) -> Iterator[Note]:
         yield Note(entries[-1].version, "rode", facts)
 
 
-def tell(note: Note, seat: int, layout: Json) -> Say:
+def tell(note: Note, seat: int, layout: Json) -> Message:
     facts = note.facts
     if note.kind == "placed":
-        return say("{rider} lined up on {space}.", rider=Who(seat), space=facts["space"])
-    blanks = {"rider": Who(seat), **facts, "colour": COLOUR_WORDS[facts["colour"]]}
-    ride = (
-        say("{rider} laid {colour} on {spoke} and rode 1 spoke to {to}.", **blanks)
-        if facts["length"] == 1
-        else say("{rider} laid {colour} on {spoke} and rode {length} spokes to {to}.", **blanks)
+        return msg("{rider} lined up on {space}.", rider=SeatName(seat), space=facts["space"])
+    blanks = {"rider": SeatName(seat), **facts, "colour": COLOUR_WORDS[facts["colour"]]}
+    ride = plural(
+        "{rider} laid {colour} on {spoke} and rode {count} spoke to {to}.",
+        "{rider} laid {colour} on {spoke} and rode {count} spokes to {to}.",
+        facts["length"],
+        **blanks,
     )
     return sentences(ride, *_remarks(facts))
 
 
-def _remarks(facts: Json) -> Iterator[Say]:
+def _remarks(facts: Json) -> Iterator[Message]:
     if "burst_spent" in facts:
-        yield say("Burst spent.")
+        yield msg("Burst spent.")
     if "fell_back" in facts:
-        yield say("Slipstream: fell back to {space}.", space=facts["fell_back"])
+        yield msg("Slipstream: fell back to {space}.", space=facts["fell_back"])
     if "burst_earned" in facts:
-        yield say("Burst earned.")
+        yield msg("Burst earned.")
     if facts.get("crossings") == FINISH:
-        yield say("Over the finish line!")
+        yield msg("Over the finish line!")
     elif facts.get("crossings", 0) > 1:
-        yield say("On lap {lap}.", lap=facts["crossings"])
+        yield msg("On lap {lap}.", lap=facts["crossings"])

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from domain.chance import Chance
 from domain.events import Command, Event
+from domain.messages import Refusal
 from domain.spokes import events as e
 from domain.spokes.commands import PlaceBike, TakeTurn
 from domain.spokes.race import Bike, Race
 from domain.spokes.ride import Ride, follow, land
 from domain.spokes.setup import next_to_place, place_bike, unplaced
 from domain.spokes.wheel import COLOUR_WORDS, in_reach
-from domain.words import Refusal
 
 
 def decide(race: Race, seat: int, command: Command, chance: Chance) -> list[Event]:

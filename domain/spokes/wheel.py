@@ -1,14 +1,14 @@
 """The six colours, and the wheel that holds a rider's spokes."""
 
-from domain.words import say
+from domain.messages import msg
 
 COLOUR_WORDS = {
-    "white": say("white"),
-    "yellow": say("yellow"),
-    "green": say("green"),
-    "navy": say("navy"),
-    "red": say("red"),
-    "sky": say("sky blue"),
+    "white": msg("white"),
+    "yellow": msg("yellow"),
+    "green": msg("green"),
+    "navy": msg("navy"),
+    "red": msg("red"),
+    "sky": msg("sky blue"),
 }
 COLOURS = tuple(COLOUR_WORDS)
 SLOTS = 6

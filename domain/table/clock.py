@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from domain.spans import SECOND, Span, after, overlap
 
-RestsOf = Callable[[str | None], Sequence[Span]]
+PausesOf = Callable[[str | None], Sequence[Span]]
 """When clocks stand still for a player or, given None, for everybody."""
 
 
@@ -31,8 +31,8 @@ class ClockTerms(Struct, frozen=True):
         """The bank of a player who takes their seat back, having used theirs up."""
         return min(self.cap * SECOND, max(self.increment * SECOND, self.initial * SECOND // 10))
 
-    def rests(self, player: str | None, rests_of: RestsOf) -> Sequence[Span]:
-        return rests_of(player if self.holidays else None)
+    def pauses(self, player: str | None, pauses_of: PausesOf) -> Sequence[Span]:
+        return pauses_of(player if self.holidays else None)
 
 
 class Clocks(Struct, frozen=True):
@@ -49,9 +49,9 @@ class Clocks(Struct, frozen=True):
             replace(self, running=(), stopped=self.running, stopped_at=at) if self.running else self
         )
 
-    def left(self, seat: int, now: int, rests: Sequence[Span]) -> int:
-        spent = max(0, now - self.since) - overlap(rests, self.since, now)
+    def left(self, seat: int, now: int, pauses: Sequence[Span]) -> int:
+        spent = max(0, now - self.since) - overlap(pauses, self.since, now)
         return max(0, self.banks[seat] - spent)
 
-    def deadline(self, seat: int, rests: Sequence[Span]) -> int:
-        return after(self.since, self.banks[seat], rests)
+    def deadline(self, seat: int, pauses: Sequence[Span]) -> int:
+        return after(self.since, self.banks[seat], pauses)

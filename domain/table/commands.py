@@ -3,9 +3,9 @@
 from typing import Any, get_args
 
 from domain.events import Command
-from domain.shapes import CommandShape, load, type_of
-from domain.table.game import Game
-from domain.words import not_one_of
+from domain.messages import not_one_of
+from domain.rules import Rules
+from domain.schemas import CommandSchema, load, type_of
 
 
 class Join(Command, type="join"):
@@ -76,10 +76,10 @@ class DeclineTakeback(Command, type="decline_takeback"):
     pass
 
 
-def _bare(command: type[Command]) -> CommandShape:
+def _bare(command: type[Command]) -> CommandSchema:
     members = {"makes": command, "type": type_of(command)}
-    shape: CommandShape = type(f"{command.__name__}Shape", (CommandShape,), members)()
-    return shape
+    schema: CommandSchema = type(f"{command.__name__}Schema", (CommandSchema,), members)()
+    return schema
 
 
 SEAT_COMMANDS = [
@@ -93,14 +93,14 @@ SERVER_COMMANDS = {command.type: command for command in _UNLISTED}
 
 
 def is_move(command: Command) -> bool:
-    return all(type(command) is not shape.makes for shape in SEAT_COMMANDS)
+    return all(type(command) is not schema.makes for schema in SEAT_COMMANDS)
 
 
-def read_command(game: Game[Any], data: object, field: str) -> Command:
+def read_command(rules: Rules[Any], data: object, field: str) -> Command:
     """Check a command that a seat sent: the game's own, or one that all games share."""
-    shapes = {shape.makes.type: shape for shape in [*game.commands, *SEAT_COMMANDS]}
+    schemas = {schema.makes.type: schema for schema in [*rules.commands, *SEAT_COMMANDS]}
     kind = data.get("type") if isinstance(data, dict) else None
-    if not isinstance(kind, str) or kind not in shapes:
-        raise not_one_of(f"{field}.type", shapes)
-    command: Command = load(shapes[kind], data, field)
+    if not isinstance(kind, str) or kind not in schemas:
+        raise not_one_of(f"{field}.type", schemas)
+    command: Command = load(schemas[kind], data, field)
     return command

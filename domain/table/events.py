@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from domain.events import EVENTS, Event, Json
+from domain.result import GameFinished as GameFinished  # noqa: PLC0414
 from domain.table.clock import ClockTerms
 
 
@@ -55,12 +56,6 @@ class GameStarted(Event, name="game_started", version=1):
 
 class SeatResigned(Event, name="seat_resigned", version=1):
     seat: int
-
-
-class GameFinished(Event, name="game_finished", version=1):
-    places: tuple[int, ...]
-    winners: tuple[int, ...]
-    reason: str
 
 
 class SeatLeft(Event, name="seat_left", version=1):
@@ -138,4 +133,4 @@ class ClocksResumed(Event, name="clocks_resumed", version=1):
     pass
 
 
-TABLE_EVENTS = frozenset(kind for kind in EVENTS.values() if kind.__module__ == __name__)
+TABLE_EVENTS = {GameFinished, *(kind for kind in EVENTS.values() if kind.__module__ == __name__)}

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from domain.events import Event
 from domain.log import Cause, Entry, by_command
+from domain.messages import Refusal
 from domain.table import commands as c
 from domain.table import events as e
-from domain.table.sitting import Sitting
-from domain.words import Refusal
+from domain.table.unit_of_work import UnitOfWork
 
 
 def fork(
-    sitting: Sitting, entries: Sequence[Entry], version: int, occupants: Sequence[c.Join | c.AddBot]
+    uow: UnitOfWork, entries: Sequence[Entry], version: int, occupants: Sequence[c.Join | c.AddBot]
 ) -> None:
     """Seat `occupants` at a new table, and copy the play up to the last whole command at `version`.
 
@@ -25,13 +25,11 @@ def fork(
             else e.BotSeated(seat, occupant.level)
         )
         start = [e.GameStarted(), *set_up] if seat == len(occupants) - 1 else []
-        sitting.record(Cause(occupant.as_json(), sitting.table.terms.host), [seated, *start])
+        uow.record(Cause(occupant.as_json(), uow.table.terms.host), [seated, *start])
     for cause, events in moves:
         assert cause.seat is not None
-        sitting.record(
-            Cause(cause.command, sitting.table.seats[cause.seat].player, cause.seat), events
-        )
-    sitting.close()
+        uow.record(Cause(cause.command, uow.table.seats[cause.seat].player, cause.seat), events)
+    uow.close()
 
 
 def _play_until(

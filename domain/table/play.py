@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from domain.chance import Chance
 from domain.events import Command, Event
+from domain.messages import Refusal
 from domain.table import commands as c
 from domain.table import events as e
 from domain.table import rulings, seating, takeback, timing
 from domain.table.state import Table
-from domain.words import Refusal
 
 
 def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> Iterable[Event]:
@@ -33,7 +33,7 @@ def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> 
         return rule(table, seat)
     if seat not in table.waiting_for:
         raise Refusal("not_your_turn", "It is not your turn.")
-    return table.game.decide(table.play, seat, command, chance)
+    return table.rules.decide(table.play, seat, command, chance)
 
 
 def as_if_waiting_for(table: Table, seat: int) -> Table:
@@ -42,7 +42,7 @@ def as_if_waiting_for(table: Table, seat: int) -> Table:
     require_in_play(table, seat)
     if seat in table.waiting_for:
         return table
-    return replace(table, play=table.game.suppose_turn(table.play, seat))
+    return replace(table, play=table.rules.suppose_turn(table.play, seat))
 
 
 def require_active(table: Table) -> None:
@@ -67,7 +67,7 @@ def require_in_play(table: Table, seat: int) -> None:
 
 
 def _resign(table: Table, seat: int) -> list[Event]:
-    return [e.SeatResigned(seat), *table.game.retire(table.play, seat)]
+    return [e.SeatResigned(seat), *table.rules.retire(table.play, seat)]
 
 
 _SEAT_RULES: dict[type[Command], Callable[[Table, int], list[Event]]] = {

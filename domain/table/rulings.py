@@ -3,11 +3,11 @@
 from msgspec.structs import astuple
 
 from domain.events import Event
+from domain.messages import Refusal
+from domain.result import ADJUDICATED, rank
 from domain.table import commands as c
 from domain.table import events as e
-from domain.table.result import ADJUDICATED, rank
 from domain.table.state import Table
-from domain.words import Refusal
 
 LONGEST_EXTENSION = 10**9
 
@@ -26,7 +26,7 @@ def decide(table: Table, ruling: c.Ruling) -> list[Event]:
             case c.CallOff() if table.status == "active":
                 return [e.GameCancelled()]
             case c.Disqualify(seat) if seat in playing:
-                return [e.SeatDisqualified(seat), *table.game.retire(table.play, seat)]
+                return [e.SeatDisqualified(seat), *table.rules.retire(table.play, seat)]
             case c.Substitute(seat, player) if seat in playing:
                 return [e.SeatSubstituted(seat, player, was=table.seats[seat].player)]
             case c.ExtendClocks(seconds) if timed and 0 < seconds < LONGEST_EXTENSION:

@@ -7,10 +7,10 @@ from typing import Any
 from domain.catalogue import GAMES
 from domain.chance import Chance, RandomChance
 from domain.events import Event, Json, plain
-from domain.shapes import load
+from domain.messages import Refusal, not_one_of
+from domain.schemas import load
 from domain.table import events as e
 from domain.table.state import Table
-from domain.words import Refusal, not_one_of
 
 
 def agree_terms(game: str, options: Json, seats: int | None, **terms: Any) -> e.GameCreated:
@@ -52,8 +52,8 @@ def join(table: Table, player: str, chance: Chance) -> list[Event]:
 
 
 def add_bot(table: Table, level: str, chance: Chance) -> list[Event]:
-    if level not in table.game.bots:
-        raise not_one_of("level", table.game.bots)
+    if level not in table.rules.bots:
+        raise not_one_of("level", table.rules.bots)
     return [e.BotSeated(_lowest_free_seat(table), level), *_start_if_last(table, chance)]
 
 
@@ -89,5 +89,5 @@ def _start_if_last(table: Table, chance: Chance) -> list[Event]:
     terms, events = table.terms, list[Event]()
     if terms.shuffle_seats:
         events.append(e.SeatsDrawn(chance.draw(range(terms.seats), terms.seats)))
-    set_up = table.game.start(table.play, terms.seats, terms.position, chance)
+    set_up = table.rules.start(table.play, terms.seats, terms.position, chance)
     return [*events, e.GameStarted(), *set_up]

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from domain.catalogue import GAMES
 from domain.log import Entry
+from domain.result import Result
+from domain.rules import Rules
 from domain.table import events as e
 from domain.table.clock import Clocks
-from domain.table.game import Game
-from domain.table.result import Result
 
 STAND_IN = "easy"  # the bot that plays for somebody who has left, or run out of time
 
@@ -63,7 +63,9 @@ class Table(Struct, frozen=True):
     clocks: Clocks = Clocks()
     turns: int = 0  # begun or taken back, so that no two turns share a number
     rewinds: dict[int, Rewind] = {}
-    sealed: int = 0  # the version of the last roll or resignation, which no takeback crosses
+    irreversible_at: int = (
+        0  # the version of the last roll or resignation, which no takeback crosses
+    )
     takeback: Takeback | None = None
     extended: int = 0  # the seconds that admins have added to every clock
     timeouts: dict[int, int] = {}  # by seat, the version at which it last ran out of time
@@ -84,15 +86,15 @@ class Table(Struct, frozen=True):
 
     @property
     def mid_turn(self) -> bool:
-        return self.game.mid_turn(self.play)
+        return self.rules.mid_turn(self.play)
 
     @property
-    def game(self) -> Game[Any]:
+    def rules(self) -> Rules[Any]:
         return GAMES[self.terms.game]
 
     @property
     def waiting_for(self) -> list[int]:
-        return list(self.game.waiting_for(self.play)) if self.status == "active" else []
+        return list(self.rules.waiting_for(self.play)) if self.status == "active" else []
 
     def seats_of(self, player: str | None) -> list[int]:
         return [n for n, seat in enumerate(self.seats) if player and seat.player == player]
@@ -114,11 +116,11 @@ def evolve(table: Table, entry: Entry) -> Table:
         return replace(_at_the_table(table, entry), version=entry.version, updated_at=entry.at)
     if entry.cause and entry.cause.seat is not None:
         table = _playing_on(table, entry.cause.seat)
-    game = table.game
+    rules = table.rules
     return replace(
         table,
-        play=game.evolve(table.play, entry.event),
-        sealed=entry.version if game.luck(entry.event) else table.sealed,
+        play=rules.evolve(table.play, entry.event),
+        irreversible_at=entry.version if rules.luck(entry.event) else table.irreversible_at,
         version=entry.version,
         updated_at=entry.at,
     )
@@ -172,7 +174,9 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             paused = isinstance(event, e.ClocksPaused)
             return replace(table, clocks=replace(table.clocks, paused=paused))
         case e.SeatResigned(seat) | e.SeatForfeited(seat) | e.SeatDisqualified(seat):
-            table = replace(_seat(table, seat, retired=True), sealed=entry.version, takeback=None)
+            table = replace(
+                _seat(table, seat, retired=True), irreversible_at=entry.version, takeback=None
+            )
             return _timed_out(table, seat, entry) if isinstance(event, e.SeatForfeited) else table
         case e.TakebackRequested(seat, to):
             return replace(table, takeback=Takeback(seat, to, entry.version))
@@ -188,7 +192,7 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             return replace(
                 table,
                 status="finished",
-                play=table.game.evolve(table.play, event),
+                play=table.rules.evolve(table.play, event),
                 result=Result(places, winners, reason),
                 finished_at=table.finished_at or entry.at,  # a correction doesn't move it
                 clocks=table.clocks.stop(entry.at),

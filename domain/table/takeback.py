@@ -1,9 +1,9 @@
 """Taking a turn back. Nothing is deleted: an event says to which version play returns."""
 
 from domain.events import Event
+from domain.messages import Refusal
 from domain.table import events as e
 from domain.table.state import Table, Takeback
-from domain.words import Refusal
 
 
 def request(table: Table, seat: int) -> list[Event]:
@@ -32,7 +32,7 @@ def decline(table: Table, seat: int) -> list[Event]:
 
 
 def can_take_back(table: Table, seat: int) -> bool:
-    return seat in table.rewinds and table.rewinds[seat].version >= table.sealed
+    return seat in table.rewinds and table.rewinds[seat].version >= table.irreversible_at
 
 
 def yet_to_agree(table: Table, asked: Takeback) -> list[int]:

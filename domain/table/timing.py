@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from domain.events import Event
+from domain.messages import Refusal
 from domain.spans import SECOND
 from domain.table import events as e
-from domain.table.clock import RestsOf
+from domain.table.clock import PausesOf
 from domain.table.state import STAND_IN, Table
-from domain.words import Refusal
 
 
-def time_left(table: Table, now: int, rests_of: RestsOf) -> dict[int, int]:
+def time_left(table: Table, now: int, pauses_of: PausesOf) -> dict[int, int]:
     """Milliseconds, for each seat whose clock is running."""
     terms, clocks = table.terms.clock, table.clocks
     if not terms:
         return {}
     return {
-        seat: clocks.left(seat, now, terms.rests(table.seats[seat].player, rests_of))
+        seat: clocks.left(seat, now, terms.pauses(table.seats[seat].player, pauses_of))
         for seat in clocks.running
     }
 
@@ -30,7 +30,7 @@ class Press(NamedTuple):
     ended_turn: int | None = None  # the seat whose turn it ended
 
 
-def clocks_after(table: Table, press: Press, now: int, rests_of: RestsOf) -> e.ClocksSet | None:
+def clocks_after(table: Table, press: Press, now: int, pauses_of: PausesOf) -> e.ClocksSet | None:
     """The clocks after a command's events, if they are to change."""
     terms, clocks = table.terms.clock, table.clocks
     if not terms or table.status != "active":
@@ -39,7 +39,7 @@ def clocks_after(table: Table, press: Press, now: int, rests_of: RestsOf) -> e.C
     running = () if clocks.paused else people
     seats = range(len(table.seats))
     stored = dict(enumerate(clocks.banks or [terms.initial * SECOND for _ in seats]))
-    before = list((stored | time_left(table, now, rests_of)).values())
+    before = list((stored | time_left(table, now, pauses_of)).values())
     banks, earned = list(before), list(clocks.earned or [0 for _ in seats])
     if (seat := press.ended_turn) is not None and not table.bot_at(seat):
         banks[seat] = terms.after_turn(before[seat])
@@ -64,7 +64,7 @@ def time_out(table: Table, seat: int) -> list[Event]:
     if not table.terms.clock or seat not in table.clocks.running:
         raise Refusal("not_your_turn", "That seat’s clock is not running.")
     if table.terms.clock.on_timeout == "forfeit":
-        return [e.SeatForfeited(seat), *table.game.retire(table.play, seat)]
+        return [e.SeatForfeited(seat), *table.rules.retire(table.play, seat)]
     return [e.SeatTimedOut(seat, STAND_IN)]
 
 

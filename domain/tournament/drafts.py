@@ -1,9 +1,9 @@
 """Whether a draft still follows from the tournament as it stands."""
 
+from domain.messages import Refusal
 from domain.tournament import drawing, elimination
 from domain.tournament.pairing.swaps import kept_apart
 from domain.tournament.state import Tournament
-from domain.words import Refusal
 
 
 def outdated(t: Tournament) -> bool:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from random import Random
 
 from domain.events import Event
+from domain.messages import Refusal
 from domain.tournament import elimination, scoring
 from domain.tournament import events as e
 from domain.tournament.pairing.field import Contender, Draw, Pair, count_rematches, pairs_at
@@ -14,7 +15,6 @@ from domain.tournament.pairing.league import league
 from domain.tournament.pairing.mending import rounds_ahead
 from domain.tournament.pairing.swiss import swiss
 from domain.tournament.state import Tournament
-from domain.words import Refusal
 
 
 def present(t: Tournament) -> list[str]:

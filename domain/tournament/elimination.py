@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from domain.messages import Refusal, msg
 from domain.tournament import scoring
 from domain.tournament.state import Round, Tournament
-from domain.words import Refusal, say
 
 SMALLEST_KEIRIN = 12
-TIE_RULE = say(
+TIE_RULE = msg(
     "A tie for the last place that goes on is settled by more points in the tournament so far, "
     "and then by the better seed."
 )

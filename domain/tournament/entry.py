@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from domain.events import Event, Json
+from domain.messages import Refusal, invalid, msg
 from domain.tournament import events as e
 from domain.tournament.state import Tournament, evolve
-from domain.words import Refusal, invalid, say
 
 MOST_ENTRANTS = 2000
 
@@ -102,7 +102,7 @@ def keep_apart(
 ) -> list[Event]:
     t.require_running()
     if any(one == other or not {one, other} <= t.entrants.keys() for one, other in pairs):
-        raise invalid("pairs", say("Each pair is two different entrants of this tournament."))
+        raise invalid("pairs", msg("Each pair is two different entrants of this tournament."))
     wanted, before = {(min(pair), max(pair)) for pair in pairs}, set((seen or t).apart)
     settled = tuple(sorted(set(t.apart) - (before - wanted) | (wanted - before)))
     return [] if settled == t.apart else [e.ApartSet(settled)]
@@ -129,7 +129,7 @@ def _identities(t: Tournament) -> set[str | None]:
 
 def _claim(t: Tournament, new: Newcomer, taken: set[str | None]) -> None:
     if t.play == "online" and not new.player:
-        raise invalid("player", say("In an online tournament every entrant needs an account."))
+        raise invalid("player", msg("In an online tournament every entrant needs an account."))
     if (new.player or new.name_key) in taken:
         if new.row:
             doubled = Refusal(

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from domain.catalogue import GAMES
 from domain.events import Event, Json, plain
+from domain.messages import Refusal, invalid, msg, not_one_of
 from domain.table.seating import agree_terms
 from domain.tournament import events as e
 from domain.tournament.entry import fill_from_waiting_list
 from domain.tournament.meanwhile import merged_terms
 from domain.tournament.state import Tournament
 from domain.tournament.terms import Terms
-from domain.words import Refusal, invalid, not_one_of, say
 
 MOST_ADMINS = 20
 USUAL_TABLE = 4
@@ -24,7 +24,7 @@ def found(admin: str, game: str, options: Json, play: Any, **terms: Any) -> e.To
     options = agree_terms(game, options, None).options
     sizes = GAMES[game].modes[options["mode"]].seats
     if max(sizes) < 2:
-        raise invalid("options.mode", say("A tournament needs a mode with opponents."))
+        raise invalid("options.mode", msg("A tournament needs a mode with opponents."))
     return e.TournamentCreated(game, options, play, _terms(terms, sizes), admin)
 
 
@@ -77,10 +77,10 @@ def _terms(given: Json, sizes: Sequence[int]) -> Terms:
     settled = {"type": kind, "table_size": size}
     if kind in ("swiss", "league"):
         if not chosen.get("rounds"):
-            raise invalid("format.rounds", say("Say how many rounds there are."))
+            raise invalid("format.rounds", msg("Say how many rounds there are."))
         settled["rounds"] = chosen["rounds"]
     if kind == "knockout":
         settled["advance"] = chosen.get("advance") or size // 2
         if settled["advance"] >= size:
-            raise invalid("format.advance", say("Fewer must go on than sit at a table."))
+            raise invalid("format.advance", msg("Fewer must go on than sit at a table."))
     return msgspec.convert(plain(given | {"format": settled}), Terms)

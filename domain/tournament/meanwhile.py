@@ -3,9 +3,9 @@
 from typing import Any
 
 from domain.events import Json, plain
+from domain.messages import Refusal
 from domain.tournament.state import Tournament
 from domain.tournament.terms import Terms
-from domain.words import Refusal
 
 
 def merged_terms(seen: Terms, wanted: Terms, now: Terms) -> Json:

@@ -5,13 +5,13 @@ from functools import reduce
 from random import Random
 
 from domain.events import Event
-from domain.table.result import rank
+from domain.messages import Refusal, invalid, msg
+from domain.result import rank
 from domain.tournament import drafts, drawing
 from domain.tournament import events as e
 from domain.tournament.entry import fill_from_waiting_list
 from domain.tournament.meanwhile import require_same_result, require_same_seats
 from domain.tournament.state import Round, Tournament, evolve
-from domain.words import Refusal, invalid, say
 
 GameId = Callable[[int, int, int], str]  # by round, table, and how often the round was withdrawn
 
@@ -45,12 +45,12 @@ def reseat(
     require_same_seats(t, seen, number)
     draft = _draft(t, number)
     if sorted([*byes, *(entrant for table in tables for entrant in table)]) != sorted(draft.field):
-        raise invalid("tables", say("Seat each of the round’s entrants once, or give them a bye."))
+        raise invalid("tables", msg("Seat each of the round’s entrants once, or give them a bye."))
     if any(len(table) not in t.table_sizes for table in tables):
-        raise invalid("tables", say("A table seats one of: {sizes}.", sizes=list(t.table_sizes)))
+        raise invalid("tables", msg("A table seats one of: {sizes}.", sizes=list(t.table_sizes)))
     resized = sorted(map(len, tables)) != sorted(len(heat.entrants) for heat in draft.heats)
     if resized and t.terms.format.eliminates:
-        reason = say("In a knockout, people may swap but the tables keep their sizes.")
+        reason = msg("In a knockout, people may swap but the tables keep their sizes.")
         raise invalid("tables", reason)
     return [e.RoundReseated(number, tuple(map(tuple, tables)), tuple(byes))]
 
@@ -103,7 +103,7 @@ def rule(
         raise Refusal("round_unpublished", "Publish the round first.")
     count, given = len(heat.entrants), places.values()
     if set(places) != set(heat.entrants) or min(given) != 1 or max(given) > count:
-        fault = say("Give each entrant at the table a place, from 1 to {count}.", count=count)
+        fault = msg("Give each entrant at the table a place, from 1 to {count}.", count=count)
         raise invalid("places", fault)
     by_seat = {seat: places[entrant] for seat, entrant in enumerate(heat.entrants)}
     ranked = rank(by_seat, retired=(), reason="").places
@@ -111,7 +111,7 @@ def rule(
         return []
     require_same_result(t, seen, number, table)
     if heat.places and not reason:
-        raise invalid("reason", say("A correction needs a reason."))
+        raise invalid("reason", msg("A correction needs a reason."))
     return _report(t, e.ResultReported(number, table, ranked, ruled=True))
 
 

@@ -8,9 +8,9 @@ from math import lcm
 from statistics import mean
 from typing import NamedTuple
 
+from domain.messages import Message, msg
 from domain.tournament.state import Tournament
 from domain.tournament.terms import Scoring
-from domain.words import Say, say
 
 POINTS_FOR_A_WIN = 10
 
@@ -93,22 +93,22 @@ def _seed(t: Tournament, totals: Totals) -> Values:
 
 
 class Tiebreak(NamedTuple):
-    title: Say
-    explanation: Say
+    title: Message
+    explanation: Message
     values: Callable[[Tournament, Totals], Values]  # higher is better
 
 
 TIEBREAKS = {
     "opponents": Tiebreak(
-        say("Opponents"), say("The average points of those you have played."), _opponents
+        msg("Opponents"), msg("The average points of those you have played."), _opponents
     ),
-    "wins": Tiebreak(say("Wins"), say("First places, shared ones too."), _wins),
+    "wins": Tiebreak(msg("Wins"), msg("First places, shared ones too."), _wins),
     "head_to_head": Tiebreak(
-        say("Head to head"),
-        say("Times ahead of, less times behind, those who are level with you on points."),
+        msg("Head to head"),
+        msg("Times ahead of, less times behind, those who are level with you on points."),
         _head_to_head,
     ),
     "seed": Tiebreak(
-        say("Seeding"), say("Highest for the top seed, then by order of entry."), _seed
+        msg("Seeding"), msg("Highest for the top seed, then by order of entry."), _seed
     ),
 }

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from domain.catalogue import GAMES
 from domain.events import Event, Json
 from domain.log import Entry
+from domain.messages import Refusal
 from domain.tournament import events as e
 from domain.tournament.events import Ids
 from domain.tournament.terms import Terms
-from domain.words import Refusal
 
 Status = Literal["active", "waiting", "dropped", "disqualified"]
 

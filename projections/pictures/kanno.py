@@ -6,8 +6,8 @@ from markupsafe import Markup
 
 from domain.events import Json
 from domain.kanno.sides import SIDE_WORDS
-from domain.words import Say, say
-from projections.language import speak
+from domain.messages import Message, msg
+from projections.language import localize
 from projections.pictures import japan
 from projections.pictures import kanno_counters as counters
 from projections.pictures.japan import ANCHORS, INK, PAPER
@@ -26,7 +26,7 @@ def draw(terrain: Json, position: Json, language: str) -> Markup:
     lands = (_area(area, facts, control.get(area), language) for area, facts in areas.items())
     return picture(
         (0, 0, japan.WIDTH, japan.HEIGHT),
-        speak(say("Map of Japan"), language),
+        localize(msg("Map of Japan"), language),
         tag("defs", *counters.definitions()),
         japan.sea(),
         tag("g", *shallows, stroke="#fff", stroke_opacity=".2", pointer_events="none"),
@@ -59,12 +59,12 @@ def badge(side: str) -> Markup:
 
 def _area(area: str, facts: Json, holder: str | None, language: str) -> Markup:
     name = facts["name"]
-    title = say("{area}, held by {side}", area=name, side=SIDE_WORDS[holder]) if holder else name
+    title = msg("{area}, held by {side}", area=name, side=SIDE_WORDS[holder]) if holder else name
     fill = counters.ground(holder) if holder else PAPER
     x, y = ANCHORS[area]
     return tag(
         "g",
-        tag("title", speak(title, language)),
+        tag("title", localize(title, language)),
         tag("path", d=japan.outline(area), fill=fill, class_="land"),
         class_="area",
         data_area=area,
@@ -77,13 +77,13 @@ def _names(areas: Json, language: str) -> Iterator[Markup]:
     other = "en" if language == "ja" else "ja"
     names, others, values = [], [], []
     for area, facts in areas.items():
-        (x, y), name = ANCHORS[area], speak(facts["name"], language)
+        (x, y), name = ANCHORS[area], localize(facts["name"], language)
         if facts["value"] > 1:
             half_width = len(name) * (15 if language == "ja" else 9)
             values.append(counters.worth(facts["value"], (x + half_width + 8, y - 43)))
             x -= 10
         names.append(tag("text", name, x=x, y=y - 33))
-        others.append(tag("text", speak(facts["name"], other), x=x, y=y - 61))
+        others.append(tag("text", localize(facts["name"], other), x=x, y=y - 61))
     halo = {"stroke": PAPER, "paint_order": "stroke", "text_anchor": "middle"}
     yield tag(
         "g", *others, **halo, stroke_width=3, font_size=17, font_weight=400, class_="other-name"
@@ -131,21 +131,23 @@ def _legend(language: str) -> Markup:
 
     spent = tag("g", counters.counter("takauji", spent=True), transform="scale(.65)")
     signs = [
-        (counters.star((0, 0)), say("With a general")),
-        (counters.swords((0, 0)), say("Pinned stacks")),
-        (spent, say("Has marched")),
-        (counters.worth(2, (0, 0)), say("Area’s points")),
-        (_water_route("M-22 0h44"), say("Water route")),
+        (counters.star((0, 0)), msg("With a general")),
+        (counters.swords((0, 0)), msg("Pinned stacks")),
+        (spent, msg("Has marched")),
+        (counters.worth(2, (0, 0)), msg("Area’s points")),
+        (_water_route("M-22 0h44"), msg("Water route")),
     ]
     sides = [(held(side), words) for side, words in SIDE_WORDS.items()]
     return _key(sides, 76, (28, 28), language) + _key(signs, 38, (610, 922), language)
 
 
-def _key(entries: list[tuple[Markup, Say]], indent: int, corner: Point, language: str) -> Markup:
+def _key(
+    entries: list[tuple[Markup, Message]], indent: int, corner: Point, language: str
+) -> Markup:
     """On a sheet of its own, so that it can be read however dark the sea is."""
     rows = []
     for row, (sign, words) in enumerate(entries):
-        meaning = tag("text", speak(words, language), x=indent, y=9)
+        meaning = tag("text", localize(words, language), x=indent, y=9)
         rows.append(tag("g", sign, meaning, transform=at((52, 33 + 46 * row))))
     size = {"width": 324 + indent, "height": 20 + 46 * len(rows)}
     sheet = tag("rect", **size, rx=10, fill=PAPER, stroke=INK, stroke_width=2)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from domain.events import Json
+from domain.messages import msg
 from domain.spokes.wheel import COLOUR_WORDS, SLOTS
-from domain.words import say
-from projections.language import speak
+from projections.language import localize
 from projections.pictures.svg import Point, at, label, path, picture, tag
 
 UNIT = 100  # the length of a spoke
@@ -41,7 +41,7 @@ def draw(layout: Json, position: Json, language: str) -> Markup:
     rim = outer + 22
     return picture(
         (-straight - rim, -rim, 2 * (straight + rim), 2 * rim),
-        speak(say("The track"), language),
+        localize(msg("The track"), language),
         *_banking(straight, inner, outer),
         _line(inner, outer),
         *_pieces(points, position),
@@ -77,7 +77,7 @@ def wheel(bike: Json, language: str) -> Markup:
         return radius * sin(2 * pi * slot / SLOTS), -radius * cos(2 * pi * slot / SLOTS)
 
     reach = [COLOUR_WORDS[bike["wheel"][slot]] for slot in bike["reach"]]
-    caption = speak(say("Wheel. In reach: {colours}", colours=reach), language)
+    caption = localize(msg("Wheel. In reach: {colours}", colours=reach), language)
     parts = [tag("circle", r=88, fill=WOOD, stroke=INK, stroke_width=8, class_="boards")]
     for slot, colour in enumerate(bike["wheel"]):
         spoke, reached = [towards(slot, 14), towards(slot, 84)], slot in bike["reach"]

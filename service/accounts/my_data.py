@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from domain.events import Json
-from domain.words import not_found
+from domain.messages import not_found
 from projections import listings
 from projections.board import is_theirs
 from service.accounts.players import Player

@@ -5,8 +5,8 @@ from functools import cache
 
 import regex
 
-from domain.words import invalid, say
-from projections.language import LANGUAGES, speak
+from domain.messages import invalid, msg
+from projections.language import LANGUAGES, localize
 from projections.names import BOT_LEVELS, ERASED
 
 LONGEST = 40
@@ -23,9 +23,9 @@ _SMALL_CAPITALS = str.maketrans(
 def tidy(name: str, field: str = "name", longest: int = LONGEST) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).split())
     if _UNFIT.search(name):
-        raise invalid(field, say("A name can't hold control characters."))
+        raise invalid(field, msg("A name can't hold control characters."))
     if not _INVISIBLE.sub("", name).strip() or len(name) > longest:
-        raise invalid(field, say("A name has 1 to {longest} visible characters.", longest=longest))
+        raise invalid(field, msg("A name has 1 to {longest} visible characters.", longest=longest))
     return name
 
 
@@ -65,10 +65,10 @@ def _skeleton(name: str) -> str:
 def _reserved_looks() -> frozenset[str]:
     return frozenset(
         look.replace(" ", "")
-        for words in (*BOT_LEVELS.values(), ERASED, say("Free seat"))
+        for words in (*BOT_LEVELS.values(), ERASED, msg("Free seat"))
         for language in LANGUAGES
         for seat in ("", *range(1, 10))  # seats with the same name are numbered
-        for look in looks(f"{speak(words, language)} {seat}")
+        for look in looks(f"{localize(words, language)} {seat}")
     )
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import msgspec
 
 from domain.events import Json
-from domain.timestamps import written
-from domain.words import Refusal
+from domain.messages import Refusal
+from domain.timestamps import to_rfc3339
 from service.accounts import names, passwords
 from service.accounts.recent_names import RecentNames
 from service.storage.data import Data
@@ -31,7 +31,7 @@ class Profile(NamedTuple):
     created_at: int
 
     def shown(self) -> Json:
-        return self._asdict() | {"created_at": written(self.created_at)}
+        return self._asdict() | {"created_at": to_rfc3339(self.created_at)}
 
 
 def account_of(player: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from domain.words import Refusal
+from domain.messages import Refusal
 from service.accounts import passwords
 from service.accounts.players import Player, Players, account_of
 from service.accounts.tokens import Tokens, token_id

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import msgspec
 
 from domain.events import Json
-from domain.timestamps import written
+from domain.timestamps import to_rfc3339
 from service.accounts.players import FIELD_PREFIX, account_of, token_field
 from service.storage.data import Data
 
@@ -16,7 +16,7 @@ class Token(NamedTuple):
     created_at: int
 
     def shown(self) -> Json:
-        return {"id": self.id, "name": self.name, "created_at": written(self.created_at)}
+        return {"id": self.id, "name": self.name, "created_at": to_rfc3339(self.created_at)}
 
 
 def token_id(token: str) -> str:

@@ -6,13 +6,13 @@ from msgspec import Raw
 from msgspec.json import encode
 
 from domain.events import Json
-from domain.record.file import RecordShape
-from domain.shapes import text
-from domain.words import Refusal, not_found
+from domain.messages import Refusal, not_found
+from domain.record.file import RecordSchema
+from domain.schemas import text
 from service.accounts import my_data, names, passwords, tokens
-from service.api.game_shapes import GameListShape
-from service.api.players import MeShape, SignedInShape
-from service.api.ratings import PlayerRatingsShape
+from service.api.game_shapes import GameListSchema
+from service.api.players import MeSchema, SignedInSchema
+from service.api.ratings import PlayerRatingsSchema
 from service.api.routes import Routes
 from service.http.context import (
     drop_cookie,
@@ -30,67 +30,67 @@ routes = Routes("account", "Passwords, sign-ins, tokens and my data")
 MOST_TOKENS = 20
 
 
-class SignInShape(Schema):
+class SignInSchema(Schema):
     name = text(200, required=True)
     password = text(passwords.LONGEST, required=True)
 
 
-class NewPasswordShape(Schema):
+class NewPasswordSchema(Schema):
     password = text(passwords.LONGEST, passwords.SHORTEST, required=True)
     old_password = text(passwords.LONGEST, metadata={"description": "Unless I have none yet."})
 
 
-class ResetShape(Schema):
+class ResetSchema(Schema):
     key = text(200, required=True, metadata={"description": "What follows `/reset/` in the link."})
     password = text(passwords.LONGEST, passwords.SHORTEST, required=True)
 
 
-class NewTokenShape(Schema):
+class NewTokenSchema(Schema):
     name = text(200, required=True)
 
 
-class TokenShape(Schema):
+class TokenSchema(Schema):
     id = fields.String(required=True)
     name = fields.String(required=True, allow_none=True)
     created_at = fields.DateTime(required=True)
 
 
-class IssuedTokenShape(Schema):
+class IssuedTokenSchema(Schema):
     id = fields.String(required=True)
     name = fields.String(required=True)
     token = fields.String(required=True)
 
 
-class TokenListShape(Schema):
-    tokens = fields.List(fields.Nested(TokenShape), required=True)
+class TokenListSchema(Schema):
+    tokens = fields.List(fields.Nested(TokenSchema), required=True)
 
 
-class AccountShape(MeShape, TokenListShape):
+class AccountSchema(MeSchema, TokenListSchema):
     created_at = fields.DateTime(required=True)
 
 
-class ExportQueryShape(Schema):
+class ExportQuerySchema(Schema):
     player = text(metadata={"description": "Refuse, unless this is my id."})
 
 
-class MyDataShape(GameListShape, PlayerRatingsShape):
+class MyDataSchema(GameListSchema, PlayerRatingsSchema):
     records = fields.Dict(
         fields.String(),
-        fields.Nested(RecordShape),
+        fields.Nested(RecordSchema),
         required=True,
         metadata={"description": "Every move, by game."},
     )
-    account = fields.Nested(AccountShape, required=True)
+    account = fields.Nested(AccountSchema, required=True)
     personal = fields.Dict(required=True, metadata={"description": "Chat, drafts and so on."})
 
 
-@routes.on("POST /sign-ins", SignedInShape, status=201, body=SignInShape, public=True)
+@routes.on("POST /sign-ins", SignedInSchema, status=201, body=SignInSchema, public=True)
 def sign_in(body: Json) -> Json:
     """Sign in with a name and a password."""
     return keep_signed_in(lambda: velodrome().sign_ins.sign_in(**body))
 
 
-@routes.on("POST /sign-ins/reset", SignedInShape, status=201, body=ResetShape, public=True)
+@routes.on("POST /sign-ins/reset", SignedInSchema, status=201, body=ResetSchema, public=True)
 def reset_password(body: Json) -> Json:
     """Set a password with a reset link, and sign in. All other sign-ins and tokens end."""
     return keep_signed_in(lambda: velodrome().sign_ins.reset(**body))
@@ -103,20 +103,20 @@ def sign_out() -> None:
     drop_cookie()
 
 
-@routes.on("PUT /me/password", None, status=204, body=NewPasswordShape)
+@routes.on("PUT /me/password", None, status=204, body=NewPasswordSchema)
 def set_password(body: Json) -> None:
     """Add or change my password. My other sign-ins end; named tokens stay."""
     old = body.get("old_password", "")
     velodrome().sign_ins.set_password(player().id, token() or "", body["password"], old)
 
 
-@routes.on("GET /me/tokens", TokenListShape)
+@routes.on("GET /me/tokens", TokenListSchema)
 def list_tokens() -> Json:
     """My named tokens, oldest first."""
     return {"tokens": [each.shown() for each in velodrome().sign_ins.tokens.named(player().id)]}
 
 
-@routes.on("POST /me/tokens", IssuedTokenShape, status=201, body=NewTokenShape)
+@routes.on("POST /me/tokens", IssuedTokenSchema, status=201, body=NewTokenSchema)
 def issue_token(body: Json) -> Json:
     """Make a token for a program. It is shown only now."""
     service, name = velodrome(), names.tidy(body["name"])
@@ -136,7 +136,7 @@ def revoke_token(token_id: str) -> None:
     mine.revoke(player().id, token_id)
 
 
-@routes.on("GET /me/export", MyDataShape, query=ExportQueryShape)
+@routes.on("GET /me/export", MyDataSchema, query=ExportQuerySchema)
 def export_my_data(query: Json) -> Response:
     """Everything that is kept about me, as one file."""
     service, me = velodrome(), player()

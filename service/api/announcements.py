@@ -3,7 +3,7 @@
 from marshmallow import Schema, fields
 
 from domain.events import Json
-from domain.shapes import text
+from domain.schemas import text
 from service.api.game_shapes import moment
 from service.api.routes import Routes
 from service.showing.webhook import announcer_for_an_admin, shown_webhook
@@ -13,12 +13,12 @@ routes = Routes("announcements", "A tournament's webhook")
 WEBHOOK = "/tournaments/<tournament>/webhook"
 
 
-class NewWebhookShape(Schema):
+class NewWebhookSchema(Schema):
     url = text(2000, required=True)
     secret = text(200, 16, load_default=None, metadata={"description": "Made for you, by default."})
 
 
-class WebhookFailureShape(Schema):
+class WebhookFailureSchema(Schema):
     kind = fields.String(required=True)
     at = moment(required=True)
     error = fields.String(required=True)
@@ -27,21 +27,21 @@ class WebhookFailureShape(Schema):
     given_up = fields.Boolean(required=True)
 
 
-class WebhookShape(Schema):
+class WebhookSchema(Schema):
     url = fields.String(required=True, allow_none=True)
     secret = fields.String(required=True, allow_none=True)
     delivered_at = moment(required=True, allow_none=True)
     retry_at = moment(required=True, allow_none=True)
-    last_failure = fields.Nested(WebhookFailureShape, required=True, allow_none=True)
+    last_failure = fields.Nested(WebhookFailureSchema, required=True, allow_none=True)
 
 
-@routes.on(f"GET {WEBHOOK}", WebhookShape)
+@routes.on(f"GET {WEBHOOK}", WebhookSchema)
 def show_webhook(tournament: str) -> Json:
     """The webhook and how its deliveries went, for admins. With none set, every field is null."""
     return shown_webhook(tournament)
 
 
-@routes.on(f"PUT {WEBHOOK}", WebhookShape, body=NewWebhookShape)
+@routes.on(f"PUT {WEBHOOK}", WebhookSchema, body=NewWebhookSchema)
 def set_webhook(body: Json, tournament: str) -> Json:
     """Have rounds, results and the finish posted to an address as signed JSON, from now on."""
     announcer_for_an_admin(tournament).save(**body)

@@ -6,48 +6,48 @@ from flask import Response
 from marshmallow import Schema, fields
 
 from domain.events import Json
-from domain.shapes import text
-from domain.timestamps import written
-from domain.words import Refusal, not_found
+from domain.messages import Refusal, not_found
+from domain.schemas import text
+from domain.timestamps import to_rfc3339
 from projections.board import seats_of
 from service.api.event_stream import event, server_sent
-from service.api.game_shapes import PersonShape, moment
+from service.api.game_shapes import PersonSchema, moment
 from service.api.routes import Routes
 from service.http.context import caller, player, velodrome, viewer_id
-from service.http.queries import InviteShape, number
+from service.http.queries import InviteSchema, number
 from service.play.chat import LONGEST_MESSAGE
 from service.showing.games import person
-from service.storage.chat import Message
+from service.storage.chat import ChatMessage
 
 routes = Routes("chat", "Chat at a table. Its players write; whoever may see the game may read")
 
 
-class NewMessageShape(Schema):
+class NewMessageSchema(Schema):
     text = text(LONGEST_MESSAGE, required=True)
 
 
-class MessageShape(Schema):
+class MessageSchema(Schema):
     id = fields.String(required=True)
-    player = fields.Nested(PersonShape, required=True)
+    player = fields.Nested(PersonSchema, required=True)
     at = moment(required=True)
     text = fields.String(required=True)
 
 
-class MutesShape(Schema):
-    muted = fields.List(fields.Nested(PersonShape), required=True)
+class MutesSchema(Schema):
+    muted = fields.List(fields.Nested(PersonSchema), required=True)
 
 
-class ChatShape(MutesShape):
-    messages = fields.List(fields.Nested(MessageShape), required=True)
+class ChatSchema(MutesSchema):
+    messages = fields.List(fields.Nested(MessageSchema), required=True)
     next = fields.String(required=True, allow_none=True)
 
 
-class ChatQueryShape(InviteShape):
+class ChatQuerySchema(InviteSchema):
     limit = number(1, 500, load_default=200)
     cursor = number(1, load_default=None, metadata={"description": "`next`, for earlier messages."})
 
 
-@routes.on("GET /games/<game>/chat", ChatShape, query=ChatQueryShape, public=True)
+@routes.on("GET /games/<game>/chat", ChatSchema, query=ChatQuerySchema, public=True)
 def read_chat(query: Json, game: str) -> Json:
     """The latest messages, oldest first. `muted` names the writers whom I have left out."""
     velodrome().reading.board(game, viewer_id(), query["invite"])
@@ -62,7 +62,7 @@ def read_chat(query: Json, game: str) -> Json:
 
 
 @routes.on(
-    "POST /games/<game>/chat", MessageShape, status=201, body=NewMessageShape, idempotent=True
+    "POST /games/<game>/chat", MessageSchema, status=201, body=NewMessageSchema, idempotent=True
 )
 def write_chat(body: Json, game: str) -> Json:
     """Say something. It doesn't move the game's version."""
@@ -75,7 +75,7 @@ def write_chat(body: Json, game: str) -> Json:
     return _shown(*posted, {me.id: me.name})
 
 
-@routes.on("GET /games/<game>/chat/stream", "text/event-stream", query=InviteShape, public=True)
+@routes.on("GET /games/<game>/chat/stream", "text/event-stream", query=InviteSchema, public=True)
 def stream_chat(query: Json, game: str) -> Response:
     """A server-sent event at once, and one when the chat changes: read it again on each."""
     velodrome().reading.board(game, viewer_id(), query["invite"])
@@ -83,7 +83,7 @@ def stream_chat(query: Json, game: str) -> Response:
     return server_sent(b"" if n is None else event(n, {"revision": n}) for n in revisions)
 
 
-@routes.on("GET /me/mutes", MutesShape)
+@routes.on("GET /me/mutes", MutesSchema)
 def list_mutes() -> Json:
     """The players whom I have muted."""
     muted = velodrome().chat.muted_by(player().id)
@@ -104,9 +104,9 @@ def unmute_player(other: str) -> None:
     velodrome().chat.unmute(player().id, other)
 
 
-def _shown(number: int, message: Message, names: Mapping[str, str]) -> Json:
+def _shown(number: int, message: ChatMessage, names: Mapping[str, str]) -> Json:
     writer = person(message.player, names)
-    return {"id": str(number), "player": writer, "at": written(message.at), "text": message.text}
+    return {"id": str(number), "player": writer, "at": to_rfc3339(message.at), "text": message.text}
 
 
 def _people(players: Iterable[str], names: Mapping[str, str]) -> list[Json | None]:

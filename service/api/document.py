@@ -63,7 +63,7 @@ _ABOUT = (
 )
 
 
-class ProblemShape(Schema):
+class ProblemSchema(Schema):
     code = fields.String(
         required=True, metadata={"description": "Stable: programs may rely on it."}
     )
@@ -78,10 +78,10 @@ class ProblemShape(Schema):
 
 
 class _Api(Api):  # type: ignore[misc]
-    ERROR_SCHEMA = ProblemShape
+    ERROR_SCHEMA = ProblemSchema
 
     def _register_responses(self) -> None:
-        content = {"application/problem+json": {"schema": ProblemShape}}
+        content = {"application/problem+json": {"schema": ProblemSchema}}
         for name in ("DEFAULT_ERROR", "BAD_REQUEST"):
             problem = {"description": "A refusal, or an error.", "content": content}
             self.spec.components.response(name, problem)
@@ -123,22 +123,24 @@ def openapi_document() -> Json:
 
 def _schema_name(schema: Any) -> str:
     kind = schema if isinstance(schema, type) else type(schema)
-    return str(kind.__name__.removesuffix("Shape"))
+    return str(kind.__name__.removesuffix("Schema"))
 
 
 def _describe_games(components: Any) -> None:
     """What depends on the game is a choice among what the catalogue's games supply."""
     games = GAMES.values()
     choices: dict[str, list[Schema]] = {
-        "Command": [*(shape for game in games for shape in game.commands), *SEAT_COMMANDS],
+        "Command": [*(schema for game in games for schema in game.commands), *SEAT_COMMANDS],
         "Options": [game.options for game in games],
         "GivenPosition": [game.position for game in games],
-        "GamePosition": [game.view_shape for game in games],
+        "GamePosition": [game.view_schema for game in games],
     }
-    for name, shapes in choices.items():
-        for shape in shapes:
-            components.schema(_schema_name(shape), schema=shape)
-        references = [{"$ref": f"#/components/schemas/{_schema_name(shape)}"} for shape in shapes]
+    for name, schemas in choices.items():
+        for schema in schemas:
+            components.schema(_schema_name(schema), schema=schema)
+        references = [
+            {"$ref": f"#/components/schemas/{_schema_name(schema)}"} for schema in schemas
+        ]
         components.schema(name, {"anyOf": references})
 
 

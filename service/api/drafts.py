@@ -3,8 +3,8 @@
 from marshmallow import Schema, fields
 
 from domain.events import Json
-from domain.shapes import many
-from domain.words import not_found
+from domain.messages import not_found
+from domain.schemas import many
 from service.api.game_shapes import by_game
 from service.api.routes import Routes
 from service.http.context import player, velodrome
@@ -13,24 +13,24 @@ from service.showing.games import shown_draft
 routes = Routes("drafts", "A private draft of my next turn. It is never played for me")
 
 
-class NewDraftShape(Schema):
+class NewDraftSchema(Schema):
     commands = many(by_game("Command"), 20, 1, required=True)
 
 
-class DraftShape(NewDraftShape):
+class DraftSchema(NewDraftSchema):
     legal = fields.Boolean(required=True, metadata={"description": "On the board as it is now."})
     code = fields.String(required=True, allow_none=True, metadata={"description": "The refusal's."})
     text = fields.String(required=True, metadata={"description": "What it does, or why it can't."})
 
 
-@routes.on("PUT /games/<game>/draft", DraftShape, body=NewDraftShape)
+@routes.on("PUT /games/<game>/draft", DraftSchema, body=NewDraftSchema)
 def save_draft(body: Json, game: str) -> Json:
     """Save a draft, in place of any other. It may be one that only a coming move makes legal."""
     velodrome().drafts.save(game, player().id, body["commands"])
     return show_draft(game)  # type: ignore[no-any-return]
 
 
-@routes.on("GET /games/<game>/draft", DraftShape)
+@routes.on("GET /games/<game>/draft", DraftSchema)
 def show_draft(game: str) -> Json:
     """My draft, checked against the board. It is gone once I have played that turn."""
     if draft := shown_draft(game, player().id):

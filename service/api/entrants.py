@@ -3,14 +3,14 @@
 from functools import partial
 
 from domain.events import Json
+from domain.messages import invalid, msg
 from domain.tournament import entry
 from domain.tournament.state import Tournament
-from domain.words import invalid, say
 from projections.tournament import entrants, overview
 from service.accounts import names
-from service.api import tournament_shapes as shapes
+from service.api import tournament_shapes as schemas
 from service.api.routes import Routes
-from service.api.tournament_shapes import EntrantShape, ReasonShape
+from service.api.tournament_shapes import EntrantSchema, ReasonSchema
 from service.http.context import caller, player, velodrome
 from service.showing.tournaments import read, shown_entrants, shown_tournament
 from service.tournaments.desk import LONGEST_NAME, Rule
@@ -42,9 +42,9 @@ def _change(
 
 @routes.on(
     "POST /tournaments/<tournament>/entrants",
-    EntrantShape,
+    EntrantSchema,
     status=201,
-    body=shapes.NewEntrantShape,
+    body=schemas.NewEntrantSchema,
     idempotent=True,
 )
 def add_entrant(body: Json, tournament: str) -> Json:
@@ -56,13 +56,13 @@ def add_entrant(body: Json, tournament: str) -> Json:
     return _shown(tournament, t, entrant)
 
 
-@routes.on("GET /tournaments/<tournament>/entrants", shapes.EntrantsShape, public=True)
+@routes.on("GET /tournaments/<tournament>/entrants", schemas.EntrantsSchema, public=True)
 def list_entrants(tournament: str) -> Json:
     """The entrants, in order of entry."""
     return {"entrants": shown_entrants(tournament, *read(tournament, "entrants"))}
 
 
-@routes.on(f"PATCH {ONE}", EntrantShape, body=shapes.SeedingChangeShape)
+@routes.on(f"PATCH {ONE}", EntrantSchema, body=schemas.SeedingChangeSchema)
 def change_entrant(body: Json, tournament: str, entrant: str) -> Json:
     """Change an entrant's seed or club."""
     if body.get("club"):
@@ -72,7 +72,7 @@ def change_entrant(body: Json, tournament: str, entrant: str) -> Json:
     return _change(tournament, entrant, "change_entrant", knowing, body)
 
 
-@routes.on(f"POST {ONE}/check-in", EntrantShape, body=ReasonShape, idempotent=True)
+@routes.on(f"POST {ONE}/check-in", EntrantSchema, body=ReasonSchema, idempotent=True)
 def check_in_entrant(body: Json, tournament: str, entrant: str) -> Json:
     """Check in. An entrant may do so themselves."""
     return _change(
@@ -85,7 +85,7 @@ def check_in_entrant(body: Json, tournament: str, entrant: str) -> Json:
     )
 
 
-@routes.on(f"POST {ONE}/drop", EntrantShape, body=ReasonShape, idempotent=True)
+@routes.on(f"POST {ONE}/drop", EntrantSchema, body=ReasonSchema, idempotent=True)
 def drop_entrant(body: Json, tournament: str, entrant: str) -> Json:
     """Not paired again; results so far stand. An entrant may drop themselves."""
     return _change(
@@ -93,7 +93,7 @@ def drop_entrant(body: Json, tournament: str, entrant: str) -> Json:
     )
 
 
-@routes.on(f"POST {ONE}/disqualify", EntrantShape, body=ReasonShape, idempotent=True)
+@routes.on(f"POST {ONE}/disqualify", EntrantSchema, body=ReasonSchema, idempotent=True)
 def disqualify_entrant(body: Json, tournament: str, entrant: str) -> Json:
     """Ranked last, and taken out of any running game. Their opponents' results stand."""
     return _change(
@@ -101,23 +101,25 @@ def disqualify_entrant(body: Json, tournament: str, entrant: str) -> Json:
     )
 
 
-@routes.on(f"POST {ONE}/admit", EntrantShape, body=ReasonShape, idempotent=True)
+@routes.on(f"POST {ONE}/admit", EntrantSchema, body=ReasonSchema, idempotent=True)
 def admit_entrant(body: Json, tournament: str, entrant: str) -> Json:
     """Let in from the waiting list, or undo a drop or, even after the end, a disqualification."""
     return _change(tournament, entrant, "admit", partial(entry.admit, entrant=entrant), body)
 
 
-@routes.on(f"POST {ONE}/substitute", EntrantShape, body=shapes.SomebodyShape, idempotent=True)
+@routes.on(f"POST {ONE}/substitute", EntrantSchema, body=schemas.SomebodySchema, idempotent=True)
 def substitute_entrant(body: Json, tournament: str, entrant: str) -> Json:
     """Somebody else takes over the place, with its results and any seat in a running game."""
     if not {"player", "name"} & body.keys():
-        raise invalid("name", say("Say who comes in."))
+        raise invalid("name", msg("Say who comes in."))
     desk = velodrome().desk
     t = desk.substitute(tournament, caller(), entrant, desk.with_account(tournament, body))
     return _shown(tournament, t, entrant)
 
 
-@routes.on("PUT /tournaments/<tournament>/apart", shapes.TournamentShape, body=shapes.ApartShape)
+@routes.on(
+    "PUT /tournaments/<tournament>/apart", schemas.TournamentSchema, body=schemas.ApartSchema
+)
 def keep_apart(body: Json, tournament: str) -> Json:
     """Set the pairs of entrants who should not share a table."""
     desk = velodrome().desk

@@ -9,8 +9,8 @@ from marshmallow.fields import Boolean
 
 from domain.events import Json
 from domain.log import Entry
-from domain.shapes import load
-from service.api.game_shapes import EventsQueryShape
+from domain.schemas import load
+from service.api.game_shapes import EventsQuerySchema
 from service.http.context import velodrome
 from service.storage.connection import STORAGE_ERRORS
 
@@ -26,7 +26,7 @@ def event_stream(stream: str, after: int, show: Callable[[Entry], Json]) -> Resp
 
 def resumed(after: int) -> int:
     if last_seen := request.headers.get("Last-Event-ID"):
-        after = load(EventsQueryShape(), {"after": last_seen}, "Last-Event-ID")["after"]
+        after = load(EventsQuerySchema(), {"after": last_seen}, "Last-Event-ID")["after"]
     return after
 
 

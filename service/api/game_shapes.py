@@ -6,10 +6,10 @@ from marshmallow import INCLUDE, Schema, ValidationError, fields, post_load, val
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.shapes import Flag, many, one_of, whole
+from domain.schemas import Flag, many, one_of, whole
 from domain.table.clock import ClockTerms
 from projections.names import BOT_LEVELS
-from service.http.queries import LAST_VERSION, InviteShape, number
+from service.http.queries import LAST_VERSION, InviteSchema, number
 
 YEAR = 366 * 86_400
 AWAITED = ("move", "takeback", "rematch", "reclaim")
@@ -26,7 +26,7 @@ def moment(**options: Any) -> fields.DateTime:
     return fields.DateTime(**options)
 
 
-class ClockTermsShape(Schema):
+class ClockTermsSchema(Schema):
     initial = whole(1, YEAR, required=True)
     increment = whole(1, YEAR, required=True)
     cap = whole(1, YEAR, required=True)
@@ -38,8 +38,8 @@ class ClockTermsShape(Schema):
         return ClockTerms(**data)
 
 
-class NewGameShape(Schema):
-    clock = fields.Nested(ClockTermsShape, allow_none=True)
+class NewGameSchema(Schema):
+    clock = fields.Nested(ClockTermsSchema, allow_none=True)
     game = one_of(GAMES, required=True)
     seats = whole(1, 12, load_default=None, metadata={"description": "The fewest, by default."})
     options = by_game("Options", load_default=dict)
@@ -52,11 +52,11 @@ class NewGameShape(Schema):
     )
 
 
-class NewBotShape(Schema):
+class NewBotSchema(Schema):
     level = one_of(BOT_LEVELS, load_default="easy")
 
 
-class CommandsShape(Schema):
+class CommandsSchema(Schema):
     expected_version = whole(0, LAST_VERSION, required=True)
     command = by_game("Command")
     commands = many(by_game("Command"), 20, 1)
@@ -68,63 +68,63 @@ class CommandsShape(Schema):
             raise ValidationError("Send either command or commands.", "command")
 
 
-class TrialShape(CommandsShape):
+class TrialSchema(CommandsSchema):
     ahead = Flag(metadata={"description": "Judge as if it were my turn already."})
 
 
-class ChoicesQueryShape(InviteShape):
+class ChoicesQuerySchema(InviteSchema):
     seat = number(0, 11, metadata={"description": "List as if it were this seat's turn."})
 
 
-class HistoryQueryShape(InviteShape):
+class HistoryQuerySchema(InviteSchema):
     since = one_of(["start", "my_turn"], load_default="start")
 
 
-class EventsQueryShape(InviteShape):
+class EventsQuerySchema(InviteSchema):
     after = number(load_default=0)
     limit = number(1, load_default=1000, metadata={"description": "A page holds 1000 at most."})
 
 
-class StreamQueryShape(EventsQueryShape):
+class StreamQuerySchema(EventsQuerySchema):
     extras = fields.Boolean(
         load_default=False,
         metadata={"description": "Also send named events, and `heartbeat` in place of comments."},
     )
 
 
-class PersonShape(Schema):
+class PersonSchema(Schema):
     id = fields.String(required=True)
     name = fields.String(required=True)
 
 
-class SeatShape(Schema):
-    player = fields.Nested(PersonShape, required=True, allow_none=True)
+class SeatSchema(Schema):
+    player = fields.Nested(PersonSchema, required=True, allow_none=True)
     bot = fields.String(required=True, allow_none=True)
     retired = fields.Boolean(required=True)
 
 
-class ResultShape(Schema):
+class ResultSchema(Schema):
     places = fields.List(fields.Integer(), required=True)
     winners = fields.List(fields.Integer(), required=True)
     reason = fields.String(required=True)
 
 
-class ClockShape(ClockTermsShape):
+class ClockSchema(ClockTermsSchema):
     paused = fields.Boolean(required=True)
     left = fields.List(fields.Float(), required=True, metadata={"description": "Seconds, by seat."})
     deadlines = fields.List(moment(allow_none=True), required=True)
     away_until = fields.List(moment(allow_none=True), required=True)
 
 
-class TakebackShape(Schema):
+class TakebackSchema(Schema):
     seat = fields.Integer(required=True)
     to = fields.Integer(required=True)
     waiting_for = fields.List(fields.Integer(), required=True)
 
 
-class GameSummaryShape(Schema):
-    clock = fields.Nested(ClockShape, required=True, allow_none=True)
-    takeback = fields.Nested(TakebackShape, required=True, allow_none=True)
+class GameSummarySchema(Schema):
+    clock = fields.Nested(ClockSchema, required=True, allow_none=True)
+    takeback = fields.Nested(TakebackSchema, required=True, allow_none=True)
     imported = one_of(["verified", "unverified"], required=True, allow_none=True)
     may_delete = fields.Boolean(required=True, metadata={"description": "I imported it."})
     given_position = fields.Boolean(required=True)
@@ -149,25 +149,25 @@ class GameSummaryShape(Schema):
     host = fields.String(required=True, allow_none=True)
     visibility = fields.String(required=True)
     hot_seat = fields.Boolean(required=True)
-    seats = fields.List(fields.Nested(SeatShape), required=True)
+    seats = fields.List(fields.Nested(SeatSchema), required=True)
     waiting_for = fields.List(fields.Integer(), required=True)
     your_turn = fields.Boolean(required=True)
-    result = fields.Nested(ResultShape, required=True, allow_none=True)
+    result = fields.Nested(ResultSchema, required=True, allow_none=True)
     created_at = moment(required=True)
     updated_at = moment(required=True)
     finished_at = moment(required=True, allow_none=True)
     invite = fields.String(metadata={"description": "Of a private game, for its players."})
 
 
-class GameShape(GameSummaryShape):
+class GameSchema(GameSummarySchema):
     position = by_game("GamePosition", required=True)
 
 
-class GameListShape(Schema):
-    games = fields.List(fields.Nested(GameSummaryShape), required=True)
+class GameListSchema(Schema):
+    games = fields.List(fields.Nested(GameSummarySchema), required=True)
 
 
-class EventShape(Schema):
+class EventSchema(Schema):
     version = fields.Integer(required=True)
     type = fields.String(required=True)
     at = moment(required=True)
@@ -178,33 +178,33 @@ class EventShape(Schema):
     )
 
 
-class EventsShape(Schema):
-    events = fields.List(fields.Nested(EventShape), required=True)
+class EventsSchema(Schema):
+    events = fields.List(fields.Nested(EventSchema), required=True)
 
 
-class PositionShape(Schema):
+class PositionSchema(Schema):
     version = fields.Integer(required=True)
     position = by_game("GamePosition", required=True)
 
 
-class PreviewShape(PositionShape, EventsShape):
-    result = fields.Nested(ResultShape, required=True, allow_none=True)
+class PreviewSchema(PositionSchema, EventsSchema):
+    result = fields.Nested(ResultSchema, required=True, allow_none=True)
     text = fields.List(fields.String(), required=True)
 
 
-class ChoiceShape(Schema):
+class ChoiceSchema(Schema):
     class Meta:
         unknown = INCLUDE  # a game may say more about a move, such as how far it goes
 
     command = by_game("Command", required=True)
 
 
-class ChoicesShape(Schema):
+class ChoicesSchema(Schema):
     version = fields.Integer(required=True)
-    choices = fields.List(fields.Nested(ChoiceShape), required=True)
+    choices = fields.List(fields.Nested(ChoiceSchema), required=True)
 
 
-class TurnShape(Schema):
+class TurnSchema(Schema):
     version = fields.Integer(required=True)
     seat = fields.Integer(required=True, allow_none=True)
     at = moment(required=True)
@@ -218,15 +218,15 @@ class TurnShape(Schema):
     text = fields.String(required=True)
 
 
-class HistoryShape(Schema):
-    turns = fields.List(fields.Nested(TurnShape), required=True)
+class HistorySchema(Schema):
+    turns = fields.List(fields.Nested(TurnSchema), required=True)
 
 
-class TerrainShape(Schema):
+class TerrainSchema(Schema):
     terrain = fields.Dict(required=True)
 
 
-class GamePageShape(GameListShape):
+class GamePageSchema(GameListSchema):
     next = fields.String(
         required=True,
         allow_none=True,

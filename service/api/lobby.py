@@ -4,12 +4,12 @@ from marshmallow import Schema, fields
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.shapes import one_of
-from service.api.game_shapes import AWAITED, GamePageShape, PersonShape, moment
+from domain.schemas import one_of
+from service.api.game_shapes import AWAITED, GamePageSchema, PersonSchema, moment
 from service.api.routes import Routes
 from service.http.context import player as me
 from service.http.context import velodrome, viewer_id
-from service.http.queries import PageQueryShape
+from service.http.queries import PageQuerySchema
 from service.showing.games import awaiting_me
 from service.showing.lobby import shown_page, shown_profile
 
@@ -18,29 +18,29 @@ routes = Routes("lobby", "Finding games and players")
 MOST_TURNS = 200
 
 
-class LobbyQueryShape(PageQueryShape):
+class LobbyQuerySchema(PageQuerySchema):
     status = one_of(["open", "active"], load_default="open")
     game = one_of(GAMES)
 
 
-class ProfileShape(PersonShape):
+class ProfileSchema(PersonSchema):
     created_at = moment(required=True)
 
 
-class CallShape(Schema):
+class CallSchema(Schema):
     game = fields.String(required=True)
     awaits = one_of(AWAITED, required=True)
 
 
-class WaitingShape(Schema):
+class WaitingSchema(Schema):
     count = fields.Integer(required=True, metadata={"description": f"{MOST_TURNS} at most."})
     games = fields.List(fields.String(), required=True)
     calls = fields.List(
-        fields.Nested(CallShape), required=True, metadata={"description": "For other than a move."}
+        fields.Nested(CallSchema), required=True, metadata={"description": "For other than a move."}
     )
 
 
-@routes.on("GET /games", GamePageShape, query=LobbyQueryShape, public=True)
+@routes.on("GET /games", GamePageSchema, query=LobbyQuerySchema, public=True)
 def list_games(query: Json) -> Json:
     """Public games to join or to watch, newest first."""
     reading = velodrome().reading
@@ -49,7 +49,7 @@ def list_games(query: Json) -> Json:
     )
 
 
-@routes.on("GET /me/turns", WaitingShape)
+@routes.on("GET /me/turns", WaitingSchema)
 def list_my_turns() -> Json:
     """The ids of the games that wait on me, the nearest deadline first, then the longest wait."""
     found = awaiting_me(me().id, MOST_TURNS)
@@ -60,13 +60,13 @@ def list_my_turns() -> Json:
     return {"count": len(games), "games": games, "calls": calls}
 
 
-@routes.on("GET /players/<player>", ProfileShape, public=True)
+@routes.on("GET /players/<player>", ProfileSchema, public=True)
 def show_player(player: str) -> Json:
     """A player, as anyone may see them."""
     return shown_profile(player)
 
 
-@routes.on("GET /players/<player>/games", GamePageShape, query=PageQueryShape, public=True)
+@routes.on("GET /players/<player>/games", GamePageSchema, query=PageQuerySchema, public=True)
 def list_player_games(query: Json, player: str) -> Json:
     """A player's finished games, latest first. Only they see their private ones here."""
     shown_profile(player)

@@ -5,12 +5,12 @@ import re
 from marshmallow import Schema, ValidationError, fields
 
 from domain.events import Json
-from domain.shapes import Flag, one_of, text
-from domain.words import say
+from domain.messages import msg
+from domain.schemas import Flag, one_of, text
 from projections.language import LANGUAGES
 from service.accounts import passwords
 from service.api.routes import Routes
-from service.http.context import language, player, public_url, spoken, velodrome
+from service.http.context import language, localized, player, public_url, velodrome
 from service.notices.formats import FORMATS
 from service.notices.occasions import KINDS
 from service.notices.preferences import CHANNELS, time_zones
@@ -22,32 +22,32 @@ _ADDRESS = r"^[A-Za-z0-9_+'-]+(\.[A-Za-z0-9_+'-]+)*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]
 
 def known_zone(name: str) -> None:
     if name not in time_zones():
-        raise ValidationError(spoken(say("Give a time zone’s name, such as Asia/Tokyo.")))
+        raise ValidationError(localized(msg("Give a time zone’s name, such as Asia/Tokyo.")))
 
 
 def _mail_address(address: str) -> None:
     if len(address) > 254 or not re.fullmatch(_ADDRESS, address):
-        raise ValidationError(spoken(say("Give one mail address, such as aiko@example.org.")))
+        raise ValidationError(localized(msg("Give one mail address, such as aiko@example.org.")))
 
 
-KindsShape = Schema.from_dict({kind: Flag() for kind in KINDS}, name="NoticeKindsShape")
+KindsSchema = Schema.from_dict({kind: Flag() for kind in KINDS}, name="NoticeKindsSchema")
 
 
-class NoticeChangesShape(Schema):
+class NoticeChangesSchema(Schema):
     mail = fields.String(allow_none=True, validate=_mail_address)
     by_mail = Flag()
     webhook_url = text(2000, allow_none=True)
     webhook_format = one_of(["json", *FORMATS])
-    kinds = fields.Nested(KindsShape)
+    kinds = fields.Nested(KindsSchema)
     language = one_of(LANGUAGES)
     time_zone = fields.String(allow_none=True, validate=known_zone)
 
 
-class NewNoticeSettingsShape(NoticeChangesShape):
+class NewNoticeSettingsSchema(NoticeChangesSchema):
     password = text(passwords.LONGEST, 0, load_default="")
 
 
-class DeliveryShape(Schema):
+class DeliverySchema(Schema):
     channel = one_of(CHANNELS, required=True)
     kind = fields.String(required=True)
     at = fields.DateTime(required=True)
@@ -58,28 +58,28 @@ class DeliveryShape(Schema):
     retry_at = fields.DateTime(required=True, allow_none=True)
 
 
-class NoticeSettingsShape(NoticeChangesShape):
+class NoticeSettingsSchema(NoticeChangesSchema):
     mail_available = Flag(required=True)
     mail_verified = Flag(required=True)
     webhook_secret = fields.String(required=True, allow_none=True)
-    deliveries = fields.List(fields.Nested(DeliveryShape), required=True)
+    deliveries = fields.List(fields.Nested(DeliverySchema), required=True)
 
 
-class MailTokenShape(Schema):
+class MailTokenSchema(Schema):
     token = text(100, required=True)
 
 
-class ForgottenShape(Schema):
+class ForgottenSchema(Schema):
     name = text(200, required=True)
 
 
-@routes.on("GET /me/notices", NoticeSettingsShape)
+@routes.on("GET /me/notices", NoticeSettingsSchema)
 def show_notices() -> Json:
     """My notice settings, and how the latest delivery on each channel went."""
     return velodrome().notices.show(player().id, language())
 
 
-@routes.on("PATCH /me/notices", NoticeSettingsShape, body=NewNoticeSettingsShape)
+@routes.on("PATCH /me/notices", NoticeSettingsSchema, body=NewNoticeSettingsSchema)
 def change_notices(body: Json) -> Json:
     """Change the fields given. Null removes an address.
 
@@ -107,19 +107,19 @@ def send_verification() -> None:
     velodrome().notices.ask_to_verify(player().id)
 
 
-@routes.on("POST /mail-verifications", None, status=204, body=MailTokenShape, public=True)
+@routes.on("POST /mail-verifications", None, status=204, body=MailTokenSchema, public=True)
 def verify_mail(body: Json) -> None:
     """Confirm a mail address, with the last part of the link sent to it."""
     velodrome().notices.verify(body["token"])
 
 
-@routes.on("POST /unsubscriptions", None, status=204, body=MailTokenShape, public=True)
+@routes.on("POST /unsubscriptions", None, status=204, body=MailTokenSchema, public=True)
 def unsubscribe(body: Json) -> None:
     """Stop notices by mail, with the last part of the link in any of them."""
     velodrome().notices.unsubscribe(body["token"])
 
 
-@routes.on("POST /password-resets", None, status=204, body=ForgottenShape, public=True)
+@routes.on("POST /password-resets", None, status=204, body=ForgottenSchema, public=True)
 def ask_for_reset(body: Json) -> None:
     """Mail a reset link to a player's confirmed address. The answer is alike if there is none."""
     found = velodrome().players.find(body["name"])

@@ -6,25 +6,25 @@ from flask import Response
 from marshmallow import fields
 
 from domain.events import Json, plain
-from domain.record.file import RecordShape
-from domain.shapes import one_of, text, whole
+from domain.record.file import RecordSchema
+from domain.schemas import one_of, text, whole
 from projections.board import board_view
 from projections.names import BOT_LEVELS
-from service.api.game_shapes import GameShape
+from service.api.game_shapes import GameSchema
 from service.api.routes import Routes
 from service.http.asked import asked
 from service.http.context import caller, player, velodrome, viewer_id
-from service.http.queries import LAST_VERSION, InviteShape
+from service.http.queries import LAST_VERSION, InviteSchema
 from service.http.quotas import one_more_today, require_room
 from service.showing.games import shown_game
 
 routes = Routes("records", "A game as one file, and playing on from any point")
 
 LARGEST_RECORD = 8 * 1024 * 1024
-_A_RECORD = {"required": True, "content": {"application/json": {"schema": RecordShape}}}
+_A_RECORD = {"required": True, "content": {"application/json": {"schema": RecordSchema}}}
 
 
-class ForkShape(InviteShape):
+class ForkSchema(InviteSchema):
     version = whole(
         0, LAST_VERSION, load_default=None, metadata={"description": "The latest, by default."}
     )
@@ -33,7 +33,7 @@ class ForkShape(InviteShape):
     )
 
 
-@routes.on("GET /games/<game>/export", RecordShape, query=InviteShape, public=True)
+@routes.on("GET /games/<game>/export", RecordSchema, query=InviteSchema, public=True)
 def export_game(query: Json, game: str) -> Response:
     """The game's record: one file that needs nothing else."""
     record = plain(velodrome().records.export(game, viewer_id(), query["invite"]))
@@ -44,7 +44,7 @@ def export_game(query: Json, game: str) -> Response:
     return Response(file, mimetype="application/json", headers=headers)
 
 
-@routes.on("POST /games/import", GameShape, status=201, idempotent=True, requestBody=_A_RECORD)
+@routes.on("POST /games/import", GameSchema, status=201, idempotent=True, requestBody=_A_RECORD)
 def import_game() -> Json:
     """Judge a record again, and keep it as a read-only game that anyone with its id can watch."""
     file = asked().whole_body(LARGEST_RECORD)
@@ -61,7 +61,7 @@ def delete_import(game: str) -> None:
     velodrome().records.delete(game, player().id)
 
 
-@routes.on("POST /games/<game>/fork", GameShape, status=201, body=ForkShape, idempotent=True)
+@routes.on("POST /games/<game>/fork", GameSchema, status=201, body=ForkSchema, idempotent=True)
 def fork_game(body: Json, game: str) -> Json:
     """Start a hot-seat game from the last whole command at or before a version."""
     me = caller()

@@ -6,14 +6,14 @@ from functools import partial
 from flask import Response, jsonify
 
 from domain.events import Event, Json
+from domain.messages import msg, not_found
 from domain.tournament import drafts, rounds
 from domain.tournament.state import Tournament
-from domain.words import not_found, say
 from projections import tournament as views
-from service.api import tournament_shapes as shapes
+from service.api import tournament_shapes as schemas
 from service.api.routes import Routes
-from service.api.tournament_shapes import RoundShape
-from service.http.context import caller, spoken, velodrome
+from service.api.tournament_shapes import RoundSchema
+from service.http.context import caller, localized, velodrome
 from service.showing.tournaments import visible_rounds
 from service.tournaments.desk import require_admin
 
@@ -24,7 +24,7 @@ _OPTIONAL = {"required": False}
 _DRAWN_ALREADY = {
     200: {
         "description": "It was drawn already.",
-        "content": {"application/json": {"schema": RoundShape}},
+        "content": {"application/json": {"schema": RoundSchema}},
     }
 }
 
@@ -43,9 +43,9 @@ def _change(
 
 @routes.on(
     "POST /tournaments/<tournament>/rounds",
-    RoundShape,
+    RoundSchema,
     status=201,
-    body=shapes.NewRoundShape,
+    body=schemas.NewRoundSchema,
     idempotent=True,
     responses=_DRAWN_ALREADY,
 )
@@ -58,13 +58,13 @@ def draw_round(body: Json, tournament: str) -> Response:
     return response
 
 
-@routes.on("GET /tournaments/<tournament>/rounds", shapes.RoundsShape, public=True)
+@routes.on("GET /tournaments/<tournament>/rounds", schemas.RoundsSchema, public=True)
 def list_rounds(tournament: str) -> Json:
     """Every round. Only admins see a draft."""
     return {"rounds": visible_rounds(tournament)}
 
 
-@routes.on(f"GET {ONE}", RoundShape, public=True)
+@routes.on(f"GET {ONE}", RoundSchema, public=True)
 def show_round(tournament: str, number: int) -> Json:
     """One round."""
     for each in visible_rounds(tournament):
@@ -73,7 +73,7 @@ def show_round(tournament: str, number: int) -> Json:
     raise not_found()
 
 
-@routes.on(f"PUT {ONE}/seats", RoundShape, body=shapes.SeatsShape)
+@routes.on(f"PUT {ONE}/seats", RoundSchema, body=schemas.SeatsSchema)
 def reseat_round(body: Json, tournament: str, number: int) -> Json:
     """Change a draft's tables, seats and byes."""
     rule = partial(rounds.reseat, number=number, tables=body["tables"], byes=body["byes"])
@@ -81,7 +81,11 @@ def reseat_round(body: Json, tournament: str, number: int) -> Json:
 
 
 @routes.on(
-    f"POST {ONE}/publish", RoundShape, body=shapes.SeenShape, idempotent=True, requestBody=_OPTIONAL
+    f"POST {ONE}/publish",
+    RoundSchema,
+    body=schemas.SeenSchema,
+    idempotent=True,
+    requestBody=_OPTIONAL,
 )
 def publish_round(body: Json, tournament: str, number: int) -> Json:
     """Publish a draft. Online, its games start."""
@@ -93,7 +97,7 @@ def publish_round(body: Json, tournament: str, number: int) -> Json:
     return _shown(t, number)
 
 
-@routes.on(f"DELETE {ONE}", None, status=204, body=shapes.ChangeShape, requestBody=_OPTIONAL)
+@routes.on(f"DELETE {ONE}", None, status=204, body=schemas.ChangeSchema, requestBody=_OPTIONAL)
 def discard_round(body: Json, tournament: str, number: int) -> None:
     """Throw a draft away or, with a reason, withdraw a published round that has no result."""
     flow, reason = velodrome().flow, (body["reason"] or "").strip()
@@ -103,7 +107,9 @@ def discard_round(body: Json, tournament: str, number: int) -> None:
     flow.settle_tables(tournament)
 
 
-@routes.on(f"PUT {ONE}/tables/<int:table>/result", shapes.ReportedShape, body=shapes.NewResultShape)
+@routes.on(
+    f"PUT {ONE}/tables/<int:table>/result", schemas.ReportedSchema, body=schemas.NewResultSchema
+)
 def report_result(body: Json, tournament: str, number: int, table: int) -> Json:
     """Report a result, correct one with a reason, or adjudicate a game that is stuck."""
     reason = (body["reason"] or "").strip()
@@ -111,21 +117,21 @@ def report_result(body: Json, tournament: str, number: int, table: int) -> Json:
     t = _change(tournament, "report", rule, body | {"reason": reason})
     later = [each.number for each in t.rounds[number:] if each.published or not drafts.outdated(t)]
     notice = (
-        say(
+        msg(
             "The standings follow this result. These rounds were drawn before it, "
             "and their tables and results stay: {rounds}.",
             rounds=later,
         )
         if later
-        else say("The standings follow this result.")
+        else msg("The standings follow this result.")
     )
-    return _shown(t, number) | {"rounds_that_stay": later, "notice": spoken(notice)}
+    return _shown(t, number) | {"rounds_that_stay": later, "notice": localized(notice)}
 
 
 @routes.on(
     "POST /tournaments/<tournament>/clocks",
-    RoundShape,
-    body=shapes.ClockChangeShape,
+    RoundSchema,
+    body=schemas.ClockChangeSchema,
     idempotent=True,
 )
 def change_clocks(body: Json, tournament: str) -> Json:

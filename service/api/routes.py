@@ -9,7 +9,7 @@ import msgspec
 from flask import Response, request
 from marshmallow import EXCLUDE, Schema
 
-from domain.shapes import load
+from domain.schemas import load
 from service.http.context import player
 from service.http.json_body import json_body
 
@@ -57,9 +57,9 @@ class Routes(flask_smorest.Blueprint):  # type: ignore[misc]
                 described = self.response(status, {"type": "string"}, content_type=answer)(view)
             else:
                 described = self.response(status, answer)(view)
-            for shape, location in ((query, "query"), (body, "json")):
-                if shape:
-                    described = self.arguments(shape, location=location, error_status_code=400)(
+            for schema, location in ((query, "query"), (body, "json")):
+                if schema:
+                    described = self.arguments(schema, location=location, error_status_code=400)(
                         described
                     )
             body_shape = body() if body else None

@@ -6,11 +6,11 @@ from flask import Response, request
 from marshmallow import Schema
 
 from domain.events import Json
-from domain.shapes import text
-from domain.words import say
+from domain.messages import msg
+from domain.schemas import text
 from projections.tournament import entrants
 from service.api.routes import Routes
-from service.api.tournament_shapes import EntrantsShape
+from service.api.tournament_shapes import EntrantsSchema
 from service.aside import aside
 from service.http.asked import asked
 from service.http.context import caller, player, velodrome
@@ -31,7 +31,7 @@ _A_ROSTER = {
 }
 
 
-class RosterQueryShape(Schema):
+class RosterQuerySchema(Schema):
     encoding = text(
         40, 0, load_default=None, metadata={"description": "Where the file leaves it in doubt."}
     )
@@ -39,8 +39,8 @@ class RosterQueryShape(Schema):
 
 @routes.on(
     "POST /tournaments/<tournament>/entrants/import",
-    EntrantsShape,
-    query=RosterQueryShape,
+    EntrantsSchema,
+    query=RosterQuerySchema,
     idempotent=True,
     requestBody=_A_ROSTER,
 )
@@ -84,7 +84,7 @@ def _with_account(person: Json, *, needed: bool) -> Json:
         return person | {"player": None}
     if found := velodrome().players.find(person["name"]):
         return person | {"player": found.id}
-    reason = say(
+    reason = msg(
         "No player is called “{name}”. Online, entrants need accounts.", name=person["name"]
     )
     raise sheets.fault(person["row"], reason)

@@ -6,10 +6,10 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.shapes import Flag, many, one_of, text, whole
+from domain.schemas import Flag, many, one_of, text, whole
 from domain.tournament.entry import MOST_ENTRANTS
 from domain.tournament.scoring import TIEBREAKS
-from service.api.game_shapes import YEAR, ClockTermsShape, PersonShape, by_game, moment
+from service.api.game_shapes import YEAR, ClockTermsSchema, PersonSchema, by_game, moment
 
 MOST_ROUNDS = 50
 
@@ -28,14 +28,14 @@ def _ids(**options: Any) -> fields.List[str]:
     return fields.List(fields.String(), **options)
 
 
-class FormatShape(Schema):
+class FormatSchema(Schema):
     type = one_of(["swiss", "league", "knockout", "keirin"], required=True)
     table_size = whole(2, 12, metadata={"description": "A keirin uses the game's largest."})
     rounds = whole(1, MOST_ROUNDS, allow_none=True)
     advance = whole(1, 11, allow_none=True)
 
 
-class ScoringShape(Schema):
+class ScoringSchema(Schema):
     points = many(
         _Points(),
         12,
@@ -50,32 +50,32 @@ class ScoringShape(Schema):
     tiebreaks = many(one_of(TIEBREAKS), len(TIEBREAKS))
 
 
-class TermsShape(Schema):
+class TermsSchema(Schema):
     name = text(100)
-    format = fields.Nested(FormatShape)
-    scoring = fields.Nested(ScoringShape)
+    format = fields.Nested(FormatSchema)
+    scoring = fields.Nested(ScoringSchema)
     entry = one_of(["open", "invited"])
     cap = whole(2, MOST_ENTRANTS, allow_none=True)
     check_in = Flag(metadata={"description": "Pair only those who have checked in."})
     clubs_apart = Flag()
-    clock = fields.Nested(ClockTermsShape, allow_none=True)
+    clock = fields.Nested(ClockTermsSchema, allow_none=True)
     auto_rounds = Flag(metadata={"description": "Start each round when the one before ends."})
 
 
-class NewTournamentShape(TermsShape):
+class NewTournamentSchema(TermsSchema):
     name = text(100, required=True)
-    format = fields.Nested(FormatShape, required=True)
+    format = fields.Nested(FormatSchema, required=True)
     game = one_of(GAMES, required=True)
     options = by_game("Options", load_default=dict)
     play = one_of(["online", "in_person"], load_default="online")
 
 
-class TournamentShape(NewTournamentShape):
+class TournamentSchema(NewTournamentSchema):
     id = fields.String(required=True)
     status = one_of(["open", "active", "finished", "cancelled"], required=True)
     version = fields.Integer(required=True)
     created_at = moment(required=True)
-    admins = fields.List(fields.Nested(PersonShape), required=True)
+    admins = fields.List(fields.Nested(PersonSchema), required=True)
     apart = fields.List(_ids(), required=True, metadata={"description": "Empty but for admins."})
     entrant_count = fields.Integer(required=True)
     round = fields.Integer(required=True, metadata={"description": "The latest published, or 0."})
@@ -93,18 +93,18 @@ class TournamentShape(NewTournamentShape):
     invite = fields.String(metadata={"description": "For admins, to pass on."})
 
 
-class TournamentPageShape(Schema):
-    tournaments = fields.List(fields.Nested(TournamentShape), required=True)
+class TournamentPageSchema(Schema):
+    tournaments = fields.List(fields.Nested(TournamentSchema), required=True)
     next = fields.String(required=True, allow_none=True)
 
 
-class ReasonShape(Schema):
+class ReasonSchema(Schema):
     reason = text(
         500, 0, load_default=None, metadata={"description": "For the audit trail, which is public."}
     )
 
 
-class SeenShape(Schema):
+class SeenSchema(Schema):
     seen_version = whole(
         1,
         load_default=None,
@@ -115,15 +115,15 @@ class SeenShape(Schema):
     )
 
 
-class ChangeShape(ReasonShape, SeenShape):
+class ChangeSchema(ReasonSchema, SeenSchema):
     pass
 
 
-class TermsChangeShape(TermsShape, ChangeShape):
+class TermsChangeSchema(TermsSchema, ChangeSchema):
     pass
 
 
-class SomebodyShape(ReasonShape):
+class SomebodySchema(ReasonSchema):
     player = text()
     name = text(200, metadata={"description": "Online, and for an admin, a player's name."})
 
@@ -133,20 +133,20 @@ class SomebodyShape(ReasonShape):
             raise ValidationError("Send either player or name.", "name")
 
 
-class SeedingShape(ReasonShape):
+class SeedingSchema(ReasonSchema):
     seed = whole(1, 1_000_000, allow_none=True)
     club = text(200, allow_none=True)
 
 
-class SeedingChangeShape(SeedingShape, SeenShape):
+class SeedingChangeSchema(SeedingSchema, SeenSchema):
     pass
 
 
-class NewEntrantShape(SomebodyShape, SeedingShape):
+class NewEntrantSchema(SomebodySchema, SeedingSchema):
     invite = text(load_default=None, shortest=0)
 
 
-class EntrantShape(Schema):
+class EntrantSchema(Schema):
     id = fields.String(required=True)
     name = fields.String(required=True)
     player = fields.String(required=True, allow_none=True)
@@ -157,35 +157,35 @@ class EntrantShape(Schema):
     club = fields.String(required=True, allow_none=True)
 
 
-class EntrantsShape(Schema):
-    entrants = fields.List(fields.Nested(EntrantShape), required=True)
+class EntrantsSchema(Schema):
+    entrants = fields.List(fields.Nested(EntrantSchema), required=True)
 
 
-class ApartShape(ChangeShape):
+class ApartSchema(ChangeSchema):
     pairs = many(many(text(), 2, 2), 1000, required=True)
 
 
-class NewRoundShape(Schema):
+class NewRoundSchema(Schema):
     number = whole(1, 1000, required=True)
     publish = Flag(load_default=True, metadata={"description": "False keeps it a draft."})
 
 
-class SeatsShape(ChangeShape):
+class SeatsSchema(ChangeSchema):
     tables = many(many(text(), 12), MOST_ENTRANTS, 1, required=True)
     byes = many(text(), MOST_ENTRANTS, load_default=list)
 
 
-class NewResultShape(ChangeShape):
+class NewResultSchema(ChangeSchema):
     places = fields.Dict(text(), whole(1, 12), required=True)
 
 
-class ClockChangeShape(ChangeShape):
+class ClockChangeSchema(ChangeSchema):
     table = whole(1, MOST_ENTRANTS, load_default=None, metadata={"description": "All, by default."})
     extend = whole(0, YEAR, load_default=0, metadata={"description": "Seconds for every seat."})
     paused = Flag(load_default=None)
 
 
-class TableShape(Schema):
+class TableSchema(Schema):
     number = fields.Integer(required=True)
     entrants = _ids(required=True)
     game = fields.String(required=True, allow_none=True)
@@ -196,11 +196,11 @@ class TableShape(Schema):
     called_off = fields.Boolean(required=True, metadata={"description": "By an early end."})
 
 
-class RoundShape(Schema):
+class RoundSchema(Schema):
     number = fields.Integer(required=True)
     stage = fields.String(required=True)
     status = one_of(["draft", "playing", "finished"], required=True)
-    tables = fields.List(fields.Nested(TableShape), required=True)
+    tables = fields.List(fields.Nested(TableSchema), required=True)
     byes = _ids(required=True)
     resting = _ids(required=True, metadata={"description": "Through already, in a repechage."})
     advance = fields.Integer(required=True, metadata={"description": "Go on from each table."})
@@ -215,16 +215,16 @@ class RoundShape(Schema):
     outdated = fields.Boolean(required=True, metadata={"description": "A draft to draw again."})
 
 
-class RoundsShape(Schema):
-    rounds = fields.List(fields.Nested(RoundShape), required=True)
+class RoundsSchema(Schema):
+    rounds = fields.List(fields.Nested(RoundSchema), required=True)
 
 
-class ReportedShape(RoundShape):
+class ReportedSchema(RoundSchema):
     rounds_that_stay = fields.List(fields.Integer(), required=True)
     notice = fields.String(required=True, metadata={"description": "What follows, and what stays."})
 
 
-class StandingShape(Schema):
+class StandingSchema(Schema):
     rank = fields.Integer(required=True)
     entrant = fields.String(required=True)
     name = fields.String(required=True)
@@ -236,23 +236,23 @@ class StandingShape(Schema):
     tiebreaks = fields.Dict(required=True)
 
 
-class StandingsShape(Schema):
-    standings = fields.List(fields.Nested(StandingShape), required=True)
+class StandingsSchema(Schema):
+    standings = fields.List(fields.Nested(StandingSchema), required=True)
     winners = _ids(required=True, metadata={"description": "Once it has finished, if anybody won."})
     tiebreaks = fields.List(
         fields.Dict(), required=True, metadata={"description": "In order, explained."}
     )
 
 
-class AuditLineShape(Schema):
+class AuditLineSchema(Schema):
     version = fields.Integer(required=True)
     at = moment(required=True)
-    by = fields.Nested(PersonShape, required=True, allow_none=True)
+    by = fields.Nested(PersonSchema, required=True, allow_none=True)
     type = fields.String(required=True)
     reason = fields.String(required=True, allow_none=True)
     text = fields.String(required=True)
     data = fields.Dict(required=True)
 
 
-class AuditShape(Schema):
-    audit = fields.List(fields.Nested(AuditLineShape), required=True)
+class AuditSchema(Schema):
+    audit = fields.List(fields.Nested(AuditLineSchema), required=True)

@@ -8,13 +8,13 @@ from domain.events import Json
 from domain.tournament import founding, rounds
 from projections.tournament import ALL, overview, tournaments_of
 from service.accounts import names
-from service.api import tournament_shapes as shapes
+from service.api import tournament_shapes as schemas
 from service.api.event_stream import event_stream
-from service.api.game_shapes import StreamQueryShape
+from service.api.game_shapes import StreamQuerySchema
 from service.api.routes import Routes
-from service.api.tournament_shapes import TournamentShape
+from service.api.tournament_shapes import TournamentSchema
 from service.http.context import caller, player, velodrome
-from service.http.queries import PageQueryShape
+from service.http.queries import PageQuerySchema
 from service.http.quotas import one_more_today
 from service.showing.tournaments import (
     read,
@@ -40,9 +40,9 @@ def _tidied(terms: Json) -> Json:
 
 @routes.on(
     "POST /tournaments",
-    TournamentShape,
+    TournamentSchema,
     status=201,
-    body=shapes.NewTournamentShape,
+    body=schemas.NewTournamentSchema,
     idempotent=True,
 )
 def create_tournament(body: Json) -> Json:
@@ -53,25 +53,25 @@ def create_tournament(body: Json) -> Json:
     return shown_tournament(tournament, overview(t))
 
 
-@routes.on("GET /tournaments", shapes.TournamentPageShape, query=PageQueryShape, public=True)
+@routes.on("GET /tournaments", schemas.TournamentPageSchema, query=PageQuerySchema, public=True)
 def list_tournaments(query: Json) -> Json:
     """Tournaments, newest first."""
     return shown_tournaments(ALL, query["limit"], query["cursor"])
 
 
-@routes.on("GET /me/tournaments", shapes.TournamentPageShape, query=PageQueryShape)
+@routes.on("GET /me/tournaments", schemas.TournamentPageSchema, query=PageQuerySchema)
 def list_my_tournaments(query: Json) -> Json:
     """Those that I run or have entered, newest first."""
     return shown_tournaments(tournaments_of(player().id), query["limit"], query["cursor"])
 
 
-@routes.on("GET /tournaments/<tournament>", TournamentShape, public=True)
+@routes.on("GET /tournaments/<tournament>", TournamentSchema, public=True)
 def show_tournament(tournament: str) -> Json:
     """The tournament's terms and state."""
     return shown_tournament(tournament, *read(tournament, "overview"))
 
 
-@routes.on("PATCH /tournaments/<tournament>", TournamentShape, body=shapes.TermsChangeShape)
+@routes.on("PATCH /tournaments/<tournament>", TournamentSchema, body=schemas.TermsChangeSchema)
 def change_tournament(body: Json, tournament: str) -> Json:
     """Replace the terms given. A new clock is for the rounds to come."""
     reason, seen = body.pop("reason"), body.pop("seen_version")
@@ -82,8 +82,8 @@ def change_tournament(body: Json, tournament: str) -> Json:
 
 @routes.on(
     "POST /tournaments/<tournament>/finish",
-    TournamentShape,
-    body=shapes.ReasonShape,
+    TournamentSchema,
+    body=schemas.ReasonSchema,
     idempotent=True,
 )
 def finish_tournament(body: Json, tournament: str) -> Json:
@@ -98,8 +98,8 @@ def finish_tournament(body: Json, tournament: str) -> Json:
 
 @routes.on(
     "POST /tournaments/<tournament>/admins",
-    TournamentShape,
-    body=shapes.SomebodyShape,
+    TournamentSchema,
+    body=schemas.SomebodySchema,
     idempotent=True,
 )
 def add_admin(body: Json, tournament: str) -> Json:
@@ -110,26 +110,29 @@ def add_admin(body: Json, tournament: str) -> Json:
     )
 
 
-@routes.on("DELETE /tournaments/<tournament>/admins/<admin>", TournamentShape)
+@routes.on("DELETE /tournaments/<tournament>/admins/<admin>", TournamentSchema)
 def remove_admin(tournament: str, admin: str) -> Json:
     """Remove an admin, unless they are the last."""
     return _change(tournament, "remove_admin", partial(founding.remove_admin, player=admin))
 
 
-@routes.on("GET /tournaments/<tournament>/standings", shapes.StandingsShape, public=True)
+@routes.on("GET /tournaments/<tournament>/standings", schemas.StandingsSchema, public=True)
 def show_standings(tournament: str) -> Json:
     """The standings, with each tie-break explained."""
     return shown_standings(tournament)
 
 
-@routes.on("GET /tournaments/<tournament>/audit", shapes.AuditShape, public=True)
+@routes.on("GET /tournaments/<tournament>/audit", schemas.AuditSchema, public=True)
 def show_audit(tournament: str) -> Json:
     """Who changed what, when and why."""
     return {"audit": shown_audit(tournament)}
 
 
 @routes.on(
-    "GET /tournaments/<tournament>/stream", "text/event-stream", query=StreamQueryShape, public=True
+    "GET /tournaments/<tournament>/stream",
+    "text/event-stream",
+    query=StreamQuerySchema,
+    public=True,
 )
 def stream_tournament(query: Json, tournament: str) -> Response:
     """Server-sent events with the `version` and `type` of each change."""

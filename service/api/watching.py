@@ -3,32 +3,32 @@
 from flask import Response
 
 from domain.events import Json
+from domain.messages import invalid, msg
 from domain.table.play import as_if_waiting_for
-from domain.words import invalid, say
 from projections import pictures
 from projections.board import seats_of
 from projections.history import since_last_turn
 from projections.log import entry_json
-from service.api import game_shapes as shapes
+from service.api import game_shapes as schemas
 from service.api.event_stream import event, event_stream, named_event, resumed, server_sent
-from service.api.game_shapes import EventsQueryShape
+from service.api.game_shapes import EventsQuerySchema
 from service.api.routes import Routes
 from service.aside import aside
 from service.http.context import language, velodrome, viewer_id
-from service.http.queries import InviteShape, VersionQueryShape
+from service.http.queries import InviteSchema, VersionQuerySchema
 from service.showing.games import shown_game, told
 from service.stream_names import game_stream
 
 routes = Routes("watching", "Reading a game. A private one needs a seat in it, or its `invite`")
 
 
-@routes.on("GET /games/<game>", shapes.GameShape, query=InviteShape, public=True)
+@routes.on("GET /games/<game>", schemas.GameSchema, query=InviteSchema, public=True)
 def show_game(query: Json, game: str) -> Json:
     """The game as it stands, never older than a command that has been answered."""
     return shown_game(game, velodrome().reading.board(game, viewer_id(), query["invite"]))
 
 
-@routes.on("GET /games/<game>/events", shapes.EventsShape, query=EventsQueryShape, public=True)
+@routes.on("GET /games/<game>/events", schemas.EventsSchema, query=EventsQuerySchema, public=True)
 def list_events(query: Json, game: str) -> Json:
     """The game's events. Versions run 1, 2, 3 without gaps."""
     velodrome().reading.board(game, viewer_id(), query["invite"])
@@ -37,7 +37,7 @@ def list_events(query: Json, game: str) -> Json:
 
 
 @routes.on(
-    "GET /games/<game>/stream", "text/event-stream", query=shapes.StreamQueryShape, public=True
+    "GET /games/<game>/stream", "text/event-stream", query=schemas.StreamQuerySchema, public=True
 )
 def stream_game(query: Json, game: str) -> Response:
     """Server-sent events, from after `Last-Event-ID`, or else from after `after`."""
@@ -52,7 +52,10 @@ def stream_game(query: Json, game: str) -> Response:
 
 
 @routes.on(
-    "GET /games/<game>/history", shapes.HistoryShape, query=shapes.HistoryQueryShape, public=True
+    "GET /games/<game>/history",
+    schemas.HistorySchema,
+    query=schemas.HistoryQuerySchema,
+    public=True,
 )
 def show_history(query: Json, game: str) -> Json:
     """A sentence a turn, in the language of `Accept-Language`."""
@@ -63,8 +66,8 @@ def show_history(query: Json, game: str) -> Json:
 
 @routes.on(
     "GET /games/<game>/positions/<int:version>",
-    shapes.PositionShape,
-    query=InviteShape,
+    schemas.PositionSchema,
+    query=InviteSchema,
     public=True,
 )
 def show_position(query: Json, game: str, version: int) -> Json:
@@ -73,7 +76,7 @@ def show_position(query: Json, game: str, version: int) -> Json:
     return {"version": version, "position": board["position"]}
 
 
-@routes.on("GET /games/<game>/board.svg", "image/svg+xml", query=VersionQueryShape, public=True)
+@routes.on("GET /games/<game>/board.svg", "image/svg+xml", query=VersionQuerySchema, public=True)
 def draw_board(query: Json, game: str) -> Response:
     """The board as a picture."""
     board = velodrome().reading.board_at(game, viewer_id(), query["invite"], query["version"])
@@ -81,14 +84,17 @@ def draw_board(query: Json, game: str) -> Response:
     return Response(drawn, mimetype="image/svg+xml")
 
 
-@routes.on("GET /games/<game>/terrain", shapes.TerrainShape, query=InviteShape, public=True)
+@routes.on("GET /games/<game>/terrain", schemas.TerrainSchema, query=InviteSchema, public=True)
 def show_terrain(query: Json, game: str) -> Json:
     """The track or map on which this game is played."""
     return {"terrain": velodrome().reading.board(game, viewer_id(), query["invite"])["terrain"]}
 
 
 @routes.on(
-    "GET /games/<game>/choices", shapes.ChoicesShape, query=shapes.ChoicesQueryShape, public=True
+    "GET /games/<game>/choices",
+    schemas.ChoicesSchema,
+    query=schemas.ChoicesQuerySchema,
+    public=True,
 )
 def list_choices(query: Json, game: str) -> Json:
     """Legal moves for the seat that is waited for, each with its `command`.
@@ -98,7 +104,7 @@ def list_choices(query: Json, game: str) -> Json:
     table = velodrome().games.load(game, viewer_id(), query["invite"])
     if "seat" in query:
         if query["seat"] >= len(table.seats):
-            raise invalid("seat", say("There is no such seat."))
+            raise invalid("seat", msg("There is no such seat."))
         table = as_if_waiting_for(table, query["seat"])
-    found = aside(lambda: table.game.choices(table.play)) if table.waiting_for else []
+    found = aside(lambda: table.rules.choices(table.play)) if table.waiting_for else []
     return {"version": table.version, "choices": found}

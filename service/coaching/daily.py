@@ -12,13 +12,13 @@ from typing import NamedTuple
 from domain.catalogue import GAMES
 from domain.chance import RandomChance
 from domain.log import Entry
+from domain.messages import Refusal
 from domain.table import commands as c
 from domain.table.events import GameCreated, TakenBack
 from domain.table.fork import fork
 from domain.table.seating import agree_terms
-from domain.table.sitting import Sitting
 from domain.table.state import Table
-from domain.words import Refusal
+from domain.table.unit_of_work import UnitOfWork
 from projections.review import standing_moves
 from service.aside import aside
 from service.caller import Caller
@@ -53,7 +53,7 @@ class Daily(NamedTuple):
         return self.velodrome.games.open(
             self.attempt_of(caller.player),
             replace(solved.terms, host=caller.player),
-            lambda sitting: fork(sitting, entries, dealt, [c.Join(caller.player)]),
+            lambda uow: fork(uow, entries, dealt, [c.Join(caller.player)]),
             caller.receipt,
         )
 
@@ -61,7 +61,7 @@ class Daily(NamedTuple):
         """The turns that a finished game took. A move made before there is a score is set-up."""
         table = self.velodrome.games.tables.load(game_stream(game)).state
         moves = standing_moves(self._entries(game, table))
-        return sum(table.game.scores(move.before.play)[0] is not None for move in moves)
+        return sum(table.rules.scores(move.before.play)[0] is not None for move in moves)
 
     def aids(self, player: str) -> dict[str, int]:
         """How much help the player's attempt had, of each kind."""
@@ -78,7 +78,7 @@ class Daily(NamedTuple):
         now = self.velodrome.now()
         won = aside(lambda: _deal_until_won(terms, now))
         return self.velodrome.games.open(
-            self.solution, terms, lambda sitting: fork(sitting, won, len(won), [_SOLVER])
+            self.solution, terms, lambda uow: fork(uow, won, len(won), [_SOLVER])
         )
 
     def _entries(self, game: str, table: Table) -> list[Entry]:
@@ -94,10 +94,10 @@ def _deal_until_won(terms: GameCreated, now: int) -> list[Entry]:
     solve = GAMES[terms.game].solve
     assert solve
     for _ in range(MOST_DEALS):
-        sitting = Sitting(terms, now, RandomChance(SystemRandom()))
-        sitting.give(_SOLVER)
-        for command in solve(sitting.table.play) or []:
-            sitting.give(command, seat=0)
-        if sitting.table.result and sitting.table.result.winners:
-            return sitting.entries
+        uow = UnitOfWork(terms, now, RandomChance(SystemRandom()))
+        uow.execute(_SOLVER)
+        for command in solve(uow.table.play) or []:
+            uow.execute(command, seat=0)
+        if uow.table.result and uow.table.result.winners:
+            return uow.entries
     raise Refusal("no_deal", "The solver has not won a deal yet. Try again.")

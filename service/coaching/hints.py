@@ -4,10 +4,10 @@ from random import Random
 from typing import NamedTuple
 
 from domain.events import Json
+from domain.messages import Refusal
 from domain.table.commands import Resign
 from domain.table.play import acting_seat, require_active, require_in_play
 from domain.table.state import Table
-from domain.words import Refusal
 from service.aside import aside
 from service.wiring import Velodrome
 
@@ -31,7 +31,7 @@ def hint(velodrome: Velodrome, game: str, player: str) -> Hint:
         raise Refusal("not_your_turn", "It is not your turn.")
     cache, name = velodrome.store.cache, f"hint:{game}:{table.version}"
     if not (command := cache.get(name)):
-        chosen = aside(lambda: table.game.bots["hard"](table.play, Random()))
+        chosen = aside(lambda: table.rules.bots["hard"](table.play, Random()))
         command = (chosen or Resign()).as_json()
         cache.put(name, command, KEEP_SECONDS)
     velodrome.aids.note(table, player, "hints", str(table.version))

@@ -3,7 +3,7 @@
 import time
 
 from domain.events import Json
-from domain.words import Refusal
+from domain.messages import Refusal
 from projections.review import blank_review, reviewing
 from service.lanes import REVIEWS
 from service.stream_names import game_stream

@@ -7,7 +7,7 @@ from threading import Lock
 
 from cachetools import TTLCache
 
-from domain.words import Refusal
+from domain.messages import Refusal
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 MOST_COUNTED = 100_000  # beyond this, whoever was seen longest ago starts afresh

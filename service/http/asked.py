@@ -5,7 +5,7 @@ from collections.abc import Callable
 from flask import Request, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from domain.words import invalid, say
+from domain.messages import invalid, msg
 from service.accounts.players import Player
 
 LARGEST_BODY = 256 * 1024
@@ -36,7 +36,7 @@ class Asked(Request):
         except OSError:  # the connection dropped, or a chunk was malformed
             body = None
         if body is None or len(body) < (length or 0):
-            raise invalid("body", say("Only part of the request arrived. Send it again."))
+            raise invalid("body", msg("Only part of the request arrived. Send it again."))
         if len(body) > largest:
             raise RequestEntityTooLarge
         return body

@@ -9,8 +9,8 @@ from msgspec.json import encode
 from wtforms import ValidationError
 
 from domain.events import Json
-from domain.words import Refusal, invalid, say
-from projections.language import LANGUAGES, speak
+from domain.messages import Refusal, invalid, msg
+from projections.language import LANGUAGES, localize
 from service.accounts.players import Player
 from service.caller import Caller, Receipt
 from service.http.asked import asked
@@ -35,8 +35,8 @@ def language() -> str:
     return request.accept_languages.best_match(LANGUAGES) or "en"
 
 
-def spoken(words: object) -> str:
-    return speak(words, language())
+def localized(words: object) -> str:
+    return localize(words, language())
 
 
 def token() -> str | None:
@@ -84,7 +84,7 @@ def caller() -> Caller:
     if not key:
         return Caller(who)
     if len(key) > 255:
-        raise invalid("Idempotency-Key", say("At most {most} characters.", most=255))
+        raise invalid("Idempotency-Key", msg("At most {most} characters.", most=255))
     # Sorted, so that a retry which orders or spaces its JSON differently is still a repeat.
     body = this.whole_body() if this.parsed is None else encode(this.parsed, order="sorted")
     digest = sha256(this.path.encode() + body).hexdigest()[:10]

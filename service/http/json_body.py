@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from flask.json.provider import JSONProvider
 
-from domain.words import invalid, say
+from domain.messages import invalid, msg
 from service.http.asked import asked
 
 DEEPEST = 20
@@ -32,9 +32,9 @@ def read_json(body: bytes) -> Any:
     try:
         value = msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf"))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise invalid("body", say("This is not JSON: {error}", error=error)) from None
+        raise invalid("body", msg("This is not JSON: {error}", error=error)) from None
     if body.count(b"[") + body.count(b"{") > DEEPEST and too_deep(value):
-        raise invalid("body", say("JSON may be nested {most} deep at most.", most=DEEPEST))
+        raise invalid("body", msg("JSON may be nested {most} deep at most.", most=DEEPEST))
     return value
 
 

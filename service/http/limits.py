@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from flask import Flask, Response, request
 
-from domain.words import Refusal
+from domain.messages import Refusal
 from service.accounts import names
 from service.http.addresses import origin, read_proxies
 from service.http.allowance import HOUR, MINUTE, Allowance

@@ -6,8 +6,8 @@ from http import HTTPStatus
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, InternalServerError
 
-from domain.words import Refusal, not_found
-from service.http.context import spoken
+from domain.messages import Refusal, not_found
+from service.http.context import localized
 from service.storage.connection import STORAGE_ERRORS, is_outage
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ def answer_errors(app: Flask) -> None:
 
 
 def problem(refusal: Refusal) -> Response:
-    status, detail = STATUS.get(refusal.code, 422), spoken(refusal.reason)
+    status, detail = STATUS.get(refusal.code, 422), localized(refusal.reason)
     if request.path.startswith(("/api/", "/healthz")):
         basics = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
         response = jsonify(basics | {"code": refusal.code, "detail": detail} | refusal.facts)

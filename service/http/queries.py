@@ -9,7 +9,7 @@ from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate, vali
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.shapes import load, one_of, text
+from domain.schemas import load, one_of, text
 from service.bookmarks import Bookmark
 
 LAST_VERSION = 2**31
@@ -20,16 +20,16 @@ def number(least: int = 0, most: int = LAST_VERSION, **options: Any) -> fields.I
     return fields.Integer(validate=validate.Range(least, most), **options)
 
 
-def query_as(shape: type[Schema], given: Mapping[str, str] | None = None) -> Any:
+def query_as(schema: type[Schema], given: Mapping[str, str] | None = None) -> Any:
     """A page's query string. Links gather stray arguments, so unknown ones are ignored."""
-    return load(shape(unknown=EXCLUDE), request.args if given is None else given, "")
+    return load(schema(unknown=EXCLUDE), request.args if given is None else given, "")
 
 
-class InviteShape(Schema):
+class InviteSchema(Schema):
     invite = text(load_default=None, shortest=0)
 
 
-class VersionQueryShape(InviteShape):
+class VersionQuerySchema(InviteSchema):
     version = number(load_default=None)
 
 
@@ -40,7 +40,7 @@ class Cursor(fields.String):
         raise ValidationError("Give the `next` of an earlier page.")
 
 
-class PageQueryShape(Schema):
+class PageQuerySchema(Schema):
     limit = number(1, 100, load_default=20)
     cursor = Cursor(load_default=None, metadata={"description": "The last page's `next`."})
 
@@ -48,7 +48,7 @@ class PageQueryShape(Schema):
 MODES = {name: mode.title for game in GAMES.values() for name, mode in game.modes.items()}
 
 
-class ArchiveQueryShape(PageQueryShape):
+class ArchiveQuerySchema(PageQuerySchema):
     player = text(load_default=None, metadata={"description": "A player's id."})
     game = one_of(GAMES, load_default=None)
     mode = one_of(MODES, load_default=None)
@@ -65,6 +65,6 @@ class ArchiveQueryShape(PageQueryShape):
             raise ValidationError("The last day comes before the first.", "to")
 
 
-class LeadersQueryShape(Schema):
+class LeadersQuerySchema(Schema):
     limit = number(1, 100, load_default=50)
     cursor = number(0, 10**9, load_default=0, metadata={"description": "The last page's `next`."})

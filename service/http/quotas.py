@@ -7,7 +7,7 @@ from threading import Lock
 from cachetools import LRUCache
 from flask import current_app
 
-from domain.words import Refusal
+from domain.messages import Refusal
 from projections import listings
 from service.caller import Caller
 from service.http.allowance import DAY, MINUTE, Allowance

@@ -4,7 +4,7 @@ from typing import NoReturn
 
 from flask import Flask
 
-from domain.words import Refusal
+from domain.messages import Refusal
 from service.settings import Settings
 
 

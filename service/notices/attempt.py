@@ -10,7 +10,7 @@ from functools import cache
 from http.client import HTTPException
 from threading import Lock, Thread
 
-from domain.words import Say, say
+from domain.messages import Message, msg
 
 Connect = Callable[[str, int], socket.socket]
 
@@ -32,19 +32,19 @@ class Failure(Exception):
         self.retry_after = retry_after  # in seconds, or as a date
 
     @property
-    def reason(self) -> Say:
+    def reason(self) -> Message:
         return {
-            "bad_url": say("Give a whole http or https address, with no password in it."),
-            "unknown_host": say("The receiver’s host name can’t be found."),
-            "private_address": say("This server sends nothing to private network addresses."),
-            "timed_out": say("The receiver took too long."),
-            "bad_certificate": say("The receiver’s certificate can’t be trusted."),
-            "no_encryption": say(
+            "bad_url": msg("Give a whole http or https address, with no password in it."),
+            "unknown_host": msg("The receiver’s host name can’t be found."),
+            "private_address": msg("This server sends nothing to private network addresses."),
+            "timed_out": msg("The receiver took too long."),
+            "bad_certificate": msg("The receiver’s certificate can’t be trusted."),
+            "no_encryption": msg(
                 "The receiver offers no encrypted connection that this server can use."
             ),
-            "login_failed": say("This server can’t log in to its mail server. Tell the host."),
-            "refused": say("The receiver answered with status {status}.", status=self.status),
-            "unreachable": say("The receiver can’t be reached."),
+            "login_failed": msg("This server can’t log in to its mail server. Tell the host."),
+            "refused": msg("The receiver answered with status {status}.", status=self.status),
+            "unreachable": msg("The receiver can’t be reached."),
         }[self.code]
 
 

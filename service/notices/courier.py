@@ -2,14 +2,14 @@
 
 from werkzeug.urls import iri_to_uri
 
-from domain.timestamps import written
-from domain.words import say
+from domain.messages import msg
+from domain.timestamps import to_rfc3339
 from projections.board import board_view
-from projections.language import speak
+from projections.language import localize
 from projections.names import seat_names
 from service.notices import mail, webhooks
 from service.notices.formats import FORMATS
-from service.notices.messages import ERRANDS, Message, about_game, local_time
+from service.notices.messages import ERRANDS, Notice, about_game, local_time
 from service.notices.occasions import occasions, waited_seats
 from service.storage.outbox import Letter
 from service.wiring import Velodrome
@@ -39,16 +39,16 @@ class Courier:
         channels = self._velodrome.notices.channels(wishes)
         return self._channel in channels and wishes.wanted.get(self.kind, True)
 
-    def _errand(self) -> Message:
+    def _errand(self) -> Notice:
         path = "/settings"
         if self.kind == "verify":
             path = f"/verify-mail/{self._token('verify')}"
         elif self.kind == "reset":
             path = self._velodrome.sign_ins.reset_path(self._player)
-        subject, text = (speak(words, self._wishes.language) for words in ERRANDS[self.kind])
-        return Message(self._id, subject, text, self._origin + path)
+        subject, text = (localize(words, self._wishes.language) for words in ERRANDS[self.kind])
+        return Notice(self._id, subject, text, self._origin + path)
 
-    def _about_game(self) -> Message | None:
+    def _about_game(self) -> Notice | None:
         velodrome, player, language = self._velodrome, self._player, self._wishes.language
         table, timekeeping = velodrome.games.find(self._game), velodrome.timekeeping
         if not table:
@@ -59,25 +59,27 @@ class Courier:
         deadline = due = None
         running = [seat for seat in waited_seats(table, player) if seat in left]
         if running and (clock := table.terms.clock):
-            deadline = table.clocks.deadline(running[0], clock.rests(player, timekeeping.rests_of))
+            deadline = table.clocks.deadline(
+                running[0], clock.pauses(player, timekeeping.pauses_of)
+            )
             due = local_time(deadline, self._wishes.time_zone or "UTC", language)
         people = velodrome.players.names(seat.player for seat in table.seats)
         names = seat_names(board_view(table), people, language)
         subject, text = (
-            speak(words, language, names) for words in about_game(self.kind, table, due)
+            localize(words, language, names) for words in about_game(self.kind, table, due)
         )
         link = f"{self._origin}/games/{self._game}"
-        return Message(self._id, subject, text, link, deadline=deadline)
+        return Notice(self._id, subject, text, link, deadline=deadline)
 
-    def _mail(self, message: Message) -> None:
+    def _mail(self, message: Notice) -> None:
         velodrome, link = self._velodrome, None
         if self.kind not in ("verify", "reset"):
             link = f"{self._origin}/unsubscribe/{self._token('unsubscribe')}"
-            footer = speak(say("Stop these mails: {link}", link=link), self._wishes.language)
+            footer = localize(msg("Stop these mails: {link}", link=link), self._wishes.language)
             message = message._replace(footer=f"\n{footer}\n")
         mail.send(velodrome.settings, self._wishes.mail or "", message, velodrome.now(), link)
 
-    def _post(self, message: Message) -> None:
+    def _post(self, message: Notice) -> None:
         wishes, private = self._wishes, self._velodrome.settings.private_webhooks
         assert wishes.webhook_url
         assert wishes.webhook_secret
@@ -91,7 +93,7 @@ class Courier:
             "game": self._game or None,
             "text": message.text,
             "url": message.link,
-            "deadline": written(message.deadline),
+            "deadline": to_rfc3339(message.deadline),
         }
         now = self._velodrome.now()
         webhooks.post_signed(wishes.webhook_url, data, wishes.webhook_secret, now, private=private)

@@ -6,26 +6,26 @@ from html import escape
 import msgspec
 
 from service.notices.mail import encoded_words
-from service.notices.messages import Message
+from service.notices.messages import Notice
 from service.notices.webhooks import JSON
 
 Request = tuple[bytes, dict[str, str]]
 
 
-def discord(message: Message) -> Request:
+def discord(message: Notice) -> Request:
     text = re.sub(r"[\\*_~`|<>\[\]()#@:-]", r"\\\g<0>", message.text)
     body = {"content": f"{text}\n{message.link}", "allowed_mentions": {"parse": []}}
     return msgspec.json.encode(body), JSON
 
 
-def slack(message: Message) -> Request:
+def slack(message: Notice) -> Request:
     words = {"type": "plain_text", "text": escape(message.text, quote=False), "emoji": False}
     link = {"type": "mrkdwn", "text": f"<{message.link}>"}
     blocks = [{"type": "section", "text": each} for each in (words, link)]
     return msgspec.json.encode({"text": message.subject, "blocks": blocks}), JSON
 
 
-def ntfy(message: Message) -> Request:
+def ntfy(message: Notice) -> Request:
     return message.text.encode(), {
         "Content-Type": "text/plain; charset=utf-8",
         "Title": encoded_words("Title", message.subject, newline=""),  # HTTP has no folding

@@ -12,7 +12,7 @@ from email.utils import formataddr, parseaddr
 from urllib.parse import unquote, urlsplit
 
 from service.notices.attempt import Connect, Failure, attempt, tls
-from service.notices.messages import Message
+from service.notices.messages import Notice
 from service.settings import SMTP_PORTS, Settings
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ class _Session(smtplib.SMTP):
         return tls().wrap_socket(line, server_hostname=host) if self._secure else line
 
 
-def send(settings: Settings, to: str, message: Message, now: int, unsubscribe: str | None) -> None:
+def send(settings: Settings, to: str, message: Notice, now: int, unsubscribe: str | None) -> None:
     url, sender = urlsplit(settings.smtp_url), parseaddr(settings.mail_from)[1]
     domain = sender.rpartition("@")[2]
     mail = _compose(settings.mail_from, to, message, now, unsubscribe)
@@ -66,7 +66,7 @@ def encoded_words(header: str, text: str, newline: str = "\n") -> str:
     return Header(text, header_name=header).encode(maxlinelen=76, linesep=newline)
 
 
-def _compose(sender: str, to: str, message: Message, now: int, unsubscribe: str | None) -> bytes:
+def _compose(sender: str, to: str, message: Notice, now: int, unsubscribe: str | None) -> bytes:
     name, address = parseaddr(sender)
     # No header holds a player's name.
     head = {

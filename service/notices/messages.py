@@ -6,11 +6,11 @@ from zoneinfo import ZoneInfo
 
 from babel.dates import format_datetime
 
+from domain.messages import Message, SeatName, msg, sentences
 from domain.table.state import Table
-from domain.words import Say, Who, say, sentences
 
 
-class Message(NamedTuple):
+class Notice(NamedTuple):
     id: str  # the same on every try
     subject: str  # holds nothing that a user wrote
     text: str
@@ -20,46 +20,46 @@ class Message(NamedTuple):
 
 
 ERRANDS = {
-    "test": (say("A test from Velodrome"), say("Your notices arrive here.")),
+    "test": (msg("A test from Velodrome"), msg("Your notices arrive here.")),
     "verify": (
-        say("Confirm your address for Velodrome"),
-        say("Open this link to confirm your address. If you didn’t ask for it, ignore this mail."),
+        msg("Confirm your address for Velodrome"),
+        msg("Open this link to confirm your address. If you didn’t ask for it, ignore this mail."),
     ),
     "reset": (
-        say("Reset your Velodrome password"),
-        say("Open this link to choose a new password. If you didn’t ask for it, ignore this mail."),
+        msg("Reset your Velodrome password"),
+        msg("Open this link to choose a new password. If you didn’t ask for it, ignore this mail."),
     ),
 }
 
 
 _AFTER_A_TIMEOUT = {
-    "bot": say("A bot plays for you until you take your seat back."),
-    "forfeit": say("You have forfeited."),
+    "bot": msg("A bot plays for you until you take your seat back."),
+    "forfeit": msg("You have forfeited."),
 }
 
 
-def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Say, Say]:
+def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Message, Message]:
     """A subject, and a text that makes sense without it."""
-    game = table.game.title
+    game = table.rules.title
     subject = {
-        "game_started": say("Your game of {game} has started.", game=game),
-        "your_turn": say("It’s your turn in {game}.", game=game),
-        "time_low": say("Your time is running out in {game}.", game=game),
-        "timed_out": say("Your time ran out in {game}.", game=game),
-        "takeback": say("A takeback in {game} needs your answer.", game=game),
-        "rematch": say("A rematch of {game} awaits you.", game=game),
-        "game_over": say("Your game of {game} is over.", game=game),
+        "game_started": msg("Your game of {game} has started.", game=game),
+        "your_turn": msg("It’s your turn in {game}.", game=game),
+        "time_low": msg("Your time is running out in {game}.", game=game),
+        "timed_out": msg("Your time ran out in {game}.", game=game),
+        "takeback": msg("A takeback in {game} needs your answer.", game=game),
+        "rematch": msg("A rematch of {game} awaits you.", game=game),
+        "game_over": msg("Your game of {game} is over.", game=game),
     }[kind]
-    seated = [Who(n) for n, seat in enumerate(table.seats) if not seat.free]
-    more = [say("At the table: {names}.", names=seated)]
+    seated = [SeatName(n) for n, seat in enumerate(table.seats) if not seat.free]
+    more = [msg("At the table: {names}.", names=seated)]
     if kind == "timed_out" and table.terms.clock:
         more.insert(0, _AFTER_A_TIMEOUT[table.terms.clock.on_timeout])
     if table.status == "cancelled":
-        more.append(say("An admin called it off."))
+        more.append(msg("An admin called it off."))
     if table.result and table.result.winners:
-        more.append(say("First place: {names}.", names=[Who(n) for n in table.result.winners]))
+        more.append(msg("First place: {names}.", names=[SeatName(n) for n in table.result.winners]))
     if deadline:
-        more.append(say("Move by {deadline}.", deadline=deadline))
+        more.append(msg("Move by {deadline}.", deadline=deadline))
     return subject, sentences(subject, *more)
 
 

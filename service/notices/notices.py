@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 import msgspec
 
 from domain.events import Json
+from domain.messages import Refusal, invalid
 from domain.spans import DAY
-from domain.timestamps import written
-from domain.words import Refusal, invalid
+from domain.timestamps import to_rfc3339
 from projections import listings
-from projections.language import speak
+from projections.language import localize
 from service.accounts.players import Players
 from service.lanes import NOTICES, VIEWS
 from service.notices.attempt import Failure
@@ -214,7 +214,7 @@ def _shown(channel: str, last: Outcome, language: str, now: int) -> Json:
     return {
         "channel": channel,
         "kind": last.kind,
-        "at": written(last.at),
+        "at": to_rfc3339(last.at),
         "tries": last.tries,
         "state": "retrying"
         if (last.retry_at or 0) + RETRY_GRACE > now
@@ -222,6 +222,6 @@ def _shown(channel: str, last: Outcome, language: str, now: int) -> Json:
         if last.error
         else "sent",
         "error": last.error,
-        "detail": last.error and speak(Failure(last.error, last.status).reason, language),
-        "retry_at": written(last.retry_at),
+        "detail": last.error and localize(Failure(last.error, last.status).reason, language),
+        "retry_at": to_rfc3339(last.retry_at),
     }

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from math import ceil
 
-from domain.timestamps import written
-from domain.words import Refusal, invalid, say
+from domain.messages import Refusal, invalid, msg
+from domain.timestamps import to_rfc3339
 from service.caller import Caller
-from service.storage.chat import Message, Pace
+from service.storage.chat import ChatMessage, Pace
 from service.storage.store import Store
 
 LONGEST_MESSAGE = 500
@@ -27,14 +27,14 @@ class Chat:
     def __init__(self, store: Store, now: Callable[[], int]) -> None:
         self._data, self._chats, self._now = store.data, store.chats, now
 
-    def post(self, game: str, caller: Caller, text: str, *, paced: bool) -> tuple[int, Message]:
+    def post(self, game: str, caller: Caller, text: str, *, paced: bool) -> tuple[int, ChatMessage]:
         text = text.strip()
         if not text or _CONTROLS.search(text):
-            raise invalid("text", say("Write some text, without control characters."))
+            raise invalid("text", msg("Write some text, without control characters."))
         # Noted first, so that a crash leaves no message which `forget` can't find.
         self._data.put(_chats_of(caller.player), {game: ""})
         now, allowance = self._now(), ALLOWANCE if paced else ALLOWANCE._replace(pause=0)
-        message = Message(caller.player, now, text)
+        message = ChatMessage(caller.player, now, text)
         outcome, number, at = self._chats.add(game, message, caller.receipt, allowance)
         if outcome == "reused":
             raise Refusal("idempotency_key_reused", "This key was used for another message.")
@@ -45,9 +45,11 @@ class Chat:
         if outcome == "early":
             refusal = Refusal("rate_limited", "You are writing too fast. Wait a few seconds.")
             raise refusal.with_facts(retry_after=ceil((at - now) / 1000))
-        return number, Message(caller.player, at, text)
+        return number, ChatMessage(caller.player, at, text)
 
-    def latest(self, game: str, limit: int, before: int | None) -> tuple[dict[int, Message], int]:
+    def latest(
+        self, game: str, limit: int, before: int | None
+    ) -> tuple[dict[int, ChatMessage], int]:
         return self._chats.latest(game, limit, before)
 
     def revisions(self, game: str) -> Iterator[int | None]:
@@ -70,7 +72,7 @@ class Chat:
 
     def export(self, player: str) -> object:
         messages = [
-            {"game": game, "id": str(number), "at": written(message.at), "text": message.text}
+            {"game": game, "id": str(number), "at": to_rfc3339(message.at), "text": message.text}
             for game in sorted(self._data.read(_chats_of(player)))
             for number, message in self._chats.written_by(game, player).items()
         ]

@@ -5,18 +5,18 @@ from typing import NamedTuple
 import msgspec
 
 from domain.events import Json
+from domain.messages import Refusal
 from domain.table.commands import read_command
 from domain.table.play import acting_seat, require_active
-from domain.table.sitting import Sitting
 from domain.table.state import Table
-from domain.words import Refusal
+from domain.table.unit_of_work import UnitOfWork
 from service.play.games import Games
 from service.storage.data import Data
 
 
 class Draft(NamedTuple):
     commands: list[Json]
-    outcome: Sitting | Refusal  # on the board as it is now
+    outcome: UnitOfWork | Refusal  # on the board as it is now
 
 
 class Drafts:
@@ -28,7 +28,7 @@ class Drafts:
         acting_seat(table, player)
         require_active(table)
         checked = [
-            read_command(table.game, each, f"commands.{n}") for n, each in enumerate(commands)
+            read_command(table.rules, each, f"commands.{n}") for n, each in enumerate(commands)
         ]
         draft = {"version": table.version, "commands": [command.as_json() for command in checked]}
         self._tidy(player)

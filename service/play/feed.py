@@ -71,12 +71,12 @@ class Feed:
         values: Json = {"chat": {"revision": self._store.chats.revision(game)}}
         sources, changes = {game_stream(game), chat_of(game)}, list[int]()
         if board["clock"] and board["status"] == "active":
-            rests_of = cache(self._timekeeping.rests_of)
-            clock = clock_now(board, now, rests_of)
+            pauses_of = cache(self._timekeeping.pauses_of)
+            clock = clock_now(board, now, pauses_of)
             values["clock"] = {key: clock[key] for key in ("deadlines", "away_until")}
             for player in filter(None, (seat["player"] for seat in board["seats"])):
                 sources.add(holidays_of(player))
-                changes += [at for span in rests_of(player) for at in span if at > now]
+                changes += [at for span in pauses_of(player) for at in span if at > now]
         if viewer and board["result"] and seats_of(board, viewer):
             sources.add(game_stream(find_rematch(self._games, self._seal, game)[0]))
             values["rematch"] = {"state": rematch_state(self._games, self._seal, game, viewer)}

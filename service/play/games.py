@@ -7,19 +7,19 @@ from functools import partial
 from domain.chance import Chance, DiceAhead, NoChance
 from domain.events import Command, Json
 from domain.log import Entry
+from domain.messages import Refusal, invalid, msg, not_found
 from domain.table import commands as c
-from domain.table.clock import RestsOf
+from domain.table.clock import PausesOf
 from domain.table.events import GameCreated
 from domain.table.play import acting_seat, as_if_waiting_for
-from domain.table.sitting import Sitting
 from domain.table.state import Table
-from domain.words import Refusal, invalid, not_found, say
+from domain.table.unit_of_work import UnitOfWork
 from service.caller import Caller, Receipt
 from service.repository import Repository
 from service.seal import Seal
 from service.stream_names import game_stream
 
-Act = Callable[[Sitting], None]
+Act = Callable[[UnitOfWork], None]
 
 
 class Games:
@@ -29,36 +29,36 @@ class Games:
         seal: Seal,
         now: Callable[[], int],
         chance: Chance,
-        rests_of: RestsOf,
+        pauses_of: PausesOf,
     ) -> None:
         self.tables, self._seal, self._now, self._chance = tables, seal, now, chance
-        self._rests_of = rests_of
+        self._pauses_of = pauses_of
 
     def create(self, caller: Caller, terms: GameCreated, bots: Sequence[str]) -> tuple[str, Table]:
-        def seat_everybody(sitting: Sitting) -> None:
+        def seat_everybody(uow: UnitOfWork) -> None:
             if len(bots) >= terms.seats:
-                raise invalid("bots", say("Leave a seat for yourself."))
+                raise invalid("bots", msg("Leave a seat for yourself."))
             for _ in range(terms.seats - len(bots) if terms.hot_seat else 1):
-                sitting.give(c.Join(caller.player), caller.player)
+                uow.execute(c.Join(caller.player), caller.player)
             for level in bots:
-                sitting.give(c.AddBot(level), caller.player)
+                uow.execute(c.AddBot(level), caller.player)
 
         game = caller.new_id()
         return game, self.open(game, terms, seat_everybody, caller.receipt)
 
     def join(self, game: str, caller: Caller, invite: str | None) -> Table:
         return self.sit(
-            game, caller, lambda s: s.give(c.Join(caller.player), caller.player), invite
+            game, caller, lambda s: s.execute(c.Join(caller.player), caller.player), invite
         )
 
     def leave(self, game: str, caller: Caller) -> Table:
-        return self.sit(game, caller, lambda s: s.give(c.Leave(caller.player), caller.player))
+        return self.sit(game, caller, lambda s: s.execute(c.Leave(caller.player), caller.player))
 
     def decline(self, game: str, caller: Caller) -> Table:
-        def act(sitting: Sitting) -> None:
-            if caller.player not in sitting.table.invited:
+        def act(uow: UnitOfWork) -> None:
+            if caller.player not in uow.table.invited:
                 raise Refusal("not_a_player", "No seat is kept for you in this game.")
-            sitting.give(c.Leave(caller.player), caller.player)
+            uow.execute(c.Leave(caller.player), caller.player)
 
         return self.sit(game, caller, act)
 
@@ -72,26 +72,26 @@ class Games:
         act = partial(_play, player=caller.player, request=request)
         return self.sit(game, caller, act, expected_version=request["expected_version"])
 
-    def preview(self, game: str, player: str, request: Json) -> Sitting:
+    def preview(self, game: str, player: str, request: Json) -> UnitOfWork:
         table = self.load(game, player)
         if request.get("ahead"):
             table = as_if_waiting_for(table, acting_seat(table, player, request.get("seat")))
-        sitting = Sitting(table, self._now(), NoChance(), self._rests_of)
+        uow = UnitOfWork(table, self._now(), NoChance(), self._pauses_of)
         with suppress(DiceAhead):
-            _play(sitting, player, request)
-        return sitting
+            _play(uow, player, request)
+        return uow
 
     def withdraw(self, game: str, player: str) -> None:
         """Take a player out of a game, whatever stage it is at."""
 
-        def act(sitting: Sitting) -> None:
-            if player in sitting.table.invited:
-                sitting.give(c.Leave(player), player)
-            for seat in sitting.table.seats_of(player):
-                if sitting.table.status == "open":
-                    sitting.give(c.Leave(player), player)
-                elif sitting.table.status == "active" and not sitting.table.seats[seat].retired:
-                    sitting.give(c.Resign(), player, seat)
+        def act(uow: UnitOfWork) -> None:
+            if player in uow.table.invited:
+                uow.execute(c.Leave(player), player)
+            for seat in uow.table.seats_of(player):
+                if uow.table.status == "open":
+                    uow.execute(c.Leave(player), player)
+                elif uow.table.status == "active" and not uow.table.seats[seat].retired:
+                    uow.execute(c.Resign(), player, seat)
 
         self.sit(game, None, act)
 
@@ -132,9 +132,9 @@ class Games:
         return self.tables.execute(game_stream(game), decide, receipt, expected_version)
 
     def _decide(self, table: Table | GameCreated, act: Act) -> list[Entry]:
-        sitting = Sitting(table, self._now(), self._chance, self._rests_of)
-        act(sitting)
-        return sitting.entries
+        uow = UnitOfWork(table, self._now(), self._chance, self._pauses_of)
+        act(uow)
+        return uow.entries
 
     def invite(self, game: str) -> str:
         return self._seal("invite", game)
@@ -154,26 +154,26 @@ class Games:
         self.admit(game, table.terms.visibility, belongs, invite)
 
     def _as_host(self, game: str, caller: Caller, command: Command) -> Table:
-        def act(sitting: Sitting) -> None:
-            acting_seat(sitting.table, caller.player)
-            if caller.player != sitting.table.terms.host:
+        def act(uow: UnitOfWork) -> None:
+            acting_seat(uow.table, caller.player)
+            if caller.player != uow.table.terms.host:
                 raise Refusal("not_an_admin", "Only the game's creator can do that.")
-            sitting.give(command, caller.player)
+            uow.execute(command, caller.player)
 
         return self.sit(game, caller, act)
 
 
-def _play(sitting: Sitting, player: str, request: Json) -> None:
-    table = sitting.table
+def _play(uow: UnitOfWork, player: str, request: Json) -> None:
+    table = uow.table
     seat = acting_seat(table, player, request.get("seat"))
     if "command" in request:
-        commands = [c.read_command(table.game, request["command"], "command")]
+        commands = [c.read_command(table.rules, request["command"], "command")]
     else:
         listed = enumerate(request["commands"])
-        commands = [c.read_command(table.game, each, f"commands.{n}") for n, each in listed]
+        commands = [c.read_command(table.rules, each, f"commands.{n}") for n, each in listed]
     if request["expected_version"] != table.version:
         stale = Refusal("stale_version", "The game has moved on. Look at the board again.")
         raise stale.with_facts(version=table.version)
     if table.seats[seat].absent and table.status == "active" and c.is_move(commands[0]):
-        sitting.give(c.Reclaim(), player, seat)  # whoever moves is back
-    sitting.give_all(commands, player, seat)
+        uow.execute(c.Reclaim(), player, seat)  # whoever moves is back
+    uow.execute_all(commands, player, seat)

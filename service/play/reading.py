@@ -7,8 +7,8 @@ from cachetools import FIFOCache
 
 from domain.events import Json
 from domain.log import Entry
+from domain.messages import not_found
 from domain.table.state import Table
-from domain.words import not_found
 from projections import listings
 from projections.board import awaits, board_view, is_theirs, on_public_record, seats_of
 from projections.timeline import Timeline

@@ -7,13 +7,13 @@ import msgspec
 
 from domain.events import Json
 from domain.log import Cause, Entry, numbered
+from domain.messages import Refusal, invalid, msg, not_found
 from domain.record.fault import bad_file, uncaused
 from domain.record.file import Record
 from domain.table import commands as c
 from domain.table import events as e
 from domain.table.fork import fork
 from domain.table.state import Table
-from domain.words import Refusal, invalid, not_found, say
 from projections.record import open_record, record_of
 from service.accounts import names
 from service.accounts.players import Players
@@ -81,7 +81,7 @@ class Records:
             raise not_found()
         seats = [str(seat) for seat in range(len(table.seats))]
         if not set(bots) < set(seats):
-            raise invalid("bots", say("Name seats of this game, and leave one for yourself."))
+            raise invalid("bots", msg("Name seats of this game, and leave one for yourself."))
         occupants = [
             c.AddBot(bots[seat]) if seat in bots else c.Join(caller.player) for seat in seats
         ]

@@ -3,13 +3,13 @@
 from itertools import count
 
 from domain.events import Json
+from domain.messages import Refusal
 from domain.table import commands as c
 from domain.table.events import GameCreated
 from domain.table.play import acting_seat
 from domain.table.seating import agree_terms, checked, on_own_terrain
-from domain.table.sitting import Sitting
 from domain.table.state import Table
-from domain.words import Refusal
+from domain.table.unit_of_work import UnitOfWork
 from service.caller import Caller
 from service.play.games import Games
 from service.seal import Seal
@@ -23,12 +23,12 @@ def rematch(games: Games, seal: Seal, game: str, caller: Caller) -> tuple[str, T
     again, _ = find_rematch(games, seal, game)
     terms = _terms(game, old, caller.player)
 
-    def seat_host_and_bots(sitting: Sitting) -> None:
+    def seat_host_and_bots(uow: UnitOfWork) -> None:
         for seat in old.seats:
             if seat.player == caller.player:
-                sitting.give(c.Join(caller.player), caller.player)
+                uow.execute(c.Join(caller.player), caller.player)
             elif seat.bot and not seat.player:
-                sitting.give(c.AddBot(seat.bot), caller.player)
+                uow.execute(c.AddBot(seat.bot), caller.player)
 
     games.open(again, terms, seat_host_and_bots, caller.receipt)
     return again, games.join(again, caller, games.invite(again))
@@ -67,5 +67,5 @@ def _terms(game: str, old: Table, host: str) -> GameCreated:
     # The board may be rigged, so this is a fork too, from before the start.
     board = before.options, before.seats, before.terrain
     return checked(
-        GameCreated(before.game, old.game.revision, *board, forked_from=(game, 1), **same)
+        GameCreated(before.game, old.rules.revision, *board, forked_from=(game, 1), **same)
     )

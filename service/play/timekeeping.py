@@ -4,14 +4,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from domain import rests
+from domain import pauses
 from domain.events import Event, Json
 from domain.log import Cause, numbered
-from domain.rests import Rests
+from domain.pauses import Pauses
 from domain.spans import Span
 from domain.table import timing
 from domain.table.state import Table
-from domain.timestamps import written
+from domain.timestamps import to_rfc3339
 from service.repository import Repository
 from service.storage.connection import STORAGE_ERRORS
 from service.storage.store import Store
@@ -31,16 +31,16 @@ class Timekeeping:
 
     def __init__(self, store: Store, now: Callable[[], int]) -> None:
         self._data, self._signals, self._now = store.data, store.signals, now
-        self._rests = Repository(store.streams, rests.replay, lambda *_: {})
+        self._pauses = Repository(store.streams, pauses.replay, lambda *_: {})
 
-    def rests_of(self, player: str | None) -> list[Span]:
+    def pauses_of(self, player: str | None) -> list[Span]:
         # The pulse is read first: by the time that it has moved on, the outage is in the stream.
         silence = self._silence()
         holidays = self._spans(holidays_of(player)) if player else ()
         return [*silence, *self._spans(OUTAGES), *holidays]
 
     def time_left(self, table: Table, at: int | None = None) -> dict[int, int]:
-        return timing.time_left(table, self._now() if at is None else at, self.rests_of)
+        return timing.time_left(table, self._now() if at is None else at, self.pauses_of)
 
     def last_seen_up(self) -> int:
         [pulse] = self._data.get(PULSE, "at")
@@ -49,7 +49,7 @@ class Timekeeping:
     def beat(self) -> None:
         now = self._now()
         for span in self._silence():
-            self._record(OUTAGES, lambda _: rests.ServerWasDown(*span), "note_outage")  # noqa: B023
+            self._record(OUTAGES, lambda _: pauses.ServerWasDown(*span), "note_outage")  # noqa: B023
         self._data.put(PULSE, {"at": str(now)})
 
     def keep_beating(self) -> None:
@@ -62,7 +62,7 @@ class Timekeeping:
     def book_holiday(self, player: str, wanted: Span) -> None:
         self._record(
             holidays_of(player),
-            lambda taken: rests.book_holiday(taken, wanted),
+            lambda taken: pauses.book_holiday(taken, wanted),
             "book_holiday",
             player,
         )
@@ -71,7 +71,7 @@ class Timekeeping:
         now = self._now()
         self._record(
             holidays_of(player),
-            lambda taken: rests.end_holiday(taken, start, now),
+            lambda taken: pauses.end_holiday(taken, start, now),
             "end_holiday",
             player,
         )
@@ -79,13 +79,13 @@ class Timekeeping:
     def export(self, player: str) -> Json:
         spans, now = sorted(self._spans(holidays_of(player))), self._now()
         return {
-            "days_a_year": rests.HOLIDAY_DAYS_A_YEAR,
-            "days_left": round(rests.days_left(spans, rests.year_of(now)), 2),
+            "days_a_year": pauses.HOLIDAY_DAYS_A_YEAR,
+            "days_left": round(pauses.days_left(spans, pauses.year_of(now)), 2),
             "holidays": [
                 {
                     "id": str(start),
-                    "start": written(start),
-                    "end": written(end),
+                    "start": to_rfc3339(start),
+                    "end": to_rfc3339(end),
                     "begun": start <= now,
                     "over": end <= now,
                 }
@@ -101,16 +101,16 @@ class Timekeeping:
         return [Span(pulse, now)] if now - pulse > LONGEST_SILENCE else []
 
     def _spans(self, stream: str) -> tuple[Span, ...]:
-        found = self._rests.find(stream)
+        found = self._pauses.find(stream)
         return found.state.spans if found else ()
 
     def _record(
-        self, stream: str, decide: Callable[[Rests], Event], command: str, by: str | None = None
+        self, stream: str, decide: Callable[[Pauses], Event], command: str, by: str | None = None
     ) -> None:
         cause = Cause({"type": command}, by)
-        self._rests.write(
+        self._pauses.write(
             stream,
             lambda state: numbered(
-                cause, [decide(state or Rests())], (state or Rests()).version, self._now()
+                cause, [decide(state or Pauses())], (state or Pauses()).version, self._now()
             ),
         )

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from domain.log import Entry
+from domain.messages import not_found
 from domain.table.state import Table, evolve
-from domain.words import not_found
 from projections import timeline
 from projections.timeline import SPACING, Timeline
 from service.aside import aside

@@ -4,15 +4,15 @@ from urllib.parse import urlencode
 
 from domain.catalogue import GAMES
 from domain.events import Json
+from domain.messages import not_found
 from domain.table.state import Table
-from domain.words import not_found
 from projections import pictures
 from projections.board import board_view
 from projections.review import headline, suppose
 from service.coaching import reviews
 from service.coaching.daily import Daily
 from service.coaching.hints import hint
-from service.http.context import language, player, public_url, spoken, velodrome, viewer_id
+from service.http.context import language, localized, player, public_url, velodrome, viewer_id
 from service.showing.games import names_at, shown_game, told
 from service.stream_names import game_stream
 
@@ -44,7 +44,7 @@ def shown_review(game: str, invite: str | None) -> Json:
         }
 
     return {
-        "unit": spoken(rules.appraisal_unit or rules.score_title),
+        "unit": localized(rules.appraisal_unit or rules.score_title),
         "status": "ready",
         "seats": [
             {"seat": seat} | {kind: turn and shown(turn) for kind, turn in marks.items()}
@@ -88,5 +88,5 @@ def shown_daily(daily: Daily) -> Json:
 
 
 def _picture(table: Table, seat: int, command: Json) -> str:
-    position = table.game.view(suppose(table, seat, command).table.play)
+    position = table.rules.view(suppose(table, seat, command).table.play)
     return pictures.draw(table.terms.game, table.terms.terrain, position, language())

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from domain.events import Json
-from domain.table.clock import RestsOf
-from domain.table.sitting import Sitting
+from domain.messages import Refusal
+from domain.table.clock import PausesOf
 from domain.table.state import Table
-from domain.timestamps import written
-from domain.words import Refusal
+from domain.table.unit_of_work import UnitOfWork
+from domain.timestamps import to_rfc3339
 from projections import history
 from projections.board import awaits, board_view, seats_of, waits_on
 from projections.clocks import clock_now
 from projections.names import ERASED, seat_names
-from service.http.context import language, spoken, velodrome, viewer_id
+from service.http.context import language, localized, velodrome, viewer_id
 
 
 def names_at(boards: Iterable[Json]) -> dict[str, str]:
@@ -21,35 +21,35 @@ def names_at(boards: Iterable[Json]) -> dict[str, str]:
 
 
 def person(player: str | None, names: Mapping[str, str]) -> Json | None:
-    return {"id": player, "name": names.get(player) or spoken(ERASED)} if player else None
+    return {"id": player, "name": names.get(player) or localized(ERASED)} if player else None
 
 
 def shown_game(game: str, board: Json) -> Json:
-    return _shown(game, board, names_at([board]), velodrome().timekeeping.rests_of)
+    return _shown(game, board, names_at([board]), velodrome().timekeeping.pauses_of)
 
 
 def shown_after_a_move(game: str, table: Table) -> Json:
     """A burst of moves at one table looks up its players' names once."""
     service = velodrome()
     names = service.players.recent_names.including([s.player for s in table.seats if s.player])
-    return _shown(game, board_view(table), names, service.timekeeping.rests_of)
+    return _shown(game, board_view(table), names, service.timekeeping.pauses_of)
 
 
 def shown_games(boards: Mapping[str, Json]) -> list[Json]:
-    names, rests_of = names_at(boards.values()), cache(velodrome().timekeeping.rests_of)
-    shown = [_shown(game, board, names, rests_of) for game, board in boards.items()]
+    names, pauses_of = names_at(boards.values()), cache(velodrome().timekeeping.pauses_of)
+    shown = [_shown(game, board, names, pauses_of) for game, board in boards.items()]
     return [{key: value for key, value in game.items() if key != "position"} for game in shown]
 
 
-def _shown(game: str, board: Json, names: Mapping[str, str], rests_of: RestsOf) -> Json:
+def _shown(game: str, board: Json, names: Mapping[str, str], pauses_of: PausesOf) -> Json:
     shown = {"id": game, **board, "awaits": awaits(board, viewer_id())}
     shown["your_turn"] = waits_on(board, viewer_id())
     shown["may_delete"] = bool(board["importer"]) and board["importer"] == viewer_id()
     del shown["terrain"], shown["deleted"], shown["importer"]
     shown["seats"] = [seat | {"player": person(seat["player"], names)} for seat in board["seats"]]
-    shown["clock"] = board["clock"] and clock_now(board, velodrome().now(), rests_of)
+    shown["clock"] = board["clock"] and clock_now(board, velodrome().now(), pauses_of)
     for moment in ("created_at", "updated_at", "finished_at"):
-        shown[moment] = written(board[moment])
+        shown[moment] = to_rfc3339(board[moment])
     if board["visibility"] == "private" and seats_of(board, viewer_id()):
         shown["invite"] = velodrome().games.invite(game)
     return shown
@@ -79,17 +79,17 @@ def told(board: Json, lines: Sequence[Json], names: Mapping[str, str] | None = N
     return [
         line
         | {
-            "at": written(line["at"]),
+            "at": to_rfc3339(line["at"]),
             "text": history.in_words(line, board, called, replaced, tongue),
         }
         for line in lines
     ]
 
 
-def outcome_of(sitting: Sitting) -> list[str]:
+def outcome_of(uow: UnitOfWork) -> list[str]:
     """What a preview would do, in sentences."""
-    lines = history.extend([], sitting.table.game, sitting.entries)
-    return [line["text"] for line in told(board_view(sitting.table), lines)]
+    lines = history.extend([], uow.table.rules, uow.entries)
+    return [line["text"] for line in told(board_view(uow.table), lines)]
 
 
 def shown_draft(game: str, player: str) -> Json | None:
@@ -97,7 +97,11 @@ def shown_draft(game: str, player: str) -> Json | None:
     if not draft:
         return None
     if isinstance(draft.outcome, Refusal):
-        verdict = {"legal": False, "code": draft.outcome.code, "text": spoken(draft.outcome.reason)}
+        verdict = {
+            "legal": False,
+            "code": draft.outcome.code,
+            "text": localized(draft.outcome.reason),
+        }
     else:
         verdict = {"legal": True, "code": None, "text": " ".join(outcome_of(draft.outcome))}
     return {"commands": draft.commands} | verdict

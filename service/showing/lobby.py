@@ -3,9 +3,9 @@
 from datetime import UTC, date, datetime, time
 
 from domain.events import Json
+from domain.messages import not_found
 from domain.spans import DAY
-from domain.timestamps import stored
-from domain.words import not_found
+from domain.timestamps import to_millis
 from service.http.context import velodrome
 from service.play.reading import Page, Search
 from service.showing.games import shown_games
@@ -35,4 +35,4 @@ def shown_archive(query: Json) -> Json:
 
 
 def _midnight(day: date) -> int:
-    return stored(datetime.combine(day, time(), UTC))
+    return to_millis(datetime.combine(day, time(), UTC))

@@ -2,8 +2,8 @@
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.timestamps import written
-from domain.words import not_found
+from domain.messages import not_found
+from domain.timestamps import to_rfc3339
 from projections.ratings import UNIT, Line, Skill
 from service.http.context import velodrome, viewer_id
 from service.showing.games import person
@@ -34,10 +34,10 @@ def shown_ratings(player: str, skip: int, limit: int) -> list[Json]:
 
 
 def _ranked(game: str, players: list[str]) -> dict[str, Json]:
-    standings = velodrome().ratings.ledgers[game].standings(players)
+    entries_of = velodrome().ratings.ledgers[game].entries_of(players)
     return {
         player: {"rank": each.rank + 1, **_skill(skill), "games": each.games}
-        for player, each in standings.items()
+        for player, each in entries_of.items()
         if each.rank is not None and each.line and (skill := each.line.skill_of(player))
     }
 
@@ -47,7 +47,7 @@ def _history(player: str, lines: list[Line]) -> list[Json]:
     return [
         {
             "game_id": line.id if reader in result.players or not result.private else None,
-            "finished_at": written(result.finished_at),
+            "finished_at": to_rfc3339(result.finished_at),
             "place": result.places[result.players.index(player)],
             "seats": len(result.players),
             **_skill(skill),

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from domain.events import Json
-from domain.timestamps import written
+from domain.messages import not_found
+from domain.timestamps import to_rfc3339
 from domain.tournament.elimination import TIE_RULE
 from domain.tournament.scoring import TIEBREAKS
-from domain.words import not_found
 from projections import audit
 from projections.names import ERASED
 from service.bookmarks import Bookmark, cut_page
-from service.http.context import spoken, velodrome, viewer_id
+from service.http.context import localized, velodrome, viewer_id
 from service.showing.games import person
 from service.stream_names import tournament_stream
 
@@ -26,10 +26,10 @@ def read(tournament: str, *documents: str) -> list[Any]:
 
 def shown_tournament(tournament: str, overview: Json) -> Json:
     names = velodrome().players.names(overview["admins"])
-    shown = {"id": tournament, **overview, "created_at": written(overview["created_at"])}
+    shown = {"id": tournament, **overview, "created_at": to_rfc3339(overview["created_at"])}
     shown["admins"] = [person(admin, names) for admin in overview["admins"]]
     shown["tie_rule"] = (
-        spoken(TIE_RULE) if overview["format"]["type"] in ("knockout", "keirin") else None
+        localized(TIE_RULE) if overview["format"]["type"] in ("knockout", "keirin") else None
     )
     if viewer_id() in overview["admins"]:
         shown["invite"] = velodrome().desk.invite(tournament)
@@ -52,7 +52,7 @@ def shown_tournaments(listing: str, limit: int, after: Bookmark | None) -> Json:
 
 def entrant_names(tournament: str, entrants: Sequence[Json]) -> dict[str, str]:
     found = velodrome().desk.names(tournament, entrants)
-    return {entrant: name or spoken(ERASED) for entrant, name in found.items()}
+    return {entrant: name or localized(ERASED) for entrant, name in found.items()}
 
 
 def shown_entrants(tournament: str, entrants: Sequence[Json]) -> list[Json]:
@@ -91,8 +91,8 @@ def shown_standings(tournament: str) -> Json:
         "tiebreaks": [
             {
                 "name": name,
-                "title": spoken(TIEBREAKS[name].title),
-                "explanation": spoken(TIEBREAKS[name].explanation),
+                "title": localized(TIEBREAKS[name].title),
+                "explanation": localized(TIEBREAKS[name].explanation),
             }
             for name in overview["scoring"]["tiebreaks"]
         ],
@@ -105,15 +105,15 @@ def shown_audit(tournament: str) -> list[Json]:
         lines = [audit.for_the_public(line) for line in lines]
     ids = {each for line in lines for each in (line["by"], line["data"].get("player")) if each}
     known = velodrome().players.names(ids)
-    players = {player: known.get(player) or spoken(ERASED) for player in ids}
+    players = {player: known.get(player) or localized(ERASED) for player in ids}
     subjects = list(audit.subjects(lines))
     called = entrant_names(tournament, [each for each in subjects if each])
     return [
         line
         | {
-            "at": written(line["at"]),
+            "at": to_rfc3339(line["at"]),
             "by": person(line["by"], players),
-            "text": spoken(audit.tell(line, called[about["id"]] if about else None, players)),
+            "text": localized(audit.tell(line, called[about["id"]] if about else None, players)),
         }
         for line, about in zip(lines, subjects, strict=True)
     ]

@@ -1,8 +1,8 @@
 """A tournament's webhook, which only its admins see."""
 
 from domain.events import Json
-from domain.timestamps import written
-from service.http.context import player, spoken, velodrome
+from domain.timestamps import to_rfc3339
+from service.http.context import localized, player, velodrome
 from service.notices.attempt import Failure
 from service.tournaments.announcements import Announcer, Miss
 from service.tournaments.desk import require_admin
@@ -13,8 +13,8 @@ def shown_webhook(tournament: str) -> Json:
     return {
         "url": hook and hook.url,
         "secret": hook and hook.secret,
-        "delivered_at": hook and written(hook.delivered_at),
-        "retry_at": hook and written(hook.retry_at),
+        "delivered_at": hook and to_rfc3339(hook.delivered_at),
+        "retry_at": hook and to_rfc3339(hook.retry_at),
         "last_failure": hook and hook.last_failure and _shown_failure(hook.last_failure),
     }
 
@@ -27,9 +27,9 @@ def announcer_for_an_admin(tournament: str) -> Announcer:
 def _shown_failure(miss: Miss) -> Json:
     return {
         "kind": miss.kind,
-        "at": written(miss.at),
+        "at": to_rfc3339(miss.at),
         "error": miss.error,
-        "detail": spoken(Failure(miss.error, miss.status).reason),
+        "detail": localized(Failure(miss.error, miss.status).reason),
         "tries": miss.tries,
         "given_up": miss.given_up,
     }

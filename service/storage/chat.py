@@ -45,7 +45,7 @@ return dropped
 """
 
 
-class Message(msgspec.Struct, frozen=True):
+class ChatMessage(msgspec.Struct, frozen=True):
     player: str
     at: int
     text: str
@@ -68,7 +68,7 @@ class Chats:
         self._redis, self._data, self._signals = client, data, signals
 
     def add(
-        self, game: str, message: Message, receipt: tuple[str, str] | None, allowance: Pace
+        self, game: str, message: ChatMessage, receipt: tuple[str, str] | None, allowance: Pace
     ) -> tuple[str, int, int]:
         """("stored", id, time), ("early", 0, when it is allowed), "full" or "reused"."""
         about = message.player, msgspec.json.encode(message), *(receipt or ("", "")), message.at
@@ -77,7 +77,9 @@ class Chats:
         )
         return outcome.decode(), number, at
 
-    def latest(self, game: str, limit: int, before: int | None) -> tuple[dict[int, Message], int]:
+    def latest(
+        self, game: str, limit: int, before: int | None
+    ) -> tuple[dict[int, ChatMessage], int]:
         """What is left of the last `limit` messages, and the id at which they begin."""
         end = self._counter(game, "last") + 1
         end = min(end, before or end)
@@ -85,7 +87,7 @@ class Chats:
         found = self._data.get(chat_of(game), *(f"message:{n}" for n in ids)) if ids else []
         return {n: _read(each) for n, each in zip(ids, found, strict=True) if each}, ids.start
 
-    def written_by(self, game: str, player: str) -> dict[int, Message]:
+    def written_by(self, game: str, player: str) -> dict[int, ChatMessage]:
         messages = {
             int(field.removeprefix("message:")): _read(value)
             for field, value in self._data.read(chat_of(game)).items()
@@ -116,5 +118,5 @@ class Chats:
         return bool(self._redis.eval(_DROP, 1, keys.data(name), keys.CHANNEL, name, *fields))
 
 
-def _read(stored: str) -> Message:
-    return msgspec.json.decode(stored, type=Message)
+def _read(stored: str) -> ChatMessage:
+    return msgspec.json.decode(stored, type=ChatMessage)

@@ -84,7 +84,7 @@ class Stretch(NamedTuple):
     rows: list[bytes]
 
 
-class Standing(NamedTuple):
+class PlayerEntry(NamedTuple):
     line: Line | None  # the player's last before the position that was asked about
     latest: bytes  # the position of their last of all
     games: int
@@ -128,11 +128,11 @@ class Ledger:
     def lines(self, positions: Sequence[bytes]) -> list[Line | None]:
         return [unpacked(row) for row in self._redis.eval(_ROWS, 1, self._rows, *positions)]
 
-    def standings(self, players: Sequence[str], before: bytes = END) -> dict[str, Standing]:
+    def entries_of(self, players: Sequence[str], before: bytes = END) -> dict[str, PlayerEntry]:
         touched = self._rows, self._board, *map(self._history, players)
         found = self._redis.eval(_STANDINGS, len(touched), *touched, before, *players)
         return {
-            player: Standing(unpacked(row), latest, games, floor and int(float(floor)), rank)
+            player: PlayerEntry(unpacked(row), latest, games, floor and int(float(floor)), rank)
             for player, (row, latest, games, floor, rank) in zip(players, found, strict=True)
         }
 

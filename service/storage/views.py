@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from projections.views import SHAPE, Views
+from projections.views import VIEW_FORMAT, Views
 from service.storage import keys
 from service.storage.batching import Batcher
 from service.storage.connection import Client, RedisCommand
@@ -57,7 +57,7 @@ class ViewStore:
         answers = self._batcher.many(asked)
         return [
             _unpack(packed)
-            if all(packed) and (version, shape) == (b"%d" % length, b"%d" % SHAPE)
+            if all(packed) and (version, shape) == (b"%d" % length, b"%d" % VIEW_FORMAT)
             else None
             for length, (version, shape, *packed) in zip(answers[::2], answers[1::2], strict=True)
         ]
@@ -106,7 +106,7 @@ class ViewStore:
         stored, *ranks = pipe.execute()
         same = {
             "version": stored.get(b"version") == b"%d" % views.version,
-            "shape": stored.get(b"shape") == b"%d" % SHAPE,
+            "shape": stored.get(b"shape") == b"%d" % VIEW_FORMAT,
             "lists": stored.get(b"listings") == _encode(views.listings)
             and ranks == list(views.listings.values()),
         } | {
@@ -130,7 +130,7 @@ def _writing(stream: str, views: Views) -> RedisCommand:
     values: list[str | bytes | int] = [stream, prefix, views.version, _encode(views.listings)]
     for name, document in views.documents.items():
         values += name, zlib.compress(_encode(document))
-    return "EVAL", _WRITE, 2, keys.view(stream), keys.log(stream), *values, "shape", SHAPE
+    return "EVAL", _WRITE, 2, keys.view(stream), keys.log(stream), *values, "shape", VIEW_FORMAT
 
 
 def _unpack(packed: Sequence[bytes]) -> list[Any] | None:

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from domain.events import Json, plain
 from domain.log import Entry
-from domain.timestamps import written
+from domain.messages import invalid
+from domain.timestamps import to_rfc3339
 from domain.tournament import events as e
 from domain.tournament.standings import standings
 from domain.tournament.state import Tournament, replay
-from domain.words import invalid
 from projections.tournament import entrants
 from service.lanes import ANNOUNCEMENTS
 from service.notices.attempt import Failure
@@ -115,7 +115,7 @@ class Announcer:
         return {
             "id": self._velodrome.seal("announcement", self._tournament, str(entry.version)),
             "kind": entry.event.stored_name,
-            "at": written(entry.at),
+            "at": to_rfc3339(entry.at),
             "version": entry.version,
             "tournament": {"id": self._tournament, "name": t.terms.name},
             **self._details(t, entry),

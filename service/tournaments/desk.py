@@ -8,11 +8,11 @@ from random import Random
 
 from domain.events import Event, Json
 from domain.log import Cause, Entry, numbered
+from domain.messages import Refusal, invalid, msg
 from domain.tournament import entry, founding, rounds
 from domain.tournament.entry import Newcomer
 from domain.tournament.events import TournamentCreated
 from domain.tournament.state import Tournament
-from domain.words import Refusal, invalid, say
 from projections.tournament import tournaments_of
 from service.accounts import names
 from service.accounts.players import Players
@@ -185,7 +185,7 @@ class Desk:
             return str(person["player"])
         if found := self._players.find(person.get("name", "")):
             return found.id
-        raise invalid("name", say("There is no such player."))
+        raise invalid("name", msg("There is no such player."))
 
     def with_account(self, tournament: str, person: Json) -> Json:
         """Online, a name is that of a player."""
@@ -212,7 +212,7 @@ class Desk:
 
     def _require_player(self, player: str) -> None:
         if not self._players.profile(player):
-            raise invalid("player", say("There is no such player."))
+            raise invalid("player", msg("There is no such player."))
 
     def _newcomers(self, caller: Caller, people: Sequence[Json]) -> list[Newcomer]:
         request = caller.receipt.key if caller.receipt else secrets.token_hex(8)

@@ -9,7 +9,7 @@ import re
 
 import regex
 
-from domain.words import Refusal, say
+from domain.messages import Refusal, msg
 from service.tournaments.sheets import fault
 
 _MARKS = {
@@ -95,7 +95,7 @@ def _legacy(file: bytes) -> str:
     first = doubts[best[0]][0] if fewest else cells[0]
     raise fault(
         _row_after(file[: first.start()].decode("latin-1")),
-        say("The encoding can’t be told. Save the file as CSV UTF-8, or name its encoding."),
+        msg("The encoding can’t be told. Save the file as CSV UTF-8, or name its encoding."),
     )
 
 
@@ -117,7 +117,7 @@ def _read(file: bytes, encoding: str) -> str:
     except UnicodeDecodeError as error:
         raise fault(
             _row_after(file[: error.start].decode(encoding, "ignore")),
-            say("This is not {encoding} text. Save the file as CSV UTF-8.", encoding=encoding),
+            msg("This is not {encoding} text. Save the file as CSV UTF-8.", encoding=encoding),
         ) from None
 
 

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from domain.messages import Refusal
 from domain.table import commands as c
 from domain.table.events import Fixture
 from domain.table.seating import agree_terms
-from domain.table.sitting import Sitting
 from domain.table.state import Table
+from domain.table.unit_of_work import UnitOfWork
 from domain.tournament import rounds
 from domain.tournament.state import Heat, Tournament
-from domain.words import Refusal
 from service.play.games import Games
 from service.tournaments.desk import Desk
 
@@ -57,11 +57,11 @@ class Flow:
             )
             self._games.open(game, terms, partial(_seat, players))
 
-        def pass_rulings(sitting: Sitting) -> None:
+        def pass_rulings(uow: UnitOfWork) -> None:
             latest = self._desk.load(fixture.id)
             now = latest.heat_of(game, fixture.round, fixture.table)
-            while ruling := next(_rulings(latest, now, sitting.table), None):
-                sitting.give(ruling)
+            while ruling := next(_rulings(latest, now, uow.table), None):
+                uow.execute(ruling)
 
         table = self._games.sit(game, None, pass_rulings)
         if (result := table.result) and heat and not heat.places:
@@ -76,9 +76,9 @@ class Flow:
         return table
 
 
-def _seat(players: list[str], sitting: Sitting) -> None:
+def _seat(players: list[str], uow: UnitOfWork) -> None:
     for player in players:
-        sitting.give(c.Join(player))
+        uow.execute(c.Join(player))
 
 
 def _rulings(t: Tournament, heat: Heat | None, table: Table) -> Iterator[c.Ruling]:

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from domain.events import Json
+from domain.messages import Refusal, msg
 from domain.tournament.entry import MOST_ENTRANTS
-from domain.words import Refusal, say
 from service.accounts import names
 from service.tournaments import sheets
 from service.tournaments.desk import LONGEST_NAME
@@ -65,9 +65,9 @@ def read_roster(file: bytes, encoding: str | None = None) -> list[Json]:
         header = _with_likeliest_delimiter(text, header, delimiters)
     people = [_person(row, cells, columns) for row, cells in _records(text, header)]
     if not people:
-        raise fault(header.row, say("Nobody is listed below this header."))
+        raise fault(header.row, msg("Nobody is listed below this header."))
     if names.plain(last := people[-1]["name"]) in _FOOTERS and not people[-1]["player"]:
-        reason = say("“{name}” looks like a footer. Delete the row.", name=last)
+        reason = msg("“{name}” looks like a footer. Delete the row.", name=last)
         raise fault(people[-1]["row"], reason)
     _require_distinct(people)
     return people
@@ -113,7 +113,7 @@ def _columns(header: _Header) -> dict[str, int]:
         found["name"] = sorted(found["name"] + halves)
     for field, columns in found.items():
         if len(columns) > 1:
-            reason = say(
+            reason = msg(
                 "Columns {one} and {other} could both be “{field}”. Keep one.",
                 one=columns[0] + 1,
                 other=columns[1] + 1,
@@ -145,7 +145,7 @@ def _records(text: str, header: _Header) -> Iterator[tuple[int, list[str]]]:
     padded = width == 1 or (len(filled) > 1 and len({len(cells) for _, cells in filled}) == 1)
     for row, cells in filled:
         if any(cells[width:]) or (len(cells) > width and not padded):
-            reason = say(
+            reason = msg(
                 "There are more cells than headings. "
                 "Put quotation marks around a name that holds a comma, a semicolon or a tab."
             )
@@ -160,7 +160,7 @@ def _person(row: int, cells: list[str], columns: dict[str, int]) -> Json:
         for field in ("name", "seed", "club", "player")
     )
     if not name:
-        raise fault(row, say("The name is missing."))
+        raise fault(row, msg("The name is missing."))
     return {
         "row": row,
         "name": _tidy(row, name, "name"),
@@ -181,7 +181,7 @@ def _seed(row: int, cell: str) -> int:
     number = _SEED.fullmatch(unicodedata.normalize("NFKC", cell))
     if number and 1 <= int(number[1]) <= LAST_SEED:
         return int(number[1])
-    reason = say(
+    reason = msg(
         "The seed “{seed}” is not a whole number from 1 to {most}.", seed=cell[:40], most=LAST_SEED
     )
     raise fault(row, reason)

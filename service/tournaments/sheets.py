@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from domain.events import Json
-from domain.words import Refusal, Say, say
+from domain.messages import Message, Refusal, msg
 
 # After a semicolon too: that is where Excel starts a new cell in much of Europe.
 _FORMULA = r"""(?=['"\s]*[-=+@－＝＋＠])"""
@@ -15,7 +15,7 @@ _UNGUARDED = re.compile(f"(^|;){_FORMULA}")
 _GUARDED = re.compile(f"(^|;)'{_FORMULA}")
 
 
-def fault(row: int, reason: Say) -> Refusal:
+def fault(row: int, reason: Message) -> Refusal:
     refusal = Refusal("invalid_request", "Row {row}: {reason}", row=row, reason=reason)
     return refusal.with_facts(row=row)
 
@@ -45,7 +45,7 @@ def rows(text: str, delimiter: str, strict_after: int) -> Iterator[tuple[int, li
         try:
             cells = next(strict if number > strict_after else loose, None)
         except csv.Error:
-            reason = say("A cell is too long, or its quotation marks don’t enclose all of it.")
+            reason = msg("A cell is too long, or its quotation marks don’t enclose all of it.")
             raise fault(number, reason) from None
         if cells is None:
             return

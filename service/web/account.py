@@ -3,8 +3,8 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from domain.words import Refusal
-from service.http.context import spoken, velodrome, viewer
+from domain.messages import Refusal
+from service.http.context import localized, velodrome, viewer
 from service.web.home import local_path
 
 pages = Blueprint("account_pages", __name__)
@@ -37,7 +37,7 @@ def reset(key: str) -> str | tuple[str, int]:
     try:
         owner = velodrome().sign_ins.resetting(key)
     except Refusal as refusal:
-        return render_template("account/spent.html", reason=spoken(refusal.reason)), 410
+        return render_template("account/spent.html", reason=localized(refusal.reason)), 410
     me = viewer()
     guest = me and me.id != owner.id and not velodrome().sign_ins.has_password(me.id)
     return render_template("account/reset.html", owner=owner, key=key, guest=guest)

@@ -53,7 +53,7 @@ def table_context(game_id: str) -> Json:
     if planning and seat is None:
         seat = mine[0]
         table = as_if_waiting_for(velodrome().games.load(game_id, me), seat)
-        game["position"] = table.game.view(table.play)
+        game["position"] = table.rules.view(table.play)
     news = _missed(history, seats)[-RECAP_LINES:] if playing else []
     earlier = (line["version"] for line in history if news and line["version"] < news[0]["version"])
     link = public_url() + url_for("game.page", game=game_id, invite=game.get("invite"))

@@ -5,9 +5,9 @@ from urllib.parse import urlencode
 from flask import Blueprint, render_template, request
 
 from domain.catalogue import GAMES
-from domain.shapes import one_of
+from domain.schemas import one_of
 from service.http.context import velodrome, viewer_id
-from service.http.queries import Cursor, PageQueryShape, query_as
+from service.http.queries import Cursor, PageQuerySchema, query_as
 from service.play.chat import LONGEST_MESSAGE
 from service.showing.lobby import shown_page, shown_profile
 
@@ -15,7 +15,7 @@ pages = Blueprint("lobby_pages", __name__)
 pages.add_app_template_global(lambda: LONGEST_MESSAGE, "longest_message")
 
 
-class BothListsShape(PageQueryShape):
+class BothListsSchema(PageQuerySchema):
     game = one_of(GAMES, load_default=None)
     open = Cursor(load_default=None)
     active = Cursor(load_default=None)
@@ -23,7 +23,7 @@ class BothListsShape(PageQueryShape):
 
 @pages.get("/lobby")
 def lobby() -> str:
-    query = query_as(BothListsShape)
+    query = query_as(BothListsSchema)
     lists = {
         status: shown_page(
             velodrome().reading.lobby(status, query["game"], query["limit"], query[status])
@@ -35,7 +35,7 @@ def lobby() -> str:
 
 @pages.get("/players/<player>")
 def profile(player: str) -> str:
-    query, me = query_as(PageQueryShape), viewer_id()
+    query, me = query_as(PageQuerySchema), viewer_id()
     return render_template(
         "lobby/profile.html",
         profile=shown_profile(player),

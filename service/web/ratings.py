@@ -5,10 +5,10 @@ from markupsafe import Markup
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.shapes import one_of
+from domain.schemas import one_of
 from projections.pictures.svg import path, picture, tag
 from projections.ratings import FIRST_RATING
-from service.http.queries import LeadersQueryShape, query_as
+from service.http.queries import LeadersQuerySchema, query_as
 from service.showing.ratings import shown_leaderboard, shown_ratings
 
 pages = Blueprint("ratings_pages", __name__)
@@ -17,13 +17,13 @@ CHARTED = 100  # results
 WIDTH, HEIGHT, LEFT, MARGIN = 320, 100, 40, 10
 
 
-class BoardQueryShape(LeadersQueryShape):
+class BoardQuerySchema(LeadersQuerySchema):
     game = one_of(GAMES, load_default=next(iter(GAMES)))
 
 
 @pages.get("/ratings")
 def leaderboard() -> str:
-    query = query_as(BoardQueryShape)
+    query = query_as(BoardQuerySchema)
     board = shown_leaderboard(query["game"], query["cursor"], query["limit"])
     return render_template("ratings/leaderboard.html", board=board)
 

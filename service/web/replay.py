@@ -9,7 +9,7 @@ from werkzeug import Response
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.shapes import text
+from domain.schemas import text
 from projections import pictures
 from projections.board import board_view
 from projections.chart import draw_chart
@@ -19,9 +19,9 @@ from service.aside import aside
 from service.http.context import language, public_url, velodrome, viewer_id
 from service.http.queries import (
     MODES,
-    ArchiveQueryShape,
-    InviteShape,
-    VersionQueryShape,
+    ArchiveQuerySchema,
+    InviteSchema,
+    VersionQuerySchema,
     number,
     query_as,
 )
@@ -33,23 +33,23 @@ pages = Blueprint("replay_pages", __name__)
 MOST_FRAMES = 24
 
 
-class FramesQueryShape(InviteShape):
+class FramesQuerySchema(InviteSchema):
     versions = DelimitedList(number(1), required=True, validate=validate.Length(1, MOST_FRAMES))
 
 
-class SearchFormShape(ArchiveQueryShape):
+class SearchFormSchema(ArchiveQuerySchema):
     name = text(200, load_default=None)
 
 
 @pages.get("/games/<game>/replay")
 def replay(game: str) -> str | Response:
-    query = query_as(VersionQueryShape)
+    query = query_as(VersionQuerySchema)
     board, history = velodrome().reading.board_and_history(game, viewer_id(), query["invite"])
     line = velodrome().reading.timeline(game)
     if not line.turns:
         return redirect(url_for("game.page", game=game, invite=query["invite"]))
     shown, players = shown_game(game, board), names_at([board])
-    names, rules = seat_names(board, players, language()), line.table.game
+    names, rules = seat_names(board, players, language()), line.table.rules
     version = max(line.turns[0], query["version"] or 0)
     invite = shown.get("invite") or query["invite"]
     [frame] = _frames(game, board, history, players, [version])
@@ -71,7 +71,7 @@ def replay(game: str) -> str | Response:
 
 @pages.get("/games/<game>/replay/frames")
 def frames(game: str) -> Json:
-    query = query_as(FramesQueryShape)
+    query = query_as(FramesQuerySchema)
     board, history = velodrome().reading.board_and_history(game, viewer_id(), query["invite"])
     return {"frames": _frames(game, board, history, names_at([board]), query["versions"])}
 
@@ -79,7 +79,7 @@ def frames(game: str) -> Json:
 @pages.get("/archive")
 def archive() -> str:
     filled_in = {key: value.strip() for key, value in request.args.items() if value.strip()}
-    query = query_as(SearchFormShape, filled_in)
+    query = query_as(SearchFormSchema, filled_in)
     named = query["name"] and velodrome().players.find(query["name"])
     if named:
         query["player"] = named.id

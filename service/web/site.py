@@ -5,13 +5,13 @@ from flask_wtf.csrf import generate_csrf
 from jinja2 import StrictUndefined
 
 from domain.catalogue import GAMES
-from domain.words import Refusal, Say
+from domain.messages import Message, Refusal, plural
 from projections import pictures
 from projections.language import LANGUAGES, translate
 from projections.names import BOT_LEVELS
 from service.accounts.players import Player
 from service.http.asked import asked
-from service.http.context import language, public_url, spoken, viewer
+from service.http.context import language, localized, public_url, viewer
 from service.storage.connection import STORAGE_ERRORS
 from service.web import (
     account,
@@ -46,9 +46,10 @@ PAGES = [
 def add_pages(app: Flask) -> None:
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters["spoken"] = spoken
+    app.jinja_env.filters["localized"] = localized
     app.jinja_env.globals.update(
         _=_gettext,
+        plural=plural,
         GAMES=GAMES,
         LANGUAGES=LANGUAGES,
         BOT_LEVELS=BOT_LEVELS,
@@ -68,7 +69,7 @@ def add_pages(app: Flask) -> None:
 
 def _gettext(text: str, /, **blanks: object) -> str:
     """With no values given, the blanks stay, for a script to fill."""
-    return spoken(Say(text, blanks)) if blanks else translate(text, language())
+    return localized(Message(text, blanks)) if blanks else translate(text, language())
 
 
 def _this_page() -> str:

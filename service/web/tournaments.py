@@ -6,10 +6,10 @@ from flask import Blueprint, render_template
 from marshmallow import Schema
 
 from domain.events import Json
-from domain.words import not_found
+from domain.messages import not_found
 from projections.tournament import ALL, tournaments_of
 from service.http.context import viewer_id
-from service.http.queries import Cursor, PageQueryShape, number, query_as
+from service.http.queries import Cursor, PageQuerySchema, number, query_as
 from service.showing.tournaments import (
     read,
     shown_audit,
@@ -22,17 +22,17 @@ from service.showing.tournaments import (
 pages = Blueprint("tournaments_pages", __name__)
 
 
-class BothListsShape(PageQueryShape):
+class BothListsSchema(PageQuerySchema):
     mine = Cursor(load_default=None)
 
 
-class PrintQueryShape(Schema):
+class PrintQuerySchema(Schema):
     round = number(1, 1000, load_default=None)
 
 
 @pages.get("/tournaments")
 def listing() -> str:
-    query, me = query_as(BothListsShape), viewer_id()
+    query, me = query_as(BothListsSchema), viewer_id()
     return render_template(
         "tournaments/list.html",
         mine=shown_tournaments(tournaments_of(me), query["limit"], query["mine"]) if me else None,
@@ -52,7 +52,7 @@ def page(tournament: str) -> str:
 
 @pages.get("/tournaments/<tournament>/print")
 def for_the_hall(tournament: str) -> str:
-    asked = query_as(PrintQueryShape)["round"]
+    asked = query_as(PrintQuerySchema)["round"]
     context = _context(tournament)
     rounds = context["rounds"]
     if asked and asked > len(rounds):

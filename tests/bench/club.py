@@ -11,7 +11,7 @@ from urllib.parse import quote, urlsplit
 
 from domain.chance import NoChance
 from domain.table.seating import agree_terms
-from domain.table.sitting import Sitting
+from domain.table.unit_of_work import UnitOfWork
 from service import lanes
 from service.caller import Caller
 from service.settings import Settings
@@ -29,7 +29,7 @@ class Race(NamedTuple):
 
 
 def greedy(table, random):
-    return table.game.bots["easy"](table.play, random)
+    return table.rules.bots["easy"](table.play, random)
 
 
 class Club:
@@ -49,14 +49,14 @@ class Club:
         game, table = games.create(Caller(host), agree_terms("spokes", {}, seats, host=host), [])
         for guest in guests:
             table = games.join(game, Caller(guest), None)
-        race, sitting = Race(game, table.version, [], []), Sitting(table, 0, NoChance())
-        while (table := sitting.table).status == "active":
+        race, uow = Race(game, table.version, [], []), UnitOfWork(table, 0, NoChance())
+        while (table := uow.table).status == "active":
             [seat], command = table.waiting_for, choose(table, self._random)
             body = {"expected_version": table.version, "command": command.as_json()}
             token = self.tokens[table.seats[seat].player]
             race.requests.append(request(f"/api/v1/games/{game}/commands", token, body))
-            sitting.give(command, seat=seat)
-            race.versions.append(sitting.table.version)
+            uow.execute(command, seat=seat)
+            race.versions.append(uow.table.version)
         return race
 
     def catch_up(self, *which):

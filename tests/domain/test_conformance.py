@@ -12,12 +12,12 @@ import pytest
 from domain.catalogue import GAMES
 from domain.events import plain, read_event
 from domain.log import Entry
+from domain.messages import Refusal
 from domain.table.seating import agree_terms
 from domain.table.state import Table, evolve, replay
-from domain.words import Refusal
 from projections import history
 from projections.board import board_view
-from projections.language import LANGUAGES, speak
+from projections.language import LANGUAGES, localize
 from projections.pictures import draw
 from tests.domain.tables import (
     bot_move,
@@ -46,9 +46,9 @@ class Played(NamedTuple):
 
 @cache
 def play(game, mode, seats, choose):
-    sitting = sit_down(game, {"mode": mode}, seats)
-    *turns, end = play_out(sitting, choose)
-    return Played(sitting.entries, turns, end)
+    uow = sit_down(game, {"mode": mode}, seats)
+    *turns, end = play_out(uow, choose)
+    return Played(uow.entries, turns, end)
 
 
 @pytest.fixture(params=MODES, ids="-".join)
@@ -88,9 +88,9 @@ def is_json(value):
 
 def assert_spoken_in_every_language(words, seats=0):
     names = [f"Player {seat}" for seat in range(seats)]
-    spoken = {speak(words, language, names) for language in LANGUAGES}
-    assert len(spoken) == len(LANGUAGES), f"not translated: {spoken}"
-    assert all(text and "{" not in text for text in spoken)
+    localized = {localize(words, language, names) for language in LANGUAGES}
+    assert len(localized) == len(LANGUAGES), f"not translated: {localized}"
+    assert all(text and "{" not in text for text in localized)
 
 
 def test_play_ends_with_a_result_that_places_every_seat(played):
@@ -99,7 +99,7 @@ def test_play_ends_with_a_result_that_places_every_seat(played):
     assert len(places) == len(end.seats)
     assert all(place == 1 + sum(other < place for other in places) for place in places)
     assert all(places[seat] == 1 for seat in end.result.winners)
-    assert end.result.reason in end.game.endings
+    assert end.result.reason in end.rules.endings
 
 
 def test_replay_equals_the_live_state(played):
@@ -119,12 +119,12 @@ def test_a_refusal_has_a_reason_and_changes_nothing(by_bots):
     refused = 0
     for table in moments:
         for move in moves:  # most of them belong to another moment
-            sitting = resume(table)
+            uow = resume(table)
             try:
-                send(sitting, move)
+                send(uow, move)
             except Refusal as no:
                 refused += 1
-                assert sitting.entries == []
+                assert uow.entries == []
                 assert_spoken_in_every_language(no.reason, len(table.seats))
         assert table == replay(None, by_bots.entries[: table.version])
     assert refused
@@ -140,14 +140,14 @@ def test_nobody_moves_out_of_turn_or_after_the_end(by_bots):
 
 def test_every_choice_is_accepted(played):
     for table in spread(played.turns, 4):
-        assert is_json(table.game.choices(table.play))
+        assert is_json(table.rules.choices(table.play))
         moves = legal_moves(table)
         assert moves
         assert all(send(resume(table), move) for move in moves)
 
 
 def test_every_bot_moves_legally(by_bots):
-    for level in by_bots.end.game.bots:
+    for level in by_bots.end.rules.bots:
         few = [by_bots.turns[0], by_bots.turns[len(by_bots.turns) * 3 // 4]]
         for table in by_bots.turns if level == "easy" else few:
             assert send(resume(table), bot_move(table, Random(1), level))
@@ -156,20 +156,20 @@ def test_every_bot_moves_legally(by_bots):
 def test_any_seat_can_resign_at_any_point(by_bots):
     for table in by_bots.turns:
         for seat in range(len(table.seats)):
-            sitting = resume(table)
-            resign(sitting, seat)
-            assert sitting.table.seats[seat].retired
-            assert sitting.table.result or sitting.table.waiting_for
+            uow = resume(table)
+            resign(uow, seat)
+            assert uow.table.seats[seat].retired
+            assert uow.table.result or uow.table.waiting_for
 
 
 def test_the_game_ends_with_the_seat_that_resigned_last(by_bots):
     for number, table in enumerate(spread(by_bots.turns, 4)):
-        sitting, seats = resume(table), len(table.seats)
+        uow, seats = resume(table), len(table.seats)
         seat = (table.waiting_for[0] + number) % seats
-        resign(sitting, seat)
-        play_out(sitting, bot_move)
-        assert sitting.table.result.places[seat] == seats
-        assert seat not in sitting.table.result.winners
+        resign(uow, seat)
+        play_out(uow, bot_move)
+        assert uow.table.result.places[seat] == seats
+        assert seat not in uow.table.result.winners
 
 
 def test_the_view_is_plain_json_at_every_version(by_bots):
@@ -180,7 +180,7 @@ def test_the_view_is_plain_json_at_every_version(by_bots):
 def test_a_position_from_mid_play_starts_a_game_that_goes_on_alike(played):
     table = played.turns[len(played.turns) // 2]
     game, options, seats = table.terms.game, table.terms.options, table.terms.seats
-    position = plain(table.game.view(table.play))
+    position = plain(table.rules.view(table.play))
 
     again = sit_down(game, options, seats, position=position).table
 
@@ -198,7 +198,7 @@ def test_every_history_line_can_be_spoken(played):
     resign(resigning, 0)
     board = plain(board_view(played.end))
     for entries in (played.entries, resigning.entries):
-        lines = plain(history.extend([], played.end.game, entries))
+        lines = plain(history.extend([], played.end.rules, entries))
         assert lines
         for line in lines:
             assert_spoken_in_every_language(history.tell(line, board), len(board["seats"]))

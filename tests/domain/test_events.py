@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import domain.catalogue
-import domain.rests
+import domain.pauses
 import domain.tournament.events  # noqa: F401 - these two add events that are in the sample
 from domain import events
 from domain.events import Event, plain, read_event

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from domain.log import by_command
+from domain.messages import Refusal
 from domain.table.state import replay
-from domain.words import Refusal
 from projections.record import open_record
 
 
@@ -39,8 +39,10 @@ def _commands(evidence):
     stored = defaultdict(list)
     for stream, entries in evidence.streams.items():
         for cause, group in by_command(entries):
-            if cause.receipt:
-                stored[cause.receipt.partition(".")[0]].append((stream, group[-1].version, cause))
+            if cause.idempotency_key:
+                stored[cause.idempotency_key.partition(".")[0]].append(
+                    (stream, group[-1].version, cause)
+                )
     for receipt in stored.keys() - evidence.answers.keys():
         yield f"stored but never answered: {stored[receipt]}"
     for receipt, answer in evidence.answers.items():

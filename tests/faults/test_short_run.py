@@ -38,7 +38,9 @@ def doctorings(evidence):
         entries = evidence.streams[stream]
         return entries[: next(n for n, each in enumerate(entries) if commands_in([each], kind))]
 
-    given = next(e for e in entries if e.cause and (e.cause.receipt or "").startswith(receipt))
+    given = next(
+        e for e in entries if e.cause and (e.cause.idempotency_key or "").startswith(receipt)
+    )
     twice = copy.deepcopy(evidence.exports)
     twice[answer.stream]["events"].insert(given.version, twice[answer.stream]["events"][-1])
 

@@ -2,13 +2,16 @@ import re
 
 from babel.messages.pofile import read_po
 
+from domain.messages import plural
+from projections.language import localize
 from tests.support.sentences import ROOT, sentences
 
 
 def japanese():
     files = (ROOT / "projections/locales/ja").glob("*.po")
     catalogues = [read_po(file.read_text("utf-8").splitlines()) for file in files]
-    return [(each.id, each.string) for catalogue in catalogues for each in catalogue if each.id]
+    messages = [each for catalogue in catalogues for each in catalogue if each.id]
+    return [(m.id[0], m.string[0]) if m.pluralizable else (m.id, m.string) for m in messages]
 
 
 def test_every_sentence_has_one_translation_and_none_is_left_over():
@@ -19,3 +22,9 @@ def test_a_translation_has_the_blanks_of_its_original():
     for english, translated in japanese():
         assert translated
         assert set(re.findall(r"{\w+}", translated)) == set(re.findall(r"{\w+}", english))
+
+
+def test_a_count_takes_each_languages_plural():
+    bands = [plural("{count} band", "{count} bands", count) for count in (0, 1, 2)]
+    assert localize(bands, "en") == "0 bands, 1 band, 2 bands"
+    assert localize(bands, "ja") == "武士団0個、武士団1個、武士団2個"

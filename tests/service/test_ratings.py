@@ -50,13 +50,13 @@ def finish(velodrome, aiko):
     ).terms
 
     def finish(game, players, places):
-        def seat(sitting):
+        def seat(uow):
             for player in players:
-                sitting.give(c.Join(player.id), player.id)
+                uow.execute(c.Join(player.id), player.id)
 
         terms = dataclasses.replace(usual, seats=len(players), tournament=Fixture("cup", 1, 1))
         velodrome.games.open(game, terms, seat)
-        velodrome.games.sit(game, None, lambda sitting: sitting.give(c.Adjudicate(tuple(places))))
+        velodrome.games.sit(game, None, lambda uow: uow.execute(c.Adjudicate(tuple(places))))
 
     return finish
 

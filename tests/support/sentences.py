@@ -8,7 +8,7 @@ from jinja2.ext import extract_from_ast
 
 ROOT = Path(__file__).parents[2]
 LAYERS = ("domain", "projections", "service", "workers")
-TEXT_ARGUMENT = {"say": 0, "Refusal": 1}
+TEXT_ARGUMENT = {"msg": 0, "plural": 0, "Refusal": 1}
 
 
 def sentences():
@@ -32,5 +32,5 @@ def _in_python(source):
 
 
 def _in_template(source):
-    calls = extract_from_ast(Environment().parse(source), ["_"], babel_style=False)
+    calls = extract_from_ast(Environment().parse(source), ["_", "plural"], babel_style=False)
     return [texts[0] for _, _, texts in calls]

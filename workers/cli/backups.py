@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from domain.timestamps import written
+from domain.timestamps import to_rfc3339
 from service.backup import restoring
 from service.backup.archive import Archive, looks_like_one
 from service.backup.taking import Backup
@@ -54,7 +54,7 @@ def restore(file: Path, redis_url: str | None, data_dir: Path) -> None:
             restoring.require_empty(client)
             with options.progress("Restoring", steps) as advance:
                 restoring.restore(archive, client, advance)
-    click.echo(f"Restored the backup of {written(archive.header.taken_at)}.")
+    click.echo(f"Restored the backup of {to_rfc3339(archive.header.taken_at)}.")
 
 
 @contextmanager

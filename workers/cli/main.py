@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from domain.words import Refusal
-from projections.language import speak
+from domain.messages import Refusal
+from projections.language import localize
 from service.logs import start_logging
 from service.settings import PREFIX, CannotStart, Settings
 from service.storage.connection import STORAGE_ERRORS
@@ -22,7 +22,7 @@ class _Commands(click.Group):
         except CannotStart as error:
             raise click.ClickException(str(error)) from None
         except Refusal as refusal:
-            raise click.ClickException(speak(refusal.reason, "en")) from None
+            raise click.ClickException(localize(refusal.reason, "en")) from None
         except STORAGE_ERRORS as error:
             raise click.ClickException(f"Redis failed: {error}") from None
 

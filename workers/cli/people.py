@@ -4,7 +4,7 @@ from functools import partial
 
 import click
 
-from domain.timestamps import written
+from domain.timestamps import to_rfc3339
 from domain.tournament import founding
 from service.accounts import bans
 from service.accounts.players import Player
@@ -89,7 +89,7 @@ def messages(velodrome: Velodrome, game: str) -> None:
     names = velodrome.players.names(message.player for message in found.values())
     for number, message in found.items():
         writer = names.get(message.player, message.player)
-        click.echo(printable(f"{number}  {written(message.at)}  {writer}: {message.text}"))
+        click.echo(printable(f"{number}  {to_rfc3339(message.at)}  {writer}: {message.text}"))
 
 
 @click.command("remove-message")

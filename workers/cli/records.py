@@ -4,8 +4,8 @@ from typing import BinaryIO
 
 import click
 
-from domain.words import Refusal, say
-from projections.language import LANGUAGES, speak
+from domain.messages import Refusal, msg
+from projections.language import LANGUAGES, localize
 from projections.record import open_record, story
 from workers.cli.options import flag
 
@@ -18,13 +18,13 @@ def replay(file: BinaryIO, language: str) -> None:
     try:
         record, verified = open_record(file.read())
     except Refusal as refusal:
-        raise click.ClickException(printable(speak(refusal.reason, language))) from None
+        raise click.ClickException(printable(localize(refusal.reason, language))) from None
     verdict = (
-        say("Verified: every command was judged again.")
+        msg("Verified: every command was judged again.")
         if verified
-        else say("Unverified: it was played under an older revision of the rules.")
+        else msg("Unverified: it was played under an older revision of the rules.")
     )
-    for line in [*story(record, language), speak(verdict, language)]:
+    for line in [*story(record, language), localize(verdict, language)]:
         click.echo(printable(line))
 
 

@@ -4,6 +4,8 @@ import sys
 
 import click
 
+from domain.messages import plural
+from projections.language import localize
 from service.wiring import Velodrome
 from workers.cli.options import on_the_store, progress
 
@@ -33,4 +35,4 @@ def verify(velodrome: Velodrome) -> None:
 
 
 def _counted(streams: int) -> str:
-    return "1 stream" if streams == 1 else f"{streams} streams"
+    return localize(plural("{count} stream", "{count} streams", streams), "en")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from domain.table.commands import Resign
-from domain.table.sitting import Sitting
+from domain.table.unit_of_work import UnitOfWork
 from service.lanes import BOTS, bot_lane
 from service.storage.marks import Done
 from service.stream_names import id_of
@@ -20,11 +20,11 @@ def _move(velodrome: Velodrome, stream: str, lane: str) -> Done:
     seat = next(iter(table.waiting_for), None)
     if seat is None or not (level := table.bot_at(seat)) or bot_lane(level) != lane:
         return Done(table.version)
-    command = table.game.bots[level](table.play, Random()) or Resign()
+    command = table.rules.bots[level](table.play, Random()) or Resign()
 
-    def act(sitting: Sitting) -> None:
-        if sitting.table.version == table.version:  # else another prompt got there first
-            sitting.give(command, seat=seat)
+    def act(uow: UnitOfWork) -> None:
+        if uow.table.version == table.version:  # else another prompt got there first
+            uow.execute(command, seat=seat)
 
     velodrome.games.sit(id_of(stream), None, act)
     return Done(table.version)  # the stream has moved on, so it is looked at again

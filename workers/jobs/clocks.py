@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from domain.table.commands import TimeOut
-from domain.table.sitting import Sitting
+from domain.table.unit_of_work import UnitOfWork
 from service.lanes import SOONEST_AGAIN
 from service.storage.marks import Done
 from service.stream_names import id_of
@@ -17,11 +17,11 @@ def watch(velodrome: Velodrome, streams: Sequence[str]) -> dict[str, Done]:
 def _watch(velodrome: Velodrome, stream: str) -> Done:
     timekeeping = velodrome.timekeeping
 
-    def time_out(sitting: Sitting) -> None:
+    def time_out(uow: UnitOfWork) -> None:
         # Judged at the last pulse, not now: nobody runs out while the site can't be reached.
-        for seat, left in timekeeping.time_left(sitting.table, timekeeping.last_seen_up()).items():
+        for seat, left in timekeeping.time_left(uow.table, timekeeping.last_seen_up()).items():
             if not left:
-                return sitting.give(TimeOut(), seat=seat)
+                return uow.execute(TimeOut(), seat=seat)
         return None
 
     table = velodrome.games.sit(id_of(stream), None, time_out)

@@ -42,27 +42,25 @@ def march_of(to, *units):
     return {"type": "march", "units": list(units), "to": to}
 
 
-def march(sitting, to, *units):
-    return send(sitting, march_of(to, *units))
+def march(uow, to, *units):
+    return send(uow, march_of(to, *units))
 
 
 def end_phase(units, *rolls, **position):
     """The game, and its events, after the phase's last pass. The South gives it, from Saikai."""
-    sitting = war(
-        units + bands(SOUTH, "saikai"), marches_left={TAKAUJI: 0, TADAYOSHI: 0}, **position
-    )
-    sitting.chance = Dice(*rolls)
-    events = send(sitting, PASS)
-    assert not sitting.chance.rolls, "a roll was never asked for"
-    return sitting, events
+    uow = war(units + bands(SOUTH, "saikai"), marches_left={TAKAUJI: 0, TADAYOSHI: 0}, **position)
+    uow.chance = Dice(*rolls)
+    events = send(uow, PASS)
+    assert not uow.chance.rolls, "a roll was never asked for"
+    return uow, events
 
 
-def shown(sitting):
-    return sitting.table.game.view(sitting.table.play)
+def shown(uow):
+    return uow.table.rules.view(uow.table.play)
 
 
-def standing_in(sitting, area):
-    return [unit["id"] for unit in shown(sitting)["units"] if unit["area"] == area]
+def standing_in(uow, area):
+    return [unit["id"] for unit in shown(uow)["units"] if unit["area"] == area]
 
 
 def only(kind, events):

@@ -26,8 +26,8 @@ def bands(side, area, count):
 
 
 def choice(units, level="easy", **position):
-    sitting = sit_down("kanno", {}, position={"units": units, **position})
-    return bot_move(sitting.table, Random(0), level)
+    uow = sit_down("kanno", {}, position={"units": units, **position})
+    return bot_move(uow.table, Random(0), level)
 
 
 def test_it_takes_the_most_valuable_free_area():
@@ -95,9 +95,9 @@ def test_it_plays_legally_to_the_end_from_scattered_units(level, count):
         for n in range(count)
     ]
 
-    sitting = sit_down("kanno", {}, position={"turn": 4, "units": units})
+    uow = sit_down("kanno", {}, position={"turn": 4, "units": units})
 
-    tables = play_out(sitting, partial(bot_move, level=level))
+    tables = play_out(uow, partial(bot_move, level=level))
 
     assert tables[-1].status == "finished"
 

@@ -28,15 +28,15 @@ def test_a_side_rolls_a_die_for_each_band_and_each_point_of_skill_and_hits_on_5_
 )
 def test_bands_fall_first_and_then_the_least_skilled_general(dice, left):
     south = general("able", SOUTH, "kyo", 2) + general("weak", SOUTH, "kyo") + bands(SOUTH, "kyo")
-    sitting, _ = end_phase(south + bands(TAKAUJI, "kyo", 3), [1] * 4, dice)
-    assert [u.id for u in sitting.table.play.units if u.side == SOUTH] == [*left, "south-saikai-1"]
+    uow, _ = end_phase(south + bands(TAKAUJI, "kyo", 3), [1] * 4, dice)
+    assert [u.id for u in uow.table.play.units if u.side == SOUTH] == [*left, "south-saikai-1"]
 
 
 def test_the_sides_roll_at_once_so_both_can_be_wiped_out():
-    sitting, _ = end_phase(bands(SOUTH, "kyo") + bands(TAKAUJI, "kyo", 2), [5], [6, 6])
-    assert standing_in(sitting, "kyo") == ["takauji-kyo-2"]
-    sitting, _ = end_phase(bands(SOUTH, "kyo") + bands(TAKAUJI, "kyo"), [5], [6])
-    assert standing_in(sitting, "kyo") == []
+    uow, _ = end_phase(bands(SOUTH, "kyo") + bands(TAKAUJI, "kyo", 2), [5], [6, 6])
+    assert standing_in(uow, "kyo") == ["takauji-kyo-2"]
+    uow, _ = end_phase(bands(SOUTH, "kyo") + bands(TAKAUJI, "kyo"), [5], [6])
+    assert standing_in(uow, "kyo") == []
 
 
 def test_each_of_three_sides_attacks_its_largest_enemy_and_both_losers_retreat():
@@ -58,8 +58,8 @@ def test_the_largest_side_is_counted_after_the_losses():
 
 def test_with_a_tie_for_the_largest_every_side_stays():
     units = bands(SOUTH, "kyo") + bands(TAKAUJI, "kyo", 2) + bands(TADAYOSHI, "kyo", 2)
-    sitting, _ = end_phase(units, [1], [1, 1], [1, 1])
-    assert len(standing_in(sitting, "kyo")) == 5
+    uow, _ = end_phase(units, [1], [1, 1], [1, 1])
+    assert len(standing_in(uow, "kyo")) == 5
 
 
 @pytest.mark.parametrize(
@@ -74,8 +74,8 @@ def test_with_a_tie_for_the_largest_every_side_stays():
 def test_a_beaten_side_retreats_clear_of_enemies_to_its_own_land_first(control, enemies, refuge):
     around = [band for area in enemies for band in bands(TADAYOSHI, area)]
     units = bands(SOUTH, "joso") + bands(TAKAUJI, "joso", 2) + around
-    sitting, _ = end_phase(units, [1], [1, 1], control=control)
-    assert "south-joso-1" in standing_in(sitting, refuge)
+    uow, _ = end_phase(units, [1], [1, 1], control=control)
+    assert "south-joso-1" in standing_in(uow, refuge)
 
 
 @pytest.mark.parametrize(

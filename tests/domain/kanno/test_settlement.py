@@ -4,7 +4,7 @@ import pytest
 
 from domain.kanno import events as e
 from domain.kanno.realm import standard_realm
-from domain.table.result import Result
+from domain.result import Result
 from tests.domain.kanno.campaign import (
     PASS,
     SOUTH,
@@ -27,10 +27,10 @@ def test_a_side_alone_takes_an_area_and_an_empty_or_shared_one_stays_as_it_was()
     units = bands(TAKAUJI, "ise") + bands(SOUTH, "kyo") + bands(TAKAUJI, "kyo")
     control = {"ise": SOUTH, "kyo": TADAYOSHI, "dewa": TADAYOSHI, "saikai": SOUTH}
 
-    sitting, events = end_phase(units, [1], [1], control=control, **LAST)
+    uow, events = end_phase(units, [1], [1], control=control, **LAST)
 
     assert only(e.ControlChanged, events) == [e.ControlChanged("ise", TAKAUJI)]
-    assert shown(sitting)["control"] == control | {"ise": TAKAUJI}
+    assert shown(uow)["control"] == control | {"ise": TAKAUJI}
 
 
 @pytest.mark.parametrize(("areas", "due"), [(1, 2), (8, 2), (9, 3), (12, 4)])
@@ -46,9 +46,9 @@ def test_a_side_musters_a_band_for_three_areas_and_two_at_least(areas, due):
 
 def test_new_bands_join_the_most_skilled_generals_under_ids_of_their_own():
     units = general("south-6-1", SOUTH, "ise") + general("b", SOUTH, "kyo", 2)
-    sitting, events = end_phase(units + general("c", SOUTH, "dewa", 3), **LAST)
+    uow, events = end_phase(units + general("c", SOUTH, "dewa", 3), **LAST)
     assert [band.area for band in only(e.BandsMustered, events)[0].bands] == ["dewa", "kyo"]
-    assert len({unit["id"] for unit in shown(sitting)["units"]}) == 6
+    assert len({unit["id"] for unit in shown(uow)["units"]}) == 6
 
 
 def test_nothing_is_mustered_without_a_general_or_after_the_first_phase():
@@ -77,27 +77,27 @@ def test_dice_are_rolled_until_a_tie_is_broken_and_move_no_other_side():
     ids=["most points", "Kyo breaks a tie", "a tie without Kyo is shared"],
 )
 def test_the_war_is_decided_on_points_after_six_turns(control, places, winners):
-    sitting, _ = end_phase([], control=control, **LAST)
-    assert sitting.table.result == Result(places, winners, "points")
-    assert shown(sitting)["to_move"] is None
+    uow, _ = end_phase([], control=control, **LAST)
+    assert uow.table.result == Result(places, winners, "points")
+    assert shown(uow)["to_move"] is None
 
 
 def test_a_resigned_side_stays_on_the_map_under_a_bot_and_is_placed_last():
-    sitting = war(apart(), **LAST)
-    before = shown(sitting)
+    uow = war(apart(), **LAST)
+    before = shown(uow)
 
-    resign(sitting, 1)
+    resign(uow, 1)
 
-    assert (shown(sitting), sitting.table.bot_at(1)) == (before, "easy")
+    assert (shown(uow), uow.table.bot_at(1)) == (before, "easy")
     for _ in range(3):
-        send(sitting, PASS)
-    assert shown(sitting)["points"] == {SOUTH: 1, TAKAUJI: 3, TADAYOSHI: 1}
-    assert sitting.table.result.places == (1, 3, 1)
+        send(uow, PASS)
+    assert shown(uow)["points"] == {SOUTH: 1, TAKAUJI: 3, TADAYOSHI: 1}
+    assert uow.table.result.places == (1, 3, 1)
 
 
 def test_when_two_sides_resign_the_third_wins():
-    sitting = war(apart())
-    resign(sitting, 2)
-    resign(sitting, 0)
-    assert sitting.table.result == Result((2, 1, 3), (1,), "last_left")
-    assert shown(sitting)["to_move"] is None
+    uow = war(apart())
+    resign(uow, 2)
+    resign(uow, 0)
+    assert uow.table.result == Result((2, 1, 3), (1,), "last_left")
+    assert shown(uow)["to_move"] is None

@@ -42,7 +42,7 @@ def place(race, space=None):
 
 
 def seen(race):
-    return plain(race.table.game.view(race.table.play))
+    return plain(race.table.rules.view(race.table.play))
 
 
 def outcome(race):

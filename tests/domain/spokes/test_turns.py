@@ -3,7 +3,7 @@
 import pytest
 
 from domain.spokes.wheel import COLOURS
-from projections.language import speak
+from projections.language import localize
 from tests.domain.spokes.racing import given, outcome, seen, when
 from tests.domain.tables import legal_moves, refusal, send
 
@@ -74,7 +74,7 @@ def test_turns_go_round_the_table():
 def test_a_refusal_names_what_is_at_fault(route, turn, code, named):
     no = refusal(when, given("a1", "d14"), route, **turn)
     assert no.code == code
-    assert named in speak(no.reason, "en")
+    assert named in localize(no.reason, "en")
 
 
 def test_a_seat_with_two_free_bikes_must_say_which():

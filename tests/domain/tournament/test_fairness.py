@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from domain.messages import Refusal
 from domain.tournament import drafts, entry, founding, rounds
 from domain.tournament.standings import standings
-from domain.words import Refusal
 from projections import tournament as views
 from tests.domain.tournament.test_formats import after, founded, play
 

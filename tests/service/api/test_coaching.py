@@ -23,7 +23,7 @@ def race(player, *guests, **terms):
     return player.open_game(*guests, seats=2, position={"spokes": spokes, "bikes": bikes}, **terms)
 
 
-def give(player, game, command, **more):
+def execute(player, game, command, **more):
     body = {"expected_version": player.read(game)["version"], "command": command}
     return ok(player.submit(game, body | more))
 
@@ -41,7 +41,7 @@ def address(game, part):
 def test_a_review_marks_a_short_ride_and_shows_the_better_one(aiko, work):
     game = race(aiko, hot_seat=True)
     hint, drawn = aiko.read(game, "/hint"), aiko.get(address(game, "/hint.svg")).text
-    ridden = give(aiko, game, SHORT_RIDE)
+    ridden = execute(aiko, game, SHORT_RIDE)
     aiko.resign(game)
 
     first, second = reviewed(aiko, game, work)
@@ -58,9 +58,9 @@ def test_a_review_marks_a_short_ride_and_shows_the_better_one(aiko, work):
 
 def test_a_review_ignores_a_turn_that_was_taken_back(aiko, work):
     game = race(aiko, hot_seat=True)
-    give(aiko, game, LONG_RIDE)
-    give(aiko, game, {"type": "request_takeback"}, seat=0)
-    ridden = give(aiko, game, SHORT_RIDE)
+    execute(aiko, game, LONG_RIDE)
+    execute(aiko, game, {"type": "request_takeback"}, seat=0)
+    ridden = execute(aiko, game, SHORT_RIDE)
     aiko.resign(game)
 
     best = reviewed(aiko, game, work)[0]["best"]
@@ -71,7 +71,7 @@ def test_a_review_ignores_a_turn_that_was_taken_back(aiko, work):
 def test_a_review_made_a_move_at_a_time_equals_that_of_the_imported_game(aiko, velodrome, work):
     game = aiko.open_game(game="kanno", hot_seat=True, position={"units": apart()})
     for _ in range(2):
-        give(aiko, game, aiko.read(game, "/hint")["command"])
+        execute(aiko, game, aiko.read(game, "/hint")["command"])
     while aiko.resign(game)["status"] == "active":
         pass
     imported = ok(aiko.post("/games/import", aiko.read(game, "/export")))
@@ -100,7 +100,7 @@ def test_a_hint_is_thought_of_once_and_can_be_played(aiko, monkeypatch):
     monkeypatch.delitem(GAMES["spokes"].bots, "hard")
     assert aiko.read(game, "/hint") == hint
 
-    give(aiko, game, hint["command"])
+    execute(aiko, game, hint["command"])
 
     assert aiko.read(game, "/history")["turns"][0]["text"] == hint["text"]
     assert refusal(aiko.get(address(game, "/hint"))) == (422, "not_your_turn")
@@ -130,7 +130,7 @@ def test_everybody_gets_the_days_deal_once_and_the_solvers_line_wins_it(aiko, be
     events = ben.read(solver, "/events", invite=solver["invite"])["events"]
     for cause in (event.get("cause", {}) for event in events):
         if cause.get("seat") == 0:
-            give(aiko, mine, cause["command"])
+            execute(aiko, mine, cause["command"])
     won = ok(aiko.get("/daily?date=2030-01-01"))["outcome"]
     swaps = sum(event["type"] == "spoke_swapped" for event in events)
     assert (won["won"], won["used"], solver["used"]) == (True, swaps, swaps)

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from domain.catalogue import GAMES
-from domain.words import Refusal
+from domain.messages import Refusal
 from tests.support.client import ok, play, play_to_the_end, refusal
 from tests.support.tournaments import Event
 from workers.cli.main import main

@@ -7,8 +7,8 @@ from pathlib import Path
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
-from domain.words import Refusal
-from projections.language import LANGUAGES, speak
+from domain.messages import Refusal
+from projections.language import LANGUAGES, localize
 from service.tournaments.roster import read_roster
 
 EXAMPLES, SEED = int(os.environ.get("FUZZ_EXAMPLES", "4")), int(os.environ.get("FUZZ_SEED", "1"))
@@ -125,7 +125,7 @@ def test_a_damaged_roster_is_read_or_refused(header, pieces, saved_as, said, ran
     try:
         people = read_roster(damage_bytes(file, random) if random.random() < 0.3 else file, said)
     except Refusal as refusal:
-        shown = [speak(refusal.reason, language) for language in LANGUAGES]
+        shown = [localize(refusal.reason, language) for language in LANGUAGES]
     else:
         shown = [person["name"] for person in people]
     assert shown

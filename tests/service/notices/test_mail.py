@@ -13,14 +13,14 @@ from flask import render_template
 from service.app import create_app
 from service.notices import mail
 from service.notices.attempt import Failure, tls
-from service.notices.messages import Message
+from service.notices.messages import Notice
 from service.settings import CannotStart, Settings
 from tests.support.client import ok, refusal
 from tests.support.work import work_until_idle
 
 ADDRESS = "aiko@example.org"
 SITE = "https://board-games-among-friends.example.org"
-HELLO = Message("id", "Hello", "Hello", SITE)
+HELLO = Notice("id", "Hello", "Hello", SITE)
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import pytest
 from service import lanes
 from service.notices import destinations, formats, webhooks
 from service.notices.attempt import Failure
-from service.notices.messages import Message
+from service.notices.messages import Notice
 from tests.support.client import ok, refusal, to_move
 from tests.support.tournaments import Event
 
@@ -165,7 +165,7 @@ def test_https_to_a_receiver_without_it_is_named(hook):
 
 def test_a_long_ntfy_title_is_one_line_of_short_words(hook):
     subject = "観応の擾乱で、あなたの持ち時間が少なくなっています。" * 2
-    webhooks.post(hook.url, *formats.ntfy(Message("id", subject, "Hi", "http://a")), private=True)
+    webhooks.post(hook.url, *formats.ntfy(Notice("id", subject, "Hi", "http://a")), private=True)
     title = hook.requests[0][0]["Title"]
     assert "\n" not in title
     assert max(map(len, title.split(" "))) <= 75
@@ -205,7 +205,7 @@ def test_every_format_carries_the_link(name, waited, hook, tell):
 
 
 def test_names_become_neither_mentions_nor_markup():
-    message = Message("id", "Subject", "@everyone <!here> *a*", "https://games.example/")
+    message = Notice("id", "Subject", "@everyone <!here> *a*", "https://games.example/")
     discord, slack = (json.loads(each(message)[0]) for each in (formats.discord, formats.slack))
     assert discord["content"].startswith(r"\@everyone \<!here\> \*a\*")
     assert discord["allowed_mentions"] == {"parse": []}

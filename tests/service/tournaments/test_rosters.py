@@ -4,8 +4,8 @@ import io
 
 import pytest
 
-from domain.words import Refusal
-from projections.language import speak
+from domain.messages import Refusal
+from projections.language import localize
 from service.tournaments.roster import read_roster
 from tests.support.client import ok, refusal
 
@@ -116,7 +116,7 @@ def test_a_doubtful_roster_is_refused_with_its_row(file, message):
     with pytest.raises(Refusal) as refused:
         read_roster(file)
 
-    assert speak(refused.value.reason, "en").startswith(message)
+    assert localize(refused.value.reason, "en").startswith(message)
 
 
 def test_the_sender_may_name_the_encoding(aiko):

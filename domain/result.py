@@ -1,15 +1,23 @@
-"""Places."""
+"""How a game ends: its places, and the event that every game's rules must fold."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 
+from domain.events import Event
+
 ADJUDICATED = "adjudicated"  # the one reason for a result that is not a game's own
 
 
 class Result(Struct, frozen=True):
     places: tuple[int, ...]  # by seat
+    winners: tuple[int, ...]
+    reason: str
+
+
+class GameFinished(Event, name="game_finished", version=1):
+    places: tuple[int, ...]
     winners: tuple[int, ...]
     reason: str
 

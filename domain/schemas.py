@@ -1,55 +1,38 @@
 """The marshmallow pieces with which input from outside is checked."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 import msgspec
 from marshmallow import Schema, ValidationError, fields, post_load, validate
 
 from domain.events import Command, Json
-from domain.words import Refusal, invalid
+from domain.messages import Refusal, invalid
 
 
 def whole(least: int | None = None, most: int | None = None, **options: Any) -> fields.Integer:
-    return _Whole(strict=True, validate=validate.Range(least, most), **options)
+    return fields.Integer(strict=True, validate=validate.Range(least, most), **options)
 
 
 def text(longest: int = 64, shortest: int = 1, **options: Any) -> fields.String:
-    return _Text(validate=validate.Length(shortest, longest), **options)
+    return fields.String(validate=validate.Length(shortest, longest), **options)
 
 
 def one_of(choices: Iterable[str], **options: Any) -> fields.String:
-    return _Text(validate=validate.OneOf(list(choices)), **options)
+    return fields.String(validate=validate.OneOf(list(choices)), **options)
 
 
 def many(item: fields.Field[Any], most: int, least: int = 0, **options: Any) -> fields.List[Any]:
     return Many(item, validate=validate.Length(least, most), **options)
 
 
-class _FirstFault:
-    """A refusal names one fault, and gathering them all is half of what a field costs."""
-
-    validators: list[Callable[[Any], Any]]
-
-    def _validate(self, value: Any) -> None:
-        for check in self.validators:
-            check(value)
-
-
-class _Whole(_FirstFault, fields.Integer):
-    pass
-
-
-class _Text(_FirstFault, fields.String):
-    pass
-
-
-class Many(_FirstFault, fields.List[Any]):
+class Many(fields.List[Any]):
     """A list that is measured before its items are read, so a huge one is refused at once."""
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> list[Any]:
         if isinstance(value, list):
-            self._validate(value)
+            for check in self.validators:
+                check(value)
         return super()._deserialize(value, attr, data, **kwargs)
 
 
@@ -62,7 +45,7 @@ class Flag(fields.Boolean):
         return value
 
 
-class CommandShape(Schema):
+class CommandSchema(Schema):
     """Loads into the command named by `makes`."""
 
     makes: ClassVar[type[Command]]
@@ -76,9 +59,9 @@ def type_of(command: type[Command]) -> fields.String:
     return one_of([command.type], required=True)
 
 
-def load(shape: Schema, data: object, field: str) -> Any:
+def load(schema: Schema, data: object, field: str) -> Any:
     try:
-        return shape.load(data)  # type: ignore[arg-type]
+        return schema.load(data)  # type: ignore[arg-type]
     except ValidationError as error:
         raise _first_fault(error.messages, field) from None
 

@@ -7,15 +7,15 @@ from msgspec.structs import astuple
 from domain.chance import Chance, DiceAhead, NoChance
 from domain.events import Command, Event
 from domain.log import Cause, Entry, numbered
+from domain.messages import Refusal
 from domain.table import events as e
 from domain.table import timing
-from domain.table.clock import RestsOf
+from domain.table.clock import PausesOf
 from domain.table.play import decide, require_in_play
 from domain.table.state import Table, replay
-from domain.words import Refusal
 
 
-class Sitting:
+class UnitOfWork:
     table: Table
 
     def __init__(
@@ -23,17 +23,17 @@ class Sitting:
         table: Table | e.GameCreated,
         now: int,
         chance: Chance,
-        rests_of: RestsOf = lambda _: (),
+        pauses_of: PausesOf = lambda _: (),
     ) -> None:
         """Sit down at a table, or at a new one with these terms."""
-        self.now, self.chance, self.rests_of = now, chance, rests_of
+        self.now, self.chance, self.pauses_of = now, chance, pauses_of
         if isinstance(table, Table):
             self.table, self.entries = table, list[Entry]()
         else:
             self.entries = [Entry(1, now, table, Cause({"type": "create"}, table.host))]
             self.table = replay(None, self.entries)
 
-    def give(self, command: Command, by: str | None = None, seat: int | None = None) -> None:
+    def execute(self, command: Command, by: str | None = None, seat: int | None = None) -> None:
         before, cause, events = self.table, Cause(command.as_json(), by, seat), list[Event]()
         try:
             for event in decide(self.table, seat, command, self.chance):
@@ -46,7 +46,7 @@ class Sitting:
             ended_turn = type(events[0]) not in e.TABLE_EVENTS and not self.table.mid_turn
             self.close(timing.Press(before, events, seat if ended_turn else None))
 
-    def give_all(self, commands: Sequence[Command], by: str, seat: int) -> None:
+    def execute_all(self, commands: Sequence[Command], by: str, seat: int) -> None:
         """Only the last may roll dice, or a refusal after it could throw a bad roll away."""
         chance = self.chance
         for number, command in enumerate(commands, start=1):
@@ -54,7 +54,7 @@ class Sitting:
             self.chance = chance if last else NoChance()
             require_in_play(self.table, seat)
             try:
-                self.give(command, by, seat)
+                self.execute(command, by, seat)
             except DiceAhead:
                 if last:
                     raise
@@ -72,9 +72,9 @@ class Sitting:
     def close(self, press: timing.Press | None = None) -> None:
         """What follows any command: the result, or else the clocks."""
         table = self.table
-        if table.status == "active" and (result := table.game.result(table.play)):
+        if table.status == "active" and (result := table.rules.result(table.play)):
             self.record(None, [e.GameFinished(*astuple(result))])
         elif clocks := timing.clocks_after(
-            table, press or timing.Press(table), self.now, self.rests_of
+            table, press or timing.Press(table), self.now, self.pauses_of
         ):
             self.record(None, [clocks])

@@ -10,9 +10,9 @@ from marshmallow import Schema
 from domain.chance import Chance
 from domain.events import Command, Event, Json
 from domain.log import Entry
-from domain.shapes import CommandShape
-from domain.table.result import ADJUDICATED, Result
-from domain.words import Say, say
+from domain.messages import Message, msg
+from domain.result import ADJUDICATED, Result
+from domain.schemas import CommandSchema
 
 State = TypeVar("State")
 
@@ -21,7 +21,7 @@ Bot = Callable[[State, Random], Command | None]
 
 
 class Mode(NamedTuple):
-    title: Say
+    title: Message
     seats: Sequence[int]
 
 
@@ -42,17 +42,19 @@ class Appraisal(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Game(Generic[State]):
+class Rules(Generic[State]):
     name: str
-    title: Say
-    blurb: Say
+    title: Message
+    blurb: Message
     modes: Mapping[str, Mode]  # the first is the default
-    terrains: Mapping[str, Mapping[str, Say]]  # option -> its values, where the board is a choice
+    terrains: Mapping[
+        str, Mapping[str, Message]
+    ]  # option -> its values, where the board is a choice
 
     # What comes from outside.
     options: Schema  # loads at least "mode"
     position: Schema
-    commands: Sequence[CommandShape]
+    commands: Sequence[CommandSchema]
 
     check_terrain: Callable[[Json], None]  # of an imported record; raises ValueError
 
@@ -60,15 +62,15 @@ class Game(Generic[State]):
     initial: Callable[[Json, Json], State]  # from the options and the terrain
     evolve: Callable[[State, Event], State]
     view: Callable[[State], Json]
-    view_shape: Schema  # describes that in the API's document
+    view_schema: Schema  # describes that in the API's document
     luck: Callable[[Event], Sequence[Sequence[object]]]  # each roll or draw in an event, in order
     mid_turn: Callable[[State], bool]  # the seat to act has begun its turn, and has more to say
     notes: Callable[[Sequence[Entry]], Iterable[Note]]  # of one command
-    tell: Callable[[Note, int, Json], Say]  # a note, the seat that acted, and the terrain
+    tell: Callable[[Note, int, Json], Message]  # a note, the seat that acted, and the terrain
     highlights: Sequence[str] = ()  # the kinds of note whose latest stay beside the board
-    score_title: Say
+    score_title: Message
     scores: Callable[[State], Sequence[int | None]]  # by seat, for the chart of a game
-    endings: Mapping[str, Say]  # a result's reason, in words
+    endings: Mapping[str, Message]  # a result's reason, in words
 
     # What may happen. These may be corrected; raise `revision` when they are.
     revision: int
@@ -83,8 +85,8 @@ class Game(Generic[State]):
     bots: Mapping[str, Bot[State]]
     side_of: Callable[[State, int], int] | None = None  # shared by the seats of a team
     appraise: Callable[[State, Command], Appraisal | None] | None = None  # for reviews
-    appraisal_unit: Say | None = None  # where that is not the score's
+    appraisal_unit: Message | None = None  # where that is not the score's
     solve: Callable[[State], list[Command] | None] | None = None  # a win, where there is a solo
 
-    def ending(self, reason: str) -> Say:
-        return say("An admin gave the result.") if reason == ADJUDICATED else self.endings[reason]
+    def ending(self, reason: str) -> Message:
+        return msg("An admin gave the result.") if reason == ADJUDICATED else self.endings[reason]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from domain.events import Event
 from domain.log import Entry
+from domain.messages import Refusal, invalid, msg
 from domain.spans import DAY, HOUR, SECOND, Span, overlap
-from domain.timestamps import stored
-from domain.words import Refusal, invalid, say
+from domain.timestamps import to_millis
 
 HOLIDAY_DAYS_A_YEAR = 30
 
@@ -30,13 +30,13 @@ class ServerWasDown(Event, name="server_was_down", version=1):
     end: int
 
 
-class Rests(NamedTuple):
+class Pauses(NamedTuple):
     spans: tuple[Span, ...] = ()
     version: int = 0
 
 
-def replay(rests: Rests | None, entries: Iterable[Entry]) -> Rests:
-    spans, version = rests or Rests()
+def replay(pauses: Pauses | None, entries: Iterable[Entry]) -> Pauses:
+    spans, version = pauses or Pauses()
     for entry in entries:
         version = entry.version
         match entry.event:
@@ -45,7 +45,7 @@ def replay(rests: Rests | None, entries: Iterable[Entry]) -> Rests:
             case HolidayEnded(start, end):
                 others = tuple(span for span in spans if span.start != start)
                 spans = (*others, Span(start, end)) if end > start else others
-    return Rests(spans, version)
+    return Pauses(spans, version)
 
 
 def days_from(start: int | None, days: int, now: int) -> Span:
@@ -60,14 +60,16 @@ def calendar_days(first: date, days: int, zone: tzinfo, now: int) -> Span:
     """From midnight to midnight in `zone`, even where its clocks change. Today begins now."""
     today = datetime.fromtimestamp(now // SECOND, zone).date()
     if first < today:
-        raise invalid("first_day", say("That day has passed. A holiday starts today or later."))
+        raise invalid("first_day", msg("That day has passed. A holiday starts today or later."))
     if (first - today).days > 365:
         raise _too_far_ahead("first_day")
-    start, end = (stored(datetime.combine(first + timedelta(n), time(), zone)) for n in (0, days))
+    start, end = (
+        to_millis(datetime.combine(first + timedelta(n), time(), zone)) for n in (0, days)
+    )
     return Span(max(now, start), end)
 
 
-def book_holiday(holidays: Rests, wanted: Span) -> HolidayBooked:
+def book_holiday(holidays: Pauses, wanted: Span) -> HolidayBooked:
     if overlap(holidays.spans, *wanted):
         raise Refusal("holiday_overlaps", "You have a holiday at that time already.")
     for year in {year_of(wanted.start), year_of(wanted.end - 1)}:
@@ -79,7 +81,7 @@ def book_holiday(holidays: Rests, wanted: Span) -> HolidayBooked:
     return HolidayBooked(*wanted)
 
 
-def end_holiday(holidays: Rests, start: int, now: int) -> HolidayEnded:
+def end_holiday(holidays: Pauses, start: int, now: int) -> HolidayEnded:
     if not any(span.start == start and span.end > now for span in holidays.spans):
         raise Refusal("not_found", "There is no such holiday, or it is over.")
     return HolidayEnded(start, max(start, now))
@@ -99,7 +101,7 @@ def _charged(holiday: Span) -> Span:
 
 
 def _too_far_ahead(field: str) -> Refusal:
-    return invalid(field, say("A holiday can be booked a year ahead at most."))
+    return invalid(field, msg("A holiday can be booked a year ahead at most."))
 
 
 def year_of(at: int) -> int:

@@ -2,11 +2,11 @@
 
 from marshmallow import Schema, fields
 
-from domain.shapes import one_of
+from domain.schemas import one_of
 from domain.spokes.wheel import COLOURS
 
 
-class BikeViewShape(Schema):
+class BikeViewSchema(Schema):
     seat = fields.Integer(required=True)
     wheel = fields.List(fields.String(allow_none=True), required=True)
     space = fields.String(required=True, allow_none=True)
@@ -21,9 +21,9 @@ class BikeViewShape(Schema):
     to_go = fields.Integer(required=True, allow_none=True)
 
 
-class SpokesViewShape(Schema):
+class SpokesViewSchema(Schema):
     spokes = fields.Dict(fields.String(), one_of(COLOURS), required=True)
-    bikes = fields.List(fields.Nested(BikeViewShape), required=True)
+    bikes = fields.List(fields.Nested(BikeViewSchema), required=True)
     turn = fields.Integer(required=True, allow_none=True)
     supply = fields.List(one_of(COLOURS), required=True)
     last_bike = fields.Integer(required=True, allow_none=True)

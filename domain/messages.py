@@ -1,33 +1,38 @@
-"""Sentences before they have a language, and refusals made of them."""
+"""Messages, which are translated for each reader, and refusals made of them."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Say:
+class Message:
     """English text with `{blanks}`, translated and filled in for each reader.
 
-    A blank takes a plain value, another Say, a Who, a list of those, or a name given per language.
+    A blank takes a plain value, a Message, a SeatName, a list of those, or a name by language.
     """
 
     text: str
     blanks: Mapping[str, object]
+    plural: str | None = None  # the text where the blank `count` is not one
 
 
 @dataclass(frozen=True)
-class Who:
+class SeatName:
     """Whoever sits in a seat. Names are looked up on reading, so that they can be erased."""
 
     seat: int
 
 
-def say(text: str, /, **blanks: object) -> Say:
-    return Say(text, blanks)
+def msg(text: str, /, **blanks: object) -> Message:
+    return Message(text, blanks)
 
 
-def sentences(first: Say, *rest: Say) -> Say:
-    return say("{first} {then}", first=first, then=sentences(*rest)) if rest else first
+def plural(one: str, many: str, /, count: int, **blanks: object) -> Message:
+    return Message(one, blanks | {"count": count}, many)
+
+
+def sentences(first: Message, *rest: Message) -> Message:
+    return msg("{first} {then}", first=first, then=sentences(*rest)) if rest else first
 
 
 class Refusal(Exception):
@@ -36,7 +41,7 @@ class Refusal(Exception):
     def __init__(self, code: str, text: str, /, **blanks: object) -> None:
         super().__init__(code)
         self.code = code
-        self.reason = Say(text, blanks)
+        self.reason = Message(text, blanks)
         self.facts: dict[str, object] = {}
 
     def with_facts(self, **facts: object) -> "Refusal":
@@ -45,13 +50,13 @@ class Refusal(Exception):
         return self
 
 
-def invalid(field: str, reason: Say | str) -> Refusal:
+def invalid(field: str, reason: Message | str) -> Refusal:
     refusal = Refusal("invalid_request", "{field}: {reason}", field=field, reason=reason)
     return refusal.with_facts(field=field)
 
 
 def not_one_of(field: str, choices: Iterable[object]) -> Refusal:
-    return invalid(field, say("Must be one of: {choices}.", choices=list(choices)))
+    return invalid(field, msg("Must be one of: {choices}.", choices=list(choices)))
 
 
 def not_found() -> Refusal:

@@ -3,10 +3,10 @@
 from marshmallow import Schema, fields
 
 from domain.kanno.sides import SIDES
-from domain.shapes import one_of
+from domain.schemas import one_of
 
 
-class UnitViewShape(Schema):
+class UnitViewSchema(Schema):
     id = fields.String(required=True)
     side = one_of(SIDES, required=True)
     kind = one_of(["general", "band"], required=True)
@@ -16,13 +16,13 @@ class UnitViewShape(Schema):
     pinned = fields.Boolean(required=True)
 
 
-class MarchViewShape(Schema):
+class MarchViewSchema(Schema):
     side = one_of(SIDES, required=True)
     origin = fields.String(required=True)
     to = fields.String(required=True)
 
 
-class KannoViewShape(Schema):
+class KannoViewSchema(Schema):
     turn = fields.Integer(required=True)
     turns = fields.Integer(required=True)
     phase = fields.Integer(required=True)
@@ -30,7 +30,7 @@ class KannoViewShape(Schema):
     to_move = fields.String(required=True, allow_none=True)
     marches_left = fields.Dict(fields.String(), fields.Integer(), required=True)
     marched_this_go = fields.Boolean(required=True)
-    units = fields.List(fields.Nested(UnitViewShape), required=True)
+    units = fields.List(fields.Nested(UnitViewSchema), required=True)
     control = fields.Dict(fields.String(), one_of(SIDES), required=True)
     points = fields.Dict(fields.String(), fields.Integer(), required=True)
-    last_marches = fields.List(fields.Nested(MarchViewShape), required=True)
+    last_marches = fields.List(fields.Nested(MarchViewSchema), required=True)
