@@ -11,9 +11,11 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/run.stamp  ## Flags go in ARGS: make run ARGS="--port 9000"
 	@exec $(BIN)/velodrome serve $(ARGS)
 
+ON_A_CLUSTER = $(addprefix tests/service/features/,games clocks chat lobby replay records live) \
+	tests/service/http/test_errors.py tests/service/storage/test_signals.py
 test: .venv/dev.stamp
 	$(PYTEST) $(ARGS)
-	$(if $(ARGS),,$(PYTEST) --cluster tests/service/api)
+	$(if $(ARGS),,$(PYTEST) --cluster $(ON_A_CLUSTER))
 
 faults: .venv/dev.stamp  ## make faults ARGS="--faults 50 --seed 2"
 	$(BIN)/python -m tests.faults $(ARGS)

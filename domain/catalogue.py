@@ -1,10 +1,8 @@
 """Every game that the server plays."""
 
-from typing import Any
-
 from domain.kanno.game import KANNO
-from domain.rules import Rules
+from domain.rules import AnyRules
 from domain.spokes.game import SPOKES
 
-_GAMES: list[Rules[Any]] = [SPOKES, KANNO]
+_GAMES: list[AnyRules] = [SPOKES, KANNO]
 GAMES = {game.name: game for game in _GAMES}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Refusal(Exception):
         super().__init__(code)
         self.code = code
         self.reason = Message(text, blanks)
-        self.facts: dict[str, object] = {}
+        self.facts: dict[str, Any] = {}
 
     def with_facts(self, **facts: object) -> "Refusal":
         """Add what a program needs in order to act on the refusal."""

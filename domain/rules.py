@@ -1,9 +1,9 @@
-"""What a game must supply. docs/adding-a-game.md walks through it."""
+"""What a game must supply. docs/contributors/adding-a-game.md walks through it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from marshmallow import Schema
 
@@ -90,3 +90,6 @@ class Rules(Generic[State]):
 
     def ending(self, reason: str) -> Message:
         return msg("An admin gave the result.") if reason == ADJUDICATED else self.endings[reason]
+
+
+AnyRules = Rules[Any]

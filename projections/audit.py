@@ -1,10 +1,14 @@
 """A tournament's audit trail: who changed what, when and why."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from domain.events import Json, plain
 from domain.log import Cause, Entry
 from domain.messages import Message, msg
+from projections.views import View
 
 _SENTENCES = {
     "tournament_created": msg("The tournament was created."),
@@ -37,38 +41,48 @@ _LEFT_OUT = {"name_key", "rounds", "field", "byes", "resting", "games"}
 _DRAWS = {"round_drawn", "round_reseated"}
 
 
-def lines(cause: Cause, entries: Sequence[Entry]) -> Iterator[Json]:
+class AuditLine(View, frozen=True):
+    version: int
+    at: int
+    by: str | None
+    type: str
+    reason: str | None
+    data: Json
+
+
+class Holder(NamedTuple):
+    """Who holds an entrant's place: a player, or somebody whose name is kept under `name_id`."""
+
+    player: str | None
+    name_id: str
+
+
+def lines(cause: Cause, entries: Sequence[Entry]) -> Iterator[AuditLine]:
     for entry in entries:
         name = entry.event.stored_name
         hidden = _LEFT_OUT | ({"tables"} if name in _DRAWS else set())
-        yield {
-            "version": entry.version,
-            "at": entry.at,
-            "by": cause.by,
-            "type": name,
-            "reason": cause.command.get("reason"),
-            "data": {key: value for key, value in plain(entry.event).items() if key not in hidden},
-        }
+        data = {key: value for key, value in plain(entry.event).items() if key not in hidden}
+        yield AuditLine(entry.version, entry.at, cause.by, name, cause.command.get("reason"), data)
 
 
-def for_the_public(line: Json) -> Json:
+def for_the_public(line: AuditLine) -> AuditLine:
     """Who is kept apart is for the admins, and the reason might well name them."""
-    return line | {"data": {"pairs": []}, "reason": None} if line["type"] == "apart_set" else line
+    return replace(line, data={"pairs": []}, reason=None) if line.type == "apart_set" else line
 
 
-def subjects(trail: Sequence[Json]) -> Iterator[Json | None]:
-    """Who held the entrant's place when each line was written: a substitute has no past in it."""
-    holders: dict[str, Json] = {}
+def subjects(trail: Sequence[AuditLine]) -> Iterator[Holder | None]:
+    """Who held the entrant's place at each line: not a substitute who came later."""
+    holders: dict[str | None, Holder] = {}
     for line in trail:
-        data = line["data"]
-        if line["type"] in ("entrant_added", "entrant_substituted"):
-            name = data.get("name_id", data["entrant"])
-            holders[data["entrant"]] = {"id": name, "name_id": name, "player": data["player"]}
+        data = line.data
+        if line.type in ("entrant_added", "entrant_substituted"):
+            holders[data["entrant"]] = Holder(
+                data["player"], data.get("name_id") or data["entrant"]
+            )
         yield holders.get(data.get("entrant"))
 
 
-def tell(line: Json, entrant: str | None, players: Mapping[str, str]) -> Message:
-    data = line["data"]
-    named = {"entrant": entrant, "player": players.get(data.get("player"))}
-    counts = {key: data.get(key) for key in ("round", "table", "places", "rematches")}
-    return Message(_SENTENCES[line["type"]].text, named | counts)
+def message_of(line: AuditLine, entrant: str | None, players: Mapping[str, str]) -> Message:
+    named = {"entrant": entrant, "player": players.get(line.data.get("player") or "")}
+    counts = {key: line.data.get(key) for key in ("round", "table", "places", "rematches")}
+    return Message(_SENTENCES[line.type].text, named | counts)

@@ -1,83 +1,131 @@
 """The board view: a game as it stands."""
 
-from msgspec.structs import asdict
+from typing import Literal
 
+from domain.catalogue import GAMES
 from domain.events import Json
-from domain.table.state import Table
+from domain.result import Result
+from domain.rules import AnyRules
+from domain.table.clock import Clocks, ClockTerms
+from domain.table.events import Fixture
+from domain.table.state import Seat, Table
 from domain.table.takeback import can_take_back, yet_to_agree
+from projections.views import View
+
+Awaited = Literal["move", "takeback", "rematch", "reclaim"]
 
 
-def board_view(table: Table) -> Json:
-    terms = table.terms
-    fork, clock = terms.forked_from, None if terms.imported else terms.clock
-    return {
-        "game": terms.game,
-        "options": terms.options,
-        "status": table.status,
-        "version": table.version,
-        "host": terms.host,
-        "visibility": terms.visibility,
-        "hot_seat": terms.hot_seat,
-        "seats": [asdict(seat) for seat in table.seats],
-        "waiting_for": table.waiting_for,
-        "position": table.rules.view(table.play),
-        "result": table.result and asdict(table.result),
-        "imported": terms.imported,
-        "importer": table.creator if terms.imported else None,
-        "deleted": table.deleted,
-        "given_position": terms.position is not None,
-        "invited": table.invited,
-        "forked_from": fork and {"game": fork[0], "version": fork[1]},
-        "tournament": terms.tournament and asdict(terms.tournament),
-        "rated": table.rated,
-        "daily": terms.daily,
-        "clock": clock and {"terms": asdict(clock), **asdict(table.clocks)},
-        "takeback": _takeback(table),
-        "may_take_back": [seat for seat in sorted(table.rewinds) if can_take_back(table, seat)],
-        "created_at": table.created_at,
-        "updated_at": table.updated_at,
-        "finished_at": table.finished_at,
-        "terrain": terms.terrain,
-    }
+class ForkPoint(View, frozen=True):
+    game: str
+    version: int
 
 
-def seats_of(board: Json, player: str | None) -> list[int]:
-    return [n for n, seat in enumerate(board["seats"]) if player and seat["player"] == player]
+class TakebackView(View, frozen=True):
+    seat: int
+    to: int
+    waiting_for: list[int]
 
 
-def waits_on(board: Json, player: str | None) -> bool:
-    waited = [board["seats"][seat] for seat in board["waiting_for"]]
-    return bool(player) and any(
-        s["player"] == player and not (s["retired"] or s["bot"]) for s in waited
+class GameFacts(View, frozen=True):
+    """What is stored just as it is shown."""
+
+    game: str
+    options: Json
+    status: Literal["open", "active", "finished", "cancelled"]
+    version: int
+    host: str | None
+    visibility: str
+    hot_seat: bool
+    waiting_for: list[int]
+    result: Result | None
+    imported: Literal["verified", "unverified"] | None
+    given_position: bool
+    invited: list[str]
+    forked_from: ForkPoint | None
+    tournament: Fixture | None
+    rated: bool
+    daily: str | None
+    takeback: TakebackView | None
+    may_take_back: list[int]
+
+
+class Board(GameFacts, frozen=True):
+    seats: tuple[Seat, ...]
+    position: Json
+    clock: ClockTerms | None
+    clocks: Clocks | None
+    importer: str | None
+    deleted: bool
+    created_at: int
+    updated_at: int
+    finished_at: int | None
+    terrain: Json  # stored empty, since most games share one track or map
+    terrain_digest: str = ""
+
+    @property
+    def rules(self) -> AnyRules:
+        return GAMES[self.game]
+
+    @property
+    def players(self) -> list[str]:
+        return [seat.player for seat in self.seats if seat.player]
+
+    @property
+    def on_public_record(self) -> bool:
+        """Anybody can make a win from a fork or a given position, so those are left out."""
+        return self.visibility == "public" and not (self.forked_from or self.given_position)
+
+    def seats_of(self, player: str | None) -> list[int]:
+        return [n for n, seat in enumerate(self.seats) if player and seat.player == player]
+
+    def belongs_to(self, player: str) -> bool:
+        """Whether the player sits in the game, or has imported it."""
+        return not self.deleted and player in (self.importer, *self.players)
+
+    def awaits(self, player: str | None) -> Awaited | None:
+        """What the game needs from a player now, if anything."""
+        if player in self.invited:
+            return "rematch"
+        mine = [n for n in self.seats_of(player) if not self.seats[n].retired]
+        if not mine or self.status != "active":
+            return None
+        if any(n in self.waiting_for and not self.seats[n].bot for n in mine):
+            return "move"
+        if self.takeback and any(n in self.takeback.waiting_for for n in mine):
+            return "takeback"
+        return "reclaim" if any(self.seats[n].bot for n in mine) else None
+
+
+def board_view(table: Table) -> Board:
+    terms, asked = table.terms, table.takeback
+    clock = None if terms.imported else terms.clock
+    return Board(
+        game=terms.game,
+        options=terms.options,
+        status=table.status,
+        version=table.version,
+        host=terms.host,
+        visibility=terms.visibility,
+        hot_seat=terms.hot_seat,
+        waiting_for=table.waiting_for,
+        result=table.result,
+        imported=terms.imported,
+        given_position=terms.position is not None,
+        invited=table.invited,
+        forked_from=terms.forked_from and ForkPoint(*terms.forked_from),
+        tournament=terms.tournament,
+        rated=table.rated,
+        daily=terms.daily,
+        takeback=asked and TakebackView(asked.seat, asked.to, yet_to_agree(table, asked)),
+        may_take_back=[seat for seat in sorted(table.rewinds) if can_take_back(table, seat)],
+        seats=table.seats,
+        position=table.rules.view(table.play),
+        clock=clock,
+        clocks=table.clocks if clock else None,
+        importer=table.creator if terms.imported else None,
+        deleted=table.deleted,
+        created_at=table.created_at,
+        updated_at=table.updated_at,
+        finished_at=table.finished_at,
+        terrain=terms.terrain,
     )
-
-
-def awaits(board: Json, player: str | None) -> str | None:
-    """What the game needs from a player now, if anything."""
-    if player in board["invited"]:
-        return "rematch"
-    if board["status"] != "active" or board["imported"]:
-        return None
-    mine, asked = seats_of(board, player), board["takeback"]
-    if waits_on(board, player):
-        return "move"
-    if asked and any(seat in asked["waiting_for"] for seat in mine):
-        return "takeback"
-    seats = [board["seats"][seat] for seat in mine]
-    return "reclaim" if any(seat["bot"] and not seat["retired"] for seat in seats) else None
-
-
-def is_theirs(board: Json, player: str) -> bool:
-    """Whether the game is among a player's own: one that they sit in, or have imported."""
-    return not board["deleted"] and (board["importer"] == player or bool(seats_of(board, player)))
-
-
-def on_public_record(board: Json) -> bool:
-    """Anybody can make a win from a fork or a given position, so those are left out."""
-    return board["visibility"] == "public" and not (board["forked_from"] or board["given_position"])
-
-
-def _takeback(table: Table) -> Json | None:
-    if not (asked := table.takeback):
-        return None
-    return {"seat": asked.seat, "to": asked.to, "waiting_for": yet_to_agree(table, asked)}

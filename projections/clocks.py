@@ -1,23 +1,33 @@
-"""A game's clocks at the moment of reading. Holidays and outages are not in its view."""
+"""A game's clocks at the moment of reading. Holidays and outages are not in its stored view."""
 
-from domain.events import Json
+from typing import Annotated
+
 from domain.spans import SECOND, end_of_cover
-from domain.table.clock import Clocks, ClockTerms, PausesOf
+from domain.table.clock import ClockTerms, PausesOf
 from domain.timestamps import to_rfc3339
+from projections.board import Board
+from projections.views import Timestamp, about, derive
 
 
-def clock_now(board: Json, now: int, pauses_of: PausesOf) -> Json:
-    stored = dict(board["clock"])
-    terms = stored.pop("terms")
-    clocks, rules = Clocks(**stored), ClockTerms(**terms)
-    left = list(clocks.banks or [rules.initial * SECOND] * len(board["seats"]))
+class ClockView(ClockTerms, frozen=True, kw_only=True):
+    paused: bool
+    left: Annotated[list[float], about("Seconds, by seat.")]
+    deadlines: list[Timestamp | None]
+    away_until: list[Timestamp | None]
+
+
+def clock_now(board: Board, now: int, pauses_of: PausesOf) -> ClockView | None:
+    terms, clocks = board.clock, board.clocks
+    if not terms or not clocks:
+        return None
+    left = list(clocks.banks or [terms.initial * SECOND] * len(board.seats))
     deadlines: list[str | None] = [None] * len(left)
     away_until = list(deadlines)
-    live = board["status"] in ("open", "active")
-    for number, seat in enumerate(board["seats"]):
-        if not seat["player"] or not (live or number in clocks.stopped):
+    live = board.status in ("open", "active")
+    for number, seat in enumerate(board.seats):
+        if not seat.player or not (live or number in clocks.stopped):
             continue
-        pauses = rules.pauses(seat["player"], pauses_of)
+        pauses = terms.pauses(seat.player, pauses_of)
         if live:
             away_until[number] = to_rfc3339(end_of_cover(pauses, now))
         if number in clocks.stopped:
@@ -25,10 +35,12 @@ def clock_now(board: Json, now: int, pauses_of: PausesOf) -> Json:
         if number in clocks.running:
             left[number] = clocks.left(number, now, pauses)
             deadlines[number] = to_rfc3339(clocks.deadline(number, pauses))
-    return {
-        **terms,
-        "paused": clocks.paused,
-        "left": [bank / SECOND for bank in left],
-        "deadlines": deadlines,
-        "away_until": away_until,
-    }
+    seconds = [bank / SECOND for bank in left]
+    return derive(
+        ClockView,
+        terms,
+        paused=clocks.paused,
+        left=seconds,
+        deadlines=deadlines,
+        away_until=away_until,
+    )

@@ -1,23 +1,24 @@
 """Everything that is projected from one game's stream."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from domain.events import Json
 from domain.log import Entry
 from domain.table.state import Table, replay
 from projections import history, ratings
-from projections.board import board_view
+from projections.board import Board, board_view
 from projections.listings import listings
-from projections.views import Views
+from projections.views import Document, Projected
 
 
 class GameSoFar(NamedTuple):
     table: Table
-    history: list[Json]
+    history: list[history.Line]
     terrain: str  # its digest: the track or map is in the first event, and most games share one
 
 
@@ -31,13 +32,19 @@ def _digest(terrain: Json) -> str:
     return sha256(msgspec.json.encode(terrain)).hexdigest()[:32]
 
 
-DOCUMENTS: dict[str, Callable[[GameSoFar], object]] = {
-    "board": lambda game: board_view(game.table) | {"terrain": game.terrain},
-    "history": lambda game: game.history,
-    "outcome": lambda game: ratings.outcome(game.table),  # so that rating needs no replay
-}
+def _board(game: GameSoFar) -> Board:
+    return replace(board_view(game.table), terrain={}, terrain_digest=game.terrain)
 
 
-def views(game: GameSoFar) -> Views:
-    documents = {name: make(game) for name, make in DOCUMENTS.items()}
-    return Views(game.table.version, documents, listings(game.table))
+BOARD = Document("board", Board, _board)
+HISTORY = Document("history", list[history.Line], lambda game: game.history)
+OUTCOME: Document[ratings.Outcome | None] = Document(
+    "outcome",  # so that rating a game needs no replay
+    ratings.Outcome | None,  # type: ignore[arg-type]
+    lambda game: ratings.outcome(game.table),
+)
+
+
+def project(game: GameSoFar) -> Projected:
+    documents = {each.name: each.make(game) for each in (BOARD, HISTORY, OUTCOME)}
+    return Projected(game.table.version, documents, listings(game.table))

@@ -2,16 +2,19 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import reduce
-from typing import Any
+from typing import Annotated, Any
 
-from domain.catalogue import GAMES
+from msgspec.structs import replace
+
 from domain.events import Event, Json
 from domain.log import Entry, by_command
 from domain.messages import Message, SeatName, msg
-from domain.rules import Note, Rules
+from domain.rules import AnyRules, Note
 from domain.table import events as e
+from projections.board import Board
 from projections.language import localize
-from projections.names import names_then
+from projections.names import ERASED, seat_names
+from projections.views import View, about
 
 _TABLE_LINES = {
     e.SeatResigned.stored_name: msg("{player} resigned."),
@@ -38,9 +41,29 @@ _LEAVING = {
 _RETURNING = {e.SeatReclaimed.stored_name, e.SeatSubstituted.stored_name}
 
 
-def extend(history: Sequence[Json], game: Rules[Any], entries: Sequence[Entry]) -> list[Json]:
+class LineFacts(View, frozen=True, omit_defaults=True, kw_only=True):
+    version: int
+    seat: int | None
+    kind: str
+    facts: Json
+    was: Annotated[str | None, about("The player then, if a substitute has the seat.")] = None
+    automatic: Annotated[bool, about("No person gave the command.")] = False
+    stand_in: Annotated[bool, about("A bot moved for the seat's player.")] = False
+    consequence: Annotated[bool, about("The move before it set it off.")] = False
+    undone: Annotated[bool, about("It was taken back.")] = False
+
+    @property
+    def is_move(self) -> bool:
+        return self.kind not in _TABLE_LINES
+
+
+class Line(LineFacts, frozen=True, kw_only=True):
+    at: int
+
+
+def extend(history: Sequence[Line], rules: AnyRules, entries: Sequence[Entry]) -> list[Line]:
     lines = list(history)
-    absent = reduce(_absent_after, lines, frozenset[int]())
+    absent = reduce(_absent_after, lines, frozenset[int | None]())
     for cause, group in by_command(entries):
         for entry in group:
             event = entry.event
@@ -52,95 +75,88 @@ def extend(history: Sequence[Json], game: Rules[Any], entries: Sequence[Entry]) 
                 note = Note(entry.version, event.stored_name, _facts(event, lines))
                 lines.append(_line(note, entry.at, vars(event).get("seat")))
                 absent = _absent_after(absent, lines[-1])
-        by = {} if cause.by else {"automatic": True}
-        first = {"stand_in": True} if by and cause.seat in absent else {}
-        lines += [
-            _line(note, group[0].at, cause.seat) | by | ({"consequence": True} if n else first)
-            for n, note in enumerate(game.notes(group))
-        ]
+        for n, note in enumerate(rules.notes(group)):
+            stand_in = not n and not cause.by and cause.seat in absent
+            flags = {"automatic": not cause.by, "stand_in": stand_in, "consequence": n > 0}
+            lines.append(_line(note, group[0].at, cause.seat, **flags))
     return lines
 
 
-def since_last_turn(history: Sequence[Json], seats: Sequence[int]) -> list[Json]:
+def since_last_turn(history: Sequence[Line], seats: Sequence[int]) -> list[Line]:
     """All that followed a player's own last move and still stands, what it set off included."""
-    missed: list[Json] = []
+    missed: list[Line] = []
     for line in reversed(history):
-        if (
-            line["seat"] in seats
-            and is_move(line)
-            and not {"automatic", "consequence"} & line.keys()
-        ):
+        if line.seat in seats and line.is_move and not (line.automatic or line.consequence):
             break
-        if "undone" not in line:
+        if not line.undone:
             missed.append(line)
     return missed[::-1]
 
 
-def highlights(history: Sequence[Json], kinds: Collection[str]) -> list[Json]:
+def highlights(history: Sequence[Line], kinds: Collection[str]) -> list[Line]:
     """The lines of these kinds from the latest command that has any."""
-    found: list[Json] = []
+    found: list[Line] = []
     for line in reversed(history if kinds else ()):
-        if line["kind"] in kinds:
+        if line.kind in kinds:
             found.append(line)
-        if found and "consequence" not in line:
+        if found and not line.consequence:
             break
     return found[::-1]
 
 
-def is_move(line: Json) -> bool:
-    return line["kind"] not in _TABLE_LINES
-
-
-def in_words(
-    line: Json, board: Json, names: Sequence[str], players: Mapping[str, str], language: str
-) -> str:
-    """`names` is by seat. `players` has the names of any whom a substitute has replaced."""
-    names, words = list(names_then(line, names, players, language)), tell(line, board)
-    plain = localize(words, language, names)
-    if "stand_in" not in line:
+def in_words(line: Line, board: Board, players: Mapping[str, str], language: str) -> str:
+    """`players` has the names of those at the table, and of any whom a substitute has replaced."""
+    names, message = seat_names(board, players, language), message_of(line, board)
+    if line.seat is None:
+        return localize(message, language, names)
+    if line.was:
+        names[line.seat] = localize(players.get(line.was, ERASED), language)
+    plain, player = localize(message, language, names), names[line.seat]
+    if not line.stand_in:
         return plain
-    player = names[line["seat"]]
-    names[line["seat"]] = localize(msg("A bot standing in for {player}", player=player), language)
-    if (credited := localize(words, language, names)) != plain:
+    names[line.seat] = localize(msg("A bot standing in for {player}", player=player), language)
+    if (credited := localize(message, language, names)) != plain:
         return credited
     # The sentence names a side, and not its player.
-    return localize(
-        msg("{sentence} (A bot stood in for {player}.)", sentence=plain, player=player), language
-    )
+    noted = msg("{sentence} (A bot stood in for {player}.)", sentence=plain, player=player)
+    return localize(noted, language)
 
 
-def tell(line: Json, board: Json) -> Message:
-    if "withdrawn" in line["facts"]:
-        return msg("{player} withdrew the request for a takeback.", player=SeatName(line["seat"]))
-    if line["kind"] in _TABLE_LINES:
-        who = {} if line["seat"] is None else {"player": SeatName(line["seat"])}
-        return Message(_TABLE_LINES[line["kind"]].text, who)
-    note = Note(line["version"], line["kind"], line["facts"])
-    return GAMES[board["game"]].tell(note, line["seat"], board["terrain"])
+def message_of(line: Line, board: Board) -> Message:
+    if line.is_move:
+        return board.rules.tell(
+            Note(line.version, line.kind, line.facts), line.seat or 0, board.terrain
+        )
+    player = SeatName(line.seat or 0)
+    if "withdrawn" in line.facts:
+        return msg("{player} withdrew the request for a takeback.", player=player)
+    return Message(_TABLE_LINES[line.kind].text, {"player": player})
 
 
-def _line(note: Note, at: int, seat: int | None) -> Json:
-    return {"version": note.version, "at": at, "seat": seat, "kind": note.kind, "facts": note.facts}
+def _line(note: Note, at: int, seat: int | None, **flags: Any) -> Line:
+    return Line(version=note.version, at=at, seat=seat, kind=note.kind, facts=note.facts, **flags)
 
 
-def _facts(event: Event, earlier: Sequence[Json]) -> Json:
+def _facts(event: Event, earlier: Sequence[Line]) -> Json:
     if not isinstance(event, e.TakebackDeclined):
         return {}
-    asked = (line for line in reversed(earlier) if line["kind"] == e.TakebackRequested.stored_name)
-    return {"withdrawn": True} if next(asked, {}).get("seat") == event.seat else {}
+    askers = (
+        line.seat for line in reversed(earlier) if line.kind == e.TakebackRequested.stored_name
+    )
+    return {"withdrawn": True} if next(askers, None) == event.seat else {}
 
 
-def _absent_after(absent: frozenset[int], line: Json) -> frozenset[int]:
+def _absent_after(absent: frozenset[int | None], line: Line) -> frozenset[int | None]:
     """The seats for whose players a bot moves."""
-    if line["kind"] in _LEAVING:
-        return absent | {line["seat"]}
-    return absent - {line["seat"]} if line["kind"] in _RETURNING else absent
+    if line.kind in _LEAVING:
+        return absent | {line.seat}
+    return absent - {line.seat} if line.kind in _RETURNING else absent
 
 
-def _undone(line: Json, to: int) -> Json:
-    return line | {"undone": True} if line["version"] > to and is_move(line) else line
+def _undone(line: Line, to: int) -> Line:
+    return replace(line, undone=True) if line.version > to and line.is_move else line
 
 
-def _substituted(line: Json, change: e.SeatSubstituted) -> Json:
-    """A line that has its "was" from an earlier substitution keeps it."""
-    return {"was": change.was} | line if line["seat"] == change.seat else line
+def _substituted(line: Line, change: e.SeatSubstituted) -> Line:
+    """After a second substitution, the earliest lines still name the first player."""
+    return replace(line, was=line.was or change.was) if line.seat == change.seat else line

@@ -43,7 +43,7 @@ class Outcome(Struct, frozen=True, array_like=True):
     teams: tuple[tuple[int, ...], ...] = ()  # of seats; none where each is rated alone
 
 
-class Line(Struct, frozen=True, array_like=True):
+class RatedGame(Struct, frozen=True, array_like=True):
     """A result in the ledger, with the skills that it left. It has none until it is folded."""
 
     id: str
@@ -78,7 +78,7 @@ def _teams(table: Table, places: Sequence[int]) -> tuple[tuple[int, ...], ...]:
     return tuple(sides.values()) if together and len(sides) < len(places) else ()
 
 
-def fold(before: Mapping[str, Skill], lines: Iterable[Line]) -> Iterator[Line]:
+def fold(before: Mapping[str, Skill], lines: Iterable[RatedGame]) -> Iterator[RatedGame]:
     """Teams, or else single seats, are rated against each other. A shared place is a draw."""
     skills = dict(before)
     for line in lines:

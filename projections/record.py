@@ -12,7 +12,7 @@ from domain.table.state import Table, evolve, replay
 from projections import history, pictures
 from projections.board import board_view
 from projections.language import localize
-from projections.log import entry_json
+from projections.log import event_view
 from projections.names import seat_names
 
 
@@ -22,7 +22,7 @@ def record_of(entries: Sequence[Entry], players: Mapping[str, str]) -> Json:
         "format_version": FORMAT_VERSION,
         "last_version": entries[-1].version,
         "players": dict(sorted(players.items())),
-        "events": [entry_json(entry) for entry in entries],
+        "events": plain([event_view(entry) for entry in entries]),
     }
 
 
@@ -42,8 +42,8 @@ def story(record: Record, language: str) -> list[str]:
     lines = history.extend([], table.rules, record.entries)
     told: list[object] = [msg("{game}: {players}", game=table.rules.title, players=names)]
     for line in lines:
-        words = history.in_words(line, board, names, record.players, language)
-        told.append(msg("{sentence} (taken back)", sentence=words) if "undone" in line else words)
+        words = history.in_words(line, board, record.players, language)
+        told.append(msg("{sentence} (taken back)", sentence=words) if line.undone else words)
     if result := table.result:
         told.append(table.rules.ending(result.reason))
         places = sorted(zip(result.places, names, strict=True)) if len(names) > 1 else []
@@ -64,11 +64,13 @@ def _try_showing(entries: Sequence[Entry]) -> None:
 
 
 def _show(table: Table, command: Sequence[Entry]) -> None:
-    board = plain(board_view(table))
+    board = board_view(table)
     names = seat_names(board, {}, "en")
-    pictures.draw(board["game"], board["terrain"], board["position"], "en")
+    pictures.draw_board(board, "en")
     table.rules.scores(table.play)
-    sentences = [history.tell(line, board) for line in history.extend([], table.rules, command)]
+    sentences = [
+        history.message_of(line, board) for line in history.extend([], table.rules, command)
+    ]
     seats = [*table.waiting_for, *(table.result.winners if table.result else ())]
     localize([sentences, [names[seat] for seat in seats]], "en", names)
     if table.result:

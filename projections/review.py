@@ -13,6 +13,27 @@ from domain.table.commands import read_command
 from domain.table.state import Table, replay
 from domain.table.unit_of_work import UnitOfWork
 from projections import history
+from projections.views import View
+
+
+class MarkedTurn(View, frozen=True):
+    before: int  # the version at which it was chosen
+    line: history.Line
+    gain: float
+    loss: float
+    better: Json  # the strongest bot's command
+    better_line: history.Line
+
+
+class SeatReview(View, frozen=True):
+    best: MarkedTurn | None = None
+    miss: MarkedTurn | None = None
+
+
+class Review(View, frozen=True):
+    reached: int  # the version up to which moves have been weighed
+    seats: list[SeatReview]
+    done: bool = False
 
 
 class Move(NamedTuple):
@@ -44,50 +65,39 @@ def suppose(table: Table, seat: int, command: Json) -> UnitOfWork:
     return uow
 
 
-def headline(table: Table, entries: Sequence[Entry]) -> Json:
+def headline(table: Table, entries: Sequence[Entry]) -> history.Line:
     """The line that tells a move itself, without whatever it set off."""
     return history.extend([], table.rules, entries)[0]
 
 
-def blank_review(seats: int) -> Json:
-    return {"reached": 0, "seats": [{"best": None, "miss": None} for _ in range(seats)]}
-
-
-def reviewing(review: Json, entries: Sequence[Entry]) -> Iterator[Json]:
+def reviewing(review: Review, entries: Sequence[Entry]) -> Iterator[Review]:
     """Carry a review on, yielding it after each move, so that the work can stop anywhere."""
     for move in standing_moves(entries):
-        if move.entries[-1].version > review["reached"]:
-            seats = list(review["seats"])
+        if move.entries[-1].version > review.reached:
+            seats = list(review.seats)
             if turn := _weigh(move):
-                seats[move.seat] = _marked(seats[move.seat], turn)
-            review = {"reached": move.entries[-1].version, "seats": seats}
+                seats[move.seat] = _with_turn(seats[move.seat], turn)
+            review = Review(move.entries[-1].version, seats)
             yield review
 
 
-def _weigh(move: Move) -> Json | None:
-    table, game = move.before, move.before.rules
+def _weigh(move: Move) -> MarkedTurn | None:
+    table, rules = move.before, move.before.rules
     try:
         suppose(table, move.seat, move.command)
     except Refusal:  # it was played under other rules than today's
         return None
-    command = read_command(game, move.command, "command")
-    if not (appraisal := game.appraise and game.appraise(table.play, command)):
+    command = read_command(rules, move.command, "command")
+    if not (appraisal := rules.appraise and rules.appraise(table.play, command)):
         return None
     better = appraisal.better.as_json()
-    return {
-        "before": table.version,
-        "line": headline(table, move.entries),
-        "gain": appraisal.gain,
-        "loss": appraisal.loss,
-        "better": better,
-        "better_line": headline(table, suppose(table, move.seat, better).entries),
-    }
+    instead = headline(table, suppose(table, move.seat, better).entries)
+    played = headline(table, move.entries)
+    return MarkedTurn(table.version, played, appraisal.gain, appraisal.loss, better, instead)
 
 
-def _marked(marks: Json, turn: Json) -> Json:
-    best, miss = marks["best"], marks["miss"]
-    if (turn["gain"], -turn["loss"]) > ((best["gain"], -best["loss"]) if best else (0, 0)):
+def _with_turn(so_far: SeatReview, turn: MarkedTurn) -> SeatReview:
+    best, miss = so_far.best, so_far.miss
+    if (turn.gain, -turn.loss) > ((best.gain, -best.loss) if best else (0, 0)):
         best = turn
-    if turn["loss"] > (miss["loss"] if miss else 0):
-        miss = turn
-    return {"best": best, "miss": miss}
+    return SeatReview(best, turn if turn.loss > (miss.loss if miss else 0) else miss)

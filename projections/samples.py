@@ -5,15 +5,14 @@ from random import Random
 
 from domain.catalogue import GAMES
 from domain.chance import RandomChance
-from domain.events import Json
 from domain.table.commands import AddBot
 from domain.table.seating import agree_terms
 from domain.table.unit_of_work import UnitOfWork
-from projections.board import board_view
+from projections.board import Board, board_view
 
 
 @cache
-def sample_board(game: str) -> Json:
+def sample_board(game: str) -> Board:
     rules, random = GAMES[game], Random(3)
     seats = max(n for n in next(iter(rules.modes.values())).seats if n <= 4)
     uow = UnitOfWork(agree_terms(game, {}, seats), 0, RandomChance(random))

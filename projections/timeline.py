@@ -1,18 +1,19 @@
 """A game laid out for replay: where its turns end, its scores, and tables to resume from."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from domain.log import Entry, by_command
 from domain.table import events as e
 from domain.table.state import Table, replay
+from projections.views import View, about
 
 SPACING = 64  # versions from one kept table to the next
 
 
-class ChartPoint(NamedTuple):
+class ChartPoint(View, frozen=True):
     version: int
-    scores: Sequence[int | None]
+    scores: Annotated[Sequence[int | None], about("By seat.")]
 
 
 class Timeline(NamedTuple):

@@ -1,13 +1,52 @@
-"""What is stored for reading, for one stream."""
+"""Views: what people and programs read. The API's document is made from their types."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
-# Raise this when a view changes. Until `velodrome rebuild` has run, older ones are passed over.
+from msgspec import Meta, Struct
+
+# Raise this when a stored view changes. Older ones are ignored until `velodrome rebuild` has run.
 VIEW_FORMAT = 4
 
+T = TypeVar("T")
+V = TypeVar("V", bound=Struct)
 
-class Views(NamedTuple):
+Timestamp = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
+
+
+class View(Struct, frozen=True):
+    pass
+
+
+def about(description: str) -> Meta:
+    """Describes a field in the API's document."""
+    return Meta(description=description)
+
+
+def described_by(component: str) -> Meta:
+    """For JSON whose form depends on the game. It names a component of the API's document."""
+    return Meta(extra_json_schema={"allOf": [{"$ref": f"#/components/schemas/{component}"}]})
+
+
+def derive(view: type[V], source: object, /, **given: object) -> V:
+    """Make a view from the given fields, and take the others from `source`."""
+    copied = {name: getattr(source, name) for name in view.__struct_fields__ if name not in given}
+    return view(**copied, **given)
+
+
+@dataclass(frozen=True)
+class Document(Generic[T]):
+    """One of the views that are stored for a stream, and how to make it from the folded stream."""
+
+    name: str
+    type: type[T]
+    make: Callable[[Any], T]
+
+
+class Projected(NamedTuple):
+    """All that is stored for one stream."""
+
     version: int
     documents: Mapping[str, object]
     listings: Mapping[str, int]  # the lists that the stream is on, and its rank in each

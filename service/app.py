@@ -1,88 +1,152 @@
 """The Flask application: the API and the pages."""
 
-from collections.abc import Callable
 from datetime import timedelta
-from typing import Any
+from functools import cache
 
-from flask import Flask, Request, Response, request
-from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
+from flask import Flask, Response, render_template, request, send_from_directory
+from marshmallow import Schema
+from swagger_ui_bundle import swagger_ui_path
 
-from service.api.document import add_api
-from service.http.asked import LARGEST_BODY, Asked
-from service.http.compression import compress
-from service.http.context import SAFE_METHODS
-from service.http.json_body import FastJson
-from service.http.limits import limit_rates
+from domain.catalogue import GAMES
+from domain.events import Json
+from domain.table.commands import SEAT_COMMANDS
+from service.bootstrap import Velodrome
+from service.features.accounts import api as accounts
+from service.features.chat import api as chat
+from service.features.clocks import api as clocks
+from service.features.coaching import api as coaching
+from service.features.drafts import api as drafts
+from service.features.games import api as games
+from service.features.games import watching_api
+from service.features.games.schemas import ChoiceSchema
+from service.features.live import api as live
+from service.features.lobby import api as lobby
+from service.features.notices import api as notices
+from service.features.privacy import api as privacy
+from service.features.ratings import api as ratings
+from service.features.records import api as records
+from service.features.replay import api as replay
+from service.features.tournaments import (
+    announcements_api,
+    entrants_api,
+    rounds_api,
+    spreadsheets_api,
+)
+from service.features.tournaments import api as tournaments
+from service.http.bodies import LARGEST_BODY, MsgspecJson
+from service.http.headers import protect_and_compress
+from service.http.identity import SAFE_METHODS, Identity
+from service.http.limits import RateLimiter
+from service.http.metrics import Metrics
 from service.http.observing import observe
+from service.http.openapi import openapi_document
 from service.http.problems import answer_errors, storage_error
-from service.http.protection import protected
-from service.http.sign_up import control_sign_up
+from service.http.routes import Route, Routes, anyone
+from service.http.routing import Endpoint
 from service.storage.connection import STORAGE_ERRORS
-from service.web.site import add_pages
-from service.wiring import Velodrome
+from service.storage.database import Database
+from service.storage.rate_counts import shared_counts
+from service.web.site import PAGES, set_up_templates
 
-
-class _App(Flask):
-    request_class = Asked
-
-    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
-        """Nothing here is async, and asking about each view and hook slows every request."""
-        return func
-
-
-class _Cookies(SecureCookieSessionInterface):
-    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
-        """Programs send no cookie, and needn't pay for setting up the check of its signature."""
-        if "HTTP_COOKIE" not in request.environ:
-            return self.session_class()
-        return super().open_session(app, request)
-
-    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
-        if session.accessed:
-            super().save_session(app, session, response)
+# In the order of the API's document.
+API: list[Route] = [
+    *accounts.player_routes,
+    *lobby.player_routes,
+    *privacy.player_routes,
+    *accounts.routes,
+    *privacy.routes,
+    *games.routes,
+    *watching_api.routes,
+    *live.routes,
+    *replay.watching_routes,
+    *lobby.routes,
+    *chat.routes,
+    *drafts.routes,
+    *clocks.routes,
+    *notices.routes,
+    *replay.routes,
+    *records.routes,
+    *coaching.routes,
+    *tournaments.routes,
+    *entrants_api.routes,
+    *rounds_api.routes,
+    *spreadsheets_api.routes,
+    *announcements_api.routes,
+    *ratings.routes,
+]
+routes = Routes(prefix="")
 
 
 def create_app(velodrome: Velodrome) -> Flask:
-    app = _App("service.web")
-    app.extensions["velodrome"] = velodrome
-    app.json, app.session_interface = FastJson(app), _Cookies()
+    settings, signer = velodrome.settings, velodrome.signer
+    app = Flask("service.web")
+    app.json = MsgspecJson(app)
     app.config.update(
-        SECRET_KEY=velodrome.seal("cookies", length=48),
-        MAX_CONTENT_LENGTH=LARGEST_BODY,  # should a library read a body, rather than `whole_body`
+        SECRET_KEY=signer.sign("cookies", length=48),
+        MAX_CONTENT_LENGTH=LARGEST_BODY,  # in case a library reads a body
         SESSION_COOKIE_NAME="velodrome",
         SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_COOKIE_SECURE=velodrome.settings.public_url.startswith("https:"),
+        SESSION_COOKIE_SECURE=settings.public_url.startswith("https:"),
         SESSION_REFRESH_EACH_REQUEST=False,
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),
         WTF_CSRF_TIME_LIMIT=None,  # a game's page may stay open for weeks
     )
-    add_api(app)
-    add_pages(app)
+    identity = Identity(velodrome.players.holder_of, signer, settings.public_url)
+    limiter = RateLimiter(settings, shared_counts(velodrome.client, settings.redis_url), signer)
+    services = velodrome.services | {Identity: identity, RateLimiter: limiter}
+    for route in (*API, *PAGES, *routes):
+        name = route.view.__name__
+        view = app.view_functions.get(name) or Endpoint(
+            route, services
+        )  # a page may have two paths
+        app.add_url_rule(route.path, name, view, methods=[route.method])
+    app.add_url_rule("/api/docs/assets/<path:filename>", view_func=swagger_file)
+    app.add_url_rule("/healthz", "health", velodrome.inject(health))
+
+    set_up_templates(app, identity, settings)
     answer_errors(app)
-    limit_rates(app, velodrome.settings)
-
-    control_sign_up(app, velodrome.settings)
-    observe(app, velodrome)
-    if velodrome.settings.wait_replicas:
-        _answer_after_replicas(app, velodrome)
-
-    @app.get("/healthz")
-    def health() -> dict[str, str]:
-        velodrome.store.check_writable()
-        return {"status": "ok"}
-
-    app.after_request(compress)
-    app.wsgi_app = protected(app.wsgi_app)  # type: ignore[method-assign, assignment]
+    protect_and_compress(app)
+    observe(app, Metrics(settings, velodrome.outbox, velodrome.projector, velodrome.now))
+    if settings.wait_replicas:
+        _answer_after_replicas(app, velodrome.database, settings.wait_replicas)
     return app
 
 
-def _answer_after_replicas(app: Flask, velodrome: Velodrome) -> None:
+def health(database: Database) -> Json:
+    database.check_writable()
+    return {"status": "ok"}
+
+
+@routes.get("/api/v1/openapi.json", access=anyone)
+@cache
+def document() -> Json:
+    rules = GAMES.values()
+    described: dict[str, list[Schema]] = {
+        "Command": [*(schema for game in rules for schema in game.commands), *SEAT_COMMANDS],
+        "Options": [game.options for game in rules],
+        "GivenPosition": [game.position for game in rules],
+        "GamePosition": [game.view_schema for game in rules],
+        "Choice": [ChoiceSchema()],
+    }
+    return openapi_document(API, described)
+
+
+@routes.get("/api/docs", access=anyone)
+def api_docs() -> str:
+    return render_template("api_docs.html")
+
+
+def swagger_file(filename: str) -> Response:
+    return send_from_directory(swagger_ui_path, filename)
+
+
+def _answer_after_replicas(app: Flask, database: Database, replicas: int) -> None:
     @app.after_request
     def confirm(response: Response) -> Response:
         if request.method in SAFE_METHODS or response.status_code >= 300:
             return response
         try:
-            velodrome.store.wait_for_replicas(velodrome.settings.wait_replicas)
+            database.wait_for_replicas(replicas)
         except STORAGE_ERRORS as error:
             return storage_error(error)
         return response

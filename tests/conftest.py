@@ -8,15 +8,15 @@ import pytest
 pytest.register_assert_rewrite("tests.support")
 
 from service.app import create_app  # noqa: E402
+from service.bootstrap import Velodrome  # noqa: E402
 from service.settings import Settings  # noqa: E402
 from service.storage.connection import connect  # noqa: E402
-from service.wiring import Velodrome  # noqa: E402
 from tests.support.client import Client  # noqa: E402
 from tests.support.clock import Clock  # noqa: E402
 from tests.support.cluster import cluster  # noqa: E402
 from tests.support.haste import make_haste  # noqa: E402
 from tests.support.work import work_until_idle  # noqa: E402
-from workers.hosting.data_folder import DataFolder  # noqa: E402
+from workers.supervisor.data_folder import DataFolder  # noqa: E402
 
 
 def pytest_addoption(parser):
@@ -76,7 +76,7 @@ def start(settings, clock):
 
         def start(settings=settings):
             velodrome = Velodrome(settings, now=clock)
-            started.callback(velodrome.store.close)
+            started.callback(velodrome.close)
             return velodrome
 
         yield start

@@ -1,48 +1,50 @@
-"""Turns due marks into RQ jobs."""
+"""Turns the outbox's due entries into RQ jobs."""
 
 import logging
 import time
 from collections.abc import Iterable
 from threading import Event
 
+from service.eventstore.outbox import Outbox
+from service.runtime.clock import Now
+from service.settings import Settings
 from service.storage.connection import STORAGE_ERRORS
-from service.wiring import Velodrome
-from workers.lanes import LANES
-from workers.queues import queues
+from workers.jobs.catalogue import QUEUES
+from workers.rq_queues import rq_queues
 
 log = logging.getLogger(__name__)
 
-# Work waits as marks, where a burst of moves is one mark, rather than as a long queue of jobs.
+# Work waits in the outbox, where a burst of moves is one entry, and not as a long queue of jobs.
 JOBS_AHEAD = 2
 
 
 class Dispatcher:
-    def __init__(self, velodrome: Velodrome) -> None:
-        self._velodrome, self._queues = velodrome, queues(velodrome.settings)
+    def __init__(self, outbox: Outbox, settings: Settings, now: Now) -> None:
+        self._outbox, self._queues, self._now = outbox, rq_queues(settings), now
 
     def run(self, stop: Event) -> None:
-        next_look = dict.fromkeys(LANES, 0.0)
+        next_look = dict.fromkeys(QUEUES, 0.0)
         while not stop.wait(max(0, min(next_look.values()) - time.monotonic())):
             now = time.monotonic()
-            lanes = [name for name, at in next_look.items() if at <= now]
-            next_look |= {name: now + LANES[name].pause_seconds for name in lanes}
+            queues = [name for name, at in next_look.items() if at <= now]
+            next_look |= {name: now + QUEUES[name].pause_seconds for name in queues}
             try:
-                self.dispatch(lanes)
+                self.dispatch(queues)
             except STORAGE_ERRORS as error:
                 log.warning("Redis failed: %s", error)
                 stop.wait(1)
 
-    def dispatch(self, lanes: Iterable[str] = LANES) -> int:
+    def dispatch(self, queues: Iterable[str] = QUEUES) -> int:
         """Enqueue what is due, and return the number of jobs."""
-        marks, now, jobs = self._velodrome.store.marks, self._velodrome.now(), 0
-        for name, tags in marks.due(lanes, now).items():
-            lane, queue = LANES[name], self._queues[name]
-            room = max(0, JOBS_AHEAD - len(queue)) * lane.batch
-            streams = marks.lease(name, tags, now, now + lane.lease_seconds * 1000, room)
-            for start in range(0, len(streams), lane.batch):
-                queue.enqueue_call(
+        now, jobs = self._now(), 0
+        for name, tags in self._outbox.due(queues, now).items():
+            queue, rq = QUEUES[name], self._queues[name]
+            room = max(0, JOBS_AHEAD - len(rq)) * queue.batch
+            streams = self._outbox.lease(name, tags, now, now + queue.lease_seconds * 1000, room)
+            for start in range(0, len(streams), queue.batch):
+                rq.enqueue_call(
                     "workers.worker.perform",
-                    (name, streams[start : start + lane.batch]),
+                    (name, streams[start : start + queue.batch]),
                     description=name,
                     timeout=-1,  # the worker times each try itself
                     result_ttl=0,

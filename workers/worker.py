@@ -9,11 +9,11 @@ from contextvars import ContextVar
 from rq import SimpleWorker
 from rq.serializers import JSONSerializer
 
+from service.bootstrap import Velodrome
+from service.eventstore.outbox import MOST_TRIES
 from service.storage.connection import STORAGE_ERRORS, is_outage
-from service.storage.marks import MOST_TRIES
-from service.wiring import Velodrome
-from workers.lanes import LANES
-from workers.queues import queues
+from workers.jobs.catalogue import QUEUES
+from workers.rq_queues import rq_queues
 
 log = logging.getLogger(__name__)
 
@@ -34,52 +34,52 @@ class _Worker(SimpleWorker):
         """Keep no such total: Redis 8 logs its HINCRBYFLOAT as HSETEX, which Redis 7 can't load."""
 
 
-def work(velodrome: Velodrome, lanes: Sequence[str], *, burst: bool = False) -> None:
+def work(velodrome: Velodrome, queues: Sequence[str], *, burst: bool = False) -> None:
     _velodrome.set(velodrome)
-    mine = [queue for lane, queue in queues(velodrome.settings).items() if lane in lanes]
+    mine = [queue for name, queue in rq_queues(velodrome.settings).items() if name in queues]
     worker = _Worker(mine, connection=mine[0].connection, serializer=JSONSerializer)
     worker.max_connection_wait_time = 1
     worker.work(burst=burst, logging_level="WARNING", dequeue_strategy="round_robin")  # type: ignore[arg-type]
 
 
-def perform(lane: str, streams: list[str]) -> None:
+def perform(queue: str, streams: list[str]) -> None:
     velodrome = _velodrome.get()
     try:
-        failures = velodrome.store.marks.failures(lane, streams)
+        failures = velodrome.outbox.failures(queue, streams)
         if sound := [stream for stream in streams if not failures[stream]]:
-            _try(velodrome, lane, sound)
+            _try(velodrome, queue, sound)
         # Alone, and the likeliest last, so that one that kills the worker takes no other with it.
         for stream in sorted(filter(failures.get, streams), key=failures.__getitem__):
-            _try(velodrome, lane, [stream])
+            _try(velodrome, queue, [stream])
     except STORAGE_ERRORS as error:
         log.warning("Redis failed: %s", error)  # the leases run out, and the work is taken again
 
 
-def _try(velodrome: Velodrome, lane: str, streams: list[str]) -> None:
-    marks = velodrome.store.marks
-    tries = max(marks.begin(lane, streams))
+def _try(velodrome: Velodrome, queue: str, streams: list[str]) -> None:
+    outbox = velodrome.outbox
+    tries = max(outbox.begin(queue, streams))
     try:
-        with _or_exit_after(LANES[lane].lease_seconds + OVERTIME_SECONDS):
-            done = LANES[lane].job(velodrome, streams)
+        with _or_exit_after(QUEUES[queue].lease_seconds + OVERTIME_SECONDS):
+            done = velodrome.inject(QUEUES[queue].job)(streams)
     except Exception as error:
         if is_outage(error):
             with suppress(*STORAGE_ERRORS):  # an outage is no fault of these streams
-                marks.retry(lane, streams, velodrome.now() + 1000)
+                outbox.retry(queue, streams, velodrome.now() + 1000)
             raise
         if len(streams) > 1:
-            marks.forgive(lane, streams)
+            outbox.forgive(queue, streams)
             for stream in streams:  # find the one at fault, so that it holds up no other
-                _try(velodrome, lane, [stream])
+                _try(velodrome, queue, [stream])
             return
-        log.exception("The %s job for %s failed (%d in a row)", lane, streams[0], tries)
+        log.exception("The %s job for %s failed (%d in a row)", queue, streams[0], tries)
         if tries < MOST_TRIES:
-            marks.mark(lane, streams, velodrome.now() + 4 ** (tries - 1) * 1000)
+            outbox.add(queue, streams, velodrome.now() + 4 ** (tries - 1) * 1000)
         else:
-            marks.note_error(lane, streams[0], f"{type(error).__name__}: {error}"[:300])
-            log.error("The %s job for %s is set aside", lane, streams[0])
+            outbox.note_error(queue, streams[0], f"{type(error).__name__}: {error}"[:300])
+            log.error("The %s job for %s is now a dead letter", queue, streams[0])
     else:
-        marks.settle(lane, done, velodrome.now())
-        marks.forgive(lane, [stream for stream in streams if stream not in done])
+        outbox.settle(queue, done, velodrome.now())
+        outbox.forgive(queue, [stream for stream in streams if stream not in done])
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from domain.kanno import bots, commands, march, sequence, settlement, setup, story, strategy, war
 from domain.kanno.realm import check_realm, standard_realm
 from domain.kanno.sides import SIDES
-from domain.kanno.view_schema import KannoViewSchema
+from domain.kanno.view_schema import KannoStateSchema
 from domain.messages import msg
 from domain.rules import Mode, Rules
 
@@ -20,7 +20,7 @@ KANNO: Rules[war.War] = Rules(
     initial=war.initial,
     evolve=war.evolve,
     view=war.view,
-    view_schema=KannoViewSchema(),
+    view_schema=KannoStateSchema(),
     luck=war.luck,
     mid_turn=lambda state: state.marched_this_go,
     notes=story.notes,

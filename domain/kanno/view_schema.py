@@ -6,7 +6,7 @@ from domain.kanno.sides import SIDES
 from domain.schemas import one_of
 
 
-class UnitViewSchema(Schema):
+class UnitStateSchema(Schema):
     id = fields.String(required=True)
     side = one_of(SIDES, required=True)
     kind = one_of(["general", "band"], required=True)
@@ -16,13 +16,13 @@ class UnitViewSchema(Schema):
     pinned = fields.Boolean(required=True)
 
 
-class MarchViewSchema(Schema):
+class LastMarchSchema(Schema):
     side = one_of(SIDES, required=True)
     origin = fields.String(required=True)
     to = fields.String(required=True)
 
 
-class KannoViewSchema(Schema):
+class KannoStateSchema(Schema):
     turn = fields.Integer(required=True)
     turns = fields.Integer(required=True)
     phase = fields.Integer(required=True)
@@ -30,7 +30,7 @@ class KannoViewSchema(Schema):
     to_move = fields.String(required=True, allow_none=True)
     marches_left = fields.Dict(fields.String(), fields.Integer(), required=True)
     marched_this_go = fields.Boolean(required=True)
-    units = fields.List(fields.Nested(UnitViewSchema), required=True)
+    units = fields.List(fields.Nested(UnitStateSchema), required=True)
     control = fields.Dict(fields.String(), one_of(SIDES), required=True)
     points = fields.Dict(fields.String(), fields.Integer(), required=True)
-    last_marches = fields.List(fields.Nested(MarchViewSchema), required=True)
+    last_marches = fields.List(fields.Nested(LastMarchSchema), required=True)

@@ -1,4 +1,4 @@
-"""From a record's bytes to entries. docs/records.md describes the format."""
+"""From a record's bytes to entries. docs/programmers/records.md describes the format."""
 
 import json
 import re

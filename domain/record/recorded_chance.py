@@ -8,14 +8,14 @@ from domain.chance import DiceAhead
 from domain.log import Entry
 from domain.messages import msg
 from domain.record.fault import bad_event
-from domain.rules import Rules
+from domain.rules import AnyRules
 from domain.table.events import SeatsDrawn
 
 T = TypeVar("T")
 
 
 class RecordedChance:
-    def __init__(self, rules: Rules[Any], entries: Sequence[Entry]) -> None:
+    def __init__(self, rules: AnyRules, entries: Sequence[Entry]) -> None:
         self._outcomes: deque[tuple[int, Sequence[Any]]] = deque()
         for entry in entries:
             event = entry.event

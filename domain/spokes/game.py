@@ -7,7 +7,7 @@ from domain.rules import Rules
 from domain.spokes import bots, commands, finish, race, routes, setup, solver, story, turn
 from domain.spokes.survey import check_layout
 from domain.spokes.track import layouts
-from domain.spokes.view_schema import SpokesViewSchema
+from domain.spokes.view_schema import SpokesStateSchema
 
 _TRACK_WORDS = {"classic": msg("Classic track"), "endurance": msg("Endurance track")}
 
@@ -24,7 +24,7 @@ SPOKES: Rules[race.Race] = Rules(
     initial=race.initial,
     evolve=race.evolve,
     view=race.view,
-    view_schema=SpokesViewSchema(),
+    view_schema=SpokesStateSchema(),
     luck=race.luck,
     mid_turn=lambda state: False,
     notes=story.notes,

@@ -6,7 +6,7 @@ from domain.schemas import one_of
 from domain.spokes.wheel import COLOURS
 
 
-class BikeViewSchema(Schema):
+class BikeStateSchema(Schema):
     seat = fields.Integer(required=True)
     wheel = fields.List(fields.String(allow_none=True), required=True)
     space = fields.String(required=True, allow_none=True)
@@ -21,9 +21,9 @@ class BikeViewSchema(Schema):
     to_go = fields.Integer(required=True, allow_none=True)
 
 
-class SpokesViewSchema(Schema):
+class SpokesStateSchema(Schema):
     spokes = fields.Dict(fields.String(), one_of(COLOURS), required=True)
-    bikes = fields.List(fields.Nested(BikeViewSchema), required=True)
+    bikes = fields.List(fields.Nested(BikeStateSchema), required=True)
     turn = fields.Integer(required=True, allow_none=True)
     supply = fields.List(one_of(COLOURS), required=True)
     last_bike = fields.Integer(required=True, allow_none=True)

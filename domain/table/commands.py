@@ -1,10 +1,10 @@
 """What can be asked at any table."""
 
-from typing import Any, get_args
+from typing import get_args
 
 from domain.events import Command
 from domain.messages import not_one_of
-from domain.rules import Rules
+from domain.rules import AnyRules
 from domain.schemas import CommandSchema, load, type_of
 
 
@@ -96,7 +96,7 @@ def is_move(command: Command) -> bool:
     return all(type(command) is not schema.makes for schema in SEAT_COMMANDS)
 
 
-def read_command(rules: Rules[Any], data: object, field: str) -> Command:
+def read_command(rules: AnyRules, data: object, field: str) -> Command:
     """Check a command that a seat sent: the game's own, or one that all games share."""
     schemas = {schema.makes.type: schema for schema in [*rules.commands, *SEAT_COMMANDS]}
     kind = data.get("type") if isinstance(data, dict) else None

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from domain.catalogue import GAMES
 from domain.log import Entry
 from domain.result import Result
-from domain.rules import Rules
+from domain.rules import AnyRules
 from domain.table import events as e
 from domain.table.clock import Clocks
 
@@ -69,6 +69,7 @@ class Table(Struct, frozen=True):
     takeback: Takeback | None = None
     extended: int = 0  # the seconds that admins have added to every clock
     timeouts: dict[int, int] = {}  # by seat, the version at which it last ran out of time
+    corrections: int = 0  # of its result
     deleted: bool = False
 
     @property
@@ -89,7 +90,7 @@ class Table(Struct, frozen=True):
         return self.rules.mid_turn(self.play)
 
     @property
-    def rules(self) -> Rules[Any]:
+    def rules(self) -> AnyRules:
         return GAMES[self.terms.game]
 
     @property
@@ -192,6 +193,7 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             return replace(
                 table,
                 status="finished",
+                corrections=table.corrections + bool(table.result),
                 play=table.rules.evolve(table.play, event),
                 result=Result(places, winners, reason),
                 finished_at=table.finished_at or entry.at,  # a correction doesn't move it

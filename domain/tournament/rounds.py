@@ -147,9 +147,12 @@ def change_clocks(
     return [e.RoundClocksChanged(current.number, tables, extend, paused)] if changes else []
 
 
-def finish(t: Tournament) -> list[Event]:
+def finish(t: Tournament, seen: Tournament | None = None) -> list[Event]:
     """End early, on the standings so far. Before the first round, that cancels it."""
     t.require_running()
+    if seen and len(seen.published) != len(t.published):
+        stale = Refusal("stale_version", "This round has changed meanwhile. Look at it again.")
+        raise stale.with_facts(version=t.version)
     if not t.published:
         return [e.TournamentCancelled()]
     last = t.published[-1]

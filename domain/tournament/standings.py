@@ -2,7 +2,8 @@
 
 from collections import Counter
 from fractions import Fraction
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from domain.tournament import scoring
 from domain.tournament.state import Tournament
@@ -11,7 +12,7 @@ DIGITS = 6  # that are shown; ranks are decided before rounding
 _UNPLAYED = 99  # a place, for a table that has no result yet
 
 
-class Standing(NamedTuple):
+class Standing(Struct, frozen=True):
     rank: int
     entrant: str
     points: float

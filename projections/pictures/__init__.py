@@ -6,6 +6,7 @@ from types import ModuleType
 from markupsafe import Markup
 
 from domain.events import Json
+from projections.board import Board
 
 
 def artist(game: str) -> ModuleType:
@@ -15,3 +16,7 @@ def artist(game: str) -> ModuleType:
 def draw(game: str, terrain: Json, position: Json, language: str) -> Markup:
     picture: Markup = artist(game).draw(terrain, position, language)
     return picture
+
+
+def draw_board(board: Board, language: str) -> Markup:
+    return draw(board.game, board.terrain, board.position, language)

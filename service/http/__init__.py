@@ -1,1 +1,1 @@
-"""What every request passes through, whether it is for the API or for a page."""
+"""What every request passes through: routing, identity, limits, problems and metrics."""

@@ -1,126 +1,76 @@
-"""Request rates, and event streams held open. docs/limits.md states them."""
+"""Request rates, and event streams held open. docs/hosts/limits.md lists them."""
 
+import time
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import wraps
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import ceil
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from flask import Flask, Response, request
+from flask import Response, request
+from limits import RateLimitItem, RateLimitItemPerSecond
+from limits.storage import MemoryStorage, Storage
+from limits.strategies import FixedWindowRateLimiter
 
 from domain.messages import Refusal
-from service.accounts import names
 from service.http.addresses import origin, read_proxies
-from service.http.allowance import HOUR, MINUTE, Allowance
-from service.http.context import viewer_id
-from service.http.json_body import json_body
-from service.http.quotas import Quotas
+from service.runtime.signer import Signer
 from service.settings import Settings
 from service.storage.signals import HEARTBEAT_SECONDS
 
-View = Callable[..., Any]
-
-
-class Most(NamedTuple):
-    """A player counts alone. Without `player`, or a good token, the address counts as one."""
-
-    player: int | None = None
-    address: int | None = None
-    name: int | None = None  # that a sign-in tries
+MINUTE, HOUR, DAY = 60, 3600, 86_400
 
 
 class Rate(NamedTuple):
+    """So many requests in a window that opens with the first. Routes with one rate share a count.
+
+    A signed-in player counts alone, if there is a number for players. Else the address counts.
+    """
+
+    name: str
     seconds: int
-    most: Most
-    endpoints: str  # They share one count. With `?name`, only requests that have that argument
+    player: int | None = None
+    address: int | None = None
+    shared: bool = False  # counted in Redis, where each write is synced to disk, so keep it rare
+    by: Callable[[], str] | None = None  # what to count in place of the address
+    only_with: str | None = None  # a query argument
 
 
 # A whole hall may share one address.
-STREAMS = Most(player=1000, address=2000)
-EVERY_REQUEST = Rate(MINUTE, Most(player=18_000, address=18_000), "")
-RATES = (
-    Rate(HOUR, Most(address=200), "players.sign_up"),
-    Rate(10 * MINUTE, Most(address=200), "account.sign_in"),
-    Rate(10 * MINUTE, Most(name=10), "account.sign_in"),
-    Rate(10 * MINUTE, Most(address=60), "account.reset_password"),
-    Rate(10 * MINUTE, Most(address=60), "notices.ask_for_reset"),
-    Rate(10 * MINUTE, Most(player=10), "account.set_password"),
-    Rate(10 * MINUTE, Most(player=30), "notices.change_notices"),
-    Rate(10 * MINUTE, Most(player=30), "announcements.set_webhook"),
-    Rate(
-        MINUTE,
-        Most(player=600),
-        "games.create_game games.join_game games.join_rematch records.fork_game",
-    ),
-    Rate(MINUTE, Most(player=120, address=600), "replay.draw_board_png"),
-    Rate(
-        MINUTE,
-        Most(player=300),
-        "coaching.show_hint coaching.draw_hint game.page?hint game.table?hint",
-    ),
-    Rate(
-        MINUTE,
-        Most(player=120, address=600),
-        "coaching.start_daily coaching.show_daily coaching_pages.daily",
-    ),
-    Rate(MINUTE, Most(player=60), "records.import_game spreadsheets.import_roster"),
-    Rate(MINUTE, Most(player=300, address=600), "records.export_game"),
-    Rate(MINUTE, Most(player=10), "account.export_my_data"),
-    Rate(MINUTE, Most(player=600, address=3000), "replay_pages.replay replay_pages.frames"),
-    Rate(MINUTE, Most(player=120), "rounds.draw_round"),
-)
+EVERY_REQUEST = Rate("requests", MINUTE, player=18_000, address=18_000)
+UPLOADS = Rate("uploads", MINUTE, player=60)
+STREAMS = Rate("streams", 0, player=1000, address=2000)  # open at once
 
 
-def limit_rates(app: Flask, settings: Settings) -> None:
-    """Wrap the routes that the app has by now, so that lifted limits cost a request nothing."""
-    limiter = _Limiter(settings.proxies)
-    if not settings.rate_limits:
-        return
-    velodrome = app.extensions["velodrome"]
-    app.extensions["quotas"] = Quotas(velodrome)
-    general = EVERY_REQUEST.most, Allowance(EVERY_REQUEST.seconds, velodrome.now), ""
-    counts = {name: [general] for name in app.view_functions if not name.endswith("static")}
-    for rate in RATES:
-        allowance = Allowance(rate.seconds, velodrome.now)
-        for named in rate.endpoints.split():
-            endpoint, _, argument = named.partition("?")
-            counts[endpoint].append((rate.most, allowance, argument))
-    for endpoint, its_own in counts.items():
-        app.view_functions[endpoint] = limiter.around(app.view_functions[endpoint], its_own)
+class RateLimiter:
+    def __init__(self, settings: Settings, shared: Storage, signer: Signer) -> None:
+        self.enabled, self._proxies = settings.rate_limits, read_proxies(settings.proxies)
+        self._shared, self._own = map(FixedWindowRateLimiter, (shared, MemoryStorage()))
+        self._signer, self._streams, self._lock = signer, Counter[str](), Lock()
 
+    def count(self, rates: tuple[Rate, ...], player: str | None) -> None:
+        for rate in (EVERY_REQUEST, *rates):
+            applies = not rate.only_with or rate.only_with in request.args
+            if applies and (counted := self._counted_as(rate, player)):
+                limiter, item, who = self._window(rate, *counted)
+                if not limiter.hit(item, who):
+                    raise _too_soon(limiter, item, who)
 
-class _Limiter:
-    def __init__(self, proxies: str) -> None:
-        self._proxies = read_proxies(proxies)
-        self._streams, self._lock = Counter[str](), Lock()
+    @contextmanager
+    def counting_success(self, rate: Rate, player: str, *, unless: bool) -> Iterator[None]:
+        """For a quota, of which an attempt that fails uses up nothing."""
+        limiter, item, who = self._window(rate, player, rate.player or 0)
+        counts = self.enabled and not unless
+        if counts and not limiter.test(item, who):
+            raise _too_soon(limiter, item, who)
+        yield
+        if counts:
+            limiter.hit(item, who)
 
-    def around(self, view: View, counts: Sequence[tuple[Most, Allowance, str]]) -> View:
-        @wraps(view)
-        def limited(**arguments: Any) -> Any:
-            player = _proven_player()
-            for most, allowance, argument in counts:
-                applies = not argument or argument in request.args
-                if applies and (counted := self._counted_as(player, most)):
-                    allowance.take(*counted)
-            answer = view(**arguments)
-            streaming = isinstance(answer, Response) and answer.mimetype == "text/event-stream"
-            if streaming and (counted := self._counted_as(player, STREAMS)):
-                self._hold(answer, *counted)
-            return answer
-
-        return limited
-
-    def _counted_as(self, player: str | None, most: Most) -> tuple[str, int] | None:
-        if most.name:
-            return _name_tried(), most.name
-        if most.player and player:
-            return player, most.player
-        if most.address:
-            forwarded_for = request.headers.get("X-Forwarded-For", "")
-            return origin(request.remote_addr or "", forwarded_for, self._proxies), most.address
-        return None  # the route itself turns away whoever is not signed in
-
-    def _hold(self, stream: Response, who: str, most: int) -> None:
+    def hold(self, stream: Response, player: str | None) -> None:
+        """Count an event stream for as long as it is open."""
+        who, most = self._counted_as(STREAMS, player) or ("", 0)
         with self._lock:
             if self._streams[who] >= most:
                 refusal = Refusal(
@@ -136,16 +86,29 @@ class _Limiter:
                 if not self._streams[who]:
                     del self._streams[who]
 
+    def _counted_as(self, rate: Rate, player: str | None) -> tuple[str, int] | None:
+        if rate.player and player:
+            return player, rate.player
+        if not rate.address:
+            return None  # the route itself turns away whoever is not signed in
+        if rate.by:
+            return rate.by(), rate.address
+        forwarded_for = request.headers.get("X-Forwarded-For", "")
+        return origin(request.remote_addr or "", forwarded_for, self._proxies), rate.address
 
-def _proven_player() -> str | None:
-    """A token begins with a player's id, so only a checked one may be counted against them."""
-    try:
-        return viewer_id()
-    except Refusal:
-        return None  # the route meets the same refusal, if it asks
+    def _window(
+        self, rate: Rate, who: str, most: int
+    ) -> tuple[FixedWindowRateLimiter, RateLimitItem, str]:
+        item = RateLimitItemPerSecond(most, rate.seconds, rate.name)
+        if rate.shared:  # hashed, so that no name or address is written to disk
+            return self._shared, item, self._signer.sign("rate", who)
+        return self._own, item, who
 
 
-def _name_tried() -> str:
-    body = json_body()
-    name = body.get("name") if isinstance(body, dict) else None
-    return names.plain(str(name)[:200])
+def _too_soon(limiter: FixedWindowRateLimiter, item: RateLimitItem, who: str) -> Refusal:
+    left = limiter.get_window_stats(item, who).reset_time - time.time()
+    seconds = max(1, min(ceil(left), item.get_expiry()))
+    refusal = Refusal(
+        "rate_limited", "Too many tries. Try again in {n} min.", n=ceil(seconds / MINUTE)
+    )
+    return refusal.with_facts(retry_after=seconds)

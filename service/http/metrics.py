@@ -12,11 +12,13 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from service import lanes
-from service.settings import CannotStart
+from service.eventstore import queues
+from service.eventstore.outbox import Outbox
+from service.eventstore.projector import Projector
+from service.runtime.clock import Now
+from service.settings import CannotStart, Settings
 from service.storage.connection import STORAGE_ERRORS
-from service.storage.vitals import Vitals
-from service.wiring import Velodrome
+from service.storage.health import Health
 
 _BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 _LOOPBACK = ("127.0.0.1", "::1", "::ffff:127.0.0.1")
@@ -24,10 +26,10 @@ _FORWARDING = ("forwarded", "x-forwarded-", "x-real-ip", "via")
 
 
 class Metrics:
-    def __init__(self, velodrome: Velodrome) -> None:
-        self._token = velodrome.settings.metrics_token
+    def __init__(self, settings: Settings, outbox: Outbox, projector: Projector, now: Now) -> None:
+        self._token = settings.metrics_token
         self._registry = CollectorRegistry()
-        self._registry.register(_Work(velodrome))
+        self._registry.register(_Work(outbox, Health(settings), now))
         own: CollectorRegistry | None = self._registry
         if "PROMETHEUS_MULTIPROC_DIR" in os.environ:  # each process counts in a file there
             own = None
@@ -53,7 +55,7 @@ class Metrics:
         )
         # Looking up labels costs more than counting.
         self._commands, self._latency = cache(commands.labels), cache(latency.labels)
-        velodrome.projector.on_behind = lambda kind: folds.labels(kind).inc()
+        projector.on_behind = lambda kind: folds.labels(kind).inc()
 
     def time_request(self, method: str, route: str, seconds: float) -> None:
         self._latency(method, route).observe(seconds)
@@ -85,8 +87,8 @@ def _direct_from_this_machine() -> bool:
 class _Work(Collector):
     """Read from Redis at each scrape, so every web process gives the same answer."""
 
-    def __init__(self, velodrome: Velodrome) -> None:
-        self._velodrome, self._vitals = velodrome, Vitals(velodrome.settings)
+    def __init__(self, outbox: Outbox, health: Health, now: Now) -> None:
+        self._outbox, self._health, self._now = outbox, health, now
 
     def collect(self) -> Iterator[Metric]:
         up = 1
@@ -97,20 +99,22 @@ class _Work(Collector):
         yield GaugeMetricFamily("velodrome_redis_up", "Whether store and queue answer.", up)
 
     def _gauges(self) -> Iterator[Metric]:
-        marks, now = self._velodrome.store.marks, self._velodrome.now()
-        backlog = marks.backlog(lanes.ALL, now)
-        due = {lane: count for lane, (count, _) in backlog.items()}
-        lag = {lane: (now - (since or now)) / 1000 for lane, (_, since) in backlog.items()}
-        aside = collections.Counter(lane for lane, _, _ in marks.set_aside())
-        yield _by_lane("due_marks", "Streams that wait for a worker.", due)
-        yield _by_lane("lag_seconds", "How long the oldest due mark has waited.", lag)
-        yield _by_lane("failing_jobs", "Jobs that failed and were retried.", self._vitals.failing())
-        yield _by_lane("set_aside_jobs", "Jobs that are no longer tried.", aside)
-        yield _by_lane("queued_jobs", "Jobs in the RQ queue.", self._vitals.queued(lanes.ALL))
+        now = self._now()
+        backlog = self._outbox.backlog(queues.ALL, now)
+        due = {queue: count for queue, (count, _) in backlog.items()}
+        lag = {queue: (now - (since or now)) / 1000 for queue, (_, since) in backlog.items()}
+        dead = collections.Counter(queue for queue, _, _ in self._outbox.dead_letters())
+        yield _by_queue("due_marks", "Streams that wait for a worker.", due)
+        yield _by_queue("lag_seconds", "How long the oldest of them has waited.", lag)
+        yield _by_queue(
+            "failing_jobs", "Jobs that failed and were retried.", self._outbox.failing()
+        )
+        yield _by_queue("set_aside_jobs", "Jobs that are no longer tried.", dead)
+        yield _by_queue("queued_jobs", "Jobs in the RQ queue.", self._health.queued(queues.ALL))
 
 
-def _by_lane(name: str, meaning: str, values: Mapping[str, float]) -> Metric:
+def _by_queue(name: str, meaning: str, values: Mapping[str, float]) -> Metric:
     gauge = GaugeMetricFamily(f"velodrome_{name}", meaning, labels=["lane"])
-    for lane in lanes.ALL:
-        gauge.add_metric([lane], values.get(lane, 0))
+    for queue in queues.ALL:
+        gauge.add_metric([queue], values.get(queue, 0))
     return gauge

@@ -2,12 +2,15 @@
 
 import logging
 from http import HTTPStatus
+from typing import Annotated
 
 from flask import Flask, Response, jsonify, make_response, render_template, request
+from msgspec import UNSET, UnsetType
 from werkzeug.exceptions import HTTPException, InternalServerError
 
 from domain.messages import Refusal, not_found
-from service.http.context import localized
+from projections.views import View, about
+from service.http.identity import localized
 from service.storage.connection import STORAGE_ERRORS, is_outage
 
 log = logging.getLogger(__name__)
@@ -32,9 +35,22 @@ STATUS = {
 }
 
 
+class Problem(View, frozen=True):
+    code: Annotated[str, about("Stable: programs may rely on it.")]
+    detail: Annotated[str, about("In the reader's language.")]
+    status: int
+    title: str
+    type: str = "about:blank"
+    field: Annotated[str | UnsetType, about("With `invalid_request`.")] = UNSET
+    version: Annotated[int | UnsetType, about("With `stale_version`: the current one.")] = UNSET
+    row: Annotated[int | UnsetType, about("Of a roster, as a spreadsheet counts.")] = UNSET
+    retry_after: Annotated[int | UnsetType, about("Seconds, as in `Retry-After`.")] = UNSET
+
+
 def answer_errors(app: Flask) -> None:
     app.register_error_handler(Refusal, problem)
     app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(Exception, _crash)
     for error in STORAGE_ERRORS:
         app.register_error_handler(error, storage_error)
 
@@ -42,8 +58,9 @@ def answer_errors(app: Flask) -> None:
 def problem(refusal: Refusal) -> Response:
     status, detail = STATUS.get(refusal.code, 422), localized(refusal.reason)
     if request.path.startswith(("/api/", "/healthz")):
-        basics = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
-        response = jsonify(basics | {"code": refusal.code, "detail": detail} | refusal.facts)
+        response = jsonify(
+            Problem(refusal.code, detail, status, HTTPStatus(status).phrase, **refusal.facts)
+        )
         response.content_type = "application/problem+json"
     else:
         response = make_response(render_template("error.html", status=status, detail=detail))
@@ -67,6 +84,12 @@ def _http_error(error: HTTPException) -> Response:
     if allowed := getattr(error, "valid_methods", None):
         response.headers["Allow"] = ", ".join(allowed)
     return response
+
+
+def _crash(error: Exception) -> Response:
+    """Flask's own log line would name the path, which may hold a secret."""
+    log.error("%s %s failed", request.method, request.url_rule, exc_info=error)
+    return _http_error(InternalServerError())
 
 
 def storage_error(error: Exception) -> Response:

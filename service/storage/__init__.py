@@ -1,1 +1,1 @@
-"""The only code that knows Redis keys and Lua."""
+"""Redis: the connection, batching and keys."""

@@ -6,24 +6,24 @@ from typing import Any
 
 from redis import RedisError
 
-from service.aside import brief_lock, give_way
+from service.runtime.threads import yield_to_other_requests
 from service.storage.connection import Client, RedisCommand, exchange
 
 
-class _Errand:
+class _Job:
     def __init__(self, commands: Sequence[RedisCommand]) -> None:
         self.commands = commands
         self.answers: list[Any] | None = None
-        self.asleep = Lock()  # released with the answers, or when it is this one's turn to go
+        self.asleep = Lock()  # released with the answers, or when this one must send the batch
         self.asleep.acquire()
 
 
 class Batcher:
-    """Whoever finds the line free takes everybody's errands along. Alone, nobody waits."""
+    """The first request to find Redis idle sends the commands of all that are waiting."""
 
     def __init__(self, client: Client) -> None:
-        self._redis, self._guard = client, brief_lock()
-        self._waiting: list[_Errand] = []
+        self._redis, self._guard = client, Lock()
+        self._waiting: list[_Job] = []
         self._busy = False
 
     def one(self, *command: str | bytes | int) -> Any:
@@ -32,36 +32,36 @@ class Batcher:
     def many(self, commands: Sequence[RedisCommand]) -> list[Any]:
         if not commands:
             return []
-        errand = _Errand(commands)
+        job = _Job(commands)
         with self._guard:
-            self._waiting.append(errand)
+            self._waiting.append(job)
             busy, self._busy = self._busy, True
         if busy:
-            errand.asleep.acquire()
-        if errand.answers is None:
-            self._go()
-        assert errand.answers is not None
-        for answer in errand.answers:
+            job.asleep.acquire()
+        if job.answers is None:
+            self._send()
+        assert job.answers is not None
+        for answer in job.answers:
             if isinstance(answer, Exception):
                 raise answer
-        return errand.answers
+        return job.answers
 
-    def _go(self) -> None:
-        give_way()  # to the requests that are about to want Redis too
+    def _send(self) -> None:
+        yield_to_other_requests()  # they may be about to want Redis too
         with self._guard:
-            errands, self._waiting = self._waiting, []
+            jobs, self._waiting = self._waiting, []
         try:
-            commands = [command for errand in errands for command in errand.commands]
+            commands = [command for job in jobs for command in job.commands]
             answers = iter(exchange(self._redis, commands))
-            for errand in errands:
-                errand.answers = [next(answers) for _ in errand.commands]
+            for job in jobs:
+                job.answers = [next(answers) for _ in job.commands]
         except BaseException as error:
-            for errand in errands:
-                errand.answers = [RedisError(str(error))]
+            for job in jobs:
+                job.answers = [RedisError(str(error))]
             raise
         finally:
-            for errand in errands[1:]:  # the first is our own
-                errand.asleep.release()
+            for job in jobs[1:]:  # the first is our own
+                job.asleep.release()
             with self._guard:
                 self._busy = bool(self._waiting)
                 if self._waiting:

@@ -9,10 +9,10 @@ from service.storage.connection import Client, primaries
 
 # Examples, which are never run. Redis checks their keys, channels and number of arguments.
 _ON_OUR_KEYS = """
-DEL, EXISTS, GET, SET v, HDEL f, HGET f, HGETALL, HINCRBY f 1, HMGET f, HSET f v, HSETNX f v,
-XADD * f v, XLEN, XRANGE - +, XREVRANGE + -, ZADD 0 m, ZCARD, ZCOUNT 0 1, ZRANGE 0 1,
-ZRANGEBYLEX - +, ZRANGEBYSCORE 0 1, ZREM m, ZREMRANGEBYLEX - +, ZREVRANGE 0 1, ZREVRANGEBYLEX + -,
-ZREVRANGEBYSCORE 1 0, ZREVRANK m, ZSCORE m
+DEL, EXISTS, EXPIRE 1, GET, INCRBY 1, SET v, TTL, HDEL f, HGET f, HGETALL, HINCRBY f 1, HMGET f,
+HSET f v, XADD * f v, XLEN, XRANGE - +, XREVRANGE + -, ZADD 0 m, ZCARD, ZCOUNT 0 1, ZRANGE 0 1,
+ZRANGEBYLEX - +, ZRANGEBYSCORE 0 1, ZREM m, ZREMRANGEBYLEX - +, ZREVRANGE 0 1,
+ZREVRANGEBYLEX + -, ZREVRANGEBYSCORE 1 0, ZREVRANK m, ZSCORE m
 """
 _ON_RQS_KEYS = """
 BLPOP 1, DEL, EXPIRE 1, HGETALL, HSET f v, LLEN, RPUSH v, SADD m, SMEMBERS, SREM m, ZADD 0 m, ZREM m
@@ -34,7 +34,12 @@ def store_denials(client: Client, *, replicas: bool) -> list[str]:
     needs = {
         "the keys velodrome:*": _on(keys.data("example"), _ON_OUR_KEYS),
         f"the channel {keys.CHANNEL}": [f"PUBLISH {keys.CHANNEL} m", f"SUBSCRIBE {keys.CHANNEL}"],
-        "its connections": ["PING", *(["WAIT 1 1"] if replicas else [])],
+        "its connections": [
+            "PING",
+            "SCRIPT LOAD s",
+            "EVALSHA s 0",
+            *(["WAIT 1 1"] if replicas else []),
+        ],
     }
     try:
         return [each for need in needs.items() for each in _denials(client, *need)]

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
-from redis import TimeoutError as RedisTimeout
 from redis.client import PubSub
 
 from service.storage import keys
 from service.storage.connection import STORAGE_ERRORS, Client
 
 HEARTBEAT_SECONDS = 15
+_PING_SECONDS = 3
 
 
 class Signals:
@@ -49,7 +49,7 @@ class Signals:
                     del self._watchers[name]
 
     def close(self) -> None:
-        """Send the watchers home, so that the web server need not wait for them to shut down."""
+        """End every event stream, so that the web server need not wait for them to shut down."""
         self.closed = True
         self._wake(*self._watchers)
 
@@ -66,17 +66,13 @@ class Signals:
                 subscription.close()
 
     def _hear(self, subscription: PubSub) -> None:
-        # Every move of every game passes here, and get_message costs several times as much.
-        assert subscription.connection
-        try:
-            kind, *_, name = subscription.connection.read_response(disconnect_on_error=False)
-        except RedisTimeout:
-            subscription.ping()  # finds a connection that died without a word
-            return
-        if kind == b"subscribe":
-            self._wake(*self._watchers)  # anything may have moved while we were away
-        elif kind == b"message":
-            self._wake(name.decode())
+        message = subscription.get_message(timeout=_PING_SECONDS)
+        if not message:
+            subscription.ping()  # finds a connection that died silently
+        elif message["type"] == "subscribe":
+            self._wake(*self._watchers)  # anything may have changed while we were not listening
+        elif message["type"] == "message":
+            self._wake(message["data"].decode())
 
     def _wake(self, *streams: str) -> None:
         for stream in streams:

@@ -1,1 +1,1 @@
-"""The pages. They only read: every form and move goes to the API."""
+"""The pages. They show what the features' queries return, and send changes to the API."""

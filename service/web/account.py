@@ -1,43 +1,57 @@
 """The pages for signing in, resetting a password, and my settings."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
-from werkzeug.wrappers import Response
+from flask import redirect, render_template, request, url_for
+from werkzeug.wrappers import Response as Redirect
 
 from domain.messages import Refusal
-from service.http.context import localized, velodrome, viewer
+from service.features.accounts.queries import PlayerQueries, token_views
+from service.features.accounts.sign_ins import SignInCommands
+from service.features.accounts.store import TokenStore
+from service.features.clocks.queries import ClockQueries
+from service.features.notices.queries import NoticeQueries
+from service.http.routes import Routes, anyone
+from service.http.schemas import time_zones
+from service.http.viewer import Viewer
 from service.web.home import local_path
 
-pages = Blueprint("account_pages", __name__)
+pages = Routes(prefix="")
 
 
-@pages.get("/sign-in")
-def sign_in() -> str:
-    me = viewer()
+@pages.get("/sign-in", access=anyone)
+def sign_in_page(players: PlayerQueries, viewer: Viewer) -> str:
+    guest = viewer.id and not players.has_password(viewer.id)
     return render_template(
-        "account/sign_in.html",
-        guest=me and not velodrome().sign_ins.has_password(me.id),
-        then=local_path(request.args.get("next", "")),
+        "account/sign_in.html", guest=guest, then=local_path(request.args.get("next", ""))
     )
 
 
-@pages.get("/settings")
-def settings() -> str | Response:
-    me, sign_ins = viewer(), velodrome().sign_ins
-    if not me:
-        return redirect(url_for(".sign_in", next=request.path))
+@pages.get("/settings", access=anyone)
+def settings_page(
+    players: PlayerQueries,
+    tokens: TokenStore,
+    clocks: ClockQueries,
+    notices: NoticeQueries,
+    viewer: Viewer,
+) -> str | Redirect:
+    if not viewer.id:
+        return redirect(url_for("sign_in_page", next=request.path))
     return render_template(
         "settings.html",
-        guest=not sign_ins.has_password(me.id),
-        tokens=[token.shown() for token in sign_ins.tokens.named(me.id)],
+        guest=not players.has_password(viewer.id),
+        tokens=token_views(tokens.named(viewer.id)),
+        away=clocks.holidays(viewer.id),
+        notices=notices.settings(viewer.id, viewer.language),
+        time_zones=time_zones(),
     )
 
 
-@pages.get("/reset/<key>")
-def reset(key: str) -> str | tuple[str, int]:
+@pages.get("/reset/<key>", access=anyone)
+def reset_page(
+    sign_ins: SignInCommands, players: PlayerQueries, viewer: Viewer, key: str
+) -> str | tuple[str, int]:
     try:
-        owner = velodrome().sign_ins.resetting(key)
+        owner = sign_ins.resetting(key)
     except Refusal as refusal:
-        return render_template("account/spent.html", reason=localized(refusal.reason)), 410
-    me = viewer()
-    guest = me and me.id != owner.id and not velodrome().sign_ins.has_password(me.id)
+        return render_template("account/spent.html", reason=viewer.localize(refusal.reason)), 410
+    guest = viewer.id and viewer.id != owner.id and not players.has_password(viewer.id)
     return render_template("account/reset.html", owner=owner, key=key, guest=guest)

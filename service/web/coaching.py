@@ -1,49 +1,59 @@
-"""The pages of a review and of the daily solo, and what a game's page asks about them."""
+"""The pages of a review and of the daily solo."""
 
-from flask import Blueprint, abort, render_template, request
+from flask import abort, render_template, request
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from projections.names import seat_names
-from service.coaching.daily import DAILY_GAMES, Daily, today
-from service.http.context import language, velodrome, viewer_id
-from service.showing.coaching import shown_daily, shown_hint, shown_review
-from service.showing.games import names_at
+from projections.board import Board
+from service.features.coaching.api import DAILIES
+from service.features.coaching.daily import DAILY_GAMES, Dailies
+from service.features.coaching.reviews import Reviews
+from service.features.games.access import may_watch
+from service.features.games.presenter import GamePresenter
+from service.http.routes import Routes, anyone
+from service.http.schemas import InviteSchema
+from service.http.viewer import Origin, Viewer
 
-pages = Blueprint("coaching_pages", __name__)
-pages.add_app_template_global(shown_hint)
-
-
-@pages.get("/games/<game>/review")
-def review(game: str) -> str:
-    return render_template("coaching/review.html", **_review_context(game))
+pages = Routes(prefix="")
 
 
-@pages.get("/games/<game>/review/turns")
-def marked_turns(game: str) -> str:
-    return render_template("coaching/turns.html", **_review_context(game))
+@pages.get("/games/<game>/review", access=may_watch, query=InviteSchema)
+def review_page(
+    reviews: Reviews,
+    show: GamePresenter,
+    viewer: Viewer,
+    game: str,
+    board: Board,
+    invite: str | None,
+) -> str:
+    context = _context(reviews, show, viewer, game, board)
+    return render_template("coaching/review.html", invite=invite, **context)
 
 
-@pages.get("/daily")
-def daily() -> str:
+@pages.get("/games/<game>/review/turns", access=may_watch, query=InviteSchema)
+def marked_turns(
+    reviews: Reviews,
+    show: GamePresenter,
+    viewer: Viewer,
+    game: str,
+    board: Board,
+    invite: str | None,
+) -> str:
+    context = _context(reviews, show, viewer, game, board)
+    return render_template("coaching/turns.html", invite=invite, **context)
+
+
+@pages.get("/daily", access=anyone, limits=(DAILIES,))
+def daily_page(dailies: Dailies, viewer: Viewer, origin: Origin) -> str:
     name = request.args.get("game", DAILY_GAMES[0])
     if name not in DAILY_GAMES:
         abort(404)
-    return render_template("coaching/daily.html", rules=GAMES[name], daily=daily_of(name))
+    daily = dailies.daily(name, None, viewer, origin)
+    return render_template("coaching/daily.html", rules=GAMES[name], daily=daily)
 
 
-@pages.app_template_global()
-def daily_of(name: str, date: str | None = None) -> Json:
-    return shown_daily(Daily(velodrome(), name, date or today(velodrome())))
-
-
-def _review_context(game: str) -> Json:
-    invite = request.args.get("invite")
-    board = velodrome().reading.board(game, viewer_id(), invite)
-    return {
-        "id": game,
-        "invite": invite,
-        "rules": GAMES[board["game"]],
-        "names": seat_names(board, names_at([board]), language()),
-        "review": shown_review(game, invite),
-    }
+def _context(
+    reviews: Reviews, show: GamePresenter, viewer: Viewer, game: str, board: Board
+) -> Json:
+    review, names = reviews.review(game, board, viewer), show.seat_names(board, viewer)
+    return {"id": game, "rules": board.rules, "names": names, "review": review}

@@ -1,63 +1,81 @@
 """The console from which admins run a tournament. It only reads: its forms go to the API."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
-from werkzeug import Response
+from flask import redirect, render_template, request, url_for
+from werkzeug.wrappers import Response as Redirect
 
 from domain.events import Json
 from domain.tournament import drawing
 from domain.tournament.pairing.field import pairs_at
 from domain.tournament.scoring import TIEBREAKS
-from service.http.context import velodrome, viewer_id
-from service.showing.tournaments import read, shown_entrants, shown_tournament
-from service.showing.webhook import shown_webhook
-from service.tournaments.desk import require_admin
+from domain.tournament.state import Tournament
+from projections.tournament import ENTRANTS, OVERVIEW, ROUNDS
+from projections.tournament_views import RoundView
+from service.features.tournaments.announcements import Announcements
+from service.features.tournaments.announcements_api import show_webhook
+from service.features.tournaments.commands import TournamentCommands, require_admin
+from service.features.tournaments.queries import TournamentQueries
+from service.http.routes import Routes
+from service.http.viewer import Viewer
 
-pages = Blueprint("console_pages", __name__)
-
-pages.add_app_template_global(shown_webhook, "tournament_webhook")
-
+pages = Routes(prefix="")
 TABS = ("rounds", "entrants", "settings")
 
 
-@pages.get("/tournaments/<tournament>/console")
-def page(tournament: str) -> str | Response:
-    overview, entrants, rounds = read(tournament, "overview", "entrants", "rounds")
-    if not viewer_id():
-        return redirect(url_for("account_pages.sign_in", next=request.path))
-    require_admin(overview["admins"], viewer_id())
-    people = {each["id"]: each for each in shown_entrants(tournament, entrants)}
+def admin_or_signed_out(
+    tournaments: TournamentCommands, viewer: Viewer, tournament: str
+) -> Tournament:
+    t = tournaments.load(tournament)
+    if viewer.id:
+        require_admin(t, viewer.id)
+    return t
+
+
+@pages.get("/tournaments/<tournament>/console", access=admin_or_signed_out)
+def console_page(
+    queries: TournamentQueries,
+    announcements: Announcements,
+    viewer: Viewer,
+    tournament: str,
+    t: Tournament,
+) -> str | Redirect:
+    if not viewer.id:
+        return redirect(url_for("sign_in_page", next=request.path))
+    found = queries.read(tournament, OVERVIEW, ENTRANTS, ROUNDS)
+    overview, rounds = found[OVERVIEW], found[ROUNDS]
+    people = {each.id: each for each in queries.entrants(tournament, found[ENTRANTS], viewer)}
     tab = request.args.get("tab")
     if tab not in TABS:
         tab = "rounds" if people else "entrants"
-    asked = request.args.get("round", type=int)
-    latest = rounds[-1] if rounds else None
-    drafting = latest and latest["status"] == "draft"
+    asked, latest = request.args.get("round", type=int), rounds[-1] if rounds else None
     return render_template(
         f"console/{tab}.html",
         tab=tab,
-        address=url_for(".page", tournament=tournament, tab=tab, round=asked),
-        tournament=shown_tournament(tournament, overview),
+        address=url_for("console_page", tournament=tournament, tab=tab, round=asked),
+        tournament=queries.tournament(tournament, overview, viewer),
         base=f"/tournaments/{tournament}",
-        seen={"seen_version": overview["version"]},
-        running=overview["status"] in ("open", "active"),
-        sizes=sorted(map(int, overview["points"])),
+        seen={"seen_version": overview.version},
+        running=overview.status in ("open", "active"),
+        sizes=sorted(map(int, overview.points)),
         people=people,
         rounds=rounds,
         latest=latest,
-        round=next((each for each in rounds if each["number"] == asked), latest),
-        troubles=_troubles(tournament, rounds[-1]) if drafting else {},
+        round=next((each for each in rounds if each.number == asked), latest),
+        troubles=_troubles(t, latest) if latest and latest.status == "draft" else {},
+        hook=show_webhook(announcements, viewer, tournament),
         TIEBREAKS=TIEBREAKS,
     )
 
 
-def _troubles(tournament: str, draft: Json) -> dict[int, Json]:
+def _troubles(t: Tournament, draft: RoundView) -> dict[int, Json]:
     """Who makes up the draft's counts of rematches and clashes, table by table."""
-    t = velodrome().desk.load(tournament)
     met = drawing.have_met(t)
+    seated = (
+        (table.number, [e for e in table.entrants if e in t.entrants]) for table in draft.tables
+    )
     return {
-        table["number"]: {
-            "rematches": [pair for pair in pairs_at(table["entrants"]) if pair in met],
-            "clashes": drawing.clashes(t, table["entrants"]),
+        number: {
+            "rematches": [pair for pair in pairs_at(entrants) if pair in met],
+            "clashes": drawing.clashes(t, entrants),
         }
-        for table in draft["tables"]
+        for number, entrants in seated
     }

@@ -4,95 +4,104 @@ from collections.abc import Sequence
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from flask import Blueprint, render_template, request, url_for
+from flask import render_template, request
+from msgspec.structs import replace
 
-from domain.catalogue import GAMES
-from domain.events import Json
 from domain.table.play import as_if_waiting_for
-from projections.board import seats_of
-from projections.history import highlights, is_move, since_last_turn
-from projections.names import seat_names
-from service.http.context import language, player, public_url, velodrome, viewer_id
-from service.play.rematch import rematch_state
-from service.showing.games import names_at, shown_draft, shown_game, told
+from projections.board import Board
+from projections.history import Line, highlights, since_last_turn
+from service.features.coaching.api import HINTS
+from service.features.coaching.daily import Dailies
+from service.features.coaching.hints import Hints
+from service.features.drafts.queries import DraftQueries
+from service.features.games.access import may_watch
+from service.features.games.commands import GameCommands
+from service.features.games.presenter import GamePresenter
+from service.features.games.queries import GameQueries
+from service.features.games.rematch import Rematches
+from service.http.routes import Routes
+from service.http.schemas import InviteSchema
+from service.http.viewer import Origin, Viewer
 
-pages = Blueprint("game", __name__)
-
+pages = Routes(prefix="")
 HISTORY_LINES = 60
 RECAP_LINES = 200
+LIMITS = (HINTS._replace(only_with="hint"),)
 
 
-@pages.get("/games/<game>")
-def page(game: str) -> str:
-    return render_template("game.html", **table_context(game))
-
-
-@pages.get("/games/<game>/table")
-def table(game: str) -> str:
-    return render_template("table/table.html", **table_context(game))
-
-
-@pages.app_template_global()
-def my_holidays() -> Json:
-    return velodrome().timekeeping.export(player().id)
-
-
-def table_context(game_id: str) -> Json:
-    me, invite = viewer_id(), request.args.get("invite")
-    board, history = velodrome().reading.board_and_history(game_id, me, invite)
-    players = names_at([board])
-    game = shown_game(game_id, board)
-    seats = seats_of(board, me)
-    mine = [seat for seat in seats if not board["seats"][seat]["retired"]]
-    playing = bool(mine) and game["status"] == "active"
-    seat = next(
-        (n for n in board["waiting_for"] if n in mine and not board["seats"][n]["bot"]), None
-    )
+@pages.get("/games/<game>/table", access=may_watch, limits=LIMITS, query=InviteSchema)
+@pages.get("/games/<game>", access=may_watch, limits=LIMITS, query=InviteSchema)
+def game_page(
+    commands: GameCommands,
+    games: GameQueries,
+    show: GamePresenter,
+    rematches: Rematches,
+    drafts: DraftQueries,
+    hints: Hints,
+    dailies: Dailies,
+    viewer: Viewer,
+    origin: Origin,
+    game_id: str,
+    board: Board,
+    invite: str | None,
+) -> str:
+    me, game, history = viewer.id, show.game(game_id, board, viewer), games.history(game_id, board)
+    seats = board.seats_of(me)
+    mine = [seat for seat in seats if not board.seats[seat].retired]
+    playing = bool(mine) and board.status == "active"
+    seat = next((n for n in board.waiting_for if n in mine and not board.seats[n].bot), None)
     # It stays a draft when my turn comes, or "Save draft" would become "Confirm" under the finger.
     planning = playing and "plan" in request.args
     if planning and seat is None:
         seat = mine[0]
-        table = as_if_waiting_for(velodrome().games.load(game_id, me), seat)
-        game["position"] = table.rules.view(table.play)
+        table = as_if_waiting_for(commands.load(game_id, me), seat)
+        game = replace(game, position=table.rules.view(table.play))
+    may_hint = seat is not None and not planning and set(board.players) == {me}
+    # The address names a version, so that a reload after the move asks for no further hint.
+    hinted = may_hint and request.args.get("hint") == str(board.version)
     news = _missed(history, seats)[-RECAP_LINES:] if playing else []
-    earlier = (line["version"] for line in history if news and line["version"] < news[0]["version"])
-    link = public_url() + url_for("game.page", game=game_id, invite=game.get("invite"))
-    return {
-        "game": game,
-        "rules": GAMES[board["game"]],
-        "terrain": board["terrain"],
-        "position": game["position"],
-        "names": seat_names(board, players, language()),
-        "history": told(board, history[-HISTORY_LINES:], players),
-        "highlights": told(board, highlights(history, GAMES[board["game"]].highlights), players),
-        "news": told(board, news, players),
-        "before_news": max(earlier, default=None),
-        "mine": mine,
-        "seated": bool(seats),
-        "playing": playing,
-        "seat": seat,
-        "planning": planning,
-        "draft": shown_draft(game_id, me) if me and playing else None,
-        "rematch": rematch_state(velodrome().games, velodrome().seal, game_id, me)
-        if me and seats and game["result"]
+    earlier = (line.version for line in history if news and line.version < news[0].version)
+    link = f"{origin}/games/{game_id}" + (f"?invite={game.invite}" if game.invite else "")
+    return render_template(
+        "table/table.html" if request.path.endswith("/table") else "game.html",
+        game=game,
+        rules=board.rules,
+        terrain=board.terrain,
+        position=game.position,
+        names=show.seat_names(board, viewer),
+        history=show.turns(board, history[-HISTORY_LINES:], viewer),
+        highlights=show.turns(board, highlights(history, board.rules.highlights), viewer),
+        news=show.turns(board, news, viewer),
+        before_news=max(earlier, default=None),
+        mine=mine,
+        seated=bool(seats),
+        playing=playing,
+        seat=seat,
+        planning=planning,
+        draft=drafts.find(game_id, viewer) if playing else None,
+        rematch=rematches.state(game_id, me) if me and seats and board.result else None,
+        may_hint=may_hint,
+        hint=hints.hint(game_id, me, viewer) if me and hinted else None,
+        daily=dailies.daily(board.game, board.daily, viewer, origin)
+        if board.daily and board.result and seats
         else None,
-        "invite": invite,
-        "link": link,
-        "link_is_local": _only_this_machine(link),
-    }
+        invite=invite,
+        link=link,
+        link_is_local=_only_this_machine(link),
+    )
 
 
-def _missed(history: Sequence[Json], seats: Sequence[int]) -> list[Json]:
+def _missed(history: Sequence[Line], seats: Sequence[int]) -> list[Line]:
     """The set-up is no news, nor is what a player did themselves, such as ask for a takeback."""
     return [
         line
         for line in since_last_turn(history, seats)
-        if (line["seat"] is not None if is_move(line) else not _own_doing(line, seats))
+        if (line.seat is not None if line.is_move else not _own_doing(line, seats))
     ]
 
 
-def _own_doing(line: Json, seats: Sequence[int]) -> bool:
-    return line["seat"] in seats and line["kind"] not in ("seat_timed_out", "taken_back")
+def _own_doing(line: Line, seats: Sequence[int]) -> bool:
+    return line.seat in seats and line.kind not in ("seat_timed_out", "taken_back")
 
 
 def _only_this_machine(link: str) -> bool:

@@ -3,53 +3,50 @@
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Response, abort, redirect, render_template, request
+from flask import Response, abort, redirect, render_template, request
 from werkzeug.wrappers import Response as Redirect
 
 from domain.catalogue import GAMES
-from projections import pictures
 from projections.language import LANGUAGES
+from projections.pictures import draw_board
 from projections.samples import sample_board
-from service.http.context import language, viewer
-from service.showing.games import awaiting_me, my_games
+from service.features.lobby.queries import LobbyQueries
+from service.http.identity import language
+from service.http.routes import SVG, Routes, anyone
+from service.http.viewer import Viewer
 
-pages = Blueprint("home", __name__)
-
-
-@pages.get("/")
-def home() -> str:
-    me = viewer()
-    waiting, games = (awaiting_me(me.id, 200), my_games(me.id, 40)) if me else ([], [])
-    listed = {game["id"] for game in waiting}
-    return render_template(
-        "home.html", waiting=waiting, others=[game for game in games if game["id"] not in listed]
-    )
+pages = Routes(prefix="")
 
 
-@pages.get("/new/<name>")
-def new_game(name: str) -> str:
+@pages.get("/", access=anyone)
+def home_page(lobby: LobbyQueries, viewer: Viewer) -> str:
+    waiting = lobby.awaiting_me(viewer, 200)
+    listed = {game.id for game in waiting}
+    others = [game for game in lobby.my_games(viewer, 40) if game.id not in listed]
+    return render_template("home.html", waiting=waiting, others=others)
+
+
+@pages.get("/new/<name>", access=anyone)
+def new_game_page(name: str) -> str:
     rules = GAMES.get(name) or abort(404)
     return render_template(
         "new_game.html", rules=rules, company=request.args.get("with", "friends")
     )
 
 
-@pages.get("/rules/<name>")
-def rules(name: str) -> str:
+@pages.get("/rules/<name>", access=anyone)
+def rules_page(name: str) -> str:
     rules = GAMES.get(name) or abort(404)
     return render_template(f"games/{name}/rules.html", rules=rules, sample=sample_board(name))
 
 
-@pages.get("/rules/<name>/board.svg")
-def sample(name: str) -> Response:
-    board = sample_board(name) if name in GAMES else abort(404)
-    picture = pictures.draw(name, board["terrain"], board["position"], language())
-    return Response(
-        picture, mimetype="image/svg+xml", headers={"Cache-Control": "private, max-age=3600"}
-    )
+@pages.get("/rules/<name>/board.svg", access=anyone)
+def sample_picture(name: str) -> Response:
+    drawn = draw_board(sample_board(name) if name in GAMES else abort(404), language())
+    return Response(drawn, mimetype=SVG, headers={"Cache-Control": "private, max-age=3600"})
 
 
-@pages.get("/language/<code>")
+@pages.get("/language/<code>", access=anyone)
 def choose_language(code: str) -> Redirect:
     response = redirect(local_path(request.args.get("next", "")))
     if code in LANGUAGES:

@@ -1,53 +1,51 @@
 """The lobby, and players' profiles."""
 
-from urllib.parse import urlencode
-
-from flask import Blueprint, render_template, request
+from flask import render_template
 
 from domain.catalogue import GAMES
+from domain.events import Json
 from domain.schemas import one_of
-from service.http.context import velodrome, viewer_id
-from service.http.queries import Cursor, PageQuerySchema, query_as
-from service.play.chat import LONGEST_MESSAGE
-from service.showing.lobby import shown_page, shown_profile
+from service.features.accounts.api import of_a_player
+from service.features.accounts.queries import ProfileView
+from service.features.chat.queries import ChatQueries
+from service.features.lobby.queries import LobbyQueries
+from service.features.ratings.queries import RatingQueries
+from service.http.routes import Routes, anyone
+from service.http.schemas import CursorField, PageQuerySchema
+from service.http.viewer import Viewer
 
-pages = Blueprint("lobby_pages", __name__)
-pages.add_app_template_global(lambda: LONGEST_MESSAGE, "longest_message")
+pages = Routes(prefix="")
+CHARTED = 100  # of a player's latest rated results
 
 
 class BothListsSchema(PageQuerySchema):
     game = one_of(GAMES, load_default=None)
-    open = Cursor(load_default=None)
-    active = Cursor(load_default=None)
+    open = CursorField(load_default=None)
+    active = CursorField(load_default=None)
 
 
-@pages.get("/lobby")
-def lobby() -> str:
-    query = query_as(BothListsSchema)
+@pages.get("/lobby", access=anyone, query=BothListsSchema)
+def lobby_page(lobby: LobbyQueries, viewer: Viewer, query: Json) -> str:
     lists = {
-        status: shown_page(
-            velodrome().reading.lobby(status, query["game"], query["limit"], query[status])
-        )
+        status: lobby.lobby(viewer, status, query["game"], query["limit"], query[status])
         for status in ("open", "active")
     }
     return render_template("lobby/lobby.html", chosen=query["game"], **lists)
 
 
-@pages.get("/players/<player>")
-def profile(player: str) -> str:
-    query, me = query_as(PageQuerySchema), viewer_id()
+@pages.get("/players/<player>", access=of_a_player, query=PageQuerySchema)
+def profile_page(
+    lobby: LobbyQueries,
+    chat: ChatQueries,
+    ratings: RatingQueries,
+    viewer: Viewer,
+    profile: ProfileView,
+    query: Json,
+) -> str:
     return render_template(
         "lobby/profile.html",
-        profile=shown_profile(player),
-        finished=shown_page(
-            velodrome().reading.finished_by(player, me, query["limit"], query["cursor"])
-        ),
-        muted=player in velodrome().chat.muted_by(me),
+        profile=profile,
+        finished=lobby.finished_by(viewer, profile.id, **query),
+        muted=profile.id in chat.muted_by(viewer.id),
+        ratings=ratings.of_player(profile.id, viewer, 0, CHARTED),
     )
-
-
-@pages.app_template_global()
-def here_with(name: str, value: str | None) -> str:
-    """This page's address, with one value of its query changed or dropped."""
-    query = request.args.to_dict() | {name: value}
-    return f"{request.path}?{urlencode({k: v for k, v in query.items() if v})}".rstrip("?")

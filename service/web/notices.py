@@ -1,33 +1,32 @@
 """The pages that mails link to, and the one for a forgotten password."""
 
-from flask import Blueprint, render_template, request
+from flask import render_template
 
-from domain.events import Json
-from service.http.context import language, player, velodrome
-from service.notices.preferences import time_zones
+from service.features.notices.commands import NoticeCommands
+from service.http.routes import Routes, anyone
+from service.settings import Settings
 
-pages = Blueprint("notices_pages", __name__)
-pages.add_app_template_global(time_zones)
-
-
-@pages.app_template_global()
-def notice_settings() -> Json:
-    return velodrome().notices.show(player().id, language())
+pages = Routes(prefix="")
 
 
-@pages.get("/forgot")
-def forgot() -> str:
-    return render_template("notices/forgot.html", mail=bool(velodrome().settings.smtp_url))
+@pages.get("/forgot", access=anyone)
+def forgot_page(settings: Settings) -> str:
+    return render_template("notices/forgot.html", mail=bool(settings.smtp_url))
 
 
-@pages.get("/verify-mail/<token>")
-def verify_mail(token: str) -> str:
+@pages.get("/verify-mail/<token>", access=anyone)
+def verify_mail_page(token: str) -> str:
     return render_template("notices/verify.html", token=token)
 
 
-@pages.route("/unsubscribe/<token>", methods=["GET", "POST"])
-def unsubscribe(token: str) -> str:
-    """Mail programs post here (RFC 8058). Link scanners only get, which changes nothing."""
-    if done := request.method == "POST":
-        velodrome().notices.unsubscribe(token)
-    return render_template("notices/unsubscribe.html", token=token, done=done)
+@pages.get("/unsubscribe/<token>", access=anyone)
+def unsubscribe_page(token: str) -> str:
+    """Link scanners come here too, so this changes nothing."""
+    return render_template("notices/unsubscribe.html", token=token, done=False)
+
+
+@pages.post("/unsubscribe/<token>", access=anyone)
+def unsubscribed_page(notices: NoticeCommands, token: str) -> str:
+    """Mail programs post here (RFC 8058)."""
+    notices.unsubscribe(token)
+    return render_template("notices/unsubscribe.html", token=token, done=True)

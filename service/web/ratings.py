@@ -1,6 +1,6 @@
 """The leaderboards, and the ratings on a profile."""
 
-from flask import Blueprint, render_template
+from flask import render_template
 from markupsafe import Markup
 
 from domain.catalogue import GAMES
@@ -8,12 +8,12 @@ from domain.events import Json
 from domain.schemas import one_of
 from projections.pictures.svg import path, picture, tag
 from projections.ratings import FIRST_RATING
-from service.http.queries import LeadersQuerySchema, query_as
-from service.showing.ratings import shown_leaderboard, shown_ratings
+from service.features.ratings.api import LeadersQuerySchema
+from service.features.ratings.queries import GameRatingView, RatingQueries
+from service.http.routes import Routes, anyone
+from service.http.viewer import Viewer
 
-pages = Blueprint("ratings_pages", __name__)
-
-CHARTED = 100  # results
+pages = Routes(prefix="")
 WIDTH, HEIGHT, LEFT, MARGIN = 320, 100, 40, 10
 
 
@@ -21,23 +21,16 @@ class BoardQuerySchema(LeadersQuerySchema):
     game = one_of(GAMES, load_default=next(iter(GAMES)))
 
 
-@pages.get("/ratings")
-def leaderboard() -> str:
-    query = query_as(BoardQuerySchema)
-    board = shown_leaderboard(query["game"], query["cursor"], query["limit"])
+@pages.get("/ratings", access=anyone, query=BoardQuerySchema)
+def leaderboard_page(ratings: RatingQueries, viewer: Viewer, query: Json) -> str:
+    board = ratings.leaderboard(query["game"], viewer, query["cursor"], query["limit"])
     return render_template("ratings/leaderboard.html", board=board)
 
 
-@pages.app_template_global()
-def ratings_of(player: str) -> list[Json]:
-    return shown_ratings(player, 0, CHARTED)
-
-
-@pages.app_template_global()
-def rating_chart(rated: Json, label: str) -> Markup:
+def rating_chart(rated: GameRatingView, label: str) -> Markup:
     """The rating after each game, from left to right, between its lowest and its highest."""
-    ratings: list[int] = [result["rating"] for result in reversed(rated["history"])]
-    if rated["games"] <= CHARTED:
+    ratings = [result.rating for result in reversed(rated.history)]
+    if rated.games == len(ratings):
         ratings.insert(0, FIRST_RATING)
     low, high = min(ratings), max(ratings)
 

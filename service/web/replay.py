@@ -1,122 +1,138 @@
 """A game's replay, and the archive."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-from flask import Blueprint, redirect, render_template, request, url_for
-from marshmallow import validate
-from webargs.fields import DelimitedList
-from werkzeug import Response
+from flask import redirect, render_template, url_for
+from marshmallow import fields, pre_load, validate
+from msgspec.structs import replace
+from werkzeug.wrappers import Response as Redirect
 
-from domain.catalogue import GAMES
 from domain.events import Json
 from domain.schemas import text
-from projections import pictures
-from projections.board import board_view
+from domain.table.state import Table
+from projections.board import Board, board_view
 from projections.chart import draw_chart
-from projections.history import highlights
-from projections.names import seat_names
-from service.aside import aside
-from service.http.context import language, public_url, velodrome, viewer_id
-from service.http.queries import (
-    MODES,
-    ArchiveQuerySchema,
-    InviteSchema,
-    VersionQuerySchema,
-    number,
-    query_as,
-)
-from service.showing.games import names_at, shown_game, told
-from service.showing.lobby import shown_archive
+from projections.history import Line, highlights
+from projections.pictures import draw_board
+from service.features.accounts.queries import PlayerQueries
+from service.features.games.access import may_watch
+from service.features.games.presenter import GamePresenter
+from service.features.games.queries import GameQueries
+from service.features.lobby.queries import LobbyQueries, Search
+from service.features.replay.api import MODES, ArchiveQuerySchema
+from service.features.replay.queries import ReplayQueries
+from service.http.limits import MINUTE, Rate
+from service.http.routes import Routes, anyone
+from service.http.schemas import InviteSchema, VersionQuerySchema, number
+from service.http.viewer import Origin, Viewer
+from service.runtime.threads import run_in_thread
 
-pages = Blueprint("replay_pages", __name__)
-
+pages = Routes(prefix="")
 MOST_FRAMES = 24
+REPLAYS = Rate("replays", MINUTE, player=600, address=3000)
 
 
 class FramesQuerySchema(InviteSchema):
-    versions = DelimitedList(number(1), required=True, validate=validate.Length(1, MOST_FRAMES))
+    versions = fields.List(number(1), required=True, validate=validate.Length(1, MOST_FRAMES))
+
+    @pre_load
+    def _split(self, data: Json, **_: object) -> Json:
+        return data | {"versions": data["versions"].split(",")} if "versions" in data else data
 
 
 class SearchFormSchema(ArchiveQuerySchema):
     name = text(200, load_default=None)
 
+    @pre_load
+    def _filled_in(self, data: Json, **_: object) -> Json:
+        return {key: value.strip() for key, value in data.items() if value.strip()}
 
-@pages.get("/games/<game>/replay")
-def replay(game: str) -> str | Response:
-    query = query_as(VersionQuerySchema)
-    board, history = velodrome().reading.board_and_history(game, viewer_id(), query["invite"])
-    line = velodrome().reading.timeline(game)
+
+@pages.get("/games/<game>/replay", access=may_watch, limits=(REPLAYS,), query=VersionQuerySchema)
+def replay_page(
+    replay: ReplayQueries,
+    games: GameQueries,
+    show: GamePresenter,
+    viewer: Viewer,
+    origin: Origin,
+    game: str,
+    board: Board,
+    query: Json,
+) -> str | Redirect:
+    line, history = replay.timeline(game), games.history(game, board)
     if not line.turns:
-        return redirect(url_for("game.page", game=game, invite=query["invite"]))
-    shown, players = shown_game(game, board), names_at([board])
-    names, rules = seat_names(board, players, language()), line.table.rules
-    version = max(line.turns[0], query["version"] or 0)
-    invite = shown.get("invite") or query["invite"]
-    [frame] = _frames(game, board, history, players, [version])
+        return redirect(url_for("game_page", game=game, invite=query["invite"]))
+    shown, names = show.game(game, board, viewer), show.seat_names(board, viewer)
+    version, invite = max(line.turns[0], query["version"] or 0), shown.invite or query["invite"]
+    [frame] = _frames(show, viewer, board, history, replay.tables(game, [version]))
     return render_template(
         "replay/replay.html",
         game=shown,
-        rules=rules,
-        terrain=board["terrain"],
+        rules=board.rules,
+        terrain=board.terrain,
         names=names,
         invite=invite,
-        history=told(board, history, players),
+        history=show.turns(board, history, viewer),
         turns=line.turns,
         last=line.table.version,
         frame=frame,
-        chart=draw_chart(line.chart, rules.score_title, names, version, language()),
-        link=public_url() + url_for(".replay", game=game, version=version, invite=invite),
+        chart=draw_chart(line.chart, board.rules.score_title, names, version, viewer.language),
+        link=origin + url_for("replay_page", game=game, version=version, invite=invite),
     )
 
 
-@pages.get("/games/<game>/replay/frames")
-def frames(game: str) -> Json:
-    query = query_as(FramesQuerySchema)
-    board, history = velodrome().reading.board_and_history(game, viewer_id(), query["invite"])
-    return {"frames": _frames(game, board, history, names_at([board]), query["versions"])}
+@pages.get(
+    "/games/<game>/replay/frames", access=may_watch, limits=(REPLAYS,), query=FramesQuerySchema
+)
+def replay_frames(
+    replay: ReplayQueries,
+    games: GameQueries,
+    show: GamePresenter,
+    viewer: Viewer,
+    game: str,
+    board: Board,
+    query: Json,
+) -> Json:
+    tables = replay.tables(game, query["versions"])
+    return {"frames": _frames(show, viewer, board, games.history(game, board), tables)}
 
 
-@pages.get("/archive")
-def archive() -> str:
-    filled_in = {key: value.strip() for key, value in request.args.items() if value.strip()}
-    query = query_as(SearchFormSchema, filled_in)
-    named = query["name"] and velodrome().players.find(query["name"])
-    if named:
+@pages.get("/archive", access=anyone, query=SearchFormSchema)
+def archive_page(lobby: LobbyQueries, players: PlayerQueries, viewer: Viewer, query: Json) -> str:
+    if named := query["name"] and players.find(query["name"]):
         query["player"] = named.id
-    player = query["player"]
+    search, nobody = Search(*(query[name] for name in Search._fields)), query["name"] and not named
     return render_template(
         "replay/archive.html",
-        found=None if query["name"] and not named else shown_archive(query),
-        name=query["name"] or velodrome().players.names([player]).get(player, ""),
+        found=None if nobody else lobby.archive(viewer, search, query["limit"], query["cursor"]),
+        name=query["name"] or players.names([search.player]).get(query["player"], ""),
         modes=MODES,
     )
 
 
 def _frames(
-    game: str, board: Json, history: list[Json], players: Mapping[str, str], versions: Iterable[int]
+    show: GamePresenter, viewer: Viewer, board: Board, history: list[Line], tables: Iterable[Table]
 ) -> list[Json]:
     """All that changes on the page from one version to another."""
-    tables, tongue = velodrome().reading.tables(game, versions), language()
-    moments: list[Json] = [board_view(table) | {"clock": None} for table in tables]
-    kind, terrain = board["game"], board["terrain"]
-    drawn = aside(lambda: [pictures.draw(kind, terrain, m["position"], tongue) for m in moments])
-    same = {"rules": GAMES[kind], "terrain": terrain, "names": seat_names(board, players, tongue)}
+    moments = [replace(board_view(table), clock=None) for table in tables]
+    drawn = run_in_thread(lambda: [draw_board(each, viewer.language) for each in moments])
+    same = {"rules": board.rules, "terrain": board.terrain, "names": show.seat_names(board, viewer)}
 
-    def frame(moment: Json, picture: str) -> Json:
-        so_far = [line for line in history if line["version"] <= moment["version"]]
+    def frame(moment: Board, stage: str) -> Json:
+        so_far = [line for line in history if line.version <= moment.version]
         then = same | {
             "game": moment,
-            "position": moment["position"],
-            "history": told(board, so_far[-1:], players),
-            "highlights": told(board, highlights(so_far, GAMES[kind].highlights), players),
+            "position": moment.position,
+            "history": show.turns(board, so_far[-1:], viewer),
+            "highlights": show.turns(board, highlights(so_far, board.rules.highlights), viewer),
             "mine": [],
         }
         return {
-            "version": moment["version"],
-            "position": moment["position"],
-            "stage": str(picture),
+            "version": moment.version,
+            "position": moment.position,
+            "stage": str(stage),
             "moment": render_template("replay/moment.html", **then),
-            "panel": render_template(f"games/{kind}/panel.html", **then),
+            "panel": render_template(f"games/{board.game}/panel.html", **then),
         }
 
     return list(map(frame, moments, drawn))

@@ -1,6 +1,8 @@
-"""The pages as a whole, and what every template can use."""
+"""The pages as a whole, and what every template can use. None of it reaches Redis."""
 
-from flask import Flask, request
+from urllib.parse import urlencode
+
+from flask import Flask, g, request
 from flask_wtf.csrf import generate_csrf
 from jinja2 import StrictUndefined
 
@@ -9,9 +11,10 @@ from domain.messages import Message, Refusal, plural
 from projections import pictures
 from projections.language import LANGUAGES, translate
 from projections.names import BOT_LEVELS
-from service.accounts.players import Player
-from service.http.asked import asked
-from service.http.context import language, localized, public_url, viewer
+from service.features.chat.commands import LONGEST_MESSAGE
+from service.http.identity import Identity, language, localized
+from service.http.viewer import Player
+from service.settings import Settings
 from service.storage.connection import STORAGE_ERRORS
 from service.web import (
     account,
@@ -26,45 +29,33 @@ from service.web import (
     tournaments,
 )
 
-PAGES = [
-    module.pages
-    for module in (
-        home,
-        game_page,
-        lobby,
-        account,
-        notices,
-        replay,
-        coaching,
-        tournaments,
-        console,
-        ratings,
-    )
-]
+_MODULES = home, game_page, lobby, account, notices, replay, coaching, tournaments, console, ratings
+PAGES = [route for module in _MODULES for route in module.pages]
 
 
-def add_pages(app: Flask) -> None:
+def set_up_templates(app: Flask, identity: Identity, settings: Settings) -> None:
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters["localized"] = localized
+    # Globals, since an imported macro sees nothing of its page's context.
     app.jinja_env.globals.update(
         _=_gettext,
         plural=plural,
         GAMES=GAMES,
         LANGUAGES=LANGUAGES,
         BOT_LEVELS=BOT_LEVELS,
+        LONGEST_MESSAGE=LONGEST_MESSAGE,
+        SIGN_UP=settings.sign_up,
         language=language,
-        public_url=public_url,
+        public_url=identity.origin,
         csrf_token=generate_csrf,
         artist=pictures.artist,
         draw=pictures.draw,
-        # An imported macro sees nothing of its page's context.
-        SIGN_UP=app.extensions["velodrome"].settings.sign_up,
-        this_page=_this_page,
+        rating_chart=ratings.rating_chart,
+        this_page=lambda: request.full_path.rstrip("?"),
+        here_with=_here_with,
     )
-    app.context_processor(lambda: {"me": _me()})
-    for pages in PAGES:
-        app.register_blueprint(pages)
+    app.context_processor(lambda: {"me": _me(identity)})
 
 
 def _gettext(text: str, /, **blanks: object) -> str:
@@ -72,14 +63,15 @@ def _gettext(text: str, /, **blanks: object) -> str:
     return localized(Message(text, blanks)) if blanks else translate(text, language())
 
 
-def _this_page() -> str:
-    return request.full_path.rstrip("?")
+def _here_with(name: str, value: str | None) -> str:
+    """This page's address, with one value of its query changed or dropped."""
+    query = request.args.to_dict() | {name: value}
+    return f"{request.path}?{urlencode({k: v for k, v in query.items() if v})}".rstrip("?")
 
 
-def _me() -> Player | None:
-    if "Authorization" in request.headers or request.method != "GET":
-        return asked().holder
+def _me(identity: Identity) -> Player | None:
     try:
-        return viewer()
+        asks = "Authorization" not in request.headers and request.method == "GET"
+        return identity.holder() if asks else g.get("holder")
     except (Refusal, *STORAGE_ERRORS):  # the page that says so must still render
         return None

@@ -2,58 +2,59 @@
 
 import unicodedata
 
-from flask import Blueprint, render_template
+from flask import render_template
 from marshmallow import Schema
+from msgspec.structs import asdict
 
 from domain.events import Json
 from domain.messages import not_found
-from projections.tournament import ALL, tournaments_of
-from service.http.context import viewer_id
-from service.http.queries import Cursor, PageQuerySchema, number, query_as
-from service.showing.tournaments import (
-    read,
-    shown_audit,
-    shown_entrants,
-    shown_standings,
-    shown_tournament,
-    shown_tournaments,
+from projections.tournament import ALL, ENTRANTS, OVERVIEW, ROUNDS, tournaments_of
+from projections.tournament_views import RoundView
+from projections.views import derive
+from service.features.tournaments.queries import TournamentQueries
+from service.features.tournaments.views import EntrantView
+from service.http.routes import Routes, anyone
+from service.http.schemas import (
+    CursorField,
+    PageQuerySchema,
+    number,
 )
+from service.http.viewer import Viewer
 
-pages = Blueprint("tournaments_pages", __name__)
+pages = Routes(prefix="")
 
 
 class BothListsSchema(PageQuerySchema):
-    mine = Cursor(load_default=None)
+    mine = CursorField(load_default=None)
 
 
 class PrintQuerySchema(Schema):
     round = number(1, 1000, load_default=None)
 
 
-@pages.get("/tournaments")
-def listing() -> str:
-    query, me = query_as(BothListsSchema), viewer_id()
+@pages.get("/tournaments", access=anyone, query=BothListsSchema)
+def tournaments_page(queries: TournamentQueries, viewer: Viewer, query: Json) -> str:
+    me, limit = viewer.id, query["limit"]
     return render_template(
         "tournaments/list.html",
-        mine=shown_tournaments(tournaments_of(me), query["limit"], query["mine"]) if me else None,
-        everybodys=shown_tournaments(ALL, query["limit"], query["cursor"]),
+        mine=queries.page(tournaments_of(me), viewer, limit, query["mine"]) if me else None,
+        everybodys=queries.page(ALL, viewer, limit, query["cursor"]),
     )
 
 
-@pages.get("/tournaments/new")
-def new() -> str:
+@pages.get("/tournaments/new", access=anyone)
+def new_tournament_page() -> str:
     return render_template("tournaments/new.html")
 
 
-@pages.get("/tournaments/<tournament>")
-def page(tournament: str) -> str:
-    return render_template("tournaments/tournament.html", **_context(tournament))
+@pages.get("/tournaments/<tournament>", access=anyone)
+def tournament_page(queries: TournamentQueries, viewer: Viewer, tournament: str) -> str:
+    return render_template("tournaments/tournament.html", **_context(queries, viewer, tournament))
 
 
-@pages.get("/tournaments/<tournament>/print")
-def for_the_hall(tournament: str) -> str:
-    asked = query_as(PrintQuerySchema)["round"]
-    context = _context(tournament)
+@pages.get("/tournaments/<tournament>/print", access=anyone, query=PrintQuerySchema)
+def print_page(queries: TournamentQueries, viewer: Viewer, tournament: str, query: Json) -> str:
+    context, asked = _context(queries, viewer, tournament), query["round"]
     rounds = context["rounds"]
     if asked and asked > len(rounds):
         raise not_found()
@@ -65,39 +66,40 @@ def for_the_hall(tournament: str) -> str:
     )
 
 
-@pages.get("/tournaments/<tournament>/audit")
-def audit(tournament: str) -> str:
-    return render_template(
-        "tournaments/audit.html",
-        t=shown_tournament(tournament, *read(tournament, "overview")),
-        lines=shown_audit(tournament),
-    )
+@pages.get("/tournaments/<tournament>/audit", access=anyone)
+def audit_page(queries: TournamentQueries, viewer: Viewer, tournament: str) -> str:
+    t = queries.tournament(tournament, queries.read(tournament, OVERVIEW)[OVERVIEW], viewer)
+    return render_template("tournaments/audit.html", t=t, lines=queries.audit(tournament, viewer))
 
 
-def _context(tournament: str) -> Json:
-    overview, entrants, rounds = read(tournament, "overview", "entrants", "rounds")
-    people, me = shown_entrants(tournament, entrants), viewer_id()
+def _context(queries: TournamentQueries, viewer: Viewer, tournament: str) -> Json:
+    found = queries.read(tournament, OVERVIEW, ENTRANTS, ROUNDS)
+    people, me = queries.entrants(tournament, found[ENTRANTS], viewer), viewer.id
     return {
-        "t": shown_tournament(tournament, overview),
-        "entrants": {each["id"]: each for each in people},
-        # Not even to admins, who may have this page on the hall's screen.
-        "rounds": [_with_seating(each) for each in rounds if each["status"] != "draft"],
-        "myself": next((each for each in people if me and each["player"] == me), None),
-        "admin": me in overview["admins"],
-        **shown_standings(tournament),
+        "t": queries.tournament(tournament, found[OVERVIEW], viewer),
+        "entrants": {each.id: each for each in people},
+        # No draft, not even for admins, who may have this page on the hall's screen.
+        "rounds": [_with_seating(each) for each in found[ROUNDS] if each.status != "draft"],
+        "myself": next((each for each in people if me and each.player == me), None),
+        "admin": me in found[OVERVIEW].admins,
+        **asdict(queries.standings(tournament, viewer)),
     }
 
 
-def _with_seating(round_: Json) -> Json:
+class SeatedRound(RoundView, frozen=True):
+    seating: dict[str, Json]  # each entrant's `table` and `seat`
+
+
+def _with_seating(round_: RoundView) -> SeatedRound:
     seating = {
         entrant: {"table": table, "seat": seat}
-        for table in round_["tables"]
-        for seat, entrant in enumerate(table["entrants"], start=1)
+        for table in round_.tables
+        for seat, entrant in enumerate(table.entrants, start=1)
     }
-    return round_ | {"seating": seating}
+    return derive(SeatedRound, round_, seating=seating)
 
 
-def _alphabetically(entrant: Json) -> str:
+def _alphabetically(entrant: EntrantView) -> str:
     """Émile stands among the Es."""
-    letters = unicodedata.normalize("NFKD", entrant["name"].casefold())
+    letters = unicodedata.normalize("NFKD", entrant.name.casefold())
     return "".join(each for each in letters if not unicodedata.combining(each))

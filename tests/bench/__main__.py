@@ -1,4 +1,4 @@
-"""The server's benchmarks. docs/performance.md has the method and the current figures."""
+"""The server's benchmarks. docs/hosts/performance.md has the method and the current figures."""
 
 import argparse
 

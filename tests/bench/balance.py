@@ -1,4 +1,4 @@
-"""Is Kannō no Jōran fair, open, and won by good play? docs/balance.md has the figures."""
+"""Is Kannō no Jōran fair, open, and won by good play? See docs/contributors/balance.md."""
 
 from collections import Counter
 from time import process_time

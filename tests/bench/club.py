@@ -12,11 +12,11 @@ from urllib.parse import quote, urlsplit
 from domain.chance import NoChance
 from domain.table.seating import agree_terms
 from domain.table.unit_of_work import UnitOfWork
-from service import lanes
-from service.caller import Caller
+from service.bootstrap import Velodrome
+from service.eventstore import queues
+from service.eventstore.idempotency import Caller
 from service.settings import Settings
 from service.storage.connection import connect
-from service.wiring import Velodrome
 from tests.bench.wire import request
 from tests.support.server import serving
 
@@ -39,7 +39,7 @@ class Club:
         self.redis, self.velodrome = connect(self.redis_url), Velodrome(Settings(self.redis_url))
         assert self.redis.config_get("appendfsync") == {"appendfsync": "always"}
         joined = (
-            self.velodrome.players.sign_up(f"Rider {secrets.token_hex(6)}") for _ in range(128)
+            self.velodrome.accounts.sign_up(f"Rider {secrets.token_hex(6)}") for _ in range(128)
         )
         self.tokens, self._random = {player.id: token for player, token in joined}, Random(0)
 
@@ -61,9 +61,9 @@ class Club:
 
     def catch_up(self, *which):
         """Wait until the workers have nothing left to do in these lanes."""
-        marks = self.velodrome.store.marks
+        marks = self.velodrome.outbox
         while any(
-            marks.marked(lane) for lane in which or (lanes.VIEWS, lanes.NOTICES, lanes.RATINGS)
+            marks.marked(queue) for queue in which or (queues.VIEWS, queues.NOTICES, queues.RATINGS)
         ):
             time.sleep(0.01)
 

@@ -6,7 +6,7 @@ import subprocess
 import time
 from statistics import median
 
-from projections.ratings import Line, Outcome
+from projections.ratings import Outcome, RatedGame
 from service.storage import keys
 from tests.bench import wire
 from tests.bench.club import club
@@ -51,7 +51,9 @@ def _rate_players(here, count):
     for first in range(0, count // 10, 200):
         results = range(first, first + 200)
         ratings.enter(
-            Line(f"rated{n}", Outcome("spokes", 1, 2**41 + n, False, (f"a{n}", f"b{n}"), (1, 2)))
+            RatedGame(
+                f"rated{n}", Outcome("spokes", 1, 2**41 + n, False, (f"a{n}", f"b{n}"), (1, 2))
+            )
             for n in results
         )
         while ratings.advance("spokes"):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from service.settings import Settings
-from workers.hosting.web_server import WebServer
+from workers.supervisor.web_server import WebServer
 
 
 class _Floor(WebServer):

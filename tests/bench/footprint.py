@@ -45,7 +45,7 @@ def report_streams(options):
         idle = [watched.race() for _ in range(50)]
         for here in (quiet, watched):
             wire.timed(here.port, here.race().requests)
-        before = _resident_kb(watched.processes("part web"))
+        before = _resident_kb(watched.processes("child web"))
         for n in range(STREAMS):
             race, line = (
                 idle[n % len(idle)],
@@ -53,7 +53,7 @@ def report_streams(options):
             )
             line.sendall(wire.request(f"/api/v1/games/{race.id}/stream?after={race.start}"))
             assert line.recv(4096).startswith(b"HTTP/1.1 200")
-        each = (_resident_kb(watched.processes("part web")) - before) / STREAMS
+        each = (_resident_kb(watched.processes("child web")) - before) / STREAMS
         times = {quiet: [], watched: []}
         for _ in range(SHORT_ROUNDS * options.rounds):
             for here, taken in times.items():

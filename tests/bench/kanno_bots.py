@@ -1,4 +1,4 @@
-"""How strong and how quick are Kannō no Jōran's bots? docs/balance.md has the figures."""
+"""How strong and how quick are Kannō no Jōran's bots? See docs/contributors/balance.md."""
 
 from math import sqrt
 from statistics import mean

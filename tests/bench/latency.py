@@ -30,7 +30,7 @@ async def _measure(here, races, rate):
     answered, streamed, viewed = defaultdict(list), defaultdict(list), defaultdict(list)
     waiting, unviewed = list(races), {}
 
-    async def lane(offset):
+    async def queue(offset):
         await asyncio.sleep(offset)
         due = time.perf_counter()
         async with wire.connection(here.port) as line:
@@ -46,12 +46,12 @@ async def _measure(here, races, rate):
                     answered[race.id].append((version, time.perf_counter()))
                 await watcher
 
-    lanes = asyncio.gather(*(lane(n / rate) for n in range(wire.CONNECTIONS)))
+    queues = asyncio.gather(*(queue(n / rate) for n in range(wire.CONNECTIONS)))
     script = """local versions = {}
         for i, key in ipairs(KEYS) do versions[i] = redis.call('HGET', key, 'version') end
         return versions"""
     async with Redis.from_url(here.redis_url) as redis:
-        while unviewed or not lanes.done():
+        while unviewed or not queues.done():
             await asyncio.sleep(LOOK_SECONDS)
             games = list(unviewed)
             versions = await redis.eval(
@@ -61,7 +61,7 @@ async def _measure(here, races, rate):
                 viewed[game].append((version, time.perf_counter()))
                 if version == unviewed[game]:
                     del unviewed[game]
-    await lanes
+    await queues
 
     def delays(seen):
         return [

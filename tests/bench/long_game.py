@@ -11,11 +11,11 @@ from eventsourcing.domain import Aggregate, event
 from domain.spokes.routes import options, to_go
 from domain.spokes.setup import unplaced
 from domain.table.state import replay
-from service.replayer import Replayer
+from service.eventstore.replayer import Replayer
 from tests.bench import wire
 from tests.bench.club import club, greedy
 from tests.bench.figures import SHORT_ROUNDS, ratio, spread
-from workers.hosting.children import collect_less_often
+from workers.supervisor.children import collect_less_often
 
 SEATS = 6
 
@@ -80,7 +80,7 @@ def report(options):
             race = here.race(dawdle, SEATS)
             commands.append(_early_and_late(here, here.race(seats=SEATS), race))
         here.catch_up()
-        events, streams = race.versions[-1], here.velodrome.store.streams
+        events, streams = race.versions[-1], here.velodrome.streams
         library = _library(folder, events)
         collect_less_often()  # as the server does; the library gains by it too
         replays = [

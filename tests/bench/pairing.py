@@ -1,4 +1,4 @@
-"""How well and how fast are rounds drawn? docs/pairing.md has the figures."""
+"""How well and how fast are rounds drawn? docs/organisers/pairing.md has the figures."""
 
 import argparse
 from collections import Counter

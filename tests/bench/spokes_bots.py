@@ -1,4 +1,4 @@
-"""How well and how fast do the Spokes bots ride? docs/bots-spokes.md has the figures."""
+"""How well and how fast do the Spokes bots ride? See docs/contributors/bots-spokes.md."""
 
 from collections import defaultdict
 from statistics import mean

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 
-from service import lanes
+from service.eventstore import queues
 from tests.bench import boardgame_io, wire
 from tests.bench.club import club, cpu_ms, family
 from tests.bench.figures import ratio, spread
@@ -18,7 +18,7 @@ def turns_a_second(here, races):
     here.catch_up()
     began = time.perf_counter()
     answered = wire.play(here.port, [race.requests for race in races])
-    here.catch_up(lanes.VIEWS)
+    here.catch_up(queues.VIEWS)
     return answered / (time.perf_counter() - began)
 
 
@@ -52,7 +52,7 @@ def report(options):
         races = [here.race() for _ in range(WARM_UP_RACES)]
         turns_a_second(here, races)
         _appends_a_second(floor_port, races)
-        web, redis = here.processes("part web"), here.processes("redis-server")
+        web, redis = here.processes("child web"), here.processes("redis-server")
         workers = set(here.processes()) - {*web, *redis}
         contenders = {
             "Velodrome": (turns_a_second, here, {"web": web, "workers": workers}),

@@ -46,14 +46,14 @@ def play(port, scripts):
     """Send each script's requests in order, on 32 connections. Returns how many were answered."""
     waiting = list(scripts)
 
-    async def lane():
+    async def queue():
         async with connection(port) as line:
             while waiting:
                 for sent in waiting.pop():
                     await ask(line, sent)
 
     async def everybody():
-        await asyncio.gather(*(lane() for _ in range(CONNECTIONS)))
+        await asyncio.gather(*(queue() for _ in range(CONNECTIONS)))
 
     asyncio.run(everybody())
     return sum(map(len, scripts))

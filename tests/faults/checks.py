@@ -18,7 +18,7 @@ class Evidence:
     abandoned: list
     tables: dict
     differences: str  # what `velodrome verify` said, if it failed
-    set_aside: list
+    dead_letters: list
 
 
 def findings(evidence):
@@ -27,7 +27,7 @@ def findings(evidence):
         *_games(evidence),
         *_tournaments(evidence),
         *([f"views differ: {evidence.differences}"] if evidence.differences else []),
-        *(f"set aside: {job}" for job in evidence.set_aside),
+        *(f"set aside: {job}" for job in evidence.dead_letters),
     ]
 
 

@@ -7,16 +7,16 @@ from threading import Event
 
 from redis import RedisError
 
-from service.lanes import CLOCKS
+from service.bootstrap import Velodrome
+from service.eventstore.queues import CLOCKS
 from service.settings import Settings
-from service.wiring import Velodrome
 from tests.faults.checks import Evidence
 from tests.faults.line import Line
 from tests.faults.players import Club
 from tests.faults.victim import Victim, wait_for
 from tests.support.remote import velodrome as command_line
-from workers.lanes import LANES
-from workers.queues import queues
+from workers.jobs.catalogue import QUEUES
+from workers.rq_queues import rq_queues
 
 # Those that take long to recover from are rarer.
 WEIGHTS = {
@@ -83,26 +83,27 @@ def _strike(fault, victim, line, random):
 
 def lose_the_queue(url):
     """Delete all that RQ keeps: its queues, jobs and workers."""
-    with suppress(RedisError), next(iter(queues(Settings(url)).values())).connection as redis:
+    with suppress(RedisError), next(iter(rq_queues(Settings(url)).values())).connection as redis:
         if found := redis.keys("rq:*"):
             return redis.delete(*found)
     return 0
 
 
 def _evidence(victim, velodrome, line, club):
-    store = velodrome.store
-    # A finished game keeps its mark for the clocks until its last deadline.
-    wait_for("idle workers", lambda: not any(map(store.marks.marked, LANES.keys() - {CLOCKS})))
+    # A finished game keeps its outbox entry for the clocks until its last deadline.
+    wait_for(
+        "idle workers", lambda: not any(map(velodrome.outbox.pending, QUEUES.keys() - {CLOCKS}))
+    )
     verified = command_line("verify", "--data-dir", victim.folder)
-    names = [name for batch in store.streams.batches() for name in batch]
+    names = [name for batch in velodrome.streams.batches() for name in batch]
     games = [name for name in names if name.startswith("game:")]
     cups = [name for name in names if name.startswith("tournament:")]
     return Evidence(
-        answers={velodrome.seal("receipt", a.player, a.key): a for a in line.answers},
-        streams={name: store.streams.read(name) for name in games + cups},
+        answers={velodrome.signer.sign("receipt", a.player, a.key): a for a in line.answers},
+        streams={name: velodrome.streams.read(name) for name in games + cups},
         exports={name: line.get(f"/games/{name.removeprefix('game:')}/export") for name in games},
         abandoned=club.abandoned,
         tables=club.tables,
         differences=verified.stdout + verified.stderr if verified.returncode else "",
-        set_aside=store.marks.set_aside(),
+        dead_letters=velodrome.marks.dead_letters(),
     )

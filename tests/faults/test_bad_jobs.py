@@ -8,12 +8,11 @@ import time
 import pytest
 from redis import ConnectionError as RedisAway
 
-from service.lanes import VIEWS
+from service.eventstore.outbox import MOST_TRIES
+from service.eventstore.queues import VIEWS
 from service.storage import keys
-from service.storage.marks import MOST_TRIES
 from workers import worker
-from workers.jobs import views
-from workers.lanes import LANES
+from workers.jobs.catalogue import QUEUES
 
 # The forked child only runs a job, and touches nothing of the tests' other threads.
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -25,19 +24,19 @@ def games(aiko):
 
 
 @pytest.fixture
-def spoil(games, monkeypatch):
+def spoil(games, monkeypatch, velodrome):
     """Make the first game's view go wrong in some way. Returns its stream, and a list of tries."""
 
     def spoil(go_wrong):
         bad, tries = f"game:{games[0]['id']}", []
 
-        def job(velodrome, streams):
+        def job(streams):
             if bad in streams:
                 tries.append(streams)
                 go_wrong()
-            return views.update(velodrome, streams)
+            return velodrome.projector.update(streams)
 
-        monkeypatch.setitem(LANES, VIEWS, LANES[VIEWS]._replace(job=job, lease_seconds=1))
+        monkeypatch.setitem(QUEUES, VIEWS, QUEUES[VIEWS]._replace(job=job, lease_seconds=1))
         return bad, tries
 
     return spoil
@@ -60,19 +59,19 @@ def viewed(redis, games):
 def test_a_job_that_keeps_failing_is_set_aside_until_the_host_retries_it(
     games, spoil, keep_working, velodrome, redis, clock, monkeypatch
 ):
-    marks, (bad, tries) = velodrome.store.marks, spoil(lambda: 1 / 0)
+    marks, (bad, tries) = velodrome.outbox, spoil(lambda: 1 / 0)
     assert marks.backlog([VIEWS], clock() + 5) == {VIEWS: (4, clock())}
 
     keep_working()
     assert tries.count([bad]) == MOST_TRIES
-    assert marks.set_aside() == [(VIEWS, bad, "ZeroDivisionError: division by zero")]
+    assert marks.dead_letters() == [(VIEWS, bad, "ZeroDivisionError: division by zero")]
     assert viewed(redis, games) == [0, 1, 1, 1]
     assert marks.backlog([VIEWS], clock()) == {VIEWS: (0, None)}
 
     monkeypatch.undo()
-    assert marks.retry_set_aside(clock()) == 1
+    assert marks.retry_dead_letters(clock()) == 1
     keep_working()
-    assert (marks.set_aside(), viewed(redis, games)) == ([], [1, 1, 1, 1])
+    assert (marks.dead_letters(), viewed(redis, games)) == ([], [1, 1, 1, 1])
 
 
 def test_a_move_gives_a_job_that_was_set_aside_one_more_try(
@@ -87,7 +86,7 @@ def test_a_move_gives_a_job_that_was_set_aside_one_more_try(
     monkeypatch.undo()
     aiko.move(games[0])
     keep_working()
-    assert velodrome.store.marks.set_aside() == []
+    assert velodrome.outbox.dead_letters() == []
 
 
 def test_an_outage_is_not_held_against_a_job(spoil, keep_working, velodrome):
@@ -97,14 +96,14 @@ def test_an_outage_is_not_held_against_a_job(spoil, keep_working, velodrome):
     _, tries = spoil(fail)
     keep_working()
     assert len(tries) > MOST_TRIES
-    assert velodrome.store.marks.set_aside() == []
+    assert velodrome.outbox.dead_letters() == []
 
 
 def test_a_key_of_the_wrong_type_is_no_outage(games, keep_working, velodrome, redis):
     bad = f"game:{games[0]['id']}"
     redis.set(keys.view(bad), "not a hash")
     keep_working()
-    assert [job[:2] for job in velodrome.store.marks.set_aside()] == [(VIEWS, bad)]
+    assert [job[:2] for job in velodrome.outbox.dead_letters()] == [(VIEWS, bad)]
 
 
 @pytest.mark.parametrize(
@@ -120,7 +119,7 @@ def test_a_mistaken_script_or_command_is_no_outage(command, spoil, keep_working,
     bad, tries = spoil(lambda: redis.execute_command(*command))
     keep_working()
     assert tries.count([bad]) == MOST_TRIES
-    assert [job[:2] for job in velodrome.store.marks.set_aside()] == [(VIEWS, bad)]
+    assert [job[:2] for job in velodrome.outbox.dead_letters()] == [(VIEWS, bad)]
 
 
 @pytest.mark.parametrize(
@@ -142,5 +141,5 @@ def test_a_job_that_ends_its_worker_is_set_aside_alone(
         clock.advance(minutes=5)
 
     assert deaths >= MOST_TRIES
-    assert velodrome.store.marks.set_aside() == [(VIEWS, bad, "The job killed or hung its worker.")]
+    assert velodrome.outbox.dead_letters() == [(VIEWS, bad, "The job killed or hung its worker.")]
     assert viewed(redis, games) == [0, 1, 1, 1]

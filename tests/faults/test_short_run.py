@@ -55,4 +55,4 @@ def doctorings(evidence):
     yield "wrong games", replace(evidence, tables=evidence.tables | {cup: tables[1:]})
     yield "0 results", stored(cup, before_first("take_result", cup))
     yield "views differ", replace(evidence, differences="game:1: differs")
-    yield "set aside", replace(evidence, set_aside=[("views", "game:1", "KeyError")])
+    yield "set aside", replace(evidence, dead_letters=[("views", "game:1", "KeyError")])

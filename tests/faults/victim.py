@@ -10,8 +10,8 @@ import pytest
 
 from tests.support.ports import spare_port
 from tests.support.server import ready, running
-from workers.hosting.data_folder import DataFolder
-from workers.lanes import CREWS
+from workers.jobs.catalogue import WORKER_POOLS
+from workers.supervisor.data_folder import DataFolder
 
 PATIENCE_SECONDS = 180  # without any progress
 
@@ -87,6 +87,6 @@ def _part(pid):
         words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
         if Path(words[0].partition(" ")[0]).name in ("redis-server", "valkey-server"):
             return "redis"
-        name = words[words.index("workers.hosting.part") + 1]
-        return "worker" if name in CREWS else name
+        name = words[words.index("workers.supervisor.child") + 1]
+        return "worker" if name in WORKER_POOLS else name
     return None

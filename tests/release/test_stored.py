@@ -8,7 +8,7 @@ def test_the_backup_gives_every_answer_that_the_release_gave(release, club, velo
     answers = json.loads((release / "answers.json").read_text("utf-8"))
     for path, answer in answers.items():
         assert as_far_as(answer, ok(club.aiko.get(path))) == answer, path
-    assert list(velodrome.projector.verify(lambda _: None)) == []
+    assert list(velodrome.rebuilder.verify(lambda _: None)) == []
 
 
 def test_its_games_and_tournaments_go_on(club, work):

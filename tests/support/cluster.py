@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from redis import Redis, RedisError
 
 from tests.support.ports import spare_port
-from workers.hosting.redis_binary import redis_server
+from workers.supervisor.redis_binary import redis_server
 
 SLOTS = 16_384
 NODES = 3

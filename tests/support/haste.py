@@ -5,7 +5,7 @@ from functools import cache, partial
 from flask import Flask
 from werkzeug.routing import Rule
 
-from workers.hosting.children import collect_less_often
+from workers.supervisor.children import collect_less_often
 
 
 class LazyRule(Rule):

@@ -6,22 +6,25 @@ from contextlib import contextmanager
 from logging.handlers import BufferingHandler
 
 from workers.dispatcher import Dispatcher
-from workers.lanes import LANES
-from workers.queues import queues
+from workers.jobs.catalogue import QUEUES
+from workers.rq_queues import rq_queues
 from workers.worker import work
 
 MOST_ROUNDS = 1000
 
 
-def work_until_idle(velodrome, *lanes, may_fail=False):
+def work_until_idle(velodrome, *queues, may_fail=False):
     """Workers log a failed job and carry on. Here it fails the test, unless it `may_fail`."""
-    lanes = lanes or list(LANES)
-    dispatcher, queued = Dispatcher(velodrome), queues(velodrome.settings)
+    queues = queues or list(QUEUES)
+    dispatcher, queued = (
+        Dispatcher(velodrome.outbox, velodrome.settings, velodrome.now),
+        rq_queues(velodrome.settings),
+    )
     with _signals_kept(), _errors_logged() as errors:
         for _ in range(MOST_ROUNDS):
-            if not dispatcher.dispatch(lanes) and not any(len(queued[lane]) for lane in lanes):
+            if not dispatcher.dispatch(queues) and not any(len(queued[queue]) for queue in queues):
                 return
-            work(velodrome, lanes, burst=True)
+            work(velodrome, queues, burst=True)
             assert may_fail or not errors, logging.Formatter().format(errors[0])
     raise AssertionError("The work never ends.")
 

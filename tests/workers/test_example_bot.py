@@ -10,7 +10,7 @@ import pytest
 from domain.catalogue import GAMES
 from tests.support.server import serving
 
-MANUAL = Path(__file__).parents[2] / "docs" / "bots.md"
+MANUAL = Path(__file__).parents[2] / "docs/programmers/writing-a-bot.md"
 
 
 @pytest.fixture(scope="module")

@@ -35,14 +35,14 @@ def generated(tmp_path_factory):
             assert not isinstance(answer, models.Problem), answer
             return answer
 
-        token = call("players.sign_up", body=models.NewPlayer(name="Generated")).token
+        token = call("accounts.sign_up", body=models.NewPlayer(name="Generated")).token
         client = package.AuthenticatedClient(server.url, token, httpx_args={"trust_env": False})
         yield call, models
 
 
 @pytest.mark.parametrize(
     ("name", "seats", "view", "choice"),
-    [("spokes", 2, "SpokesView", 0), ("kanno", 3, "KannoView", -1)],
+    [("spokes", 2, "SpokesState", 0), ("kanno", 3, "KannoState", -1)],
 )
 def test_it_plays_a_game_to_its_end(generated, name, seats, view, choice):
     call, models = generated

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from service.lanes import BOTS, VIEWS
+from service.bootstrap import Velodrome
+from service.eventstore.queues import BOTS, VIEWS
 from service.storage import keys
-from service.wiring import Velodrome
 from tests.support.client import play, play_to_the_end
 from tests.support.work import work_until_idle
 from workers.dispatcher import Dispatcher
-from workers.jobs import bots, views
-from workers.lanes import CREWS, LANES
-from workers.queues import queues
+from workers.jobs import handlers
+from workers.jobs.catalogue import QUEUES, WORKER_POOLS
+from workers.rq_queues import rq_queues
 
 
 def stream_of(game):
@@ -26,22 +26,22 @@ def turns(player, game):
 
 
 def test_every_lane_has_one_crew():
-    assert sorted(lane for crew in CREWS.values() for lane in crew) == sorted(LANES)
+    assert sorted(queue for crew in WORKER_POOLS.values() for queue in crew) == sorted(QUEUES)
 
 
 def test_a_burst_of_moves_in_many_games_costs_one_job(aiko, velodrome, redis, work):
     games = [play(aiko.open_game(hot_seat=True), aiko, moves=3) for _ in range(5)]
-    assert Dispatcher(velodrome).dispatch([VIEWS]) == 1
+    assert Dispatcher(velodrome.outbox, velodrome.settings, velodrome.now).dispatch([VIEWS]) == 1
     work()
     assert [viewed(redis, game) for game in games] == [game["version"] for game in games]
     assert redis.keys(keys.due("*", VIEWS)) == []
 
 
 def test_a_lease_takes_no_more_than_it_has_room_for_and_nothing_that_is_not_due(velodrome):
-    marks, streams = velodrome.store.marks, [f"game:{n}" for n in range(50)]
-    marks.mark(VIEWS, streams, 100)
-    marks.mark(VIEWS, ["game:later"], 101)
-    leases = [marks.lease(VIEWS, keys.TAGS, 100, 200, 20) for _ in range(4)]
+    outbox, streams = velodrome.outbox, [f"game:{n}" for n in range(50)]
+    outbox.add(VIEWS, streams, 100)
+    outbox.add(VIEWS, ["game:later"], 101)
+    leases = [outbox.lease(VIEWS, keys.TAGS, 100, 200, 20) for _ in range(4)]
     assert [len(lease) for lease in leases] == [20, 20, 10, 0]
     assert {stream for lease in leases for stream in lease} == set(streams)
 
@@ -57,9 +57,9 @@ def test_work_that_was_lost_is_taken_again_when_its_lease_runs_out(
     aiko, velodrome, redis, clock, work
 ):
     game = aiko.open_game()
-    Dispatcher(velodrome).dispatch()
-    queues(velodrome.settings)[VIEWS].empty()
-    clock.advance(seconds=LANES[VIEWS].lease_seconds - 1)
+    Dispatcher(velodrome.outbox, velodrome.settings, velodrome.now).dispatch()
+    rq_queues(velodrome.settings)[VIEWS].empty()
+    clock.advance(seconds=QUEUES[VIEWS].lease_seconds - 1)
     work()
     assert viewed(redis, game) == 0
     clock.advance(seconds=1)
@@ -67,11 +67,11 @@ def test_work_that_was_lost_is_taken_again_when_its_lease_runs_out(
     assert viewed(redis, game) == game["version"]
 
 
-def test_a_move_that_arrives_while_a_job_runs_keeps_its_mark(aiko, velodrome, redis, work):
+def test_a_move_that_arrives_while_a_job_runs_stays_in_the_outbox(aiko, velodrome, redis, work):
     game = aiko.open_game(hot_seat=True)
-    done = views.update(velodrome, [stream_of(game)])
+    done = velodrome.projector.update([stream_of(game)])
     game = aiko.move(game)
-    velodrome.store.marks.settle(VIEWS, done, velodrome.now())
+    velodrome.outbox.settle(VIEWS, done, velodrome.now())
     work()
     assert viewed(redis, game) == game["version"]
 
@@ -80,21 +80,23 @@ def test_a_bot_moves_once_however_often_it_is_prompted(aiko, velodrome, work):
     game = aiko.open_game(bots=["easy"])
     assert game["waiting_for"] == [1]
     for _ in range(5):
-        queues(velodrome.settings)[BOTS].enqueue("workers.worker.perform", BOTS, [stream_of(game)])
+        rq_queues(velodrome.settings)[BOTS].enqueue(
+            "workers.worker.perform", BOTS, [stream_of(game)]
+        )
     work()
     assert (turns(aiko, game), aiko.read(game)["waiting_for"]) == (1, [0])
 
 
 def test_a_bot_that_is_overtaken_while_it_thinks_does_not_move(aiko, velodrome, start, monkeypatch):
     game = aiko.open_game(seats=3, bots=["easy", "easy"])
-    sit = velodrome.games.sit
+    sit = velodrome.games.execute
 
     def overtaken(*args):
-        bots.move(start(), [stream_of(game)])
+        handlers.move_easy_bots([stream_of(game)], start().games)
         return sit(*args)
 
-    monkeypatch.setattr(velodrome.games, "sit", overtaken)
-    bots.move(velodrome, [stream_of(game)])
+    monkeypatch.setattr(velodrome.games, "execute", overtaken)
+    handlers.move_easy_bots([stream_of(game)], velodrome.games)
     assert turns(aiko, game) == 1
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.server import serving
 
-GUIDE = Path(__file__).parents[2] / "docs/tournaments.md"
+GUIDE = Path(__file__).parents[2] / "docs/organisers/tournaments.md"
 
 
 def test_the_guide_runs_an_event_from_start_to_finish(tmp_path):

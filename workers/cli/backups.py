@@ -1,20 +1,19 @@
 """Commands that put the store in a file, and bring it back."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import click
 
 from domain.timestamps import to_rfc3339
-from service.backup import restoring
-from service.backup.archive import Archive, looks_like_one
-from service.backup.taking import Backup
+from service.bootstrap import Storage
+from service.features.backup.archive import Archive, looks_like_one
+from service.features.backup.commands import STEPS_PER_STREAM, check
+from service.runtime.clock import wall_clock
 from service.settings import CannotStart
-from service.storage.connection import connect
-from service.wiring import wall_clock
 from workers.cli import options
-from workers.hosting.data_folder import DataFolder
+from workers.supervisor.data_folder import DataFolder
 
 _file = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 
@@ -33,8 +32,8 @@ def backup(file: Path, redis_url: str | None, data_dir: Path) -> None:
     with _trying("write", file):
         if file.exists() and file.stat().st_size and not looks_like_one(file):
             raise CannotStart(f"{file} holds something other than a backup. Choose another name.")
-    with options.store_url(redis_url, data_dir) as url, connect(url) as client:
-        taking = Backup(client)
+    with options.store_url(redis_url, data_dir) as url, closing(Storage(url)) as storage:
+        taking = storage.backup()
         with _trying("write", file), options.progress("Backing up", taking.streams()) as advance:
             taking.write(file.resolve(), wall_clock(), advance)
     click.echo(f"Wrote {file} ({file.stat().st_size:,} bytes). It holds secrets: keep it private.")
@@ -49,11 +48,12 @@ def restore(file: Path, redis_url: str | None, data_dir: Path) -> None:
     with _trying("read", file), file.open("rb") as opened:
         archive = Archive(opened)
         click.echo(f"Checking {file}.", err=True)
-        steps = restoring.check(archive) * restoring.STEPS_PER_STREAM
-        with _target(redis_url, data_dir) as url, connect(url) as client:
-            restoring.require_empty(client)
+        steps = check(archive) * STEPS_PER_STREAM
+        with _target(redis_url, data_dir) as url, closing(Storage(url)) as storage:
+            restorer = storage.restorer()
+            restorer.require_empty()
             with options.progress("Restoring", steps) as advance:
-                restoring.restore(archive, client, advance)
+                restorer.restore(archive, advance)
     click.echo(f"Restored the backup of {to_rfc3339(archive.header.taken_at)}.")
 
 

@@ -6,13 +6,15 @@ from pathlib import Path
 
 import click
 
-from service.accounts.players import NAMES
-from service.play.timekeeping import OUTAGES
+from service.bootstrap import Velodrome
+from service.eventstore.streams import Streams
+from service.features.accounts.store import NAMES
+from service.features.clocks.store import OUTAGES
 from service.settings import Settings
-from service.wiring import Velodrome
+from service.storage.hashes import Hashes
 from workers import demonstration
 from workers.cli import options
-from workers.hosting.data_folder import DataFolder
+from workers.supervisor.data_folder import DataFolder
 
 
 @click.command()
@@ -23,12 +25,12 @@ def demo(redis_url: str | None, data_dir: Path, public_url: str | None) -> None:
     """Fill an empty store with finished games and a tournament under way."""
     with nullcontext(redis_url) if redis_url else DataFolder(data_dir).visit() as url:
         velodrome = Velodrome(Settings.from_environment(redis_url=url))
-        if _in_use(velodrome):
+        if _in_use(velodrome.streams, velodrome.hashes):
             raise click.ClickException(
                 "This store has players or games already. Give the demo a new --data-dir."
             )
         with options.progress("Playing the demo's games", demonstration.STEPS) as advance:
-            staged = demonstration.stage(velodrome, advance)
+            staged = velodrome.inject(demonstration.stage)(advance)
     site = options.site(public_url)
     # A Redis URL may hold a password, so it isn't printed.
     store = "--redis-url URL" if redis_url else f"--data-dir {shlex.quote(str(data_dir))}"
@@ -44,8 +46,7 @@ def demo(redis_url: str | None, data_dir: Path, public_url: str | None) -> None:
     )
 
 
-def _in_use(velodrome: Velodrome) -> bool:
+def _in_use(streams: Streams, hashes: Hashes) -> bool:
     """A server may note an outage by merely starting, which doesn't count."""
-    store = velodrome.store
-    streams = (stream for batch in store.streams.batches() for stream in batch)
-    return any(stream != OUTAGES for stream in streams) or bool(store.data.read(NAMES))
+    names = (stream for batch in streams.batches() for stream in batch)
+    return any(stream != OUTAGES for stream in names) or bool(hashes.read(NAMES))

@@ -9,7 +9,7 @@ import click
 
 from domain.messages import Refusal
 from projections.language import localize
-from service.logs import start_logging
+from service.runtime.logs import start_logging
 from service.settings import PREFIX, CannotStart, Settings
 from service.storage.connection import STORAGE_ERRORS
 from workers.cli import backups, demo, people, records, running, status, upkeep

@@ -12,9 +12,9 @@ from platformdirs import user_data_path
 from rich.console import Console
 from rich.progress import Progress
 
+from service.bootstrap import Velodrome
 from service.settings import PREFIX, CannotStart, Settings
-from service.wiring import Velodrome
-from workers.hosting.data_folder import DataFolder
+from workers.supervisor.data_folder import DataFolder
 
 Action = Callable[..., Any]
 
@@ -86,14 +86,14 @@ def store_url(redis_url: str | None, data_dir: Path) -> Iterator[str]:
 
 
 def on_the_store(command: Action) -> Action:
-    """Give a command the service, whether or not a server is running on its data."""
+    """Give a command the services that it names, whether or not a server runs on their data."""
 
     @redis_url
     @data_dir
     @wraps(command)
     def connected(redis_url: str | None, data_dir: Path, **arguments: object) -> None:
         with store_url(redis_url, data_dir) as url:
-            command(Velodrome(Settings.from_environment(redis_url=url)), **arguments)
+            Velodrome(Settings.from_environment(redis_url=url)).inject(command)(**arguments)
 
     return connected
 

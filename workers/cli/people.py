@@ -6,10 +6,18 @@ import click
 
 from domain.timestamps import to_rfc3339
 from domain.tournament import founding
-from service.accounts import bans
-from service.accounts.players import Player
-from service.stream_names import tournament_stream
-from service.wiring import Velodrome
+from service.eventstore.streams import Streams
+from service.features.accounts.commands import AccountCommands
+from service.features.accounts.queries import PlayerQueries
+from service.features.accounts.sign_ins import SignInCommands
+from service.features.chat.commands import ChatCommands
+from service.features.chat.store import ChatStore
+from service.features.games.store import game_stream
+from service.features.privacy.commands import PrivacyCommands
+from service.features.records.commands import RecordCommands
+from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.store import tournament_stream
+from service.http.viewer import Player
 from workers.cli import options
 from workers.cli.records import printable
 
@@ -20,46 +28,50 @@ EVERY_MESSAGE = 1_000_000
 @click.argument("name")
 @options.public_url
 @options.on_the_store
-def add_player(velodrome: Velodrome, name: str, public_url: str | None) -> None:
+def add_player(
+    accounts: AccountCommands, sign_ins: SignInCommands, name: str, public_url: str | None
+) -> None:
     """Make a player, even with sign-up closed, and print a link that sets their password."""
-    player, token = velodrome.players.sign_up(name)
-    velodrome.sign_ins.sign_out(player.id, token)
-    _print_link(velodrome, player, public_url)
+    player, token = accounts.sign_up(name)
+    sign_ins.sign_out(player.id, token)
+    _print_link(sign_ins, player, public_url)
 
 
 @click.command("reset-password")
 @click.argument("name")
 @options.public_url
 @options.on_the_store
-def reset_password(velodrome: Velodrome, name: str, public_url: str | None) -> None:
+def reset_password(
+    players: PlayerQueries, sign_ins: SignInCommands, name: str, public_url: str | None
+) -> None:
     """Print a link that sets a player's password. It works once, for an hour."""
-    player = _called(velodrome, name)
-    if velodrome.players.is_banned(player.id):
+    player = _called(players, name)
+    if players.is_banned(player.id):
         raise click.ClickException(f"{player.name} is banned. Run `velodrome unban` first.")
-    _print_link(velodrome, player, public_url)
+    _print_link(sign_ins, player, public_url)
 
 
 @click.command()
 @click.argument("name")
 @options.on_the_store
-def ban(velodrome: Velodrome, name: str) -> None:
+def ban(players: PlayerQueries, privacy: PrivacyCommands, name: str) -> None:
     """Shut a player out, and withdraw them from live games and tournaments."""
-    player = _called(velodrome, name)
-    bans.ban(velodrome, player.id)
+    player = _called(players, name)
+    privacy.ban(player.id)
     click.echo(f"Banned {player.name}.")
 
 
 @click.command()
 @click.argument("name")
 @options.on_the_store
-def unban(velodrome: Velodrome, name: str) -> None:
+def unban(players: PlayerQueries, accounts: AccountCommands, name: str) -> None:
     """Let a banned player sign in again."""
-    player = _called(velodrome, name)
-    if not velodrome.players.is_banned(player.id):
+    player = _called(players, name)
+    if not players.is_banned(player.id):
         raise click.ClickException(f"{player.name} is not banned.")
-    velodrome.players.unban(player.id)
+    accounts.unban(player.id)
     click.echo(f"Unbanned {player.name}.")
-    if not velodrome.sign_ins.has_password(player.id):
+    if not players.has_password(player.id):
         click.echo("They have no password. `velodrome reset-password` gives them a way back in.")
 
 
@@ -67,26 +79,32 @@ def unban(velodrome: Velodrome, name: str) -> None:
 @click.argument("tournament")
 @click.argument("name")
 @options.on_the_store
-def add_admin(velodrome: Velodrome, tournament: str, name: str) -> None:
+def add_admin(
+    players: PlayerQueries,
+    streams: Streams,
+    tournaments: TournamentCommands,
+    tournament: str,
+    name: str,
+) -> None:
     """Make a player an admin of a tournament, as when its only one has left."""
-    player = _called(velodrome, name)
-    if not velodrome.projector.read([tournament_stream(tournament)], "overview")[0]:
+    player = _called(players, name)
+    if not streams.exists(tournament_stream(tournament)):
         raise click.ClickException(
             f"There is no tournament {tournament!r}. Its id ends its page's address."
         )
     appoint = partial(founding.add_admin, player=player.id)
-    t = velodrome.desk.execute(tournament, None, "add_admin", appoint)
+    t = tournaments.execute(tournament, None, "add_admin", appoint)
     click.echo(printable(f"{player.name} is an admin of {t.terms.name}."))
 
 
 @click.command()
 @click.argument("game")
 @options.on_the_store
-def messages(velodrome: Velodrome, game: str) -> None:
+def messages(players: PlayerQueries, streams: Streams, chats: ChatStore, game: str) -> None:
     """List a game's chat: id, time, writer and text."""
-    _require_game(velodrome, game)
-    found, _ = velodrome.chat.latest(game, EVERY_MESSAGE, None)
-    names = velodrome.players.names(message.player for message in found.values())
+    _require_game(streams, game)
+    found, _ = chats.latest(game, EVERY_MESSAGE, None)
+    names = players.names(message.player for message in found.values())
     for number, message in found.items():
         writer = names.get(message.player, message.player)
         click.echo(printable(f"{number}  {to_rfc3339(message.at)}  {writer}: {message.text}"))
@@ -96,10 +114,10 @@ def messages(velodrome: Velodrome, game: str) -> None:
 @click.argument("game")
 @click.argument("message", metavar="ID", type=int)
 @options.on_the_store
-def remove_message(velodrome: Velodrome, game: str, message: int) -> None:
+def remove_message(streams: Streams, chat: ChatCommands, game: str, message: int) -> None:
     """Remove a message from a game's chat. `velodrome messages GAME` lists the ids."""
-    _require_game(velodrome, game)
-    if not velodrome.chat.remove(game, message):
+    _require_game(streams, game)
+    if not chat.remove(game, message):
         raise click.ClickException(f"That game has no message {message}.")
     click.echo(f"Removed message {message}.")
 
@@ -107,26 +125,26 @@ def remove_message(velodrome: Velodrome, game: str, message: int) -> None:
 @click.command("delete-import")
 @click.argument("game")
 @options.on_the_store
-def delete_import(velodrome: Velodrome, game: str) -> None:
+def delete_import(streams: Streams, records: RecordCommands, game: str) -> None:
     """Delete an imported game, and the names in it."""
-    _require_game(velodrome, game)
-    velodrome.records.delete(game, None)
+    _require_game(streams, game)
+    records.delete(game, None)
     click.echo(f"Deleted {game}.")
 
 
-def _called(velodrome: Velodrome, name: str) -> Player:
-    if player := velodrome.players.find(name):
+def _called(players: PlayerQueries, name: str) -> Player:
+    if player := players.find(name):
         return player
     raise click.ClickException(f"No player is called {name!r}.")
 
 
-def _require_game(velodrome: Velodrome, game: str) -> None:
-    if not velodrome.games.find(game):
+def _require_game(streams: Streams, game: str) -> None:
+    if not streams.exists(game_stream(game)):
         raise click.ClickException(f"There is no game {game!r}. Its id ends its page's address.")
 
 
-def _print_link(velodrome: Velodrome, player: Player, public_url: str | None) -> None:
-    click.echo(options.site(public_url) + velodrome.sign_ins.reset_path(player.id))
+def _print_link(sign_ins: SignInCommands, player: Player, public_url: str | None) -> None:
+    click.echo(options.site(public_url) + sign_ins.reset_path(player.id))
 
 
 COMMANDS: list[click.Command] = [

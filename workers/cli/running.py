@@ -8,17 +8,17 @@ from pathlib import Path
 
 import click
 
+from service.bootstrap import Velodrome
 from service.http.addresses import read_proxies
 from service.settings import CannotStart, Settings
 from service.storage.connection import connect, is_cluster
+from service.storage.health import Health
 from service.storage.permissions import queue_denials
-from service.storage.vitals import Vitals
-from service.wiring import Velodrome
 from workers.cli import options
-from workers.hosting import parts
-from workers.hosting.children import stop_signal, supervise
-from workers.hosting.data_folder import DataFolder
-from workers.lanes import CREWS
+from workers.jobs.catalogue import WORKER_POOLS
+from workers.supervisor import processes
+from workers.supervisor.children import stop_signal, supervise
+from workers.supervisor.data_folder import DataFolder
 
 log = logging.getLogger("velodrome")
 
@@ -35,7 +35,7 @@ def serve(host: str, port: int, data_dir: Path, web_processes: int, **given: str
     """Run everything: Redis, the web server and the workers."""
     stop = stop_signal()
     with ExitStack() as stack:
-        listener = stack.enter_context(parts.listen(host, port))
+        listener = stack.enter_context(processes.listen(host, port))
         redis = []
         if not given["redis_url"]:
             folder = DataFolder(data_dir)
@@ -44,7 +44,7 @@ def serve(host: str, port: int, data_dir: Path, web_processes: int, **given: str
         settings = _checked(given)
         if redis:
             click.echo(f"Keeping data in {folder.path}", err=True)
-        children = [parts.web(settings, listener, web_processes), *parts.workers(settings)]
+        children = [processes.web(settings, listener, web_processes), *processes.workers(settings)]
         supervise(children, stop, redis, _announcer(listener, settings))
 
 
@@ -57,10 +57,13 @@ def serve(host: str, port: int, data_dir: Path, web_processes: int, **given: str
 def web(host: str, port: int, web_processes: int, **given: str | None) -> None:
     """Run the web server alone."""
     stop = stop_signal()
-    with parts.listen(host, port) as listener:
+    with processes.listen(host, port) as listener:
         settings = _checked(given)
         supervise(
-            [parts.web(settings, listener, web_processes)], stop, (), _announcer(listener, settings)
+            [processes.web(settings, listener, web_processes)],
+            stop,
+            (),
+            _announcer(listener, settings),
         )
 
 
@@ -68,20 +71,22 @@ def web(host: str, port: int, web_processes: int, **given: str | None) -> None:
 @options.given_redis_url
 @options.queue_url
 @options.public_url
-@options.flag("--crew", "Run only these workers.", multiple=True, type=click.Choice(list(CREWS)))
+@options.flag(
+    "--crew", "Run only these workers.", multiple=True, type=click.Choice(list(WORKER_POOLS))
+)
 def worker(crew: tuple[str, ...], **given: str | None) -> None:
     """Run a dispatcher and the RQ workers alone."""
-    stop, settings, crews = stop_signal(), _checked(given), crew or CREWS
-    click.echo(f"Starting the workers: {', '.join(crews)}")
-    supervise(parts.workers(settings, crews), stop)
+    stop, settings, pools = stop_signal(), _checked(given), crew or WORKER_POOLS
+    click.echo(f"Starting the workers: {', '.join(pools)}")
+    supervise(processes.workers(settings, pools), stop)
 
 
 def _checked(given: dict[str, str | None]) -> Settings:
     """Fail here, in one line, rather than in every child."""
     settings = Settings.from_environment(**given)  # type: ignore[arg-type]
     read_proxies(settings.proxies)
-    vitals = Vitals(settings)
-    denials = vitals.denials()
+    health = Health(settings)
+    denials = health.denials()
     if "queue_url" in given:
         try:
             queue = connect(settings.queue_url or settings.redis_url)
@@ -93,18 +98,18 @@ def _checked(given: dict[str, str | None]) -> Settings:
     if denials:
         raise CannotStart(" ".join(denials))
     Velodrome(settings)
-    risks, doubts = vitals.durability()
+    risks, doubts = health.durability()
     for warning in (*risks, *doubts):
         log.warning(warning)
     return settings
 
 
 def _announcer(listener: socket.socket, settings: Settings) -> Callable[[], None]:
-    address, announced = parts.local_address(listener), False
+    address, announced = processes.local_address(listener), False
 
     def announce() -> None:
         nonlocal announced
-        if not announced and parts.is_healthy(address):
+        if not announced and processes.is_healthy(address):
             announced = True
             public = f" ({settings.public_url})" if settings.public_url else ""
             click.echo(f"Velodrome is ready at http://{address}{public}")

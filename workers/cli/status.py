@@ -7,14 +7,18 @@ from dataclasses import replace
 import click
 from rq import Worker
 
-from service.play.timekeeping import PULSE
+from service.eventstore.outbox import Outbox
+from service.eventstore.streams import Streams
+from service.features.clocks.store import HEARTBEAT
+from service.runtime.clock import Now
+from service.settings import Settings
 from service.storage.connection import STORAGE_ERRORS
-from service.storage.data import SERVER
-from service.storage.vitals import Vitals
-from service.wiring import Velodrome
+from service.storage.database import Database
+from service.storage.hashes import SERVER, Hashes
+from service.storage.health import Health
 from workers.cli import options
-from workers.lanes import LANES
-from workers.queues import queues
+from workers.jobs.catalogue import QUEUES
+from workers.rq_queues import rq_queues
 
 LONGEST_SILENCE_SECONDS = 10
 LONGEST_LAG_SECONDS = 60
@@ -25,16 +29,25 @@ FULLEST = 0.9
 @click.option("--retry", is_flag=True, help="Try the set-aside jobs again.")
 @options.queue_url
 @options.on_the_store
-def status(velodrome: Velodrome, retry: bool, queue_url: str | None) -> None:
+def status(
+    database: Database,
+    hashes: Hashes,
+    streams: Streams,
+    outbox: Outbox,
+    settings: Settings,
+    now: Now,
+    retry: bool,
+    queue_url: str | None,
+) -> None:
     """Show the store, the server and the work. Exits 1 if something needs attention."""
     if retry:
-        retried = velodrome.store.marks.retry_set_aside(velodrome.now())
+        retried = outbox.retry_dead_letters(now())
         click.echo(f"Set-aside jobs to be tried again: {retried}")
     troubles = [
-        *_store(velodrome),
-        *_pulse(velodrome),
-        *_work(velodrome, queue_url or ""),
-        *_set_aside(velodrome),
+        *_store(database, hashes, streams, Health(settings)),
+        *_heartbeat(hashes, now()),
+        *_work(outbox, replace(settings, queue_url=queue_url or ""), now()),
+        *_dead_letters(outbox),
     ]
     click.echo("\n" + "\n".join(troubles or ["All is well."]))
     sys.exit(1 if troubles else 0)
@@ -43,62 +56,60 @@ def status(velodrome: Velodrome, retry: bool, queue_url: str | None) -> None:
 # Each of these prints its facts, and yields whatever is wrong.
 
 
-def _store(velodrome: Velodrome) -> Iterator[str]:
-    store, vitals = velodrome.store, Vitals(velodrome.settings)
-    _fact("Format", store.data.get(SERVER, "format")[0])
-    _fact("Streams", store.streams.count())
-    for used, most in vitals.memory():
+def _store(database: Database, hashes: Hashes, streams: Streams, health: Health) -> Iterator[str]:
+    _fact("Format", hashes.get(SERVER, "format")[0])
+    _fact("Streams", streams.count())
+    for used, most in health.memory():
         _fact("Memory", f"{used / 2**20:.1f} MiB" + (f" of {most / 2**20:.1f}" if most else ""))
         if most and used > FULLEST * most:
             yield "Redis is nearly out of memory. Raise its maxmemory."
-    risks, doubts = vitals.durability()
+    risks, doubts = health.durability()
     _fact(
         "Durability", "in doubt" if risks else " ".join(doubts) or "every write is synced to disk"
     )
     yield from risks
-    yield from vitals.denials()
+    yield from health.denials()
     try:
-        store.check_writable()
+        database.check_writable()
     except STORAGE_ERRORS as error:
         yield f"Redis takes no writes: {error}"
 
 
-def _pulse(velodrome: Velodrome) -> Iterator[str]:
-    [pulse] = velodrome.store.data.get(PULSE, "at")
-    silence = max(0, velodrome.now() - int(pulse or 0)) / 1000
+def _heartbeat(hashes: Hashes, now: int) -> Iterator[str]:
+    [pulse] = hashes.get(HEARTBEAT, "at")
+    silence = max(0, now - int(pulse or 0)) / 1000
     _fact("Last pulse", f"{silence:.1f} s ago" if pulse else "never")
     if silence > LONGEST_SILENCE_SECONDS:
         yield "No web server is running."
 
 
-def _work(velodrome: Velodrome, queue_url: str) -> Iterator[str]:
-    now = velodrome.now()
-    backlog = velodrome.store.marks.backlog(LANES, now)
+def _work(outbox: Outbox, settings: Settings, now: int) -> Iterator[str]:
+    backlog = outbox.backlog(QUEUES, now)
     try:
         found = {
-            lane: (len(Worker.all(queue=queue, serializer=queue.serializer)), len(queue))
-            for lane, queue in queues(replace(velodrome.settings, queue_url=queue_url)).items()
+            name: (len(Worker.all(queue=queue, serializer=queue.serializer)), len(queue))
+            for name, queue in rq_queues(settings).items()
         }
     except (*STORAGE_ERRORS, ValueError) as error:
         yield f"Can't read the queues. Check --queue-url. {error}"
         return
     click.echo(f"\n{'Lane':<14}{'Workers':>8}{'Queued':>8}{'Due':>8}{'Lag (s)':>9}")
-    for lane, (workers, queued) in found.items():
-        due, since = backlog[lane]
+    for queue, (workers, queued) in found.items():
+        due, since = backlog[queue]
         lag = (now - (since or now)) / 1000
-        click.echo(f"{lane:<14}{workers:>8}{queued:>8}{due:>8}{lag:>9.1f}")
+        click.echo(f"{queue:<14}{workers:>8}{queued:>8}{due:>8}{lag:>9.1f}")
         if lag > LONGEST_LAG_SECONDS:
-            yield f"The {lane} lane is {lag:.0f} s behind."
-    if unserved := [lane for lane, (workers, _) in found.items() if not workers]:
+            yield f"The {queue} lane is {lag:.0f} s behind."
+    if unserved := [queue for queue, (workers, _) in found.items() if not workers]:
         yield f"No worker is running for: {', '.join(unserved)}."
 
 
-def _set_aside(velodrome: Velodrome) -> Iterator[str]:
-    jobs = velodrome.store.marks.set_aside()
+def _dead_letters(outbox: Outbox) -> Iterator[str]:
+    jobs = outbox.dead_letters()
     click.echo()
     _fact("Set aside", len(jobs))
-    for lane, stream, error in jobs:
-        click.echo(f"  {lane} {stream}: {error!r}")
+    for queue, stream, error in jobs:
+        click.echo(f"  {queue} {stream}: {error!r}")
     if jobs:
         yield "Jobs are set aside. Mend the cause, then run `velodrome status --retry`."
 

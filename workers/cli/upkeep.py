@@ -6,27 +6,27 @@ import click
 
 from domain.messages import plural
 from projections.language import localize
-from service.wiring import Velodrome
+from service.features.backup.rebuilding import Rebuilder
 from workers.cli.options import on_the_store, progress
 
 
 @click.command()
 @on_the_store
-def rebuild(velodrome: Velodrome) -> None:
+def rebuild(rebuilder: Rebuilder) -> None:
     """Rebuild every view from the events."""
-    streams = velodrome.store.streams.count()
+    streams = rebuilder.streams.count()
     with progress("Rebuilding", streams) as advance:
-        velodrome.projector.rebuild(advance)
+        rebuilder.rebuild(advance)
     click.echo(f"Rebuilt the views of {_counted(streams)}.")
 
 
 @click.command()
 @on_the_store
-def verify(velodrome: Velodrome) -> None:
+def verify(rebuilder: Rebuilder) -> None:
     """Compare every view with a replay of its events."""
-    streams = velodrome.store.streams.count()
+    streams = rebuilder.streams.count()
     with progress("Verifying", streams) as advance:
-        differences = list(velodrome.projector.verify(advance))
+        differences = list(rebuilder.verify(advance))
     for difference in differences:
         click.echo(difference)
     if differences:

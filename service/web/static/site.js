@@ -1,7 +1,7 @@
 // What every page does.
-import "./forms.js";
-import { showTimes } from "./times.js";
-import { watchTurns } from "./turns.js";
+import "./shared/forms.js";
+import { showTimes } from "./shared/times.js";
+import { watchTurns } from "./shared/turns.js";
 
 showTimes();
 watchTurns();

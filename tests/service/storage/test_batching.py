@@ -13,7 +13,7 @@ def test_errands_that_share_a_trip_each_get_their_own_answer_or_error(redis):
     batcher = Batcher(redis)
     redis.set("text", "not a number")
 
-    def errand(n):
+    def job(n):
         try:
             return batcher.many(
                 [("INCRBY", f"n{n}", n), ("INCRBY", "text" if n % 7 == 0 else f"n{n}", n)]
@@ -22,7 +22,7 @@ def test_errands_that_share_a_trip_each_get_their_own_answer_or_error(redis):
             return None
 
     with ThreadPoolExecutor(16) as threads:
-        answers = list(threads.map(errand, range(200)))
+        answers = list(threads.map(job, range(200)))
     assert answers == [[n, 2 * n] if n % 7 else None for n in range(200)]
 
 

@@ -10,7 +10,7 @@ from service.storage.connection import connect, is_outage
 from tests.support.client import refusal
 from tests.support.cluster import node, until
 from tests.support.ports import spare_port
-from workers.queues import queues
+from workers.rq_queues import rq_queues
 
 WRITES = {
     "plain": lambda client: client.set("key", 1),
@@ -42,7 +42,7 @@ def test_a_server_that_takes_no_writes_is_an_outage(trouble, url):
 
 @pytest.mark.parametrize(
     "open_client",
-    [connect, lambda url: queues(Settings(url))["views"].connection],
+    [connect, lambda url: rq_queues(Settings(url))["views"].connection],
     ids=["store", "queue"],
 )
 def test_readonly_drops_every_pooled_connection(open_client, url):

@@ -10,7 +10,7 @@ from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 from service.app import create_app
 from service.settings import CannotStart
 from service.storage import keys
-from service.storage.store import FORMAT
+from service.storage.database import FORMAT
 from tests.support.client import Client, ok
 
 # The Redis commands that make a store, and what the API said of it. Never regenerate this file.
@@ -52,7 +52,7 @@ def test_a_store_in_the_first_format_stays_readable(redis, start):
     for command in FROZEN["store"]:
         redis.execute_command(*command)
     velodrome = start()
-    velodrome.projector.rebuild(lambda _: None)
+    velodrome.rebuilder.rebuild(lambda _: None)
     aiko, then = Client(create_app(velodrome), token=FROZEN["token"]), FROZEN["game"]
 
     now = aiko.read(then)

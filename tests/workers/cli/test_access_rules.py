@@ -13,7 +13,7 @@ from tests.support.ports import spare_port
 from tests.support.remote import eventually, move, my_turn, new_race, player_at, velodrome
 from tests.support.server import serving
 
-MANUAL = Path(__file__).parents[3] / "docs" / "operations.md"
+MANUAL = Path(__file__).parents[3] / "docs/hosts/operations.md"
 [DOCUMENTED] = re.findall(r"ACL SETUSER velodrome on >PASSWORD (.*)", MANUAL.read_text())
 
 

@@ -2,10 +2,10 @@
 
 import re
 
+from service.bootstrap import Velodrome
 from service.settings import Settings
-from service.wiring import Velodrome
 from tests.support.remote import velodrome
-from workers.hosting.data_folder import DataFolder
+from workers.supervisor.data_folder import DataFolder
 
 
 def test_the_demo_fills_a_new_folder_and_refuses_to_fill_it_again(tmp_path):
@@ -17,15 +17,18 @@ def test_the_demo_fills_a_new_folder_and_refuses_to_fill_it_again(tmp_path):
         service = Velodrome(Settings.from_environment(redis_url=url))
         password = re.search(r"Password +(\S+)", filled.stdout)[1]
         organiser, _ = service.sign_ins.sign_in("Demo Organiser", password)
-        cup = service.desk.load(re.search(r"/tournaments/(\w+)", filled.stdout)[1])
+        cup = service.tournaments.load(re.search(r"/tournaments/(\w+)", filled.stdout)[1])
         assert list(cup.admins) == [organiser.id]
         assert [each.complete for each in cup.rounds] == [True, False]
-        rated = {game: len(each.leaders(0, 99)) for game, each in service.ratings.ledgers.items()}
+        rated = {
+            game: len(each.leaders(0, 99))
+            for game, each in service.features.ratings.commands.ledgers.items()
+        }
         assert rated == {"spokes": 8, "kanno": 3}
-        assert list(service.projector.verify(lambda _: None)) == []
+        assert list(service.eventstore.rebuilder.verify(lambda _: None)) == []
 
         assert again.returncode == 1
         assert again.stderr == (
             "Error: This store has players or games already. Give the demo a new --data-dir.\n"
         )
-        assert service.store.streams.count() == 11
+        assert service.streams.count() == 11

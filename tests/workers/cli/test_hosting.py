@@ -9,8 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 from service.app import create_app
-from service.storage.marks import MOST_TRIES
-from service.wiring import Velodrome
+from service.bootstrap import Velodrome
+from service.eventstore.outbox import MOST_TRIES
 from tests.support.client import Client, ok, refusal
 from tests.support.remote import eventually
 from tests.support.server import serving
@@ -133,7 +133,7 @@ def test_with_sign_up_closed_only_the_host_adds_players(host, settings):
 
 
 def test_status_names_what_needs_the_host_and_retries_jobs(host, velodrome):
-    marks = velodrome.store.marks
+    marks = velodrome.outbox
     marks.mark("views", ["game:late"], 1)
     for _ in range(MOST_TRIES):
         marks.begin("bots", ["game:stuck"])

@@ -9,24 +9,24 @@ from pathlib import Path
 import pytest
 
 from service.app import create_app
+from service.bootstrap import Velodrome
 from service.settings import Settings
 from service.storage.connection import connect
-from service.wiring import Velodrome
 from tests.support.client import Client
 from tests.support.cluster import node, until
 from tests.support.ports import spare_port
 from tests.support.remote import get, player_at, velodrome
 from tests.support.server import serving
 from tests.support.work import work_until_idle
-from workers.hosting.data_folder import DataFolder
-from workers.hosting.redis_binary import redis_servers
+from workers.supervisor.data_folder import DataFolder
+from workers.supervisor.redis_binary import redis_servers
 
 
 @pytest.fixture(scope="module")
 def old_first(tmp_path_factory):
     """An environment with Redis 7.0 first on PATH."""
     prefix = tmp_path_factory.mktemp("old") / "redis"
-    fetch = [sys.executable, "-m", "workers.hosting.fetch_redis", "redis-server 7.0.*", prefix]
+    fetch = [sys.executable, "-m", "workers.supervisor.fetch_redis", "redis-server 7.0.*", prefix]
     subprocess.run(fetch, check=True)
     return {"PATH": str(prefix / "bin")}
 
@@ -60,7 +60,7 @@ def game(folder, newest):
         redis.bgrewriteaof()
         until(lambda: not redis.info("persistence")["aof_rewrite_in_progress"])
         moved = aiko.move(game)
-        service.store.close()
+        service.close()
     return moved
 
 

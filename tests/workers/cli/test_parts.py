@@ -4,7 +4,7 @@ from redis import Redis
 
 from tests.support.remote import get, my_turn, new_race, player_at
 from tests.support.server import ready, running
-from workers.hosting.data_folder import DataFolder
+from workers.supervisor.data_folder import DataFolder
 
 
 def test_a_bot_waits_for_a_worker_and_an_undurable_redis_gets_a_warning(tmp_path):

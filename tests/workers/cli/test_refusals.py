@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from tests.support.remote import velodrome
-from workers.hosting.data_folder import DataFolder
+from workers.supervisor.data_folder import DataFolder
 
 
 @pytest.fixture

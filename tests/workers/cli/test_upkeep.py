@@ -5,7 +5,7 @@ from redis import Redis
 from service.storage import keys
 from tests.support.remote import eventually, move, new_race, player_at, velodrome
 from tests.support.server import serving
-from workers.hosting.data_folder import DataFolder
+from workers.supervisor.data_folder import DataFolder
 
 
 def lose_view(folder, stream):

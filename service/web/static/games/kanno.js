@@ -1,5 +1,5 @@
 // Composing a go of Kannō no Jōran: several marches, sent together. The server judges them.
-import { byId, calm, dataIn, fill, html, keepingFocus, svg, target } from "../dom.js";
+import { byId, calm, dataIn, fill, html, keepingFocus, svg, target } from "../shared/dom.js";
 
 // The half-made go. It outlives a redraw of the table, and a refusal.
 let marches = [];

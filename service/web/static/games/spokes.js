@@ -1,5 +1,5 @@
 // Composing a turn of Spokes. The server lists the rides and judges the result; this only points.
-import { byId, calm, dataIn, fill, html, keepingFocus, pause, svg, target } from "../dom.js";
+import { byId, calm, dataIn, fill, html, keepingFocus, pause, svg, target } from "../shared/dom.js";
 
 const UNIT = 100;
 const pointIn = (terrain, space) => terrain.spaces[space].map((n) => n * UNIT);

@@ -1,0 +1,78 @@
+"""The views that are stored for a tournament."""
+
+from typing import Annotated, Literal
+
+from domain.events import Json
+from domain.tournament.events import Ids
+from domain.tournament.terms import Terms
+from projections.views import View, about, described_by
+
+
+class LeagueView(View, frozen=True):
+    """The rounds as they were played, and then as they will be if nobody else comes or goes."""
+
+    rounds: list[list[list[str]]]
+    byes: list[list[str]]
+    rematches: int
+
+
+class TournamentFacts(Terms, frozen=True, kw_only=True):
+    """What is stored just as it is shown."""
+
+    game: str
+    options: Annotated[Json, described_by("Options")]
+    play: Literal["online", "in_person"]
+    status: Literal["open", "active", "finished", "cancelled"]
+    version: int
+    apart: Annotated[tuple[Ids, ...], about("Empty but for admins.")]
+    entrant_count: int
+    round: Annotated[int, about("The latest published, or 0.")]
+    points: Annotated[dict[str, list[float]], about("By table size and place.")]
+    league: LeagueView | None
+    held: Annotated[bool, about("A round was withdrawn, so an admin starts the next.")]
+
+
+class Overview(TournamentFacts, frozen=True, kw_only=True):
+    created_at: int
+    admins: Ids
+
+
+class EntrantFacts(View, frozen=True):
+    id: str
+    player: str | None
+    seed: int | None
+    club: str | None
+    status: Literal["active", "waiting", "dropped", "disqualified"]
+    checked_in: bool
+    no_show: Annotated[bool, about("Never checked in to play.")]
+
+
+class EntrantRow(EntrantFacts, frozen=True):
+    name_id: str
+
+
+class TableView(View, frozen=True):
+    number: int
+    entrants: Ids
+    game: str | None
+    places: dict[str, int] | None
+    ruled: Annotated[bool, about("An admin gave the result.")]
+    extended: int
+    paused: bool
+    called_off: Annotated[bool, about("By an early end.")]
+
+
+class RoundView(View, frozen=True):
+    number: int
+    stage: str
+    status: Literal["draft", "playing", "finished"]
+    tables: list[TableView]
+    byes: Ids
+    resting: Annotated[Ids, about("Through already, in a repechage.")]
+    advance: Annotated[int, about("Go on from each table.")]
+    go_on: Annotated[int, about("In all, byes included.")]
+    through: list[str]
+    rematches: int
+    clashes: Annotated[int, about("Pairs not kept apart. Only clubs count, but for admins.")]
+    club_clashes: int
+    outdated: Annotated[bool, about("A draft to draw again.")]

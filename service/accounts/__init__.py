@@ -1,1 +1,0 @@
-"""Players' names, passwords and tokens. They live outside the streams, so they can be erased."""

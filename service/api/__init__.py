@@ -1,1 +1,0 @@
-"""The JSON API. A route parses, calls one function, and renders."""

@@ -1,1 +1,0 @@
-"""Everything that can't be rebuilt, in one file."""

@@ -1,0 +1,215 @@
+"""The composition root: the one place that makes objects and hands them their dependencies.
+
+Only the entry points import this. Routes, jobs and commands ask for services by their types.
+"""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from random import SystemRandom
+from typing import Any, TypeVar, get_type_hints
+
+from domain.catalogue import GAMES
+from domain.chance import RandomChance
+from domain.table import state as table
+from domain.tournament import state as tournament
+from projections import game as game_views
+from projections import tournament as tournament_views
+from service.eventstore.outbox import Outbox
+from service.eventstore.projector import Projection, Projector
+from service.eventstore.repository import Repository
+from service.eventstore.streams import Streams
+from service.eventstore.views import ViewStore
+from service.features.accounts.commands import AccountCommands
+from service.features.accounts.queries import PlayerQueries
+from service.features.accounts.sign_ins import SignInCommands
+from service.features.accounts.store import TokenStore
+from service.features.backup.commands import Restorer
+from service.features.backup.queries import Backup
+from service.features.backup.rebuilding import Rebuilder
+from service.features.backup.store import Dump
+from service.features.chat.commands import ChatCommands
+from service.features.chat.queries import ChatQueries
+from service.features.chat.store import ChatStore
+from service.features.clocks.commands import ClockCommands
+from service.features.clocks.queries import ClockQueries
+from service.features.clocks.store import pause_repository
+from service.features.coaching.daily import Dailies
+from service.features.coaching.hints import Hints
+from service.features.coaching.reviews import Reviews
+from service.features.coaching.store import AidStore
+from service.features.drafts.commands import DraftCommands
+from service.features.drafts.queries import DraftQueries
+from service.features.drafts.store import DraftStore
+from service.features.games.commands import GameCommands
+from service.features.games.presenter import GamePresenter
+from service.features.games.queries import GameQueries
+from service.features.games.quota import GameQuota
+from service.features.games.rematch import Rematches
+from service.features.games.store import game_work
+from service.features.live.queries import LiveQueries
+from service.features.lobby.queries import LobbyQueries
+from service.features.notices.commands import NoticeCommands
+from service.features.notices.queries import NoticeQueries
+from service.features.notices.sender import NoticeDeliveries
+from service.features.notices.store import NoticeStore
+from service.features.privacy.commands import PrivacyCommands
+from service.features.privacy.queries import PersonalData, PrivacyQueries
+from service.features.ratings.commands import RatingCommands
+from service.features.ratings.queries import RatingQueries
+from service.features.ratings.store import Ledger
+from service.features.records.commands import RecordCommands
+from service.features.records.queries import RecordQueries
+from service.features.replay.queries import ReplayQueries
+from service.features.tournaments.announcements import Announcements
+from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.process_manager import ProcessManager
+from service.features.tournaments.queries import TournamentQueries
+from service.features.tournaments.registration import Registration
+from service.features.tournaments.store import tournament_work
+from service.outbound.delivery import DeliveryQueue
+from service.runtime.clock import Now, wall_clock
+from service.runtime.signer import Signer
+from service.settings import Settings
+from service.storage.batching import Batcher
+from service.storage.cache import Cache
+from service.storage.connection import connect
+from service.storage.database import Database
+from service.storage.hashes import Hashes
+from service.storage.signals import Signals
+
+T = TypeVar("T")
+PROJECTIONS = {
+    "game": Projection(game_views.fold, game_views.project),
+    "tournament": Projection(tournament_views.fold, tournament_views.project, slow=True),
+}
+
+
+class Storage:
+    """What works without the server's secret. A backup and a restore need no more."""
+
+    def __init__(self, redis_url: str) -> None:
+        self.client = client = connect(redis_url)
+        batcher = Batcher(client)
+        self.hashes, self.streams = Hashes(client, batcher), Streams(client, batcher)
+        self.outbox, self.views = Outbox(batcher), ViewStore(client, batcher)
+        self.cache, self.signals = Cache(client), Signals(client)
+        self.database = Database(client, self.hashes)
+        self.projector = Projector(self.streams, self.views, PROJECTIONS)
+        self.ledgers = {game: Ledger(client, game) for game in GAMES}
+        self.ratings = RatingCommands(self.ledgers, self.streams, self.views, self.outbox)
+        self.rebuilder = Rebuilder(self.streams, self.views, self.projector, self.ratings)
+
+    def backup(self) -> Backup:
+        return Backup(self.database, Dump(self.client), self.hashes, self.streams)
+
+    def restorer(self) -> Restorer:
+        return Restorer(Dump(self.client), self.hashes, self.streams, self.outbox, self.rebuilder)
+
+    def close(self) -> None:
+        self.signals.close()
+        self.database.close()
+
+
+class Velodrome(Storage):
+    """The features, each after those that it uses."""
+
+    def __init__(self, settings: Settings, now: Now = wall_clock) -> None:
+        super().__init__(settings.redis_url)
+        self.settings, self.now, self.signer = settings, now, Signer(self.database.open())
+        signer, hashes, streams = self.signer, self.hashes, self.streams
+        views, outbox, cache = self.views, self.outbox, self.cache
+        queue = DeliveryQueue(cache, signer, now)
+
+        self.tokens = TokenStore(hashes, now)
+        self.players = players = PlayerQueries(hashes)
+        self.accounts = AccountCommands(hashes, self.tokens, settings, now)
+        self.sign_ins = SignInCommands(hashes, self.tokens, players, signer, now)
+
+        pauses = pause_repository(streams)
+        self.clock_queries = clocks = ClockQueries(pauses, hashes, now)
+        self.clocks = ClockCommands(pauses, clocks, hashes, now)
+
+        tables, dice = Repository(streams, table.replay, game_work), RandomChance(SystemRandom())
+        self.games = games = GameCommands(tables, signer, now, dice, clocks.pauses_of)
+        self.game_queries = boards = GameQueries(self.projector, streams, views, signer)
+        self.presenter = show = GamePresenter(players, clocks.pauses_of, signer, now)
+        self.quota = GameQuota(games, boards, views, settings)
+        self.rematches = Rematches(games, signer)
+
+        self.lobby = LobbyQueries(boards, show, players, views)
+        self.replay = ReplayQueries(streams)
+        self.rating_queries = RatingQueries(self.ledgers, players)
+
+        self.chat_store = chats = ChatStore(self.client, hashes, self.signals)
+        self.chat = ChatCommands(chats, hashes, settings, now)
+        self.chat_queries = ChatQueries(chats, hashes, players)
+        self.live = LiveQueries(streams, self.signals, boards, self.rematches, clocks, chats, now)
+
+        self.draft_store = drafts = DraftStore(hashes)
+        self.drafts = DraftCommands(drafts, games)
+        self.draft_queries = DraftQueries(drafts, games, show)
+
+        aids = AidStore(hashes)
+        self.hints = Hints(games, show, aids, cache)
+        self.reviews = Reviews(games, boards, show, cache, outbox, now)
+        self.dailies = Dailies(games, boards, show, aids, signer, now)
+
+        self.records = RecordCommands(streams, games, self.accounts, aids, now)
+        self.record_queries = RecordQueries(streams, players)
+
+        self.notice_store = notices = NoticeStore(self.client, hashes)
+        self.notices = NoticeCommands(
+            notices, players, clocks, outbox, views, settings, signer, now
+        )
+        self.notice_queries = NoticeQueries(notices, settings, now)
+        self.deliveries = NoticeDeliveries(
+            notices, queue, games, clocks, players, self.sign_ins, settings, signer, now
+        )
+
+        repository = Repository(streams, tournament.replay, tournament_work)
+        self.tournaments = tournaments = TournamentCommands(repository, signer, now)
+        self.tournament_queries = read = TournamentQueries(
+            self.projector, views, hashes, players, signer
+        )
+        self.registration = Registration(tournaments, players, hashes, signer)
+        self.process = ProcessManager(tournaments, games)
+        self.announcements = Announcements(
+            tournaments, read, queue, hashes, streams, outbox, settings, signer, now
+        )
+
+        # A feature that keeps something about a player needs a line here.
+        personal = {
+            "notices": PersonalData(self.notice_queries.settings, notices.forget),
+            "chat": PersonalData(self.chat_queries.export, self.chat.forget),
+            "tournaments": PersonalData(read.ids_of, None),
+            "drafts": PersonalData(drafts.of, drafts.forget),
+            "holidays": PersonalData(clocks.holidays, None),
+            "daily_aids": PersonalData(aids.export, aids.forget),
+        }
+        self.privacy_queries = found = PrivacyQueries(personal, boards, views, outbox)
+        self.privacy = PrivacyCommands(
+            found,
+            self.accounts,
+            games,
+            self.records,
+            tournaments,
+            read,
+            self.process,
+            self.projector,
+            outbox,
+            self.database,
+        )
+
+    @cached_property
+    def services(self) -> dict[object, Any]:
+        """By type."""
+        made = (
+            each for each in vars(self).values() if type(each).__module__.startswith("service.")
+        )
+        return {type(each): each for each in made} | {Now: self.now}
+
+    def inject(self, function: Callable[..., T]) -> Callable[..., T]:
+        """Fill in those of a function's parameters whose types are services."""
+        wanted = get_type_hints(function).items()
+        given = {name: self.services[kind] for name, kind in wanted if kind in self.services}
+        return partial(function, **given)

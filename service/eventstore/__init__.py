@@ -1,0 +1,1 @@
+"""Streams, the repository, the outbox and stored views. It knows no game."""

@@ -1,0 +1,171 @@
+"""The outbox: for each queue, which streams have work due, and when.
+
+An append adds its stream in the same script, so no crash can store events and lose their work.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from service.storage import keys
+from service.storage.batching import Batcher
+from service.storage.connection import RedisCommand
+
+MOST_TRIES = 5
+_DEAD = "aside "  # before "QUEUE STREAM", which counts the tries, for a dead letter's error
+_NO_ANSWER = "The job killed or hung its worker."
+
+# A lease only pushes the entry into the future, so work that is dropped falls due again.
+_LEASE = """
+local due = redis.call('ZRANGE', KEYS[1], '-inf', ARGV[1], 'BYSCORE', 'LIMIT', 0, ARGV[3])
+for _, stream in ipairs(due) do redis.call('ZADD', KEYS[1], ARGV[2], stream) end
+return due
+"""
+# If the stream moved while the job ran, its entry stays, for the events that the job has not seen.
+_SETTLE = """
+local due, failures, log = KEYS[1], KEYS[2], KEYS[3]
+local stream, failure, version, again, now = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4], ARGV[5]
+redis.call('HDEL', failures, failure, 'aside ' .. failure)
+if redis.call('XLEN', log) ~= version then redis.call('ZADD', due, now, stream)
+elseif again == '' then redis.call('ZREM', due, stream)
+else redis.call('ZADD', due, again, stream) end
+"""
+# A try counts as failed until it is settled, since one that kills its worker can't report back.
+_BEGIN = """
+local due, failures, stream, failure = KEYS[1], KEYS[2], ARGV[1], ARGV[2]
+local tries = redis.call('HINCRBY', failures, failure, 1)
+if tries >= tonumber(ARGV[3]) then
+  redis.call('HSET', failures, 'aside ' .. failure, ARGV[4])
+  redis.call('ZREM', due, stream)
+end
+return tries
+"""
+_RETRY = """
+redis.call('ZADD', KEYS[1], ARGV[3], ARGV[1])
+redis.call('HDEL', KEYS[2], ARGV[2], 'aside ' .. ARGV[2])
+"""
+
+
+class Done(NamedTuple):
+    version: int  # how far the job read the stream
+    again_at: int | None = None
+
+
+class Outbox:
+    def __init__(self, batcher: Batcher) -> None:
+        self._one, self._many = batcher.one, batcher.many
+
+    def lease(self, queue: str, tags: Sequence[str], now: int, until: int, most: int) -> list[str]:
+        """Up to `most` due streams, from the first tags that have any."""
+        counts = self._many([("ZCOUNT", keys.due(tag, queue), "-inf", now) for tag in tags])
+        leases: list[RedisCommand] = []
+        for tag, count in zip(tags, counts, strict=True):
+            if share := min(count, most):
+                leases.append(("EVAL", _LEASE, 1, keys.due(tag, queue), now, until, share))
+                most -= share
+        return [stream.decode() for streams in self._many(leases) for stream in streams]
+
+    def due(self, queues: Iterable[str], now: int) -> dict[str, list[str]]:
+        """For each queue, the tags that have work due, longest waiting first."""
+        found: dict[str, list[str]] = {}
+        for _, queue, tag in self._oldest(queues, now):
+            found.setdefault(queue, []).append(tag)
+        return found
+
+    def pending(self, queue: str) -> list[str]:
+        """Every stream with unfinished work in a queue, leased or not."""
+        found = self._many([("ZRANGE", keys.due(tag, queue), 0, -1) for tag in keys.TAGS])
+        return [stream.decode() for streams in found for stream in streams]
+
+    def settle(self, queue: str, done: Mapping[str, Done], now: int) -> None:
+        self._many(
+            [
+                _script(_SETTLE, queue, stream, version, "" if again_at is None else again_at, now)
+                for stream, (version, again_at) in done.items()
+            ]
+        )
+
+    def add(self, queue: str, streams: Iterable[str], at: int) -> None:
+        self._many([("ZADD", keys.due(keys.tag_of(each), queue), at, each) for each in streams])
+
+    def backlog(self, queues: Iterable[str], now: int) -> dict[str, tuple[int, int | None]]:
+        """For each queue, how many streams wait for a worker, and since when the first has."""
+        found = {}
+        for queue in queues:
+            counts = self._many(
+                [("ZCOUNT", keys.due(tag, queue), "-inf", now) for tag in keys.TAGS]
+            )
+            found[queue] = sum(counts), next((at for at, _, _ in self._oldest([queue], now)), None)
+        return found
+
+    def failures(self, queue: str, streams: Sequence[str]) -> dict[str, int]:
+        """How many tries in a row have not succeeded."""
+        counts = self._many([("HGET", *_failure(queue, stream)) for stream in streams])
+        return {stream: int(count or 0) for stream, count in zip(streams, counts, strict=True)}
+
+    def failing(self) -> Counter[str]:
+        """By queue, the jobs that have failed and not yet succeeded. A first try may be running."""
+        return Counter(
+            field.partition(" ")[0]
+            for field, tries in self._all_failures()
+            if tries.isdigit() and int(tries) > 1
+        )
+
+    def begin(self, queue: str, streams: Iterable[str]) -> list[int]:
+        """Count a try for each stream. After the last it is a dead letter, unless that succeeds."""
+        return self._many(
+            [_script(_BEGIN, queue, each, MOST_TRIES, _NO_ANSWER) for each in streams]
+        )
+
+    def forgive(self, queue: str, streams: Iterable[str]) -> None:
+        places = (_failure(queue, stream) for stream in streams)
+        self._many([("HDEL", key, field, _DEAD + field) for key, field in places])
+
+    def retry(self, queue: str, streams: Iterable[str], at: int) -> None:
+        """Add the streams again, with no tries counted."""
+        self._many([_script(_RETRY, queue, stream, at) for stream in streams])
+
+    def note_error(self, queue: str, stream: str, error: str) -> None:
+        """Say why a stream became a dead letter."""
+        key, field = _failure(queue, stream)
+        self._one("HSET", key, _DEAD + field, error)
+
+    def dead_letters(self) -> list[tuple[str, str, str]]:
+        """The queue, stream and last error of each job that is no longer tried."""
+        dead = (each for each in self._all_failures() if each[0].startswith(_DEAD))
+        return sorted(
+            (field.split(" ", 2)[1], field.split(" ", 2)[2], error) for field, error in dead
+        )
+
+    def retry_dead_letters(self, now: int) -> int:
+        jobs = self.dead_letters()
+        for queue, stream, _ in jobs:
+            self.retry(queue, [stream], now)
+        return len(jobs)
+
+    def _all_failures(self) -> list[tuple[str, str]]:
+        found = self._many([("HGETALL", keys.failures(tag)) for tag in keys.TAGS])
+        return [(field.decode(), value.decode()) for each in found for field, value in each.items()]
+
+    def _oldest(self, queues: Iterable[str], now: int) -> list[tuple[int, str, str]]:
+        """The time, queue and tag of the first entry in each set, if it is due. Oldest first."""
+        places = [(queue, tag) for queue in queues for tag in keys.TAGS]
+        firsts = self._many(
+            [("ZRANGE", keys.due(tag, queue), 0, 0, "WITHSCORES") for queue, tag in places]
+        )
+        return sorted(
+            (at, *place)
+            for place, first in zip(places, firsts, strict=True)
+            if first and (at := int(float(first[1]))) <= now
+        )
+
+
+def _failure(queue: str, stream: str) -> tuple[str, str]:
+    """The key and field that count a stream's tries."""
+    return keys.failures(keys.tag_of(stream)), f"{queue} {stream}"
+
+
+def _script(script: str, queue: str, stream: str, *more: str | int) -> RedisCommand:
+    failures, failure = _failure(queue, stream)
+    touched = keys.due(keys.tag_of(stream), queue), failures, keys.log(stream)
+    return "EVAL", script, len(touched), *touched, stream, failure, *more

@@ -1,0 +1,95 @@
+"""From streams to views: for the workers, for readers who are ahead of them, and for repair."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import groupby
+from typing import Any, NamedTuple, TypeVar
+
+from projections.views import Document, Projected
+from service.eventstore.names import kind_of
+from service.eventstore.outbox import Done
+from service.eventstore.queues import VIEWS
+from service.eventstore.replayer import Fold, Replayer
+from service.eventstore.streams import Streams
+from service.eventstore.views import ViewStore
+from service.runtime.threads import run_in_thread
+
+T = TypeVar("T")
+
+
+class Projection(NamedTuple):
+    fold: Fold[Any]
+    project: Callable[[Any], Projected]
+    slow: bool = False  # enough to hold up other requests
+
+    def run(self, work: Callable[[], T]) -> T:
+        return run_in_thread(work) if self.slow else work()
+
+
+class Documents:
+    """Some of one stream's documents, all of the same version."""
+
+    def __init__(self, documents: Sequence[Document[Any]], values: Sequence[Any]) -> None:
+        self._values = {each.name: value for each, value in zip(documents, values, strict=True)}
+
+    def __getitem__(self, document: Document[T]) -> T:
+        value: T = self._values[document.name]
+        return value
+
+
+class Projector:
+    def __init__(self, streams: Streams, views: ViewStore, kinds: Mapping[str, Projection]) -> None:
+        self._streams, self._views, self._kinds = streams, views, kinds
+        self.replayers = {kind: Replayer(streams, each.fold) for kind, each in kinds.items()}
+        self.on_behind: Callable[[str], None] = lambda kind: None  # a reader had to fold
+
+    def project(self, streams: Sequence[str]) -> dict[str, Projected]:
+        views = {}
+        for kind, alike in groupby(sorted(streams), kind_of):
+            projection = self._kinds[kind]
+            for stream, state in self.replayers[kind].states(list(alike)).items():
+                views[stream] = projection.run(partial(projection.project, state))
+        return views
+
+    def update(self, streams: Sequence[str]) -> dict[str, Done]:
+        views = self.project(streams)
+        self._views.write(views)
+        return {stream: Done(each.version) for stream, each in views.items()}
+
+    def read(self, streams: Sequence[str], *documents: Document[Any]) -> dict[str, Documents]:
+        """Never older than the stream. Streams that don't exist are left out."""
+        stored = zip(streams, self._views.current(streams, *documents), strict=True)
+        found = {stream: values or self._fresh(stream, documents) for stream, values in stored}
+        return {stream: Documents(documents, values) for stream, values in found.items() if values}
+
+    def rebuild(self, streams: Sequence[str]) -> None:
+        projected = (stream for stream in streams if kind_of(stream) in self._kinds)
+        self._views.write({stream: self._from_scratch(stream) for stream in projected})
+
+    def verify(self, streams: Sequence[str]) -> Iterator[str]:
+        for stream in streams:
+            if kind_of(stream) in self._kinds and (differing := self._differences(stream)):
+                yield f"{stream}: differs from its events in: {', '.join(differing)}"
+
+    def _fresh(self, stream: str, documents: Sequence[Document[Any]]) -> list[Any]:
+        kind = kind_of(stream)
+        if not (loaded := self.replayers[kind].find(stream)):
+            return []
+        self.on_behind(kind)
+        return self._kinds[kind].run(lambda: [each.make(loaded.state) for each in documents])
+
+    def _from_scratch(self, stream: str, version: int | None = None) -> Projected:
+        projection = self._kinds[kind_of(stream)]
+        return projection.project(projection.fold(None, self._streams.read(stream, 0, version)))
+
+    def _differences(self, stream: str) -> list[str]:
+        """A view that is behind is right if it was right at its version and a worker is due."""
+        while True:
+            version, due = before = self._views.progress(stream, VIEWS)
+            if due and not version:
+                return []
+            expected = self._from_scratch(stream, version if due else None)
+            differing = self._views.differences(stream, expected)
+            # If the progress has changed, a move or a worker came between, so compare again.
+            if not differing or self._views.progress(stream, VIEWS) == before:
+                return differing

@@ -1,0 +1,89 @@
+"""Folding a stream into its state, and remembering how far that got."""
+
+from collections.abc import Callable, Mapping, Sequence
+from threading import Lock
+from typing import Generic, NamedTuple, TypeVar
+
+from cachetools import LRUCache
+
+from domain.log import Entry, by_command
+from domain.messages import not_found
+from service.eventstore.streams import Streams
+
+State = TypeVar("State")
+Fold = Callable[[State | None, Sequence[Entry]], State]
+
+CACHED_STREAMS = 2000
+
+
+class Loaded(NamedTuple, Generic[State]):
+    state: State
+    version: int
+    at: int  # when the last entry was stored
+    answered: Mapping[str, tuple[str, int]]  # idempotency key -> its request, and last version
+
+
+class Replayer(Generic[State]):
+    """Folds a stream. A bounded cache keeps that to the entries that are new."""
+
+    def __init__(self, streams: Streams, fold: Fold[State], cached: int = CACHED_STREAMS) -> None:
+        self._streams, self._fold = streams, fold
+        self._cache: LRUCache[str, Loaded[State]] = LRUCache(cached)
+        self._lock = Lock()
+
+    def find(self, stream: str) -> Loaded[State] | None:
+        return self._caught_up([stream]).get(stream) or self._from_the_start(stream)
+
+    def load(self, stream: str) -> Loaded[State]:
+        if loaded := self.find(stream):
+            return loaded
+        raise not_found()
+
+    def states(self, streams: Sequence[str]) -> dict[str, State]:
+        """Like load, but the cached streams share one round trip."""
+        warm = self._caught_up(streams)
+        return {stream: (warm.get(stream) or self.load(stream)).state for stream in streams}
+
+    def at(self, stream: str, version: int) -> State:
+        entries = self._streams.read(stream, 0, version) if version > 0 else []
+        if not entries or len(entries) < version:
+            raise not_found()
+        return self._fold(None, entries)
+
+    def _cached(self, stream: str) -> Loaded[State] | None:
+        with self._lock:
+            return self._cache.get(stream)
+
+    def _caught_up(self, streams: Sequence[str]) -> dict[str, Loaded[State]]:
+        cached = {stream: known for stream in streams if (known := self._cached(stream))}
+        # From the last entry seen, to notice a Redis that was restored or has lost its tail.
+        tails = self._streams.tails({stream: known.version - 1 for stream, known in cached.items()})
+        return {
+            stream: self._advance(stream, known, tail[1:]) if tail[1:] else known
+            for (stream, known), tail in zip(cached.items(), tails, strict=True)
+            if tail and tail[0].at == known.at
+        }
+
+    def _from_the_start(self, stream: str) -> Loaded[State] | None:
+        entries = self._streams.read(stream)
+        return self._advance(stream, None, entries) if entries else None
+
+    def _advance(
+        self, stream: str, known: Loaded[State] | None, entries: Sequence[Entry]
+    ) -> Loaded[State]:
+        return self._remember(
+            stream, known, entries, self._fold(known.state if known else None, entries)
+        )
+
+    def _remember(
+        self, stream: str, known: Loaded[State] | None, entries: Sequence[Entry], state: State
+    ) -> Loaded[State]:
+        answered = dict(known.answered) if known else {}
+        for cause, group in by_command(entries):
+            if cause.idempotency_key:
+                key, request = cause.idempotency_key.split(".")
+                answered[key] = request, group[-1].version
+        loaded = Loaded(state, entries[-1].version, entries[-1].at, answered)
+        with self._lock:
+            self._cache[stream] = loaded
+        return loaded

@@ -1,0 +1,120 @@
+"""Event streams: the only truth about play."""
+
+import secrets
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+
+import msgspec
+
+from domain.events import Event, event_reader
+from domain.log import Cause, Entry
+from service.storage import keys
+from service.storage.batching import Batcher
+from service.storage.connection import Client, RedisCommand, is_cluster
+
+# A Lua error undoes nothing, so the checks come before any write. XADD would accept a gap.
+# For the same reason, a refused PUBLISH must not turn stored events into an error.
+# The last entry's time is checked too: after a restore or a failover, a version can come twice.
+_APPEND = """
+local log, index = KEYS[1], KEYS[2]
+local stream, version, last_at, channel = ARGV[1], tonumber(ARGV[2]), ARGV[3], ARGV[4]
+if redis.call('XLEN', log) ~= version then return 0 end
+if last_at ~= '' and redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1][2][6] ~= last_at then
+  return 0
+end
+if version == 0 then redis.call('ZADD', index, 0, stream) end
+for _, entry in ipairs(cmsgpack.unpack(ARGV[5])) do
+  version = version + 1
+  redis.call('XADD', log, version .. '-0', 'type', entry[1], 'v', entry[2],
+             'at', entry[3], 'data', entry[4], 'cause', entry[5])
+end
+for i = 3, #KEYS do redis.call('ZADD', KEYS[i], ARGV[i + 3], stream) end
+redis.pcall('PUBLISH', channel, stream)
+return 1
+"""
+# redis-py sends a command to a cluster again if the answer is lost. The second try must not look
+# like a lost race, or its command would be decided, and stored, twice.
+_APPEND_ONCE = f"""
+local sent = table.remove(KEYS)
+if redis.call('EXISTS', sent) == 1 then return 1 end
+local function append() {_APPEND} end
+if append() == 0 then return 0 end
+redis.call('SET', sent, '', 'EX', 60)
+return 1
+"""
+_encode = msgspec.json.encode
+_read_cause = msgspec.json.Decoder(Cause).decode
+
+
+class Streams:
+    def __init__(self, client: Client, batcher: Batcher) -> None:
+        self._redis, self._batcher, self._resends = client, batcher, is_cluster(client)
+
+    def append(
+        self,
+        stream: str,
+        entries: Sequence[Entry],
+        due: Mapping[str, int],
+        last_at: int | None = None,
+    ) -> bool:
+        """Store entries and put their work in the outbox, unless another writer came first."""
+        tag = keys.tag_of(stream)
+        touched = [keys.log(stream), keys.logs(tag), *(keys.due(tag, queue) for queue in due)]
+        expected = entries[0].version - 1, "" if last_at is None else last_at
+        # As one argument, since the client spends more on each argument than Redis does on all.
+        rows = msgspec.msgpack.encode([_row(entry) for entry in entries])
+        values = stream, *expected, keys.CHANNEL, rows, *due.values()
+        if self._resends:
+            touched.append(keys.sent(tag, secrets.token_hex(8)))
+        script = _APPEND_ONCE if self._resends else _APPEND
+        return bool(self._batcher.one("EVAL", script, len(touched), *touched, *values))
+
+    def read(self, stream: str, after: int = 0, limit: int | None = None) -> list[Entry]:
+        count = () if limit is None else ("COUNT", limit)
+        return _entries(self._batcher.one(*_reading(stream, after), *count), after)
+
+    def tails(self, after: Mapping[str, int]) -> list[list[Entry]]:
+        """Each stream from a version on, in one round trip."""
+        found = self._batcher.many([_reading(*each) for each in after.items()])
+        return list(map(_entries, found, after.values()))
+
+    def exists(self, stream: str) -> bool:
+        return bool(self._batcher.one("XLEN", keys.log(stream)))
+
+    def count(self) -> int:
+        return sum(self._redis.zcard(keys.logs(tag)) for tag in keys.TAGS)
+
+    def batches(self, size: int = 100) -> Iterator[list[str]]:
+        """Every stream's name, a few at a time."""
+        for tag in keys.TAGS:
+            after = b"-"
+            while names := self._redis.zrangebylex(keys.logs(tag), after, "+", 0, size):
+                yield [name.decode() for name in names]
+                after = b"(" + names[-1]
+
+
+def _reading(stream: str, after: int) -> RedisCommand:
+    return "XRANGE", keys.log(stream), f"{after + 1}-0", "+"
+
+
+def _entries(rows: Sequence[Sequence[bytes]], after: int) -> list[Entry]:
+    return [
+        Entry(version, int(at), _reader(name, v)(data), _read_cause(cause) if cause else None)
+        for version, (name, v, at, data, cause) in enumerate(rows, start=after + 1)
+    ]
+
+
+@cache
+def _reader(name: bytes, version: bytes) -> Callable[[bytes], Event]:
+    return event_reader(name.decode(), int(version))
+
+
+def _row(entry: Entry) -> tuple[str, ...]:
+    event, cause = entry.event, _encode(entry.cause) if entry.cause else b""
+    return (
+        event.stored_name,
+        str(event.stored_version),
+        str(entry.at),
+        _encode(event).decode(),
+        cause.decode(),
+    )

@@ -1,0 +1,1 @@
+"""A folder for each feature. pyproject.toml lists their order: each uses only those below it."""

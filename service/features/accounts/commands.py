@@ -1,0 +1,78 @@
+"""Making, banning and erasing accounts, and their tokens for programs."""
+
+import secrets
+from collections.abc import Iterable
+
+from domain.messages import Refusal, not_found
+from service.features.accounts import names, passwords
+from service.features.accounts.store import BANNED, ERASED, NAMES, TokenStore, account_of, guests_of
+from service.http.viewer import Player
+from service.runtime.clock import Now
+from service.settings import Settings
+from service.storage.hashes import Hashes
+
+MOST_TOKENS = 20
+
+
+class AccountCommands:
+    def __init__(self, hashes: Hashes, tokens: TokenStore, settings: Settings, now: Now) -> None:
+        self._hashes, self._tokens, self._settings, self._now = hashes, tokens, settings, now
+
+    def sign_up(self, name: str, password: str | None = None) -> tuple[Player, str]:
+        player = Player(secrets.token_hex(6), names.tidy(name))
+        account = {"name": player.name, "created_at": str(self._now())}
+        if password:
+            account["password"] = passwords.hashed(password)
+        # The account is written first, so a crash can't leave a name that nobody holds.
+        self._hashes.put(account_of(player.id), account)
+        looks = names.looks(player.name)
+        if names.reserved(player.name) or not self._hashes.claim(NAMES, looks, player.id):
+            self._hashes.erase(account_of(player.id))
+            raise Refusal("name_taken", "That name, or one that looks like it, is taken.")
+        return player, self._tokens.issue(player.id)
+
+    def issue_token(self, player: str, name: str) -> str:
+        if self._settings.rate_limits and len(self._tokens.named(player)) >= MOST_TOKENS:
+            raise Refusal(
+                "too_many_tokens", "You have {most} tokens. Revoke one.", most=MOST_TOKENS
+            )
+        return self._tokens.issue(player, name)
+
+    def revoke_token(self, player: str, token: str) -> None:
+        if token not in [each.id for each in self._tokens.named(player)]:
+            raise not_found()
+        self._tokens.revoke(player, token)
+
+    def add_guest(self, guest: str, name: str, was: str) -> None:
+        """A player in an imported game: a name to show, with no token and no claim on the name.
+
+        `was` is their id in the record. If that is a player here, erasing them erases this too.
+        """
+        known, original = self._hashes.get(account_of(was), "name", "guest_of")
+        original = original or was
+        if known:
+            self._hashes.put(guests_of(original), {guest: ""})
+        self._hashes.put(account_of(guest), {"name": name, "guest_of": original})
+        # Checked last, in case they are being erased at this moment.
+        if self._hashes.get(ERASED, original)[0]:
+            self.forget_guests([guest])
+
+    def forget_guests(self, guests: Iterable[str]) -> None:
+        for guest in guests:
+            if original := self._hashes.get(account_of(guest), "guest_of")[0]:
+                self._hashes.drop(guests_of(original), guest)
+            self._hashes.drop(account_of(guest), "name")
+
+    def ban(self, player: str) -> None:
+        """The account stays, so its name can't be taken again."""
+        self._hashes.update(account_of(player), {BANNED: str(self._now())})
+        self._tokens.revoke_all(player)
+
+    def unban(self, player: str) -> None:
+        self._hashes.drop(account_of(player), BANNED)
+
+    def erase(self, player: Player) -> None:
+        self._hashes.put(ERASED, {player.id: "1"})
+        self.forget_guests(self._hashes.read(guests_of(player.id)))
+        self._hashes.release(NAMES, names.looks(player.name), player.id)
+        self._hashes.erase(account_of(player.id))

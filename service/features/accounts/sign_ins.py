@@ -1,0 +1,95 @@
+"""Signing in with a password, changing it, and resetting it."""
+
+from domain.messages import Refusal
+from service.features.accounts import passwords
+from service.features.accounts.queries import PlayerQueries
+from service.features.accounts.store import TokenStore, account_of, token_id
+from service.http.viewer import Player
+from service.runtime.clock import Now
+from service.runtime.signer import Signer
+from service.storage.hashes import Hashes
+
+MOST_SIGN_INS = 20
+RESET_MILLISECONDS = 60 * 60 * 1000
+
+
+class SignInCommands:
+    def __init__(
+        self, hashes: Hashes, tokens: TokenStore, players: PlayerQueries, signer: Signer, now: Now
+    ) -> None:
+        self._hashes, self._tokens, self._players = hashes, tokens, players
+        self._signer, self._now = signer, now
+
+    def confirm(self, player: str, password: str) -> None:
+        """For a change that would let a stolen token take the account. A guest has none to give."""
+        stored = self._password(player)
+        if stored and not passwords.matches(stored, password):
+            raise Refusal("wrong_password", "The current password is wrong.")
+
+    def sign_in(self, name: str, password: str) -> tuple[Player, str]:
+        wrong = Refusal("unauthenticated", "The name or the password is wrong.")
+        player = self._players.find(name)
+        stored = self._password(player.id if player else "")
+        if not passwords.matches(stored, password) or not player:
+            raise wrong
+        self._refuse_if_banned(player.id)
+        token = self._tokens.issue(player.id)
+        if self._password(player.id) != stored:  # changed while the old one was being checked
+            self.sign_out(player.id, token)
+            raise wrong
+        others = self._tokens.other_sign_ins(player.id, token)
+        self._tokens.revoke(player.id, *others[: 1 - MOST_SIGN_INS])
+        return player, token
+
+    def sign_out(self, player: str, token: str) -> None:
+        self._tokens.revoke(player, token_id(token))
+
+    def set_password(self, player: str, token: str, password: str, old: str) -> None:
+        """A guest has no old password to give. Every sign-in but `token` ends."""
+        stored = self._password(player)
+        allowed = not stored or passwords.matches(stored, old)
+        if not allowed or not self._replace(player, stored, password):
+            raise Refusal("wrong_password", "The current password is wrong.")
+        self._tokens.revoke(player, *self._tokens.other_sign_ins(player, token))
+
+    def reset_path(self, player: str) -> str:
+        """A page that sets a new password. It works for an hour, and once."""
+        until = str(self._now() + RESET_MILLISECONDS)
+        # Signed with the password's hash, so setting a password ends every link made before.
+        signature = self._signer.sign("reset", player, until, self._password(player))
+        return f"/reset/{player}-{until}-{signature}"
+
+    def resetting(self, key: str) -> Player:
+        """Whose password a link's last part may set. Asking doesn't use it up."""
+        return self._open(key)[0]
+
+    def reset(self, key: str, password: str) -> tuple[Player, str]:
+        player, stored = self._open(key)
+        if not self._replace(player.id, stored, password):
+            raise _spent()
+        self._tokens.revoke_all(player.id)
+        return player, self._tokens.issue(player.id)
+
+    def _open(self, key: str) -> tuple[Player, str]:
+        player, _, rest = key.partition("-")
+        until, _, signature = rest.partition("-")
+        name, stored = self._hashes.get(account_of(player), "name", "password")
+        genuine = self._signer.matches(signature, "reset", player, until, stored or "")
+        if not name or not genuine or int(until) <= self._now():
+            raise _spent()
+        self._refuse_if_banned(player)
+        return Player(player, name), stored or ""
+
+    def _refuse_if_banned(self, player: str) -> None:
+        if self._players.is_banned(player):
+            raise Refusal("banned", "The host has banned this account.")
+
+    def _password(self, player: str) -> str:
+        return self._hashes.get(account_of(player), "password")[0] or ""
+
+    def _replace(self, player: str, stored: str, password: str) -> bool:
+        return self._hashes.swap(account_of(player), "password", stored, passwords.hashed(password))
+
+
+def _spent() -> Refusal:
+    return Refusal("link_expired", "This link has expired or has been used. Ask for a new one.")

@@ -1,0 +1,140 @@
+"""Restoring a backup. The store can't be opened from the first write until the last."""
+
+import secrets
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from domain.events import read_event
+from domain.table.state import replay as replay_table
+from domain.tournament.state import replay as replay_tournament
+from service.eventstore import queues
+from service.eventstore.names import kind_of
+from service.eventstore.outbox import Outbox
+from service.eventstore.streams import Streams
+from service.features.accounts import names
+from service.features.accounts.store import NAMES, TOKEN_PREFIX, account_of
+from service.features.backup.archive import Archive
+from service.features.backup.rebuilding import Progress, Rebuilder
+from service.features.backup.store import PAGE, Dump, Fields, Page, in_batches
+from service.features.clocks.queries import LONGEST_SILENCE
+from service.features.clocks.store import HEARTBEAT, OUTAGES
+from service.features.games.store import game_work
+from service.features.notices.store import BOXES
+from service.features.tournaments.store import tournament_work
+from service.settings import CannotStart
+from service.storage.database import FORMAT
+from service.storage.hashes import SERVER, Hashes
+
+STEPS_PER_STREAM = 3  # it is written, projected and queued
+
+
+def check(archive: Archive) -> int:
+    """Read the whole file, and count its streams."""
+    streams, unknown = 0, None
+    for part in archive.parts():
+        if isinstance(part, Page):
+            streams += not part.after
+            unknown = unknown or _unknown_event(part)
+    if unknown:  # only now, since damage is the likelier cause and the checksum comes last
+        raise CannotStart(
+            f"This backup holds an event, {unknown}, from a newer Velodrome. Upgrade Velodrome."
+        )
+    return streams
+
+
+def _unknown_event(page: Page) -> str | None:
+    for entry in page.entries:
+        try:
+            read_event(entry["type"], int(entry["v"]), entry["data"].encode())
+        except Exception:  # an upcaster may raise anything
+            return f"{entry.get('type')} (version {entry.get('v')})"
+    return None
+
+
+@dataclass(frozen=True)
+class Restorer:
+    dump: Dump
+    hashes: Hashes
+    streams: Streams
+    outbox: Outbox
+    rebuilder: Rebuilder
+
+    def require_empty(self) -> None:
+        """What a server leaves by merely starting doesn't count, nor does an unfinished restore."""
+        found, unfinished = self.hashes.get(SERVER, "format", "restoring")
+        if not unfinished:
+            if int(found or 0) > FORMAT:
+                raise CannotStart(f"The target is in format {found}, from a newer Velodrome.")
+            streams = (stream for batch in self.streams.batches() for stream in batch)
+            if any(stream != OUTAGES for stream in streams) or any(
+                name not in (SERVER, HEARTBEAT) for name in self.dump.hash_names()
+            ):
+                raise CannotStart(
+                    "The target is not empty. Restore into a new data folder or an empty Redis."
+                )
+        if self._has_a_heartbeat():
+            raise CannotStart("A Velodrome is running on the target. Stop it first.")
+
+    def restore(self, archive: Archive, advance: Progress) -> None:
+        """For a file that has passed `check`, and a target that has passed `require_empty`."""
+
+        def counted() -> Iterator[Page | Fields]:
+            for part in archive.parts():
+                yield part
+                advance(isinstance(part, Page) and not part.after)
+
+        self.dump.begin_restore(attempt := secrets.token_hex(8))
+        self.dump.write(counted())
+        self._mend_names()
+        self.rebuilder.rebuild(advance)
+        self._fill_outbox(archive.header.taken_at, advance)
+        if not self.dump.finish_restore(attempt, archive.header.stamp):
+            raise CannotStart("Another restore began on the same target, so this one gave way.")
+
+    def _has_a_heartbeat(self) -> bool:
+        """Watched rather than compared with the time, since this machine's clock may differ."""
+        [first] = self.hashes.get(HEARTBEAT, "at")
+        patience = time.monotonic() + LONGEST_SILENCE / 1000
+        while first and time.monotonic() < patience:
+            time.sleep(0.05)
+            if self.hashes.get(HEARTBEAT, "at") != [first]:
+                return True
+        return False
+
+    def _mend_names(self) -> None:
+        """The index of names was read after the accounts, and people came and went in between."""
+        for part in self.dump.large_hash(NAMES):
+            holders = self.hashes.gather(
+                [account_of(each) for each in part.fields.values()], "name"
+            )
+            gone = (look for look, name in zip(part.fields, holders, strict=True) if not name)
+            self.hashes.drop(NAMES, *gone)
+        for account in self.dump.hashes(self.dump.hash_names(account_of(""))):
+            player, name = account.name.removeprefix(account_of("")), account.fields.get("name")
+            # One with no token is a guest, or a sign-up that had not yet claimed its name.
+            if name and any(field.startswith(TOKEN_PREFIX) for field in account.fields):
+                looks = names.looks(name)
+                if player not in self.hashes.get(NAMES, *looks):
+                    self.hashes.claim(NAMES, looks, player)
+
+    def _fill_outbox(self, taken_at: int, advance: Progress) -> None:
+        """With all work that may be due. A job that finds none does nothing."""
+        for batch in self.streams.batches():
+            due = defaultdict(list)
+            for stream in batch:
+                for queue, at in self._work_of(stream).items():
+                    if queue not in (queues.VIEWS, queues.RATINGS):  # those have been rebuilt
+                        due[queue, min(at, taken_at)].append(stream)
+            for (queue, at), streams in due.items():
+                self.outbox.add(queue, streams, at)
+            advance(len(batch))
+        for boxes in in_batches(self.dump.hash_names(BOXES), PAGE):
+            self.outbox.add(queues.DELIVERIES, boxes, taken_at)
+
+    def _work_of(self, stream: str) -> dict[str, int]:
+        entries = self.streams.read(stream)
+        if kind_of(stream) == "tournament":
+            return tournament_work(replay_tournament(None, entries), entries)
+        return game_work(replay_table(None, entries), entries) if kind_of(stream) == "game" else {}

@@ -1,0 +1,117 @@
+"""All that can't be rebuilt, as plain text with no keys in it: out of a store, and into one."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from msgspec import Struct
+
+from service.storage import keys
+from service.storage.connection import Client, primaries
+from service.storage.hashes import SERVER
+
+PAGE = 500
+# No Velodrome opens a format as high as this, whether or not it knows what `restoring` means.
+_UNOPENABLE = 999_999
+_FINISH = """
+if redis.call('HGET', KEYS[1], 'restoring') ~= ARGV[1] then return 0 end
+redis.call('DEL', KEYS[1])
+redis.call('HSET', KEYS[1], unpack(ARGV, 2))
+return 1
+"""
+
+Item = TypeVar("Item")
+
+
+class Page(Struct, tag="stream"):
+    """A stream's entries from version `after` + 1 on, each as it is stored."""
+
+    name: str
+    after: int
+    entries: list[dict[str, str]]
+
+
+class Fields(Struct, tag="hash"):
+    """Some or all of a hash."""
+
+    name: str
+    fields: dict[str, str]
+
+
+def in_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
+class Dump:
+    def __init__(self, client: Client) -> None:
+        self._redis = client
+
+    def pages(self, streams: Sequence[str]) -> Iterator[Page]:
+        """Each stream until a read comes back short, so it ends where some append did."""
+        pipe = self._redis.pipeline(transaction=False)
+        for stream in streams:
+            pipe.xrange(keys.log(stream), "-", "+", PAGE)
+        for stream, first in zip(streams, pipe.execute(), strict=True):
+            after, rows = 0, first
+            while rows:
+                yield Page(stream, after, [_text(row) for _, row in rows])
+                if len(rows) < PAGE:
+                    break
+                after += PAGE
+                rows = self._redis.xrange(keys.log(stream), f"{after + 1}-0", "+", PAGE)
+
+    def hash_names(self, prefix: str = "") -> Iterator[str]:
+        for key in self._scan(keys.key("??", f"data:{prefix}*")):
+            yield key.decode().partition(":data:")[2]
+
+    def hashes(self, names: Iterable[str]) -> Iterator[Fields]:
+        """Each as it was at one moment."""
+        for batch in in_batches(names, 100):
+            pipe = self._redis.pipeline(transaction=False)
+            for name in batch:
+                pipe.hgetall(keys.data(name))
+            for name, found in zip(batch, pipe.execute(), strict=True):
+                yield from _in_parts(name, found.items())
+
+    def large_hash(self, name: str) -> Iterator[Fields]:
+        return _in_parts(name, self._redis.hscan_iter(keys.data(name), count=PAGE))
+
+    def begin_restore(self, attempt: str) -> None:
+        """Shut the store, then clear it. Keys that aren't Velodrome's are left alone."""
+        stamp = keys.data(SERVER)
+        self._redis.hset(stamp, mapping={"format": _UNOPENABLE, "restoring": attempt})
+        others = (key for key in self._scan(keys.key("??", "*")) if key != stamp.encode())
+        for batch in in_batches(others, PAGE):
+            self._redis.unlink(*batch)
+
+    def write(self, parts: Iterable[Page | Fields]) -> None:
+        pipe = self._redis.pipeline(transaction=False)
+        for part in parts:
+            if isinstance(part, Fields):
+                pipe.hset(keys.data(part.name), mapping=part.fields)
+            else:
+                pipe.zadd(keys.logs(keys.tag_of(part.name)), {part.name: 0})
+                for version, entry in enumerate(part.entries, start=part.after + 1):
+                    pipe.xadd(keys.log(part.name), entry, id=f"{version}-0")
+            if len(pipe) >= PAGE:
+                pipe.execute()
+        pipe.execute()
+
+    def finish_restore(self, attempt: str, stamp: Mapping[str, str]) -> bool:
+        """Open the store again, unless another restore has taken it over."""
+        values = (part for pair in stamp.items() for part in pair)
+        return bool(self._redis.eval(_FINISH, 1, keys.data(SERVER), attempt, *values))
+
+    def _scan(self, pattern: str) -> Iterator[bytes]:
+        for node in primaries(self._redis):
+            yield from node.scan_iter(pattern, count=1000)
+
+
+def _text(stored: Mapping[bytes, bytes]) -> dict[str, str]:
+    return {field.decode(): value.decode() for field, value in stored.items()}
+
+
+def _in_parts(name: str, fields: Iterable[tuple[bytes, bytes]]) -> Iterator[Fields]:
+    return (Fields(name, _text(dict(part))) for part in in_batches(fields, PAGE))

@@ -1,0 +1,1 @@
+"""Holidays and outages: the times when game clocks stand still."""

@@ -1,0 +1,161 @@
+"""One solo deal a day for everybody.
+
+The solver's win is a private game, and each attempt is a fork of it from just after the deal.
+Their ids are signed from the date, so whoever asks twice, or at once, arrives at the same game.
+"""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from random import SystemRandom
+from typing import Annotated
+from urllib.parse import urlencode
+
+from msgspec import Meta
+
+from domain.catalogue import GAMES
+from domain.chance import RandomChance
+from domain.log import Entry
+from domain.messages import Refusal
+from domain.table import commands as c
+from domain.table.events import GameCreated, TakenBack
+from domain.table.fork import fork
+from domain.table.seating import agree_terms
+from domain.table.state import Table
+from domain.table.unit_of_work import UnitOfWork
+from projections.review import standing_moves
+from projections.views import View, about
+from service.eventstore.idempotency import Caller
+from service.features.coaching.store import AidStore
+from service.features.games.commands import GameCommands
+from service.features.games.invites import invite_to
+from service.features.games.presenter import GamePresenter
+from service.features.games.queries import GameQueries
+from service.features.games.views import GameView
+from service.http.viewer import Origin, Viewer
+from service.runtime.clock import Now
+from service.runtime.signer import Signer
+from service.runtime.threads import run_in_thread
+
+DAILY_GAMES = [name for name, rules in GAMES.items() if rules.solve]
+MOST_DEALS = 20
+_SOLVER = c.AddBot("hard")
+
+
+class SolutionView(View, frozen=True):
+    used: int
+    id: Annotated[str, about("Of the solver's private game.")]
+    invite: str
+    replay: str
+
+
+class AidsView(View, frozen=True):
+    hints: int
+    takebacks: int
+    forks: Annotated[int, about("Made while it was running.")]
+
+
+class DailyOutcomeView(View, frozen=True):
+    won: bool
+    used: Annotated[int, about("Turns, without the set-up.")]
+    aids: AidsView
+    solver: SolutionView
+    share: Annotated[str, about("A link that spoils nothing.")]
+
+
+class DailyView(View, frozen=True):
+    game: str
+    date: Annotated[str, Meta(extra_json_schema={"format": "date"})]
+    attempt: GameView | None
+    outcome: DailyOutcomeView | None
+
+
+class Dailies:
+    def __init__(
+        self,
+        commands: GameCommands,
+        games: GameQueries,
+        show: GamePresenter,
+        aids: AidStore,
+        signer: Signer,
+        now: Now,
+    ) -> None:
+        self._commands, self._games, self._show = commands, games, show
+        self._aids, self._signer, self._now = aids, signer, now
+
+    def start(self, name: str, caller: Caller) -> tuple[str, Table]:
+        """The caller's one attempt at today's deal, begun now unless it is there already."""
+        date = self._today()
+        solution, attempt = self._ids(name, date, caller.player)
+        solved = self._commands.find(solution) or self._deal(solution, name, date)
+        entries = self._games.events(solution, 0, solved.version)
+        dealt = standing_moves(entries)[0].before.version
+        return attempt, self._commands.open(
+            attempt,
+            replace(solved.terms, host=caller.player),
+            lambda uow: fork(uow, entries, dealt, [c.Join(caller.player)]),
+            caller.idempotency,
+        )
+
+    def daily(self, name: str, date: str | None, viewer: Viewer, origin: Origin) -> DailyView:
+        """Nothing of the solver's is shown until the viewer's attempt is over."""
+        date = date or self._today()
+        solution, attempt = self._ids(name, date, viewer.id or "")
+        if not viewer.id or not (table := self._commands.find(attempt)):
+            return DailyView(name, date, None, None)
+        outcome = None
+        if table.result and (solved := self._commands.find(solution)):
+            entries, invite = (
+                self._games.events(attempt, 0, table.version),
+                invite_to(solution, self._signer),
+            )
+            aids = AidsView(
+                hints=self._aids.count(table, viewer.id, "hints"),
+                takebacks=sum(isinstance(each.event, TakenBack) for each in entries),
+                forks=self._aids.count(table, viewer.id, "forks"),
+            )
+            replay = f"{origin}/games/{solution}/replay?invite={invite}"
+            best = _turns_used(self._games.events(solution, 0, solved.version))
+            outcome = DailyOutcomeView(
+                won=bool(table.result.winners),
+                used=_turns_used(entries),
+                aids=aids,
+                solver=SolutionView(best, solution, invite, replay),
+                share=f"{origin}/daily?{urlencode({'game': name})}",
+            )
+        return DailyView(name, date, self._show.game(attempt, table, viewer), outcome)
+
+    def _ids(self, name: str, date: str, player: str) -> tuple[str, str]:
+        """Of the solver's game, and of the player's attempt."""
+        sign = self._signer.sign
+        return sign("daily", name, date), sign("daily attempt", name, date, player)
+
+    def _deal(self, solution: str, name: str, date: str) -> Table:
+        terms, now = (
+            agree_terms(name, {"mode": "solo"}, 1, visibility="private", daily=date),
+            self._now(),
+        )
+        won = run_in_thread(lambda: _deal_until_won(terms, now))
+        return self._commands.open(solution, terms, lambda uow: fork(uow, won, len(won), [_SOLVER]))
+
+    def _today(self) -> str:
+        return datetime.fromtimestamp(self._now() // 1000, UTC).date().isoformat()
+
+
+def _turns_used(entries: list[Entry]) -> int:
+    """A move that is made before there is a score is part of the set-up."""
+    before = (move.before for move in standing_moves(entries))
+    return sum(table.rules.scores(table.play)[0] is not None for table in before)
+
+
+def _deal_until_won(terms: GameCreated, now: int) -> list[Entry]:
+    """The solver's line is played through the rules, so the win doesn't rest on its word."""
+    solve = GAMES[terms.game].solve
+    assert solve
+    for _ in range(MOST_DEALS):
+        uow = UnitOfWork(terms, now, RandomChance(SystemRandom()))
+        uow.execute(_SOLVER)
+        for command in solve(uow.table.play) or []:
+            uow.execute(command, seat=0)
+        if uow.table.result and uow.table.result.winners:
+            return uow.entries
+    raise Refusal("no_deal", "The solver has not won a deal yet. Try again.")

@@ -1,0 +1,84 @@
+"""What the hard bot would do in a player's place."""
+
+from random import Random
+from typing import Annotated, NamedTuple
+
+from domain.events import Json
+from domain.messages import Refusal
+from domain.table.commands import Resign
+from domain.table.play import acting_seat, require_active, require_in_play
+from domain.table.state import Table
+from projections import pictures
+from projections.board import board_view
+from projections.review import headline, suppose
+from projections.views import View, about
+from service.features.coaching.store import AidStore
+from service.features.games.commands import GameCommands
+from service.features.games.presenter import GamePresenter
+from service.features.games.views import GameCommand
+from service.http.viewer import Viewer
+from service.runtime.threads import run_in_thread
+from service.storage.cache import Cache
+
+KEEP_SECONDS = 86_400
+
+
+class AdviceView(View, frozen=True):
+    command: GameCommand
+    text: str
+
+
+class HintView(AdviceView, frozen=True):
+    version: Annotated[int, about("Send as expected_version.")]
+    seat: int
+
+
+class Advice(NamedTuple):
+    table: Table
+    seat: int
+    command: Json
+
+    def picture(self, language: str) -> str:
+        return pictures.draw_board(board_view(suppose(*self).table), language)
+
+
+class Hints:
+    def __init__(
+        self, games: GameCommands, show: GamePresenter, aids: AidStore, cache: Cache
+    ) -> None:
+        self._games, self._show, self._aids, self._cache = games, show, aids, cache
+
+    def advise(self, game: str, player: str) -> Advice:
+        table = self._games.load(game, player)
+        seat = acting_seat(table, player)
+        if _against_people(table, player) or self._mirrors_a_live_game(table, player):
+            raise Refusal("no_hints", "There are no hints in a game against other people.")
+        require_active(table)
+        require_in_play(table, seat)
+        if seat not in table.waiting_for:
+            raise Refusal("not_your_turn", "It is not your turn.")
+        name = f"hint:{game}:{table.version}"
+        if not (command := self._cache.get(name, dict)):
+            chosen = run_in_thread(lambda: table.rules.bots["hard"](table.play, Random()))
+            command = (chosen or Resign()).as_json()
+            self._cache.put(name, command, KEEP_SECONDS)
+        self._aids.note(table, player, "hints", str(table.version))
+        return Advice(table, seat, command)
+
+    def hint(self, game: str, player: str, viewer: Viewer) -> HintView:
+        table, seat, command = advice = self.advise(game, player)
+        line = headline(table, suppose(*advice).entries)
+        [turn] = self._show.turns(board_view(table), [line], viewer)
+        return HintView(command, turn.text, table.version, seat)
+
+    def _mirrors_a_live_game(self, table: Table, player: str) -> bool:
+        """A hint in a fork would be a hint in the player's own game that it came from."""
+        source: Table | None = table
+        while source and source.terms.forked_from:
+            source = self._games.find(source.terms.forked_from[0])
+        live = source and source.status == "active" and source.seats_of(player)
+        return bool(source and live and _against_people(source, player))
+
+
+def _against_people(table: Table, player: str) -> bool:
+    return any(other.player not in (None, player) for other in table.seats)

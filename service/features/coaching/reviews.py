@@ -1,0 +1,115 @@
+"""Reviews of finished games. A worker makes one when it is first asked for."""
+
+import time
+from typing import Annotated, Literal
+
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
+
+from domain.messages import Refusal, not_found
+from projections.board import Board
+from projections.review import MarkedTurn, Review, SeatReview, reviewing
+from projections.views import View, about, derive
+from service.eventstore.outbox import Done, Outbox
+from service.eventstore.queues import REVIEWS
+from service.features.coaching.hints import Advice, AdviceView
+from service.features.games.commands import GameCommands
+from service.features.games.presenter import GamePresenter
+from service.features.games.queries import GameQueries
+from service.features.games.store import game_stream
+from service.http.viewer import Viewer
+from service.runtime.clock import Now
+from service.storage.cache import Cache
+
+ASK_AGAIN_SECONDS = 30
+
+
+class MarkedTurnView(View, frozen=True):
+    version: Annotated[int, about("As in the history.")]
+    before: Annotated[int, about("The version it was made at.")]
+    text: str
+    gain: Annotated[float, about("In the review's `unit`.")]
+    loss: Annotated[float, about("Against `better`, estimated.")]
+    better: AdviceView
+
+
+class SeatReviewView(View, frozen=True):
+    seat: int
+    best: MarkedTurnView | None
+    miss: MarkedTurnView | None
+
+
+class ReviewView(View, frozen=True):
+    status: Literal["pending", "ready"]
+    seats: list[SeatReviewView]
+    unit: Annotated[str | UnsetType, about("Of gains and losses, in words, once ready.")] = UNSET
+
+
+class Reviews:
+    def __init__(
+        self,
+        commands: GameCommands,
+        games: GameQueries,
+        show: GamePresenter,
+        cache: Cache,
+        outbox: Outbox,
+        now: Now,
+    ) -> None:
+        self._tables, self._games, self._show = commands.tables, games, show
+        self._cache, self._outbox, self._now = cache, outbox, now
+
+    def review(self, game: str, board: Board, viewer: Viewer) -> ReviewView:
+        def shown(turn: MarkedTurn | None) -> MarkedTurnView | None:
+            if not turn:
+                return None
+            played, better = self._show.turns(board, [turn.line, turn.better_line], viewer)
+            advice = AdviceView(turn.better, better.text)
+            return derive(
+                MarkedTurnView, turn, version=played.version, text=played.text, better=advice
+            )
+
+        seats = [
+            SeatReviewView(seat, shown(each.best), shown(each.miss))
+            for seat, each in enumerate(self._ask(game, board))
+        ]
+        unit = viewer.localize(board.rules.appraisal_unit or board.rules.score_title)
+        return ReviewView("ready", seats, unit) if seats else ReviewView("pending", [])
+
+    def better_than(self, game: str, board: Board, version: int) -> Advice:
+        for seat, marked in enumerate(self._ask(game, board)):
+            for turn in (marked.best, marked.miss):
+                if turn and turn.line.version == version:
+                    return Advice(
+                        self._tables.at(game_stream(game), turn.before), seat, turn.better
+                    )
+        raise not_found()
+
+    def advance(self, game: str, seconds: float) -> Done:
+        """Weigh one move, and more while time lasts."""
+        until, table = time.monotonic() + seconds, self._tables.load(game_stream(game)).state
+        name = _name(game, table.version)
+        review = self._cache.get(name, Review) or Review(0, [SeatReview()] * len(table.seats))
+        for further in reviewing(review, self._games.events(game, 0, table.version)):
+            review = further
+            if time.monotonic() >= until:
+                self._cache.put(name, review)
+                return Done(table.version, self._now())
+        self._cache.put(name, replace(review, done=True))
+        return Done(table.version)
+
+    def _ask(self, game: str, board: Board) -> list[SeatReview]:
+        """Each seat's marked turns. Empty until the worker has finished."""
+        if board.status != "finished":
+            raise Refusal("not_finished", "The game is not over yet.")
+        name = _name(game, board.version)
+        if (review := self._cache.get(name, Review)) and review.done:
+            return review.seats
+        # Queueing it on every poll would cut the worker's lease short.
+        if not self._cache.get(f"{name}:asked", bool):
+            self._outbox.add(REVIEWS, [game_stream(game)], self._now())
+            self._cache.put(f"{name}:asked", True, ASK_AGAIN_SECONDS)
+        return []
+
+
+def _name(game: str, version: int) -> str:
+    return f"review:{game}:{version}"

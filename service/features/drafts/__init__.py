@@ -1,0 +1,1 @@
+"""A private draft of my next turn."""

@@ -1,0 +1,43 @@
+"""Routes for a private draft of my next turn."""
+
+from marshmallow import Schema
+
+from domain.events import Json
+from domain.messages import not_found
+from domain.schemas import many
+from service.features.drafts.commands import DraftCommands
+from service.features.drafts.queries import DraftQueries, DraftView
+from service.features.drafts.store import DraftStore
+from service.features.games.access import seated
+from service.features.games.schemas import by_game
+from service.http.routes import Routes, signed_in
+from service.http.viewer import Player, Viewer
+
+routes = Routes("drafts", "A private draft of my next turn. It is never played for me")
+
+
+class NewDraftSchema(Schema):
+    commands = many(by_game("Command"), 20, 1, required=True)
+
+
+@routes.put("/games/<game>/draft", access=seated, body=NewDraftSchema)
+def save_draft(
+    commands: DraftCommands, drafts: DraftQueries, me: Player, viewer: Viewer, game: str, body: Json
+) -> DraftView:
+    """Save a draft, in place of any other. It may be one that only a coming move makes legal."""
+    commands.save(game, me.id, body["commands"])
+    return show_draft(drafts, viewer, game)
+
+
+@routes.get("/games/<game>/draft", access=signed_in)
+def show_draft(drafts: DraftQueries, viewer: Viewer, game: str) -> DraftView:
+    """My draft, checked against the board. It is gone once I have played that turn."""
+    if draft := drafts.find(game, viewer):
+        return draft
+    raise not_found()
+
+
+@routes.delete("/games/<game>/draft", access=signed_in)
+def discard_draft(store: DraftStore, me: Player, game: str) -> None:
+    """Throw my draft away."""
+    store.discard(me.id, game)

@@ -1,0 +1,1 @@
+"""Opening, playing and reading games."""

@@ -1,0 +1,204 @@
+"""Everything that can be done at a table."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from random import Random
+
+from domain.chance import Chance, DiceAhead, NoChance
+from domain.events import Command, Json
+from domain.log import Entry
+from domain.messages import Refusal, invalid, msg, not_found
+from domain.table import commands as c
+from domain.table.clock import PausesOf
+from domain.table.events import GameCreated
+from domain.table.play import acting_seat, as_if_waiting_for
+from domain.table.state import Table
+from domain.table.unit_of_work import UnitOfWork
+from service.eventstore.idempotency import Caller, IdempotencyKey
+from service.eventstore.repository import Repository
+from service.features.games.invites import require_invite
+from service.features.games.store import bot_queue, game_stream
+from service.runtime.clock import Now
+from service.runtime.signer import Signer
+
+Act = Callable[[UnitOfWork], None]
+
+
+class GameCommands:
+    def __init__(
+        self,
+        tables: Repository[Table],
+        signer: Signer,
+        now: Now,
+        chance: Chance,
+        pauses_of: PausesOf,
+    ) -> None:
+        self.tables, self._signer, self._now, self._chance = tables, signer, now, chance
+        self._pauses_of = pauses_of
+
+    def create(self, caller: Caller, terms: GameCreated, bots: Sequence[str]) -> tuple[str, Table]:
+        def seat_everybody(uow: UnitOfWork) -> None:
+            if len(bots) >= terms.seats:
+                raise invalid("bots", msg("Leave a seat for yourself."))
+            for _ in range(terms.seats - len(bots) if terms.hot_seat else 1):
+                uow.execute(c.Join(caller.player), caller.player)
+            for level in bots:
+                uow.execute(c.AddBot(level), caller.player)
+
+        game = caller.new_id()
+        return game, self.open(game, terms, seat_everybody, caller.idempotency)
+
+    def join(self, game: str, caller: Caller, invite: str | None) -> Table:
+        return self.execute(
+            game, caller, lambda uow: uow.execute(c.Join(caller.player), caller.player), invite
+        )
+
+    def leave(self, game: str, caller: Caller) -> Table:
+        return self.execute(
+            game, caller, lambda uow: uow.execute(c.Leave(caller.player), caller.player)
+        )
+
+    def decline(self, game: str, caller: Caller) -> Table:
+        def act(uow: UnitOfWork) -> None:
+            if caller.player not in uow.table.invited:
+                raise Refusal("not_a_player", "No seat is kept for you in this game.")
+            uow.execute(c.Leave(caller.player), caller.player)
+
+        return self.execute(game, caller, act)
+
+    def add_bot(self, game: str, caller: Caller, level: str) -> Table:
+        return self._as_host(game, caller, c.AddBot(level))
+
+    def cancel(self, game: str, caller: Caller) -> Table:
+        return self._as_host(game, caller, c.Cancel())
+
+    def play(self, game: str, caller: Caller, request: Json) -> Table:
+        act = partial(_play, player=caller.player, request=request)
+        return self.execute(game, caller, act, expected_version=request["expected_version"])
+
+    def preview(self, game: str, player: str, request: Json) -> UnitOfWork:
+        table = self.load(game, player)
+        if request.get("ahead"):
+            table = as_if_waiting_for(table, acting_seat(table, player, request.get("seat")))
+        uow = UnitOfWork(table, self._now(), NoChance(), self._pauses_of)
+        with suppress(DiceAhead):
+            _play(uow, player, request)
+        return uow
+
+    def withdraw(self, game: str, player: str) -> None:
+        """Take a player out of a game, whatever stage it is at."""
+
+        def act(uow: UnitOfWork) -> None:
+            if player in uow.table.invited:
+                uow.execute(c.Leave(player), player)
+            for seat in uow.table.seats_of(player):
+                if uow.table.status == "open":
+                    uow.execute(c.Leave(player), player)
+                elif uow.table.status == "active" and not uow.table.seats[seat].retired:
+                    uow.execute(c.Resign(), player, seat)
+
+        self.execute(game, None, act)
+
+    def load(self, game: str, player: str | None, invite: str | None = None) -> Table:
+        """The game's state, if the player may see it."""
+        table = self.tables.load(game_stream(game)).state
+        self._admit(game, table, player, invite)
+        return table
+
+    def find(self, game: str) -> Table | None:
+        """For the server's own use: it doesn't ask who may see the game."""
+        found = self.tables.find(game_stream(game))
+        return found.state if found else None
+
+    def open(
+        self, game: str, terms: GameCreated, act: Act, idempotency: IdempotencyKey | None = None
+    ) -> Table:
+        """Store a new table with whatever `act` does at it, unless the game is there already."""
+        return self.tables.execute(
+            game_stream(game), lambda table: [] if table else self._decide(terms, act), idempotency
+        )
+
+    def execute(
+        self,
+        game: str,
+        caller: Caller | None,
+        act: Act,
+        invite: str | None = None,
+        expected_version: int | None = None,
+    ) -> Table:
+        """Store whatever `act` does at the table. With no caller, the server itself is acting."""
+
+        def decide(table: Table | None) -> list[Entry]:
+            if not table:
+                raise not_found()
+            if caller:
+                self._admit(game, table, caller.player, invite)
+            if table.terms.imported:
+                raise Refusal("read_only", "An imported game can be watched or forked, not played.")
+            return self._decide(table, act)
+
+        idempotency = caller.idempotency if caller else None
+        return self.tables.execute(game_stream(game), decide, idempotency, expected_version)
+
+    def move_for_bot(self, game: str, queue: str) -> int:
+        """Make one move, if the game waits for a bot of this queue. Returns the version seen."""
+        table = self.tables.load(game_stream(game)).state
+        seat = next(iter(table.waiting_for), None)
+        if seat is None or not (level := table.bot_at(seat)) or bot_queue(level) != queue:
+            return table.version
+        command = table.rules.bots[level](table.play, Random()) or c.Resign()
+
+        def act(uow: UnitOfWork) -> None:
+            if uow.table.version == table.version:  # else the game moved while the bot thought
+                uow.execute(command, seat=seat)
+
+        self.execute(game, None, act)
+        return table.version
+
+    def time_out(self, game: str, time_left: Callable[[Table], Mapping[int, int]]) -> Table:
+        def act(uow: UnitOfWork) -> None:
+            if late := [seat for seat, left in time_left(uow.table).items() if not left]:
+                uow.execute(c.TimeOut(), seat=late[0])
+
+        return self.execute(game, None, act)
+
+    def _decide(self, table: Table | GameCreated, act: Act) -> list[Entry]:
+        uow = UnitOfWork(table, self._now(), self._chance, self._pauses_of)
+        act(uow)
+        return uow.entries
+
+    def _admit(self, game: str, table: Table, player: str | None, invite: str | None) -> None:
+        if table.deleted:
+            raise not_found()
+        if table.terms.visibility == "private" and not (
+            table.seats_of(player) or player in table.invited
+        ):
+            require_invite(game, invite, self._signer)
+
+    def _as_host(self, game: str, caller: Caller, command: Command) -> Table:
+        def act(uow: UnitOfWork) -> None:
+            acting_seat(uow.table, caller.player)
+            if caller.player != uow.table.terms.host:
+                raise Refusal("not_an_admin", "Only the game's creator can do that.")
+            if isinstance(command, c.AddBot) and uow.table.invited:
+                raise Refusal("game_full", "The seats in this game are reserved.")
+            uow.execute(command, caller.player)
+
+        return self.execute(game, caller, act)
+
+
+def _play(uow: UnitOfWork, player: str, request: Json) -> None:
+    table = uow.table
+    seat = acting_seat(table, player, request.get("seat"))
+    if "command" in request:
+        commands = [c.read_command(table.rules, request["command"], "command")]
+    else:
+        listed = enumerate(request["commands"])
+        commands = [c.read_command(table.rules, each, f"commands.{n}") for n, each in listed]
+    if request["expected_version"] != table.version:
+        stale = Refusal("stale_version", "The game has moved on. Look at the board again.")
+        raise stale.with_facts(version=table.version)
+    if table.seats[seat].absent and table.status == "active" and c.is_move(commands[0]):
+        uow.execute(c.Reclaim(), player, seat)  # whoever moves is back
+    uow.execute_all(commands, player, seat)

@@ -1,0 +1,91 @@
+"""Adds what is not stored with a game: names, clocks as they stand now, and the viewer's part."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from msgspec import UNSET
+
+from domain.events import Json
+from domain.table.clock import PausesOf
+from domain.table.state import Table
+from domain.table.unit_of_work import UnitOfWork
+from domain.timestamps import to_rfc3339
+from projections import history
+from projections.board import Board, board_view
+from projections.clocks import clock_now
+from projections.names import seat_names
+from projections.views import derive
+from service.features.accounts.queries import PlayerQueries, person
+from service.features.games.invites import invite_to
+from service.features.games.views import GameSummaryView, GameView, SeatView, TurnView
+from service.http.viewer import Viewer
+from service.runtime.clock import Now
+from service.runtime.signer import Signer
+
+
+class GamePresenter:
+    def __init__(
+        self, players: PlayerQueries, pauses_of: PausesOf, signer: Signer, now: Now
+    ) -> None:
+        self._players, self._pauses_of, self._signer, self._now = players, pauses_of, signer, now
+
+    def game(self, game: str, state: Board | Table, viewer: Viewer) -> GameView:
+        board = state if isinstance(state, Board) else board_view(state)
+        names = self._players.names(board.players)
+        return derive(GameView, board, **self._added(game, board, viewer, names, self._pauses_of))
+
+    def summaries(self, boards: Mapping[str, Board], viewer: Viewer) -> list[GameSummaryView]:
+        names = self._players.names(each for board in boards.values() for each in board.players)
+        pauses_of = cache(self._pauses_of)
+        return [
+            derive(GameSummaryView, board, **self._added(game, board, viewer, names, pauses_of))
+            for game, board in boards.items()
+        ]
+
+    def seat_names(self, board: Board, viewer: Viewer) -> list[str]:
+        return seat_names(board, self._players.names(board.players), viewer.language)
+
+    def turns(self, board: Board, lines: Sequence[history.Line], viewer: Viewer) -> list[TurnView]:
+        names = (
+            self._players.names([*board.players, *(line.was for line in lines)]) if lines else {}
+        )
+        return [
+            derive(
+                TurnView,
+                line,
+                at=to_rfc3339(line.at),
+                text=history.in_words(line, board, names, viewer.language),
+            )
+            for line in lines
+        ]
+
+    def outcome(self, uow: UnitOfWork, viewer: Viewer) -> list[str]:
+        """What a preview would do, in sentences."""
+        lines = history.extend([], uow.table.rules, uow.entries)
+        return [turn.text for turn in self.turns(board_view(uow.table), lines, viewer)]
+
+    def _added(
+        self, game: str, board: Board, viewer: Viewer, names: Mapping[str, str], pauses_of: PausesOf
+    ) -> Json:
+        awaits, private = board.awaits(viewer.id), board.visibility == "private"
+        return {
+            "id": game,
+            "seats": [
+                SeatView(
+                    person(seat.player, names, viewer) if seat.player else None,
+                    seat.bot,
+                    seat.retired,
+                )
+                for seat in board.seats
+            ],
+            "clock": clock_now(board, self._now(), pauses_of),
+            "awaits": awaits,
+            "your_turn": awaits == "move",
+            "may_delete": bool(board.importer) and board.importer == viewer.id,
+            "created_at": to_rfc3339(board.created_at),
+            "updated_at": to_rfc3339(board.updated_at),
+            "finished_at": to_rfc3339(board.finished_at),
+            "invite": invite_to(game, self._signer)
+            if private and viewer.id in board.players
+            else UNSET,
+        }

@@ -1,0 +1,62 @@
+"""How many games one player may have open or running."""
+
+from threading import Lock
+
+from cachetools import LRUCache
+
+from domain.messages import Refusal
+from projections import listings
+from service.eventstore.idempotency import Caller
+from service.eventstore.views import ViewStore
+from service.features.games.commands import GameCommands
+from service.features.games.queries import GameQueries
+from service.features.games.store import game_stream
+from service.http.limits import MINUTE, Rate
+from service.settings import Settings
+
+MOST_GAMES = 1000
+NEW_GAMES = Rate("new-games", MINUTE, player=600)
+
+
+class GameQuota:
+    def __init__(
+        self, commands: GameCommands, games: GameQueries, views: ViewStore, settings: Settings
+    ) -> None:
+        self._commands, self._games, self._views = commands, games, views
+        self._enabled, self._lock = settings.rate_limits, Lock()
+        self._counts = LRUCache[str, bool](50_000)  # by game
+
+    def require_room(self, caller: Caller, game: str | None = None) -> None:
+        """Before the caller sits down at `game`, or at a new one."""
+        if (
+            self._enabled
+            and self._is_full(caller.player)
+            and not self._has_seat(caller, game or caller.new_id())
+        ):
+            refusal = Refusal(
+                "rate_limited",
+                "You have {most} games open or running. Finish or leave one.",
+                most=MOST_GAMES,
+            )
+            raise refusal.with_facts(retry_after=MINUTE)
+
+    def _is_full(self, player: str) -> bool:
+        """By the player's lists, which are a moment behind the games."""
+        lists = listings.my_turn(player), listings.my_live(player)
+        if sum(map(self._views.size, lists)) < MOST_GAMES:
+            return False
+        games = {game for name in lists for game in self._games.listed(name, 10 * MOST_GAMES)}
+        with self._lock:
+            known = {game: self._counts[game] for game in games if game in self._counts}
+        # Any admin can seat a player in a tournament's games, so those don't count.
+        boards = self._games.boards(list(games - known.keys()))
+        learnt = {game: not board.tournament for game, board in boards.items()}
+        with self._lock:
+            self._counts.update(learnt)
+        return sum((known | learnt).values()) >= MOST_GAMES
+
+    def _has_seat(self, caller: Caller, game: str) -> bool:
+        """Or was given one by this very request: a repeat of a success is never refused."""
+        found = self._commands.tables.find(game_stream(game))
+        repeat = found and caller.idempotency and caller.idempotency.key in found.answered
+        return bool(repeat or (found and found.state.seats_of(caller.player)))

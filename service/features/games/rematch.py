@@ -1,0 +1,76 @@
+"""Playing again with the same people. Everybody who asks arrives at the same new game."""
+
+from itertools import count
+
+from domain.events import Json
+from domain.messages import Refusal
+from domain.table import commands as c
+from domain.table.events import GameCreated
+from domain.table.play import acting_seat
+from domain.table.seating import agree_terms, checked, on_own_terrain
+from domain.table.state import Table
+from domain.table.unit_of_work import UnitOfWork
+from service.eventstore.idempotency import Caller
+from service.features.games.commands import GameCommands
+from service.features.games.invites import invite_to
+from service.runtime.signer import Signer
+
+
+class Rematches:
+    def __init__(self, games: GameCommands, signer: Signer) -> None:
+        self._games, self._signer = games, signer
+
+    def join(self, game: str, caller: Caller) -> tuple[str, Table]:
+        old = self._games.load(game, caller.player)
+        acting_seat(old, caller.player)
+        if old.status != "finished":
+            raise Refusal("not_finished", "The game is not over yet.")
+        again, _ = self.find(game)
+
+        def seat_host_and_bots(uow: UnitOfWork) -> None:
+            for seat in old.seats:
+                if seat.player == caller.player:
+                    uow.execute(c.Join(caller.player), caller.player)
+                elif seat.bot and not seat.player:
+                    uow.execute(c.AddBot(seat.bot), caller.player)
+
+        terms = _terms(game, old, caller.player)
+        self._games.open(again, terms, seat_host_and_bots, caller.idempotency)
+        return again, self._games.join(again, caller, invite_to(again, self._signer))
+
+    def find(self, game: str) -> tuple[str, Table | None]:
+        """The rematch's id, and its table if it has been opened. A cancelled one is passed over."""
+        for attempt in count():
+            again = self._signer.sign("rematch", game, str(attempt))
+            table = self._games.find(again)
+            if not table or table.status != "cancelled":
+                break
+        return again, table
+
+    def state(self, game: str, player: str) -> str | None:
+        """Whether the player is "invited" to a rematch, or has "joined" it."""
+        if not (table := self.find(game)[1]):
+            return None
+        return (
+            "joined" if table.seats_of(player) else "invited" if player in table.invited else None
+        )
+
+
+def _terms(game: str, old: Table, host: str) -> GameCreated:
+    before = old.terms
+    same: Json = {
+        "host": host,
+        "hot_seat": before.hot_seat,
+        "visibility": before.visibility,
+        "shuffle_seats": not before.hot_seat,
+        "position": before.position,
+        "clock": before.clock,
+        "guests": tuple(sorted({seat.player for seat in old.seats if seat.player})),
+    }
+    if not (before.forked_from and on_own_terrain(before)):
+        return agree_terms(before.game, before.options, before.seats, **same)
+    # A fork's terrain may have come from an import, so its rematch is marked as a fork too.
+    board = before.options, before.seats, before.terrain
+    return checked(
+        GameCreated(before.game, old.rules.revision, *board, forked_from=(game, 1), **same)
+    )

@@ -1,0 +1,46 @@
+"""A game's stream, and the background work that its events call for."""
+
+from collections.abc import Sequence
+
+from domain.log import Entry
+from domain.table.state import Table
+from service.eventstore import queues
+
+SOONEST_AGAIN = 250  # milliseconds after which a job may ask to look at a clock again
+
+
+def game_stream(game: str) -> str:
+    return f"game:{game}"
+
+
+def bot_queue(level: str) -> str:
+    return queues.BOTS if level == "easy" else queues.SEARCH
+
+
+def needs_notices(table: Table) -> bool:
+    """Somebody who plays alone, with no clock, needs none."""
+    people = {seat.player for seat in table.seats if seat.player}
+    begun = table.status != "open" and (len(people) > 1 or table.terms.clock is not None)
+    return not table.terms.imported and (begun or bool(table.invited))
+
+
+def game_work(table: Table, entries: Sequence[Entry]) -> dict[str, int]:
+    """The queues that have work after these entries, and when it is due."""
+    now, clocks = table.updated_at, table.clocks
+    due = {queues.VIEWS: now}
+    if table.terms.imported:
+        return due
+    for level in filter(None, map(table.bot_at, table.waiting_for)):
+        due[bot_queue(level)] = now
+    if clocks.running:
+        # Holidays and outages only put a deadline off, so this is the earliest that it can be.
+        due[queues.CLOCKS] = clocks.since + min(clocks.banks[seat] for seat in clocks.running)
+    if table.result and table.rated:
+        due[queues.RATINGS] = now
+    # A worker may have stored an outdated ruling, so check again after every ruling.
+    ruling = any(entry.cause and entry.cause.seat is None for entry in entries)
+    if table.terms.tournament and (table.result or ruling):
+        due[queues.FLOW] = now
+    if needs_notices(table):
+        due[queues.NOTICES] = now
+    return due

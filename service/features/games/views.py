@@ -1,0 +1,77 @@
+"""What the API and the pages show of a game."""
+
+from typing import Annotated
+
+from msgspec import UNSET, UnsetType
+
+from domain.events import Json
+from domain.result import Result
+from projections.board import Awaited, GameFacts
+from projections.clocks import ClockView
+from projections.history import LineFacts
+from projections.log import EventView
+from projections.views import Timestamp, View, about, described_by
+from service.features.accounts.queries import PersonView
+
+GamePosition = Annotated[Json, described_by("GamePosition")]
+GameCommand = Annotated[Json, described_by("Command")]
+
+
+class SeatView(View, frozen=True):
+    player: PersonView | None
+    bot: str | None
+    retired: bool
+
+
+class GameSummaryView(GameFacts, frozen=True, kw_only=True):
+    id: str
+    seats: list[SeatView]
+    clock: ClockView | None
+    awaits: Annotated[Awaited | None, about("What it needs from me.")]
+    your_turn: bool
+    may_delete: Annotated[bool, about("I imported it.")]
+    created_at: Timestamp
+    updated_at: Timestamp
+    finished_at: Timestamp | None
+    invite: Annotated[str | UnsetType, about("Of a private game, for its players.")] = UNSET
+
+
+class GameView(GameSummaryView, frozen=True, kw_only=True):
+    position: GamePosition
+
+
+class GameListView(View, frozen=True):
+    games: list[GameSummaryView]
+
+
+class EventsView(View, frozen=True):
+    events: list[EventView]
+
+
+class PositionView(View, frozen=True):
+    version: int
+    position: GamePosition
+
+
+class PreviewView(PositionView, frozen=True):
+    events: list[EventView]
+    result: Result | None
+    text: list[str]
+
+
+class ChoicesView(View, frozen=True):
+    version: int
+    choices: list[Annotated[Json, described_by("Choice")]]
+
+
+class TurnView(LineFacts, frozen=True, kw_only=True):
+    at: Timestamp
+    text: str
+
+
+class HistoryView(View, frozen=True):
+    turns: list[TurnView]
+
+
+class TerrainView(View, frozen=True):
+    terrain: Json

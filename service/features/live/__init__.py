@@ -1,0 +1,1 @@
+"""The event stream that an open game page follows."""

@@ -1,0 +1,87 @@
+"""All that an open game page must hear of, on one stream: a browser allows a site only six."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from math import inf
+from typing import NamedTuple
+
+from domain.events import Json
+from domain.log import Entry
+from projections.clocks import clock_now
+from service.eventstore.streams import Streams
+from service.eventstore.subscriptions import follow
+from service.features.chat.store import ChatStore, chat_of
+from service.features.clocks.queries import ClockQueries
+from service.features.clocks.store import holidays_of
+from service.features.games.queries import GameQueries
+from service.features.games.rematch import Rematches
+from service.features.games.store import game_stream
+from service.runtime.clock import Now
+from service.storage.signals import HEARTBEAT_SECONDS, Signals
+
+
+class Update(NamedTuple):
+    """An empty one is a heartbeat."""
+
+    entries: Sequence[Entry]
+    extras: Json  # by name, each that has changed
+
+
+class _Extras(NamedTuple):
+    values: Json
+    sources: frozenset[str]  # the names whose signals may change them
+    good_until: float  # when the next holiday begins or ends
+
+
+class LiveQueries:
+    def __init__(
+        self,
+        streams: Streams,
+        signals: Signals,
+        games: GameQueries,
+        rematches: Rematches,
+        clocks: ClockQueries,
+        chats: ChatStore,
+        now: Now,
+    ) -> None:
+        self._streams, self._signals, self._games, self._now = streams, signals, games, now
+        self._rematches, self._clocks, self._chats = rematches, clocks, chats
+
+    def follow(self, game: str, after: int, viewer: str | None) -> Iterator[Update]:
+        signals, told = self._signals, dict[str, object]()
+        sources = self._extras(game, viewer).sources
+        while not signals.closed:
+            with signals.watch(*sources) as moved:
+                extras = self._extras(game, viewer)
+                entries = self._streams.read(game_stream(game), after)
+                after += len(entries)
+                if entries:  # the reader fetches the game after an event, and so its clock
+                    told["clock"] = extras.values.get("clock")
+                news = {name: now for name, now in extras.values.items() if told.get(name) != now}
+                told |= news
+                yield Update(entries, news)
+                del entries  # an idle stream should not hold a whole game in memory
+                while extras.sources == sources and (left := extras.good_until - self._now()) > 0:
+                    if signals.closed or moved.wait(min(HEARTBEAT_SECONDS, left / 1000)):
+                        break
+                    yield Update((), {})
+                sources = extras.sources
+
+    def follow_events(self, game: str, after: int) -> Iterator[Update]:
+        for entries in follow(self._streams, self._signals, game_stream(game), after):
+            yield Update(entries, {})
+
+    def _extras(self, game: str, viewer: str | None) -> _Extras:
+        board, now = self._games.boards([game])[game], self._now()
+        values: Json = {"chat": {"revision": self._chats.revision(game)}}
+        sources, changes = {game_stream(game), chat_of(game)}, list[int]()
+        pauses_of = cache(self._clocks.pauses_of)
+        if board.status == "active" and (clock := clock_now(board, now, pauses_of)):
+            values["clock"] = {"deadlines": clock.deadlines, "away_until": clock.away_until}
+            for player in board.players:
+                sources.add(holidays_of(player))
+                changes += [at for span in pauses_of(player) for at in span if at > now]
+        if viewer and board.result and viewer in board.players:
+            sources.add(game_stream(self._rematches.find(game)[0]))
+            values["rematch"] = {"state": self._rematches.state(game, viewer)}
+        return _Extras(values, frozenset(sources), min(changes, default=inf))

@@ -1,0 +1,77 @@
+"""Routes that find games and players."""
+
+from typing import Annotated
+
+from marshmallow import Schema
+
+from domain.catalogue import GAMES
+from domain.events import Json
+from domain.schemas import one_of
+from projections.board import Awaited
+from projections.views import View, about
+from service.features.accounts import api as accounts
+from service.features.accounts.queries import ProfileView
+from service.features.games.views import GameListView
+from service.features.lobby.queries import GamePageView, LobbyQueries
+from service.http.routes import Routes, anyone, signed_in
+from service.http.schemas import PageQuerySchema, number
+from service.http.viewer import Viewer
+
+routes = Routes("lobby", "Finding games and players")
+player_routes = Routes(*accounts.PLAYERS)
+MOST_TURNS = 200
+
+
+class LobbyQuerySchema(PageQuerySchema):
+    status = one_of(["open", "active"], load_default="open")
+    game = one_of(GAMES, load_default=None)
+
+
+class LimitSchema(Schema):
+    limit = number(1, 1000, load_default=200)
+
+
+class CallView(View, frozen=True):
+    game: str
+    awaits: Awaited
+
+
+class WaitingView(View, frozen=True):
+    count: Annotated[int, about(f"{MOST_TURNS} at most.")]
+    games: list[str]
+    calls: Annotated[list[CallView], about("For other than a move.")]
+
+
+@routes.get("/games", access=anyone, query=LobbyQuerySchema)
+def list_games(lobby: LobbyQueries, viewer: Viewer, query: Json) -> GamePageView:
+    """Public games to join or to watch, newest first."""
+    return lobby.lobby(viewer, **query)
+
+
+@player_routes.get("/me/games", access=signed_in, query=LimitSchema)
+def list_my_games(lobby: LobbyQueries, viewer: Viewer, query: Json) -> GameListView:
+    """My games, those that wait on me first."""
+    return GameListView(lobby.my_games(viewer, query["limit"]))
+
+
+@routes.get("/me/turns", access=signed_in)
+def list_my_turns(lobby: LobbyQueries, viewer: Viewer) -> WaitingView:
+    """The ids of the games that wait on me, the nearest deadline first, then the longest wait."""
+    found = lobby.awaiting_me(viewer, MOST_TURNS)
+    games = [game.id for game in found if game.your_turn]
+    calls = [CallView(game.id, game.awaits) for game in found if game.awaits and not game.your_turn]
+    return WaitingView(len(games), games, calls)
+
+
+@routes.get("/players/<player>", access=accounts.of_a_player)
+def show_player(profile: ProfileView) -> ProfileView:
+    """A player, as anyone may see them."""
+    return profile
+
+
+@routes.get("/players/<player>/games", access=accounts.of_a_player, query=PageQuerySchema)
+def list_player_games(
+    lobby: LobbyQueries, viewer: Viewer, player: str, query: Json
+) -> GamePageView:
+    """A player's finished games, latest first. Only they see their private ones here."""
+    return lobby.finished_by(viewer, player, **query)

@@ -1,0 +1,119 @@
+"""Lists of games: the lobby, the archive, and a player's own."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, date, datetime, time
+from typing import Annotated, NamedTuple
+
+from domain.spans import DAY
+from domain.timestamps import to_millis
+from projections import listings
+from projections.board import Board
+from projections.views import about
+from service.eventstore.cursors import Cursor, cut_page
+from service.eventstore.views import ViewStore
+from service.features.accounts.queries import PlayerQueries
+from service.features.games.presenter import GamePresenter
+from service.features.games.queries import GameQueries
+from service.features.games.store import game_stream
+from service.features.games.views import GameListView, GameSummaryView
+from service.http.viewer import Viewer
+
+
+class GamePageView(GameListView, frozen=True):
+    next: Annotated[str | None, about("Null on the last page only: an earlier one may be short.")]
+
+
+class Search(NamedTuple):
+    """What is wanted from the archive. None is any."""
+
+    player: str | None = None
+    game: str | None = None
+    mode: str | None = None
+    first_day: date | None = None
+    last_day: date | None = None
+
+
+class LobbyQueries:
+    def __init__(
+        self, games: GameQueries, show: GamePresenter, players: PlayerQueries, views: ViewStore
+    ) -> None:
+        self._games, self._show, self._players, self._views = games, show, players, views
+
+    def lobby(
+        self, viewer: Viewer, status: str, game: str | None, limit: int, cursor: Cursor | None
+    ) -> GamePageView:
+        found = self._views.listed(listings.lobby(status, game), limit + 1, _place(cursor))
+        return self._page(
+            viewer,
+            found,
+            limit,
+            lambda board: (board.status, board.visibility) == (status, "public"),
+        )
+
+    def archive(
+        self, viewer: Viewer, search: Search, limit: int, cursor: Cursor | None
+    ) -> GamePageView:
+        player = search.player
+        if player and not self._players.names([player]):
+            return GamePageView([], None)  # nobody can look up an erased account's games
+        since = _midnight(search.first_day or date.min)
+        end = _midnight(search.last_day or date.max) + DAY, ""
+        found = [
+            (rank, stream)
+            for shelf in listings.shelves(player, search.game, search.mode)
+            for rank, stream in self._views.listed(
+                shelf, limit + 1, min(end, _place(cursor) or end)
+            )
+            if rank >= since
+        ]
+
+        def belongs(board: Board) -> bool:
+            return board.on_public_record and player in (None, *board.players)
+
+        return self._page(viewer, sorted(found, reverse=True), limit, belongs)
+
+    def finished_by(
+        self, viewer: Viewer, player: str, limit: int, cursor: Cursor | None
+    ) -> GamePageView:
+        if player != viewer.id:
+            return self.archive(viewer, Search(player), limit, cursor)
+        found = self._views.listed(listings.my_past(player), limit + 1, _place(cursor))
+        return self._page(viewer, found, limit, lambda board: board.belongs_to(player))
+
+    def my_games(self, viewer: Viewer, limit: int) -> list[GameSummaryView]:
+        games = self._show.summaries(
+            self._games.games_of(viewer.id, limit) if viewer.id else {}, viewer
+        )
+        return sorted(games, key=lambda game: not game.your_turn)  # the lists may lag a moment
+
+    def awaiting_me(self, viewer: Viewer, limit: int) -> list[GameSummaryView]:
+        """The nearest deadline first, and then the longest wait."""
+        boards = self._games.awaiting(viewer.id, limit) if viewer.id else {}
+
+        def urgency(game: GameSummaryView) -> tuple[bool, str]:
+            mine = boards[game.id].seats_of(viewer.id)
+            deadlines = [game.clock.deadlines[seat] for seat in mine] if game.clock else []
+            nearest = min(filter(None, deadlines), default="")
+            return not nearest, nearest
+
+        return sorted(self._show.summaries(boards, viewer), key=urgency)
+
+    def _page(
+        self,
+        viewer: Viewer,
+        found: Sequence[tuple[int, str]],
+        limit: int,
+        belongs: Callable[[Board], bool],
+    ) -> GamePageView:
+        """A list may lag, so each game is asked whether it still `belongs` there."""
+        games, cursor = cut_page(found, limit)
+        kept = {game: board for game, board in self._games.boards(games).items() if belongs(board)}
+        return GamePageView(self._show.summaries(kept, viewer), cursor)
+
+
+def _place(cursor: Cursor | None) -> tuple[int, str] | None:
+    return (cursor.rank, game_stream(cursor.id)) if cursor else None
+
+
+def _midnight(day: date) -> int:
+    return to_millis(datetime.combine(day, time(), UTC))

@@ -1,0 +1,1 @@
+"""Telling players of their games, by mail and webhook."""

@@ -1,0 +1,176 @@
+"""Changing notice settings, and queueing the notices that games and players call for."""
+
+import secrets
+from collections.abc import Mapping
+
+from domain.events import Json
+from domain.messages import Refusal, invalid
+from domain.spans import DAY
+from domain.table.state import Table
+from projections import listings
+from service.eventstore.names import id_of, only
+from service.eventstore.outbox import Done, Outbox
+from service.eventstore.queues import NOTICES, VIEWS
+from service.eventstore.views import ViewStore
+from service.features.accounts.queries import PlayerQueries
+from service.features.clocks.queries import ClockQueries
+from service.features.notices.occasions import KINDS, RESULT_IS_NEWS, occasions, until_reminder
+from service.features.notices.preferences import Preferences
+from service.features.notices.store import NoticeStore, box_of
+from service.outbound.attempt import Failure
+from service.outbound.destinations import check_url
+from service.runtime.clock import Now
+from service.runtime.signer import Signer
+from service.settings import Settings
+
+A_DAY = {"verify": 3, "reset": 5, "test": 20}
+MOST_CAUGHT_UP = 2000
+REMEMBERED = 180 * DAY  # how long a sent notice is remembered, in a game that never ends
+
+
+class NoticeCommands:
+    def __init__(
+        self,
+        store: NoticeStore,
+        players: PlayerQueries,
+        clocks: ClockQueries,
+        outbox: Outbox,
+        views: ViewStore,
+        settings: Settings,
+        signer: Signer,
+        now: Now,
+    ) -> None:
+        self._store, self._players, self._clocks = store, players, clocks
+        self._outbox, self._views = outbox, views
+        self._settings, self._signer, self._now = settings, signer, now
+
+    def save(self, player: str, changes: Json) -> None:
+        before = self._store.preferences(player)
+        changes = changes | {"kinds": before.kinds | changes.get("kinds", {})}
+        new_url = changes.get("webhook_url", before.webhook_url) != before.webhook_url
+        new_mail = changes.get("mail", before.mail) != before.mail
+        if new_url:
+            if url := changes["webhook_url"]:
+                try:
+                    check_url(url, private=self._settings.private_webhooks)
+                except Failure as failure:
+                    raise invalid("webhook_url", failure.reason) from None
+            changes |= {"webhook_secret": url and secrets.token_hex(24), "last_webhook": None}
+        if new_mail:
+            if changes["mail"]:
+                self._allow_verification(player, changes["mail"])
+            changes |= {"verified": None, "last_mail": None}
+        self._store.save(player, changes, create=True)
+        for channel, new in (("mail", new_mail), ("webhook", new_url)):
+            if new:  # so that the new address is told of what is waiting
+                self._store.empty(box_of(player, channel))
+        self._catch_up(player)
+        if not self._players.names([player]):  # erased while the URL was looked up
+            self._store.forget(player)
+        elif new_mail and changes["mail"]:
+            self._post_now(player, "mail", "verify")
+
+    def ask_to_verify(self, player: str) -> None:
+        wishes = self._store.preferences(player)
+        if not wishes.mail or wishes.verified_mail:
+            raise Refusal("nothing_to_verify", "You have no address that waits to be confirmed.")
+        self._allow_verification(player, wishes.mail)
+        self._post_now(player, "mail", "verify")
+
+    def verify(self, token: str) -> None:
+        player, address = self._holder("verify", token)
+        self._store.save(player, {"verified": address})
+        self._catch_up(player)
+
+    def unsubscribe(self, token: str) -> None:
+        player, _ = self._holder("unsubscribe", token)
+        self._store.save(player, {"by_mail": False})
+
+    def ask_to_reset(self, player: str | None) -> None:
+        """Silent about whether there is such a player, an address, or any allowance left."""
+        self._need_mail()
+        address = self._store.preferences(player).verified_mail if player else None
+        if player and address and self._spend("reset", player):
+            self._post_now(player, "mail", "reset")
+
+    def test(self, player: str) -> None:
+        channels = self._store.preferences(player).channels(self._settings)
+        if not channels:
+            raise Refusal("no_channel", "Save a webhook or confirm a mail address first.")
+        if not self._spend("test", player):
+            raise self._enough_for_today()
+        for channel in channels:
+            self._post_now(player, channel, "test")
+
+    def notify(self, tables: Mapping[str, Table]) -> dict[str, Done]:
+        """Queue what these games call for. Each is due again when a reminder could be."""
+        now, done = self._now(), {}
+        people = {
+            stream: {*table.invited, *(seat.player for seat in table.seats if seat.player)}
+            for stream, table in tables.items()
+        }
+        saved = self._store.having_preferences(list(set[str]().union(*people.values())))
+        wishes = {player: self._store.preferences(player) for player in saved}
+        listening = {player for player in saved if wishes[player].channels(self._settings)}
+        for stream, table in tables.items():
+            here, waits = people[stream] & listening, []
+            left = self._clocks.time_left(table) if here else {}
+            for player in here:
+                self._post(
+                    player, wishes[player], id_of(stream), occasions(table, player, left, now)
+                )
+                waits += until_reminder(table, player, left)
+            done[stream] = Done(table.version, now + min(waits) if waits else None)
+        return done
+
+    def _post(self, player: str, wishes: Preferences, game: str, due: dict[str, int]) -> None:
+        now, over = self._now(), "game_over" in due
+        keep = now + (RESULT_IS_NEWS if over else REMEMBERED)
+        for channel in wishes.channels(self._settings):
+            box = box_of(player, channel)
+            if over:
+                self._store.drop(box, *(f"{kind} {game}" for kind in KINDS if kind not in due))
+            for kind, turn in due.items():
+                if wishes.wanted[kind]:
+                    self._store.post(box, f"{kind} {game}", turn, now, keep)
+
+    def _catch_up(self, player: str) -> None:
+        """Have a worker look at the games that were waiting before the player could be told."""
+        if self._store.preferences(player).channels(self._settings):
+            lists = listings.my_turn(player), listings.my_calls(player)
+            # The lists lag, and a game that they lack is still in the outbox.
+            behind = only("game", self._outbox.pending(VIEWS))
+            games = {*behind, *self._views.lowest(lists, MOST_CAUGHT_UP)}
+            self._outbox.add(NOTICES, games, self._now())
+
+    def _post_now(self, player: str, channel: str, kind: str) -> None:
+        box, now = box_of(player, channel), self._now()
+        self._store.drop(box, kind)
+        self._store.post(box, kind, secrets.randbits(48), now, now)
+
+    def _holder(self, purpose: str, token: str) -> tuple[str, str]:
+        player, _, proof = token.partition(".")
+        address = self._store.preferences(player).mail
+        if address and self._signer.matches(proof, purpose, player, address):
+            return player, address
+        raise Refusal("invalid_link", "This link is incomplete, or the address has been changed.")
+
+    def _need_mail(self) -> None:
+        if not self._settings.smtp_url:
+            raise Refusal("mail_unavailable", "This server sends no mail.")
+
+    def _allow_verification(self, player: str, address: str) -> None:
+        self._need_mail()
+        # Counted by mailbox too, however it is spelled and whoever asks.
+        local, _, domain = address.lower().partition("@")
+        if not self._spend("verify", player, f"{local.split('+')[0].replace('.', '')}@{domain}"):
+            raise self._enough_for_today()
+
+    def _spend(self, kind: str, *who: str) -> bool:
+        day = self._now() // DAY
+        counters = (self._signer.sign("letters", kind, str(day), each) for each in who)
+        return self._store.spend(day, A_DAY[kind], *counters)
+
+    def _enough_for_today(self) -> Refusal:
+        refusal = Refusal("rate_limited", "No more of these can be sent today. Try again tomorrow.")
+        return refusal.with_facts(retry_after=(DAY - self._now() % DAY) // 1000 + 1)

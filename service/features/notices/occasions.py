@@ -1,0 +1,62 @@
+"""What a table has to tell a player now. Asked when a notice is posted, and again when sent."""
+
+from collections.abc import Mapping
+
+from domain.spans import DAY
+from domain.table.state import Table
+from domain.table.takeback import yet_to_agree
+from service.features.games.store import SOONEST_AGAIN, needs_notices
+
+KINDS = ("game_started", "your_turn", "time_low", "timed_out", "takeback", "rematch", "game_over")
+RESULT_IS_NEWS = 3 * DAY
+
+
+def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> dict[str, int]:
+    """The kinds of notice that are true now. `left` is the running clocks, by seat.
+
+    Each comes with a number, such as the turn. A notice is sent once, and again if that grows.
+    """
+    if not needs_notices(table):
+        return {}
+    if player in table.invited:
+        return {"rematch": 0}
+    if not table.seats_of(player) or table.status == "open":
+        return {}
+    if table.status == "cancelled":  # only an admin cancels a game that has begun
+        recent = table.terms.tournament and now - table.updated_at < RESULT_IS_NEWS
+        return {"game_over": 0} if recent else {}
+    if table.finished_at is not None:
+        since = table.updated_at if table.corrections else table.finished_at
+        return {"game_over": table.corrections} if now - since < RESULT_IS_NEWS else {}
+    found: dict[str, int] = {}
+    seats = [seat for seat in table.seats_of(player) if not table.bot_at(seat)]
+    if seats and not any(seat in table.rewinds for seat in seats):
+        found["game_started"] = 0
+    asked = table.takeback
+    for seat in table.seats_of(player):
+        if seat in table.timeouts and table.bot_at(seat):
+            found["timed_out"] = table.timeouts[seat]
+        if asked and seat in yet_to_agree(table, asked):
+            found["takeback"] = asked.asked_at
+    turn = table.turns + (not table.mid_turn)  # a turn is counted at its first command
+    for seat in waited_seats(table, player):
+        if not table.mid_turn:
+            found["your_turn"] = turn
+        if left.get(seat, 0) > 0 and left[seat] <= table.clocks.banks[seat] // 4:
+            found["time_low"] = turn
+    return found
+
+
+def waited_seats(table: Table, player: str) -> list[int]:
+    return [n for n in table.waiting_for if table.seats[n].player == player and not table.bot_at(n)]
+
+
+def until_reminder(table: Table, player: str, left: Mapping[int, int]) -> list[int]:
+    """How soon each of the player's running clocks could be down to a quarter."""
+    banks = {seat: table.clocks.banks[seat] for seat in waited_seats(table, player) if seat in left}
+    # The floor keeps a clock that stands still just above its quarter from being watched closely.
+    return [
+        max(left[seat] - bank // 4, bank // 100, SOONEST_AGAIN)
+        for seat, bank in banks.items()
+        if left[seat] > bank // 4
+    ]

@@ -1,0 +1,160 @@
+"""Delivering a player's notices. Each is worded as things stand when it is sent."""
+
+from dataclasses import dataclass
+
+from werkzeug.urls import iri_to_uri
+
+from domain.messages import msg
+from domain.timestamps import to_rfc3339
+from projections.board import board_view
+from projections.language import localize
+from projections.names import seat_names
+from service.features.accounts.queries import PlayerQueries
+from service.features.accounts.sign_ins import SignInCommands
+from service.features.clocks.queries import ClockQueries
+from service.features.games.commands import GameCommands
+from service.features.notices.formats import FORMATS
+from service.features.notices.occasions import occasions, waited_seats
+from service.features.notices.preferences import Outcome, Preferences
+from service.features.notices.store import NoticeStore
+from service.features.notices.wording import ABOUT_THE_ACCOUNT, Notice, about_game, local_time
+from service.outbound import mail, webhooks
+from service.outbound.delivery import Attempt, Delivery, DeliveryQueue
+from service.outbound.retries import RETRY_SECONDS
+from service.runtime.clock import Now
+from service.runtime.signer import Signer
+from service.settings import Settings
+
+LEASE = 60_000  # longer than any one try
+_LINKS = ("verify", "reset")  # sent by mail, even to somebody who has turned notices off
+
+
+@dataclass(frozen=True)
+class NoticeDeliveries:
+    store: NoticeStore
+    queue: DeliveryQueue
+    games: GameCommands
+    clocks: ClockQueries
+    players: PlayerQueries
+    sign_ins: SignInCommands
+    settings: Settings
+    signer: Signer
+    now: Now
+
+    def deliver(self, box: str) -> None:
+        _, player, channel = box.split(":")
+        wishes = self.store.preferences(player)
+        address = (wishes.mail if channel == "mail" else wishes.webhook_url) or ""
+        failed, busy_until = self.queue.drain(_Sender(self, box, player, channel), address)
+        # After a failure, the box's other deliveries would fare no better for a while.
+        pause = self.now() + RETRY_SECONDS[0] * 1000 if failed else busy_until
+        self.store.settle(box, self.now(), pause)
+
+
+@dataclass(frozen=True)
+class _Sender:
+    using: NoticeDeliveries
+    box: str
+    player: str
+    channel: str
+
+    def take(self, now: int) -> Delivery | None:
+        return self.using.store.take(self.box, now, now + LEASE)
+
+    def send(self, delivery: Delivery) -> bool:
+        wishes = self.using.store.preferences(self.player)
+        kind, _, game = delivery.topic.partition(" ")
+        if not self._wanted(kind, wishes):
+            return False
+        notice_id = self.using.signer.sign(
+            "notice", self.player, delivery.topic, str(delivery.sequence)
+        )
+        if not game:
+            notice = self._about_the_account(notice_id, kind, wishes)
+        elif found := self._about_game(notice_id, kind, game, delivery.sequence, wishes):
+            notice = found
+        else:
+            return False
+        if self.channel == "mail":
+            self._mail(notice, kind, wishes)
+        else:
+            self._post(notice, kind, game, wishes)
+        return True
+
+    def settle(self, delivery: Delivery, attempt: Attempt | None) -> None:
+        self.using.store.put_back(self.box, delivery, (attempt and attempt.retry_at) or 0)
+        if attempt:
+            failure, kind = attempt.failure, delivery.topic.partition(" ")[0]
+            code, status = (failure.code, failure.status) if failure else (None, None)
+            outcome = Outcome(attempt.at, kind, delivery.tries, code, status, attempt.retry_at)
+            self.using.store.save(self.player, {f"last_{self.channel}": outcome})
+
+    def _wanted(self, kind: str, wishes: Preferences) -> bool:
+        if kind in _LINKS:
+            fits = bool(wishes.verified_mail) == (kind == "reset")
+            return bool(fits and wishes.mail and self.using.settings.smtp_url)
+        return self.channel in wishes.channels(self.using.settings) and wishes.wanted.get(
+            kind, True
+        )
+
+    def _about_the_account(self, notice_id: str, kind: str, wishes: Preferences) -> Notice:
+        path = "/settings"
+        if kind == "verify":
+            path = f"/verify-mail/{self._token('verify', wishes)}"
+        elif kind == "reset":
+            path = self.using.sign_ins.reset_path(self.player)
+        subject, text = (localize(words, wishes.language) for words in ABOUT_THE_ACCOUNT[kind])
+        return Notice(notice_id, subject, text, self._link(path, wishes))
+
+    def _about_game(
+        self, notice_id: str, kind: str, game: str, sequence: int, wishes: Preferences
+    ) -> Notice | None:
+        """None if it is no longer true."""
+        table, clocks, language = self.using.games.find(game), self.using.clocks, wishes.language
+        left = clocks.time_left(table) if table else {}
+        if not table or occasions(table, self.player, left, self.using.now()).get(kind) != sequence:
+            return None
+        deadline = due = None
+        running = [seat for seat in waited_seats(table, self.player) if seat in left]
+        if running and (clock := table.terms.clock):
+            deadline = table.clocks.deadline(
+                running[0], clock.pauses(self.player, clocks.pauses_of)
+            )
+            due = local_time(deadline, wishes.time_zone or "UTC", language)
+        board = board_view(table)
+        names = seat_names(board, self.using.players.names(board.players), language)
+        subject, text = (localize(words, language, names) for words in about_game(kind, table, due))
+        return Notice(notice_id, subject, text, self._link(f"/games/{game}", wishes), deadline)
+
+    def _mail(self, notice: Notice, kind: str, wishes: Preferences) -> None:
+        text, link = f"{notice.text}\n\n{notice.link}\n", None
+        if kind not in _LINKS:
+            link = self._link(f"/unsubscribe/{self._token('unsubscribe', wishes)}", wishes)
+            footer = localize(msg("Stop these mails: {link}", link=link), wishes.language)
+            text += f"\n{footer}\n"
+        letter = mail.Mail(notice.id, wishes.mail or "", notice.subject, text, link)
+        mail.send(self.using.settings, letter, self.using.now())
+
+    def _post(self, notice: Notice, kind: str, game: str, wishes: Preferences) -> None:
+        url, private = wishes.webhook_url or "", self.using.settings.private_webhooks
+        if formatted := FORMATS.get(wishes.webhook_format):
+            webhooks.post(url, *formatted(notice), private=private)
+            return
+        data = {
+            "id": notice.id,
+            "kind": kind,
+            "player": self.player,
+            "game": game or None,
+            "text": notice.text,
+            "url": notice.link,
+            "deadline": to_rfc3339(notice.deadline),
+        }
+        webhooks.post_signed(
+            url, data, wishes.webhook_secret or "", self.using.now(), private=private
+        )
+
+    def _link(self, path: str, wishes: Preferences) -> str:
+        return iri_to_uri(self.using.settings.public_url or wishes.origin).rstrip("/") + path
+
+    def _token(self, purpose: str, wishes: Preferences) -> str:
+        return f"{self.player}.{self.using.signer.sign(purpose, self.player, wishes.mail or '')}"

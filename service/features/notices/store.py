@@ -1,0 +1,129 @@
+"""Players' notice settings, and the deliveries that wait for them or were made.
+
+A player has a box of deliveries for each channel. A box is a hash, with no stream whose version
+`Outbox.settle` could compare. So these scripts keep its outbox entry, in the step that changes it.
+"""
+
+import msgspec
+
+from domain.events import Json
+from service.eventstore.queues import DELIVERIES
+from service.features.notices.preferences import CHANNELS, Preferences
+from service.outbound.delivery import Delivery
+from service.storage import keys
+from service.storage.connection import Client
+from service.storage.hashes import Hashes
+
+BOXES = "outbox:"
+
+# A field holds "turn tries due keep". A delivery that is done with has a `due` of 0.
+_READ = """
+local function read(value) return string.match(value or '', '(%d+) (%d+) (%d+) (%d+)') end
+"""
+_POST = """
+local box, topic, turn, now, keep = unpack(ARGV)
+local known = read(redis.call('HGET', KEYS[1], topic))
+if known and tonumber(known) >= tonumber(turn) then return end
+redis.call('HSET', KEYS[1], topic, table.concat({turn, 0, now, keep}, ' '))
+redis.call('ZADD', KEYS[2], 'LT', now, box)
+"""
+_TAKE = """
+local all, first, soonest = redis.call('HGETALL', KEYS[1]), nil, tonumber(ARGV[1]) + 1
+for i = 1, #all, 2 do
+  local due = tonumber((select(3, read(all[i + 1]))))
+  if due > 0 and due < soonest then first, soonest = i, due end
+end
+if not first then return end
+local turn, tries, _, keep = read(all[first + 1])
+redis.call('HSET', KEYS[1], all[first], table.concat({turn, tries + 1, ARGV[2], keep}, ' '))
+return {all[first], turn, tries + 1}
+"""
+_PUT_BACK = """
+local turn, tries, _, keep = read(redis.call('HGET', KEYS[1], ARGV[1]))
+if turn == ARGV[2] then
+  redis.call('HSET', KEYS[1], ARGV[1], table.concat({turn, tries, ARGV[3], keep}, ' '))
+end
+"""
+_SETTLE = """
+local all, soonest = redis.call('HGETALL', KEYS[1]), math.huge
+for i = 1, #all, 2 do
+  local _, _, due, keep = read(all[i + 1])
+  if due ~= '0' then soonest = math.min(soonest, tonumber(due))
+  elseif tonumber(keep) <= tonumber(ARGV[2]) then redis.call('HDEL', KEYS[1], all[i]) end
+end
+redis.call('HDEL', KEYS[3], ARGV[4])
+if soonest == math.huge then redis.call('ZREM', KEYS[2], ARGV[1])
+else redis.call('ZADD', KEYS[2], math.max(soonest, tonumber(ARGV[3])), ARGV[1]) end
+"""
+_SPEND = """
+if redis.call('HGET', KEYS[1], 'day') ~= ARGV[1] then
+  redis.call('DEL', KEYS[1])
+  redis.call('HSET', KEYS[1], 'day', ARGV[1])
+end
+for i = 3, #ARGV do
+  if tonumber(redis.call('HGET', KEYS[1], ARGV[i]) or 0) >= tonumber(ARGV[2]) then return 0 end
+end
+for i = 3, #ARGV do redis.call('HINCRBY', KEYS[1], ARGV[i], 1) end
+return 1
+"""
+
+
+def box_of(player: str, channel: str) -> str:
+    return f"{BOXES}{player}:{channel}"
+
+
+class NoticeStore:
+    def __init__(self, client: Client, hashes: Hashes) -> None:
+        self._redis, self._hashes = client, hashes
+
+    def preferences(self, player: str) -> Preferences:
+        stored = self._hashes.read(_settings_of(player))
+        return msgspec.convert({k: msgspec.json.decode(v) for k, v in stored.items()}, Preferences)
+
+    def having_preferences(self, players: list[str]) -> list[str]:
+        saved = self._hashes.gather([_settings_of(player) for player in players], "language")
+        return [player for player, has in zip(players, saved, strict=True) if has]
+
+    def save(self, player: str, changes: Json, *, create: bool = False) -> None:
+        fields = {name: msgspec.json.encode(value).decode() for name, value in changes.items()}
+        (self._hashes.put if create else self._hashes.update)(_settings_of(player), fields)
+
+    def forget(self, player: str) -> None:
+        for name in (_settings_of(player), *(box_of(player, channel) for channel in CHANNELS)):
+            self._hashes.erase(name)
+
+    def empty(self, box: str) -> None:
+        self._hashes.erase(box)
+
+    def drop(self, box: str, *topics: str) -> None:
+        self._hashes.drop(box, *topics)
+
+    def post(self, box: str, topic: str, turn: int, now: int, keep_until: int) -> None:
+        """Replace the delivery on a topic, unless one for this turn or a later one was posted."""
+        self._run(_POST, box, box, topic, turn, now, keep_until)
+
+    def take(self, box: str, now: int, until: int) -> Delivery | None:
+        """Lease the delivery that has been due longest. If its taker dies, it falls due again."""
+        found = self._run(_TAKE, box, now, until)
+        return Delivery(found[0].decode(), int(found[1]), found[2]) if found else None
+
+    def put_back(self, box: str, delivery: Delivery, due: int) -> None:
+        """With a `due` of 0, it is done with."""
+        self._run(_PUT_BACK, box, delivery.topic, delivery.sequence, due)
+
+    def settle(self, box: str, now: int, not_before: int = 0) -> None:
+        """Make the box due with its next delivery, if any, and forget what is old enough."""
+        self._run(_SETTLE, box, box, now, not_before, f"{DELIVERIES} {box}")
+
+    def spend(self, day: int, most: int, *counters: str) -> bool:
+        """Count one on each counter, unless one is at `most`. A new day wipes them all."""
+        return bool(self._redis.eval(_SPEND, 1, keys.data("letters-today"), day, most, *counters))
+
+    def _run(self, script: str, box: str, *values: object) -> Client:
+        tag = keys.tag_of(box)
+        touched = keys.data(box), keys.due(tag, DELIVERIES), keys.failures(tag)
+        return self._redis.eval(_READ + script, 3, *touched, *values)
+
+
+def _settings_of(player: str) -> str:
+    return f"notices:{player}"

@@ -1,0 +1,70 @@
+"""The words of each notice."""
+
+from datetime import datetime
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_datetime
+
+from domain.messages import Message, SeatName, msg, sentences
+from domain.table.state import Table
+
+
+class Notice(NamedTuple):
+    id: str  # the same on every try
+    subject: str  # holds nothing that a user wrote
+    text: str
+    link: str
+    deadline: int | None = None
+
+
+ABOUT_THE_ACCOUNT = {
+    "test": (msg("A test from Velodrome"), msg("Your notices arrive here.")),
+    "verify": (
+        msg("Confirm your address for Velodrome"),
+        msg("Open this link to confirm your address. If you didn’t ask for it, ignore this mail."),
+    ),
+    "reset": (
+        msg("Reset your Velodrome password"),
+        msg("Open this link to choose a new password. If you didn’t ask for it, ignore this mail."),
+    ),
+}
+
+
+_AFTER_A_TIMEOUT = {
+    "bot": msg("A bot plays for you until you take your seat back."),
+    "forfeit": msg("You have forfeited."),
+}
+
+
+def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Message, Message]:
+    """A subject, and a text that makes sense without it."""
+    game = table.rules.title
+    subject = {
+        "game_started": msg("Your game of {game} has started.", game=game),
+        "your_turn": msg("It’s your turn in {game}.", game=game),
+        "time_low": msg("Your time is running out in {game}.", game=game),
+        "timed_out": msg("Your time ran out in {game}.", game=game),
+        "takeback": msg("A takeback in {game} needs your answer.", game=game),
+        "rematch": msg("A rematch of {game} awaits you.", game=game),
+        "game_over": msg("Your game of {game} is over.", game=game),
+    }[kind]
+    seated = [SeatName(n) for n, seat in enumerate(table.seats) if not seat.free]
+    more = [msg("At the table: {names}.", names=seated)]
+    if kind == "timed_out" and table.terms.clock:
+        more.insert(0, _AFTER_A_TIMEOUT[table.terms.clock.on_timeout])
+    if table.status == "cancelled":
+        more.append(msg("An admin called it off."))
+    if table.corrections:
+        more.append(msg("An admin corrected the result."))
+    if table.result and table.result.winners:
+        more.append(msg("First place: {names}.", names=[SeatName(n) for n in table.result.winners]))
+    if deadline:
+        more.append(msg("Move by {deadline}.", deadline=deadline))
+    return subject, sentences(subject, *more)
+
+
+def local_time(at: int, zone: str, language: str) -> str:
+    moment = datetime.fromtimestamp(at // 1000, ZoneInfo(zone))
+    pattern = "M月d日(E) HH:mm" if language == "ja" else "E d MMM, HH:mm"
+    return f"{format_datetime(moment, pattern, locale=language)} {moment:%Z}"

@@ -1,0 +1,1 @@
+"""All that is kept about a player: downloading it, erasing it, and bans."""

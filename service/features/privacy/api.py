@@ -1,0 +1,89 @@
+"""Routes that hand over a player's data, and erase it."""
+
+from typing import Annotated
+
+from flask import Response, jsonify
+from marshmallow import Schema
+from msgspec import Raw
+from msgspec.json import encode
+
+from domain.events import Json
+from domain.schemas import text
+from projections.views import Timestamp, about, described_by
+from service.features.accounts.api import ACCOUNT, PLAYERS, MeView
+from service.features.accounts.queries import PlayerQueries, TokenView, token_views
+from service.features.accounts.store import TokenStore
+from service.features.games.presenter import GamePresenter
+from service.features.games.views import GameListView
+from service.features.privacy.commands import PrivacyCommands
+from service.features.privacy.queries import EVER, PrivacyQueries
+from service.features.ratings.queries import GameRatingView, RatingQueries
+from service.features.records.queries import RecordQueries
+from service.http.identity import drop_cookie, require_drawn_for
+from service.http.limits import MINUTE, Rate
+from service.http.routes import Routes, signed_in
+from service.http.viewer import Player, Viewer
+
+player_routes, routes = Routes(*PLAYERS), Routes(*ACCOUNT)
+DOWNLOADS = Rate("downloads", MINUTE, player=10)
+
+
+class ExportQuerySchema(Schema):
+    player = text(metadata={"description": "Refuse, unless this is my id."})
+
+
+class AccountView(MeView, frozen=True):
+    created_at: Timestamp
+    tokens: list[TokenView]
+
+
+class MyDataView(GameListView, frozen=True):
+    account: AccountView
+    records: Annotated[
+        dict[str, Annotated[Raw, described_by("Record")]], about("Every move, by game.")
+    ]
+    ratings: list[GameRatingView]
+    personal: Annotated[Json, about("Chat, drafts and so on.")]
+
+
+@routes.get(
+    "/me/export",
+    access=signed_in,
+    limits=(DOWNLOADS,),
+    query=ExportQuerySchema,
+    answers={200: MyDataView},
+)
+def export_my_data(
+    found: PrivacyQueries,
+    players: PlayerQueries,
+    tokens: TokenStore,
+    show: GamePresenter,
+    records: RecordQueries,
+    ratings: RatingQueries,
+    me: Player,
+    viewer: Viewer,
+    query: Json,
+) -> Response:
+    """Everything that is kept about me, as one file."""
+    require_drawn_for(query.get("player"), me)
+    games, created_at = found.games(me.id, *EVER), players.profile(me.id).created_at
+    data = MyDataView(
+        games=show.summaries(games, viewer),
+        account=AccountView(
+            *me, players.has_password(me.id), created_at, token_views(tokens.of(me.id))
+        ),
+        # Encoded one by one, since the objects take many times the memory.
+        records={game: Raw(encode(records.export(game))) for game in games},
+        ratings=ratings.of_player(me.id, viewer, 0, 2**31),
+        personal={name: each.export(me.id) for name, each in found.personal.items()},
+    )
+    response = jsonify(data)
+    response.headers["Content-Disposition"] = 'attachment; filename="velodrome-my-data.json"'
+    return response
+
+
+@player_routes.delete("/me", access=signed_in)
+def erase_me(privacy: PrivacyCommands, me: Player) -> None:
+    """Erase my account, and give up my seats in live games. My games still replay."""
+    privacy.erase(me)
+    drop_cookie()

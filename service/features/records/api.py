@@ -1,0 +1,119 @@
+"""Routes that export, import and fork games."""
+
+import json
+
+from flask import Response
+from marshmallow import fields
+
+from domain.events import Json, plain
+from domain.messages import Refusal
+from domain.record.file import RecordSchema
+from domain.schemas import one_of, text, whole
+from projections.names import BOT_LEVELS
+from service.eventstore.idempotency import Caller
+from service.eventstore.streams import Streams
+from service.features.games.access import may_watch
+from service.features.games.presenter import GamePresenter
+from service.features.games.queries import GameQueries
+from service.features.games.quota import NEW_GAMES, GameQuota
+from service.features.games.store import game_stream
+from service.features.games.views import GameView
+from service.features.records.commands import RecordCommands
+from service.features.records.queries import RecordQueries
+from service.http.limits import DAY, MINUTE, UPLOADS, Rate, RateLimiter
+from service.http.routes import Routes, Upload, signed_in
+from service.http.schemas import LAST_VERSION, InviteSchema
+from service.http.viewer import Player, Viewer
+
+routes = Routes("records", "A game as one file, and playing on from any point")
+A_RECORD = Upload(8 * 1024 * 1024, {"application/json": {"schema": RecordSchema}})
+EXPORTS = Rate("exports", MINUTE, player=300, address=600)
+IMPORTS_A_DAY = Rate("imports", DAY, player=500)
+
+
+class ForkSchema(InviteSchema):
+    version = whole(
+        0, LAST_VERSION, load_default=None, metadata={"description": "The latest, by default."}
+    )
+    bots = fields.Dict(
+        text(2), one_of(BOT_LEVELS), load_default=dict, metadata={"description": "By seat."}
+    )
+
+
+def importer(games: GameQueries, me: Player, game: str) -> None:
+    """The player who imported the game."""
+    if games.board(game, me.id).importer != me.id:
+        raise Refusal(
+            "not_an_admin", "Only an imported game can be deleted, by whoever imported it."
+        )
+
+
+@routes.get(
+    "/games/<game>/export",
+    access=may_watch,
+    limits=(EXPORTS,),
+    query=InviteSchema,
+    answers={200: RecordSchema},
+)
+def export_game(records: RecordQueries, game: str) -> Response:
+    """The game's record: one file that needs nothing else."""
+    record = plain(records.export(game))
+    # An event a line, for people to read, and all ASCII, which no editor's encoding can harm.
+    events = ",\n".join(json.dumps(event) for event in record.pop("events"))
+    file = f'{json.dumps(record)[:-1]}, "events": [\n{events}\n]}}\n'
+    headers = {"Content-Disposition": f'attachment; filename="velodrome-{game}.json"'}
+    return Response(file, mimetype="application/json", headers=headers)
+
+
+@routes.post(
+    "/games/import",
+    access=signed_in,
+    limits=(UPLOADS,),
+    upload=A_RECORD,
+    idempotent=True,
+    status=201,
+)
+def import_game(
+    records: RecordCommands,
+    streams: Streams,
+    limiter: RateLimiter,
+    show: GamePresenter,
+    caller: Caller,
+    viewer: Viewer,
+    file: bytes,
+) -> GameView:
+    """Judge a record again, and keep it as a read-only game that anyone with its id can watch."""
+    repeat = streams.exists(game_stream(caller.new_id()))
+    with limiter.counting_success(IMPORTS_A_DAY, caller.player, unless=repeat):
+        return show.game(*records.import_game(caller, file), viewer)
+
+
+@routes.delete("/games/<game>", access=importer)
+def delete_import(records: RecordCommands, me: Player, game: str) -> None:
+    """Delete a game that I imported."""
+    records.delete(game, me.id)
+
+
+@routes.post(
+    "/games/<game>/fork",
+    access=signed_in,
+    limits=(NEW_GAMES,),
+    body=ForkSchema,
+    idempotent=True,
+    status=201,
+)
+def fork_game(
+    records: RecordCommands,
+    quota: GameQuota,
+    show: GamePresenter,
+    caller: Caller,
+    viewer: Viewer,
+    game: str,
+    body: Json,
+) -> GameView:
+    """Start a hot-seat game from the last whole command at or before a version.
+
+    A private game needs a seat in it, or its `invite`.
+    """
+    quota.require_room(caller)
+    return show.game(*records.fork(game, caller, **body), viewer)

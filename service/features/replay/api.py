@@ -1,0 +1,119 @@
+"""Routes for looking back: earlier positions, a game's timeline, its pictures, and the archive."""
+
+from datetime import date
+from typing import Annotated
+
+from flask import Response
+from marshmallow import ValidationError, fields, validates_schema
+
+from domain.catalogue import GAMES
+from domain.events import Json
+from domain.messages import not_found
+from domain.schemas import one_of, text
+from projections.board import Board
+from projections.chart import draw_chart
+from projections.pictures import draw_board as picture_of
+from projections.preview import as_png
+from projections.timeline import ChartPoint
+from projections.views import View, about
+from service.features.games.access import may_watch
+from service.features.games.presenter import GamePresenter
+from service.features.games.views import PositionView
+from service.features.games.watching_api import WATCHING
+from service.features.lobby.queries import GamePageView, LobbyQueries, Search
+from service.features.replay.queries import ReplayQueries
+from service.http.limits import MINUTE, Rate
+from service.http.routes import SVG, Routes, anyone
+from service.http.schemas import InviteSchema, PageQuerySchema, VersionQuerySchema
+from service.http.viewer import Viewer
+from service.runtime.threads import run_in_thread
+
+routes, watching_routes = Routes("replay", "Replays and the archive"), Routes(*WATCHING)
+PNGS = Rate("pngs", MINUTE, player=120, address=600)
+MODES = {name: mode.title for game in GAMES.values() for name, mode in game.modes.items()}
+
+
+class ArchiveQuerySchema(PageQuerySchema):
+    player = text(load_default=None, metadata={"description": "A player's id."})
+    game = one_of(GAMES, load_default=None)
+    mode = one_of(MODES, load_default=None)
+    first_day = fields.Date(
+        data_key="from", load_default=None, metadata={"description": "The first day, in UTC."}
+    )
+    last_day = fields.Date(
+        data_key="to", load_default=None, metadata={"description": "The last day, in UTC."}
+    )
+
+    @validates_schema
+    def _in_order(self, data: Json, **_: object) -> None:
+        if (data["first_day"] or date.min) > (data["last_day"] or date.max):
+            raise ValidationError("The last day comes before the first.", "to")
+
+
+class TimelineView(View, frozen=True):
+    version: int
+    turns: Annotated[list[int], about("The version at the start of play, and after each turn.")]
+    score_title: str
+    chart: Annotated[list[ChartPoint], about("Turns that were taken back are left out.")]
+
+
+@routes.get("/archive", access=anyone, query=ArchiveQuerySchema)
+def search_archive(lobby: LobbyQueries, viewer: Viewer, query: Json) -> GamePageView:
+    """Finished public games, the latest to finish first."""
+    search = Search(*(query[name] for name in Search._fields))
+    return lobby.archive(viewer, search, query["limit"], query["cursor"])
+
+
+@watching_routes.get("/games/<game>/positions/<int:version>", access=may_watch, query=InviteSchema)
+def show_position(replay: ReplayQueries, game: str, board: Board, version: int) -> PositionView:
+    """The position at any version, the middle of a turn too."""
+    return PositionView(version, replay.board_at(game, board, version).position)
+
+
+@watching_routes.get(
+    "/games/<game>/board.svg", access=may_watch, query=VersionQuerySchema, answers={200: SVG}
+)
+def draw_board(
+    replay: ReplayQueries, viewer: Viewer, game: str, board: Board, query: Json
+) -> Response:
+    """The board as a picture."""
+    then = replay.board_at(game, board, query["version"])
+    return Response(picture_of(then, viewer.language), mimetype=SVG)
+
+
+@routes.get(
+    "/games/<game>/board.png",
+    access=may_watch,
+    limits=(PNGS,),
+    query=VersionQuerySchema,
+    answers={200: "image/png"},
+)
+def draw_board_png(
+    replay: ReplayQueries, viewer: Viewer, game: str, board: Board, query: Json
+) -> Response:
+    """The board as a PNG of 1200 by 630, for a link's preview."""
+    drawn = picture_of(replay.board_at(game, board, query["version"]), viewer.language)
+    return Response(run_in_thread(lambda: as_png(drawn)), mimetype="image/png")
+
+
+@routes.get("/games/<game>/timeline", access=may_watch, query=InviteSchema)
+def show_timeline(replay: ReplayQueries, viewer: Viewer, game: str) -> TimelineView:
+    """Where each turn ends, and the scores after it."""
+    line = replay.timeline(game)
+    title = viewer.localize(line.table.rules.score_title)
+    return TimelineView(line.table.version, list(line.turns), title, list(line.chart))
+
+
+@routes.get(
+    "/games/<game>/chart.svg", access=may_watch, query=VersionQuerySchema, answers={200: SVG}
+)
+def draw_scores(
+    replay: ReplayQueries, show: GamePresenter, viewer: Viewer, game: str, board: Board, query: Json
+) -> Response:
+    """The scores as a picture, with `version` marked."""
+    version = board.version if query["version"] is None else query["version"]
+    if not 1 <= version <= board.version:
+        raise not_found()
+    chart, names = replay.timeline(game).chart, show.seat_names(board, viewer)
+    drawn = draw_chart(chart, board.rules.score_title, names, version, viewer.language)
+    return Response(drawn, mimetype=SVG)

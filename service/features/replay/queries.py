@@ -1,0 +1,54 @@
+"""Finding a game's earlier tables, without replaying it from the start for each."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from domain.log import Entry
+from domain.messages import not_found
+from domain.table.state import Table, evolve
+from projections import timeline
+from projections.board import Board, board_view
+from projections.timeline import SPACING, Timeline
+from service.eventstore.replayer import Replayer
+from service.eventstore.streams import Streams
+from service.features.games.store import game_stream
+from service.runtime.threads import run_in_thread
+
+CACHED_TIMELINES = 100  # each holds many tables
+
+
+class ReplayQueries:
+    def __init__(self, streams: Streams) -> None:
+        self._streams, self._timelines = (
+            streams,
+            Replayer(streams, _fold_in_thread, CACHED_TIMELINES),
+        )
+
+    def timeline(self, game: str) -> Timeline:
+        return self._timelines.load(game_stream(game)).state
+
+    def board_at(self, game: str, latest: Board, version: int | None) -> Board:
+        if version is None or version == latest.version:
+            return latest
+        [table] = self.tables(game, [version])
+        return board_view(table)
+
+    def tables(self, game: str, versions: Iterable[int]) -> Iterator[Table]:
+        """The table at each version, earliest first."""
+        stream, line, wanted = game_stream(game), self.timeline(game), sorted(set(versions))
+        if not all(1 <= version <= line.table.version for version in wanted):
+            raise not_found()
+        for _, group in groupby(wanted, lambda version: (version - 1) // SPACING):
+            near = list(group)
+            table = line.kept_before(near[0])
+            if table.version in near:
+                yield table
+            ahead = near[-1] - table.version
+            for entry in self._streams.read(stream, table.version, ahead) if ahead else ():
+                table = evolve(table, entry)
+                if table.version in near:
+                    yield table
+
+
+def _fold_in_thread(so_far: Timeline | None, entries: Sequence[Entry]) -> Timeline:
+    return run_in_thread(lambda: timeline.fold(so_far, entries))

@@ -1,0 +1,1 @@
+"""Tournaments: entrants, rounds, results and announcements."""

@@ -1,0 +1,216 @@
+"""A tournament's webhook: where it leads, and how far along the stream it has been told."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.events import Json, plain
+from domain.log import Entry
+from domain.messages import invalid
+from domain.timestamps import to_rfc3339
+from domain.tournament import events as e
+from domain.tournament.standings import standings
+from domain.tournament.state import Tournament, replay
+from projections.tournament import entrants
+from service.eventstore.outbox import Done, Outbox
+from service.eventstore.queues import ANNOUNCEMENTS
+from service.eventstore.streams import Streams
+from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.queries import TournamentQueries
+from service.features.tournaments.store import tournament_stream
+from service.outbound.attempt import Failure
+from service.outbound.delivery import Attempt, Delivery, DeliveryQueue
+from service.outbound.destinations import check_url
+from service.outbound.retries import RETRY_SECONDS
+from service.outbound.webhooks import post_signed
+from service.runtime.clock import Now
+from service.runtime.signer import Signer
+from service.settings import Settings
+from service.storage.hashes import Hashes
+
+EVENTS_PER_JOB = 500
+_MOST_TRIES = len(RETRY_SECONDS) + 1
+_ANNOUNCED = (e.RoundPublished, e.RoundWithdrawn, e.ResultReported, e.TournamentFinished)
+
+
+class Miss(Struct, frozen=True):
+    kind: str
+    at: int
+    error: str
+    status: int | None
+    tries: int
+    given_up: bool
+
+
+class Hook(Struct, frozen=True):
+    url: str
+    secret: str
+    cursor: int  # the last version dealt with
+    tries: int = 0  # that have failed since the last delivery
+    retry_at: int | None = None
+    delivered_at: int | None = None
+    last_failure: Miss | None = None
+
+
+@dataclass(frozen=True)
+class Announcements:
+    tournaments: TournamentCommands
+    queries: TournamentQueries
+    queue: DeliveryQueue
+    hashes: Hashes
+    streams: Streams
+    outbox: Outbox
+    settings: Settings
+    signer: Signer
+    now: Now
+
+    def hook(self, tournament: str) -> Hook | None:
+        [stored] = self.hashes.get(_webhook_of(tournament), "hook")
+        return msgspec.json.decode(stored, type=Hook) if stored else None
+
+    def save(self, tournament: str, url: str, secret: str | None) -> None:
+        """A new address starts from now. The same one keeps its place, and is tried at once."""
+        try:
+            check_url(url, private=self.settings.private_webhooks)
+        except Failure as failure:
+            raise invalid("url", failure.reason) from None
+        hook = self.hook(tournament)
+        if not hook or hook.url != url:
+            hook = Hook(url, secrets.token_hex(24), self.tournaments.load(tournament).version)
+        hook = replace(hook, secret=secret or hook.secret, tries=0, retry_at=None)
+        self.hashes.put(_webhook_of(tournament), {"hook": _encoded(hook)})
+        self.queue.forget_busy(url)
+        self.outbox.add(ANNOUNCEMENTS, [tournament_stream(tournament)], self.now())
+
+    def remove(self, tournament: str) -> None:
+        self.hashes.erase(_webhook_of(tournament))
+
+    def announce(self, tournament: str) -> Done:
+        """Post the next few announcements, in order."""
+        t, hook = self.tournaments.load(tournament), self.hook(tournament)
+        if not hook:
+            return Done(t.version)
+
+        def post(entry: Entry) -> None:
+            message = {
+                "id": self.signer.sign("announcement", tournament, str(entry.version)),
+                "kind": entry.event.stored_name,
+                "at": to_rfc3339(entry.at),
+                "version": entry.version,
+                "tournament": {"id": tournament, "name": t.terms.name},
+                **self._details(tournament, t, entry),
+            }
+            post_signed(
+                hook.url, message, hook.secret, self.now(), private=self.settings.private_webhooks
+            )
+
+        ahead = self.streams.read(tournament_stream(tournament), hook.cursor, EVENTS_PER_JOB)
+        entries = [entry for entry in ahead if entry.version <= t.version]
+        sender = _Sender(self.hashes, _webhook_of(tournament), hook, entries, post)
+        busy_until = self.queue.drain(sender, hook.url).busy_until
+        if not sender.store():
+            return Done(t.version, self.now())
+        if sender.hook.cursor >= t.version:
+            return Done(t.version)
+        return Done(t.version, max(sender.hook.retry_at or self.now(), busy_until))
+
+    def _details(self, tournament: str, t: Tournament, entry: Entry) -> Json:
+        rows = entrants(t)
+        known = self.queries.names(tournament, rows)
+        names = {row.id: known[row.name_id] for row in rows}
+        if not isinstance(entry.event, e.ResultReported):
+            # As it was then: a round may since have been withdrawn, or a result corrected.
+            t = replay(None, self.streams.read(tournament_stream(tournament), 0, entry.version))
+
+        def table(round_: int, number: int, places: tuple[int, ...] | None = None) -> Json:
+            heat = t.heat(round_, number)
+            return {
+                "number": number,
+                "game": heat.game,
+                "entrants": [{"id": each, "name": names[each]} for each in heat.entrants],
+                "places": places and dict(zip(heat.entrants, places, strict=True)),
+            }
+
+        match entry.event:
+            case e.RoundPublished(number):
+                round_ = t.round(number)
+                return {
+                    "round": number,
+                    "stage": round_.stage,
+                    "tables": [table(number, n + 1) for n in range(len(round_.heats))],
+                    "byes": [{"id": each, "name": names[each]} for each in round_.byes],
+                }
+            case e.RoundWithdrawn(number):
+                return {"round": number}
+            case e.ResultReported(number, at_table, places, ruled):
+                return {"round": number, "table": table(number, at_table, places), "ruled": ruled}
+        return {"standings": [plain(row) | {"name": names[row.entrant]} for row in standings(t)]}
+
+
+class _Sender:
+    """Walks along a tournament's events. A failed announcement holds back those after it."""
+
+    def __init__(
+        self,
+        hashes: Hashes,
+        name: str,
+        hook: Hook,
+        entries: Sequence[Entry],
+        post: Callable[[Entry], None],
+    ) -> None:
+        self._hashes, self._name, self._post = hashes, name, post
+        self.hook, self._stored = hook, _encoded(hook)
+        self._entries = {entry.version: entry for entry in entries}
+
+    def take(self, now: int) -> Delivery | None:
+        while (self.hook.retry_at or 0) <= now and (
+            entry := self._entries.get(self.hook.cursor + 1)
+        ):
+            if not isinstance(entry.event, _ANNOUNCED):
+                self.hook = replace(self.hook, cursor=entry.version)
+                continue
+            # What queued up behind an abandoned announcement gets one try each, not hours of them.
+            last = self.hook.last_failure
+            if last and last.given_up and entry.at > last.at:
+                self.hook = replace(self.hook, tries=0)
+            return Delivery(
+                entry.event.stored_name, entry.version, min(self.hook.tries + 1, _MOST_TRIES)
+            )
+        return None
+
+    def send(self, delivery: Delivery) -> bool:
+        self._post(self._entries[delivery.sequence])
+        return True
+
+    def settle(self, delivery: Delivery, attempt: Attempt | None) -> None:
+        assert attempt
+        at, failure, retry_at = attempt
+        hook, tries = replace(self.hook, retry_at=retry_at), self.hook.tries + 1
+        if failure:
+            miss = Miss(delivery.topic, at, failure.code, failure.status, tries, not retry_at)
+            # An outright refusal may be of this announcement alone, so the next keeps its tries.
+            refused = not retry_at and tries < _MOST_TRIES
+            hook = replace(hook, tries=0 if refused else tries, last_failure=miss)
+        else:
+            hook = replace(hook, tries=0, delivered_at=at)
+        self.hook = hook if retry_at else replace(hook, cursor=delivery.sequence)
+        if not self.store():
+            self._entries = {}
+
+    def store(self) -> bool:
+        """False if an admin has changed the webhook meanwhile."""
+        if kept := self._hashes.swap(self._name, "hook", self._stored, _encoded(self.hook)):
+            self._stored = _encoded(self.hook)
+        return kept
+
+
+def _webhook_of(tournament: str) -> str:
+    return f"webhook:{tournament}"
+
+
+def _encoded(hook: Hook) -> str:
+    return msgspec.json.encode(hook).decode()

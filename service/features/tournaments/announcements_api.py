@@ -1,0 +1,71 @@
+"""Routes for a tournament's webhook."""
+
+from typing import Annotated
+
+from marshmallow import Schema
+
+from domain.events import Json
+from domain.schemas import text
+from domain.timestamps import to_rfc3339
+from projections.views import Timestamp, View, about, derive
+from service.features.tournaments.access import tournament_admin
+from service.features.tournaments.announcements import Announcements
+from service.http.limits import MINUTE, Rate
+from service.http.routes import Routes
+from service.http.viewer import Viewer
+from service.outbound.attempt import Failure
+
+routes = Routes("announcements", "A tournament's webhook")
+WEBHOOK = "/tournaments/<tournament>/webhook"
+CHANGES = Rate("webhooks", 10 * MINUTE, player=30)
+
+
+class NewWebhookSchema(Schema):
+    url = text(2000, required=True)
+    secret = text(200, 16, load_default=None, metadata={"description": "Made for you, by default."})
+
+
+class WebhookFailureView(View, frozen=True):
+    kind: str
+    at: Timestamp
+    error: str
+    detail: str
+    tries: Annotated[int, about("Failures in a row.")]
+    given_up: bool
+
+
+class WebhookView(View, frozen=True):
+    url: str | None
+    secret: str | None
+    delivered_at: Timestamp | None
+    retry_at: Timestamp | None
+    last_failure: WebhookFailureView | None
+
+
+@routes.get(WEBHOOK, access=tournament_admin)
+def show_webhook(announcements: Announcements, viewer: Viewer, tournament: str) -> WebhookView:
+    """The webhook and how its deliveries went. With none set, every field is null."""
+    if not (hook := announcements.hook(tournament)):
+        return WebhookView(None, None, None, None, None)
+    failure = None
+    if miss := hook.last_failure:
+        detail = viewer.localize(Failure(miss.error, miss.status).reason)
+        failure = derive(WebhookFailureView, miss, at=to_rfc3339(miss.at), detail=detail)
+    return WebhookView(
+        hook.url, hook.secret, to_rfc3339(hook.delivered_at), to_rfc3339(hook.retry_at), failure
+    )
+
+
+@routes.put(WEBHOOK, access=tournament_admin, limits=(CHANGES,), body=NewWebhookSchema)
+def set_webhook(
+    announcements: Announcements, viewer: Viewer, tournament: str, body: Json
+) -> WebhookView:
+    """Have rounds, results and the finish posted to an address as signed JSON, from now on."""
+    announcements.save(tournament, **body)
+    return show_webhook(announcements, viewer, tournament)
+
+
+@routes.delete(WEBHOOK, access=tournament_admin)
+def remove_webhook(announcements: Announcements, tournament: str) -> None:
+    """Stop announcing, and forget the address and its secret."""
+    announcements.remove(tournament)

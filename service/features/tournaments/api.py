@@ -1,0 +1,169 @@
+"""Routes for a tournament as a whole."""
+
+from functools import partial
+
+from flask import Response
+
+from domain.events import Json
+from domain.messages import not_found
+from domain.tournament import founding, rounds
+from projections.tournament import ALL, OVERVIEW, overview, tournaments_of
+from service.eventstore.idempotency import Caller
+from service.eventstore.streams import Streams
+from service.eventstore.subscriptions import follow
+from service.features.accounts import names
+from service.features.tournaments import schemas
+from service.features.tournaments.access import tournament_admin
+from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.process_manager import ProcessManager
+from service.features.tournaments.queries import TournamentQueries
+from service.features.tournaments.registration import Registration
+from service.features.tournaments.store import tournament_stream
+from service.features.tournaments.views import (
+    AuditView,
+    StandingsView,
+    TournamentPageView,
+    TournamentView,
+)
+from service.http.event_streams import EVENT_STREAM, event, resumed, server_sent
+from service.http.limits import DAY, Rate, RateLimiter
+from service.http.routes import Routes, anyone, signed_in
+from service.http.schemas import PageQuerySchema, StreamQuerySchema
+from service.http.viewer import Player, Viewer
+from service.storage.signals import Signals
+
+routes = Routes("tournaments", "Tournaments. Anybody may read one; its admins change it")
+ONE = "/tournaments/<tournament>"
+TOURNAMENTS_A_DAY = Rate("tournaments", DAY, player=100)
+
+
+def _tidied(terms: Json) -> Json:
+    return terms | ({"name": names.tidy(terms["name"], longest=100)} if "name" in terms else {})
+
+
+@routes.post(
+    "/tournaments", access=signed_in, body=schemas.NewTournamentSchema, idempotent=True, status=201
+)
+def create_tournament(
+    commands: TournamentCommands,
+    queries: TournamentQueries,
+    streams: Streams,
+    limiter: RateLimiter,
+    caller: Caller,
+    viewer: Viewer,
+    body: Json,
+) -> TournamentView:
+    """Set up a tournament. Its creator is its admin."""
+    repeat = streams.exists(tournament_stream(caller.new_id()))
+    with limiter.counting_success(TOURNAMENTS_A_DAY, caller.player, unless=repeat):
+        tournament, t = commands.create(caller, founding.found(caller.player, **_tidied(body)))
+    return queries.tournament(tournament, overview(t), viewer)
+
+
+@routes.get("/tournaments", access=anyone, query=PageQuerySchema)
+def list_tournaments(queries: TournamentQueries, viewer: Viewer, query: Json) -> TournamentPageView:
+    """Tournaments, newest first."""
+    return queries.page(ALL, viewer, **query)
+
+
+@routes.get("/me/tournaments", access=signed_in, query=PageQuerySchema)
+def list_my_tournaments(
+    queries: TournamentQueries, me: Player, viewer: Viewer, query: Json
+) -> TournamentPageView:
+    """Those that I run or have entered, newest first."""
+    return queries.page(tournaments_of(me.id), viewer, **query)
+
+
+@routes.get(ONE, access=anyone)
+def show_tournament(queries: TournamentQueries, viewer: Viewer, tournament: str) -> TournamentView:
+    """The tournament's terms and state."""
+    return queries.tournament(tournament, queries.read(tournament, OVERVIEW)[OVERVIEW], viewer)
+
+
+@routes.patch(ONE, access=tournament_admin, body=schemas.TermsChangeSchema)
+def change_tournament(
+    commands: TournamentCommands,
+    queries: TournamentQueries,
+    caller: Caller,
+    viewer: Viewer,
+    tournament: str,
+    body: Json,
+) -> TournamentView:
+    """Replace the terms given. A new clock is for the rounds to come."""
+    reason, seen = body.pop("reason"), body.pop("seen_version")
+    rule = partial(founding.change_terms, changes=_tidied(body))
+    t = commands.as_admin(tournament, caller, "change_terms", rule, reason, seen)
+    return queries.tournament(tournament, overview(t), viewer)
+
+
+@routes.post(f"{ONE}/finish", access=tournament_admin, body=schemas.ChangeSchema, idempotent=True)
+def finish_tournament(
+    process: ProcessManager,
+    commands: TournamentCommands,
+    queries: TournamentQueries,
+    caller: Caller,
+    viewer: Viewer,
+    tournament: str,
+    body: Json,
+) -> TournamentView:
+    """End it early, and call off its games. Before the first round, this cancels it."""
+    process.settle_tables(tournament)  # a game that has just ended counts
+    t = commands.as_admin(tournament, caller, "finish", rounds.finish, **body)
+    process.settle_tables(tournament)
+    return queries.tournament(tournament, overview(t), viewer)
+
+
+@routes.post(f"{ONE}/admins", access=tournament_admin, body=schemas.SomebodySchema, idempotent=True)
+def add_admin(
+    registration: Registration,
+    commands: TournamentCommands,
+    queries: TournamentQueries,
+    caller: Caller,
+    viewer: Viewer,
+    tournament: str,
+    body: Json,
+) -> TournamentView:
+    """Make a player a co-admin."""
+    rule = partial(founding.add_admin, player=registration.player_meant(body))
+    t = commands.as_admin(tournament, caller, "add_admin", rule, body["reason"])
+    return queries.tournament(tournament, overview(t), viewer)
+
+
+@routes.delete(f"{ONE}/admins/<admin>", access=tournament_admin)
+def remove_admin(
+    commands: TournamentCommands,
+    queries: TournamentQueries,
+    caller: Caller,
+    viewer: Viewer,
+    tournament: str,
+    admin: str,
+) -> TournamentView:
+    """Remove an admin, unless they are the last."""
+    t = commands.as_admin(
+        tournament, caller, "remove_admin", partial(founding.remove_admin, player=admin)
+    )
+    return queries.tournament(tournament, overview(t), viewer)
+
+
+@routes.get(f"{ONE}/standings", access=anyone)
+def show_standings(queries: TournamentQueries, viewer: Viewer, tournament: str) -> StandingsView:
+    """The standings, with each tie-break explained."""
+    return queries.standings(tournament, viewer)
+
+
+@routes.get(f"{ONE}/audit", access=anyone)
+def show_audit(queries: TournamentQueries, viewer: Viewer, tournament: str) -> AuditView:
+    """Who changed what, when and why."""
+    return AuditView(queries.audit(tournament, viewer))
+
+
+@routes.get(f"{ONE}/stream", access=anyone, query=StreamQuerySchema, answers=EVENT_STREAM)
+def stream_tournament(streams: Streams, signals: Signals, tournament: str, query: Json) -> Response:
+    """Server-sent events with the `version` and `type` of each change."""
+    if not streams.exists(stream := tournament_stream(tournament)):
+        raise not_found()
+    batches = (
+        [event(e.version, {"version": e.version, "type": e.event.stored_name}) for e in entries]
+        for entries in follow(streams, signals, stream, resumed(query["after"]))
+    )
+    return server_sent(batches, extras=query["extras"])

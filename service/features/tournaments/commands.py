@@ -1,0 +1,122 @@
+"""Changing a tournament. The rules are functions in `domain.tournament`."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from random import Random
+
+from domain.events import Event
+from domain.log import Cause, Entry, numbered
+from domain.messages import Refusal, not_found
+from domain.tournament import entry, founding, rounds
+from domain.tournament.events import TournamentCreated
+from domain.tournament.state import Tournament
+from service.eventstore.idempotency import Caller
+from service.eventstore.repository import Repository
+from service.features.tournaments.store import tournament_stream
+from service.runtime.clock import Now
+from service.runtime.signer import Signer
+from service.runtime.threads import run_in_thread
+
+Rule = Callable[..., Sequence[Event]]  # given the tournament
+
+
+def require_admin(t: Tournament, player: str | None) -> None:
+    if player not in t.admins:
+        raise Refusal("not_an_admin", "Only an admin of this tournament can do that.")
+
+
+class TournamentCommands:
+    def __init__(self, repository: Repository[Tournament], signer: Signer, now: Now) -> None:
+        self._repository, self._signer, self._now = repository, signer, now
+
+    def load(self, tournament: str) -> Tournament:
+        return self._repository.load(tournament_stream(tournament)).state
+
+    def create(self, caller: Caller, created: TournamentCreated) -> tuple[str, Tournament]:
+        tournament, cause = caller.new_id(), Cause({"type": "create"}, caller.player)
+        return tournament, self._repository.execute(
+            tournament_stream(tournament),
+            lambda t: [] if t else numbered(cause, [created], 0, self._now()),
+            caller.idempotency,
+        )
+
+    def execute(
+        self,
+        tournament: str,
+        caller: Caller | None,
+        command: str,
+        rule: Rule,
+        reason: str | None = None,
+    ) -> Tournament:
+        """Store what `rule` decides. With no caller, the server itself is acting."""
+        described = {"type": command} | ({"reason": reason} if reason else {})
+        cause = Cause(described, caller.player if caller else None)
+
+        def decide(t: Tournament | None) -> list[Entry]:
+            if not t:
+                raise not_found()
+            return numbered(cause, rule(t), t.version, self._now())
+
+        idempotency = caller.idempotency if caller else None
+        return self._repository.execute(tournament_stream(tournament), decide, idempotency)
+
+    def as_admin(
+        self,
+        tournament: str,
+        caller: Caller,
+        command: str,
+        rule: Rule,
+        reason: str | None = None,
+        seen_version: int | None = None,
+    ) -> Tournament:
+        """If the caller last saw an older version, `rule` is also given that one, as `seen`."""
+
+        def allowed(t: Tournament) -> Sequence[Event]:
+            require_admin(t, caller.player)  # again, in case they have just been removed
+            if seen_version and seen_version < t.version:
+                return rule(
+                    t, seen=self._repository.at(tournament_stream(tournament), seen_version)
+                )
+            return rule(t)
+
+        return self.execute(tournament, caller, command, allowed, reason)
+
+    def draw(
+        self, tournament: str, caller: Caller | None, number: int, *, publish: bool
+    ) -> tuple[Tournament, bool]:
+        """Also returns whether this request drew the round, rather than finding it drawn."""
+        found, game_id = False, self.game_ids(tournament) if publish else None
+
+        def rule(t: Tournament) -> Sequence[Event]:
+            nonlocal found
+            found = number <= len(t.rounds)
+            if caller:
+                require_admin(t, caller.player)
+            elif t.held:
+                return []
+            return run_in_thread(lambda: rounds.draw(t, number, Random(), game_id))
+
+        return self.execute(tournament, caller, "draw", rule), not found
+
+    def game_ids(self, tournament: str) -> rounds.GameId:
+        """Fixed ahead, so that whoever makes a table's game, however often, makes the same one."""
+
+        def game_id(number: int, table: int, withdrawals: int) -> str:
+            again = [str(withdrawals)] if withdrawals else []
+            return self._signer.sign("table", tournament, str(number), str(table), *again)
+
+        return game_id
+
+    def withdraw(self, tournament: str, player: str) -> None:
+        """For a player who is erased or banned, and must not be paired or count as an admin."""
+
+        def leave(t: Tournament) -> Sequence[Event]:
+            mine = [each.id for each in t.entrants.values() if each.player == player]
+            return entry.drop(t, mine[0]) if mine and t.status in ("open", "active") else []
+
+        self.execute(tournament, None, "drop", leave)
+        with suppress(Refusal):  # the last admin stays until the host has named another
+            self.execute(
+                tournament, None, "remove_admin", partial(founding.remove_admin, player=player)
+            )

@@ -1,0 +1,110 @@
+"""Keeping a tournament and its games in step.
+
+No step is remembered. Each run compares the two and mends the difference, so it may be cut short,
+repeated, or run twice at once.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from domain.messages import Refusal
+from domain.table import commands as c
+from domain.table.events import Fixture
+from domain.table.seating import agree_terms
+from domain.table.state import Table
+from domain.table.unit_of_work import UnitOfWork
+from domain.tournament import rounds
+from domain.tournament.state import Heat, Tournament
+from service.features.games.commands import GameCommands
+from service.features.tournaments.commands import TournamentCommands
+
+
+class ProcessManager:
+    def __init__(self, tournaments: TournamentCommands, games: GameCommands) -> None:
+        self._tournaments, self._games = tournaments, games
+
+    def run(self, tournament: str) -> int:
+        """Settle every table, and start the next round if it is due. Returns the version seen."""
+        t = self.settle_tables(tournament)
+        if t.terms.auto_rounds and t.status == "active" and t.rounds[-1].complete:
+            with suppress(Refusal):  # too few are left, which is for an admin to settle
+                self._tournaments.draw(tournament, None, len(t.rounds) + 1, publish=True)
+        return t.version
+
+    def run_for_game(self, game: str) -> int:
+        """Settle one game's table. Returns the game's version."""
+        table = self._games.find(game)
+        fixture = table.terms.tournament if table else None
+        assert fixture
+        return self.settle(self._tournaments.load(fixture.id), fixture, game).version
+
+    def settle_tables(self, tournament: str) -> Tournament:
+        t = self._tournaments.load(tournament)
+        for round_ in t.published:
+            for table, heat in enumerate(round_.heats, start=1):
+                if heat.game and (heat.ruled or not heat.places):
+                    self.settle(t, Fixture(tournament, round_.number, table), heat.game)
+        for round_ in t.withdrawn:
+            for table, heat in enumerate(round_.heats, start=1):
+                if heat.game and (made := self._games.find(heat.game)) and made.status == "active":
+                    self.settle(t, Fixture(tournament, round_.number, table), heat.game)
+        return t
+
+    def settle(self, t: Tournament, fixture: Fixture, game: str) -> Table:
+        """Make one table's game if it is missing, pass rulings to it, and take its result.
+
+        A withdrawn round's games have the same fixtures as those that replace them.
+        """
+        heat = t.heat_of(game, fixture.round, fixture.table)
+        if heat and not self._games.find(game):
+            players = [str(t.entrants[entrant].player) for entrant in heat.entrants]
+            terms = agree_terms(
+                t.game, t.options, len(players), clock=t.terms.clock, tournament=fixture
+            )
+            self._games.open(game, terms, partial(_seat, players))
+
+        def pass_rulings(uow: UnitOfWork) -> None:
+            latest = self._tournaments.load(fixture.id)
+            now = latest.heat_of(game, fixture.round, fixture.table)
+            while ruling := next(_rulings(latest, now, uow.table), None):
+                uow.execute(ruling)
+
+        table = self._games.execute(game, None, pass_rulings)
+        if (result := table.result) and heat and not heat.places:
+            take = partial(
+                rounds.take_result,
+                number=fixture.round,
+                table=fixture.table,
+                game=game,
+                places=result.places,
+            )
+            self._tournaments.execute(fixture.id, None, "take_result", take)
+        return table
+
+
+def _seat(players: list[str], uow: UnitOfWork) -> None:
+    for player in players:
+        uow.execute(c.Join(player))
+
+
+def _rulings(t: Tournament, heat: Heat | None, table: Table) -> Iterator[c.Ruling]:
+    """What the tournament says that the game doesn't show yet. No heat means withdrawn."""
+    if not heat or (heat.called_off and not heat.places) or table.status == "cancelled":
+        if table.status == "active":
+            yield c.CallOff()
+        return
+    if heat.places and heat.ruled and (not table.result or table.result.places != heat.places):
+        yield c.Adjudicate(heat.places)
+    if table.status != "active":
+        return
+    for number, seat in enumerate(table.seats):
+        entrant = t.entrants[heat.entrants[number]]
+        if not seat.retired and entrant.status == "disqualified":
+            yield c.Disqualify(number)
+        elif not seat.retired and entrant.player and entrant.player != seat.player:
+            yield c.Substitute(number, entrant.player)
+    if table.terms.clock and heat.extended > table.extended:
+        yield c.ExtendClocks(heat.extended - table.extended)
+    if table.terms.clock and heat.paused != table.clocks.paused:
+        yield c.PauseClocks(heat.paused)

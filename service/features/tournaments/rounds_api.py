@@ -1,0 +1,164 @@
+"""Routes for a tournament's rounds and results."""
+
+from functools import partial
+
+from flask import Response, jsonify
+
+from domain.events import Json
+from domain.messages import msg, not_found
+from domain.tournament import drafts, rounds
+from domain.tournament.state import Tournament
+from projections import tournament as projected
+from projections.tournament_views import RoundView
+from projections.views import derive
+from service.eventstore.idempotency import Caller
+from service.features.tournaments import schemas
+from service.features.tournaments.access import tournament_admin
+from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.process_manager import ProcessManager
+from service.features.tournaments.queries import TournamentQueries
+from service.features.tournaments.views import (
+    ReportedView,
+    RoundsView,
+)
+from service.http.limits import MINUTE, Rate
+from service.http.routes import Routes, anyone
+from service.http.viewer import Viewer
+
+routes = Routes("rounds", "A tournament's rounds and results")
+ONE = "/tournaments/<tournament>/rounds/<int:number>"
+DRAWS = Rate("draws", MINUTE, player=120)
+
+
+def _shown(t: Tournament, number: int) -> RoundView:
+    return list(projected.rounds(t))[number - 1]
+
+
+@routes.post(
+    "/tournaments/<tournament>/rounds",
+    access=tournament_admin,
+    limits=(DRAWS,),
+    body=schemas.NewRoundSchema,
+    idempotent=True,
+    answers={201: RoundView, 200: RoundView},
+)
+def draw_round(
+    process: ProcessManager,
+    commands: TournamentCommands,
+    caller: Caller,
+    tournament: str,
+    body: Json,
+) -> tuple[Response, int]:
+    """Draw a round, and publish it unless told not to. One that exists is answered with 200."""
+    t, new = commands.draw(tournament, caller, body["number"], publish=body["publish"])
+    process.settle_tables(tournament)  # a worker would make the games, but the answer names them
+    return jsonify(_shown(t, body["number"])), 201 if new else 200
+
+
+@routes.get("/tournaments/<tournament>/rounds", access=anyone)
+def list_rounds(queries: TournamentQueries, viewer: Viewer, tournament: str) -> RoundsView:
+    """Every round. Only admins see a draft."""
+    return RoundsView(queries.rounds(tournament, viewer))
+
+
+@routes.get(ONE, access=anyone)
+def show_round(
+    queries: TournamentQueries, viewer: Viewer, tournament: str, number: int
+) -> RoundView:
+    """One round."""
+    for each in queries.rounds(tournament, viewer):
+        if each.number == number:
+            return each
+    raise not_found()
+
+
+@routes.put(f"{ONE}/seats", access=tournament_admin, body=schemas.SeatsSchema)
+def reseat_round(
+    commands: TournamentCommands, caller: Caller, tournament: str, number: int, body: Json
+) -> RoundView:
+    """Change a draft's tables, seats and byes."""
+    rule = partial(rounds.reseat, number=number, tables=body.pop("tables"), byes=body.pop("byes"))
+    return _shown(commands.as_admin(tournament, caller, "reseat", rule, **body), number)
+
+
+@routes.post(f"{ONE}/publish", access=tournament_admin, body=schemas.SeenSchema, idempotent=True)
+def publish_round(
+    process: ProcessManager,
+    commands: TournamentCommands,
+    caller: Caller,
+    tournament: str,
+    number: int,
+    body: Json,
+) -> RoundView:
+    """Publish a draft. Online, its games start."""
+    rule = partial(rounds.publish, number=number, game_id=commands.game_ids(tournament))
+    t = commands.as_admin(tournament, caller, "publish", rule, **body)
+    process.settle_tables(tournament)
+    return _shown(t, number)
+
+
+@routes.delete(ONE, access=tournament_admin, body=schemas.ChangeSchema)
+def discard_round(
+    process: ProcessManager,
+    commands: TournamentCommands,
+    caller: Caller,
+    tournament: str,
+    number: int,
+    body: Json,
+) -> None:
+    """Throw a draft away or, with a reason, withdraw a published round that has no result."""
+    rule = partial(rounds.discard, number=number, reason=(body["reason"] or "").strip())
+    process.settle_tables(tournament)  # a game that has just ended is a result
+    commands.as_admin(tournament, caller, "discard", rule, **body)
+    process.settle_tables(tournament)
+
+
+@routes.put(
+    f"{ONE}/tables/<int:table>/result", access=tournament_admin, body=schemas.NewResultSchema
+)
+def report_result(
+    commands: TournamentCommands,
+    caller: Caller,
+    tournament: str,
+    viewer: Viewer,
+    number: int,
+    table: int,
+    body: Json,
+) -> ReportedView:
+    """Report a result, correct one with a reason, or adjudicate a game that is stuck."""
+    reason = (body["reason"] or "").strip()
+    rule = partial(rounds.rule, number=number, table=table, places=body["places"], reason=reason)
+    t = commands.as_admin(tournament, caller, "report", rule, reason, body["seen_version"])
+    later = [each.number for each in t.rounds[number:] if each.published or not drafts.outdated(t)]
+    notice = msg("The standings follow this result.")
+    if later:
+        notice = msg(
+            "The standings follow this result. These rounds were drawn before it, "
+            "and their tables and results stay: {rounds}.",
+            rounds=later,
+        )
+    return derive(
+        ReportedView, _shown(t, number), rounds_that_stay=later, notice=viewer.localize(notice)
+    )
+
+
+@routes.post(
+    "/tournaments/<tournament>/clocks",
+    access=tournament_admin,
+    body=schemas.ClockChangeSchema,
+    idempotent=True,
+)
+def change_clocks(
+    process: ProcessManager,
+    commands: TournamentCommands,
+    caller: Caller,
+    tournament: str,
+    body: Json,
+) -> RoundView:
+    """Extend, pause or resume the clocks of the current round, or of one of its tables."""
+    change = {key: body.pop(key) for key in ("table", "extend", "paused")}
+    t = commands.as_admin(
+        tournament, caller, "change_clocks", partial(rounds.change_clocks, **change), **body
+    )
+    process.settle_tables(tournament)
+    return _shown(t, len(t.published))

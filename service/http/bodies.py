@@ -1,0 +1,76 @@
+"""Request bodies, and JSON in and out of Flask."""
+
+from typing import Any
+
+import msgspec
+from flask import g, request
+from flask.json.provider import JSONProvider
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from domain.messages import invalid, msg
+
+LARGEST_BODY = 256 * 1024
+DEEPEST = 20
+
+
+class MsgspecJson(JSONProvider):
+    """Flask's own can't encode views."""
+
+    def dumps(self, obj: Any, **kwargs: Any) -> str:
+        order = "sorted" if kwargs.get("sort_keys") else None
+        return msgspec.json.encode(obj, order=order).decode()  # type: ignore[arg-type]
+
+    def loads(self, s: str | bytes, **kwargs: Any) -> Any:
+        return msgspec.json.decode(s)
+
+
+def raw_body(largest: int = LARGEST_BODY) -> bytes:
+    """Not Werkzeug's get_data, which accepts a body that was cut short."""
+    body: bytes | None = g.get("body")
+    if body is None:
+        body = g.body = _read(largest)
+    return body
+
+
+def json_body() -> Any:
+    """Whatever the Content-Type says, since `curl -d` calls JSON a form."""
+    body = raw_body().strip().removeprefix(b"\xef\xbb\xbf") or b"{}"
+    try:
+        value = msgspec.json.decode(body)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise invalid("body", msg("This is not JSON: {error}", error=error)) from None
+    if body.count(b"[") + body.count(b"{") > DEEPEST and _too_deep(value):
+        raise invalid("body", msg("JSON may be nested {most} deep at most.", most=DEEPEST))
+    return value
+
+
+def _read(largest: int) -> bytes:
+    length = request.content_length
+    if length is None and "wsgi.input_terminated" not in request.environ:
+        return b""
+    if length and length > largest:
+        raise RequestEntityTooLarge
+    try:
+        body: bytes | None = request.input_stream.read(largest + 1 if length is None else length)
+    except OSError:  # the connection dropped, or a chunk was malformed
+        body = None
+    if body is None or len(body) < (length or 0):
+        raise invalid("body", msg("Only part of the request arrived. Send it again."))
+    if len(body) > largest:
+        raise RequestEntityTooLarge
+    return body
+
+
+def _too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(DEEPEST):
+        level = [
+            inner
+            for outer in level
+            if isinstance(outer, dict | list)
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(inner, dict | list)
+        ]
+        if not level:
+            return False
+    return True

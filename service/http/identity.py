@@ -1,0 +1,107 @@
+"""Who is asking, by a token or a cookie, and in which language."""
+
+from collections.abc import Callable
+from hashlib import sha256
+
+from flask import g, request, session
+from flask_wtf.csrf import validate_csrf
+from wtforms import ValidationError
+
+from domain.messages import Refusal, invalid, msg
+from projections.language import LANGUAGES, localize
+from service.eventstore.idempotency import Caller, IdempotencyKey
+from service.http.viewer import Origin, Player, Viewer
+from service.runtime.signer import Signer
+
+CSRF_HEADER = "X-CSRFToken"
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+
+
+class Identity:
+    def __init__(
+        self, holder_of: Callable[[str], Player | None], signer: Signer, public_url: str
+    ) -> None:
+        self._holder_of, self._signer, self._public_url = holder_of, signer, public_url
+
+    def holder(self) -> Player | None:
+        """Whoever is signed in. It is looked up once for each request."""
+        if "holder" not in g:
+            given = token()
+            found = self._holder_of(given) if given else None
+            if not found and "Authorization" in request.headers:
+                raise Refusal("unauthenticated", "This token is unknown or has been revoked.")
+            require_drawn_for(request.environ.get("HTTP_X_DRAWN_FOR"), found)
+            g.holder = found
+        holder: Player | None = g.holder
+        return holder
+
+    def player(self) -> Player:
+        if found := self.holder():
+            return found
+        raise Refusal("unauthenticated", "Sign in, or send Authorization: Bearer TOKEN.")
+
+    def viewer(self) -> Viewer:
+        holder = self.holder()
+        return Viewer(holder.id if holder else None, language())
+
+    def caller(self, body: Callable[[], bytes]) -> Caller:
+        player, key = self.player().id, request.environ.get("HTTP_IDEMPOTENCY_KEY")
+        if not key:
+            return Caller(player)
+        if len(key) > 255:
+            raise invalid("Idempotency-Key", msg("At most {most} characters.", most=255))
+        digest = sha256(request.path.encode() + body()).hexdigest()[:10]
+        return Caller(player, IdempotencyKey(self._signer.sign("receipt", player, key), digest))
+
+    def origin(self) -> Origin:
+        return Origin((self._public_url or request.host_url).rstrip("/"))
+
+    def keep_signed_in(self, sign_in: Callable[[], tuple[Player, str]]) -> tuple[Player, str]:
+        """Sign in, and put the token in a cookie if one of our pages asked. Programs get none."""
+        if CSRF_HEADER not in request.headers:
+            return sign_in()
+        # The page is checked first, or an outdated one would use up a name or a reset link.
+        _check_csrf()
+        require_drawn_for(request.headers.get("X-Drawn-For"), self.holder())
+        player, session["token"] = sign_in()
+        session.permanent = True
+        return player, session["token"]
+
+
+def language() -> str:
+    chosen = request.args.get("lang") or request.cookies.get("language")
+    if chosen in LANGUAGES:
+        return chosen
+    return request.accept_languages.best_match(LANGUAGES) or "en"
+
+
+def localized(message: object) -> str:
+    return localize(message, language())
+
+
+def token() -> str | None:
+    """A program's bearer token, or the one in a browser's cookie."""
+    if header := request.environ.get("HTTP_AUTHORIZATION"):
+        scheme, _, given = header.partition(" ")
+        return given.strip() if scheme.lower() == "bearer" else ""
+    if "token" in session and request.method not in SAFE_METHODS:
+        _check_csrf()
+    return session.get("token")
+
+
+def require_drawn_for(drawn_for: str | None, holder: Player | None) -> None:
+    """A page names the player that it was drawn for, since another tab may change the cookie."""
+    if drawn_for not in (None, holder.id if holder else "nobody"):
+        raise Refusal("player_changed", "You have signed in or out since this page was opened.")
+
+
+def drop_cookie() -> None:
+    if "Authorization" not in request.headers:
+        session.pop("token", None)
+
+
+def _check_csrf() -> None:
+    try:
+        validate_csrf(request.headers.get(CSRF_HEADER))
+    except ValidationError:
+        raise Refusal("csrf_failed", "This page has expired. Reload it and try again.") from None

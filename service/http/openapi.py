@@ -1,0 +1,154 @@
+"""The OpenAPI document: requests from their marshmallow schemas, and answers from their views."""
+
+import inspect
+import re
+from collections.abc import Mapping, Sequence
+from http import HTTPStatus
+from typing import Any, get_type_hints
+
+import msgspec
+from apispec import APISpec
+from apispec.ext.marshmallow import MarshmallowPlugin
+from marshmallow import Schema
+
+from domain.events import Json, plain
+from service.http.problems import Problem
+from service.http.routes import Route
+from service.http.routing import needs_token
+
+_ABOUT = (
+    "Play board games a turn at a time. Make a player with `POST /players`, and send its token as "
+    "`Authorization: Bearer TOKEN`. Errors are `application/problem+json` with a stable `code`."
+)
+_IDEMPOTENCY_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "schema": {"type": "string", "maxLength": 255},
+    "description": "A repeat with the same key gets the first answer again, and changes nothing.",
+}
+_NULLS = ({"type": "null"}, {"type": "object", "nullable": True})  # msgspec's, and apispec's
+_PARAMETER = re.compile(r"<(?:(int):)?(\w+)>")
+
+
+def openapi_document(routes: Sequence[Route], described: Mapping[str, Sequence[Schema]]) -> Json:
+    """`described` has the components that `described_by` names, each a choice among schemas."""
+    # 3.0.3 is the newest that the packaged Swagger UI reads.
+    plugins = [MarshmallowPlugin(_name_of)]
+    spec = APISpec("Velodrome", "1", "3.0.3", plugins, info={"description": _ABOUT})
+    spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
+    for name, schemas in described.items():
+        for schema in schemas:
+            spec.components.schema(_name_of(schema), schema=schema)
+        if name not in spec.components.schemas:
+            spec.components.schema(name, {"anyOf": [_reference(_name_of(s)) for s in schemas]})
+    for tag, description in {r.group.tag: r.group.description for r in routes}.items():
+        spec.tag({"name": tag, "description": description})
+    for route in routes:
+        in_path = [
+            {
+                "in": "path",
+                "name": name,
+                "schema": {"type": "integer", "minimum": 0}
+                if whole
+                else {"type": "string", "minLength": 1},
+            }
+            for whole, name in _PARAMETER.findall(route.path)
+        ]
+        operations = {route.method.lower(): _operation(route)}
+        spec.path(_PARAMETER.sub(r"{\2}", route.path), operations=operations, parameters=in_path)
+    document = plain(spec.to_dict())
+    views = {
+        kind
+        for route in routes
+        for kind in _answers(route).values()
+        if isinstance(kind, msgspec.StructMeta)
+    }
+    _, components = msgspec.json.schema_components(
+        [Problem, *views], ref_template="#/components/schemas/{name}"
+    )
+    for name, component in components.items():
+        # Terms that go both in and out, such as a clock's, are described once.
+        closed = component | {"additionalProperties": False}
+        document["components"]["schemas"].setdefault(name.removesuffix("View"), closed)
+    return dict(_as_openapi_3_0(document))
+
+
+def _operation(route: Route) -> Json:
+    options = route.options
+    summary, _, more = (inspect.getdoc(route.view) or "").partition("\n\n")
+    problem = {"application/problem+json": {"schema": _reference("Problem")}}
+    refused = {"description": "A refusal, or an error.", "content": problem}
+    checked = {400: refused} if "body" in options or "query" in options else {}
+    answers = {status: _answer(status, kind) for status, kind in _answers(route).items()}
+    operation: Json = {
+        "operationId": route.view.__name__,
+        "tags": [route.group.tag],
+        "summary": summary,
+        "description": f"{more}\n\nWho may call it: {inspect.getdoc(options['access'])}".lstrip(),
+        "security": [{"token": []}, *([] if needs_token(route) else [{}])],
+        "parameters": [_IDEMPOTENCY_KEY] if options.get("idempotent") else [],
+        "responses": answers | checked | {"default": refused},
+    }
+    if query := options.get("query"):
+        operation["parameters"].append({"in": "query", "schema": query})
+    if body := options.get("body"):
+        required = any(field.required for field in body().fields.values())
+        operation["requestBody"] = {
+            "required": required,
+            "content": {"application/json": {"schema": body}},
+        }
+    if upload := options.get("upload"):
+        operation["requestBody"] = {"required": True, "content": upload.content}
+    return operation
+
+
+def _answers(route: Route) -> dict[int, Any]:
+    returned = get_type_hints(route.view)["return"]
+    usual = {204: None} if returned is type(None) else {route.options.get("status", 200): returned}
+    return route.options.get("answers") or usual
+
+
+def _answer(status: int, kind: Any) -> Json:
+    answer: Json = {"description": HTTPStatus(status).phrase}
+    if isinstance(kind, str):
+        answer["content"] = {kind: {"schema": {"type": "string"}}}
+    elif kind:
+        answer["content"] = {"application/json": {"schema": _reference(_name_of(kind))}}
+    return answer
+
+
+def _name_of(schema: Any) -> str:
+    kind = schema if isinstance(schema, type) else type(schema)
+    return re.sub("(Schema|View)$", "", kind.__name__)
+
+
+def _reference(name: str) -> Json:
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
+def _as_openapi_3_0(node: Any) -> Any:
+    """Write "or null", enums and references in the one way that client generators understand."""
+    if isinstance(node, list):
+        return [_as_openapi_3_0(each) for each in node]
+    if not isinstance(node, dict):
+        return node
+    described = {"description": node["description"]} if "description" in node else {}
+    if "$ref" in node:
+        reference = {"$ref": node["$ref"].removesuffix("View")}
+        return {"allOf": [reference], **described} if described else reference
+    if any(each in _NULLS for each in node.get("anyOf", ())):
+        [other] = (_as_openapi_3_0(each) for each in node["anyOf"] if each not in _NULLS)
+        other = {"allOf": [other]} if "$ref" in other else other
+        values = {"enum": [*other["enum"], None]} if "enum" in other else {}
+        return other | described | values | {"nullable": True}
+    if "allOf" in node:  # JSON that each game describes, and not also "any object"
+        return described | {"allOf": node["allOf"]}
+    # A title would replace the component's name in generated code, and 3.0 has no empty `required`.
+    kept = {
+        k: v
+        for k, v in node.items()
+        if not (k == "title" and "properties" in node) and (k, v) != ("required", [])
+    }
+    return {key: _as_openapi_3_0(value) for key, value in kept.items()} | (
+        {"type": "string"} if "enum" in node else {}
+    )

@@ -1,0 +1,91 @@
+"""Declaring routes. Each states who may call it, how often, and what it takes.
+
+A view asks for what it uses, in its parameters:
+
+| Parameter | Gets |
+|---|---|
+| `body`, `query`, `file`, `invite` | that part of the request, once checked |
+| named in the path, as `<game>` or `game_id` | that part of the path |
+| of type `Player`, `Viewer`, `Caller` or `Origin` | who is asking, and where |
+| of the type that its `access` returns | what that loaded in order to decide |
+| of any other type | the service of that type |
+
+`access` is a function that asks for its parameters in the same way, and raises a Refusal.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Required, TypedDict, TypeVar, Unpack
+
+from marshmallow import Schema
+
+from domain.events import Json
+from service.http.limits import Rate
+from service.http.viewer import Player
+
+SVG = "image/svg+xml"
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+def anyone() -> None:
+    """Anyone."""
+
+
+def signed_in(player: Player) -> None:
+    """Any player."""
+
+
+class Upload(NamedTuple):
+    """A body that is a file."""
+
+    largest: int
+    content: Json  # its media types, as OpenAPI describes them
+
+
+class Options(TypedDict, total=False):
+    access: Required[Callable[..., Any]]
+    limits: tuple[Rate, ...]  # besides the one for every request
+    body: type[Schema]
+    query: type[Schema]
+    upload: Upload
+    idempotent: bool  # it honours Idempotency-Key
+    status: int
+    answers: dict[int, Any]  # for a view that returns a Response: a view's type, or a media type
+
+
+@dataclass(frozen=True)
+class Route:
+    method: str
+    path: str
+    view: Callable[..., Any]  # its name is the endpoint and the operationId, so it must stay
+    options: Options
+    group: "Routes"
+
+
+class Routes(list[Route]):
+    """A group of routes. In the API's document, it is a tag."""
+
+    def __init__(self, tag: str = "", description: str = "", prefix: str = "/api/v1") -> None:
+        self.tag, self.description, self._prefix = tag, description, prefix
+
+    def get(self, path: str, **options: Unpack[Options]) -> Callable[[Handler], Handler]:
+        return self._route("GET", path, options)
+
+    def post(self, path: str, **options: Unpack[Options]) -> Callable[[Handler], Handler]:
+        return self._route("POST", path, options)
+
+    def put(self, path: str, **options: Unpack[Options]) -> Callable[[Handler], Handler]:
+        return self._route("PUT", path, options)
+
+    def patch(self, path: str, **options: Unpack[Options]) -> Callable[[Handler], Handler]:
+        return self._route("PATCH", path, options)
+
+    def delete(self, path: str, **options: Unpack[Options]) -> Callable[[Handler], Handler]:
+        return self._route("DELETE", path, options)
+
+    def _route(self, method: str, path: str, options: Options) -> Callable[[Handler], Handler]:
+        def declare(view: Handler) -> Handler:
+            self.append(Route(method, self._prefix + path, view, options, self))
+            return view
+
+        return declare

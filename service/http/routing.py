@@ -1,0 +1,102 @@
+"""Serving a route: count it, check who is asking and what they sent, and call its view."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import Any, get_type_hints
+
+import msgspec
+from flask import Response, request
+from marshmallow import EXCLUDE
+
+from domain.events import Json
+from domain.messages import Refusal
+from domain.schemas import load
+from service.eventstore.idempotency import Caller
+from service.http.bodies import json_body, raw_body
+from service.http.identity import Identity
+from service.http.limits import RateLimiter
+from service.http.routes import Route
+from service.http.viewer import Origin, Player, Viewer
+
+
+def needs_token(route: Route) -> bool:
+    return Player in get_type_hints(route.options["access"]).values()
+
+
+class Endpoint:
+    def __init__(self, route: Route, services: Mapping[Any, Any]) -> None:
+        self._route, self._services = route, services
+        self._identity: Identity = services[Identity]
+        self._limiter: RateLimiter = services[RateLimiter]
+        body, query = route.options.get("body"), route.options.get("query")
+        self._body = body() if body else None
+        self._query = query(unknown=EXCLUDE) if query else None
+
+    def __call__(self, **path: object) -> Any:
+        options, (needs_player, check_access, view) = self._route.options, self._plan
+        if self._limiter.enabled:
+            self._limiter.count(options.get("limits", ()), self._proven_player())
+        if needs_player:
+            self._identity.player()  # so that a stranger is told 401 before any 400
+        given = self._given(path)
+        given["granted"] = check_access(given)
+        if upload := options.get("upload"):
+            given["file"] = raw_body(upload.largest)
+        answer = view(given)
+        if answer is None:
+            return Response(status=204)
+        if isinstance(answer, msgspec.Struct):
+            status = options.get("status", 200)
+            return Response(msgspec.json.encode(answer), status, content_type="application/json")
+        if self._limiter.enabled and getattr(answer, "mimetype", None) == "text/event-stream":
+            self._limiter.hold(answer, self._proven_player())
+        return answer
+
+    def _given(self, path: Json) -> Json:
+        given: Json = (
+            path | {f"{name}_id": value for name, value in path.items()} | {"invite": None}
+        )
+        if self._body:
+            given["sent"] = json_body()
+            given["body"] = load(self._body, given["sent"], "")
+            given["invite"] = given["body"].get("invite")
+        if self._query:
+            given["query"] = load(self._query, request.args.to_dict(), "")
+            given["invite"] = given["query"].get("invite")
+        return given
+
+    @cached_property
+    def _plan(self) -> tuple[bool, Callable[[Json], Any], Callable[[Json], Any]]:
+        access = self._route.options["access"]
+        granted = get_type_hints(access)["return"]
+        return needs_token(self._route), self._bind(access), self._bind(self._route.view, granted)
+
+    def _bind(self, function: Callable[..., Any], granted: object = None) -> Callable[[Json], Any]:
+        by_type: dict[object, Callable[[Json], object]] = {
+            Player: lambda _: self._identity.player(),
+            Viewer: lambda _: self._identity.viewer(),
+            Origin: lambda _: self._identity.origin(),
+            Caller: lambda given: self._identity.caller(partial(_fingerprint, given)),
+            granted: lambda given: given["granted"],
+        }
+        hints = {name: kind for name, kind in get_type_hints(function).items() if name != "return"}
+        services = {
+            name: self._services[kind] for name, kind in hints.items() if kind in self._services
+        }
+        others = [(name, by_type.get(kind)) for name, kind in hints.items() if name not in services]
+        return lambda given: function(
+            **services, **{name: find(given) if find else given[name] for name, find in others}
+        )
+
+    def _proven_player(self) -> str | None:
+        """A token begins with a player's id, so only a checked one may be counted against them."""
+        with suppress(Refusal):  # the route meets the same refusal, if it asks
+            if holder := self._identity.holder():
+                return holder.id
+        return None
+
+
+def _fingerprint(given: Json) -> bytes:
+    """JSON is sorted, so that a retry which orders or spaces it differently is still a repeat."""
+    return msgspec.json.encode(given["sent"], order="sorted") if "sent" in given else raw_body()

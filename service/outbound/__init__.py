@@ -1,0 +1,1 @@
+"""Mail and webhooks, behind one delivery queue with one retry policy."""

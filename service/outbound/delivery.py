@@ -1,0 +1,80 @@
+"""The delivery queue: sends what waits for one address, and decides when to try again."""
+
+import time
+from typing import NamedTuple, Protocol
+
+from service.outbound.attempt import Failure
+from service.outbound.retries import RETRY_SECONDS, busy_until, next_try
+from service.runtime.clock import Now
+from service.runtime.signer import Signer
+from service.storage.cache import Cache
+
+# After either, the worker turns to other addresses, and comes back to this one.
+MOST_AT_ONCE, SECONDS_AT_ONCE = 5, 1
+
+
+class Delivery(NamedTuple):
+    topic: str
+    sequence: int  # later deliveries on a topic have higher ones
+    tries: int  # this one included
+
+
+class Attempt(NamedTuple):
+    at: int
+    failure: Failure | None = None
+    retry_at: int | None = None  # None if it was delivered, or is given up
+
+
+class Sender(Protocol):
+    """Keeps what waits for one address, and words it when it is sent."""
+
+    def take(self, now: int) -> Delivery | None:
+        """The next delivery, if one is due."""
+
+    def send(self, delivery: Delivery) -> bool:
+        """False if it is no longer wanted. Raises a Failure."""
+
+    def settle(self, delivery: Delivery, attempt: Attempt | None) -> None:
+        """Record how it went. None means that nothing was sent."""
+
+
+class Drained(NamedTuple):
+    failed: bool
+    busy_until: int  # the receiver asked for nothing more before this
+
+
+class DeliveryQueue:
+    def __init__(self, cache: Cache, signer: Signer, now: Now) -> None:
+        self._cache, self._signer, self._now = cache, signer, now
+
+    def drain(self, sender: Sender, address: str) -> Drained:
+        """Send a few of the deliveries that are due, stopping at the first failure."""
+        busy = self._cache.get(self._busy_key(address), int) or 0
+        stop, sent = time.monotonic() + SECONDS_AT_ONCE, 0
+        while busy <= self._now() and sent < MOST_AT_ONCE and time.monotonic() < stop:
+            if not (delivery := sender.take(self._now())):
+                break
+            attempt, sent = self._attempt(sender, delivery), sent + 1
+            sender.settle(delivery, attempt)
+            if attempt and attempt.failure:
+                if attempt.failure.retry_after:
+                    busy = busy_until(attempt.failure, attempt.at)
+                    self._cache.put(self._busy_key(address), busy, RETRY_SECONDS[-1])
+                return Drained(True, busy)
+        return Drained(False, busy)
+
+    def forget_busy(self, address: str) -> None:
+        self._cache.put(self._busy_key(address), 0, 1)
+
+    def _attempt(self, sender: Sender, delivery: Delivery) -> Attempt | None:
+        # It gets past its last try only if every try so far has killed its worker.
+        if delivery.tries > len(RETRY_SECONDS) + 1:
+            return None
+        try:
+            return Attempt(self._now()) if sender.send(delivery) else None
+        except Failure as failure:
+            return Attempt(self._now(), failure, next_try(failure, delivery.tries, self._now()))
+
+    def _busy_key(self, address: str) -> str:
+        """By address, so that Retry-After holds back later deliveries, but none elsewhere."""
+        return f"busy:{self._signer.sign('busy', address)}"

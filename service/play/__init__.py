@@ -1,1 +1,0 @@
-"""Playing and reading games, and what goes on around a table."""

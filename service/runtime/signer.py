@@ -1,0 +1,17 @@
+"""Signatures that only this server can make: ids, invitations and links."""
+
+import hmac
+from base64 import b32encode
+
+
+class Signer:
+    def __init__(self, secret: bytes) -> None:
+        self._secret = secret
+
+    def sign(self, *parts: str, length: int = 16) -> str:
+        """An HMAC, five bits to a character. The first part says what it is for."""
+        digest = hmac.digest(self._secret, "\0".join(parts).encode(), "sha256")
+        return b32encode(digest[: (length * 5 + 7) // 8]).decode().lower()[:length]
+
+    def matches(self, given: str | None, *parts: str) -> bool:
+        return hmac.compare_digest((given or "").encode(), self.sign(*parts).encode())

@@ -1,0 +1,31 @@
+"""Sharing the web server's event loop. Outside the web server, these change nothing."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import gevent
+from gevent import monkey
+
+T = TypeVar("T")
+
+
+def run_in_thread(work: Callable[[], T]) -> T:
+    """Run slow `work` in a real thread while other requests go on. It must not touch Redis."""
+    if not monkey.is_module_patched("socket"):
+        return work()
+
+    def attempt() -> tuple[T] | Exception:
+        try:
+            return (work(),)
+        except Exception as error:  # passed back, or gevent would print each refusal as a crash
+            return error
+
+    outcome: tuple[T] | Exception = gevent.get_hub().threadpool.apply(attempt)
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome[0]
+
+
+def yield_to_other_requests() -> None:
+    if monkey.is_module_patched("socket"):
+        gevent.sleep(0)

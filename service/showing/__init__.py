@@ -1,1 +1,0 @@
-"""Views as a reader sees them, with names, dates and sentences filled in."""

@@ -1,0 +1,50 @@
+"""The store as a whole: its format, its secret, and whether it takes writes."""
+
+import secrets
+from contextlib import suppress
+
+from service.settings import CannotStart
+from service.storage import keys
+from service.storage.connection import STORAGE_ERRORS, Client, primaries
+from service.storage.hashes import SERVER, Hashes
+from service.storage.replicas import wait_for_replicas
+
+FORMAT = 1
+
+
+class Database:
+    def __init__(self, client: Client, hashes: Hashes) -> None:
+        self._redis, self._hashes = client, hashes
+
+    def open(self) -> bytes:
+        """Check the store's format, stamp a new store, and return the server's secret."""
+        if self._hashes.get(SERVER, "restoring")[0]:
+            raise CannotStart("A restore has not finished. Run `velodrome restore` again.")
+        if not all(self._hashes.get(SERVER, "format", "secret")):
+            self._hashes.claim(SERVER, ["format"], str(FORMAT))
+            self._hashes.claim(SERVER, ["secret"], secrets.token_hex(32))
+        found, secret = self._hashes.get(SERVER, "format", "secret")
+        if int(found or 0) > FORMAT:
+            raise CannotStart(
+                f"This data is in format {found}, from a newer Velodrome; this one reads up to "
+                f"format {FORMAT}. Upgrade Velodrome."
+            )
+        return bytes.fromhex(secret or "")
+
+    def close(self) -> None:
+        for node in primaries(self._redis):
+            node.connection_pool.disconnect()
+
+    def wait_for_replicas(self, wanted: int) -> None:
+        wait_for_replicas(self._redis, wanted)
+
+    def purge_erased(self) -> None:
+        """Have Redis rewrite its append-only file, which still holds whatever was erased."""
+        for node in primaries(self._redis):
+            with suppress(*STORAGE_ERRORS):  # one is under way, or this Redis forbids the command
+                if node.info("persistence").get("aof_enabled"):
+                    node.bgrewriteaof()
+
+    def check_writable(self) -> None:
+        """Raise unless Redis takes writes. Only a real write finds a full memory or disk."""
+        self._redis.set(keys.cache("writable"), "", ex=60)

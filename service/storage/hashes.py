@@ -1,0 +1,76 @@
+"""Hashes that live outside the streams, so that what they hold can be changed and erased."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from service.storage import keys
+from service.storage.batching import Batcher
+from service.storage.connection import Client
+
+SERVER = "server"  # the hash with the store's format and secret
+
+_CLAIM = """
+for i = 2, #ARGV do
+  local owner = redis.call('HGET', KEYS[1], ARGV[i])
+  if owner and owner ~= ARGV[1] then return 0 end
+end
+for i = 2, #ARGV do redis.call('HSET', KEYS[1], ARGV[i], ARGV[1]) end
+return 1
+"""
+_RELEASE = """
+for i = 2, #ARGV do
+  if redis.call('HGET', KEYS[1], ARGV[i]) == ARGV[1] then redis.call('HDEL', KEYS[1], ARGV[i]) end
+end
+"""
+_UPDATE = """
+if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSET', KEYS[1], unpack(ARGV)) end
+"""
+_SWAP = """
+if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
+if (redis.call('HGET', KEYS[1], ARGV[1]) or '') ~= ARGV[2] then return 0 end
+redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
+return 1
+"""
+
+
+class Hashes:
+    def __init__(self, client: Client, batcher: Batcher) -> None:
+        self._redis, self._batcher = client, batcher
+
+    def read(self, name: str) -> dict[str, str]:
+        return {k.decode(): v.decode() for k, v in self._redis.hgetall(keys.data(name)).items()}
+
+    def get(self, name: str, *fields: str) -> list[str | None]:
+        values = self._batcher.one("HMGET", keys.data(name), *fields)
+        return [value and value.decode() for value in values]
+
+    def gather(self, names: Sequence[str], field: str) -> list[str | None]:
+        """One field from each of many hashes."""
+        values = self._batcher.many([("HGET", keys.data(name), field) for name in names])
+        return [value and value.decode() for value in values]
+
+    def put(self, name: str, fields: Mapping[str, str]) -> None:
+        self._redis.hset(keys.data(name), mapping=fields)
+
+    def update(self, name: str, fields: Mapping[str, str]) -> None:
+        """Like put, but never brings back a hash that was erased meanwhile."""
+        self._redis.eval(
+            _UPDATE, 1, keys.data(name), *(part for pair in fields.items() for part in pair)
+        )
+
+    def swap(self, name: str, field: str, old: str | None, new: str) -> bool:
+        """Update a field only if it still holds `old`."""
+        return bool(self._redis.eval(_SWAP, 1, keys.data(name), field, old or "", new))
+
+    def claim(self, name: str, fields: Iterable[str], owner: str) -> bool:
+        """Set every field to `owner`, or none if another owner holds one."""
+        return bool(self._redis.eval(_CLAIM, 1, keys.data(name), owner, *fields))
+
+    def release(self, name: str, fields: Iterable[str], owner: str) -> None:
+        self._redis.eval(_RELEASE, 1, keys.data(name), owner, *fields)
+
+    def drop(self, name: str, *fields: str) -> None:
+        if fields:
+            self._redis.hdel(keys.data(name), *fields)
+
+    def erase(self, name: str) -> None:
+        self._redis.delete(keys.data(name))

@@ -1,0 +1,49 @@
+// A tournament's console: keeps the page up to date without disturbing what is being entered.
+import { fetchPage } from "../shared/api.js";
+import { byId } from "../shared/dom.js";
+import { keepUp } from "../shared/live.js";
+import { patch } from "../shared/patch.js";
+import { showFound } from "./fields.js";
+import { showPlaces } from "./results.js";
+import { pickForSwap, showSwap } from "./swaps.js";
+import { keepEditedTerms, showTerms } from "./terms.js";
+
+const page = byId("console");
+const version = (of = page) => Number(of.dataset.version);
+
+async function refresh() {
+  const fresh = new DOMParser().parseFromString(await fetchPage(page.dataset.address), "text/html").getElementById("console");
+  if (version(fresh) < version()) return;
+  const focused = document.activeElement;
+  const row = focused.closest(".entrant");
+  keepEditedTerms(fresh);
+  patch(page, fresh);
+  showTerms();
+  showPlaces();
+  showSwap();
+  showFound();
+  if (focused === document.activeElement) return;
+  // The keyboard stays where it was, or else goes to what there is to do next.
+  const candidates = [focused, byId(focused.id), byId(row?.id)?.querySelector("summary"), page.querySelector("#results > * > form .pick"), page.querySelector("#next-step h2")];
+  candidates.find((each) => each?.isConnected)?.focus({ preventScroll: true });
+}
+
+let fading;
+
+function toast(text) {
+  byId("toast").textContent = text;
+  clearTimeout(fading);
+  fading = setTimeout(() => (byId("toast").textContent = ""), 1500 + 60 * text.length);
+}
+
+page.addEventListener("click", ({ target }) => pickForSwap(target, refresh));
+page.addEventListener("refused", ({ detail }) => toast(detail));
+page.addEventListener("sent", ({ target }) => {
+  toast(byId("toast").dataset.saved);
+  if (!target.closest("[data-terms]")) target.reset?.();
+  showFound();
+  refresh().catch(() => {}); // if this fails, the stream tells of the change
+});
+
+showFound();
+keepUp({ address: () => `/api/v1${page.dataset.base}/stream?after=${version()}`, shown: version, refresh });

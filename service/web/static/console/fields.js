@@ -1,0 +1,35 @@
+// The console's fields that do more than forms.js knows of.
+import { byId } from "../shared/dom.js";
+
+const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+
+export function showFound() {
+  const sought = folded(byId("find")?.value.trim() ?? "");
+  for (const row of document.querySelectorAll("[data-find]")) row.hidden = !folded(row.dataset.find).includes(sought);
+}
+
+/** Choices, each once; or points, where a gap before the last figure counts as 0. */
+function listIn(group) {
+  const choices = [...group.querySelectorAll("select")].map(({ value }) => value);
+  if (choices.length) return [...new Set(choices.filter(Boolean))];
+  const figures = [...group.querySelectorAll("[type=number]")].map(({ value }) => value);
+  return figures.slice(0, figures.findLastIndex(Boolean) + 1).map(Number);
+}
+
+/** Several visible fields make up the one hidden field that is sent. */
+function gather({ target: form }) {
+  for (const group of form.querySelectorAll("[data-list]")) {
+    const list = listIn(group);
+    group.querySelector("[type=hidden]").value = list.length ? JSON.stringify(list) : "";
+  }
+  for (const group of form.querySelectorAll("[data-duration]")) {
+    const [seconds, amount, unit] = group.elements;
+    seconds.value = amount.value * unit.value;
+  }
+  for (const { dataset, value } of form.querySelectorAll("[data-query]")) {
+    form.dataset.api = form.dataset.api.split("?")[0] + (value && `?${dataset.query}=${value}`);
+  }
+}
+
+document.addEventListener("input", showFound);
+document.addEventListener("submit", gather, { capture: true });

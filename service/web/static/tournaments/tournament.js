@@ -1,0 +1,27 @@
+// A tournament's page: fetches itself again when something happens, and mends the parts that changed.
+import { fetchPage } from "../shared/api.js";
+import { byId, keepingFocus } from "../shared/dom.js";
+import { keepUp } from "../shared/live.js";
+import { patch } from "../shared/patch.js";
+import { showTimes } from "../shared/times.js";
+
+// A roster or a round is many events at once, and a whole hall is watching.
+const BETWEEN_FETCHES = 1000;
+
+const connection = byId("connection");
+let shown = Number(connection.dataset.version);
+
+const latestStage = () => document.querySelector(".stage:last-child");
+const showLatestStage = () => byId("bracket")?.scrollTo(latestStage().offsetLeft, 0);
+
+async function refresh() {
+  const fresh = new DOMParser().parseFromString(await fetchPage(location.href), "text/html");
+  const stage = latestStage();
+  keepingFocus(() => fresh.querySelectorAll("[data-live]").forEach((part) => patch(byId(part.id), part)));
+  if (latestStage() !== stage) showLatestStage();
+  shown = Number(fresh.getElementById("connection").dataset.version);
+  showTimes();
+}
+
+keepUp({ address: () => `${connection.dataset.stream}?after=${shown}`, shown: () => shown, refresh, rest: BETWEEN_FETCHES });
+showLatestStage();

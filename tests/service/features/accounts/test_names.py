@@ -1,0 +1,48 @@
+import pytest
+
+from service.features.accounts.names import looks, reserved
+from tests.support.client import refusal
+
+ALIKE = {
+    "case": ("Aiko", "AIKO"),
+    "width": ("Aiko", "Ａｉｋｏ"),
+    "half-width kana": ("バル", "ﾊﾞﾙ"),
+    "an invisible space": ("Aiko", "Ai\u200bko"),
+    "a Hangul filler": ("Aiko", "Aiko\u3164"),
+    "a second dot": ("Aiko", "Ai\u0307ko"),
+    "a separate accent": ("José", "Jose\u200d\u0301"),
+    "small Cyrillic": ("Aiko", "A\u0456\u043a\u043e"),
+    "small Cyrillic em": ("Tom", "To\u043c"),
+    "capital Cyrillic": ("Aiko", "\u0410I\u041a\u041e"),
+    "capital Greek": ("Bill", "\u0392\u0399LL"),
+    "a capital I": ("Ali", "AIi"),
+    "a zero": ("Bob", "B0b"),
+    "a kanji for a kana": ("エリ", "工リ"),
+}
+DISTINCT = (
+    "ハル バル パル はる ユキ ユウキ 愛子 愛 Aiko Aika p1 p2 p10 p11 Jose José Mai Mal Ali All "
+    "Анна Anna Иван Νίκος 민준 민중 محمد أحمد שרה प्रिया สมชาย 🚲"
+)
+
+
+@pytest.mark.parametrize(("name", "other"), ALIKE.values(), ids=ALIKE)
+def test_look_alikes_share_a_look(name, other):
+    assert set(looks(name)) & set(looks(other))
+
+
+def test_ordinary_names_in_any_script_live_side_by_side(sign_up, velodrome):
+    players = {name: sign_up(name) for name in DISTINCT.split()}
+    for name, player in players.items():
+        assert velodrome.players.find(name) == (player.id, name)
+
+
+def test_a_player_is_found_in_any_case_but_not_by_a_look_alike(aiko, velodrome):
+    assert velodrome.players.find(" ＡIKO ").id == aiko.id
+    assert velodrome.players.find("Aik0") is None
+    assert velodrome.players.find("") is None
+
+
+def test_nobody_takes_the_name_of_a_bot_a_free_seat_or_an_erased_player(visitor):
+    for name in ("easy BOT", "Hard bot 2", "Free seat", "F0rmer player", "空席", "初級ボット１"):
+        assert refusal(visitor.post("/players", {"name": name})) == (409, "name_taken"), name
+    assert not reserved("Easy rider")

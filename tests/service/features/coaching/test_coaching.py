@@ -1,0 +1,156 @@
+from dataclasses import replace
+
+import pytest
+
+from domain.catalogue import GAMES
+from domain.spokes.track import layouts
+from domain.spokes.wheel import COLOURS
+from tests.domain.kanno.campaign import apart
+from tests.support.client import ok, refusal
+
+# Slot 0 holds white, and all the track is sky but for a white lane along which to ride.
+LANE = ["a2", "a3", "a4", "a5"]
+SHORT_RIDE = {"type": "take_turn", "slot": 0, "spoke": "a1-a2", "route": ["a1", "a2"]}
+LONG_RIDE = SHORT_RIDE | {"route": ["a1", *LANE]}
+
+
+def race(player, *guests, **terms):
+    spokes = dict.fromkeys(layouts()["classic"]["spokes"], "sky")
+    spokes |= {"a2-a3": "white", "a3-a4": "white", "a4-a5": "white"}
+    usual = {"crossings": 2, "wheel": COLOURS, "marker": 5}
+    bikes = [usual | {"seat": seat, "space": space} for seat, space in enumerate(["a1", "c1"])]
+    return player.open_game(*guests, seats=2, position={"spokes": spokes, "bikes": bikes}, **terms)
+
+
+def execute(player, game, command, **more):
+    body = {"expected_version": player.read(game)["version"], "command": command}
+    return ok(player.submit(game, body | more))
+
+
+def reviewed(reader, game, work, **query):
+    assert reader.read(game, "/review", **query) == {"status": "pending", "seats": []}
+    work("reviews")
+    return reader.read(game, "/review", **query)["seats"]
+
+
+def address(game, part):
+    return f"/games/{game['id']}{part}"
+
+
+def test_a_review_marks_a_short_ride_and_shows_the_better_one(aiko, work):
+    game = race(aiko, hot_seat=True)
+    hint, drawn = aiko.read(game, "/hint"), aiko.get(address(game, "/hint.svg")).text
+    ridden = execute(aiko, game, SHORT_RIDE)
+    aiko.resign(game)
+
+    first, second = reviewed(aiko, game, work)
+
+    miss, line = first["miss"], aiko.read(game, "/history")["turns"][0]
+    assert (miss["before"], miss["version"]) == (game["version"], ridden["version"])
+    assert miss["text"] == line["text"]
+    assert miss["loss"] > 0
+    assert miss["better"] == {"command": hint["command"], "text": hint["text"]}
+    assert aiko.get(address(game, f"/review/{miss['version']}/better.svg")).text == drawn
+    assert second == {"seat": 1, "best": None, "miss": None}
+    assert refusal(aiko.get(address(game, "/review/1/better.svg"))) == (404, "not_found")
+
+
+def test_a_review_ignores_a_turn_that_was_taken_back(aiko, work):
+    game = race(aiko, hot_seat=True)
+    execute(aiko, game, LONG_RIDE)
+    execute(aiko, game, {"type": "request_takeback"}, seat=0)
+    ridden = execute(aiko, game, SHORT_RIDE)
+    aiko.resign(game)
+
+    best = reviewed(aiko, game, work)[0]["best"]
+
+    assert (best["version"], best["gain"]) == (ridden["version"], 1)
+
+
+def test_a_review_made_a_move_at_a_time_equals_that_of_the_imported_game(aiko, velodrome, work):
+    game = aiko.open_game(game="kanno", hot_seat=True, position={"units": apart()})
+    for _ in range(2):
+        execute(aiko, game, aiko.read(game, "/hint")["command"])
+    while aiko.resign(game)["status"] == "active":
+        pass
+    imported = ok(aiko.post("/games/import", aiko.read(game, "/export")))
+
+    slices = [not velodrome.reviews.advance(game["id"], 0).again_at for _ in range(3)]
+
+    assert slices == [False, False, True]
+    seats = aiko.read(game, "/review")["seats"]
+    assert any(seat["best"] for seat in seats)
+    assert seats == reviewed(aiko, imported, work)
+
+
+def test_a_review_is_made_only_on_request_after_the_end_and_keeps_a_game_private(aiko, ben, work):
+    game = race(aiko, hot_seat=True, visibility="private")
+    assert refusal(aiko.get(address(game, "/review"))) == (422, "not_finished")
+    aiko.resign(game)
+    work()
+    for part in ("/review", "/review/1/better.svg"):
+        assert refusal(ben.get(address(game, part))) == (404, "not_found")
+    assert len(reviewed(ben, game, work, invite=game["invite"])) == 2
+
+
+def test_a_hint_is_thought_of_once_and_can_be_played(aiko, monkeypatch):
+    game = race(aiko, bots=["easy"])
+    hint = aiko.read(game, "/hint")
+    monkeypatch.delitem(GAMES["spokes"].bots, "hard")
+    assert aiko.read(game, "/hint") == hint
+
+    execute(aiko, game, hint["command"])
+
+    assert aiko.read(game, "/history")["turns"][0]["text"] == hint["text"]
+    assert refusal(aiko.get(address(game, "/hint"))) == (422, "not_your_turn")
+
+
+@pytest.mark.parametrize("part", ["/hint", "/hint.svg"])
+def test_there_are_no_hints_against_people_nor_for_onlookers(aiko, ben, part):
+    assert refusal(aiko.get(address(race(aiko, ben), part))) == (422, "no_hints")
+    assert refusal(ben.get(address(race(aiko, hot_seat=True), part))) == (403, "not_a_player")
+
+
+def test_everybody_gets_the_days_deal_once_and_the_solvers_line_wins_it(aiko, ben, clock):
+    assert ok(aiko.get("/daily"))["attempt"] is None
+    mine, his = ok(aiko.post("/daily")), ok(ben.post("/daily"))
+    assert mine["position"] == his["position"]
+    assert refusal(ben.get(address(mine, ""))) == (404, "not_found")
+    assert ok(aiko.get("/daily"))["outcome"] is None
+
+    ben.resign(his)
+    assert ok(ben.post("/daily"))["status"] == "finished"
+    lost = ok(ben.get("/daily"))["outcome"]
+    solver = lost["solver"]
+    assert (lost["won"], lost["used"]) == (False, 0)
+    assert refusal(aiko.get(address(solver, ""))) == (404, "not_found")
+
+    clock.advance(hours=12)
+    events = ben.read(solver, "/events", invite=solver["invite"])["events"]
+    for cause in (event.get("cause", {}) for event in events):
+        if cause.get("seat") == 0:
+            execute(aiko, mine, cause["command"])
+    won = ok(aiko.get("/daily?date=2030-01-01"))["outcome"]
+    swaps = sum(event["type"] == "spoke_swapped" for event in events)
+    assert (won["won"], won["used"], solver["used"]) == (True, swaps, swaps)
+    assert ok(aiko.post("/daily"))["position"]["spokes"] != his["position"]["spokes"]
+
+
+def test_a_deal_that_the_solver_does_not_win_is_not_kept(aiko, monkeypatch):
+    monkeypatch.setitem(GAMES, "spokes", replace(GAMES["spokes"], solve=lambda race: None))
+    assert refusal(aiko.post("/daily")) == (422, "no_deal")
+    assert ok(aiko.get("/daily"))["attempt"] is None
+
+
+def test_a_daily_needs_a_game_with_a_solver_and_a_real_date(aiko):
+    assert refusal(aiko.post("/daily", {"game": "kanno"})) == (400, "invalid_request")
+    assert refusal(aiko.get("/daily?date=2030-02-30")) == (400, "invalid_request")
+
+
+def test_a_fork_of_my_own_running_game_gives_no_hints_until_that_game_is_over(aiko, ben):
+    game = fork = aiko.open_game(ben)
+    for _ in ("a fork", "of a fork"):
+        fork = ok(aiko.post(f"/games/{fork['id']}/fork"))
+    assert refusal(aiko.get(f"/games/{fork['id']}/hint")) == (422, "no_hints")
+    ben.resign(game)
+    assert aiko.read(fork, "/hint")["command"]["type"] == "place_bike"

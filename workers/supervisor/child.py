@@ -1,0 +1,37 @@
+"""A child process: `python -m workers.supervisor.child NAME`. Settings are in its environment."""
+
+import sys
+
+from service.runtime.clock import wall_clock
+from service.runtime.logs import start_logging
+from service.settings import CannotStart, Settings
+from workers.supervisor.children import collect_less_often, stop_signal
+
+
+def run(name: str, *arguments: str) -> None:
+    # Each imports only what it runs: the web server must get to gevent before Redis is loaded.
+    settings = Settings.from_environment()
+    if name == "web":
+        from workers.supervisor.web_server import WebServer
+
+        WebServer(settings, *map(int, arguments)).run()
+        return
+    from service.bootstrap import Velodrome
+
+    if name == "dispatcher":
+        from workers.dispatcher import Dispatcher
+
+        Dispatcher(Velodrome(settings).outbox, settings, wall_clock).run(stop_signal())
+    else:
+        from workers.worker import work
+
+        collect_less_often()
+        work(Velodrome(settings), arguments)
+
+
+if __name__ == "__main__":
+    start_logging()
+    try:
+        run(*sys.argv[1:])
+    except CannotStart as error:
+        sys.exit(str(error))

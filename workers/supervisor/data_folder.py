@@ -1,0 +1,148 @@
+"""A data folder, and the durable Redis that runs on it."""
+
+import logging
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from urllib.parse import quote
+
+from filelock import FileLock, Timeout
+from redis import RedisError
+
+from service.settings import CannotStart
+from service.storage.connection import single
+from workers.supervisor import redis_files
+from workers.supervisor.children import Child
+from workers.supervisor.redis_binary import redis_servers
+
+log = logging.getLogger(__name__)
+
+_LONGEST_SOCKET_PATH = 100
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().resolve()
+        self._socket = self.path / "redis.sock"
+
+    @property
+    def url(self) -> str:
+        """Where the folder's Redis listens, while it runs."""
+        return f"unix://{quote(str(self._socket.resolve()))}"
+
+    @contextmanager
+    def own(self) -> Iterator[Child]:
+        """Run Redis on the folder, which no other process may be using."""
+        with self._hold() as redis:
+            if not redis:
+                raise CannotStart(
+                    f"The data folder {self.path} is in use by another Velodrome. "
+                    "Stop that one, or choose another folder with --data-dir."
+                )
+            yield redis
+
+    @contextmanager
+    def visit(self) -> Iterator[str]:
+        """The URL of the folder's Redis: the running server's, or one started for the visit."""
+        with self._hold():
+            yield self.url
+
+    @contextmanager
+    def _hold(self) -> Iterator[Child | None]:
+        with ExitStack() as stack:
+            try:
+                self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+                mine = bool(stack.enter_context(FileLock(self.path / "lock", blocking=False)))
+            except Timeout:
+                mine = False
+            except OSError as error:
+                why = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+                raise CannotStart(f"Can't use the data folder {self.path}: {why}.") from None
+            if not mine:
+                yield None
+                return
+            self._stop_leftover()
+            stack.enter_context(self._room_for_socket())
+            yield self._start(stack)
+
+    def _start(self, stack: ExitStack) -> Child:
+        """Run the first server that can read the folder, and leave it readable by the others."""
+        why_not = ""
+        try:
+            for binary in redis_servers():
+                redis = Child("redis", self._command(binary))
+                redis.start()
+                stack.callback(redis.stop)
+                while redis.running and not self._answers():
+                    time.sleep(0.02)
+                if redis.running:
+                    if why_not or redis_files.snapshot(self.path):
+                        self._make_portable()
+                    return redis
+                why_not = self._why_not(binary)
+        except CannotStart as error:
+            why_not = f"{why_not} {error}".lstrip()
+        raise CannotStart(why_not)
+
+    def _why_not(self, binary: str) -> str:
+        said = ". ".join(redis_files.last_complaints(self.path)) or "it gave no reason"
+        why = f"{binary} stopped as it started: {said}. See {self.path / redis_files.LOG}."
+        if snapshot := redis_files.snapshot(self.path):
+            writer = redis_files.writer_of(snapshot)
+            why += f" The folder was written by {writer}: try that on PATH before any repair."
+        return why
+
+    def _make_portable(self) -> None:
+        """Have Redis write the data out as commands. It keeps the old files until that is done."""
+        with single(self.url) as redis:
+            with suppress(RedisError):  # the status below tells
+                redis.bgrewriteaof()
+            while (state := redis.info("persistence"))["aof_rewrite_in_progress"]:
+                time.sleep(0.02)
+        if state["aof_last_bgrewrite_status"] != "ok":
+            log.warning(
+                "Only this Redis or a newer one can open %s, since rewriting it failed. See %s.",
+                self.path,
+                redis_files.LOG,
+            )
+
+    @contextmanager
+    def _room_for_socket(self) -> Iterator[None]:
+        """A socket's path must be short, so a deep folder holds only a link to it."""
+        self._socket.unlink(missing_ok=True)
+        with ExitStack() as stack:
+            if len(bytes(self._socket)) > _LONGEST_SOCKET_PATH:
+                private = stack.enter_context(tempfile.TemporaryDirectory(prefix="velodrome-"))
+                self._socket.symlink_to(Path(private) / "redis.sock")
+                stack.callback(self._socket.unlink, missing_ok=True)
+            yield
+
+    def _command(self, binary: str) -> list[str]:
+        settings = {
+            "port": 0,
+            "unixsocket": self._socket.resolve(),
+            "unixsocketperm": 600,
+            "dir": self.path,
+            "logfile": redis_files.LOG,
+            "appendonly": "yes",
+            "appendfsync": "always",
+            "aof-use-rdb-preamble": "no",  # plain commands, which every version reads
+            "maxmemory-policy": "noeviction",
+            "save": "",
+            # Together these save a kilobyte a game.
+            "hash-max-listpack-value": 2048,
+            "stream-node-max-bytes": 16_384,
+        }
+        return [binary, *(part for k, v in settings.items() for part in (f"--{k}", str(v)))]
+
+    def _answers(self) -> bool:
+        with suppress(RedisError), single(self.url) as redis:
+            return bool(redis.ping())
+        return False
+
+    def _stop_leftover(self) -> None:
+        """A killed server may leave its Redis behind, and two must never share the files."""
+        with suppress(RedisError), single(self.url) as redis:
+            redis.shutdown()

@@ -1,0 +1,85 @@
+"""The web server: gunicorn, with a greenlet for each request and event stream."""
+
+import os
+import resource
+import shutil
+import signal
+import sys
+import tempfile
+from contextlib import suppress
+from typing import Any
+
+from gunicorn.app.base import BaseApplication
+
+from service.runtime.logs import LogFormatter
+from service.settings import Settings
+from workers.supervisor import listeners
+from workers.supervisor.children import collect_less_often, die_with_parent
+
+
+class WebServer(BaseApplication):  # type: ignore[misc]
+    def __init__(self, settings: Settings, listener: int, processes: int) -> None:
+        self._settings = settings
+        self._options = {
+            "bind": [f"fd://{each}" for each in listeners.one_each(listener, processes)],
+            "workers": processes,
+            "worker_class": "gevent",
+            "worker_connections": 20_000,  # the default stalls at 1,000 open event streams
+            "keepalive": 75,
+            "graceful_timeout": 3,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+            "on_starting": _log_like_the_rest,
+            "pre_fork": listeners.hand_over,
+            "post_fork": lambda _server, _worker: die_with_parent(),
+            "post_worker_init": _end_streams_at_shutdown,
+        }
+        if processes > 1:
+            # Where the processes add up their metrics. prometheus_client reads this on import.
+            folder = tempfile.mkdtemp(prefix="velodrome-metrics-")
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+            self._options["on_exit"] = lambda _server: shutil.rmtree(folder, ignore_errors=True)
+        _allow_many_connections()
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        # Imported only now, after gevent has patched the sockets and locks that these use.
+        from threading import Thread  # noqa: PLC0415
+
+        from service.app import create_app  # noqa: PLC0415
+        from service.bootstrap import Velodrome  # noqa: PLC0415
+
+        sys.setswitchinterval(0.0005)  # so that a thread deep in a draw soon lets the loop run
+        velodrome = Velodrome(self._settings)
+        app = create_app(velodrome)
+        app.extensions["signals"] = velodrome.signals
+        Thread(target=velodrome.clocks.keep_beating, args=[velodrome.signals], daemon=True).start()
+        collect_less_often()
+        return app
+
+
+def _log_like_the_rest(server: Any) -> None:
+    """gunicorn quotes the path of a request that it can't handle."""
+    for handler in server.log.error_log.handlers:
+        handler.setFormatter(LogFormatter())
+
+
+def _end_streams_at_shutdown(worker: Any) -> None:
+    import gevent  # noqa: PLC0415
+
+    def shut_down() -> None:
+        worker.alive = False
+        worker.wsgi.extensions["signals"].close()
+
+    signal.signal(signal.SIGTERM, lambda *_: gevent.spawn(shut_down))
+
+
+def _allow_many_connections() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        wanted = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
