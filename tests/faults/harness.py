@@ -42,7 +42,7 @@ def run(folder, faults, random, tell=lambda *_: None):
     """Returns the evidence, and how many requests had to be sent again."""
     with Victim(folder) as victim, ThreadPoolExecutor(8) as threads:
         line = Line(victim)
-        with line.http, closing((velodrome := Velodrome(Settings(victim.redis_url))).store):
+        with line.http, closing(Velodrome(Settings(victim.redis_url))) as velodrome:
             try:
                 club = Club(line, random)
                 playing = [threads.submit(pastime) for pastime in club.pastimes()]

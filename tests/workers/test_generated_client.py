@@ -35,7 +35,7 @@ def generated(tmp_path_factory):
             assert not isinstance(answer, models.Problem), answer
             return answer
 
-        token = call("accounts.sign_up", body=models.NewPlayer(name="Generated")).token
+        token = call("players.sign_up", body=models.NewPlayer(name="Generated")).token
         client = package.AuthenticatedClient(server.url, token, httpx_args={"trust_env": False})
         yield call, models
 

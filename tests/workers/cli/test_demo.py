@@ -22,7 +22,7 @@ def test_the_demo_fills_a_new_folder_and_refuses_to_fill_it_again(tmp_path):
         assert [each.complete for each in cup.rounds] == [True, False]
         rated = {
             game: len(each.leaders(0, 99))
-            for game, each in service.features.ratings.commands.ledgers.items()
+            for game, each in service.ledgers.items()
         }
         assert rated == {"spokes": 8, "kanno": 3}
         assert list(service.eventstore.rebuilder.verify(lambda _: None)) == []

@@ -133,10 +133,10 @@ def test_with_sign_up_closed_only_the_host_adds_players(host, settings):
 
 
 def test_status_names_what_needs_the_host_and_retries_jobs(host, velodrome):
-    marks = velodrome.outbox
-    marks.mark("views", ["game:late"], 1)
+    outbox = velodrome.outbox
+    outbox.add("views", ["game:late"], 1)
     for _ in range(MOST_TRIES):
-        marks.begin("bots", ["game:stuck"])
+        outbox.begin("bots", ["game:stuck"])
 
     result = host("status")
 
@@ -144,7 +144,7 @@ def test_status_names_what_needs_the_host_and_retries_jobs(host, velodrome):
     for trouble in ("No web server", "No worker", "The views lane is", "bots game:stuck"):
         assert trouble in result.output
     assert "game:stuck" not in host("status", "--retry").output
-    assert marks.marked("bots") == ["game:stuck"]
+    assert outbox.marked("bots") == ["game:stuck"]
 
 
 def test_a_running_server_is_well_and_adds_up_the_metrics_of_its_processes(tmp_path):

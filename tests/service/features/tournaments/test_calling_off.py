@@ -1,6 +1,5 @@
 """Withdrawing a round, and ending early."""
 
-import json
 from functools import partial
 
 import pytest
@@ -194,7 +193,7 @@ def test_a_corrected_result_is_told_once_more(online, riders, hook, work):
         ok(online.report(round_, 1, places, **WHY))
         work()
 
-    told = (json.loads(request.body) for request in hook.requests)
+    told = hook.notices()
     game = game_of(round_)["id"]
     texts = [each["text"] for each in told if (each["kind"], each["game"]) == ("game_over", game)]
     assert ["An admin corrected the result." in text for text in texts] == [False, True]

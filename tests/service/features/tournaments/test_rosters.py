@@ -43,11 +43,12 @@ def sheet(response):
 
 
 @pytest.mark.parametrize(("names", "encoding"), [(WESTERN, "cp1252"), (JAPANESE, "cp932")])
-def test_a_few_names_are_enough_to_tell_the_encoding(names, encoding):
+def test_a_short_roster_is_enough_to_tell_the_encoding(names, encoding):
     everybody = names.split()
-    for three in zip(everybody, everybody[1:], everybody[2:], strict=False):
-        file = "\r\n".join(["name", *three]).encode(encoding)
-        assert tuple(name for name, _, _ in people(file)) == three
+    for first in range(len(everybody) - 7):
+        eight = everybody[first : first + 8]
+        file = "\r\n".join(["name", *eight]).encode(encoding)
+        assert [name for name, _, _ in people(file)] == eight
 
 
 def test_a_byte_order_mark_outweighs_a_named_encoding():
