@@ -34,7 +34,7 @@ from service.features.tournaments import (
 )
 from service.features.tournaments import api as tournaments
 from service.http.bodies import LARGEST_BODY, MsgspecJson
-from service.http.headers import protect_and_compress
+from service.http.headers import compress, protected
 from service.http.identity import SAFE_METHODS, Identity
 from service.http.limits import RateLimiter
 from service.http.metrics import Metrics
@@ -95,7 +95,7 @@ def create_app(velodrome: Velodrome) -> Flask:
     limiter = RateLimiter(settings, shared_counts(velodrome.client, settings.redis_url), signer)
     services = velodrome.services | {Identity: identity, RateLimiter: limiter}
     for route in (*API, *PAGES, *routes):
-        name = route.view.__name__
+        name = route.handler.__name__
         view = app.view_functions.get(name) or Endpoint(
             route, services
         )  # a page may have two paths
@@ -105,7 +105,8 @@ def create_app(velodrome: Velodrome) -> Flask:
 
     set_up_templates(app, identity, settings)
     answer_errors(app)
-    protect_and_compress(app)
+    compress(app)
+    app.wsgi_app = protected(app.wsgi_app)  # type: ignore[method-assign, assignment]
     observe(app, Metrics(settings, velodrome.outbox, velodrome.projector, velodrome.now))
     if settings.wait_replicas:
         _answer_after_replicas(app, velodrome.database, settings.wait_replicas)

@@ -115,5 +115,5 @@ def ben(sign_up):
 
 @pytest.fixture
 def work(start):
-    """`work()` does all the background work that is due; `work("views")` only that lane's."""
+    """`work()` does all the background work that is due; `work("views")` only that queue's."""
     return partial(work_until_idle, start())

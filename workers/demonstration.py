@@ -79,9 +79,7 @@ def _tournament(
 ) -> str:
     """It has no clock, so the second round is still running whenever somebody looks."""
     swiss = {"type": "swiss", "rounds": 3, "table_size": 4}
-    founded = founding.found(
-        organiser.player, "spokes", {}, "online", name="Demo Cup", format=swiss
-    )
+    founded = founding.found(organiser.id, "spokes", {}, "online", name="Demo Cup", format=swiss)
     tournament, _ = tournaments.create(organiser, founded)
     registration.enter(tournament, organiser, [{"player": rider} for rider in riders])
     for number, turns in ((1, None), (2, TURNS_INTO_ROUND_TWO)):

@@ -48,7 +48,7 @@ def perform(queue: str, streams: list[str]) -> None:
         failures = velodrome.outbox.failures(queue, streams)
         if sound := [stream for stream in streams if not failures[stream]]:
             _try(velodrome, queue, sound)
-        # Alone, and the likeliest last, so that one that kills the worker takes no other with it.
+        # Failed streams go one at a time, the worst last, in case it kills the worker.
         for stream in sorted(filter(failures.get, streams), key=failures.__getitem__):
             _try(velodrome, queue, [stream])
     except STORAGE_ERRORS as error:

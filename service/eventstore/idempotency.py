@@ -1,6 +1,7 @@
 """Who sends a command, and the key that makes it safe to send twice."""
 
 import secrets
+from dataclasses import dataclass
 from typing import NamedTuple
 
 
@@ -14,8 +15,9 @@ class IdempotencyKey(NamedTuple):
         return f"{self.key}.{self.request}"
 
 
-class Caller(NamedTuple):
-    player: str
+@dataclass(frozen=True)
+class Caller:
+    id: str  # the player's
     idempotency: IdempotencyKey | None = None
 
     def new_id(self) -> str:

@@ -12,7 +12,8 @@ from service.storage.batching import Batcher
 from service.storage.connection import RedisCommand
 
 MOST_TRIES = 5
-_DEAD = "aside "  # before "QUEUE STREAM", which counts the tries, for a dead letter's error
+# In the failures hash, "QUEUE STREAM" counts tries. Prefixed, it holds a dead letter's error.
+_DEAD = "aside "
 _NO_ANSWER = "The job killed or hung its worker."
 
 # A lease only pushes the entry into the future, so work that is dropped falls due again.
@@ -112,7 +113,7 @@ class Outbox:
         )
 
     def begin(self, queue: str, streams: Iterable[str]) -> list[int]:
-        """Count a try for each stream. After the last it is a dead letter, unless that succeeds."""
+        """Count a try for each stream. If the last allowed try fails, it is a dead letter."""
         return self._many(
             [_script(_BEGIN, queue, each, MOST_TRIES, _NO_ANSWER) for each in streams]
         )

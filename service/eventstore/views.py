@@ -98,7 +98,7 @@ class ViewStore:
         return version, bool(due)
 
     def differences(self, stream: str, views: Projected) -> list[str]:
-        """What is stored otherwise than in `views`."""
+        """The stored fields that differ from `views`."""
         pipe = self._redis.pipeline(transaction=False)
         pipe.hgetall(keys.view(stream))
         for name in views.listings:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import msgspec
-from flask import g, request
+from flask import request
 from flask.json.provider import JSONProvider
 from werkzeug.exceptions import RequestEntityTooLarge
 
@@ -26,10 +26,10 @@ class MsgspecJson(JSONProvider):
 
 def raw_body(largest: int = LARGEST_BODY) -> bytes:
     """Not Werkzeug's get_data, which accepts a body that was cut short."""
-    body: bytes | None = g.get("body")
-    if body is None:
-        body = g.body = _read(largest)
-    return body
+    environ = request.environ
+    if (body := environ.get("velodrome.body")) is None:
+        body = environ["velodrome.body"] = _read(largest)
+    return bytes(body)
 
 
 def json_body() -> Any:

@@ -1,27 +1,48 @@
-"""What every answer gets: headers that restrain the browser, and compression."""
+"""What answers get on their way out: headers that restrain the browser, and compression."""
+
+from collections.abc import Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response
 from flask_compress import Compress
 
-_PROTECTION = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; object-src 'none'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-}
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+_ALWAYS = (
+    ("Content-Security-Policy", _POLICY),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "same-origin"),
+)
+# Not JSON: a move's answer is small, and a token should not be packed with a user's text.
+_COMPRESSED = ["text/html", "text/css", "text/javascript", "image/svg+xml"]
 
 
-def protect_and_compress(app: Flask) -> None:
-    @app.after_request
-    def protect(response: Response) -> Response:
-        response.headers.extend(_PROTECTION)
-        response.headers.setdefault("Cache-Control", "no-store")
-        return response
+def protected(app: WSGIApplication) -> WSGIApplication:
+    """WSGI middleware, so that no answer can miss these headers."""
 
+    def with_headers(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
+            if "Cache-Control" not in dict(headers):
+                headers.append(("Cache-Control", "no-store"))
+            return start_response(status, [*headers, *_ALWAYS], *error)
+
+        return app(environ, start)
+
+    return with_headers
+
+
+def compress(app: Flask) -> None:
     app.config.update(
-        # Not JSON: a move's answer is small, and a token should not be packed with a user's text.
-        COMPRESS_MIMETYPES=["text/html", "text/css", "text/javascript", "image/svg+xml"],
+        COMPRESS_MIMETYPES=_COMPRESSED,
         COMPRESS_ALGORITHM="gzip",
         COMPRESS_ALGORITHM_STREAMING="gzip",  # for static files
+        COMPRESS_REGISTER=False,  # its own hook would add `Vary` to the API's answers too
     )
-    Compress(app)
+    library = Compress(app)
+
+    @app.after_request
+    def text_only(response: Response) -> Response:
+        return library.after_request(response) if response.mimetype in _COMPRESSED else response

@@ -3,17 +3,18 @@
 from collections.abc import Callable
 from hashlib import sha256
 
-from flask import g, request, session
+from flask import request, session
 from flask_wtf.csrf import validate_csrf
 from wtforms import ValidationError
 
 from domain.messages import Refusal, invalid, msg
 from projections.language import LANGUAGES, localize
-from service.eventstore.idempotency import Caller, IdempotencyKey
-from service.http.viewer import Origin, Player, Viewer
+from service.eventstore.idempotency import IdempotencyKey
+from service.http.viewer import Me, Origin, Player, Viewer
 from service.runtime.signer import Signer
 
 CSRF_HEADER = "X-CSRFToken"
+HOLDER = "velodrome.holder"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
 
@@ -25,14 +26,15 @@ class Identity:
 
     def holder(self) -> Player | None:
         """Whoever is signed in. It is looked up once for each request."""
-        if "holder" not in g:
+        environ = request.environ
+        if HOLDER not in environ:
             given = token()
             found = self._holder_of(given) if given else None
             if not found and "Authorization" in request.headers:
                 raise Refusal("unauthenticated", "This token is unknown or has been revoked.")
-            require_drawn_for(request.environ.get("HTTP_X_DRAWN_FOR"), found)
-            g.holder = found
-        holder: Player | None = g.holder
+            require_drawn_for(environ.get("HTTP_X_DRAWN_FOR"), found)
+            environ[HOLDER] = found
+        holder: Player | None = environ[HOLDER]
         return holder
 
     def player(self) -> Player:
@@ -40,18 +42,14 @@ class Identity:
             return found
         raise Refusal("unauthenticated", "Sign in, or send Authorization: Bearer TOKEN.")
 
-    def viewer(self) -> Viewer:
-        holder = self.holder()
-        return Viewer(holder.id if holder else None, language())
-
-    def caller(self, body: Callable[[], bytes]) -> Caller:
-        player, key = self.player().id, request.environ.get("HTTP_IDEMPOTENCY_KEY")
-        if not key:
-            return Caller(player)
-        if len(key) > 255:
-            raise invalid("Idempotency-Key", msg("At most {most} characters.", most=255))
-        digest = sha256(request.path.encode() + body()).hexdigest()[:10]
-        return Caller(player, IdempotencyKey(self._signer.sign("receipt", player, key), digest))
+    def me(self, player: Player, body: Callable[[], bytes]) -> Me:
+        idempotency = None
+        if key := request.environ.get("HTTP_IDEMPOTENCY_KEY"):
+            if len(key) > 255:
+                raise invalid("Idempotency-Key", msg("At most {most} characters.", most=255))
+            digest = sha256(request.path.encode() + body()).hexdigest()[:10]
+            idempotency = IdempotencyKey(self._signer.sign("receipt", player.id, key), digest)
+        return Me(player.id, language(), idempotency, player.name)
 
     def origin(self) -> Origin:
         return Origin((self._public_url or request.host_url).rstrip("/"))
@@ -68,7 +66,13 @@ class Identity:
         return player, session["token"]
 
 
+def viewer(holder: Player | None) -> Viewer:
+    return Viewer(holder.id if holder else None, language())
+
+
 def language() -> str:
+    if not any(map(request.environ.get, ("QUERY_STRING", "HTTP_COOKIE", "HTTP_ACCEPT_LANGUAGE"))):
+        return "en"  # as for most programs, which need not pay for parsing all three
     chosen = request.args.get("lang") or request.cookies.get("language")
     if chosen in LANGUAGES:
         return chosen
@@ -89,7 +93,7 @@ def token() -> str | None:
     return session.get("token")
 
 
-def require_drawn_for(drawn_for: str | None, holder: Player | None) -> None:
+def require_drawn_for(drawn_for: str | None, holder: Player | Me | None) -> None:
     """A page names the player that it was drawn for, since another tab may change the cookie."""
     if drawn_for not in (None, holder.id if holder else "nobody"):
         raise Refusal("player_changed", "You have signed in or out since this page was opened.")

@@ -75,13 +75,13 @@ def openapi_document(routes: Sequence[Route], described: Mapping[str, Sequence[S
 
 def _operation(route: Route) -> Json:
     options = route.options
-    summary, _, more = (inspect.getdoc(route.view) or "").partition("\n\n")
+    summary, _, more = (inspect.getdoc(route.handler) or "").partition("\n\n")
     problem = {"application/problem+json": {"schema": _reference("Problem")}}
     refused = {"description": "A refusal, or an error.", "content": problem}
     checked = {400: refused} if "body" in options or "query" in options else {}
     answers = {status: _answer(status, kind) for status, kind in _answers(route).items()}
     operation: Json = {
-        "operationId": route.view.__name__,
+        "operationId": route.handler.__name__,
         "tags": [route.group.tag],
         "summary": summary,
         "description": f"{more}\n\nWho may call it: {inspect.getdoc(options['access'])}".lstrip(),
@@ -103,7 +103,7 @@ def _operation(route: Route) -> Json:
 
 
 def _answers(route: Route) -> dict[int, Any]:
-    returned = get_type_hints(route.view)["return"]
+    returned = get_type_hints(route.handler)["return"]
     usual = {204: None} if returned is type(None) else {route.options.get("status", 200): returned}
     return route.options.get("answers") or usual
 

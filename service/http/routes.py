@@ -1,16 +1,16 @@
 """Declaring routes. Each states who may call it, how often, and what it takes.
 
-A view asks for what it uses, in its parameters:
+A handler asks for what it uses, in its annotated parameters:
 
 | Parameter | Gets |
 |---|---|
 | `body`, `query`, `file`, `invite` | that part of the request, once checked |
-| named in the path, as `<game>` or `game_id` | that part of the path |
-| of type `Player`, `Viewer`, `Caller` or `Origin` | who is asking, and where |
+| named in the path, as `<game>` | that part of the path |
+| of type `Me`, `Player`, `Viewer` or `Origin` | who is asking, and where |
 | of the type that its `access` returns | what that loaded in order to decide |
 | of any other type | the service of that type |
 
-`access` is a function that asks for its parameters in the same way, and raises a Refusal.
+`access` asks for its parameters in the same way, and raises a Refusal.
 """
 
 from collections.abc import Callable
@@ -50,14 +50,14 @@ class Options(TypedDict, total=False):
     upload: Upload
     idempotent: bool  # it honours Idempotency-Key
     status: int
-    answers: dict[int, Any]  # for a view that returns a Response: a view's type, or a media type
+    answers: dict[int, Any]  # for a handler that returns a Response: a view's type, or a media type
 
 
 @dataclass(frozen=True)
 class Route:
     method: str
     path: str
-    view: Callable[..., Any]  # its name is the endpoint and the operationId, so it must stay
+    handler: Callable[..., Any]  # its name is the endpoint and the operationId, so it must stay
     options: Options
     group: "Routes"
 
@@ -84,8 +84,8 @@ class Routes(list[Route]):
         return self._route("DELETE", path, options)
 
     def _route(self, method: str, path: str, options: Options) -> Callable[[Handler], Handler]:
-        def declare(view: Handler) -> Handler:
-            self.append(Route(method, self._prefix + path, view, options, self))
-            return view
+        def declare(handler: Handler) -> Handler:
+            self.append(Route(method, self._prefix + path, handler, options, self))
+            return handler
 
         return declare

@@ -1,4 +1,4 @@
-"""Serving a route: count it, check who is asking and what they sent, and call its view."""
+"""Serving a route: count it, check who is asking and what they sent, and call its handler."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -12,16 +12,15 @@ from marshmallow import EXCLUDE
 from domain.events import Json
 from domain.messages import Refusal
 from domain.schemas import load
-from service.eventstore.idempotency import Caller
 from service.http.bodies import json_body, raw_body
-from service.http.identity import Identity
+from service.http.identity import Identity, viewer
 from service.http.limits import RateLimiter
 from service.http.routes import Route
-from service.http.viewer import Origin, Player, Viewer
+from service.http.viewer import Me, Origin, Player, Viewer
 
 
 def needs_token(route: Route) -> bool:
-    return Player in get_type_hints(route.options["access"]).values()
+    return bool({Player, Me} & {*get_type_hints(route.options["access"]).values()})
 
 
 class Endpoint:
@@ -34,16 +33,15 @@ class Endpoint:
         self._query = query(unknown=EXCLUDE) if query else None
 
     def __call__(self, **path: object) -> Any:
-        options, (needs_player, check_access, view) = self._route.options, self._plan
+        options, (needs_player, check_access, handler) = self._route.options, self._plan
         if self._limiter.enabled:
             self._limiter.count(options.get("limits", ()), self._proven_player())
-        if needs_player:
-            self._identity.player()  # so that a stranger is told 401 before any 400
-        given = self._given(path)
+        player = self._identity.player() if needs_player else None  # a 401 comes before any 400
+        given = self._given(path) | {"signed in": player}
         given["granted"] = check_access(given)
         if upload := options.get("upload"):
             given["file"] = raw_body(upload.largest)
-        answer = view(given)
+        answer = handler(given)
         if answer is None:
             return Response(status=204)
         if isinstance(answer, msgspec.Struct):
@@ -54,9 +52,7 @@ class Endpoint:
         return answer
 
     def _given(self, path: Json) -> Json:
-        given: Json = (
-            path | {f"{name}_id": value for name, value in path.items()} | {"invite": None}
-        )
+        given: Json = path | {"invite": None}
         if self._body:
             given["sent"] = json_body()
             given["body"] = load(self._body, given["sent"], "")
@@ -70,14 +66,18 @@ class Endpoint:
     def _plan(self) -> tuple[bool, Callable[[Json], Any], Callable[[Json], Any]]:
         access = self._route.options["access"]
         granted = get_type_hints(access)["return"]
-        return needs_token(self._route), self._bind(access), self._bind(self._route.view, granted)
+        return (
+            needs_token(self._route),
+            self._bind(access),
+            self._bind(self._route.handler, granted),
+        )
 
     def _bind(self, function: Callable[..., Any], granted: object = None) -> Callable[[Json], Any]:
         by_type: dict[object, Callable[[Json], object]] = {
-            Player: lambda _: self._identity.player(),
-            Viewer: lambda _: self._identity.viewer(),
+            Player: lambda given: given["signed in"],
+            Viewer: lambda given: viewer(given["signed in"] or self._identity.holder()),
             Origin: lambda _: self._identity.origin(),
-            Caller: lambda given: self._identity.caller(partial(_fingerprint, given)),
+            Me: lambda given: self._identity.me(given["signed in"], partial(_fingerprint, given)),
             granted: lambda given: given["granted"],
         }
         hints = {name: kind for name, kind in get_type_hints(function).items() if name != "return"}

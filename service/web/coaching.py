@@ -4,11 +4,10 @@ from flask import abort, render_template, request
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from projections.board import Board
 from service.features.coaching.api import DAILIES
 from service.features.coaching.daily import DAILY_GAMES, Dailies
 from service.features.coaching.reviews import Reviews
-from service.features.games.access import may_watch
+from service.features.games.access import Seen, may_watch
 from service.features.games.presenter import GamePresenter
 from service.http.routes import Routes, anyone
 from service.http.schemas import InviteSchema
@@ -18,28 +17,14 @@ pages = Routes(prefix="")
 
 
 @pages.get("/games/<game>/review", access=may_watch, query=InviteSchema)
-def review_page(
-    reviews: Reviews,
-    show: GamePresenter,
-    viewer: Viewer,
-    game: str,
-    board: Board,
-    invite: str | None,
-) -> str:
-    context = _context(reviews, show, viewer, game, board)
+def review_page(reviews: Reviews, show: GamePresenter, invite: str | None, seen: Seen) -> str:
+    context = _context(reviews, show, seen)
     return render_template("coaching/review.html", invite=invite, **context)
 
 
 @pages.get("/games/<game>/review/turns", access=may_watch, query=InviteSchema)
-def marked_turns(
-    reviews: Reviews,
-    show: GamePresenter,
-    viewer: Viewer,
-    game: str,
-    board: Board,
-    invite: str | None,
-) -> str:
-    context = _context(reviews, show, viewer, game, board)
+def marked_turns(reviews: Reviews, show: GamePresenter, invite: str | None, seen: Seen) -> str:
+    context = _context(reviews, show, seen)
     return render_template("coaching/turns.html", invite=invite, **context)
 
 
@@ -52,8 +37,6 @@ def daily_page(dailies: Dailies, viewer: Viewer, origin: Origin) -> str:
     return render_template("coaching/daily.html", rules=GAMES[name], daily=daily)
 
 
-def _context(
-    reviews: Reviews, show: GamePresenter, viewer: Viewer, game: str, board: Board
-) -> Json:
-    review, names = reviews.review(game, board, viewer), show.seat_names(board, viewer)
-    return {"id": game, "rules": board.rules, "names": names, "review": review}
+def _context(reviews: Reviews, show: GamePresenter, seen: Seen) -> Json:
+    review, names = reviews.review(*seen), show.seat_names(seen.board, seen.viewer)
+    return {"id": seen.game, "rules": seen.board.rules, "names": names, "review": review}

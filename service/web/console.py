@@ -11,7 +11,7 @@ from domain.tournament.state import Tournament
 from projections.tournament import ENTRANTS, OVERVIEW, ROUNDS
 from projections.tournament_views import RoundView
 from service.features.tournaments.announcements import Announcements
-from service.features.tournaments.announcements_api import show_webhook
+from service.features.tournaments.announcements_api import webhook_view
 from service.features.tournaments.commands import TournamentCommands, require_admin
 from service.features.tournaments.queries import TournamentQueries
 from service.http.routes import Routes
@@ -61,7 +61,7 @@ def console_page(
         latest=latest,
         round=next((each for each in rounds if each.number == asked), latest),
         troubles=_troubles(t, latest) if latest and latest.status == "draft" else {},
-        hook=show_webhook(announcements, viewer, tournament),
+        hook=webhook_view(announcements.hook(tournament), viewer),
         TIEBREAKS=TIEBREAKS,
     )
 

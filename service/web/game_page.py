@@ -8,20 +8,19 @@ from flask import render_template, request
 from msgspec.structs import replace
 
 from domain.table.play import as_if_waiting_for
-from projections.board import Board
 from projections.history import Line, highlights, since_last_turn
 from service.features.coaching.api import HINTS
 from service.features.coaching.daily import Dailies
 from service.features.coaching.hints import Hints
 from service.features.drafts.queries import DraftQueries
-from service.features.games.access import may_watch
+from service.features.games.access import Seen, may_watch
 from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.games.rematch import Rematches
 from service.http.routes import Routes
 from service.http.schemas import InviteSchema
-from service.http.viewer import Origin, Viewer
+from service.http.viewer import Origin
 
 pages = Routes(prefix="")
 HISTORY_LINES = 60
@@ -39,12 +38,11 @@ def game_page(
     drafts: DraftQueries,
     hints: Hints,
     dailies: Dailies,
-    viewer: Viewer,
     origin: Origin,
-    game_id: str,
-    board: Board,
     invite: str | None,
+    seen: Seen,
 ) -> str:
+    game_id, board, viewer = seen
     me, game, history = viewer.id, show.game(game_id, board, viewer), games.history(game_id, board)
     seats = board.seats_of(me)
     mine = [seat for seat in seats if not board.seats[seat].retired]

@@ -15,7 +15,7 @@ from projections.chart import draw_chart
 from projections.history import Line, highlights
 from projections.pictures import draw_board
 from service.features.accounts.queries import PlayerQueries
-from service.features.games.access import may_watch
+from service.features.games.access import Seen, may_watch
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.lobby.queries import LobbyQueries, Search
@@ -53,12 +53,11 @@ def replay_page(
     replay: ReplayQueries,
     games: GameQueries,
     show: GamePresenter,
-    viewer: Viewer,
     origin: Origin,
-    game: str,
-    board: Board,
     query: Json,
+    seen: Seen,
 ) -> str | Redirect:
+    game, board, viewer = seen
     line, history = replay.timeline(game), games.history(game, board)
     if not line.turns:
         return redirect(url_for("game_page", game=game, invite=query["invite"]))
@@ -85,14 +84,9 @@ def replay_page(
     "/games/<game>/replay/frames", access=may_watch, limits=(REPLAYS,), query=FramesQuerySchema
 )
 def replay_frames(
-    replay: ReplayQueries,
-    games: GameQueries,
-    show: GamePresenter,
-    viewer: Viewer,
-    game: str,
-    board: Board,
-    query: Json,
+    replay: ReplayQueries, games: GameQueries, show: GamePresenter, query: Json, seen: Seen
 ) -> Json:
+    game, board, viewer = seen
     tables = replay.tables(game, query["versions"])
     return {"frames": _frames(show, viewer, board, games.history(game, board), tables)}
 

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from flask import Flask, g, request
+from flask import Flask, request
 from flask_wtf.csrf import generate_csrf
 from jinja2 import StrictUndefined
 
@@ -12,7 +12,7 @@ from projections import pictures
 from projections.language import LANGUAGES, translate
 from projections.names import BOT_LEVELS
 from service.features.chat.commands import LONGEST_MESSAGE
-from service.http.identity import Identity, language, localized
+from service.http.identity import HOLDER, Identity, language, localized
 from service.http.viewer import Player
 from service.settings import Settings
 from service.storage.connection import STORAGE_ERRORS
@@ -72,6 +72,6 @@ def _here_with(name: str, value: str | None) -> str:
 def _me(identity: Identity) -> Player | None:
     try:
         asks = "Authorization" not in request.headers and request.method == "GET"
-        return identity.holder() if asks else g.get("holder")
+        return identity.holder() if asks else request.environ.get(HOLDER)
     except (Refusal, *STORAGE_ERRORS):  # the page that says so must still render
         return None

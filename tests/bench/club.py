@@ -60,10 +60,11 @@ class Club:
         return race
 
     def catch_up(self, *which):
-        """Wait until the workers have nothing left to do in these lanes."""
-        marks = self.velodrome.outbox
+        """Wait until the workers have nothing left to do in these queues."""
+        outbox = self.velodrome.outbox
         while any(
-            marks.marked(queue) for queue in which or (queues.VIEWS, queues.NOTICES, queues.RATINGS)
+            outbox.pending(queue)
+            for queue in which or (queues.VIEWS, queues.NOTICES, queues.RATINGS)
         ):
             time.sleep(0.01)
 

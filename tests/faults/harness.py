@@ -105,5 +105,5 @@ def _evidence(victim, velodrome, line, club):
         abandoned=club.abandoned,
         tables=club.tables,
         differences=verified.stdout + verified.stderr if verified.returncode else "",
-        dead_letters=velodrome.marks.dead_letters(),
+        dead_letters=velodrome.outbox.dead_letters(),
     )

@@ -59,19 +59,19 @@ def viewed(redis, games):
 def test_a_job_that_keeps_failing_is_set_aside_until_the_host_retries_it(
     games, spoil, keep_working, velodrome, redis, clock, monkeypatch
 ):
-    marks, (bad, tries) = velodrome.outbox, spoil(lambda: 1 / 0)
-    assert marks.backlog([VIEWS], clock() + 5) == {VIEWS: (4, clock())}
+    outbox, (bad, tries) = velodrome.outbox, spoil(lambda: 1 / 0)
+    assert outbox.backlog([VIEWS], clock() + 5) == {VIEWS: (4, clock())}
 
     keep_working()
     assert tries.count([bad]) == MOST_TRIES
-    assert marks.dead_letters() == [(VIEWS, bad, "ZeroDivisionError: division by zero")]
+    assert outbox.dead_letters() == [(VIEWS, bad, "ZeroDivisionError: division by zero")]
     assert viewed(redis, games) == [0, 1, 1, 1]
-    assert marks.backlog([VIEWS], clock()) == {VIEWS: (0, None)}
+    assert outbox.backlog([VIEWS], clock()) == {VIEWS: (0, None)}
 
     monkeypatch.undo()
-    assert marks.retry_dead_letters(clock()) == 1
+    assert outbox.retry_dead_letters(clock()) == 1
     keep_working()
-    assert (marks.dead_letters(), viewed(redis, games)) == ([], [1, 1, 1, 1])
+    assert (outbox.dead_letters(), viewed(redis, games)) == ([], [1, 1, 1, 1])
 
 
 def test_a_move_gives_a_job_that_was_set_aside_one_more_try(

@@ -50,7 +50,7 @@ def main() -> None:
 
 
 def _warn_of_unknown_variables() -> None:
-    """Or a host who misspells one would think that sign-up is closed, say."""
+    """So that a misspelt variable is not silently ignored."""
     known = {PREFIX + setting.name.upper() for setting in fields(Settings)}
     known |= {str(flag.envvar) for command in main.commands.values() for flag in command.params}
     for name in sorted(os.environ.keys() - known):

@@ -1,1 +1,1 @@
-"""One job per lane of work. Each is idempotent: it looks at a stream and does what is due."""
+"""One job for each queue."""

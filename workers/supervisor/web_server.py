@@ -23,7 +23,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         self._options = {
             "bind": [f"fd://{each}" for each in listeners.one_each(listener, processes)],
             "workers": processes,
-            "worker_class": "gevent",
+            "worker_class": "workers.supervisor.web_worker.WebWorker",
             "worker_connections": 20_000,  # the default stalls at 1,000 open event streams
             "keepalive": 75,
             "graceful_timeout": 3,

@@ -83,9 +83,9 @@ class TokenListView(View, frozen=True):
     tokens: list[TokenView]
 
 
-def of_a_player(players: PlayerQueries, player_id: str) -> ProfileView:
+def of_a_player(players: PlayerQueries, player: str) -> ProfileView:
     """Anyone, for as long as the player has an account."""
-    return players.profile(player_id)
+    return players.profile(player)
 
 
 def sign_up_open(settings: Settings) -> None:

@@ -6,7 +6,6 @@ from marshmallow import Schema
 from domain.events import Json
 from domain.messages import Refusal, not_found
 from domain.schemas import text
-from service.eventstore.idempotency import Caller
 from service.features.accounts.queries import PersonView, PlayerQueries
 from service.features.chat.commands import LONGEST_MESSAGE, ChatCommands
 from service.features.chat.queries import (
@@ -22,7 +21,7 @@ from service.features.games.queries import GameQueries
 from service.http.event_streams import EVENT_STREAM, event, server_sent
 from service.http.routes import Routes, signed_in
 from service.http.schemas import InviteSchema, number
-from service.http.viewer import Player, Viewer
+from service.http.viewer import Me, Player, Viewer
 
 routes = Routes("chat", "Chat at a table. Its players write; whoever may see the game may read")
 
@@ -51,11 +50,9 @@ def read_chat(chat: ChatQueries, viewer: Viewer, game: str, query: Json) -> Chat
 @routes.post(
     "/games/<game>/chat", access=may_write, body=NewMessageSchema, idempotent=True, status=201
 )
-def write_chat(
-    chat: ChatCommands, caller: Caller, me: Player, game: str, body: Json
-) -> MessageView:
+def write_chat(chat: ChatCommands, me: Me, game: str, body: Json) -> MessageView:
     """Say something. It doesn't move the game's version."""
-    return message_view(*chat.post(game, caller, **body), PersonView(*me))
+    return message_view(*chat.post(game, me, body["text"]), PersonView(me.id, me.name))
 
 
 @routes.get("/games/<game>/chat/stream", access=may_watch, query=InviteSchema, answers=EVENT_STREAM)

@@ -26,9 +26,9 @@ class ChatCommands:
         if not text or _CONTROLS.search(text):
             raise invalid("text", msg("Write some text, without control characters."))
         # Noted first, so that a crash leaves no message which `forget` can't find.
-        self._hashes.put(chats_of(caller.player), {game: ""})
+        self._hashes.put(chats_of(caller.id), {game: ""})
         now, pace = self._now(), PACE if self._settings.rate_limits else PACE._replace(pause=0)
-        message = ChatMessage(caller.player, now, text)
+        message = ChatMessage(caller.id, now, text)
         outcome, number, at = self._store.add(game, message, caller.idempotency, pace)
         if outcome == "reused":
             raise Refusal("idempotency_key_reused", "This key was used for another message.")

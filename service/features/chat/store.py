@@ -82,7 +82,8 @@ class ChatStore:
         self, game: str, message: ChatMessage, idempotency: tuple[str, str] | None, pace: Pace
     ) -> tuple[str, int, int]:
         """("stored", id, time), ("early", 0, when it is allowed), "full" or "reused"."""
-        about = message.player, msgspec.json.encode(message), *(idempotency or ("", "")), message.at
+        key, request = idempotency or ("", "")
+        about = message.player, msgspec.json.encode(message), key, request, message.at
         outcome, number, at = self._redis.eval(
             _ADD, 1, keys.data(chat_of(game)), keys.CHANNEL, chat_of(game), *about, *pace
         )

@@ -5,18 +5,16 @@ from marshmallow import Schema, fields
 
 from domain.events import Json
 from domain.schemas import one_of
-from projections.board import Board
-from service.eventstore.idempotency import Caller
 from service.features.coaching.daily import DAILY_GAMES, Dailies, DailyView
 from service.features.coaching.hints import Hints, HintView
 from service.features.coaching.reviews import Reviews, ReviewView
-from service.features.games.access import may_watch, seated
+from service.features.games.access import Seen, may_watch, seated
 from service.features.games.presenter import GamePresenter
 from service.features.games.views import GameView
 from service.http.limits import MINUTE, Rate
 from service.http.routes import SVG, Routes, anyone, signed_in
 from service.http.schemas import InviteSchema
-from service.http.viewer import Origin, Player, Viewer
+from service.http.viewer import Me, Origin, Viewer
 
 routes = Routes("coaching", "Hints, reviews and the daily solo")
 HINTS = Rate("hints", MINUTE, player=300)
@@ -32,21 +30,21 @@ class DailyQuerySchema(NewAttemptSchema):
 
 
 @routes.get("/games/<game>/hint", access=seated, limits=(HINTS,))
-def show_hint(hints: Hints, me: Player, viewer: Viewer, game: str) -> HintView:
+def show_hint(hints: Hints, me: Me, game: str) -> HintView:
     """What the hard bot would do in my place. `no_hints` where another person has a seat."""
-    return hints.hint(game, me.id, viewer)
+    return hints.hint(game, me.id, me)
 
 
 @routes.get("/games/<game>/hint.svg", access=seated, limits=(HINTS,), answers={200: SVG})
-def draw_hint(hints: Hints, me: Player, viewer: Viewer, game: str) -> Response:
+def draw_hint(hints: Hints, me: Me, game: str) -> Response:
     """The board as the hint would leave it, before any die roll."""
-    return Response(hints.advise(game, me.id).picture(viewer.language), mimetype=SVG)
+    return Response(hints.advise(game, me.id).picture(me.language), mimetype=SVG)
 
 
 @routes.get("/games/<game>/review", access=may_watch, query=InviteSchema)
-def show_review(reviews: Reviews, viewer: Viewer, game: str, board: Board) -> ReviewView:
+def show_review(reviews: Reviews, seen: Seen) -> ReviewView:
     """Each seat's best turn and costliest miss in a finished game. Ask again while `pending`."""
-    return reviews.review(game, board, viewer)
+    return reviews.review(*seen)
 
 
 @routes.get(
@@ -55,21 +53,18 @@ def show_review(reviews: Reviews, viewer: Viewer, game: str, board: Board) -> Re
     query=InviteSchema,
     answers={200: SVG},
 )
-def draw_better_move(
-    reviews: Reviews, viewer: Viewer, game: str, board: Board, version: int
-) -> Response:
+def draw_better_move(reviews: Reviews, version: int, seen: Seen) -> Response:
     """The board as the hard bot would have left it, in place of a turn that the review marks."""
     return Response(
-        reviews.better_than(game, board, version).picture(viewer.language), mimetype=SVG
+        reviews.better_than(seen.game, seen.board, version).picture(seen.viewer.language),
+        mimetype=SVG,
     )
 
 
 @routes.post("/daily", access=signed_in, limits=(DAILIES,), body=NewAttemptSchema, idempotent=True)
-def start_daily(
-    dailies: Dailies, show: GamePresenter, caller: Caller, viewer: Viewer, body: Json
-) -> GameView:
+def start_daily(dailies: Dailies, show: GamePresenter, me: Me, body: Json) -> GameView:
     """Start my one attempt at today's deal, or find it. It is played as any other game."""
-    return show.game(*dailies.start(body["game"], caller), viewer)
+    return show.game(*dailies.start(body["game"], me), me)
 
 
 @routes.get("/daily", access=anyone, limits=(DAILIES,), query=DailyQuerySchema)

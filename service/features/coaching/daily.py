@@ -4,7 +4,7 @@ The solver's win is a private game, and each attempt is a fork of it from just a
 Their ids are signed from the date, so whoever asks twice, or at once, arrives at the same game.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from random import SystemRandom
 from typing import Annotated
@@ -69,30 +69,26 @@ class DailyView(View, frozen=True):
     outcome: DailyOutcomeView | None
 
 
+@dataclass(frozen=True)
 class Dailies:
-    def __init__(
-        self,
-        commands: GameCommands,
-        games: GameQueries,
-        show: GamePresenter,
-        aids: AidStore,
-        signer: Signer,
-        now: Now,
-    ) -> None:
-        self._commands, self._games, self._show = commands, games, show
-        self._aids, self._signer, self._now = aids, signer, now
+    _commands: GameCommands
+    _games: GameQueries
+    _show: GamePresenter
+    _aids: AidStore
+    _signer: Signer
+    _now: Now
 
     def start(self, name: str, caller: Caller) -> tuple[str, Table]:
         """The caller's one attempt at today's deal, begun now unless it is there already."""
         date = self._today()
-        solution, attempt = self._ids(name, date, caller.player)
+        solution, attempt = self._ids(name, date, caller.id)
         solved = self._commands.find(solution) or self._deal(solution, name, date)
         entries = self._games.events(solution, 0, solved.version)
         dealt = standing_moves(entries)[0].before.version
         return attempt, self._commands.open(
             attempt,
-            replace(solved.terms, host=caller.player),
-            lambda uow: fork(uow, entries, dealt, [c.Join(caller.player)]),
+            replace(solved.terms, host=caller.id),
+            lambda uow: fork(uow, entries, dealt, [c.Join(caller.id)]),
             caller.idempotency,
         )
 

@@ -11,7 +11,7 @@ from service.features.drafts.store import DraftStore
 from service.features.games.access import seated
 from service.features.games.schemas import by_game
 from service.http.routes import Routes, signed_in
-from service.http.viewer import Player, Viewer
+from service.http.viewer import Me, Player, Viewer
 
 routes = Routes("drafts", "A private draft of my next turn. It is never played for me")
 
@@ -22,11 +22,11 @@ class NewDraftSchema(Schema):
 
 @routes.put("/games/<game>/draft", access=seated, body=NewDraftSchema)
 def save_draft(
-    commands: DraftCommands, drafts: DraftQueries, me: Player, viewer: Viewer, game: str, body: Json
+    commands: DraftCommands, drafts: DraftQueries, me: Me, game: str, body: Json
 ) -> DraftView:
     """Save a draft, in place of any other. It may be one that only a coming move makes legal."""
     commands.save(game, me.id, body["commands"])
-    return show_draft(drafts, viewer, game)
+    return show_draft(drafts, me, game)
 
 
 @routes.get("/games/<game>/draft", access=signed_in)

@@ -1,4 +1,6 @@
-"""Who may call a game's routes. The docstrings go into the API's document."""
+"""Who may call a game's routes. The functions' docstrings go into the API's document."""
+
+from typing import NamedTuple
 
 from domain.messages import Refusal
 from projections.board import Board
@@ -6,17 +8,23 @@ from service.features.games.queries import GameQueries
 from service.http.viewer import Player, Viewer
 
 
-def may_watch(games: GameQueries, viewer: Viewer, game_id: str, invite: str | None) -> Board:
+class Seen(NamedTuple):
+    """A game that the viewer may see."""
+
+    game: str
+    board: Board
+    viewer: Viewer
+
+
+def may_watch(games: GameQueries, viewer: Viewer, game: str, invite: str | None) -> Seen:
     """Anyone. A private game needs a seat in it, or its `invite`."""
-    return games.board(game_id, viewer.id, invite)
+    return Seen(game, games.board(game, viewer.id, invite), viewer)
 
 
-def seated(games: GameQueries, me: Player, game_id: str) -> Board:
+def seated(games: GameQueries, me: Player, game: str) -> None:
     """A player with a seat in the game."""
-    board = games.board(game_id, me.id)
-    if not board.seats_of(me.id):
+    if not games.board(game, me.id).seats_of(me.id):
         raise Refusal("not_a_player", "You have no seat in this game.")
-    return board
 
 
 def by_the_rules(player: Player) -> None:

@@ -3,7 +3,6 @@
 from domain.events import Json
 from domain.table.seating import agree_terms
 from projections.log import event_view
-from service.eventstore.idempotency import Caller
 from service.features.games import schemas
 from service.features.games.access import by_the_rules
 from service.features.games.commands import GameCommands
@@ -13,7 +12,7 @@ from service.features.games.rematch import Rematches
 from service.features.games.views import GameView, PreviewView
 from service.http.routes import Routes, signed_in
 from service.http.schemas import InviteSchema
-from service.http.viewer import Player, Viewer
+from service.http.viewer import Me
 
 routes = Routes("games", "Starting and playing games")
 
@@ -27,17 +26,12 @@ routes = Routes("games", "Starting and playing games")
     status=201,
 )
 def create_game(
-    games: GameCommands,
-    quota: GameQuota,
-    show: GamePresenter,
-    caller: Caller,
-    viewer: Viewer,
-    body: Json,
+    games: GameCommands, quota: GameQuota, show: GamePresenter, me: Me, body: Json
 ) -> GameView:
     """Open a game. Its creator takes seat 0."""
     bots = body.pop("bots")
-    quota.require_room(caller)
-    return show.game(*games.create(caller, agree_terms(**body, host=caller.player), bots), viewer)
+    quota.require_room(me)
+    return show.game(*games.create(me, agree_terms(**body, host=me.id), bots), me)
 
 
 @routes.post(
@@ -51,78 +45,64 @@ def join_game(
     games: GameCommands,
     quota: GameQuota,
     show: GamePresenter,
-    caller: Caller,
-    viewer: Viewer,
+    me: Me,
     game: str,
     invite: str | None,
 ) -> GameView:
     """Take the lowest free seat. A full game starts."""
-    quota.require_room(caller, game)
-    return show.game(game, games.join(game, caller, invite), viewer)
+    quota.require_room(me, game)
+    return show.game(game, games.join(game, me, invite), me)
 
 
 @routes.post("/games/<game>/bots", access=by_the_rules, body=schemas.NewBotSchema, idempotent=True)
-def add_bot(
-    games: GameCommands, show: GamePresenter, caller: Caller, viewer: Viewer, game: str, body: Json
-) -> GameView:
+def add_bot(games: GameCommands, show: GamePresenter, me: Me, game: str, body: Json) -> GameView:
     """Give the lowest free seat to a bot. Only the creator can."""
-    return show.game(game, games.add_bot(game, caller, body["level"]), viewer)
+    return show.game(game, games.add_bot(game, me, body["level"]), me)
 
 
 @routes.post("/games/<game>/leave", access=by_the_rules, idempotent=True)
-def leave_game(
-    games: GameCommands, show: GamePresenter, caller: Caller, viewer: Viewer, game: str
-) -> GameView:
+def leave_game(games: GameCommands, show: GamePresenter, me: Me, game: str) -> GameView:
     """Give up my seat before the start. If the creator leaves, the game is cancelled."""
-    return show.game(game, games.leave(game, caller), viewer)
+    return show.game(game, games.leave(game, me), me)
 
 
 @routes.post("/games/<game>/decline", access=by_the_rules, idempotent=True)
-def decline_game(
-    games: GameCommands, show: GamePresenter, caller: Caller, viewer: Viewer, game: str
-) -> GameView:
+def decline_game(games: GameCommands, show: GamePresenter, me: Me, game: str) -> GameView:
     """Turn down the seat that is kept for me in a rematch, which cancels it."""
-    return show.game(game, games.decline(game, caller), viewer)
+    return show.game(game, games.decline(game, me), me)
 
 
 @routes.post("/games/<game>/cancel", access=by_the_rules, idempotent=True)
-def cancel_game(
-    games: GameCommands, show: GamePresenter, caller: Caller, viewer: Viewer, game: str
-) -> GameView:
+def cancel_game(games: GameCommands, show: GamePresenter, me: Me, game: str) -> GameView:
     """Cancel a game before the start. Only the creator can."""
-    return show.game(game, games.cancel(game, caller), viewer)
+    return show.game(game, games.cancel(game, me), me)
 
 
 @routes.post("/games/<game>/rematch", access=by_the_rules, limits=(NEW_GAMES,), idempotent=True)
 def join_rematch(
-    rematches: Rematches,
-    quota: GameQuota,
-    show: GamePresenter,
-    caller: Caller,
-    viewer: Viewer,
-    game: str,
+    rematches: Rematches, quota: GameQuota, show: GamePresenter, me: Me, game: str
 ) -> GameView:
     """Open the rematch of a finished game, or join it. Its seats are kept for the same players."""
-    quota.require_room(caller, rematches.find(game)[0])
-    return show.game(*rematches.join(game, caller), viewer)
+    quota.require_room(me, rematches.find(game)[0])
+    return show.game(*rematches.join(game, me), me)
 
 
 @routes.post(
     "/games/<game>/commands", access=by_the_rules, body=schemas.CommandsSchema, idempotent=True
 )
 def send_commands(
-    games: GameCommands, show: GamePresenter, caller: Caller, viewer: Viewer, game: str, body: Json
+    games: GameCommands, show: GamePresenter, me: Me, game: str, body: Json
 ) -> GameView:
     """Give one command, or several that are stored all or not at all."""
-    return show.game(game, games.play(game, caller, body), viewer)
+    return show.game(game, games.play(game, me, body), me)
 
 
 @routes.post("/games/<game>/preview", access=by_the_rules, body=schemas.TrialSchema)
 def preview_commands(
-    games: GameCommands, show: GamePresenter, me: Player, viewer: Viewer, game: str, body: Json
+    games: GameCommands, show: GamePresenter, me: Me, game: str, body: Json
 ) -> PreviewView:
     """See what commands would do. Stores nothing, and stops before the first die roll."""
     uow = games.preview(game, me.id, body)
     table, events = uow.table, [event_view(entry) for entry in uow.entries]
     position = table.rules.view(table.play)
-    return PreviewView(table.version, position, events, table.result, show.outcome(uow, viewer))
+    return PreviewView(table.version, position, events, table.result, show.outcome(uow, me))

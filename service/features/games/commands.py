@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from random import Random
 
@@ -25,45 +26,39 @@ from service.runtime.signer import Signer
 Act = Callable[[UnitOfWork], None]
 
 
+@dataclass(frozen=True)
 class GameCommands:
-    def __init__(
-        self,
-        tables: Repository[Table],
-        signer: Signer,
-        now: Now,
-        chance: Chance,
-        pauses_of: PausesOf,
-    ) -> None:
-        self.tables, self._signer, self._now, self._chance = tables, signer, now, chance
-        self._pauses_of = pauses_of
+    tables: Repository[Table]
+    _signer: Signer
+    _now: Now
+    _chance: Chance
+    _pauses_of: PausesOf
 
     def create(self, caller: Caller, terms: GameCreated, bots: Sequence[str]) -> tuple[str, Table]:
         def seat_everybody(uow: UnitOfWork) -> None:
             if len(bots) >= terms.seats:
                 raise invalid("bots", msg("Leave a seat for yourself."))
             for _ in range(terms.seats - len(bots) if terms.hot_seat else 1):
-                uow.execute(c.Join(caller.player), caller.player)
+                uow.execute(c.Join(caller.id), caller.id)
             for level in bots:
-                uow.execute(c.AddBot(level), caller.player)
+                uow.execute(c.AddBot(level), caller.id)
 
         game = caller.new_id()
         return game, self.open(game, terms, seat_everybody, caller.idempotency)
 
     def join(self, game: str, caller: Caller, invite: str | None) -> Table:
         return self.execute(
-            game, caller, lambda uow: uow.execute(c.Join(caller.player), caller.player), invite
+            game, caller, lambda uow: uow.execute(c.Join(caller.id), caller.id), invite
         )
 
     def leave(self, game: str, caller: Caller) -> Table:
-        return self.execute(
-            game, caller, lambda uow: uow.execute(c.Leave(caller.player), caller.player)
-        )
+        return self.execute(game, caller, lambda uow: uow.execute(c.Leave(caller.id), caller.id))
 
     def decline(self, game: str, caller: Caller) -> Table:
         def act(uow: UnitOfWork) -> None:
-            if caller.player not in uow.table.invited:
+            if caller.id not in uow.table.invited:
                 raise Refusal("not_a_player", "No seat is kept for you in this game.")
-            uow.execute(c.Leave(caller.player), caller.player)
+            uow.execute(c.Leave(caller.id), caller.id)
 
         return self.execute(game, caller, act)
 
@@ -74,7 +69,7 @@ class GameCommands:
         return self._as_host(game, caller, c.Cancel())
 
     def play(self, game: str, caller: Caller, request: Json) -> Table:
-        act = partial(_play, player=caller.player, request=request)
+        act = partial(_play, player=caller.id, request=request)
         return self.execute(game, caller, act, expected_version=request["expected_version"])
 
     def preview(self, game: str, player: str, request: Json) -> UnitOfWork:
@@ -133,7 +128,7 @@ class GameCommands:
             if not table:
                 raise not_found()
             if caller:
-                self._admit(game, table, caller.player, invite)
+                self._admit(game, table, caller.id, invite)
             if table.terms.imported:
                 raise Refusal("read_only", "An imported game can be watched or forked, not played.")
             return self._decide(table, act)
@@ -178,12 +173,12 @@ class GameCommands:
 
     def _as_host(self, game: str, caller: Caller, command: Command) -> Table:
         def act(uow: UnitOfWork) -> None:
-            acting_seat(uow.table, caller.player)
-            if caller.player != uow.table.terms.host:
+            acting_seat(uow.table, caller.id)
+            if caller.id != uow.table.terms.host:
                 raise Refusal("not_an_admin", "Only the game's creator can do that.")
             if isinstance(command, c.AddBot) and uow.table.invited:
                 raise Refusal("game_full", "The seats in this game are reserved.")
-            uow.execute(command, caller.player)
+            uow.execute(command, caller.id)
 
         return self.execute(game, caller, act)
 

@@ -30,7 +30,7 @@ class GameQuota:
         """Before the caller sits down at `game`, or at a new one."""
         if (
             self._enabled
-            and self._is_full(caller.player)
+            and self._is_full(caller.id)
             and not self._has_seat(caller, game or caller.new_id())
         ):
             refusal = Refusal(
@@ -56,7 +56,7 @@ class GameQuota:
         return sum((known | learnt).values()) >= MOST_GAMES
 
     def _has_seat(self, caller: Caller, game: str) -> bool:
-        """Or was given one by this very request: a repeat of a success is never refused."""
+        """Counts an earlier try of this request too, so that a repeat is never refused."""
         found = self._commands.tables.find(game_stream(game))
         repeat = found and caller.idempotency and caller.idempotency.key in found.answered
-        return bool(repeat or (found and found.state.seats_of(caller.player)))
+        return bool(repeat or (found and found.state.seats_of(caller.id)))

@@ -21,20 +21,20 @@ class Rematches:
         self._games, self._signer = games, signer
 
     def join(self, game: str, caller: Caller) -> tuple[str, Table]:
-        old = self._games.load(game, caller.player)
-        acting_seat(old, caller.player)
+        old = self._games.load(game, caller.id)
+        acting_seat(old, caller.id)
         if old.status != "finished":
             raise Refusal("not_finished", "The game is not over yet.")
         again, _ = self.find(game)
 
         def seat_host_and_bots(uow: UnitOfWork) -> None:
             for seat in old.seats:
-                if seat.player == caller.player:
-                    uow.execute(c.Join(caller.player), caller.player)
+                if seat.player == caller.id:
+                    uow.execute(c.Join(caller.id), caller.id)
                 elif seat.bot and not seat.player:
-                    uow.execute(c.AddBot(seat.bot), caller.player)
+                    uow.execute(c.AddBot(seat.bot), caller.id)
 
-        terms = _terms(game, old, caller.player)
+        terms = _terms(game, old, caller.id)
         self._games.open(again, terms, seat_host_and_bots, caller.idempotency)
         return again, self._games.join(again, caller, invite_to(again, self._signer))
 

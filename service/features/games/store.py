@@ -37,7 +37,7 @@ def game_work(table: Table, entries: Sequence[Entry]) -> dict[str, int]:
         due[queues.CLOCKS] = clocks.since + min(clocks.banks[seat] for seat in clocks.running)
     if table.result and table.rated:
         due[queues.RATINGS] = now
-    # A worker may have stored an outdated ruling, so check again after every ruling.
+    # A worker may have applied an admin's outdated decision, so check again after each one.
     ruling = any(entry.cause and entry.cause.seat is None for entry in entries)
     if table.terms.tournament and (table.result or ruling):
         due[queues.FLOW] = now

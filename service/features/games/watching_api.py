@@ -3,11 +3,10 @@
 from domain.events import Json
 from domain.messages import invalid, msg
 from domain.table.play import as_if_waiting_for
-from projections.board import Board
 from projections.history import since_last_turn
 from projections.log import event_view
 from service.features.games import schemas, views
-from service.features.games.access import may_watch
+from service.features.games.access import Seen, may_watch
 from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
@@ -21,8 +20,9 @@ routes = Routes(*WATCHING)
 
 
 @routes.get("/games/<game>", access=may_watch, query=InviteSchema)
-def show_game(show: GamePresenter, viewer: Viewer, game: str, board: Board) -> views.GameView:
+def show_game(show: GamePresenter, seen: Seen) -> views.GameView:
     """The game as it stands, never older than a command that has been answered."""
+    game, board, viewer = seen
     return show.game(game, board, viewer)
 
 
@@ -35,9 +35,10 @@ def list_events(games: GameQueries, game: str, query: Json) -> views.EventsView:
 
 @routes.get("/games/<game>/history", access=may_watch, query=schemas.HistoryQuerySchema)
 def show_history(
-    games: GameQueries, show: GamePresenter, viewer: Viewer, game: str, board: Board, query: Json
+    games: GameQueries, show: GamePresenter, query: Json, seen: Seen
 ) -> views.HistoryView:
     """A sentence a turn, in the language of `Accept-Language`."""
+    game, board, viewer = seen
     lines = games.history(game, board)
     if query["since"] == "my_turn":
         lines = since_last_turn(lines, board.seats_of(viewer.id))
@@ -45,9 +46,9 @@ def show_history(
 
 
 @routes.get("/games/<game>/terrain", access=may_watch, query=InviteSchema)
-def show_terrain(board: Board) -> views.TerrainView:
+def show_terrain(seen: Seen) -> views.TerrainView:
     """The track or map on which this game is played."""
-    return views.TerrainView(board.terrain)
+    return views.TerrainView(seen.board.terrain)
 
 
 @routes.get("/games/<game>/choices", access=may_watch, query=schemas.ChoicesQuerySchema)

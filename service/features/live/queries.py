@@ -1,6 +1,7 @@
 """All that an open game page must hear of, on one stream: a browser allows a site only six."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from math import inf
 from typing import NamedTuple
@@ -33,19 +34,15 @@ class _Extras(NamedTuple):
     good_until: float  # when the next holiday begins or ends
 
 
+@dataclass(frozen=True)
 class LiveQueries:
-    def __init__(
-        self,
-        streams: Streams,
-        signals: Signals,
-        games: GameQueries,
-        rematches: Rematches,
-        clocks: ClockQueries,
-        chats: ChatStore,
-        now: Now,
-    ) -> None:
-        self._streams, self._signals, self._games, self._now = streams, signals, games, now
-        self._rematches, self._clocks, self._chats = rematches, clocks, chats
+    _streams: Streams
+    _signals: Signals
+    _games: GameQueries
+    _rematches: Rematches
+    _clocks: ClockQueries
+    _chats: ChatStore
+    _now: Now
 
     def follow(self, game: str, after: int, viewer: str | None) -> Iterator[Update]:
         signals, told = self._signals, dict[str, object]()

@@ -19,7 +19,7 @@ from service.http.identity import localized
 from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes, anyone, signed_in
 from service.http.schemas import known_zone
-from service.http.viewer import Origin, Player, Viewer
+from service.http.viewer import Me, Origin, Player
 
 CHANGES = Rate("notice-settings", 10 * MINUTE, player=30)
 RESET_MAILS = Rate("reset-mails", 10 * MINUTE, address=60, shared=True)
@@ -56,9 +56,9 @@ class ForgottenSchema(Schema):
 
 
 @routes.get("/me/notices", access=signed_in)
-def show_notices(notices: NoticeQueries, me: Player, viewer: Viewer) -> NoticeSettingsView:
+def show_notices(notices: NoticeQueries, me: Me) -> NoticeSettingsView:
     """My notice settings, and how the latest delivery on each channel went."""
-    return notices.settings(me.id, viewer.language)
+    return notices.settings(me.id, me.language)
 
 
 @routes.patch("/me/notices", access=signed_in, limits=(CHANGES,), body=NewNoticeSettingsSchema)
@@ -66,8 +66,7 @@ def change_notices(
     commands: NoticeCommands,
     notices: NoticeQueries,
     sign_ins: SignInCommands,
-    me: Player,
-    viewer: Viewer,
+    me: Me,
     origin: Origin,
     body: Json,
 ) -> NoticeSettingsView:
@@ -80,8 +79,8 @@ def change_notices(
         sign_ins.confirm(me.id, password)
     if new_mail or not mail:  # a token alone must not choose where reset links lead
         body["origin"] = origin
-    commands.save(me.id, {"language": viewer.language} | body)
-    return notices.settings(me.id, viewer.language)
+    commands.save(me.id, {"language": me.language} | body)
+    return notices.settings(me.id, me.language)
 
 
 @routes.post("/me/notices/test", access=signed_in)

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from domain.events import Json
 from domain.messages import Refusal, invalid
@@ -28,21 +29,16 @@ MOST_CAUGHT_UP = 2000
 REMEMBERED = 180 * DAY  # how long a sent notice is remembered, in a game that never ends
 
 
+@dataclass(frozen=True)
 class NoticeCommands:
-    def __init__(
-        self,
-        store: NoticeStore,
-        players: PlayerQueries,
-        clocks: ClockQueries,
-        outbox: Outbox,
-        views: ViewStore,
-        settings: Settings,
-        signer: Signer,
-        now: Now,
-    ) -> None:
-        self._store, self._players, self._clocks = store, players, clocks
-        self._outbox, self._views = outbox, views
-        self._settings, self._signer, self._now = settings, signer, now
+    _store: NoticeStore
+    _players: PlayerQueries
+    _clocks: ClockQueries
+    _outbox: Outbox
+    _views: ViewStore
+    _settings: Settings
+    _signer: Signer
+    _now: Now
 
     def save(self, player: str, changes: Json) -> None:
         before = self._store.preferences(player)
@@ -130,9 +126,9 @@ class NoticeCommands:
             box = box_of(player, channel)
             if over:
                 self._store.drop(box, *(f"{kind} {game}" for kind in KINDS if kind not in due))
-            for kind, turn in due.items():
+            for kind, sequence in due.items():
                 if wishes.wanted[kind]:
-                    self._store.post(box, f"{kind} {game}", turn, now, keep)
+                    self._store.post(box, f"{kind} {game}", sequence, now, keep)
 
     def _catch_up(self, player: str) -> None:
         """Have a worker look at the games that were waiting before the player could be told."""

@@ -14,7 +14,8 @@ RESULT_IS_NEWS = 3 * DAY
 def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> dict[str, int]:
     """The kinds of notice that are true now. `left` is the running clocks, by seat.
 
-    Each comes with a number, such as the turn. A notice is sent once, and again if that grows.
+    Each has a sequence number, such as the turn. A notice is sent again if that grows. This is
+    asked again at the moment of sending, and a notice whose number has changed is dropped.
     """
     if not needs_notices(table):
         return {}
@@ -54,7 +55,7 @@ def waited_seats(table: Table, player: str) -> list[int]:
 def until_reminder(table: Table, player: str, left: Mapping[int, int]) -> list[int]:
     """How soon each of the player's running clocks could be down to a quarter."""
     banks = {seat: table.clocks.banks[seat] for seat in waited_seats(table, player) if seat in left}
-    # The floor keeps a clock that stands still just above its quarter from being watched closely.
+    # With a minimum, so that a paused clock just above its quarter is not polled constantly.
     return [
         max(left[seat] - bank // 4, bank // 100, SOONEST_AGAIN)
         for seat, bank in banks.items()

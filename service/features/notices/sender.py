@@ -132,8 +132,8 @@ class _Sender:
             link = self._link(f"/unsubscribe/{self._token('unsubscribe', wishes)}", wishes)
             footer = localize(msg("Stop these mails: {link}", link=link), wishes.language)
             text += f"\n{footer}\n"
-        letter = mail.Mail(notice.id, wishes.mail or "", notice.subject, text, link)
-        mail.send(self.using.settings, letter, self.using.now())
+        message = mail.Mail(notice.id, wishes.mail or "", notice.subject, text, link)
+        mail.send(self.using.settings, message, self.using.now())
 
     def _post(self, notice: Notice, kind: str, game: str, wishes: Preferences) -> None:
         url, private = wishes.webhook_url or "", self.using.settings.private_webhooks

@@ -16,15 +16,16 @@ from service.storage.hashes import Hashes
 
 BOXES = "outbox:"
 
-# A field holds "turn tries due keep". A delivery that is done with has a `due` of 0.
+# A field is a topic, and holds four numbers: the sequence number, the tries so far, when the next
+# try is due (0 if none is), and until when to remember the delivery.
 _READ = """
 local function read(value) return string.match(value or '', '(%d+) (%d+) (%d+) (%d+)') end
 """
 _POST = """
-local box, topic, turn, now, keep = unpack(ARGV)
+local box, topic, sequence, now, keep = unpack(ARGV)
 local known = read(redis.call('HGET', KEYS[1], topic))
-if known and tonumber(known) >= tonumber(turn) then return end
-redis.call('HSET', KEYS[1], topic, table.concat({turn, 0, now, keep}, ' '))
+if known and tonumber(known) >= tonumber(sequence) then return end
+redis.call('HSET', KEYS[1], topic, table.concat({sequence, 0, now, keep}, ' '))
 redis.call('ZADD', KEYS[2], 'LT', now, box)
 """
 _TAKE = """
@@ -34,14 +35,14 @@ for i = 1, #all, 2 do
   if due > 0 and due < soonest then first, soonest = i, due end
 end
 if not first then return end
-local turn, tries, _, keep = read(all[first + 1])
-redis.call('HSET', KEYS[1], all[first], table.concat({turn, tries + 1, ARGV[2], keep}, ' '))
-return {all[first], turn, tries + 1}
+local sequence, tries, _, keep = read(all[first + 1])
+redis.call('HSET', KEYS[1], all[first], table.concat({sequence, tries + 1, ARGV[2], keep}, ' '))
+return {all[first], sequence, tries + 1}
 """
 _PUT_BACK = """
-local turn, tries, _, keep = read(redis.call('HGET', KEYS[1], ARGV[1]))
-if turn == ARGV[2] then
-  redis.call('HSET', KEYS[1], ARGV[1], table.concat({turn, tries, ARGV[3], keep}, ' '))
+local sequence, tries, _, keep = read(redis.call('HGET', KEYS[1], ARGV[1]))
+if sequence == ARGV[2] then
+  redis.call('HSET', KEYS[1], ARGV[1], table.concat({sequence, tries, ARGV[3], keep}, ' '))
 end
 """
 _SETTLE = """
@@ -98,9 +99,9 @@ class NoticeStore:
     def drop(self, box: str, *topics: str) -> None:
         self._hashes.drop(box, *topics)
 
-    def post(self, box: str, topic: str, turn: int, now: int, keep_until: int) -> None:
-        """Replace the delivery on a topic, unless one for this turn or a later one was posted."""
-        self._run(_POST, box, box, topic, turn, now, keep_until)
+    def post(self, box: str, topic: str, sequence: int, now: int, keep_until: int) -> None:
+        """Replace the delivery on a topic, unless this sequence number or a higher was posted."""
+        self._run(_POST, box, box, topic, sequence, now, keep_until)
 
     def take(self, box: str, now: int, until: int) -> Delivery | None:
         """Lease the delivery that has been due longest. If its taker dies, it falls due again."""

@@ -22,7 +22,7 @@ from service.features.records.queries import RecordQueries
 from service.http.identity import drop_cookie, require_drawn_for
 from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes, signed_in
-from service.http.viewer import Player, Viewer
+from service.http.viewer import Me, Player
 
 player_routes, routes = Routes(*PLAYERS), Routes(*ACCOUNT)
 DOWNLOADS = Rate("downloads", MINUTE, player=10)
@@ -60,21 +60,20 @@ def export_my_data(
     show: GamePresenter,
     records: RecordQueries,
     ratings: RatingQueries,
-    me: Player,
-    viewer: Viewer,
+    me: Me,
     query: Json,
 ) -> Response:
     """Everything that is kept about me, as one file."""
     require_drawn_for(query.get("player"), me)
     games, created_at = found.games(me.id, *EVER), players.profile(me.id).created_at
     data = MyDataView(
-        games=show.summaries(games, viewer),
+        games=show.summaries(games, me),
         account=AccountView(
-            *me, players.has_password(me.id), created_at, token_views(tokens.of(me.id))
+            me.id, me.name, players.has_password(me.id), created_at, token_views(tokens.of(me.id))
         ),
         # Encoded one by one, since the objects take many times the memory.
         records={game: Raw(encode(records.export(game))) for game in games},
-        ratings=ratings.of_player(me.id, viewer, 0, 2**31),
+        ratings=ratings.of_player(me.id, me, 0, 2**31),
         personal={name: each.export(me.id) for name, each in found.personal.items()},
     )
     response = jsonify(data)

@@ -1,6 +1,7 @@
 """Finding all that is kept about a player."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from projections import listings
@@ -22,15 +23,12 @@ class PersonalData(NamedTuple):
     forget: Callable[[str], None] | None  # None if it lives in streams, which hold no names
 
 
+@dataclass(frozen=True)
 class PrivacyQueries:
-    def __init__(
-        self,
-        personal: Mapping[str, PersonalData],
-        games: GameQueries,
-        views: ViewStore,
-        outbox: Outbox,
-    ) -> None:
-        self.personal, self._games, self._views, self._outbox = personal, games, views, outbox
+    personal: Mapping[str, PersonalData]
+    _games: GameQueries
+    _views: ViewStore
+    _outbox: Outbox
 
     def games(self, player: str, *lists: Callable[[str], str]) -> dict[str, Board]:
         # The lists lag, but a game that they lack is still in the outbox. That is read first,

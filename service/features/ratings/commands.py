@@ -23,8 +23,8 @@ MOST_STRETCHES = 10  # in one job, so that correcting an old result holds up no 
 
 class Folded(NamedTuple):
     lines: list[RatedGame]
-    floors: dict[str, int]  # of the players who have no later result
-    listed: dict[str, int | None]  # the floors that the leaderboard has now
+    floors: dict[str, int]  # the leaderboard's scores, for the players with no later result
+    listed: dict[str, int | None]  # the scores that the leaderboard has now
 
 
 class RatingCommands:

@@ -10,7 +10,6 @@ from domain.messages import Refusal
 from domain.record.file import RecordSchema
 from domain.schemas import one_of, text, whole
 from projections.names import BOT_LEVELS
-from service.eventstore.idempotency import Caller
 from service.eventstore.streams import Streams
 from service.features.games.access import may_watch
 from service.features.games.presenter import GamePresenter
@@ -23,7 +22,7 @@ from service.features.records.queries import RecordQueries
 from service.http.limits import DAY, MINUTE, UPLOADS, Rate, RateLimiter
 from service.http.routes import Routes, Upload, signed_in
 from service.http.schemas import LAST_VERSION, InviteSchema
-from service.http.viewer import Player, Viewer
+from service.http.viewer import Me, Player
 
 routes = Routes("records", "A game as one file, and playing on from any point")
 A_RECORD = Upload(8 * 1024 * 1024, {"application/json": {"schema": RecordSchema}})
@@ -78,14 +77,13 @@ def import_game(
     streams: Streams,
     limiter: RateLimiter,
     show: GamePresenter,
-    caller: Caller,
-    viewer: Viewer,
+    me: Me,
     file: bytes,
 ) -> GameView:
     """Judge a record again, and keep it as a read-only game that anyone with its id can watch."""
-    repeat = streams.exists(game_stream(caller.new_id()))
-    with limiter.counting_success(IMPORTS_A_DAY, caller.player, unless=repeat):
-        return show.game(*records.import_game(caller, file), viewer)
+    repeat = streams.exists(game_stream(me.new_id()))
+    with limiter.counting_success(IMPORTS_A_DAY, me.id, unless=repeat):
+        return show.game(*records.import_game(me, file), me)
 
 
 @routes.delete("/games/<game>", access=importer)
@@ -103,17 +101,11 @@ def delete_import(records: RecordCommands, me: Player, game: str) -> None:
     status=201,
 )
 def fork_game(
-    records: RecordCommands,
-    quota: GameQuota,
-    show: GamePresenter,
-    caller: Caller,
-    viewer: Viewer,
-    game: str,
-    body: Json,
+    records: RecordCommands, quota: GameQuota, show: GamePresenter, me: Me, game: str, body: Json
 ) -> GameView:
     """Start a hot-seat game from the last whole command at or before a version.
 
     A private game needs a seat in it, or its `invite`.
     """
-    quota.require_room(caller)
-    return show.game(*records.fork(game, caller, **body), viewer)
+    quota.require_room(me)
+    return show.game(*records.fork(game, me, **body), me)

@@ -1,7 +1,7 @@
 """Importing, deleting and forking games."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import msgspec
 
@@ -27,17 +27,13 @@ from service.runtime.clock import Now
 from service.runtime.threads import run_in_thread
 
 
+@dataclass(frozen=True)
 class RecordCommands:
-    def __init__(
-        self,
-        streams: Streams,
-        games: GameCommands,
-        accounts: AccountCommands,
-        aids: AidStore,
-        now: Now,
-    ) -> None:
-        self._streams, self._games, self._accounts = streams, games, accounts
-        self._aids, self._now = aids, now
+    _streams: Streams
+    _games: GameCommands
+    _accounts: AccountCommands
+    _aids: AidStore
+    _now: Now
 
     def import_game(self, caller: Caller, file: bytes) -> tuple[str, Table]:
         game = caller.new_id()
@@ -50,7 +46,7 @@ class RecordCommands:
             for guest in guests:
                 self._accounts.add_guest(*guest)
             entries[0] = msgspec.structs.replace(
-                entries[0], cause=Cause({"type": "create"}, caller.player)
+                entries[0], cause=Cause({"type": "create"}, caller.id)
             )
             return entries
 
@@ -82,20 +78,18 @@ class RecordCommands:
         bots: Mapping[str, str],
         invite: str | None,
     ) -> tuple[str, Table]:
-        table = self._games.load(source, caller.player, invite)
+        table = self._games.load(source, caller.id, invite)
         version = table.version if version is None else version
         if version > table.version:
             raise not_found()
         seats = [str(seat) for seat in range(len(table.seats))]
         if not set(bots) < set(seats):
             raise invalid("bots", msg("Name seats of this game, and leave one for yourself."))
-        occupants = [
-            c.AddBot(bots[seat]) if seat in bots else c.Join(caller.player) for seat in seats
-        ]
+        occupants = [c.AddBot(bots[seat]) if seat in bots else c.Join(caller.id) for seat in seats]
         old = table.terms
         terms = e.GameCreated(
             *(old.game, old.revision, old.options, old.seats, old.terrain),
-            host=caller.player,
+            host=caller.id,
             hot_seat=True,
             visibility=old.visibility,
             position=old.position,
@@ -105,7 +99,7 @@ class RecordCommands:
         forked = self._games.open(
             game, terms, lambda uow: fork(uow, entries, version, occupants), caller.idempotency
         )
-        self._aids.note(table, caller.player, "forks", game)
+        self._aids.note(table, caller.id, "forks", game)
         return game, forked
 
 

@@ -10,13 +10,12 @@ from domain.catalogue import GAMES
 from domain.events import Json
 from domain.messages import not_found
 from domain.schemas import one_of, text
-from projections.board import Board
 from projections.chart import draw_chart
 from projections.pictures import draw_board as picture_of
 from projections.preview import as_png
 from projections.timeline import ChartPoint
 from projections.views import View, about
-from service.features.games.access import may_watch
+from service.features.games.access import Seen, may_watch
 from service.features.games.presenter import GamePresenter
 from service.features.games.views import PositionView
 from service.features.games.watching_api import WATCHING
@@ -65,20 +64,18 @@ def search_archive(lobby: LobbyQueries, viewer: Viewer, query: Json) -> GamePage
 
 
 @watching_routes.get("/games/<game>/positions/<int:version>", access=may_watch, query=InviteSchema)
-def show_position(replay: ReplayQueries, game: str, board: Board, version: int) -> PositionView:
+def show_position(replay: ReplayQueries, version: int, seen: Seen) -> PositionView:
     """The position at any version, the middle of a turn too."""
-    return PositionView(version, replay.board_at(game, board, version).position)
+    return PositionView(version, replay.board_at(seen.game, seen.board, version).position)
 
 
 @watching_routes.get(
     "/games/<game>/board.svg", access=may_watch, query=VersionQuerySchema, answers={200: SVG}
 )
-def draw_board(
-    replay: ReplayQueries, viewer: Viewer, game: str, board: Board, query: Json
-) -> Response:
+def draw_board(replay: ReplayQueries, query: Json, seen: Seen) -> Response:
     """The board as a picture."""
-    then = replay.board_at(game, board, query["version"])
-    return Response(picture_of(then, viewer.language), mimetype=SVG)
+    then = replay.board_at(seen.game, seen.board, query["version"])
+    return Response(picture_of(then, seen.viewer.language), mimetype=SVG)
 
 
 @routes.get(
@@ -88,11 +85,11 @@ def draw_board(
     query=VersionQuerySchema,
     answers={200: "image/png"},
 )
-def draw_board_png(
-    replay: ReplayQueries, viewer: Viewer, game: str, board: Board, query: Json
-) -> Response:
+def draw_board_png(replay: ReplayQueries, query: Json, seen: Seen) -> Response:
     """The board as a PNG of 1200 by 630, for a link's preview."""
-    drawn = picture_of(replay.board_at(game, board, query["version"]), viewer.language)
+    drawn = picture_of(
+        replay.board_at(seen.game, seen.board, query["version"]), seen.viewer.language
+    )
     return Response(run_in_thread(lambda: as_png(drawn)), mimetype="image/png")
 
 
@@ -107,10 +104,9 @@ def show_timeline(replay: ReplayQueries, viewer: Viewer, game: str) -> TimelineV
 @routes.get(
     "/games/<game>/chart.svg", access=may_watch, query=VersionQuerySchema, answers={200: SVG}
 )
-def draw_scores(
-    replay: ReplayQueries, show: GamePresenter, viewer: Viewer, game: str, board: Board, query: Json
-) -> Response:
+def draw_scores(replay: ReplayQueries, show: GamePresenter, query: Json, seen: Seen) -> Response:
     """The scores as a picture, with `version` marked."""
+    game, board, viewer = seen
     version = board.version if query["version"] is None else query["version"]
     if not 1 <= version <= board.version:
         raise not_found()

@@ -1,21 +1,59 @@
-"""Who may call a tournament's routes. The docstrings go into the API's document."""
+"""Who may call a tournament's routes. The functions' docstrings go into the API's document."""
+
+from dataclasses import dataclass
 
 from domain.tournament.state import Tournament
-from service.features.tournaments.commands import TournamentCommands, require_admin
-from service.http.viewer import Player
+from projections.tournament import entrants, overview
+from service.features.tournaments.commands import Rule, TournamentCommands, require_admin
+from service.features.tournaments.queries import TournamentQueries
+from service.features.tournaments.views import EntrantView, TournamentView
+from service.http.viewer import Me
 
 
-def tournament_admin(tournaments: TournamentCommands, me: Player, tournament: str) -> Tournament:
+@dataclass(frozen=True)
+class Acting:
+    """One request that may change one tournament."""
+
+    commands: TournamentCommands
+    queries: TournamentQueries
+    me: Me
+    tournament: str
+    before: Tournament
+
+    def execute(
+        self, command: str, rule: Rule, reason: str | None = None, seen_version: int | None = None
+    ) -> Tournament:
+        return self.commands.as_admin(self.tournament, self.me, command, rule, reason, seen_version)
+
+    def show(self, t: Tournament) -> TournamentView:
+        return self.queries.tournament(self.tournament, overview(t), self.me)
+
+    def show_entrants(self, t: Tournament, *ids: str) -> list[EntrantView]:
+        rows = {row.id: row for row in entrants(t)}
+        return self.queries.entrants(self.tournament, [rows[each] for each in ids], self.me)
+
+
+def any_player(
+    commands: TournamentCommands, queries: TournamentQueries, me: Me, tournament: str
+) -> Acting:
+    """An admin may enter anybody. Other players enter themselves, if the terms allow it."""
+    return Acting(commands, queries, me, tournament, commands.load(tournament))
+
+
+def tournament_admin(
+    commands: TournamentCommands, queries: TournamentQueries, me: Me, tournament: str
+) -> Acting:
     """An admin of the tournament."""
-    t = tournaments.load(tournament)
-    require_admin(t, me.id)
-    return t
+    acting = any_player(commands, queries, me, tournament)
+    require_admin(acting.before, me.id)
+    return acting
 
 
 def admin_or_entrant(
-    tournaments: TournamentCommands, me: Player, tournament: str, entrant: str
-) -> None:
+    commands: TournamentCommands, queries: TournamentQueries, me: Me, tournament: str, entrant: str
+) -> Acting:
     """An admin of the tournament, or the entrant themselves."""
-    t = tournaments.load(tournament)
-    if t.entrant(entrant).player != me.id:
-        require_admin(t, me.id)
+    acting = any_player(commands, queries, me, tournament)
+    if acting.before.entrant(entrant).player != me.id:
+        require_admin(acting.before, me.id)
+    return acting

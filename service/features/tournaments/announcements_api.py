@@ -8,8 +8,8 @@ from domain.events import Json
 from domain.schemas import text
 from domain.timestamps import to_rfc3339
 from projections.views import Timestamp, View, about, derive
-from service.features.tournaments.access import tournament_admin
-from service.features.tournaments.announcements import Announcements
+from service.features.tournaments.access import Acting, tournament_admin
+from service.features.tournaments.announcements import Announcements, Hook
 from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes
 from service.http.viewer import Viewer
@@ -42,10 +42,8 @@ class WebhookView(View, frozen=True):
     last_failure: WebhookFailureView | None
 
 
-@routes.get(WEBHOOK, access=tournament_admin)
-def show_webhook(announcements: Announcements, viewer: Viewer, tournament: str) -> WebhookView:
-    """The webhook and how its deliveries went. With none set, every field is null."""
-    if not (hook := announcements.hook(tournament)):
+def webhook_view(hook: Hook | None, viewer: Viewer) -> WebhookView:
+    if not hook:
         return WebhookView(None, None, None, None, None)
     failure = None
     if miss := hook.last_failure:
@@ -56,16 +54,20 @@ def show_webhook(announcements: Announcements, viewer: Viewer, tournament: str) 
     )
 
 
+@routes.get(WEBHOOK, access=tournament_admin)
+def show_webhook(acting: Acting, announcements: Announcements) -> WebhookView:
+    """The webhook and how its deliveries went. With none set, every field is null."""
+    return webhook_view(announcements.hook(acting.tournament), acting.me)
+
+
 @routes.put(WEBHOOK, access=tournament_admin, limits=(CHANGES,), body=NewWebhookSchema)
-def set_webhook(
-    announcements: Announcements, viewer: Viewer, tournament: str, body: Json
-) -> WebhookView:
+def set_webhook(acting: Acting, announcements: Announcements, body: Json) -> WebhookView:
     """Have rounds, results and the finish posted to an address as signed JSON, from now on."""
-    announcements.save(tournament, **body)
-    return show_webhook(announcements, viewer, tournament)
+    announcements.save(acting.tournament, **body)
+    return show_webhook(acting, announcements)
 
 
 @routes.delete(WEBHOOK, access=tournament_admin)
-def remove_webhook(announcements: Announcements, tournament: str) -> None:
+def remove_webhook(acting: Acting, announcements: Announcements) -> None:
     """Stop announcing, and forget the address and its secret."""
-    announcements.remove(tournament)
+    announcements.remove(acting.tournament)

@@ -8,12 +8,11 @@ from domain.events import Json
 from domain.messages import not_found
 from domain.tournament import founding, rounds
 from projections.tournament import ALL, OVERVIEW, overview, tournaments_of
-from service.eventstore.idempotency import Caller
 from service.eventstore.streams import Streams
 from service.eventstore.subscriptions import follow
 from service.features.accounts import names
 from service.features.tournaments import schemas
-from service.features.tournaments.access import tournament_admin
+from service.features.tournaments.access import Acting, tournament_admin
 from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.process_manager import ProcessManager
 from service.features.tournaments.queries import TournamentQueries
@@ -29,7 +28,7 @@ from service.http.event_streams import EVENT_STREAM, event, resumed, server_sent
 from service.http.limits import DAY, Rate, RateLimiter
 from service.http.routes import Routes, anyone, signed_in
 from service.http.schemas import PageQuerySchema, StreamQuerySchema
-from service.http.viewer import Player, Viewer
+from service.http.viewer import Me, Viewer
 from service.storage.signals import Signals
 
 routes = Routes("tournaments", "Tournaments. Anybody may read one; its admins change it")
@@ -49,15 +48,14 @@ def create_tournament(
     queries: TournamentQueries,
     streams: Streams,
     limiter: RateLimiter,
-    caller: Caller,
-    viewer: Viewer,
+    me: Me,
     body: Json,
 ) -> TournamentView:
     """Set up a tournament. Its creator is its admin."""
-    repeat = streams.exists(tournament_stream(caller.new_id()))
-    with limiter.counting_success(TOURNAMENTS_A_DAY, caller.player, unless=repeat):
-        tournament, t = commands.create(caller, founding.found(caller.player, **_tidied(body)))
-    return queries.tournament(tournament, overview(t), viewer)
+    repeat = streams.exists(tournament_stream(me.new_id()))
+    with limiter.counting_success(TOURNAMENTS_A_DAY, me.id, unless=repeat):
+        tournament, t = commands.create(me, founding.found(me.id, **_tidied(body)))
+    return queries.tournament(tournament, overview(t), me)
 
 
 @routes.get("/tournaments", access=anyone, query=PageQuerySchema)
@@ -67,11 +65,9 @@ def list_tournaments(queries: TournamentQueries, viewer: Viewer, query: Json) ->
 
 
 @routes.get("/me/tournaments", access=signed_in, query=PageQuerySchema)
-def list_my_tournaments(
-    queries: TournamentQueries, me: Player, viewer: Viewer, query: Json
-) -> TournamentPageView:
+def list_my_tournaments(queries: TournamentQueries, me: Me, query: Json) -> TournamentPageView:
     """Those that I run or have entered, newest first."""
-    return queries.page(tournaments_of(me.id), viewer, **query)
+    return queries.page(tournaments_of(me.id), me, **query)
 
 
 @routes.get(ONE, access=anyone)
@@ -81,68 +77,36 @@ def show_tournament(queries: TournamentQueries, viewer: Viewer, tournament: str)
 
 
 @routes.patch(ONE, access=tournament_admin, body=schemas.TermsChangeSchema)
-def change_tournament(
-    commands: TournamentCommands,
-    queries: TournamentQueries,
-    caller: Caller,
-    viewer: Viewer,
-    tournament: str,
-    body: Json,
-) -> TournamentView:
+def change_tournament(acting: Acting, body: Json) -> TournamentView:
     """Replace the terms given. A new clock is for the rounds to come."""
     reason, seen = body.pop("reason"), body.pop("seen_version")
     rule = partial(founding.change_terms, changes=_tidied(body))
-    t = commands.as_admin(tournament, caller, "change_terms", rule, reason, seen)
-    return queries.tournament(tournament, overview(t), viewer)
+    t = acting.execute("change_terms", rule, reason, seen)
+    return acting.show(t)
 
 
 @routes.post(f"{ONE}/finish", access=tournament_admin, body=schemas.ChangeSchema, idempotent=True)
-def finish_tournament(
-    process: ProcessManager,
-    commands: TournamentCommands,
-    queries: TournamentQueries,
-    caller: Caller,
-    viewer: Viewer,
-    tournament: str,
-    body: Json,
-) -> TournamentView:
+def finish_tournament(acting: Acting, process: ProcessManager, body: Json) -> TournamentView:
     """End it early, and call off its games. Before the first round, this cancels it."""
-    process.settle_tables(tournament)  # a game that has just ended counts
-    t = commands.as_admin(tournament, caller, "finish", rounds.finish, **body)
-    process.settle_tables(tournament)
-    return queries.tournament(tournament, overview(t), viewer)
+    process.settle_tables(acting.tournament)  # a game that has just ended counts
+    t = acting.execute("finish", rounds.finish, **body)
+    process.settle_tables(acting.tournament)
+    return acting.show(t)
 
 
 @routes.post(f"{ONE}/admins", access=tournament_admin, body=schemas.SomebodySchema, idempotent=True)
-def add_admin(
-    registration: Registration,
-    commands: TournamentCommands,
-    queries: TournamentQueries,
-    caller: Caller,
-    viewer: Viewer,
-    tournament: str,
-    body: Json,
-) -> TournamentView:
+def add_admin(acting: Acting, registration: Registration, body: Json) -> TournamentView:
     """Make a player a co-admin."""
     rule = partial(founding.add_admin, player=registration.player_meant(body))
-    t = commands.as_admin(tournament, caller, "add_admin", rule, body["reason"])
-    return queries.tournament(tournament, overview(t), viewer)
+    t = acting.execute("add_admin", rule, body["reason"])
+    return acting.show(t)
 
 
 @routes.delete(f"{ONE}/admins/<admin>", access=tournament_admin)
-def remove_admin(
-    commands: TournamentCommands,
-    queries: TournamentQueries,
-    caller: Caller,
-    viewer: Viewer,
-    tournament: str,
-    admin: str,
-) -> TournamentView:
+def remove_admin(acting: Acting, admin: str) -> TournamentView:
     """Remove an admin, unless they are the last."""
-    t = commands.as_admin(
-        tournament, caller, "remove_admin", partial(founding.remove_admin, player=admin)
-    )
-    return queries.tournament(tournament, overview(t), viewer)
+    t = acting.execute("remove_admin", partial(founding.remove_admin, player=admin))
+    return acting.show(t)
 
 
 @routes.get(f"{ONE}/standings", access=anyone)

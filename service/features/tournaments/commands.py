@@ -34,7 +34,7 @@ class TournamentCommands:
         return self._repository.load(tournament_stream(tournament)).state
 
     def create(self, caller: Caller, created: TournamentCreated) -> tuple[str, Tournament]:
-        tournament, cause = caller.new_id(), Cause({"type": "create"}, caller.player)
+        tournament, cause = caller.new_id(), Cause({"type": "create"}, caller.id)
         return tournament, self._repository.execute(
             tournament_stream(tournament),
             lambda t: [] if t else numbered(cause, [created], 0, self._now()),
@@ -51,7 +51,7 @@ class TournamentCommands:
     ) -> Tournament:
         """Store what `rule` decides. With no caller, the server itself is acting."""
         described = {"type": command} | ({"reason": reason} if reason else {})
-        cause = Cause(described, caller.player if caller else None)
+        cause = Cause(described, caller.id if caller else None)
 
         def decide(t: Tournament | None) -> list[Entry]:
             if not t:
@@ -73,7 +73,7 @@ class TournamentCommands:
         """If the caller last saw an older version, `rule` is also given that one, as `seen`."""
 
         def allowed(t: Tournament) -> Sequence[Event]:
-            require_admin(t, caller.player)  # again, in case they have just been removed
+            require_admin(t, caller.id)  # again, in case they have just been removed
             if seen_version and seen_version < t.version:
                 return rule(
                     t, seen=self._repository.at(tournament_stream(tournament), seen_version)
@@ -92,7 +92,7 @@ class TournamentCommands:
             nonlocal found
             found = number <= len(t.rounds)
             if caller:
-                require_admin(t, caller.player)
+                require_admin(t, caller.id)
             elif t.held:
                 return []
             return run_in_thread(lambda: rounds.draw(t, number, Random(), game_id))

@@ -1,6 +1,7 @@
 """Reading tournaments: their entrants, rounds, standings and audit trails."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from msgspec import UNSET
@@ -28,17 +29,13 @@ from service.runtime.signer import Signer
 from service.storage.hashes import Hashes
 
 
+@dataclass(frozen=True)
 class TournamentQueries:
-    def __init__(
-        self,
-        projector: Projector,
-        views: ViewStore,
-        hashes: Hashes,
-        players: PlayerQueries,
-        signer: Signer,
-    ) -> None:
-        self._projector, self._views, self._hashes = projector, views, hashes
-        self._players, self._signer = players, signer
+    _projector: Projector
+    _views: ViewStore
+    _hashes: Hashes
+    _players: PlayerQueries
+    _signer: Signer
 
     def read(self, tournament: str, *documents: Document[Any]) -> Documents:
         """Never older than a change that has been answered."""

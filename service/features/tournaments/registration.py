@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from domain.events import Event, Json
 from domain.messages import invalid, msg
@@ -20,33 +21,25 @@ from service.storage.hashes import Hashes
 LONGEST_NAME = 80
 
 
+@dataclass(frozen=True)
 class Registration:
-    def __init__(
-        self,
-        tournaments: TournamentCommands,
-        players: PlayerQueries,
-        hashes: Hashes,
-        signer: Signer,
-    ) -> None:
-        self._tournaments, self._players, self._hashes, self._signer = (
-            tournaments,
-            players,
-            hashes,
-            signer,
-        )
+    _tournaments: TournamentCommands
+    _players: PlayerQueries
+    _hashes: Hashes
+    _signer: Signer
 
     def enter(
         self, tournament: str, caller: Caller, people: Sequence[Json], invite: str | None = None
     ) -> tuple[Tournament, list[str]]:
         """Enter all of these people or none. Returns their ids as entrants."""
         newcomers = self._newcomers(caller, people)
-        alone = [new.player for new in newcomers] == [caller.player]
+        alone = [new.player for new in newcomers] == [caller.id]
 
         def rule(t: Tournament) -> Sequence[Event]:
-            if alone and caller.player not in t.admins:
+            if alone and caller.id not in t.admins:
                 invited = self._signer.matches(invite, "entry", tournament)
                 return entry.enter_oneself(t, newcomers[0]._replace(seed=None), invited)
-            require_admin(t, caller.player)
+            require_admin(t, caller.id)
             events = entry.enter(t, newcomers)
             self._keep_names(tournament, newcomers, people)
             return events

@@ -11,10 +11,8 @@ from domain.tournament.state import Tournament
 from projections import tournament as projected
 from projections.tournament_views import RoundView
 from projections.views import derive
-from service.eventstore.idempotency import Caller
 from service.features.tournaments import schemas
-from service.features.tournaments.access import tournament_admin
-from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.access import Acting, tournament_admin
 from service.features.tournaments.process_manager import ProcessManager
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.views import (
@@ -42,16 +40,14 @@ def _shown(t: Tournament, number: int) -> RoundView:
     idempotent=True,
     answers={201: RoundView, 200: RoundView},
 )
-def draw_round(
-    process: ProcessManager,
-    commands: TournamentCommands,
-    caller: Caller,
-    tournament: str,
-    body: Json,
-) -> tuple[Response, int]:
+def draw_round(acting: Acting, process: ProcessManager, body: Json) -> tuple[Response, int]:
     """Draw a round, and publish it unless told not to. One that exists is answered with 200."""
-    t, new = commands.draw(tournament, caller, body["number"], publish=body["publish"])
-    process.settle_tables(tournament)  # a worker would make the games, but the answer names them
+    t, new = acting.commands.draw(
+        acting.tournament, acting.me, body["number"], publish=body["publish"]
+    )
+    process.settle_tables(
+        acting.tournament
+    )  # a worker would make the games, but the answer names them
     return jsonify(_shown(t, body["number"])), 201 if new else 200
 
 
@@ -73,62 +69,40 @@ def show_round(
 
 
 @routes.put(f"{ONE}/seats", access=tournament_admin, body=schemas.SeatsSchema)
-def reseat_round(
-    commands: TournamentCommands, caller: Caller, tournament: str, number: int, body: Json
-) -> RoundView:
+def reseat_round(acting: Acting, number: int, body: Json) -> RoundView:
     """Change a draft's tables, seats and byes."""
     rule = partial(rounds.reseat, number=number, tables=body.pop("tables"), byes=body.pop("byes"))
-    return _shown(commands.as_admin(tournament, caller, "reseat", rule, **body), number)
+    return _shown(acting.execute("reseat", rule, **body), number)
 
 
 @routes.post(f"{ONE}/publish", access=tournament_admin, body=schemas.SeenSchema, idempotent=True)
-def publish_round(
-    process: ProcessManager,
-    commands: TournamentCommands,
-    caller: Caller,
-    tournament: str,
-    number: int,
-    body: Json,
-) -> RoundView:
+def publish_round(acting: Acting, process: ProcessManager, number: int, body: Json) -> RoundView:
     """Publish a draft. Online, its games start."""
-    rule = partial(rounds.publish, number=number, game_id=commands.game_ids(tournament))
-    t = commands.as_admin(tournament, caller, "publish", rule, **body)
-    process.settle_tables(tournament)
+    rule = partial(
+        rounds.publish, number=number, game_id=acting.commands.game_ids(acting.tournament)
+    )
+    t = acting.execute("publish", rule, **body)
+    process.settle_tables(acting.tournament)
     return _shown(t, number)
 
 
 @routes.delete(ONE, access=tournament_admin, body=schemas.ChangeSchema)
-def discard_round(
-    process: ProcessManager,
-    commands: TournamentCommands,
-    caller: Caller,
-    tournament: str,
-    number: int,
-    body: Json,
-) -> None:
+def discard_round(acting: Acting, process: ProcessManager, number: int, body: Json) -> None:
     """Throw a draft away or, with a reason, withdraw a published round that has no result."""
     rule = partial(rounds.discard, number=number, reason=(body["reason"] or "").strip())
-    process.settle_tables(tournament)  # a game that has just ended is a result
-    commands.as_admin(tournament, caller, "discard", rule, **body)
-    process.settle_tables(tournament)
+    process.settle_tables(acting.tournament)  # a game that has just ended is a result
+    acting.execute("discard", rule, **body)
+    process.settle_tables(acting.tournament)
 
 
 @routes.put(
     f"{ONE}/tables/<int:table>/result", access=tournament_admin, body=schemas.NewResultSchema
 )
-def report_result(
-    commands: TournamentCommands,
-    caller: Caller,
-    tournament: str,
-    viewer: Viewer,
-    number: int,
-    table: int,
-    body: Json,
-) -> ReportedView:
+def report_result(acting: Acting, number: int, table: int, body: Json) -> ReportedView:
     """Report a result, correct one with a reason, or adjudicate a game that is stuck."""
     reason = (body["reason"] or "").strip()
     rule = partial(rounds.rule, number=number, table=table, places=body["places"], reason=reason)
-    t = commands.as_admin(tournament, caller, "report", rule, reason, body["seen_version"])
+    t = acting.execute("report", rule, reason, body["seen_version"])
     later = [each.number for each in t.rounds[number:] if each.published or not drafts.outdated(t)]
     notice = msg("The standings follow this result.")
     if later:
@@ -138,7 +112,7 @@ def report_result(
             rounds=later,
         )
     return derive(
-        ReportedView, _shown(t, number), rounds_that_stay=later, notice=viewer.localize(notice)
+        ReportedView, _shown(t, number), rounds_that_stay=later, notice=acting.me.localize(notice)
     )
 
 
@@ -148,17 +122,9 @@ def report_result(
     body=schemas.ClockChangeSchema,
     idempotent=True,
 )
-def change_clocks(
-    process: ProcessManager,
-    commands: TournamentCommands,
-    caller: Caller,
-    tournament: str,
-    body: Json,
-) -> RoundView:
+def change_clocks(acting: Acting, process: ProcessManager, body: Json) -> RoundView:
     """Extend, pause or resume the clocks of the current round, or of one of its tables."""
     change = {key: body.pop(key) for key in ("table", "extend", "paused")}
-    t = commands.as_admin(
-        tournament, caller, "change_clocks", partial(rounds.change_clocks, **change), **body
-    )
-    process.settle_tables(tournament)
+    t = acting.execute("change_clocks", partial(rounds.change_clocks, **change), **body)
+    process.settle_tables(acting.tournament)
     return _shown(t, len(t.published))

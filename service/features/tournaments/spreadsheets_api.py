@@ -8,11 +8,9 @@ from msgspec.structs import asdict
 
 from domain.events import Json
 from domain.schemas import text
-from domain.tournament.state import Tournament
-from projections.tournament import ENTRANTS, entrants
-from service.eventstore.idempotency import Caller
+from projections.tournament import ENTRANTS
 from service.features.tournaments import sheets
-from service.features.tournaments.access import tournament_admin
+from service.features.tournaments.access import Acting, tournament_admin
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
 from service.features.tournaments.roster import read_roster
@@ -46,24 +44,16 @@ class RosterQuerySchema(Schema):
     idempotent=True,
 )
 def import_roster(
-    registration: Registration,
-    queries: TournamentQueries,
-    caller: Caller,
-    viewer: Viewer,
-    tournament: str,
-    t: Tournament,
-    query: Json,
-    file: bytes,
+    acting: Acting, registration: Registration, query: Json, file: bytes
 ) -> EntrantsView:
     """Enter all of a roster or none of it. It has `name`, and maybe `seed`, `club`, `player`."""
     encoding = query["encoding"] or request.mimetype_params.get("charset")
     people = [
-        registration.from_roster(t, row)
+        registration.from_roster(acting.before, row)
         for row in run_in_thread(lambda: read_roster(file, encoding))
     ]
-    t, entered = registration.enter(tournament, caller, people)
-    rows = {row.id: row for row in entrants(t)}
-    return EntrantsView(queries.entrants(tournament, [rows[each] for each in entered], viewer))
+    t, entered = registration.enter(acting.tournament, acting.me, people)
+    return EntrantsView(acting.show_entrants(t, *entered))
 
 
 @routes.get("/tournaments/<tournament>/entrants.csv", access=anyone, answers=CSV)

@@ -20,12 +20,9 @@ def test_the_demo_fills_a_new_folder_and_refuses_to_fill_it_again(tmp_path):
         cup = service.tournaments.load(re.search(r"/tournaments/(\w+)", filled.stdout)[1])
         assert list(cup.admins) == [organiser.id]
         assert [each.complete for each in cup.rounds] == [True, False]
-        rated = {
-            game: len(each.leaders(0, 99))
-            for game, each in service.ledgers.items()
-        }
+        rated = {game: len(each.leaders(0, 99)) for game, each in service.ledgers.items()}
         assert rated == {"spokes": 8, "kanno": 3}
-        assert list(service.eventstore.rebuilder.verify(lambda _: None)) == []
+        assert list(service.rebuilder.verify(lambda _: None)) == []
 
         assert again.returncode == 1
         assert again.stderr == (

@@ -144,7 +144,7 @@ def test_status_names_what_needs_the_host_and_retries_jobs(host, velodrome):
     for trouble in ("No web server", "No worker", "The views lane is", "bots game:stuck"):
         assert trouble in result.output
     assert "game:stuck" not in host("status", "--retry").output
-    assert outbox.marked("bots") == ["game:stuck"]
+    assert outbox.pending("bots") == ["game:stuck"]
 
 
 def test_a_running_server_is_well_and_adds_up_the_metrics_of_its_processes(tmp_path):

@@ -1,0 +1,35 @@
+"""gunicorn's gevent worker, sending the answer to a command in one piece.
+
+docs/hosts/performance.md says what that is worth.
+"""
+
+from socket import socket
+from typing import Any
+
+import gevent
+from gunicorn.workers.ggevent import GeventWorker
+
+
+class _Gathering:
+    """A socket that keeps back what `sendall` is given."""
+
+    def __init__(self, line: socket) -> None:
+        self._line, self.kept = line, list[bytes]()
+        self.sendall = self.kept.append
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._line, name)
+
+
+class WebWorker(GeventWorker):  # type: ignore[misc]
+    def handle_request(self, listener: Any, request: Any, line: socket, address: Any) -> None:
+        """gunicorn sends head and body apart, which is two packets and wakes the client twice."""
+        if request.method != "POST":  # it may be an event stream, which can't be kept back
+            super().handle_request(listener, request, line, address)
+            return
+        gathering = _Gathering(line)
+        try:
+            super().handle_request(listener, request, gathering, address)
+        finally:
+            gevent.sleep(0)  # answers that are ready together then wake a proxy or a bot once
+            line.sendall(b"".join(gathering.kept))
