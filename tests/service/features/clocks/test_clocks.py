@@ -153,7 +153,7 @@ def test_a_server_that_is_shutting_down_no_longer_counts_as_up(velodrome, clock)
     velodrome.signals.close()
     clock.advance(seconds=1)
     timekeeping.keep_beating(velodrome.signals)
-    assert timekeeping.last_seen_up() == began
+    assert velodrome.clock_queries.last_seen_up() == began
 
 
 def test_a_move_by_the_absentee_takes_the_seat_back(aiko, ben, clock, work):
