@@ -174,7 +174,7 @@ def test_the_game_ends_with_the_seat_that_resigned_last(by_bots):
 
 def test_the_view_is_plain_json_at_every_version(by_bots):
     for table in by_bots.every_version():
-        assert is_json(board_view(table))
+        assert is_json(table.rules.view(table.play))
 
 
 def test_a_position_from_mid_play_starts_a_game_that_goes_on_alike(played):
@@ -196,12 +196,12 @@ def test_an_empty_position_is_refused(mode):
 def test_every_history_line_can_be_spoken(played):
     resigning = resume(played.turns[-1])
     resign(resigning, 0)
-    board = plain(board_view(played.end))
+    board = board_view(played.end)
     for entries in (played.entries, resigning.entries):
-        lines = plain(history.extend([], played.end.rules, entries))
+        lines = history.extend([], played.end.rules, entries)
         assert lines
         for line in lines:
-            assert_spoken_in_every_language(history.tell(line, board), len(board["seats"]))
+            assert_spoken_in_every_language(history.message_of(line, board), len(board.seats))
 
 
 @pytest.mark.parametrize("game", GAMES)

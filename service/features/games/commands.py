@@ -26,7 +26,7 @@ from service.runtime.signer import Signer
 Act = Callable[[UnitOfWork], None]
 
 
-@dataclass(frozen=True)
+@dataclass
 class GameCommands:
     tables: Repository[Table]
     _signer: Signer

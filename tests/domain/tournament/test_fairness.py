@@ -45,7 +45,7 @@ def with_terms(t, **changes):
 
 
 def through(t):
-    return [set(each["through"]) for each in views.rounds(t)]
+    return [set(each.through) for each in views.rounds(t)]
 
 
 def test_those_level_on_paper_are_parted_by_the_next_tie_break():
@@ -125,7 +125,7 @@ def test_a_draft_is_outdated_by_what_it_was_drawn_from_and_by_nothing_else(forma
 def test_a_keirins_draft_is_outdated_when_too_few_are_left():
     t = drafted(founded(12, {"type": "keirin"}))
 
-    assert [each["outdated"] for each in views.rounds(after(t, entry.drop(t, "000")))] == [True]
+    assert [each.outdated for each in views.rounds(after(t, entry.drop(t, "000")))] == [True]
 
 
 @pytest.mark.parametrize("game", ["spokes", "kanno"])

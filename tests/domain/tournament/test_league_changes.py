@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from domain.events import plain
 from domain.tournament import entry, rounds
 from domain.tournament.pairing.field import count_rematches, pairs_at
 from projections.tournament import overview
@@ -31,7 +32,7 @@ def tables(t):
 
 
 def schedule(t):
-    return overview(t)["league"]
+    return plain(overview(t).league)
 
 
 @pytest.mark.parametrize("gone", [["000"], ["000", "003"]])
