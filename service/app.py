@@ -43,9 +43,8 @@ from service.http.openapi import openapi_document
 from service.http.problems import answer_errors, storage_error
 from service.http.routes import Route, Routes, anyone
 from service.http.routing import Endpoint
-from service.storage.connection import STORAGE_ERRORS
+from service.storage.connection import STORAGE_ERRORS, shared_counts
 from service.storage.database import Database
-from service.storage.rate_counts import shared_counts
 from service.web.site import PAGES, set_up_templates
 
 # In the order of the API's document.

@@ -4,8 +4,10 @@ import re
 import weakref
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import urlsplit
 
 import hiredis
+from limits.storage import RedisClusterStorage, RedisStorage
 from redis import BlockingConnectionPool, Connection, Redis, RedisCluster, RedisError, ResponseError
 from redis.backoff import NoBackoff
 from redis.exceptions import (
@@ -48,6 +50,7 @@ _OPTIONS: dict[str, Any] = {
     # Sending a request again is our client's decision, made safe by its idempotency key.
     "retry": Retry(NoBackoff(), 0),
 }
+_LIMITS_PREFIX = "velodrome:limits"
 
 
 def connect(url: str) -> Client:
@@ -144,3 +147,20 @@ def primaries(client: Client) -> list[Client]:
     if is_cluster(client):
         return [client.get_redis_connection(node) for node in client.get_primaries()]
     return [client]
+
+
+def one_key_per_node(client: Client, keys: Sequence[str]) -> list[tuple[Client, str]]:
+    """A plain client for each node that holds some of these keys, with one that it holds."""
+    if not is_cluster(client):
+        return [(client, keys[0])]
+    nodes = {client.get_redis_connection(client.get_node_from_key(key)): key for key in keys}
+    return list(nodes.items())
+
+
+def shared_counts(client: Client, url: str) -> RedisStorage:
+    """Where `limits` keeps the counts that all web processes share."""
+    if not is_cluster(client):
+        return RedisStorage("redis://", client.connection_pool, _LIMITS_PREFIX)
+    parts = urlsplit(url)
+    options = {"ssl": parts.scheme == "rediss", "socket_timeout": 3}
+    return RedisClusterStorage(f"redis+cluster://{parts.netloc}", _LIMITS_PREFIX, **options)  # type: ignore[arg-type]

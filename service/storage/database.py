@@ -1,15 +1,17 @@
-"""The store as a whole: its format, its secret, and whether it takes writes."""
+"""The store as a whole: its format, its secret, and how safely it takes writes."""
 
 import secrets
 from contextlib import suppress
 
+from redis import RedisError
+
 from service.settings import CannotStart
 from service.storage import keys
-from service.storage.connection import STORAGE_ERRORS, Client, primaries
+from service.storage.connection import STORAGE_ERRORS, Client, one_key_per_node, primaries
 from service.storage.hashes import SERVER, Hashes
-from service.storage.replicas import wait_for_replicas
 
 FORMAT = 1
+REPLICA_PATIENCE_MILLISECONDS = 2000
 
 
 class Database:
@@ -36,7 +38,15 @@ class Database:
             node.connection_pool.disconnect()
 
     def wait_for_replicas(self, wanted: int) -> None:
-        wait_for_replicas(self._redis, wanted)
+        """WAIT only covers its own connection's writes. Replication keeps order, so a small write
+        just before it stands for all that came earlier, a repeated request's first try included.
+        """
+        probes = [keys.key(tag, "cache:replicated") for tag in keys.TAGS]
+        for node, key in one_key_per_node(self._redis, probes):
+            pipe = node.pipeline(transaction=False).set(key, secrets.token_hex(4), ex=60)
+            _, have = pipe.wait(wanted, REPLICA_PATIENCE_MILLISECONDS).execute()
+            if have < wanted:
+                raise RedisError(f"{have} of {wanted} replicas confirmed the write")
 
     def purge_erased(self) -> None:
         """Have Redis rewrite its append-only file, which still holds whatever was erased."""

@@ -5,12 +5,33 @@ from functools import cached_property
 from typing import NamedTuple
 
 from redis import ResponseError
+from redis.exceptions import NoPermissionError
 
-from service.settings import Settings
-from service.storage.connection import Client, connect, primaries
-from service.storage.permissions import store_denials
+from service.settings import CannotStart, Settings
+from service.storage import keys
+from service.storage.connection import Client, connect, is_cluster, primaries
 
 _DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+# Examples, which are never run. Redis checks their keys, channels and number of arguments.
+_ON_OUR_KEYS = """
+DEL, EXISTS, EXPIRE 1, GET, INCRBY 1, SET v, TTL, HDEL f, HGET f, HGETALL, HINCRBY f 1, HMGET f,
+HSET f v, XADD * f v, XLEN, XRANGE - +, XREVRANGE + -, ZADD 0 m, ZCARD, ZCOUNT 0 1, ZRANGE 0 1,
+ZRANGEBYLEX - +, ZRANGEBYSCORE 0 1, ZREM m, ZREMRANGEBYLEX - +, ZREVRANGE 0 1,
+ZREVRANGEBYLEX + -, ZREVRANGEBYSCORE 1 0, ZREVRANK m, ZSCORE m
+"""
+_ON_RQS_KEYS = """
+BLPOP 1, DEL, EXPIRE 1, HGETALL, HSET f v, LLEN, RPUSH v, SADD m, SMEMBERS, SREM m, ZADD 0 m, ZREM m
+"""
+_DENIED = """
+local denied = {}
+if not redis.acl_check_cmd then return denied end  -- before Redis 7
+for _, example in ipairs(ARGV) do
+  local words = {}
+  for word in string.gmatch(example, '%S+') do table.insert(words, word) end
+  if not redis.acl_check_cmd(unpack(words)) then table.insert(denied, words[1]) end
+end
+return denied
+"""
 
 
 class Memory(NamedTuple):
@@ -53,7 +74,34 @@ class Health:
         return found
 
     def denials(self) -> list[str]:
-        return store_denials(self._store, replicas=bool(self._settings.wait_replicas))
+        """A sentence for each thing that the store needs and Redis's access rules deny.
+
+        It is asked ahead, since a denial inside a script undoes nothing.
+        """
+        channel, wait = keys.CHANNEL, ["WAIT 1 1"] if self._settings.wait_replicas else []
+        needs = {
+            "the keys velodrome:*": _on(keys.data("example"), _ON_OUR_KEYS),
+            f"the channel {channel}": [f"PUBLISH {channel} m", f"SUBSCRIBE {channel}"],
+            "its connections": ["PING", "SCRIPT LOAD s", "EVALSHA s 0", *wait],
+        }
+        try:
+            return [each for need in needs.items() for each in _denials(self._store, *need)]
+        except NoPermissionError:
+            return ["Redis's ACL must let Velodrome use EVAL."]
+
+    def queue_denials(self) -> list[str]:
+        """The same for the Redis that holds RQ's queues."""
+        try:
+            queue = self._queue
+        except CannotStart as error:
+            raise CannotStart(f"Check --queue-url. {error}") from None
+        if is_cluster(queue):
+            raise CannotStart("RQ can't use a Redis Cluster. Give a single Redis as --queue-url.")
+        needs = [*_on("rq:example", _ON_RQS_KEYS), "MULTI", "EXEC"]
+        try:
+            return _denials(queue, "the keys rq:*", needs)
+        except NoPermissionError:
+            return []  # the check needs EVAL, but the queues don't
 
     def queued(self, queues: Sequence[str]) -> dict[str, int]:
         pipe = self._queue.pipeline(transaction=False)
@@ -74,3 +122,14 @@ def _durability_settings(node: Client) -> dict[str, str | None]:
         "appendfsync": fsync,
         "maxmemory-policy": info.get("maxmemory_policy"),
     }
+
+
+def _on(key: str, examples: str) -> list[str]:
+    commands = (example.split() for example in examples.split(","))
+    return [" ".join([name, key, *rest]) for name, *rest in commands]
+
+
+def _denials(client: Client, what: str, examples: Sequence[str]) -> list[str]:
+    denied = {name for node in primaries(client) for name in node.eval(_DENIED, 0, *examples)}
+    names = b", ".join(sorted(denied)).decode()
+    return [f"Redis's ACL must let Velodrome use {names} on {what}."] if denied else []

@@ -11,9 +11,7 @@ import click
 from service.bootstrap import Velodrome
 from service.http.addresses import read_proxies
 from service.settings import CannotStart, Settings
-from service.storage.connection import connect, is_cluster
 from service.storage.health import Health
-from service.storage.permissions import queue_denials
 from workers.cli import options
 from workers.jobs.catalogue import WORKER_POOLS
 from workers.supervisor import processes
@@ -86,15 +84,7 @@ def _checked(given: dict[str, str | None]) -> Settings:
     settings = Settings.from_environment(**given)  # type: ignore[arg-type]
     read_proxies(settings.proxies)
     health = Health(settings)
-    denials = health.denials()
-    if "queue_url" in given:
-        try:
-            queue = connect(settings.queue_url or settings.redis_url)
-        except CannotStart as error:
-            raise CannotStart(f"Check --queue-url. {error}") from None
-        if is_cluster(queue):
-            raise CannotStart("RQ can't use a Redis Cluster. Give a single Redis as --queue-url.")
-        denials += queue_denials(queue)
+    denials = health.denials() + (health.queue_denials() if "queue_url" in given else [])
     if denials:
         raise CannotStart(" ".join(denials))
     Velodrome(settings)
