@@ -90,9 +90,9 @@ class Storage:
     def __init__(self, redis_url: str) -> None:
         self.client = client = connect(redis_url)
         batcher = Batcher(client)
-        self.hashes, self.streams = Hashes(client, batcher), Streams(client, batcher)
-        self.outbox, self.views = Outbox(batcher), ViewStore(client, batcher)
         self.cache, self.signals = Cache(client), Signals(client)
+        self.hashes, self.streams = Hashes(client, batcher), Streams(client, batcher, self.signals)
+        self.outbox, self.views = Outbox(batcher), ViewStore(client, batcher)
         self.database = Database(client, self.hashes)
         self.projector = Projector(self.streams, self.views, PROJECTIONS)
         self.ledgers = {game: Ledger(client, game) for game in GAMES}

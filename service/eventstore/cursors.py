@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from service.eventstore.names import id_of
+from service.eventstore.streams import id_of
 
 
 class Cursor(NamedTuple):

@@ -4,7 +4,7 @@ An append adds its stream in the same script, so no crash can store events and l
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from service.storage import keys
@@ -58,9 +58,8 @@ class Outbox:
 
     def lease(self, queue: str, tags: Sequence[str], now: int, until: int, most: int) -> list[str]:
         """Up to `most` due streams, from the first tags that have any."""
-        counts = self._many([("ZCOUNT", keys.due(tag, queue), "-inf", now) for tag in tags])
         leases: list[RedisCommand] = []
-        for tag, count in zip(tags, counts, strict=True):
+        for tag, count in zip(tags, self._counts(queue, tags, now), strict=True):
             if share := min(count, most):
                 leases.append(("EVAL", _LEASE, 1, keys.due(tag, queue), now, until, share))
                 most -= share
@@ -79,25 +78,19 @@ class Outbox:
         return [stream.decode() for streams in found for stream in streams]
 
     def settle(self, queue: str, done: Mapping[str, Done], now: int) -> None:
-        self._many(
-            [
-                _script(_SETTLE, queue, stream, version, "" if again_at is None else again_at, now)
-                for stream, (version, again_at) in done.items()
-            ]
-        )
+        settling = [
+            _script(_SETTLE, queue, stream, version, "" if again_at is None else again_at, now)
+            for stream, (version, again_at) in done.items()
+        ]
+        self._many(settling)
 
     def add(self, queue: str, streams: Iterable[str], at: int) -> None:
         self._many([("ZADD", keys.due(keys.tag_of(each), queue), at, each) for each in streams])
 
-    def backlog(self, queues: Iterable[str], now: int) -> dict[str, tuple[int, int | None]]:
+    def backlog(self, queues: Collection[str], now: int) -> dict[str, tuple[int, int | None]]:
         """For each queue, how many streams wait for a worker, and since when the first has."""
-        found = {}
-        for queue in queues:
-            counts = self._many(
-                [("ZCOUNT", keys.due(tag, queue), "-inf", now) for tag in keys.TAGS]
-            )
-            found[queue] = sum(counts), next((at for at, _, _ in self._oldest([queue], now)), None)
-        return found
+        since = {queue: at for at, queue, _ in reversed(self._oldest(queues, now))}
+        return {each: (sum(self._counts(each, keys.TAGS, now)), since.get(each)) for each in queues}
 
     def failures(self, queue: str, streams: Sequence[str]) -> dict[str, int]:
         """How many tries in a row have not succeeded."""
@@ -143,6 +136,9 @@ class Outbox:
         for queue, stream, _ in jobs:
             self.retry(queue, [stream], now)
         return len(jobs)
+
+    def _counts(self, queue: str, tags: Sequence[str], now: int) -> list[int]:
+        return self._many([("ZCOUNT", keys.due(tag, queue), "-inf", now) for tag in tags])
 
     def _all_failures(self) -> list[tuple[str, str]]:
         found = self._many([("HGETALL", keys.failures(tag)) for tag in keys.TAGS])

@@ -6,11 +6,10 @@ from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 from projections.views import Document, Projected
-from service.eventstore.names import kind_of
 from service.eventstore.outbox import Done
 from service.eventstore.queues import VIEWS
 from service.eventstore.replayer import Fold, Replayer
-from service.eventstore.streams import Streams
+from service.eventstore.streams import Streams, kind_of
 from service.eventstore.views import ViewStore
 from service.runtime.threads import run_in_thread
 

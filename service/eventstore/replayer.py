@@ -71,9 +71,8 @@ class Replayer(Generic[State]):
     def _advance(
         self, stream: str, known: Loaded[State] | None, entries: Sequence[Entry]
     ) -> Loaded[State]:
-        return self._remember(
-            stream, known, entries, self._fold(known.state if known else None, entries)
-        )
+        state = self._fold(known.state if known else None, entries)
+        return self._remember(stream, known, entries, state)
 
     def _remember(
         self, stream: str, known: Loaded[State] | None, entries: Sequence[Entry], state: State

@@ -71,11 +71,8 @@ class Repository(Replayer[State]):
 
 def _with_key(entries: Sequence[Entry], idempotency: IdempotencyKey | None) -> list[Entry]:
     """The key is stored with the request's last command, so the same write uses it up."""
-    entries = list(entries)
-    for n, entry in reversed(list(enumerate(entries))):
-        if entry.cause and idempotency:
-            entries[n] = replace(
-                entry, cause=replace(entry.cause, idempotency_key=str(idempotency))
-            )
-            break
-    return entries
+    keyed, causes = list(entries), [(n, each.cause) for n, each in enumerate(entries) if each.cause]
+    if idempotency and causes:
+        n, cause = causes[-1]
+        keyed[n] = replace(keyed[n], cause=replace(cause, idempotency_key=str(idempotency)))
+    return keyed

@@ -1,7 +1,7 @@
-"""Event streams: the only truth about play."""
+"""Event streams: the only truth about play. Their names, `kind:id`, are stored for good."""
 
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 import msgspec
@@ -11,6 +11,7 @@ from domain.log import Cause, Entry
 from service.storage import keys
 from service.storage.batching import Batcher
 from service.storage.connection import Client, RedisCommand, is_cluster
+from service.storage.signals import Signals
 
 # A Lua error undoes nothing, so the checks come before any write. XADD would accept a gap.
 # For the same reason, a refused PUBLISH must not turn stored events into an error.
@@ -47,8 +48,9 @@ _read_cause = msgspec.json.Decoder(Cause).decode
 
 
 class Streams:
-    def __init__(self, client: Client, batcher: Batcher) -> None:
+    def __init__(self, client: Client, batcher: Batcher, signals: Signals) -> None:
         self._redis, self._batcher, self._resends = client, batcher, is_cluster(client)
+        self._signals = signals
 
     def append(
         self,
@@ -77,6 +79,14 @@ class Streams:
         """Each stream from a version on, in one round trip."""
         found = self._batcher.many([_reading(*each) for each in after.items()])
         return list(map(_entries, found, after.values()))
+
+    def follow(self, stream: str, after: int) -> Iterator[Sequence[Entry]]:
+        """Entries as they are stored. An empty batch is a heartbeat."""
+        for changed in self._signals.changes(stream):
+            entries = self.read(stream, after) if changed else []
+            after += len(entries)
+            yield entries
+            del entries  # an idle stream should not hold a whole game in memory
 
     def exists(self, stream: str) -> bool:
         return bool(self._batcher.one("XLEN", keys.log(stream)))
@@ -110,11 +120,18 @@ def _reader(name: bytes, version: bytes) -> Callable[[bytes], Event]:
 
 
 def _row(entry: Entry) -> tuple[str, ...]:
-    event, cause = entry.event, _encode(entry.cause) if entry.cause else b""
-    return (
-        event.stored_name,
-        str(event.stored_version),
-        str(entry.at),
-        _encode(event).decode(),
-        cause.decode(),
-    )
+    event, cause = entry.event, _encode(entry.cause).decode() if entry.cause else ""
+    data = _encode(event).decode()
+    return event.stored_name, str(event.stored_version), str(entry.at), data, cause
+
+
+def kind_of(stream: str) -> str:
+    return stream.partition(":")[0]
+
+
+def id_of(stream: str) -> str:
+    return stream.partition(":")[2]
+
+
+def only(kind: str, streams: Iterable[str]) -> list[str]:
+    return [stream for stream in streams if kind_of(stream) == kind]

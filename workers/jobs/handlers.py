@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from service.eventstore.names import id_of, kind_of
 from service.eventstore.outbox import Done
 from service.eventstore.projector import Projector
 from service.eventstore.queues import BOTS, SEARCH
+from service.eventstore.streams import id_of, kind_of
 from service.features.clocks.queries import ClockQueries
 from service.features.coaching.reviews import Reviews
 from service.features.games.commands import GameCommands

@@ -10,9 +10,8 @@ from domain.events import read_event
 from domain.table.state import replay as replay_table
 from domain.tournament.state import replay as replay_tournament
 from service.eventstore import queues
-from service.eventstore.names import kind_of
 from service.eventstore.outbox import Outbox
-from service.eventstore.streams import Streams
+from service.eventstore.streams import Streams, kind_of
 from service.features.accounts import names
 from service.features.accounts.store import NAMES, TOKEN_PREFIX, account_of
 from service.features.backup.archive import Archive

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from domain.table.state import replay as replay_table
 from domain.tournament.state import Heat, replay
-from service.eventstore.names import id_of, kind_of, only
-from service.eventstore.streams import Streams
+from service.eventstore.streams import Streams, id_of, kind_of, only
 from service.features.accounts.store import NAMES, account_of
 from service.features.backup import archive
 from service.features.backup.store import Dump, Fields, Page

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from service.eventstore.names import only
 from service.eventstore.projector import Projector
-from service.eventstore.streams import Streams
+from service.eventstore.streams import Streams, only
 from service.eventstore.views import ViewStore
 from service.features.ratings.commands import RatingCommands
 

@@ -12,9 +12,8 @@ from projections import listings
 from projections.board import Board
 from projections.game import BOARD, HISTORY
 from projections.history import Line
-from service.eventstore.names import id_of
 from service.eventstore.projector import Projector
-from service.eventstore.streams import Streams
+from service.eventstore.streams import Streams, id_of
 from service.eventstore.views import ViewStore
 from service.features.games.invites import require_invite
 from service.features.games.store import game_stream

@@ -10,7 +10,6 @@ from domain.events import Json
 from domain.log import Entry
 from projections.clocks import clock_now
 from service.eventstore.streams import Streams
-from service.eventstore.subscriptions import follow
 from service.features.chat.store import ChatStore, chat_of
 from service.features.clocks.queries import ClockQueries
 from service.features.clocks.store import holidays_of
@@ -65,7 +64,7 @@ class LiveQueries:
                 sources = extras.sources
 
     def follow_events(self, game: str, after: int) -> Iterator[Update]:
-        for entries in follow(self._streams, self._signals, game_stream(game), after):
+        for entries in self._streams.follow(game_stream(game), after):
             yield Update(entries, {})
 
     def _extras(self, game: str, viewer: str | None) -> _Extras:

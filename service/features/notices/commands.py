@@ -9,9 +9,9 @@ from domain.messages import Refusal, invalid
 from domain.spans import DAY
 from domain.table.state import Table
 from projections import listings
-from service.eventstore.names import id_of, only
 from service.eventstore.outbox import Done, Outbox
 from service.eventstore.queues import NOTICES, VIEWS
+from service.eventstore.streams import id_of, only
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries
 from service.features.clocks.queries import ClockQueries

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from service.eventstore.names import only
 from service.eventstore.outbox import Outbox
 from service.eventstore.projector import Projector
 from service.eventstore.queues import VIEWS
+from service.eventstore.streams import only
 from service.features.accounts.commands import AccountCommands
 from service.features.games.commands import GameCommands
 from service.features.privacy.queries import EVER, LIVE, PrivacyQueries

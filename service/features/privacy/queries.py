@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from projections import listings
 from projections.board import Board
-from service.eventstore.names import id_of, only
 from service.eventstore.outbox import Outbox
 from service.eventstore.queues import VIEWS
+from service.eventstore.streams import id_of, only
 from service.eventstore.views import ViewStore
 from service.features.games.queries import GameQueries
 

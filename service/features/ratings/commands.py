@@ -9,10 +9,9 @@ from typing import NamedTuple
 from domain.table.state import replay
 from projections.game import OUTCOME
 from projections.ratings import Outcome, RatedGame, fold, outcome
-from service.eventstore.names import id_of
 from service.eventstore.outbox import Done, Outbox
 from service.eventstore.queues import RATINGS
-from service.eventstore.streams import Streams
+from service.eventstore.streams import Streams, id_of
 from service.eventstore.views import ViewStore
 from service.features.games.store import game_stream
 from service.features.ratings.store import START, Ledger, position, unpacked

@@ -9,7 +9,6 @@ from domain.messages import not_found
 from domain.tournament import founding, rounds
 from projections.tournament import ALL, OVERVIEW, overview, tournaments_of
 from service.eventstore.streams import Streams
-from service.eventstore.subscriptions import follow
 from service.features.accounts import names
 from service.features.tournaments import schemas
 from service.features.tournaments.access import Acting, tournament_admin
@@ -29,7 +28,6 @@ from service.http.limits import DAY, Rate, RateLimiter
 from service.http.routes import Routes, anyone, signed_in
 from service.http.schemas import PageQuerySchema, StreamQuerySchema
 from service.http.viewer import Me, Viewer
-from service.storage.signals import Signals
 
 routes = Routes("tournaments", "Tournaments. Anybody may read one; its admins change it")
 ONE = "/tournaments/<tournament>"
@@ -122,12 +120,12 @@ def show_audit(queries: TournamentQueries, viewer: Viewer, tournament: str) -> A
 
 
 @routes.get(f"{ONE}/stream", access=anyone, query=StreamQuerySchema, answers=EVENT_STREAM)
-def stream_tournament(streams: Streams, signals: Signals, tournament: str, query: Json) -> Response:
+def stream_tournament(streams: Streams, tournament: str, query: Json) -> Response:
     """Server-sent events with the `version` and `type` of each change."""
     if not streams.exists(stream := tournament_stream(tournament)):
         raise not_found()
     batches = (
         [event(e.version, {"version": e.version, "type": e.event.stored_name}) for e in entries]
-        for entries in follow(streams, signals, stream, resumed(query["after"]))
+        for entries in streams.follow(stream, resumed(query["after"]))
     )
     return server_sent(batches, extras=query["extras"])

@@ -18,8 +18,8 @@ from projections.tournament import AUDIT, ENTRANTS, OVERVIEW, ROUNDS, STANDINGS,
 from projections.tournament_views import EntrantRow, Overview, RoundView
 from projections.views import Document, derive
 from service.eventstore.cursors import Cursor, cut_page
-from service.eventstore.names import id_of
 from service.eventstore.projector import Documents, Projector
+from service.eventstore.streams import id_of
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries, person
 from service.features.tournaments import views as v
