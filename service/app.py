@@ -38,11 +38,11 @@ from service.http.headers import compress, protected
 from service.http.identity import SAFE_METHODS, Identity
 from service.http.limits import RateLimiter
 from service.http.metrics import Metrics
-from service.http.observing import observe
 from service.http.openapi import openapi_document
 from service.http.problems import answer_errors, storage_error
 from service.http.routes import Route, Routes, anyone
 from service.http.routing import Endpoint
+from service.settings import Settings
 from service.storage.connection import STORAGE_ERRORS, shared_counts
 from service.storage.database import Database
 from service.web.site import PAGES, set_up_templates
@@ -91,13 +91,12 @@ def create_app(velodrome: Velodrome) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,  # a game's page may stay open for weeks
     )
     identity = Identity(velodrome.players.holder_of, signer, settings.public_url)
-    limiter = RateLimiter(settings, shared_counts(velodrome.client, settings.redis_url), signer)
+    counts = shared_counts(velodrome.client, settings.redis_url)
+    limiter = RateLimiter(settings, counts, signer, velodrome.streams)
     services = velodrome.services | {Identity: identity, RateLimiter: limiter}
     for route in (*API, *PAGES, *routes):
         name = route.handler.__name__
-        view = app.view_functions.get(name) or Endpoint(
-            route, services
-        )  # a page may have two paths
+        view = app.view_functions.get(name) or Endpoint(route, services)  # it may have two paths
         app.add_url_rule(route.path, name, view, methods=[route.method])
     app.add_url_rule("/api/docs/assets/<path:filename>", view_func=swagger_file)
     app.add_url_rule("/healthz", "health", velodrome.inject(health))
@@ -106,9 +105,9 @@ def create_app(velodrome: Velodrome) -> Flask:
     answer_errors(app)
     compress(app)
     app.wsgi_app = protected(app.wsgi_app)  # type: ignore[method-assign, assignment]
-    observe(app, Metrics(settings, velodrome.outbox, velodrome.projector, velodrome.now))
+    Metrics(settings, velodrome.outbox, velodrome.projector, velodrome.now).observe(app)
     if settings.wait_replicas:
-        _answer_after_replicas(app, velodrome.database, settings.wait_replicas)
+        app.after_request(velodrome.inject(_after_replicas))
     return app
 
 
@@ -140,13 +139,10 @@ def swagger_file(filename: str) -> Response:
     return send_from_directory(swagger_ui_path, filename)
 
 
-def _answer_after_replicas(app: Flask, database: Database, replicas: int) -> None:
-    @app.after_request
-    def confirm(response: Response) -> Response:
-        if request.method in SAFE_METHODS or response.status_code >= 300:
-            return response
+def _after_replicas(response: Response, database: Database, settings: Settings) -> Response:
+    if request.method not in SAFE_METHODS and response.status_code < 300:
         try:
-            database.wait_for_replicas(replicas)
+            database.wait_for_replicas(settings.wait_replicas)
         except STORAGE_ERRORS as error:
             return storage_error(error)
-        return response
+    return response

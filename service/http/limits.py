@@ -14,6 +14,7 @@ from limits.storage import MemoryStorage, Storage
 from limits.strategies import FixedWindowRateLimiter
 
 from domain.messages import Refusal
+from service.eventstore.streams import Streams
 from service.http.addresses import origin, read_proxies
 from service.runtime.signer import Signer
 from service.settings import Settings
@@ -44,10 +45,11 @@ STREAMS = Rate("streams", 0, player=1000, address=2000)  # open at once
 
 
 class RateLimiter:
-    def __init__(self, settings: Settings, shared: Storage, signer: Signer) -> None:
+    def __init__(self, settings: Settings, shared: Storage, signer: Signer, store: Streams) -> None:
         self.enabled, self._proxies = settings.rate_limits, read_proxies(settings.proxies)
         self._shared, self._own = map(FixedWindowRateLimiter, (shared, MemoryStorage()))
         self._signer, self._streams, self._lock = signer, Counter[str](), Lock()
+        self._exists = store.exists
 
     def count(self, rates: tuple[Rate, ...], player: str | None) -> None:
         for rate in (EVERY_REQUEST, *rates):
@@ -58,10 +60,10 @@ class RateLimiter:
                     raise _too_soon(limiter, item, who)
 
     @contextmanager
-    def counting_success(self, rate: Rate, player: str, *, unless: bool) -> Iterator[None]:
-        """For a quota, of which an attempt that fails uses up nothing."""
+    def creating(self, stream: str, rate: Rate, player: str) -> Iterator[None]:
+        """Count a new stream against a quota. A repeat, or an attempt that fails, is free."""
         limiter, item, who = self._window(rate, player, rate.player or 0)
-        counts = self.enabled and not unless
+        counts = self.enabled and not self._exists(stream)
         if counts and not limiter.test(item, who):
             raise _too_soon(limiter, item, who)
         yield

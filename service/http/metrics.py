@@ -1,12 +1,17 @@
-"""GET /metrics, for Prometheus."""
+"""What the host sees: each request's id and line in the log, and /metrics for Prometheus."""
 
 import collections
 import hmac
+import logging
 import os
+import re
+import secrets
 from collections.abc import Iterator, Mapping
 from functools import cache
+from http import HTTPMethod
+from time import perf_counter
 
-from flask import Response, request
+from flask import Flask, Response, g, request
 from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
@@ -15,14 +20,21 @@ from prometheus_client.registry import Collector
 from service.eventstore import queues
 from service.eventstore.outbox import Outbox
 from service.eventstore.projector import Projector
+from service.http.identity import SAFE_METHODS
 from service.runtime.clock import Now
+from service.runtime.logs import REQUESTS, request_id
 from service.settings import CannotStart, Settings
 from service.storage.connection import STORAGE_ERRORS
 from service.storage.health import Health
 
+log = logging.getLogger(REQUESTS)
+
 _BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 _LOOPBACK = ("127.0.0.1", "::1", "::ffff:127.0.0.1")
 _FORWARDING = ("forwarded", "x-forwarded-", "x-real-ip", "via")
+_SANE_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_QUIET = {"static", "swagger_file", "health", "metrics"}
+_METHODS = frozenset(HTTPMethod.__members__)
 
 
 class Metrics:
@@ -57,13 +69,26 @@ class Metrics:
         self._commands, self._latency = cache(commands.labels), cache(latency.labels)
         projector.on_behind = lambda kind: folds.labels(kind).inc()
 
-    def time_request(self, method: str, route: str, seconds: float) -> None:
-        self._latency(method, route).observe(seconds)
+    def observe(self, app: Flask) -> None:
+        app.add_url_rule("/metrics", "metrics", self._show)
+        app.before_request(_begin)
+        app.after_request(self._record)
 
-    def count_command(self, method: str, route: str, outcome: str) -> None:
-        self._commands(method, route, outcome).inc()
+    def _record(self, response: Response) -> Response:
+        response.headers.add("X-Request-Id", request_id.get())
+        rule, method = request.url_rule, request.method
+        if not rule or rule.endpoint not in _QUIET:
+            # The route's pattern, since a path may hold a secret, and there is no end to the paths.
+            route, seconds = rule.rule if rule else "unmatched", perf_counter() - g.began
+            method = method if method in _METHODS else "OTHER"
+            self._latency(method, route).observe(seconds)
+            if rule and method not in SAFE_METHODS:
+                self._commands(method, route, _outcome(response)).inc()
+            log.info("%s %s %d %.1fms", method, route, response.status_code, seconds * 1000)
+        request_id.set("")
+        return response
 
-    def show(self) -> Response:
+    def _show(self) -> Response:
         if self._token and not self._has_token():
             hint = "Send VELODROME_METRICS_TOKEN as a bearer token.\n"
             return Response(hint, 401, {"WWW-Authenticate": "Bearer"}, mimetype="text/plain")
@@ -99,16 +124,14 @@ class _Work(Collector):
         yield GaugeMetricFamily("velodrome_redis_up", "Whether store and queue answer.", up)
 
     def _gauges(self) -> Iterator[Metric]:
-        now = self._now()
-        backlog = self._outbox.backlog(queues.ALL, now)
+        outbox, now = self._outbox, self._now()
+        backlog = outbox.backlog(queues.ALL, now)
         due = {queue: count for queue, (count, _) in backlog.items()}
         lag = {queue: (now - (since or now)) / 1000 for queue, (_, since) in backlog.items()}
-        dead = collections.Counter(queue for queue, _, _ in self._outbox.dead_letters())
+        dead = collections.Counter(queue for queue, _, _ in outbox.dead_letters())
         yield _by_queue("due_marks", "Streams that wait for a worker.", due)
         yield _by_queue("lag_seconds", "How long the oldest of them has waited.", lag)
-        yield _by_queue(
-            "failing_jobs", "Jobs that failed and were retried.", self._outbox.failing()
-        )
+        yield _by_queue("failing_jobs", "Jobs that failed and were retried.", outbox.failing())
         yield _by_queue("set_aside_jobs", "Jobs that are no longer tried.", dead)
         yield _by_queue("queued_jobs", "Jobs in the RQ queue.", self._health.queued(queues.ALL))
 
@@ -118,3 +141,16 @@ def _by_queue(name: str, meaning: str, values: Mapping[str, float]) -> Metric:
     for queue in queues.ALL:
         gauge.add_metric([queue], values.get(queue, 0))
     return gauge
+
+
+def _begin() -> None:
+    given = request.environ.get("HTTP_X_REQUEST_ID", "")
+    request_id.set(given if _SANE_ID.fullmatch(given) else secrets.token_hex(8))
+    g.began = perf_counter()
+
+
+def _outcome(response: Response) -> str:
+    if response.status_code < 400:
+        return "ok"
+    problem = response.get_json(silent=True) or {}
+    return str(problem.get("code", response.status_code))

@@ -44,25 +44,12 @@ def openapi_document(routes: Sequence[Route], described: Mapping[str, Sequence[S
     for tag, description in {r.group.tag: r.group.description for r in routes}.items():
         spec.tag({"name": tag, "description": description})
     for route in routes:
-        in_path = [
-            {
-                "in": "path",
-                "name": name,
-                "schema": {"type": "integer", "minimum": 0}
-                if whole
-                else {"type": "string", "minLength": 1},
-            }
-            for whole, name in _PARAMETER.findall(route.path)
-        ]
+        in_path = [_in_path(name, bool(whole)) for whole, name in _PARAMETER.findall(route.path)]
         operations = {route.method.lower(): _operation(route)}
         spec.path(_PARAMETER.sub(r"{\2}", route.path), operations=operations, parameters=in_path)
     document = plain(spec.to_dict())
-    views = {
-        kind
-        for route in routes
-        for kind in _answers(route).values()
-        if isinstance(kind, msgspec.StructMeta)
-    }
+    answers = (kind for route in routes for kind in _answers(route).values())
+    views = {kind for kind in answers if isinstance(kind, msgspec.StructMeta)}
     _, components = msgspec.json.schema_components(
         [Problem, *views], ref_template="#/components/schemas/{name}"
     )
@@ -71,6 +58,11 @@ def openapi_document(routes: Sequence[Route], described: Mapping[str, Sequence[S
         closed = component | {"additionalProperties": False}
         document["components"]["schemas"].setdefault(name.removesuffix("View"), closed)
     return dict(_as_openapi_3_0(document))
+
+
+def _in_path(name: str, whole: bool) -> Json:
+    schema = {"type": "integer", "minimum": 0} if whole else {"type": "string", "minLength": 1}
+    return {"in": "path", "name": name, "schema": schema}
 
 
 def _operation(route: Route) -> Json:
@@ -93,10 +85,8 @@ def _operation(route: Route) -> Json:
         operation["parameters"].append({"in": "query", "schema": query})
     if body := options.get("body"):
         required = any(field.required for field in body().fields.values())
-        operation["requestBody"] = {
-            "required": required,
-            "content": {"application/json": {"schema": body}},
-        }
+        content = {"application/json": {"schema": body}}
+        operation["requestBody"] = {"required": required, "content": content}
     if upload := options.get("upload"):
         operation["requestBody"] = {"required": True, "content": upload.content}
     return operation

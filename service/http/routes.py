@@ -23,6 +23,7 @@ from domain.events import Json
 from service.http.limits import Rate
 from service.http.viewer import Player
 
+API_ROOT = "/api/v1"
 SVG = "image/svg+xml"
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -65,27 +66,21 @@ class Route:
 class Routes(list[Route]):
     """A group of routes. In the API's document, it is a tag."""
 
-    def __init__(self, tag: str = "", description: str = "", prefix: str = "/api/v1") -> None:
-        self.tag, self.description, self._prefix = tag, description, prefix
+    def __init__(self, tag: str = "", description: str = "", prefix: str = API_ROOT) -> None:
+        self.tag, self.description, self.prefix = tag, description, prefix
+        self.get, self.post, self.put, self.patch, self.delete = (
+            _Method(self, name) for name in ("GET", "POST", "PUT", "PATCH", "DELETE")
+        )
 
-    def get(self, path: str, **options: Unpack[Options]) -> Callable[[Handler], Handler]:
-        return self._route("GET", path, options)
 
-    def post(self, path: str, **options: Unpack[Options]) -> Callable[[Handler], Handler]:
-        return self._route("POST", path, options)
+class _Method(NamedTuple):
+    group: Routes
+    name: str
 
-    def put(self, path: str, **options: Unpack[Options]) -> Callable[[Handler], Handler]:
-        return self._route("PUT", path, options)
-
-    def patch(self, path: str, **options: Unpack[Options]) -> Callable[[Handler], Handler]:
-        return self._route("PATCH", path, options)
-
-    def delete(self, path: str, **options: Unpack[Options]) -> Callable[[Handler], Handler]:
-        return self._route("DELETE", path, options)
-
-    def _route(self, method: str, path: str, options: Options) -> Callable[[Handler], Handler]:
+    def __call__(self, path: str, **options: Unpack[Options]) -> Callable[[Handler], Handler]:
         def declare(handler: Handler) -> Handler:
-            self.append(Route(method, self._prefix + path, handler, options, self))
+            route = Route(self.name, self.group.prefix + path, handler, options, self.group)
+            self.group.append(route)
             return handler
 
         return declare

@@ -65,12 +65,8 @@ class Endpoint:
     @cached_property
     def _plan(self) -> tuple[bool, Callable[[Json], Any], Callable[[Json], Any]]:
         access = self._route.options["access"]
-        granted = get_type_hints(access)["return"]
-        return (
-            needs_token(self._route),
-            self._bind(access),
-            self._bind(self._route.handler, granted),
-        )
+        handler = self._bind(self._route.handler, get_type_hints(access)["return"])
+        return needs_token(self._route), self._bind(access), handler
 
     def _bind(self, function: Callable[..., Any], granted: object = None) -> Callable[[Json], Any]:
         by_type: dict[object, Callable[[Json], object]] = {

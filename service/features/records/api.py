@@ -10,7 +10,6 @@ from domain.messages import Refusal
 from domain.record.file import RecordSchema
 from domain.schemas import one_of, text, whole
 from projections.names import BOT_LEVELS
-from service.eventstore.streams import Streams
 from service.features.games.access import may_watch
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
@@ -73,16 +72,10 @@ def export_game(records: RecordQueries, game: str) -> Response:
     status=201,
 )
 def import_game(
-    records: RecordCommands,
-    streams: Streams,
-    limiter: RateLimiter,
-    show: GamePresenter,
-    me: Me,
-    file: bytes,
+    records: RecordCommands, limiter: RateLimiter, show: GamePresenter, me: Me, file: bytes
 ) -> GameView:
     """Judge a record again, and keep it as a read-only game that anyone with its id can watch."""
-    repeat = streams.exists(game_stream(me.new_id()))
-    with limiter.counting_success(IMPORTS_A_DAY, me.id, unless=repeat):
+    with limiter.creating(game_stream(me.new_id()), IMPORTS_A_DAY, me.id):
         return show.game(*records.import_game(me, file), me)
 
 

@@ -44,14 +44,12 @@ def _tidied(terms: Json) -> Json:
 def create_tournament(
     commands: TournamentCommands,
     queries: TournamentQueries,
-    streams: Streams,
     limiter: RateLimiter,
     me: Me,
     body: Json,
 ) -> TournamentView:
     """Set up a tournament. Its creator is its admin."""
-    repeat = streams.exists(tournament_stream(me.new_id()))
-    with limiter.counting_success(TOURNAMENTS_A_DAY, me.id, unless=repeat):
+    with limiter.creating(tournament_stream(me.new_id()), TOURNAMENTS_A_DAY, me.id):
         tournament, t = commands.create(me, founding.found(me.id, **_tidied(body)))
     return queries.tournament(tournament, overview(t), me)
 
