@@ -1,16 +1,21 @@
 """The delivery queue: sends what waits for one address, and decides when to try again."""
 
 import time
+from datetime import datetime
 from typing import NamedTuple, Protocol
 
 from service.outbound.attempt import Failure
-from service.outbound.retries import RETRY_SECONDS, busy_until, next_try
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
 from service.storage.cache import Cache
 
+RETRY_SECONDS = (30, 120, 600, 3600, 4 * 3600)
+MOST_TRIES = len(RETRY_SECONDS) + 1
 # After either, the worker turns to other addresses, and comes back to this one.
 MOST_AT_ONCE, SECONDS_AT_ONCE = 5, 1
+
+_PERMANENT_HTTP = {301, 308, *range(400, 500)} - {408, 425, 429}
+_PERMANENT_SMTP = range(500, 600)
 
 
 class Delivery(NamedTuple):
@@ -58,7 +63,7 @@ class DeliveryQueue:
             sender.settle(delivery, attempt)
             if attempt and attempt.failure:
                 if attempt.failure.retry_after:
-                    busy = busy_until(attempt.failure, attempt.at)
+                    busy = _busy_until(attempt.failure, attempt.at)
                     self._cache.put(self._busy_key(address), busy, RETRY_SECONDS[-1])
                 return Drained(True, busy)
         return Drained(False, busy)
@@ -68,13 +73,32 @@ class DeliveryQueue:
 
     def _attempt(self, sender: Sender, delivery: Delivery) -> Attempt | None:
         # It gets past its last try only if every try so far has killed its worker.
-        if delivery.tries > len(RETRY_SECONDS) + 1:
+        if delivery.tries > MOST_TRIES:
             return None
         try:
             return Attempt(self._now()) if sender.send(delivery) else None
         except Failure as failure:
-            return Attempt(self._now(), failure, next_try(failure, delivery.tries, self._now()))
+            return Attempt(self._now(), failure, _next_try(failure, delivery.tries, self._now()))
 
     def _busy_key(self, address: str) -> str:
         """By address, so that Retry-After holds back later deliveries, but none elsewhere."""
         return f"busy:{self._signer.sign('busy', address)}"
+
+
+def _next_try(failure: Failure, tries: int, now: int) -> int | None:
+    """When to try again after this many tries, or None to give up.
+
+    A failed login is tried again whatever its status: the mail is sound, and the host can mend it.
+    """
+    permanent = _PERMANENT_SMTP if failure.smtp else _PERMANENT_HTTP
+    refused = failure.code == "refused" and failure.status in permanent
+    if refused or failure.code in ("bad_url", "private_address") or tries >= MOST_TRIES:
+        return None
+    return max(now + RETRY_SECONDS[tries - 1] * 1000, _busy_until(failure, now))
+
+
+def _busy_until(failure: Failure, now: int) -> int:
+    """The time that the receiver's Retry-After names, but no further off than our longest wait."""
+    asked = failure.retry_after or 0
+    seconds = asked.timestamp() - now / 1000 if isinstance(asked, datetime) else asked
+    return now + round(min(seconds, RETRY_SECONDS[-1]) * 1000)

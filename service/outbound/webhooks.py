@@ -11,11 +11,20 @@ from http.client import HTTPConnection
 import msgspec
 from werkzeug.http import parse_date
 
+from domain.messages import invalid
 from service.outbound.attempt import Connect, Failure, attempt, tls
 from service.outbound.destinations import Destination, check_url
 
 SECONDS = 5.0
 JSON = {"Content-Type": "application/json"}
+
+
+def require_allowed(url: str, field: str, *, private: bool) -> None:
+    """Refuse a request that names a URL to which nothing would be posted."""
+    try:
+        check_url(url, private=private)
+    except Failure as failure:
+        raise invalid(field, failure.reason) from None
 
 
 def post(url: str, body: bytes, headers: Mapping[str, str], *, private: bool = False) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from domain.events import Json
-from domain.messages import Refusal, invalid
+from domain.messages import Refusal
 from domain.spans import DAY
 from domain.table.state import Table
 from projections import listings
@@ -18,8 +18,7 @@ from service.features.clocks.queries import ClockQueries
 from service.features.notices.occasions import KINDS, RESULT_IS_NEWS, occasions, until_reminder
 from service.features.notices.preferences import Preferences
 from service.features.notices.store import NoticeStore, box_of
-from service.outbound.attempt import Failure
-from service.outbound.destinations import check_url
+from service.outbound.webhooks import require_allowed
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
 from service.settings import Settings
@@ -47,10 +46,7 @@ class NoticeCommands:
         new_mail = changes.get("mail", before.mail) != before.mail
         if new_url:
             if url := changes["webhook_url"]:
-                try:
-                    check_url(url, private=self._settings.private_webhooks)
-                except Failure as failure:
-                    raise invalid("webhook_url", failure.reason) from None
+                require_allowed(url, "webhook_url", private=self._settings.private_webhooks)
             changes |= {"webhook_secret": url and secrets.token_hex(24), "last_webhook": None}
         if new_mail:
             if changes["mail"]:

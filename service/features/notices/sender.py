@@ -19,8 +19,7 @@ from service.features.notices.preferences import Outcome, Preferences
 from service.features.notices.store import NoticeStore
 from service.features.notices.wording import ABOUT_THE_ACCOUNT, Notice, about_game, local_time
 from service.outbound import mail, webhooks
-from service.outbound.delivery import Attempt, Delivery, DeliveryQueue
-from service.outbound.retries import RETRY_SECONDS
+from service.outbound.delivery import RETRY_SECONDS, Attempt, Delivery, DeliveryQueue
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
 from service.settings import Settings

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from domain.events import Json, plain
 from domain.log import Entry
-from domain.messages import invalid
 from domain.timestamps import to_rfc3339
 from domain.tournament import events as e
 from domain.tournament.standings import standings
@@ -22,18 +21,14 @@ from service.eventstore.streams import Streams
 from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.store import tournament_stream
-from service.outbound.attempt import Failure
-from service.outbound.delivery import Attempt, Delivery, DeliveryQueue
-from service.outbound.destinations import check_url
-from service.outbound.retries import RETRY_SECONDS
-from service.outbound.webhooks import post_signed
+from service.outbound.delivery import MOST_TRIES, Attempt, Delivery, DeliveryQueue
+from service.outbound.webhooks import post_signed, require_allowed
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
 from service.settings import Settings
 from service.storage.hashes import Hashes
 
 EVENTS_PER_JOB = 500
-_MOST_TRIES = len(RETRY_SECONDS) + 1
 _ANNOUNCED = (e.RoundPublished, e.RoundWithdrawn, e.ResultReported, e.TournamentFinished)
 
 
@@ -74,10 +69,7 @@ class Announcements:
 
     def save(self, tournament: str, url: str, secret: str | None) -> None:
         """A new address starts from now. The same one keeps its place, and is tried at once."""
-        try:
-            check_url(url, private=self.settings.private_webhooks)
-        except Failure as failure:
-            raise invalid("url", failure.reason) from None
+        require_allowed(url, "url", private=self.settings.private_webhooks)
         hook = self.hook(tournament)
         if not hook or hook.url != url:
             hook = Hook(url, secrets.token_hex(24), self.tournaments.load(tournament).version)
@@ -178,7 +170,7 @@ class _Sender:
             if last and last.given_up and entry.at > last.at:
                 self.hook = replace(self.hook, tries=0)
             return Delivery(
-                entry.event.stored_name, entry.version, min(self.hook.tries + 1, _MOST_TRIES)
+                entry.event.stored_name, entry.version, min(self.hook.tries + 1, MOST_TRIES)
             )
         return None
 
@@ -193,7 +185,7 @@ class _Sender:
         if failure:
             miss = Miss(delivery.topic, at, failure.code, failure.status, tries, not retry_at)
             # An outright refusal may be of this announcement alone, so the next keeps its tries.
-            refused = not retry_at and tries < _MOST_TRIES
+            refused = not retry_at and tries < MOST_TRIES
             hook = replace(hook, tries=0 if refused else tries, last_failure=miss)
         else:
             hook = replace(hook, tries=0, delivered_at=at)

@@ -3,8 +3,7 @@ import hmac
 import pytest
 
 from service.app import create_app
-from service.outbound.delivery import MOST_AT_ONCE
-from service.outbound.retries import RETRY_SECONDS
+from service.outbound.delivery import MOST_AT_ONCE, RETRY_SECONDS
 from service.settings import Settings
 from tests.support.client import ok, refusal
 

@@ -7,8 +7,7 @@ import pytest
 
 from domain.catalogue import GAMES
 from service.features.accounts import passwords
-from service.features.notices import commands as notices
-from service.features.tournaments import announcements
+from service.outbound import webhooks
 from service.outbound.attempt import Failure
 from tests.support.client import play, to_move
 from tests.support.tournaments import Event
@@ -34,8 +33,7 @@ def no_lookups(monkeypatch):
             raise socket.gaierror
         return look_up(host, port, *more, **options)
 
-    for module in (notices, announcements):
-        monkeypatch.setattr(module, "check_url", unknown)
+    monkeypatch.setattr(webhooks, "check_url", unknown)
     monkeypatch.setattr(socket, "getaddrinfo", only_redis)
     yield
     assert not stopped
