@@ -26,12 +26,7 @@ from service.features.privacy import api as privacy
 from service.features.ratings import api as ratings
 from service.features.records import api as records
 from service.features.replay import api as replay
-from service.features.tournaments import (
-    announcements_api,
-    entrants_api,
-    rounds_api,
-    spreadsheets_api,
-)
+from service.features.tournaments import announcements_api, entrants_api, rounds_api
 from service.features.tournaments import api as tournaments
 from service.http.bodies import LARGEST_BODY, MsgspecJson
 from service.http.headers import compress, protected
@@ -69,7 +64,7 @@ API: list[Route] = [
     *tournaments.routes,
     *entrants_api.routes,
     *rounds_api.routes,
-    *spreadsheets_api.routes,
+    *entrants_api.sheet_routes,
     *announcements_api.routes,
     *ratings.routes,
 ]

@@ -1,7 +1,7 @@
 """A tournament's webhook: where it leads, and how far along the stream it has been told."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import msgspec
@@ -28,6 +28,7 @@ from service.runtime.signer import Signer
 from service.settings import Settings
 from service.storage.hashes import Hashes
 
+_Post = Callable[[Entry], None]
 EVENTS_PER_JOB = 500
 _ANNOUNCED = (e.RoundPublished, e.RoundWithdrawn, e.ResultReported, e.TournamentFinished)
 
@@ -96,9 +97,8 @@ class Announcements:
                 "tournament": {"id": tournament, "name": t.terms.name},
                 **self._details(tournament, t, entry),
             }
-            post_signed(
-                hook.url, message, hook.secret, self.now(), private=self.settings.private_webhooks
-            )
+            private = self.settings.private_webhooks
+            post_signed(hook.url, message, hook.secret, self.now(), private=private)
 
         ahead = self.streams.read(tournament_stream(tournament), hook.cursor, EVENTS_PER_JOB)
         entries = [entry for entry in ahead if entry.version <= t.version]
@@ -147,12 +147,7 @@ class _Sender:
     """Walks along a tournament's events. A failed announcement holds back those after it."""
 
     def __init__(
-        self,
-        hashes: Hashes,
-        name: str,
-        hook: Hook,
-        entries: Sequence[Entry],
-        post: Callable[[Entry], None],
+        self, hashes: Hashes, name: str, hook: Hook, entries: list[Entry], post: _Post
     ) -> None:
         self._hashes, self._name, self._post = hashes, name, post
         self.hook, self._stored = hook, _encoded(hook)
@@ -169,9 +164,8 @@ class _Sender:
             last = self.hook.last_failure
             if last and last.given_up and entry.at > last.at:
                 self.hook = replace(self.hook, tries=0)
-            return Delivery(
-                entry.event.stored_name, entry.version, min(self.hook.tries + 1, MOST_TRIES)
-            )
+            tries = min(self.hook.tries + 1, MOST_TRIES)
+            return Delivery(entry.event.stored_name, entry.version, tries)
         return None
 
     def send(self, delivery: Delivery) -> bool:

@@ -77,8 +77,7 @@ def change_tournament(acting: Acting, body: Json) -> TournamentView:
     """Replace the terms given. A new clock is for the rounds to come."""
     reason, seen = body.pop("reason"), body.pop("seen_version")
     rule = partial(founding.change_terms, changes=_tidied(body))
-    t = acting.execute("change_terms", rule, reason, seen)
-    return acting.show(t)
+    return acting.show(acting.execute("change_terms", rule, reason, seen))
 
 
 @routes.post(f"{ONE}/finish", access=tournament_admin, body=schemas.ChangeSchema, idempotent=True)
@@ -94,15 +93,13 @@ def finish_tournament(acting: Acting, process: ProcessManager, body: Json) -> To
 def add_admin(acting: Acting, registration: Registration, body: Json) -> TournamentView:
     """Make a player a co-admin."""
     rule = partial(founding.add_admin, player=registration.player_meant(body))
-    t = acting.execute("add_admin", rule, body["reason"])
-    return acting.show(t)
+    return acting.show(acting.execute("add_admin", rule, body["reason"]))
 
 
 @routes.delete(f"{ONE}/admins/<admin>", access=tournament_admin)
 def remove_admin(acting: Acting, admin: str) -> TournamentView:
     """Remove an admin, unless they are the last."""
-    t = acting.execute("remove_admin", partial(founding.remove_admin, player=admin))
-    return acting.show(t)
+    return acting.show(acting.execute("remove_admin", partial(founding.remove_admin, player=admin)))
 
 
 @routes.get(f"{ONE}/standings", access=anyone)

@@ -48,39 +48,29 @@ class TournamentCommands:
         command: str,
         rule: Rule,
         reason: str | None = None,
+        seen_version: int | None = None,
+        admin_only: bool = False,
     ) -> Tournament:
-        """Store what `rule` decides. With no caller, the server itself is acting."""
+        """Store what `rule` decides. With no caller, the server itself is acting.
+
+        If the caller last saw an older version, `rule` is also given that one, as `seen`.
+        """
+        stream = tournament_stream(tournament)
         described = {"type": command} | ({"reason": reason} if reason else {})
         cause = Cause(described, caller.id if caller else None)
 
         def decide(t: Tournament | None) -> list[Entry]:
             if not t:
                 raise not_found()
-            return numbered(cause, rule(t), t.version, self._now())
-
-        idempotency = caller.idempotency if caller else None
-        return self._repository.execute(tournament_stream(tournament), decide, idempotency)
-
-    def as_admin(
-        self,
-        tournament: str,
-        caller: Caller,
-        command: str,
-        rule: Rule,
-        reason: str | None = None,
-        seen_version: int | None = None,
-    ) -> Tournament:
-        """If the caller last saw an older version, `rule` is also given that one, as `seen`."""
-
-        def allowed(t: Tournament) -> Sequence[Event]:
-            require_admin(t, caller.id)  # again, in case they have just been removed
+            if caller and admin_only:
+                require_admin(t, caller.id)  # again, in case they have just been removed
             if seen_version and seen_version < t.version:
-                return rule(
-                    t, seen=self._repository.at(tournament_stream(tournament), seen_version)
-                )
-            return rule(t)
+                events = rule(t, seen=self._repository.at(stream, seen_version))
+            else:
+                events = rule(t)
+            return numbered(cause, events, t.version, self._now())
 
-        return self.execute(tournament, caller, command, allowed, reason)
+        return self._repository.execute(stream, decide, caller.idempotency if caller else None)
 
     def draw(
         self, tournament: str, caller: Caller | None, number: int, *, publish: bool
@@ -91,13 +81,11 @@ class TournamentCommands:
         def rule(t: Tournament) -> Sequence[Event]:
             nonlocal found
             found = number <= len(t.rounds)
-            if caller:
-                require_admin(t, caller.id)
-            elif t.held:
+            if t.held and not caller:
                 return []
             return run_in_thread(lambda: rounds.draw(t, number, Random(), game_id))
 
-        return self.execute(tournament, caller, "draw", rule), not found
+        return self.execute(tournament, caller, "draw", rule, admin_only=True), not found
 
     def game_ids(self, tournament: str) -> rounds.GameId:
         """Fixed ahead, so that whoever makes a table's game, however often, makes the same one."""
@@ -117,6 +105,5 @@ class TournamentCommands:
 
         self.execute(tournament, None, "drop", leave)
         with suppress(Refusal):  # the last admin stays until the host has named another
-            self.execute(
-                tournament, None, "remove_admin", partial(founding.remove_admin, player=player)
-            )
+            remove = partial(founding.remove_admin, player=player)
+            self.execute(tournament, None, "remove_admin", remove)

@@ -85,6 +85,9 @@ class TournamentQueries:
         names, erased = self.names(tournament, rows), viewer.localize(ERASED)
         return [derive(v.EntrantView, row, name=names[row.name_id] or erased) for row in rows]
 
+    def all_entrants(self, tournament: str, viewer: Viewer) -> list[v.EntrantView]:
+        return self.entrants(tournament, self.read(tournament, ENTRANTS)[ENTRANTS], viewer)
+
     def rounds(self, tournament: str, viewer: Viewer) -> list[RoundView]:
         """A draft is for the admins. So are clashes, since at a small table they name the pair."""
         found = self.read(tournament, OVERVIEW, ROUNDS)
@@ -100,20 +103,15 @@ class TournamentQueries:
             derive(v.StandingView, row, name=who.name, club=who.club, status=who.status)
             for row, who in ((row, people[row.entrant]) for row in found[STANDINGS])
         ]
-        best = [
-            row.entrant
-            for row in rows
-            if row.rank == 1 and row.played and row.status != "disqualified"
-        ]
+        ranked = (row for row in rows if row.played and row.status != "disqualified")
+        finished = found[OVERVIEW].status == "finished"
+        winners = [row.entrant for row in ranked if finished and row.rank == 1]
+        used = [(name, TIEBREAKS[name]) for name in found[OVERVIEW].scoring.tiebreaks]
         tiebreaks = [
-            v.TiebreakView(
-                name, *map(viewer.localize, (TIEBREAKS[name].title, TIEBREAKS[name].explanation))
-            )
-            for name in found[OVERVIEW].scoring.tiebreaks
+            v.TiebreakView(name, viewer.localize(each.title), viewer.localize(each.explanation))
+            for name, each in used
         ]
-        return v.StandingsView(
-            rows, best if found[OVERVIEW].status == "finished" else [], tiebreaks
-        )
+        return v.StandingsView(rows, winners, tiebreaks)
 
     def audit(self, tournament: str, viewer: Viewer) -> list[v.AuditLineView]:
         found, erased = self.read(tournament, OVERVIEW, AUDIT), viewer.localize(ERASED)

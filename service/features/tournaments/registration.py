@@ -1,6 +1,5 @@
 """Bringing people into a tournament: players by their accounts, and others by name."""
 
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,7 +12,7 @@ from service.eventstore.idempotency import Caller
 from service.features.accounts import names
 from service.features.accounts.queries import PlayerQueries
 from service.features.tournaments import sheets
-from service.features.tournaments.commands import TournamentCommands, require_admin
+from service.features.tournaments.commands import Rule, TournamentCommands, require_admin
 from service.features.tournaments.store import names_of
 from service.runtime.signer import Signer
 from service.storage.hashes import Hashes
@@ -48,17 +47,16 @@ class Registration:
         by_player = {each.player: each.id for each in t.entrants.values()}
         return t, [by_player[new.player] if new.player else new.id for new in newcomers]
 
-    def substitute(self, tournament: str, caller: Caller, entrant: str, person: Json) -> Tournament:
+    def substitution(self, tournament: str, caller: Caller, person: Json) -> Rule:
+        """The rule by which this person takes over an entrant's place."""
         [new] = self._newcomers(caller, [person])
 
-        def rule(t: Tournament) -> Sequence[Event]:
+        def rule(t: Tournament, entrant: str) -> Sequence[Event]:
             events = entry.substitute(t, entrant, new)
             self._keep_names(tournament, [new], [person])
             return events
 
-        return self._tournaments.as_admin(
-            tournament, caller, "substitute", rule, person.get("reason")
-        )
+        return rule
 
     def player_meant(self, person: Json) -> str:
         """The id of the player who is given by id or by name."""
@@ -92,7 +90,7 @@ class Registration:
             raise invalid("player", msg("There is no such player."))
 
     def _newcomers(self, caller: Caller, people: Sequence[Json]) -> list[Newcomer]:
-        request = caller.idempotency.key if caller.idempotency else secrets.token_hex(8)
+        request = caller.new_id()
         return [
             self._newcomer(self._signer.sign("entrant", request, str(n), length=10), person)
             for n, person in enumerate(people)

@@ -12,19 +12,16 @@ from projections import tournament as projected
 from projections.tournament_views import RoundView
 from projections.views import derive
 from service.features.tournaments import schemas
-from service.features.tournaments.access import Acting, tournament_admin
+from service.features.tournaments.access import PREFIX, Acting, tournament_admin
 from service.features.tournaments.process_manager import ProcessManager
 from service.features.tournaments.queries import TournamentQueries
-from service.features.tournaments.views import (
-    ReportedView,
-    RoundsView,
-)
+from service.features.tournaments.views import ReportedView, RoundsView
 from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes, anyone
 from service.http.viewer import Viewer
 
-routes = Routes("rounds", "A tournament's rounds and results")
-ONE = "/tournaments/<tournament>/rounds/<int:number>"
+routes = Routes("rounds", "A tournament's rounds and results", PREFIX)
+ONE = "/rounds/<int:number>"
 DRAWS = Rate("draws", MINUTE, player=120)
 
 
@@ -33,7 +30,7 @@ def _shown(t: Tournament, number: int) -> RoundView:
 
 
 @routes.post(
-    "/tournaments/<tournament>/rounds",
+    "/rounds",
     access=tournament_admin,
     limits=(DRAWS,),
     body=schemas.NewRoundSchema,
@@ -42,16 +39,12 @@ def _shown(t: Tournament, number: int) -> RoundView:
 )
 def draw_round(acting: Acting, process: ProcessManager, body: Json) -> tuple[Response, int]:
     """Draw a round, and publish it unless told not to. One that exists is answered with 200."""
-    t, new = acting.commands.draw(
-        acting.tournament, acting.me, body["number"], publish=body["publish"]
-    )
-    process.settle_tables(
-        acting.tournament
-    )  # a worker would make the games, but the answer names them
+    t, new = acting.commands.draw(acting.tournament, acting.me, **body)
+    process.settle_tables(acting.tournament)  # a worker would, but the answer names the games
     return jsonify(_shown(t, body["number"])), 201 if new else 200
 
 
-@routes.get("/tournaments/<tournament>/rounds", access=anyone)
+@routes.get("/rounds", access=anyone)
 def list_rounds(queries: TournamentQueries, viewer: Viewer, tournament: str) -> RoundsView:
     """Every round. Only admins see a draft."""
     return RoundsView(queries.rounds(tournament, viewer))
@@ -78,10 +71,8 @@ def reseat_round(acting: Acting, number: int, body: Json) -> RoundView:
 @routes.post(f"{ONE}/publish", access=tournament_admin, body=schemas.SeenSchema, idempotent=True)
 def publish_round(acting: Acting, process: ProcessManager, number: int, body: Json) -> RoundView:
     """Publish a draft. Online, its games start."""
-    rule = partial(
-        rounds.publish, number=number, game_id=acting.commands.game_ids(acting.tournament)
-    )
-    t = acting.execute("publish", rule, **body)
+    game_id = acting.commands.game_ids(acting.tournament)
+    t = acting.execute("publish", partial(rounds.publish, number=number, game_id=game_id), **body)
     process.settle_tables(acting.tournament)
     return _shown(t, number)
 
@@ -116,12 +107,7 @@ def report_result(acting: Acting, number: int, table: int, body: Json) -> Report
     )
 
 
-@routes.post(
-    "/tournaments/<tournament>/clocks",
-    access=tournament_admin,
-    body=schemas.ClockChangeSchema,
-    idempotent=True,
-)
+@routes.post("/clocks", access=tournament_admin, body=schemas.ClockChangeSchema, idempotent=True)
 def change_clocks(acting: Acting, process: ProcessManager, body: Json) -> RoundView:
     """Extend, pause or resume the clocks of the current round, or of one of its tables."""
     change = {key: body.pop(key) for key in ("table", "extend", "paused")}

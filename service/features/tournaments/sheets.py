@@ -26,22 +26,13 @@ _WIDER = {"shift_jis": "cp932", "iso8859-1": "cp1252", "ascii": "cp1252", "euc_k
 def decode(file: bytes, named: str | None) -> str:
     if file.startswith(_WORKBOOKS):
         raise Refusal("invalid_request", "This is a workbook. Save it as CSV, and send that.")
-    encoding = None if file.startswith(_BYTE_ORDER_MARKS) else named
-    encoding = (
-        encoding
-        or chardet.detect(
-            file, max_bytes=len(file) + 1, include_encodings=_ENCODINGS, prefer_superset=True
-        )["encoding"]
-    )
+    encoding = (None if file.startswith(_BYTE_ORDER_MARKS) else named) or _detected(file)
     try:
-        name = codecs.lookup(
-            (encoding or "utf-8").lower().removeprefix("x-").replace("windows-31j", "cp932")
-        ).name
+        label = encoding.lower().removeprefix("x-").replace("windows-31j", "cp932")
+        name = codecs.lookup(label).name
         return file.decode(_WIDER.get(name, name))
     except UnicodeDecodeError as error:
-        reason = msg(
-            "This is not {encoding} text. Save the file as CSV UTF-8.", encoding=encoding or "utf-8"
-        )
+        reason = msg("This is not {encoding} text. Save the file as CSV UTF-8.", encoding=encoding)
         raise fault(file[: error.start].count(b"\n") + 1, reason) from None
     except (LookupError, ValueError):
         unknown = Refusal(
@@ -49,6 +40,13 @@ def decode(file: bytes, named: str | None) -> str:
             "That encoding is unknown. Try utf-8, utf-16, windows-1252 or shift_jis.",
         )
         raise unknown.with_facts(field="encoding") from None
+
+
+def _detected(file: bytes) -> str:
+    found = chardet.detect(
+        file, max_bytes=len(file) + 1, include_encodings=_ENCODINGS, prefer_superset=True
+    )
+    return found["encoding"] or "utf-8"
 
 
 def fault(row: int, reason: Message) -> Refusal:
