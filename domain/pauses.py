@@ -88,9 +88,7 @@ def end_holiday(holidays: Pauses, start: int, now: int) -> HolidayEnded:
 
 
 def days_left(holidays: Iterable[Span], year: int) -> float:
-    first, last = (
-        int(datetime(y, 1, 1, tzinfo=UTC).timestamp()) * SECOND for y in (year, year + 1)
-    )
+    first, last = (to_millis(datetime(y, 1, 1, tzinfo=UTC)) for y in (year, year + 1))
     return HOLIDAY_DAYS_A_YEAR - overlap(map(_charged, holidays), first, last) / DAY
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from domain.events import plain
 from domain.log import Entry, by_command
-from domain.tournament import drafts, drawing, elimination, scoring
+from domain.tournament import drawing, elimination, scoring
 from domain.tournament.pairing.field import Pair, count_rematches, pairs_at
 from domain.tournament.standings import Standing, no_shows, standings
 from domain.tournament.state import Tournament, replay
@@ -96,6 +96,6 @@ def rounds(t: Tournament) -> Iterator[RoundView]:
             rematches=sum(pair in met for pair in pairs),
             clashes=sum(len(drawing.clashes(t, table)) for table in tables),
             club_clashes=sum(len(drawing.clashes(t, each, clubs_only=True)) for each in tables),
-            outdated=not round_.published and drafts.outdated(t),
+            outdated=not round_.published and drawing.draft_outdated(t),
         )
         met.update(pairs)

@@ -1,8 +1,10 @@
 """Judging a record's commands again."""
 
+from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -13,7 +15,7 @@ from domain.log import Cause, Entry, by_command
 from domain.messages import Refusal, msg
 from domain.record.fault import bad_event, misfit, uncaused, unreadable
 from domain.record.file import Record
-from domain.record.recorded_chance import RecordedChance
+from domain.rules import AnyRules
 from domain.schemas import load
 from domain.table import commands as c
 from domain.table import events as e
@@ -22,6 +24,7 @@ from domain.table.state import Table, evolve, replay
 from domain.table.unit_of_work import UnitOfWork
 
 _LONGEST_BANK = 2**40
+T = TypeVar("T")
 
 
 def audit(record: Record) -> bool:
@@ -74,7 +77,7 @@ def _terms(first: Entry) -> e.GameCreated:
 
 def _judge(table: Table, cause: Cause, group: Sequence[Entry]) -> None:
     """Give the command again. Clocks are taken as recorded: holidays are not in a record."""
-    uow = UnitOfWork(table, group[0].at, RecordedChance(table.rules, group))
+    uow = UnitOfWork(table, group[0].at, _RecordedChance(table.rules, group))
     unrolled = False
     try:
         uow.execute(_command(table, cause), cause.by, cause.seat)
@@ -132,3 +135,25 @@ def _clocks_fit(table: Table) -> bool:
     in_range = len(banks) == len(table.seats) and all(0 <= bank < _LONGEST_BANK for bank in banks)
     in_range &= len(table.clocks.earned) in (0, len(banks))
     return bool(table.terms.clock) and in_range and set(running) <= set(table.waiting_for)
+
+
+class _RecordedChance:
+    """Gives back a record's own deal and dice, if they could have come up."""
+
+    def __init__(self, rules: AnyRules, entries: Sequence[Entry]) -> None:
+        self._outcomes: deque[tuple[int, Sequence[Any]]] = deque()
+        for entry in entries:
+            event = entry.event
+            luck = [event.order] if isinstance(event, e.SeatsDrawn) else rules.luck(event)
+            self._outcomes += [(entry.version, outcome) for outcome in luck]
+
+    def roll(self, dice: int) -> tuple[int, ...]:
+        return self.draw([*range(1, 7)] * dice, dice)
+
+    def draw(self, bag: Sequence[T], count: int) -> tuple[T, ...]:
+        if not self._outcomes:
+            raise DiceAhead
+        version, outcome = self._outcomes.popleft()
+        if len(outcome) != count or not Counter(outcome) <= Counter(bag):
+            raise bad_event(version, msg("That deal or roll could not have come up."))
+        return tuple(outcome)

@@ -63,9 +63,7 @@ class Table(Struct, frozen=True):
     clocks: Clocks = Clocks()
     turns: int = 0  # begun or taken back, so that no two turns share a number
     rewinds: dict[int, Rewind] = {}
-    irreversible_at: int = (
-        0  # the version of the last roll or resignation, which no takeback crosses
-    )
+    irreversible_at: int = 0  # the last roll's or resignation's version: no takeback crosses it
     takeback: Takeback | None = None
     extended: int = 0  # the seconds that admins have added to every clock
     timeouts: dict[int, int] = {}  # by seat, the version at which it last ran out of time

@@ -13,6 +13,7 @@ from domain.tournament.pairing.field import Contender, Draw, Pair, count_rematch
 from domain.tournament.pairing.heats import seeded_heats
 from domain.tournament.pairing.league import league
 from domain.tournament.pairing.mending import rounds_ahead
+from domain.tournament.pairing.swaps import kept_apart
 from domain.tournament.pairing.swiss import swiss
 from domain.tournament.state import Tournament
 
@@ -48,9 +49,8 @@ def draw(t: Tournament, random: Random) -> list[Event]:
         return [_draw_stage(t, number, random)]
     events: list[Event] = []
     if form.type == "swiss":
-        drawn = swiss(
-            contenders(t, present(t), scored=True), form.table_size, t.table_sizes, random
-        )
+        field = contenders(t, present(t), scored=True)
+        drawn = swiss(field, form.table_size, t.table_sizes, random)
     else:
         plan = t.league if number > 1 and t.league else _draw_league(t, random)
         events += [plan] if number == 1 else []
@@ -127,15 +127,8 @@ def _draw_stage(t: Tournament, number: int, random: Random) -> e.RoundDrawn:
         tables = [seeded_heats(final, [len(final)], random)[0] for final in finals]
     else:
         tables = seeded_heats(field, stage.sizes, random)
-    return e.RoundDrawn(
-        number,
-        stage.name,
-        _frozen(tables),
-        tuple(stage.field[:byes]),
-        stage.resting,
-        stage.advance,
-        stage.go_on,
-    )
+    seats = _frozen(tables), tuple(stage.field[:byes])
+    return e.RoundDrawn(number, stage.name, *seats, stage.resting, stage.advance, stage.go_on)
 
 
 def _draw_league(t: Tournament, random: Random) -> e.LeagueDrawn:
@@ -153,3 +146,24 @@ def _too_few(t: Tournament) -> Refusal:
     if t.terms.check_in:
         return Refusal("too_few_entrants", "Too few entrants are checked in to fill a table.")
     return Refusal("too_few_entrants", "There are too few entrants to fill a table.")
+
+
+def draft_outdated(t: Tournament) -> bool:
+    """Whether the draft no longer follows from the tournament as it stands."""
+    try:
+        return t.drawn_from is not None and _basis(t) != _basis(t.drawn_from)
+    except Refusal:  # too few are left for a keirin
+        return True
+
+
+def _basis(t: Tournament) -> tuple[object, ...]:
+    """All that a draw reads and that can change afterwards. A league's reads no results."""
+    form, here = t.terms.format, present(t)
+    stage = elimination.next_stage(t, here) if form.eliminates else None
+    field = contenders(t, stage.field if stage else here, scored=form.type == "swiss")
+    return (
+        stage,
+        [(each.id, each.score) for each in field],
+        [(apart, club or [n]) for n, apart, club in kept_apart(field)],
+        [heat.places for heat in t.published_heats if form.type != "league"],
+    )

@@ -12,7 +12,6 @@ from domain.messages import Refusal, invalid, msg, not_one_of
 from domain.table.seating import agree_terms
 from domain.tournament import events as e
 from domain.tournament.entry import fill_from_waiting_list
-from domain.tournament.meanwhile import merged_terms
 from domain.tournament.state import Tournament
 from domain.tournament.terms import Terms
 
@@ -31,19 +30,14 @@ def found(admin: str, game: str, options: Json, play: Any, **terms: Any) -> e.To
 def change_terms(t: Tournament, changes: Json, seen: Tournament | None = None) -> list[Event]:
     terms = _terms(plain((seen or t).terms) | changes, t.table_sizes)
     if seen and seen.terms != t.terms:
-        terms = _terms(merged_terms(seen.terms, terms, t.terms), t.table_sizes)
+        terms = _terms(_merged_terms(seen.terms, terms, t.terms), t.table_sizes)
     if terms == t.terms:
         return []
     t.require_running()
     before, after = t.terms.format, terms.format
-    longer_or_shorter_swiss = (
-        before.type == "swiss" and replace(after, rounds=before.rounds) == before
-    )
-    if (
-        t.rounds
-        and after != before
-        and not (longer_or_shorter_swiss and (after.rounds or 0) > len(t.rounds))
-    ):
+    same_swiss = before.type == "swiss" and replace(after, rounds=before.rounds) == before
+    only_rounds_to_come = same_swiss and (after.rounds or 0) > len(t.rounds)
+    if t.rounds and after != before and not only_rounds_to_come:
         raise Refusal(
             "already_started",
             "Once a round is drawn, only the number of a Swiss’s rounds to come can change.",
@@ -68,9 +62,7 @@ def remove_admin(t: Tournament, player: str) -> list[Event]:
 def _terms(given: Json, sizes: Sequence[int]) -> Terms:
     chosen = given["format"]
     kind = chosen["type"]
-    usual = (
-        max(sizes) if kind in ("knockout", "keirin") else max(n for n in sizes if n <= USUAL_TABLE)
-    )
+    usual = max(n for n in sizes if n <= USUAL_TABLE or kind in ("knockout", "keirin"))
     size = usual if kind == "keirin" else chosen.get("table_size") or usual
     if size not in sizes:
         raise not_one_of("format.table_size", sizes)
@@ -84,3 +76,24 @@ def _terms(given: Json, sizes: Sequence[int]) -> Terms:
         if settled["advance"] >= size:
             raise invalid("format.advance", msg("Fewer must go on than sit at a table."))
     return msgspec.convert(plain(given | {"format": settled}), Terms)
+
+
+def _merged_terms(seen: Terms, wanted: Terms, now: Terms) -> Json:
+    """The terms as they are `now`, with only what the admin changed since they were `seen`."""
+    before, mine, theirs = plain([seen, wanted, now])
+    for terms in (before, mine, theirs):
+        terms["scoring"]["points_by_size"] = terms["scoring"]["points_by_size"] or {}
+    terms = _merged(before, mine, theirs)
+    by_size = {size: each for size, each in terms["scoring"]["points_by_size"].items() if each}
+    terms["scoring"]["points_by_size"] = by_size or None
+    if wanted.format.type not in (seen.format.type, now.format.type):
+        terms["format"] = mine["format"]  # the other format's numbers mean nothing in this one
+    return dict(terms)
+
+
+def _merged(before: Any, mine: Any, theirs: Any) -> Any:
+    if mine == before:
+        return theirs
+    if not all(isinstance(each, dict) for each in (before, mine, theirs)):
+        return mine
+    return {key: _merged(before.get(key), mine.get(key), theirs.get(key)) for key in theirs | mine}

@@ -1,4 +1,7 @@
-"""A round from its draw to its last result."""
+"""A round from its draw to its last result.
+
+`seen` is the tournament as the admin last saw it, if it has changed since.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
@@ -7,10 +10,9 @@ from random import Random
 from domain.events import Event
 from domain.messages import Refusal, invalid, msg
 from domain.result import rank
-from domain.tournament import drafts, drawing
+from domain.tournament import drawing
 from domain.tournament import events as e
 from domain.tournament.entry import fill_from_waiting_list
-from domain.tournament.meanwhile import require_same_result, require_same_seats
 from domain.tournament.state import Round, Tournament, evolve
 
 GameId = Callable[[int, int, int], str]  # by round, table, and how often the round was withdrawn
@@ -42,7 +44,7 @@ def reseat(
     byes: Sequence[str],
     seen: Tournament | None = None,
 ) -> list[Event]:
-    require_same_seats(t, seen, number)
+    _require_same_seats(t, seen, number)
     draft = _draft(t, number)
     if sorted([*byes, *(entrant for table in tables for entrant in table)]) != sorted(draft.field):
         raise invalid("tables", msg("Seat each of the round’s entrants once, or give them a bye."))
@@ -59,7 +61,7 @@ def discard(
     t: Tournament, number: int, reason: str | None = None, seen: Tournament | None = None
 ) -> list[Event]:
     """Throw a draft away or, with a reason, withdraw a published round."""
-    require_same_seats(t, seen, number)
+    _require_same_seats(t, seen, number)
     if not (reason and t.round(number).published):
         _draft(t, number)
         return [e.RoundDiscarded(number)]
@@ -73,11 +75,11 @@ def discard(
 def publish(
     t: Tournament, number: int, game_id: GameId, seen: Tournament | None = None
 ) -> list[Event]:
-    require_same_seats(t, seen, number)
+    _require_same_seats(t, seen, number)
     if t.round(number).published:
         return []
     draft = _draft(t, number)
-    if drafts.outdated(t):
+    if drawing.draft_outdated(t):
         raise Refusal(
             "draft_outdated",
             "The results, entrants or settings behind this draft have changed. "
@@ -97,7 +99,7 @@ def rule(
     seen: Tournament | None = None,
 ) -> list[Event]:
     """An admin reports a result, corrects one, or adjudicates a game that is stuck."""
-    require_same_seats(t, seen, number)
+    _require_same_seats(t, seen, number)
     heat = t.heat(number, table)
     if not t.round(number).published:
         raise Refusal("round_unpublished", "Publish the round first.")
@@ -109,7 +111,11 @@ def rule(
     ranked = rank(by_seat, retired=(), reason="").places
     if ranked == heat.places:
         return []
-    require_same_result(t, seen, number, table)
+    if seen and seen.heat(number, table).places != heat.places:
+        stale = Refusal(
+            "stale_version", "Another result has come in for this table. Look at it first."
+        )
+        raise stale.with_facts(version=t.version)
     if heat.places and not reason:
         raise invalid("reason", msg("A correction needs a reason."))
     return _report(t, e.ResultReported(number, table, ranked, ruled=True))
@@ -136,8 +142,8 @@ def change_clocks(
     if t.play != "online" or not t.terms.clock or not t.published:
         raise Refusal("no_clocks", "No clocks are running in this tournament.")
     current = t.published[-1]
-    require_same_seats(t, seen, current.number)
-    require_same_seats(t, seen, len((seen or t).published))
+    _require_same_seats(t, seen, current.number)
+    _require_same_seats(t, seen, len((seen or t).published))
     if table:
         t.heat(current.number, table)
     tables = tuple(
@@ -151,8 +157,7 @@ def finish(t: Tournament, seen: Tournament | None = None) -> list[Event]:
     """End early, on the standings so far. Before the first round, that cancels it."""
     t.require_running()
     if seen and len(seen.published) != len(t.published):
-        stale = Refusal("stale_version", "This round has changed meanwhile. Look at it again.")
-        raise stale.with_facts(version=t.version)
+        raise _changed_meanwhile(t)
     if not t.published:
         return [e.TournamentCancelled()]
     last = t.published[-1]
@@ -171,3 +176,19 @@ def _draft(t: Tournament, number: int) -> Round:
         raise Refusal("round_published", "The round is published, so its seats stand.")
     t.require_running()
     return t.round(number)
+
+
+def _require_same_seats(t: Tournament, seen: Tournament | None, number: int) -> None:
+    if seen and _seats(seen, number) != _seats(t, number):
+        raise _changed_meanwhile(t)
+
+
+def _changed_meanwhile(t: Tournament) -> Refusal:
+    stale = Refusal("stale_version", "This round has changed meanwhile. Look at it again.")
+    return stale.with_facts(version=t.version)
+
+
+def _seats(t: Tournament, number: int) -> object:
+    """A round that was withdrawn and drawn again is another, even with the same seats."""
+    tables = [[heat.entrants for heat in each.heats] for each in t.rounds if each.number == number]
+    return tables, t.withdrawals(number)

@@ -6,7 +6,7 @@ from flask import Response, jsonify
 
 from domain.events import Json
 from domain.messages import msg, not_found
-from domain.tournament import drafts, rounds
+from domain.tournament import drawing, rounds
 from domain.tournament.state import Tournament
 from projections import tournament as projected
 from projections.tournament_views import RoundView
@@ -94,7 +94,9 @@ def report_result(acting: Acting, number: int, table: int, body: Json) -> Report
     reason = (body["reason"] or "").strip()
     rule = partial(rounds.rule, number=number, table=table, places=body["places"], reason=reason)
     t = acting.execute("report", rule, reason, body["seen_version"])
-    later = [each.number for each in t.rounds[number:] if each.published or not drafts.outdated(t)]
+    later = [
+        each.number for each in t.rounds[number:] if each.published or not drawing.draft_outdated(t)
+    ]
     notice = msg("The standings follow this result.")
     if later:
         notice = msg(

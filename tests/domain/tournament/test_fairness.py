@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from domain.messages import Refusal
-from domain.tournament import drafts, entry, founding, rounds
+from domain.tournament import drawing, entry, founding, rounds
 from domain.tournament.standings import standings
 from projections import tournament as views
 from tests.domain.tournament.test_formats import after, founded, play
@@ -117,7 +117,7 @@ def test_a_draft_is_outdated_by_what_it_was_drawn_from_and_by_nothing_else(forma
     t = changed("000", club="North")(changed("001", club="north")(founded(8, format)))
     t = drafted(play(t))
 
-    outdating = {name for name, change in CHANGES.items() if drafts.outdated(change(t))}
+    outdating = {name for name, change in CHANGES.items() if drawing.draft_outdated(change(t))}
 
     assert outdating == also | {"drop", "apart", "clubs", "check-in"}
 
