@@ -10,6 +10,7 @@ from typing import Any, TypeVar, get_type_hints
 
 from domain.catalogue import GAMES
 from domain.chance import RandomChance
+from domain.pauses import replay as replay_pauses
 from domain.table import state as table
 from domain.tournament import state as tournament
 from projections import game as game_views
@@ -23,16 +24,14 @@ from service.features.accounts.commands import AccountCommands
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.sign_ins import SignInCommands
 from service.features.accounts.store import TokenStore
-from service.features.backup.commands import Restorer
+from service.features.backup.commands import Rebuilder, Restorer
 from service.features.backup.queries import Backup
-from service.features.backup.rebuilding import Rebuilder
 from service.features.backup.store import Dump
 from service.features.chat.commands import ChatCommands
 from service.features.chat.queries import ChatQueries
 from service.features.chat.store import ChatStore
 from service.features.clocks.commands import ClockCommands
 from service.features.clocks.queries import ClockQueries
-from service.features.clocks.store import pause_repository
 from service.features.coaching.daily import Dailies
 from service.features.coaching.hints import Hints
 from service.features.coaching.reviews import Reviews
@@ -125,7 +124,7 @@ class Velodrome(Storage):
         self.accounts = AccountCommands(hashes, self.tokens, settings, now)
         self.sign_ins = SignInCommands(hashes, self.tokens, players, signer, now)
 
-        pauses = pause_repository(streams)
+        pauses = Repository(streams, replay_pauses)
         self.clock_queries = clocks = ClockQueries(pauses, hashes, now)
         self.clocks = ClockCommands(pauses, clocks, hashes, now)
 

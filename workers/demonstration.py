@@ -11,7 +11,7 @@ from domain.table.unit_of_work import UnitOfWork
 from domain.tournament import founding
 from service.eventstore.idempotency import Caller
 from service.features.accounts.commands import AccountCommands
-from service.features.backup.rebuilding import Progress, Rebuilder
+from service.features.backup.commands import Progress, Rebuilder
 from service.features.games.commands import GameCommands
 from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.process_manager import ProcessManager

@@ -10,15 +10,14 @@ from service.eventstore.idempotency import IdempotencyKey
 from service.eventstore.replayer import Fold, Loaded, Replayer, State
 from service.eventstore.streams import Streams
 
+# Which queues an append has work for, and from when.
+WorkDue = Callable[[State, Sequence[Entry]], Mapping[str, int]]
+
 
 class Repository(Replayer[State]):
     def __init__(
-        self,
-        streams: Streams,
-        fold: Fold[State],
-        work_due: Callable[[State, Sequence[Entry]], Mapping[str, int]],
+        self, streams: Streams, fold: Fold[State], work_due: WorkDue[State] = lambda *_: {}
     ) -> None:
-        """`work_due` says which queues an append has work for, and from when."""
         super().__init__(streams, fold)
         self._work_due = work_due
 

@@ -94,6 +94,9 @@ class Streams:
     def count(self) -> int:
         return sum(self._redis.zcard(keys.logs(tag)) for tag in keys.TAGS)
 
+    def any_but(self, stream: str) -> bool:
+        return any(other != stream for batch in self.batches() for other in batch)
+
     def batches(self, size: int = 100) -> Iterator[list[str]]:
         """Every stream's name, a few at a time."""
         for tag in keys.TAGS:

@@ -1,7 +1,7 @@
 """Stored views, and the lists on which streams appear. All of it can be rebuilt."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain, product
 from typing import Any
 
@@ -66,12 +66,10 @@ class ViewStore:
         self, name: str, limit: int, before: tuple[int, str] | None = None
     ) -> list[tuple[int, str]]:
         """A page of a list as (rank, stream), highest first."""
-        pipe = self._redis.pipeline(transaction=False)
+        pipe, top = self._redis.pipeline(transaction=False), f"({before[0]}" if before else "+inf"
         for tag in keys.TAGS:
             key = keys.listing(tag, name)
-            pipe.zrevrangebyscore(
-                key, f"({before[0]}" if before else "+inf", "-inf", 0, limit, True
-            )
+            pipe.zrevrangebyscore(key, top, "-inf", 0, limit, withscores=True)
             if before:
                 pipe.zrangebyscore(key, before[0], before[0], withscores=True)
         found = ((int(rank), stream.decode()) for stream, rank in chain(*pipe.execute()))
@@ -86,10 +84,7 @@ class ViewStore:
         return [stream for _, stream in found[:limit]]
 
     def size(self, name: str) -> int:
-        pipe = self._redis.pipeline(transaction=False)
-        for tag in keys.TAGS:
-            pipe.zcard(keys.listing(tag, name))
-        return sum(pipe.execute())
+        return sum(self._batcher.many([("ZCARD", keys.listing(tag, name)) for tag in keys.TAGS]))
 
     def progress(self, stream: str, queue: str) -> tuple[int, bool]:
         """The stored views' version, and whether the outbox has the stream for a queue."""
@@ -115,14 +110,16 @@ class ViewStore:
         }
         return [name for name, matches in same.items() if not matches]
 
-    def strays(self, *, remove: bool) -> Iterator[tuple[str, str]]:
+    def strays(self, *, remove: bool) -> list[tuple[str, str]]:
         """Places on lists, as (list, stream), that the stream's view doesn't claim."""
+        action, found = "remove" if remove else "find", []
         for key in self._redis.scan_iter(keys.listing("*", "*"), 1000):
             name = key.decode().split(":view:list:", 1)[1]
             for member, _ in self._redis.zscan_iter(key, count=500):
-                stream, action = member.decode(), "remove" if remove else "find"
+                stream = member.decode()
                 if self._redis.eval(_STRAY, 2, key, keys.view(stream), stream, name, action):
-                    yield name, stream
+                    found.append((name, stream))
+        return found
 
 
 def _writing(stream: str, views: Projected) -> RedisCommand:

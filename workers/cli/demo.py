@@ -7,11 +7,9 @@ from pathlib import Path
 import click
 
 from service.bootstrap import Velodrome
-from service.eventstore.streams import Streams
 from service.features.accounts.store import NAMES
 from service.features.clocks.store import OUTAGES
 from service.settings import Settings
-from service.storage.hashes import Hashes
 from workers import demonstration
 from workers.cli import options
 from workers.supervisor.data_folder import DataFolder
@@ -25,7 +23,8 @@ def demo(redis_url: str | None, data_dir: Path, public_url: str | None) -> None:
     """Fill an empty store with finished games and a tournament under way."""
     with nullcontext(redis_url) if redis_url else DataFolder(data_dir).visit() as url:
         velodrome = Velodrome(Settings.from_environment(redis_url=url))
-        if _in_use(velodrome.streams, velodrome.hashes):
+        # A server may note an outage by merely starting, which doesn't count.
+        if velodrome.streams.any_but(OUTAGES) or velodrome.hashes.read(NAMES):
             raise click.ClickException(
                 "This store has players or games already. Give the demo a new --data-dir."
             )
@@ -44,9 +43,3 @@ def demo(redis_url: str | None, data_dir: Path, public_url: str | None) -> None:
         f"  Name      {demonstration.ORGANISER}\n"
         f"  Password  {staged.password}"
     )
-
-
-def _in_use(streams: Streams, hashes: Hashes) -> bool:
-    """A server may note an outage by merely starting, which doesn't count."""
-    names = (stream for batch in streams.batches() for stream in batch)
-    return any(stream != OUTAGES for stream in names) or bool(hashes.read(NAMES))

@@ -6,7 +6,7 @@ import click
 
 from domain.messages import plural
 from projections.language import localize
-from service.features.backup.rebuilding import Rebuilder
+from service.features.backup.commands import Rebuilder
 from workers.cli.options import on_the_store, progress
 
 

@@ -60,9 +60,8 @@ class TokenStore:
         return [token for token in self.of(player) if token.name]
 
     def other_sign_ins(self, player: str, current: str) -> list[str]:
-        return [
-            each.id for each in self.of(player) if not each.name and each.id != token_id(current)
-        ]
+        sign_ins = (each.id for each in self.of(player) if not each.name)
+        return [each for each in sign_ins if each != token_id(current)]
 
     def revoke(self, player: str, *ids: str) -> None:
         self._hashes.drop(account_of(player), *(TOKEN_PREFIX + each for each in ids))

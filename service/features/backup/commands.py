@@ -1,9 +1,9 @@
-"""Restoring a backup. The store can't be opened from the first write until the last."""
+"""Rebuilding what follows from the streams, and restoring a backup."""
 
 import secrets
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from domain.events import read_event
@@ -11,22 +11,52 @@ from domain.table.state import replay as replay_table
 from domain.tournament.state import replay as replay_tournament
 from service.eventstore import queues
 from service.eventstore.outbox import Outbox
-from service.eventstore.streams import Streams, kind_of
+from service.eventstore.projector import Projector
+from service.eventstore.streams import Streams, kind_of, only
+from service.eventstore.views import ViewStore
 from service.features.accounts import names
 from service.features.accounts.store import NAMES, TOKEN_PREFIX, account_of
 from service.features.backup.archive import Archive
-from service.features.backup.rebuilding import Progress, Rebuilder
 from service.features.backup.store import PAGE, Dump, Fields, Page, in_batches
 from service.features.clocks.queries import LONGEST_SILENCE
 from service.features.clocks.store import HEARTBEAT, OUTAGES
 from service.features.games.store import game_work
 from service.features.notices.store import BOXES
+from service.features.ratings.commands import RatingCommands
 from service.features.tournaments.store import tournament_work
 from service.settings import CannotStart
 from service.storage.database import FORMAT
 from service.storage.hashes import SERVER, Hashes
 
+Progress = Callable[[int], None]  # told how many more streams are done
 STEPS_PER_STREAM = 3  # it is written, projected and queued
+
+
+@dataclass(frozen=True)
+class Rebuilder:
+    """Makes again, or checks, all the views, lists and ratings."""
+
+    streams: Streams
+    views: ViewStore
+    projector: Projector
+    ratings: RatingCommands
+
+    def rebuild(self, advance: Progress) -> None:
+        for batch in self.streams.batches():
+            self.projector.rebuild(batch)
+            self.ratings.enter(self.ratings.results(only("game", batch)).values())
+            advance(len(batch))
+        self.views.strays(remove=True)
+        self.ratings.rebuild()
+
+    def verify(self, advance: Progress) -> Iterator[str]:
+        for batch in self.streams.batches():
+            yield from self.projector.verify(batch)
+            yield from self.ratings.unentered(only("game", batch))
+            advance(len(batch))
+        for name, stream in self.views.strays(remove=False):
+            yield f"{stream}: should not be on the list {name}"
+        yield from self.ratings.verify()
 
 
 def check(archive: Archive) -> int:
@@ -54,6 +84,8 @@ def _unknown_event(page: Page) -> str | None:
 
 @dataclass(frozen=True)
 class Restorer:
+    """The store can't be opened from the first write until the last."""
+
     dump: Dump
     hashes: Hashes
     streams: Streams
@@ -66,10 +98,8 @@ class Restorer:
         if not unfinished:
             if int(found or 0) > FORMAT:
                 raise CannotStart(f"The target is in format {found}, from a newer Velodrome.")
-            streams = (stream for batch in self.streams.batches() for stream in batch)
-            if any(stream != OUTAGES for stream in streams) or any(
-                name not in (SERVER, HEARTBEAT) for name in self.dump.hash_names()
-            ):
+            hashes = (name for name in self.dump.hash_names() if name not in (SERVER, HEARTBEAT))
+            if self.streams.any_but(OUTAGES) or any(hashes):
                 raise CannotStart(
                     "The target is not empty. Restore into a new data folder or an empty Redis."
                 )
@@ -105,9 +135,7 @@ class Restorer:
     def _mend_names(self) -> None:
         """The index of names was read after the accounts, and people came and went in between."""
         for part in self.dump.large_hash(NAMES):
-            holders = self.hashes.gather(
-                [account_of(each) for each in part.fields.values()], "name"
-            )
+            holders = self.hashes.gather([*map(account_of, part.fields.values())], "name")
             gone = (look for look, name in zip(part.fields, holders, strict=True) if not name)
             self.hashes.drop(NAMES, *gone)
         for account in self.dump.hashes(self.dump.hash_names(account_of(""))):

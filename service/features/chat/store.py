@@ -111,9 +111,7 @@ class ChatStore:
         return self._drop(game, f"message:{message}")
 
     def forget(self, game: str, player: str) -> None:
-        own = [
-            field for field in self._hashes.read(chat_of(game)) if field.startswith(f"{player}:")
-        ]
+        own = [each for each in self._hashes.read(chat_of(game)) if each.startswith(f"{player}:")]
         self._drop(game, *own, *(f"message:{n}" for n in self.written_by(game, player)))
 
     def revisions(self, game: str) -> Iterator[int | None]:

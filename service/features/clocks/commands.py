@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from domain import pauses
 from domain.events import Event
@@ -41,21 +42,12 @@ class ClockCommands:
             time.sleep(BEAT_SECONDS)
 
     def book_holiday(self, player: str, wanted: Span) -> None:
-        self._execute(
-            holidays_of(player),
-            lambda taken: pauses.book_holiday(taken, wanted),
-            "book_holiday",
-            player,
-        )
+        rule = partial(pauses.book_holiday, wanted=wanted)
+        self._execute(holidays_of(player), rule, "book_holiday", player)
 
     def end_holiday(self, player: str, start: int) -> None:
-        now = self._now()
-        self._execute(
-            holidays_of(player),
-            lambda taken: pauses.end_holiday(taken, start, now),
-            "end_holiday",
-            player,
-        )
+        rule = partial(pauses.end_holiday, start=start, now=self._now())
+        self._execute(holidays_of(player), rule, "end_holiday", player)
 
     def _execute(
         self, stream: str, rule: Callable[[Pauses], Event], command: str, by: str | None = None

@@ -42,16 +42,11 @@ def create_game(
     idempotent=True,
 )
 def join_game(
-    games: GameCommands,
-    quota: GameQuota,
-    show: GamePresenter,
-    me: Me,
-    game: str,
-    invite: str | None,
+    games: GameCommands, quota: GameQuota, show: GamePresenter, me: Me, game: str, body: Json
 ) -> GameView:
     """Take the lowest free seat. A full game starts."""
     quota.require_room(me, game)
-    return show.game(game, games.join(game, me, invite), me)
+    return show.game(game, games.join(game, me, body["invite"]), me)
 
 
 @routes.post("/games/<game>/bots", access=by_the_rules, body=schemas.NewBotSchema, idempotent=True)

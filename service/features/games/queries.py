@@ -24,12 +24,8 @@ class GameQueries:
     def __init__(
         self, projector: Projector, streams: Streams, views: ViewStore, signer: Signer
     ) -> None:
-        self._projector, self._streams, self._views, self._signer = (
-            projector,
-            streams,
-            views,
-            signer,
-        )
+        self._projector, self._streams, self._views = projector, streams, views
+        self._signer = signer
         self._terrains = FIFOCache[str, Json](64)  # imported games may each bring their own
 
     def board(self, game: str, player: str | None, invite: str | None = None) -> Board:

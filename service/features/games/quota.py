@@ -28,11 +28,8 @@ class GameQuota:
 
     def require_room(self, caller: Caller, game: str | None = None) -> None:
         """Before the caller sits down at `game`, or at a new one."""
-        if (
-            self._enabled
-            and self._is_full(caller.id)
-            and not self._has_seat(caller, game or caller.new_id())
-        ):
+        full = self._enabled and self._is_full(caller.id)
+        if full and not self._has_seat(caller, game or caller.new_id()):
             refusal = Refusal(
                 "rate_limited",
                 "You have {most} games open or running. Finish or leave one.",

@@ -49,11 +49,10 @@ class Rematches:
 
     def state(self, game: str, player: str) -> str | None:
         """Whether the player is "invited" to a rematch, or has "joined" it."""
-        if not (table := self.find(game)[1]):
-            return None
-        return (
-            "joined" if table.seats_of(player) else "invited" if player in table.invited else None
-        )
+        _, table = self.find(game)
+        if table and table.seats_of(player):
+            return "joined"
+        return "invited" if table and player in table.invited else None
 
 
 def _terms(game: str, old: Table, host: str) -> GameCreated:

@@ -22,8 +22,7 @@ routes = Routes(*WATCHING)
 @routes.get("/games/<game>", access=may_watch, query=InviteSchema)
 def show_game(show: GamePresenter, seen: Seen) -> views.GameView:
     """The game as it stands, never older than a command that has been answered."""
-    game, board, viewer = seen
-    return show.game(game, board, viewer)
+    return show.game(*seen)
 
 
 @routes.get("/games/<game>/events", access=may_watch, query=EventsQuerySchema)

@@ -16,8 +16,7 @@ from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries
 from service.features.clocks.queries import ClockQueries
 from service.features.notices.occasions import KINDS, RESULT_IS_NEWS, occasions, until_reminder
-from service.features.notices.preferences import Preferences
-from service.features.notices.store import NoticeStore, box_of
+from service.features.notices.store import NoticeStore, Preferences, box_of
 from service.outbound.webhooks import require_allowed
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
@@ -108,9 +107,8 @@ class NoticeCommands:
             here, waits = people[stream] & listening, []
             left = self._clocks.time_left(table) if here else {}
             for player in here:
-                self._post(
-                    player, wishes[player], id_of(stream), occasions(table, player, left, now)
-                )
+                due = occasions(table, player, left, now)
+                self._post(player, wishes[player], id_of(stream), due)
                 waits += until_reminder(table, player, left)
             done[stream] = Done(table.version, now + min(waits) if waits else None)
         return done

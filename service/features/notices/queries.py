@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 from domain.timestamps import to_rfc3339
 from projections.language import localize
 from projections.views import Timestamp, View, derive, described_by
-from service.features.notices.preferences import CHANNELS, Outcome
-from service.features.notices.store import NoticeStore
+from service.features.notices.store import CHANNELS, NoticeStore, Outcome
 from service.outbound.attempt import Failure
 from service.runtime.clock import Now
 from service.settings import Settings
@@ -52,9 +51,7 @@ class NoticeQueries:
             mail_available=bool(self._settings.smtp_url),
             mail_verified=bool(wishes.verified_mail),
             kinds=wishes.wanted,
-            deliveries=[
-                self._delivery(channel, last, language) for channel, last in latest if last
-            ],
+            deliveries=[self._delivery(name, last, language) for name, last in latest if last],
         )
 
     def _delivery(self, channel: str, last: Outcome, language: str) -> DeliveryView:

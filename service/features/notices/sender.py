@@ -15,8 +15,7 @@ from service.features.clocks.queries import ClockQueries
 from service.features.games.commands import GameCommands
 from service.features.notices.formats import FORMATS
 from service.features.notices.occasions import occasions, waited_seats
-from service.features.notices.preferences import Outcome, Preferences
-from service.features.notices.store import NoticeStore
+from service.features.notices.store import NoticeStore, Outcome, Preferences
 from service.features.notices.wording import ABOUT_THE_ACCOUNT, Notice, about_game, local_time
 from service.outbound import mail, webhooks
 from service.outbound.delivery import RETRY_SECONDS, Attempt, Delivery, DeliveryQueue
@@ -92,9 +91,8 @@ class _Sender:
         if kind in _LINKS:
             fits = bool(wishes.verified_mail) == (kind == "reset")
             return bool(fits and wishes.mail and self.using.settings.smtp_url)
-        return self.channel in wishes.channels(self.using.settings) and wishes.wanted.get(
-            kind, True
-        )
+        listening = self.channel in wishes.channels(self.using.settings)
+        return listening and wishes.wanted.get(kind, True)
 
     def _about_the_account(self, notice_id: str, kind: str, wishes: Preferences) -> Notice:
         path = "/settings"
@@ -116,9 +114,8 @@ class _Sender:
         deadline = due = None
         running = [seat for seat in waited_seats(table, self.player) if seat in left]
         if running and (clock := table.terms.clock):
-            deadline = table.clocks.deadline(
-                running[0], clock.pauses(self.player, clocks.pauses_of)
-            )
+            pauses = clock.pauses(self.player, clocks.pauses_of)
+            deadline = table.clocks.deadline(running[0], pauses)
             due = local_time(deadline, wishes.time_zone or "UTC", language)
         board = board_view(table)
         names = seat_names(board, self.using.players.names(board.players), language)

@@ -5,15 +5,18 @@ A player has a box of deliveries for each channel. A box is a hash, with no stre
 """
 
 import msgspec
+from msgspec import Struct
 
 from domain.events import Json
 from service.eventstore.queues import DELIVERIES
-from service.features.notices.preferences import CHANNELS, Preferences
+from service.features.notices.occasions import KINDS
 from service.outbound.delivery import Delivery
+from service.settings import Settings
 from service.storage import keys
 from service.storage.connection import Client
 from service.storage.hashes import Hashes
 
+CHANNELS = ("mail", "webhook")
 BOXES = "outbox:"
 
 # A field is a topic, and holds four numbers: the sequence number, the tries so far, when the next
@@ -67,6 +70,46 @@ end
 for i = 3, #ARGV do redis.call('HINCRBY', KEYS[1], ARGV[i], 1) end
 return 1
 """
+
+
+class Outcome(Struct, frozen=True):
+    """How the latest try on a channel went."""
+
+    at: int
+    kind: str
+    tries: int
+    error: str | None = None
+    status: int | None = None
+    retry_at: int | None = None
+
+
+class Preferences(Struct, frozen=True):
+    """How a player wants to be told. Each is stored apart, so that concurrent changes all hold."""
+
+    mail: str | None = None
+    verified: str | None = None  # the address that was confirmed, which may be an earlier one
+    by_mail: bool = True
+    webhook_url: str | None = None
+    webhook_format: str = "json"
+    webhook_secret: str | None = None
+    kinds: dict[str, bool] = {}
+    language: str = "en"
+    time_zone: str | None = None
+    origin: str = ""
+    last_mail: Outcome | None = None
+    last_webhook: Outcome | None = None
+
+    @property
+    def verified_mail(self) -> str | None:
+        return self.mail if self.mail == self.verified else None
+
+    @property
+    def wanted(self) -> dict[str, bool]:
+        return dict.fromkeys(KINDS, True) | self.kinds
+
+    def channels(self, settings: Settings) -> list[str]:
+        mail = settings.smtp_url and self.verified_mail and self.by_mail
+        return [name for name, on in zip(CHANNELS, (mail, self.webhook_url), strict=True) if on]
 
 
 def box_of(player: str, channel: str) -> str:

@@ -75,8 +75,7 @@ class RatingCommands:
                 if strays := self._strays(game, rows):
                     while not ledger.write(ledger.stretch().revision, START, dropped=strays):
                         pass
-            for _ in ledger.strays(remove=True):
-                pass
+            ledger.strays(remove=True)
             while not ledger.write(ledger.stretch().revision, START):
                 pass
             while self.advance(game):
@@ -119,9 +118,8 @@ class RatingCommands:
                 changed.append(RatedGame(line.id, result, stored.skills if stored else ()))
         if not changed:
             return True
-        return ledger.write(
-            revision, min(filter(None, [unfolded, *map(position, changed)])), changed
-        )
+        earliest = min(filter(None, [unfolded, *map(position, changed)]))
+        return ledger.write(revision, earliest, changed)
 
     def _lost(self, ledger: Ledger, line: RatedGame) -> bool:
         """The outbox is read first and the events last, in case a worker or a correction runs."""

@@ -5,7 +5,7 @@ the ledger is a position, a space and a packed line. A history holds positions o
 """
 
 import secrets
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -122,10 +122,8 @@ class Ledger:
     def __init__(self, client: Client, game: str) -> None:
         self._redis, self._game = client, game
         self._rows, self._board = ratings_key(game, "ledger"), ratings_key(game, "board")
-        self._unfolded, self._revision = (
-            ratings_key(game, "unfolded"),
-            keys.cache(f"ratings:{game}"),
-        )
+        self._unfolded = ratings_key(game, "unfolded")
+        self._revision = keys.cache(f"ratings:{game}")
 
     def stretch(self, start: bytes = b"", size: int = 0) -> Stretch:
         """Rows from a position on, or else from where the fold has to go on."""
@@ -144,9 +142,8 @@ class Ledger:
         }
 
     def leaders(self, skip: int, limit: int) -> list[str]:
-        return [
-            each.decode() for each in self._redis.zrevrange(self._board, skip, skip + limit - 1)
-        ]
+        found = self._redis.zrevrange(self._board, skip, skip + limit - 1)
+        return [each.decode() for each in found]
 
     def history(self, player: str, skip: int, limit: int) -> list[RatedGame]:
         """Latest first."""
@@ -186,9 +183,9 @@ class Ledger:
             self._redis.eval(_WRITE, 1, self._revision, revision, secrets.token_hex(8), *flat)
         )
 
-    def strays(self, *, remove: bool) -> Iterator[str]:
+    def strays(self, *, remove: bool) -> list[str]:
         """The players whose history or place on the leaderboard the ledger doesn't bear out."""
-        action, prefix = "remove" if remove else "find", self._history("")
+        action, prefix, strays = "remove" if remove else "find", self._history(""), []
         for key in self._redis.scan_iter(f"{prefix}*", 1000):
             player, cursor, found = key.decode().removeprefix(prefix), None, 0
             while cursor != 0:
@@ -196,13 +193,12 @@ class Ledger:
                 asked = player, action, *(at for at, _ in some)
                 found += self._redis.eval(_STRAY_POSITIONS, 2, self._rows, key, *asked)
             if found:
-                yield player
+                strays.append(player)
         for member, _ in self._redis.zscan_iter(self._board, count=500):
             player = member.decode()
-            if self._redis.eval(
-                _STRAY_LEADER, 2, self._board, self._history(player), player, action
-            ):
-                yield player
+            if self._redis.eval(_STRAY_LEADER, 2, self._board, prefix + player, player, action):
+                strays.append(player)
+        return strays
 
     def _history(self, player: str) -> str:
         return ratings_key(self._game, f"history:{player}")

@@ -6,7 +6,6 @@ from flask import Response
 from marshmallow import fields
 
 from domain.events import Json, plain
-from domain.messages import Refusal
 from domain.record.file import RecordSchema
 from domain.schemas import one_of, text, whole
 from projections.names import BOT_LEVELS
@@ -16,7 +15,7 @@ from service.features.games.queries import GameQueries
 from service.features.games.quota import NEW_GAMES, GameQuota
 from service.features.games.store import game_stream
 from service.features.games.views import GameView
-from service.features.records.commands import RecordCommands
+from service.features.records.commands import RecordCommands, not_the_importer
 from service.features.records.queries import RecordQueries
 from service.http.limits import DAY, MINUTE, UPLOADS, Rate, RateLimiter
 from service.http.routes import Routes, Upload, signed_in
@@ -41,9 +40,7 @@ class ForkSchema(InviteSchema):
 def importer(games: GameQueries, me: Player, game: str) -> None:
     """The player who imported the game."""
     if games.board(game, me.id).importer != me.id:
-        raise Refusal(
-            "not_an_admin", "Only an imported game can be deleted, by whoever imported it."
-        )
+        raise not_the_importer()
 
 
 @routes.get(

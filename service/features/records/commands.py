@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from domain.events import Json
 from domain.log import Cause, Entry, numbered
 from domain.messages import Refusal, invalid, msg, not_found
 from domain.record.fault import bad_file, uncaused
@@ -27,6 +26,10 @@ from service.runtime.clock import Now
 from service.runtime.threads import run_in_thread
 
 
+def not_the_importer() -> Refusal:
+    return Refusal("not_an_admin", "Only an imported game can be deleted, by whoever imported it.")
+
+
 @dataclass(frozen=True)
 class RecordCommands:
     _streams: Streams
@@ -45,10 +48,8 @@ class RecordCommands:
             entries, guests = _as_guests(record, game, verified)
             for guest in guests:
                 self._accounts.add_guest(*guest)
-            entries[0] = msgspec.structs.replace(
-                entries[0], cause=Cause({"type": "create"}, caller.id)
-            )
-            return entries
+            cause = Cause({"type": "create"}, caller.id)
+            return [msgspec.structs.replace(entries[0], cause=cause), *entries[1:]]
 
         return game, self._games.tables.execute(game_stream(game), decide, caller.idempotency)
 
@@ -60,9 +61,7 @@ class RecordCommands:
             if not table:
                 raise not_found()
             if not table.terms.imported or player not in (None, table.creator):
-                raise Refusal(
-                    "not_an_admin", "Only an imported game can be deleted, by whoever imported it."
-                )
+                raise not_the_importer()
             # The names go first, so that a crash leaves a game that can be deleted again.
             self._accounts.forget_guests(ever_seated(self._streams.read(stream)))
             events = [] if table.deleted else [e.GameDeleted()]
@@ -125,19 +124,13 @@ def _as_guests(
         if isinstance(event, e.GameDeleted):
             raise uncaused(entry.version)
         if isinstance(event, e.GameCreated):
-            local: Json = {
-                "guests": None,
-                "forked_from": None,
-                "daily": None,
-                "visibility": "public",
-            }
-            mark: Json = {"imported": "verified" if verified else "unverified"}
-            event = replace(event, host=guest(event.host), **local, **mark)
+            public = replace(event, guests=None, forked_from=None, daily=None, visibility="public")
+            event = replace(
+                public, host=guest(event.host), imported="verified" if verified else "unverified"
+            )
         if cause:
             named = {"player": guest(cause.command["player"])} if "player" in cause.command else {}
-            cause = msgspec.structs.replace(
-                cause, command=cause.command | named, by=guest(cause.by)
-            )
+            cause = Cause(cause.command | named, guest(cause.by), cause.seat)
         entries.append(Entry(entry.version, entry.at, event, cause))
     try:
         known = sorted(ever_seated(record.entries) & record.players.keys())[:50]
