@@ -9,8 +9,7 @@ from service.eventstore.outbox import Outbox
 from service.runtime.clock import Now
 from service.settings import Settings
 from service.storage.connection import STORAGE_ERRORS
-from workers.jobs.catalogue import QUEUES
-from workers.rq_queues import rq_queues
+from workers.jobs import QUEUES, rq_queues
 
 log = logging.getLogger(__name__)
 

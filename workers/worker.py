@@ -12,8 +12,7 @@ from rq.serializers import JSONSerializer
 from service.bootstrap import Velodrome
 from service.eventstore.outbox import MOST_TRIES
 from service.storage.connection import STORAGE_ERRORS, is_outage
-from workers.jobs.catalogue import QUEUES
-from workers.rq_queues import rq_queues
+from workers.jobs import QUEUES, rq_queues
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +59,7 @@ def _try(velodrome: Velodrome, queue: str, streams: list[str]) -> None:
     tries = max(outbox.begin(queue, streams))
     try:
         with _or_exit_after(QUEUES[queue].lease_seconds + OVERTIME_SECONDS):
-            done = velodrome.inject(QUEUES[queue].job)(streams)
+            done = velodrome.inject(QUEUES[queue].run)(streams)
     except Exception as error:
         if is_outage(error):
             with suppress(*STORAGE_ERRORS):  # an outage is no fault of these streams

@@ -15,8 +15,7 @@ from tests.faults.line import Line
 from tests.faults.players import Club
 from tests.faults.victim import Victim, wait_for
 from tests.support.remote import velodrome as command_line
-from workers.jobs.catalogue import QUEUES
-from workers.rq_queues import rq_queues
+from workers.jobs import QUEUES, rq_queues
 
 # Those that take long to recover from are rarer.
 WEIGHTS = {

@@ -12,7 +12,7 @@ from service.eventstore.outbox import MOST_TRIES
 from service.eventstore.queues import VIEWS
 from service.storage import keys
 from workers import worker
-from workers.jobs.catalogue import QUEUES
+from workers.jobs import QUEUES
 
 # The forked child only runs a job, and touches nothing of the tests' other threads.
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")

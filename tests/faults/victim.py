@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.ports import spare_port
 from tests.support.server import ready, running
-from workers.jobs.catalogue import WORKER_POOLS
+from workers.jobs import WORKER_POOLS
 from workers.supervisor.data_folder import DataFolder
 
 PATIENCE_SECONDS = 180  # without any progress

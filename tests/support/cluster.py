@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from redis import Redis, RedisError
 
 from tests.support.ports import spare_port
-from workers.supervisor.redis_binary import redis_server
+from workers.supervisor.redis_binary import redis_servers
 
 SLOTS = 16_384
 NODES = 3
@@ -35,7 +35,7 @@ def node(folder, port, **settings):
         for part in (f"--{name.replace('_', '-')}", str(value))
     ]
     with (
-        subprocess.Popen([redis_server(), *flags]) as process,
+        subprocess.Popen([next(redis_servers()), *flags]) as process,
         Redis(port=port, host="127.0.0.1", retry=None) as client,
     ):
 

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from logging.handlers import BufferingHandler
 
 from workers.dispatcher import Dispatcher
-from workers.jobs.catalogue import QUEUES
-from workers.rq_queues import rq_queues
+from workers.jobs import QUEUES, rq_queues
 from workers.worker import work
 
 MOST_ROUNDS = 1000

@@ -7,10 +7,9 @@ from service.eventstore.queues import BOTS, VIEWS
 from service.storage import keys
 from tests.support.client import play, play_to_the_end
 from tests.support.work import work_until_idle
+from workers import jobs
 from workers.dispatcher import Dispatcher
-from workers.jobs import handlers
-from workers.jobs.catalogue import QUEUES, WORKER_POOLS
-from workers.rq_queues import rq_queues
+from workers.jobs import QUEUES, WORKER_POOLS, rq_queues
 
 
 def stream_of(game):
@@ -92,11 +91,11 @@ def test_a_bot_that_is_overtaken_while_it_thinks_does_not_move(aiko, velodrome, 
     sit = velodrome.games.execute
 
     def overtaken(*args):
-        handlers.move_easy_bots([stream_of(game)], start().games)
+        jobs.move_easy_bots([stream_of(game)], start().games)
         return sit(*args)
 
     monkeypatch.setattr(velodrome.games, "execute", overtaken)
-    handlers.move_easy_bots([stream_of(game)], velodrome.games)
+    jobs.move_easy_bots([stream_of(game)], velodrome.games)
     assert turns(aiko, game) == 1
 
 

@@ -12,7 +12,7 @@ from projections.language import localize
 from service.runtime.logs import start_logging
 from service.settings import PREFIX, CannotStart, Settings
 from service.storage.connection import STORAGE_ERRORS
-from workers.cli import backups, demo, people, records, running, status, upkeep
+from workers.cli import demo, people, records, running, status, upkeep
 
 
 class _Commands(click.Group):
@@ -30,16 +30,10 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        running.serve,
-        running.web,
-        running.worker,
-        upkeep.rebuild,
-        upkeep.verify,
-        records.replay,
-        *people.COMMANDS,
-        *backups.COMMANDS,
-        *status.COMMANDS,
-        demo.demo,
+        *(running.serve, running.web, running.worker, status.status, demo.demo, records.replay),
+        *(upkeep.rebuild, upkeep.verify, upkeep.backup, upkeep.restore),
+        *(people.add_player, people.reset_password, people.ban, people.unban, people.add_admin),
+        *(people.messages, people.remove_message, people.delete_import),
     ],
 )
 @click.version_option(package_name="velodrome")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 from platformdirs import user_data_path
@@ -16,12 +16,12 @@ from service.bootstrap import Velodrome
 from service.settings import PREFIX, CannotStart, Settings
 from workers.supervisor.data_folder import DataFolder
 
-Action = Callable[..., Any]
+Flagged = TypeVar("Flagged", bound=Callable[..., Any] | click.Command)
 
 _ORIGIN = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d{1,5})?/*")
 
 
-def flag(name: str, help: str, **options: Any) -> Callable[[Action], Action]:
+def flag(name: str, help: str, **options: Any) -> Callable[[Flagged], Flagged]:
     variable = PREFIX + name.removeprefix("--").replace("-", "_").upper()
     return click.option(
         name, envvar=variable, show_envvar=True, show_default=True, help=help, **options
@@ -49,10 +49,7 @@ host = flag(
     "--host", "The address to listen on. 0.0.0.0 lets other machines in.", default="127.0.0.1"
 )
 port = flag(
-    "--port",
-    "The port to listen on. 0 picks a free one.",
-    default=8000,
-    type=_Number(0, 65535),
+    "--port", "The port to listen on. 0 picks a free one.", default=8000, type=_Number(0, 65535)
 )
 processes = flag(
     "--web-processes", "How many processes serve requests.", default=1, type=_Number(1)
@@ -85,17 +82,15 @@ def store_url(redis_url: str | None, data_dir: Path) -> Iterator[str]:
         yield url
 
 
-def on_the_store(command: Action) -> Action:
-    """Give a command the services that it names, whether or not a server runs on their data."""
+def store_command(action: Callable[..., None]) -> click.Command:
+    """A command that gets the services that it names, whether or not a server is running."""
 
-    @redis_url
-    @data_dir
-    @wraps(command)
+    @wraps(action)
     def connected(redis_url: str | None, data_dir: Path, **arguments: object) -> None:
         with store_url(redis_url, data_dir) as url:
-            Velodrome(Settings.from_environment(redis_url=url)).inject(command)(**arguments)
+            Velodrome(Settings.from_environment(redis_url=url)).inject(action)(**arguments)
 
-    return connected
+    return data_dir(redis_url(click.command(connected)))
 
 
 @contextmanager

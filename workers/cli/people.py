@@ -24,10 +24,9 @@ from workers.cli.records import printable
 EVERY_MESSAGE = 1_000_000
 
 
-@click.command("add-player")
+@options.store_command
 @click.argument("name")
 @options.public_url
-@options.on_the_store
 def add_player(
     accounts: AccountCommands, sign_ins: SignInCommands, name: str, public_url: str | None
 ) -> None:
@@ -37,10 +36,9 @@ def add_player(
     _print_link(sign_ins, player, public_url)
 
 
-@click.command("reset-password")
+@options.store_command
 @click.argument("name")
 @options.public_url
-@options.on_the_store
 def reset_password(
     players: PlayerQueries, sign_ins: SignInCommands, name: str, public_url: str | None
 ) -> None:
@@ -51,9 +49,8 @@ def reset_password(
     _print_link(sign_ins, player, public_url)
 
 
-@click.command()
+@options.store_command
 @click.argument("name")
-@options.on_the_store
 def ban(players: PlayerQueries, privacy: PrivacyCommands, name: str) -> None:
     """Shut a player out, and withdraw them from live games and tournaments."""
     player = _called(players, name)
@@ -61,9 +58,8 @@ def ban(players: PlayerQueries, privacy: PrivacyCommands, name: str) -> None:
     click.echo(f"Banned {player.name}.")
 
 
-@click.command()
+@options.store_command
 @click.argument("name")
-@options.on_the_store
 def unban(players: PlayerQueries, accounts: AccountCommands, name: str) -> None:
     """Let a banned player sign in again."""
     player = _called(players, name)
@@ -75,10 +71,9 @@ def unban(players: PlayerQueries, accounts: AccountCommands, name: str) -> None:
         click.echo("They have no password. `velodrome reset-password` gives them a way back in.")
 
 
-@click.command("add-admin")
+@options.store_command
 @click.argument("tournament")
 @click.argument("name")
-@options.on_the_store
 def add_admin(
     players: PlayerQueries,
     streams: Streams,
@@ -97,9 +92,8 @@ def add_admin(
     click.echo(printable(f"{player.name} is an admin of {t.terms.name}."))
 
 
-@click.command()
+@options.store_command
 @click.argument("game")
-@options.on_the_store
 def messages(players: PlayerQueries, streams: Streams, chats: ChatStore, game: str) -> None:
     """List a game's chat: id, time, writer and text."""
     _require_game(streams, game)
@@ -110,10 +104,9 @@ def messages(players: PlayerQueries, streams: Streams, chats: ChatStore, game: s
         click.echo(printable(f"{number}  {to_rfc3339(message.at)}  {writer}: {message.text}"))
 
 
-@click.command("remove-message")
+@options.store_command
 @click.argument("game")
 @click.argument("message", metavar="ID", type=int)
-@options.on_the_store
 def remove_message(streams: Streams, chat: ChatCommands, game: str, message: int) -> None:
     """Remove a message from a game's chat. `velodrome messages GAME` lists the ids."""
     _require_game(streams, game)
@@ -122,9 +115,8 @@ def remove_message(streams: Streams, chat: ChatCommands, game: str, message: int
     click.echo(f"Removed message {message}.")
 
 
-@click.command("delete-import")
+@options.store_command
 @click.argument("game")
-@options.on_the_store
 def delete_import(streams: Streams, records: RecordCommands, game: str) -> None:
     """Delete an imported game, and the names in it."""
     _require_game(streams, game)
@@ -145,15 +137,3 @@ def _require_game(streams: Streams, game: str) -> None:
 
 def _print_link(sign_ins: SignInCommands, player: Player, public_url: str | None) -> None:
     click.echo(options.site(public_url) + sign_ins.reset_path(player.id))
-
-
-COMMANDS: list[click.Command] = [
-    add_player,
-    reset_password,
-    ban,
-    unban,
-    add_admin,
-    messages,
-    remove_message,
-    delete_import,
-]

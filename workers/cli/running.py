@@ -13,7 +13,7 @@ from service.http.addresses import read_proxies
 from service.settings import CannotStart, Settings
 from service.storage.health import Health
 from workers.cli import options
-from workers.jobs.catalogue import WORKER_POOLS
+from workers.jobs import WORKER_POOLS
 from workers.supervisor import processes
 from workers.supervisor.children import stop_signal, supervise
 from workers.supervisor.data_folder import DataFolder
@@ -57,12 +57,8 @@ def web(host: str, port: int, web_processes: int, **given: str | None) -> None:
     stop = stop_signal()
     with processes.listen(host, port) as listener:
         settings = _checked(given)
-        supervise(
-            [processes.web(settings, listener, web_processes)],
-            stop,
-            (),
-            _announcer(listener, settings),
-        )
+        children = [processes.web(settings, listener, web_processes)]
+        supervise(children, stop, tick=_announcer(listener, settings))
 
 
 @click.command()

@@ -17,18 +17,16 @@ from service.storage.database import Database
 from service.storage.hashes import SERVER, Hashes
 from service.storage.health import Health
 from workers.cli import options
-from workers.jobs.catalogue import QUEUES
-from workers.rq_queues import rq_queues
+from workers.jobs import QUEUES, rq_queues
 
 LONGEST_SILENCE_SECONDS = 10
 LONGEST_LAG_SECONDS = 60
 FULLEST = 0.9
 
 
-@click.command()
+@options.store_command
 @click.option("--retry", is_flag=True, help="Try the set-aside jobs again.")
 @options.queue_url
-@options.on_the_store
 def status(
     database: Database,
     hashes: Hashes,
@@ -116,6 +114,3 @@ def _dead_letters(outbox: Outbox) -> Iterator[str]:
 
 def _fact(name: str, value: object) -> None:
     click.echo(f"{name:<14}{value}")
-
-
-COMMANDS: list[click.Command] = [status]

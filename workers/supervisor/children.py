@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from threading import Event, Thread
 
 log = logging.getLogger(__name__)
@@ -35,17 +36,14 @@ def stop_signal() -> Event:
     return stop
 
 
+@dataclass
 class Child:
-    def __init__(
-        self,
-        name: str,
-        command: Sequence[str],
-        environment: Mapping[str, str] | None = None,
-        files: Sequence[int] = (),
-    ) -> None:
-        self.name, self._command, self._environment, self._files = name, command, environment, files
-        self.started_at = 0.0
-        self._process: subprocess.Popen[bytes] | None = None
+    name: str
+    command: Sequence[str]
+    environment: Mapping[str, str] | None = field(default=None, repr=False)  # it holds secrets
+    files: Sequence[int] = ()
+    started_at: float = 0.0
+    _process: subprocess.Popen[bytes] | None = None
 
     @property
     def running(self) -> bool:
@@ -54,9 +52,9 @@ class Child:
     def start(self) -> None:
         self.started_at = time.monotonic()
         self._process = subprocess.Popen(
-            self._command,
-            env=self._environment,
-            pass_fds=self._files,
+            self.command,
+            env=self.environment,
+            pass_fds=self.files,
             stdin=subprocess.DEVNULL,
             start_new_session=True,  # Ctrl-C reaches only the parent, which stops Redis last
             preexec_fn=die_with_parent,  # noqa: PLW1509 - the parent has no threads

@@ -1,6 +1,7 @@
 """A data folder, and the durable Redis that runs on it."""
 
 import logging
+import re
 import tempfile
 import time
 from collections.abc import Iterator
@@ -13,13 +14,13 @@ from redis import RedisError
 
 from service.settings import CannotStart
 from service.storage.connection import single
-from workers.supervisor import redis_files
 from workers.supervisor.children import Child
 from workers.supervisor.redis_binary import redis_servers
 
 log = logging.getLogger(__name__)
 
 _LONGEST_SOCKET_PATH = 100
+LOG = "redis.log"
 
 
 class DataFolder:
@@ -78,7 +79,7 @@ class DataFolder:
                 while redis.running and not self._answers():
                     time.sleep(0.02)
                 if redis.running:
-                    if why_not or redis_files.snapshot(self.path):
+                    if why_not or _snapshot(self.path):
                         self._make_portable()
                     return redis
                 why_not = self._why_not(binary)
@@ -87,10 +88,10 @@ class DataFolder:
         raise CannotStart(why_not)
 
     def _why_not(self, binary: str) -> str:
-        said = ". ".join(redis_files.last_complaints(self.path)) or "it gave no reason"
-        why = f"{binary} stopped as it started: {said}. See {self.path / redis_files.LOG}."
-        if snapshot := redis_files.snapshot(self.path):
-            writer = redis_files.writer_of(snapshot)
+        said = ". ".join(_last_complaints(self.path)) or "it gave no reason"
+        why = f"{binary} stopped as it started: {said}. See {self.path / LOG}."
+        if snapshot := _snapshot(self.path):
+            writer = _writer_of(snapshot)
             why += f" The folder was written by {writer}: try that on PATH before any repair."
         return why
 
@@ -105,7 +106,7 @@ class DataFolder:
             log.warning(
                 "Only this Redis or a newer one can open %s, since rewriting it failed. See %s.",
                 self.path,
-                redis_files.LOG,
+                LOG,
             )
 
     @contextmanager
@@ -125,7 +126,7 @@ class DataFolder:
             "unixsocket": self._socket.resolve(),
             "unixsocketperm": 600,
             "dir": self.path,
-            "logfile": redis_files.LOG,
+            "logfile": LOG,
             "appendonly": "yes",
             "appendfsync": "always",
             "aof-use-rdb-preamble": "no",  # plain commands, which every version reads
@@ -146,3 +147,26 @@ class DataFolder:
         """A killed server may leave its Redis behind, and two must never share the files."""
         with suppress(RedisError), single(self.url) as redis:
             redis.shutdown()
+
+
+def _snapshot(folder: Path) -> Path | None:
+    """The data's binary part, if it has one. A server older than its writer can't read it."""
+    return next(folder.glob("appendonlydir/*.base.rdb"), None)
+
+
+def _writer_of(snapshot: Path) -> str:
+    """Such as "Redis 8.8.0"."""
+    with snapshot.open("rb") as file:
+        found = re.search(rb"(redis|valkey)-ver.([\d.]+)", file.read(100), re.DOTALL)
+    return b" ".join(found.groups()).decode().title() if found else "an unknown server"
+
+
+def _last_complaints(folder: Path) -> list[str]:
+    """The warnings with which the last Redis ended the log, less its advice on tuning."""
+    try:
+        log = (folder / LOG).read_text(errors="replace")
+    except OSError:
+        return []  # Redis couldn't use it either, and has said so on standard error
+    run = log.rpartition("is starting oO0Oo")[2]
+    lines = re.findall(r"^\d+:M [\w :.]+ # (?!WARNING|Server initialized)(.+)", run, re.MULTILINE)
+    return [" ".join(line.split()).rstrip(".") for line in lines[-3:]]

@@ -6,25 +6,23 @@ import socket
 import sys
 import time
 from collections.abc import Iterable
+from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 
 from service.settings import PREFIX, CannotStart, Settings
-from workers.jobs.catalogue import WORKER_POOLS
+from workers.jobs import WORKER_POOLS
 from workers.supervisor.children import Child
 from workers.supervisor.listeners import BACKLOG
 
 
 def web(settings: Settings, listener: socket.socket, processes: int) -> Child:
-    return _child(
-        settings, "web", str(listener.fileno()), str(processes), files=[listener.fileno()]
-    )
+    file = listener.fileno()
+    return _child(settings, "web", str(file), str(processes), files=[file])
 
 
 def workers(settings: Settings, pools: Iterable[str] = WORKER_POOLS) -> list[Child]:
-    return [
-        _child(settings, "dispatcher"),
-        *(_child(settings, pool, *WORKER_POOLS[pool]) for pool in pools),
-    ]
+    working = [_child(settings, pool, *WORKER_POOLS[pool]) for pool in pools]
+    return [_child(settings, "dispatcher"), *working]
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -36,9 +34,8 @@ def listen(host: str, port: int) -> socket.socket:
             return socket.create_server((host, port), family=family, backlog=BACKLOG)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
-                reason = (
-                    os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
-                )
+                code = error.errno or 0
+                reason = os.strerror(code) if code > 0 else "no such host"
                 raise CannotStart(f"Can't listen on {host} port {port}: {reason}.") from None
             if time.monotonic() > patience:
                 raise CannotStart(f"Port {port} is in use. Choose another with --port.") from None
@@ -52,14 +49,10 @@ def local_address(listener: socket.socket) -> str:
 
 
 def is_healthy(address: str) -> bool:
-    connection = HTTPConnection(address, timeout=1)
-    try:
-        connection.request("GET", "/healthz")
-        return connection.getresponse().status == 200
-    except (OSError, HTTPException):
-        return False
-    finally:
-        connection.close()
+    with suppress(OSError, HTTPException), closing(HTTPConnection(address, timeout=1)) as http:
+        http.request("GET", "/healthz")
+        return http.getresponse().status == 200
+    return False
 
 
 def _child(settings: Settings, name: str, *arguments: str, files: Iterable[int] = ()) -> Child:

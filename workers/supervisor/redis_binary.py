@@ -16,10 +16,6 @@ from service.settings import CannotStart
 OLDEST = 7
 
 
-def redis_server() -> str:
-    return next(redis_servers())
-
-
 def redis_servers() -> Iterator[str]:
     """Each one on PATH, then conda-forge's, which is fetched only if it is asked for."""
     lack, wanted = f"There is no Redis {OLDEST} or newer on PATH", "redis-server"
@@ -29,17 +25,15 @@ def redis_servers() -> Iterator[str]:
                 yield found
                 lack, wanted = "No Redis on PATH can open it", "a newer redis-server"
     cache = user_cache_path("velodrome")
-    fetched = cache / "redis" / "bin" / "redis-server"
+    fetched, log = cache / "redis" / "bin" / "redis-server", cache / "fetch.log"
     ways_out = f"{wanted}, or pass --redis-url."
     try:
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(cache / "redis.lock"):
-            if not _major_version(str(fetched)) and not _fetch(
-                cache / "redis", cache / "fetch.log"
-            ):
+            if not _major_version(str(fetched)) and not _fetch(cache / "redis", log):
                 raise CannotStart(
                     f"{lack}, and fetching one from conda-forge failed "
-                    f"(see {cache / 'fetch.log'}). Check the network, install {ways_out}"
+                    f"(see {log}). Check the network, install {ways_out}"
                 )
     except OSError as error:
         raise CannotStart(

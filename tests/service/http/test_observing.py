@@ -11,7 +11,7 @@ from service.eventstore import queues
 from service.eventstore.outbox import MOST_TRIES
 from service.runtime.logs import LogFormatter
 from workers.dispatcher import Dispatcher
-from workers.jobs.catalogue import QUEUES
+from workers.jobs import QUEUES
 
 COMMANDS = "/api/v1/games/<game>/commands"
 

@@ -10,7 +10,7 @@ from service.storage.connection import connect, is_outage
 from tests.support.client import refusal
 from tests.support.cluster import node, until
 from tests.support.ports import spare_port
-from workers.rq_queues import rq_queues
+from workers.jobs import rq_queues
 
 WRITES = {
     "plain": lambda client: client.set("key", 1),

@@ -4,7 +4,7 @@ import pytest
 
 from domain.catalogue import GAMES
 from tests.support.client import ok, play, play_to_the_end, refusal, to_move
-from workers.jobs import handlers
+from workers import jobs
 
 HOUR, DAY = 3600, 86_400
 CLOCK = {"initial": 3 * DAY, "increment": 12 * HOUR, "cap": 4 * DAY}
@@ -88,7 +88,7 @@ def test_of_a_move_and_its_timeout_exactly_one_counts(aiko, ben, clock, start):
         clock.advance(days=3)
         with ThreadPoolExecutor() as pool:
             answer = pool.submit(ben.submit, game, move)
-            pool.submit(worker.inject(handlers.watch_clocks), [f"game:{game['id']}"]).result()
+            pool.submit(worker.inject(jobs.watch_clocks), [f"game:{game['id']}"]).result()
         counted = [kind for kind in kinds(aiko, game) if kind in ("bike_placed", "seat_timed_out")]
         assert counted == [
             "bike_placed" if answer.result().status_code == 200 else "seat_timed_out"

@@ -1,11 +1,15 @@
-"""What each queue's job does. It is given a batch of streams, and the services that it names."""
+"""Each queue's job, which is given a batch of streams and the services that it names."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
+from rq import Queue
+from rq.serializers import JSONSerializer
+
+from service.eventstore import queues
 from service.eventstore.outbox import Done
 from service.eventstore.projector import Projector
-from service.eventstore.queues import BOTS, SEARCH
 from service.eventstore.streams import id_of, kind_of
 from service.features.clocks.queries import ClockQueries
 from service.features.coaching.reviews import Reviews
@@ -17,6 +21,8 @@ from service.features.ratings.commands import RatingCommands
 from service.features.tournaments.announcements import Announcements
 from service.features.tournaments.process_manager import ProcessManager
 from service.runtime.clock import Now
+from service.settings import Settings
+from service.storage.connection import single
 
 REVIEW_SECONDS = 0.5  # at a time, since the thinking bots wait in the same process
 
@@ -39,11 +45,11 @@ def watch_clocks(
 
 
 def move_easy_bots(streams: Sequence[str], games: GameCommands) -> dict[str, Done]:
-    return {stream: Done(games.move_for_bot(id_of(stream), BOTS)) for stream in streams}
+    return {stream: Done(games.move_for_bot(id_of(stream), queues.BOTS)) for stream in streams}
 
 
 def move_thinking_bots(streams: Sequence[str], games: GameCommands) -> dict[str, Done]:
-    return {stream: Done(games.move_for_bot(id_of(stream), SEARCH)) for stream in streams}
+    return {stream: Done(games.move_for_bot(id_of(stream), queues.SEARCH)) for stream in streams}
 
 
 def review(streams: Sequence[str], reviews: Reviews) -> dict[str, Done]:
@@ -76,3 +82,43 @@ def deliver(boxes: Sequence[str], deliveries: NoticeDeliveries) -> dict[str, Don
     with ThreadPoolExecutor(len(boxes)) as threads:
         list(threads.map(deliveries.deliver, boxes))
     return {}
+
+
+class Job(NamedTuple):
+    run: Callable[..., Mapping[str, Done]]
+    batch: int  # streams per RQ job, which costs some 60 Redis commands however little it does
+    lease_seconds: int
+    pause_seconds: float = 0.1  # between two looks at the outbox; moves in between share a job
+
+
+QUEUES = {
+    queues.VIEWS: Job(update_views, batch=200, lease_seconds=5, pause_seconds=0.25),
+    queues.CLOCKS: Job(watch_clocks, batch=100, lease_seconds=2, pause_seconds=0.2),
+    queues.FLOW: Job(run_tournaments, batch=20, lease_seconds=10, pause_seconds=0.5),
+    queues.RATINGS: Job(rate, batch=100, lease_seconds=10, pause_seconds=1),
+    queues.ANNOUNCEMENTS: Job(announce, batch=1, lease_seconds=120, pause_seconds=0.5),
+    queues.NOTICES: Job(notify, batch=200, lease_seconds=10, pause_seconds=1),
+    queues.DELIVERIES: Job(deliver, batch=16, lease_seconds=120, pause_seconds=0.5),
+    queues.BOTS: Job(move_easy_bots, batch=20, lease_seconds=5),
+    queues.SEARCH: Job(move_thinking_bots, batch=1, lease_seconds=10),
+    queues.REVIEWS: Job(review, batch=1, lease_seconds=30, pause_seconds=0.2),
+}
+
+# One process each, so that slow work never stands in front of quick work.
+WORKER_POOLS = {
+    "views": [queues.CLOCKS, queues.VIEWS, queues.NOTICES],
+    "deliveries": [queues.DELIVERIES, queues.ANNOUNCEMENTS],
+    "bots": [queues.BOTS],
+    "tournaments": [queues.FLOW, queues.RATINGS],
+    "search": [queues.SEARCH, queues.REVIEWS],
+}
+
+
+def rq_queues(settings: Settings) -> dict[str, Queue]:
+    """They only pass work along: the outbox remembers it, so they may be lost."""
+    # Not yet connected, since an RQ worker first lengthens the timeout for its long waits.
+    connection = single(settings.queue_url or settings.redis_url)
+    return {
+        queue: Queue(f"velodrome-{queue}", connection, serializer=JSONSerializer)
+        for queue in QUEUES
+    }

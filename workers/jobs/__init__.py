@@ -1,1 +1,0 @@
-"""One job for each queue."""
