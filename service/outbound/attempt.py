@@ -5,6 +5,7 @@ import ssl
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from http.client import HTTPException
@@ -15,21 +16,17 @@ from domain.messages import Message, msg
 Connect = Callable[[str, int], socket.socket]
 
 
+@dataclass(eq=False)
 class Failure(Exception):
     """Holds none of the receiver's words, which could be anything."""
 
-    def __init__(
-        self,
-        code: str,
-        status: int | None = None,
-        *,
-        smtp: bool = False,
-        retry_after: float | datetime | None = None,
-    ) -> None:
-        super().__init__(code)
-        self.code, self.status = code, status
-        self.smtp = smtp  # whether the status is SMTP's, in which 4xx and 5xx swap meanings
-        self.retry_after = retry_after  # in seconds, or as a date
+    code: str
+    status: int | None = None
+    smtp: bool = False  # whether the status is SMTP's, in which 4xx and 5xx swap meanings
+    retry_after: float | datetime | None = None  # in seconds, or as a date
+
+    def __str__(self) -> str:
+        return self.code
 
     @property
     def reason(self) -> Message:

@@ -9,33 +9,24 @@ from urllib.parse import urlsplit
 import hiredis
 from limits.storage import RedisClusterStorage, RedisStorage
 from redis import BlockingConnectionPool, Connection, Redis, RedisCluster, RedisError, ResponseError
+from redis import exceptions as errors
 from redis.backoff import NoBackoff
-from redis.exceptions import (
-    AskError,
-    ClusterDownError,
-    DataError,
-    NoPermissionError,
-    OutOfMemoryError,
-    ReadOnlyError,
-    RedisClusterException,
-    TryAgainError,
-)
 from redis.retry import Retry
 
 from service.settings import CannotStart
 
 Client = Any  # a Redis or a RedisCluster, whose stubs share no usable type
 RedisCommand = tuple[str | bytes | int, ...]
-STORAGE_ERRORS = (RedisError, RedisClusterException)
+STORAGE_ERRORS = (RedisError, errors.RedisClusterException)
 
 # Answers that tell of the server's state, and not of the command that was sent.
 _STATES = (
-    AskError,
-    ClusterDownError,
-    NoPermissionError,
-    OutOfMemoryError,
-    ReadOnlyError,
-    TryAgainError,
+    errors.AskError,
+    errors.ClusterDownError,
+    errors.NoPermissionError,
+    errors.OutOfMemoryError,
+    errors.ReadOnlyError,
+    errors.TryAgainError,
 )
 # Those that redis-py has no class for. The last two are a script's NOPERM.
 _STATES_IN_WORDS = re.compile(
@@ -62,7 +53,7 @@ def connect(url: str) -> Client:
             return RedisCluster.from_url(
                 _in_protocol_2(url), connection_pool_class=BlockingConnectionPool, **_OPTIONS
             )
-    except NoPermissionError as error:
+    except errors.NoPermissionError as error:
         raise CannotStart(f"Redis's ACL denies what Velodrome needs: {error}") from error
     except (*STORAGE_ERRORS, ValueError) as error:
         raise CannotStart(f"Can't reach Redis: {error}") from error
@@ -78,7 +69,7 @@ def single(url: str) -> Client:
         def read_response(self, *arguments: Any, **options: Any) -> Any:
             try:
                 return super().read_response(*arguments, **options)
-            except ReadOnlyError:
+            except errors.ReadOnlyError:
                 # The node has become a replica. By now its address may lead to the new primary.
                 owner.update_active_connections_for_reconnect()
                 owner.disconnect_free_connections()
@@ -97,7 +88,7 @@ def is_outage(error: BaseException) -> bool:
     """Whether the same command can succeed once Redis is well. A script's own error can't."""
     if isinstance(error, ResponseError):
         return isinstance(error, _STATES) or bool(_STATES_IN_WORDS.search(str(error)))
-    return isinstance(error, STORAGE_ERRORS) and not isinstance(error, DataError)
+    return isinstance(error, STORAGE_ERRORS) and not isinstance(error, errors.DataError)
 
 
 def exchange(client: Client, commands: Sequence[RedisCommand]) -> list[Any]:

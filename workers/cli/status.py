@@ -39,8 +39,7 @@ def status(
 ) -> None:
     """Show the store, the server and the work. Exits 1 if something needs attention."""
     if retry:
-        retried = outbox.retry_dead_letters(now())
-        click.echo(f"Set-aside jobs to be tried again: {retried}")
+        click.echo(f"Set-aside jobs to be tried again: {outbox.retry_dead_letters(now())}")
     troubles = [
         *_store(database, hashes, streams, Health(settings)),
         *_heartbeat(hashes, now()),

@@ -8,13 +8,7 @@ from domain.messages import Refusal, not_found
 from domain.schemas import text
 from service.features.accounts.queries import PersonView, PlayerQueries
 from service.features.chat.commands import LONGEST_MESSAGE, ChatCommands
-from service.features.chat.queries import (
-    ChatQueries,
-    ChatView,
-    MessageView,
-    MutesView,
-    message_view,
-)
+from service.features.chat.queries import ChatQueries, ChatView, MessageView, MutesView
 from service.features.chat.store import ChatStore
 from service.features.games.access import may_watch
 from service.features.games.queries import GameQueries
@@ -52,7 +46,7 @@ def read_chat(chat: ChatQueries, viewer: Viewer, game: str, query: Json) -> Chat
 )
 def write_chat(chat: ChatCommands, me: Me, game: str, body: Json) -> MessageView:
     """Say something. It doesn't move the game's version."""
-    return message_view(*chat.post(game, me, body["text"]), PersonView(me.id, me.name))
+    return MessageView.of(*chat.post(game, me, body["text"]), PersonView(me.id, me.name))
 
 
 @routes.get("/games/<game>/chat/stream", access=may_watch, query=InviteSchema, answers=EVENT_STREAM)

@@ -18,6 +18,10 @@ class MessageView(View, frozen=True):
     at: Timestamp
     text: str
 
+    @classmethod
+    def of(cls, number: int, message: ChatMessage, writer: PersonView) -> "MessageView":
+        return derive(cls, message, id=str(number), player=writer, at=to_rfc3339(message.at))
+
 
 class MutesView(View, frozen=True):
     muted: list[PersonView]
@@ -26,10 +30,6 @@ class MutesView(View, frozen=True):
 class ChatView(MutesView, frozen=True):
     messages: list[MessageView]
     next: str | None
-
-
-def message_view(number: int, message: ChatMessage, writer: PersonView) -> MessageView:
-    return derive(MessageView, message, id=str(number), player=writer, at=to_rfc3339(message.at))
 
 
 class ChatQueries:
@@ -41,7 +41,7 @@ class ChatQueries:
         writers = {message.player for message in messages.values()}
         muted, names = self.muted_by(viewer.id), self._players.names(writers)
         shown = [
-            message_view(number, message, person(message.player, names, viewer))
+            MessageView.of(number, message, person(message.player, names, viewer))
             for number, message in messages.items()
             if message.player not in muted
         ]

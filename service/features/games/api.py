@@ -3,12 +3,12 @@
 from domain.events import Json
 from domain.table.seating import agree_terms
 from projections.log import event_view
-from service.features.games import schemas
 from service.features.games.access import by_the_rules
 from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
 from service.features.games.quota import NEW_GAMES, GameQuota
 from service.features.games.rematch import Rematches
+from service.features.games.schemas import CommandsSchema, NewBotSchema, NewGameSchema, TrialSchema
 from service.features.games.views import GameView, PreviewView
 from service.http.routes import Routes, signed_in
 from service.http.schemas import InviteSchema
@@ -18,12 +18,7 @@ routes = Routes("games", "Starting and playing games")
 
 
 @routes.post(
-    "/games",
-    access=signed_in,
-    limits=(NEW_GAMES,),
-    body=schemas.NewGameSchema,
-    idempotent=True,
-    status=201,
+    "/games", access=signed_in, limits=(NEW_GAMES,), body=NewGameSchema, idempotent=True, status=201
 )
 def create_game(
     games: GameCommands, quota: GameQuota, show: GamePresenter, me: Me, body: Json
@@ -49,7 +44,7 @@ def join_game(
     return show.game(game, games.join(game, me, body["invite"]), me)
 
 
-@routes.post("/games/<game>/bots", access=by_the_rules, body=schemas.NewBotSchema, idempotent=True)
+@routes.post("/games/<game>/bots", access=by_the_rules, body=NewBotSchema, idempotent=True)
 def add_bot(games: GameCommands, show: GamePresenter, me: Me, game: str, body: Json) -> GameView:
     """Give the lowest free seat to a bot. Only the creator can."""
     return show.game(game, games.add_bot(game, me, body["level"]), me)
@@ -82,9 +77,7 @@ def join_rematch(
     return show.game(*rematches.join(game, me), me)
 
 
-@routes.post(
-    "/games/<game>/commands", access=by_the_rules, body=schemas.CommandsSchema, idempotent=True
-)
+@routes.post("/games/<game>/commands", access=by_the_rules, body=CommandsSchema, idempotent=True)
 def send_commands(
     games: GameCommands, show: GamePresenter, me: Me, game: str, body: Json
 ) -> GameView:
@@ -92,7 +85,7 @@ def send_commands(
     return show.game(game, games.play(game, me, body), me)
 
 
-@routes.post("/games/<game>/preview", access=by_the_rules, body=schemas.TrialSchema)
+@routes.post("/games/<game>/preview", access=by_the_rules, body=TrialSchema)
 def preview_commands(
     games: GameCommands, show: GamePresenter, me: Me, game: str, body: Json
 ) -> PreviewView:
