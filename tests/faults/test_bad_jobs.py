@@ -36,7 +36,7 @@ def spoil(games, monkeypatch, velodrome):
                 go_wrong()
             return velodrome.projector.update(streams)
 
-        monkeypatch.setitem(QUEUES, VIEWS, QUEUES[VIEWS]._replace(job=job, lease_seconds=1))
+        monkeypatch.setitem(QUEUES, VIEWS, QUEUES[VIEWS]._replace(run=job, lease_seconds=1))
         return bad, tries
 
     return spoil
