@@ -1,4 +1,4 @@
-"""A game's replay, and the archive."""
+"""A game's replay."""
 
 from collections.abc import Iterable
 
@@ -8,21 +8,17 @@ from msgspec.structs import replace
 from werkzeug.wrappers import Response as Redirect
 
 from domain.events import Json
-from domain.schemas import text
 from domain.table.state import Table
 from projections.board import Board, board_view
 from projections.chart import draw_chart
 from projections.history import Line, highlights
 from projections.pictures import draw_board
-from service.features.accounts.queries import PlayerQueries
 from service.features.games.access import Seen, may_watch
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
-from service.features.lobby.queries import LobbyQueries, Search
-from service.features.replay.api import MODES, ArchiveQuerySchema
 from service.features.replay.queries import ReplayQueries
 from service.http.limits import MINUTE, Rate
-from service.http.routes import Routes, anyone
+from service.http.routes import Routes
 from service.http.schemas import InviteSchema, VersionQuerySchema, number
 from service.http.viewer import Origin, Viewer
 from service.runtime.threads import run_in_thread
@@ -38,14 +34,6 @@ class FramesQuerySchema(InviteSchema):
     @pre_load
     def _split(self, data: Json, **_: object) -> Json:
         return data | {"versions": data["versions"].split(",")} if "versions" in data else data
-
-
-class SearchFormSchema(ArchiveQuerySchema):
-    name = text(200, load_default=None)
-
-    @pre_load
-    def _filled_in(self, data: Json, **_: object) -> Json:
-        return {key: value.strip() for key, value in data.items() if value.strip()}
 
 
 @pages.get("/games/<game>/replay", access=may_watch, limits=(REPLAYS,), query=VersionQuerySchema)
@@ -89,19 +77,6 @@ def replay_frames(
     game, board, viewer = seen
     tables = replay.tables(game, query["versions"])
     return {"frames": _frames(show, viewer, board, games.history(game, board), tables)}
-
-
-@pages.get("/archive", access=anyone, query=SearchFormSchema)
-def archive_page(lobby: LobbyQueries, players: PlayerQueries, viewer: Viewer, query: Json) -> str:
-    if named := query["name"] and players.find(query["name"]):
-        query["player"] = named.id
-    search, nobody = Search(*(query[name] for name in Search._fields)), query["name"] and not named
-    return render_template(
-        "replay/archive.html",
-        found=None if nobody else lobby.archive(viewer, search, query["limit"], query["cursor"]),
-        name=query["name"] or players.names([search.player]).get(query["player"], ""),
-        modes=MODES,
-    )
 
 
 def _frames(

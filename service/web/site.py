@@ -18,6 +18,7 @@ from service.settings import Settings
 from service.storage.connection import STORAGE_ERRORS
 from service.web import (
     account,
+    archive,
     coaching,
     console,
     game_page,
@@ -29,7 +30,19 @@ from service.web import (
     tournaments,
 )
 
-_MODULES = home, game_page, lobby, account, notices, replay, coaching, tournaments, console, ratings
+_MODULES = (
+    home,
+    game_page,
+    lobby,
+    account,
+    notices,
+    replay,
+    archive,
+    coaching,
+    tournaments,
+    console,
+    ratings,
+)
 PAGES = [route for module in _MODULES for route in module.pages]
 
 
