@@ -23,7 +23,7 @@ from service.eventstore.views import ViewStore
 from service.features.accounts.commands import AccountCommands
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.sign_ins import SignInCommands
-from service.features.accounts.store import TokenStore
+from service.features.accounts.store import NameIndex, TokenStore
 from service.features.backup.commands import Rebuilder, Restorer
 from service.features.backup.queries import Backup
 from service.features.backup.store import Dump
@@ -96,7 +96,10 @@ class Storage:
         self.projector = Projector(self.streams, self.views, PROJECTIONS)
         self.ledgers = {game: Ledger(client, game) for game in GAMES}
         self.ratings = RatingCommands(self.ledgers, self.streams, self.views, self.outbox)
-        self.rebuilder = Rebuilder(self.streams, self.views, self.projector, self.ratings)
+        self.names = NameIndex(client, self.hashes)
+        self.rebuilder = Rebuilder(
+            self.streams, self.views, self.projector, self.ratings, self.names
+        )
 
     def backup(self) -> Backup:
         return Backup(self.database, Dump(self.client), self.hashes, self.streams)
@@ -120,8 +123,8 @@ class Velodrome(Storage):
         queue = DeliveryQueue(cache, signer, now)
 
         self.tokens = TokenStore(hashes, now)
-        self.players = players = PlayerQueries(hashes)
-        self.accounts = AccountCommands(hashes, self.tokens, settings, now)
+        self.players = players = PlayerQueries(hashes, self.names)
+        self.accounts = AccountCommands(hashes, self.tokens, self.names, settings, now)
         self.sign_ins = SignInCommands(hashes, self.tokens, players, signer, now)
 
         pauses = Repository(streams, replay_pauses)

@@ -1,14 +1,17 @@
 """Routes for accounts, passwords, sign-ins and tokens."""
 
+from typing import Annotated
+
 from marshmallow import Schema
 
 from domain.events import Json
 from domain.messages import Refusal
 from domain.schemas import text
-from projections.views import View
+from projections.views import View, about
 from service.features.accounts import names, passwords
 from service.features.accounts.commands import AccountCommands
 from service.features.accounts.queries import (
+    MOST_FOUND,
     PersonView,
     PlayerQueries,
     ProfileView,
@@ -46,6 +49,10 @@ class NewPlayerSchema(Schema):
     password = text(passwords.LONGEST, passwords.SHORTEST, load_default=None)
 
 
+class PlayersQuerySchema(Schema):
+    name = text(200, required=True, metadata={"description": "A name, or its beginning."})
+
+
 class SignInSchema(Schema):
     name = text(200, required=True)
     password = text(passwords.LONGEST, required=True)
@@ -63,6 +70,10 @@ class ResetSchema(Schema):
 
 class NewTokenSchema(Schema):
     name = text(200, required=True)
+
+
+class PlayerListView(View, frozen=True):
+    players: Annotated[list[PersonView], about(f"By name, {MOST_FOUND} at most.")]
 
 
 class SignedInView(PersonView, frozen=True):
@@ -101,6 +112,12 @@ def sign_up(accounts: AccountCommands, identity: Identity, body: Json) -> Signed
     """Make a player. The token is shown only now."""
     player, issued = identity.keep_signed_in(lambda: accounts.sign_up(**body))
     return SignedInView(*player, issued)
+
+
+@player_routes.get("/players", access=anyone, query=PlayersQuerySchema)
+def find_players(players: PlayerQueries, query: Json) -> PlayerListView:
+    """Players whose names begin so, in any case or width. An exact match is first."""
+    return PlayerListView(players.search(query["name"]))
 
 
 @player_routes.get("/me", access=signed_in)

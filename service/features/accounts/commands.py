@@ -5,7 +5,15 @@ from collections.abc import Iterable
 
 from domain.messages import Refusal, not_found
 from service.features.accounts import names, passwords
-from service.features.accounts.store import BANNED, ERASED, NAMES, TokenStore, account_of, guests_of
+from service.features.accounts.store import (
+    BANNED,
+    ERASED,
+    NAMES,
+    NameIndex,
+    TokenStore,
+    account_of,
+    guests_of,
+)
 from service.http.viewer import Player
 from service.runtime.clock import Now
 from service.settings import Settings
@@ -15,8 +23,11 @@ MOST_TOKENS = 20
 
 
 class AccountCommands:
-    def __init__(self, hashes: Hashes, tokens: TokenStore, settings: Settings, now: Now) -> None:
+    def __init__(
+        self, hashes: Hashes, tokens: TokenStore, index: NameIndex, settings: Settings, now: Now
+    ) -> None:
         self._hashes, self._tokens, self._settings, self._now = hashes, tokens, settings, now
+        self._index = index
 
     def sign_up(self, name: str, password: str | None = None) -> tuple[Player, str]:
         player = Player(secrets.token_hex(6), names.tidy(name))
@@ -29,6 +40,7 @@ class AccountCommands:
         if names.reserved(player.name) or not self._hashes.claim(NAMES, looks, player.id):
             self._hashes.erase(account_of(player.id))
             raise Refusal("name_taken", "That name, or one that looks like it, is taken.")
+        self._index.add(*player)
         return player, self._tokens.issue(player.id)
 
     def issue_token(self, player: str, name: str) -> str:
@@ -73,6 +85,7 @@ class AccountCommands:
 
     def erase(self, player: Player) -> None:
         self._hashes.put(ERASED, {player.id: "1"})
+        self._index.remove(*player)
         self.forget_guests(self._hashes.read(guests_of(player.id)))
         self._hashes.release(NAMES, names.looks(player.name), player.id)
         self._hashes.erase(account_of(player.id))

@@ -7,9 +7,19 @@ from domain.timestamps import to_rfc3339
 from projections.names import ERASED
 from projections.views import Timestamp, View, derive
 from service.features.accounts import names
-from service.features.accounts.store import BANNED, NAMES, TOKEN_PREFIX, Token, account_of, token_id
+from service.features.accounts.store import (
+    BANNED,
+    NAMES,
+    TOKEN_PREFIX,
+    NameIndex,
+    Token,
+    account_of,
+    token_id,
+)
 from service.http.viewer import Player, Viewer
 from service.storage.hashes import Hashes
+
+MOST_FOUND = 20
 
 
 class PersonView(View, frozen=True):
@@ -36,8 +46,8 @@ def token_views(tokens: Iterable[Token]) -> list[TokenView]:
 
 
 class PlayerQueries:
-    def __init__(self, hashes: Hashes) -> None:
-        self._hashes = hashes
+    def __init__(self, hashes: Hashes, index: NameIndex) -> None:
+        self._hashes, self._index = hashes, index
 
     def holder_of(self, token: str) -> Player | None:
         player, field = token.partition(".")[0], TOKEN_PREFIX + token_id(token)
@@ -65,6 +75,17 @@ class PlayerQueries:
         holders = self.names(self._hashes.get(NAMES, *names.looks(name)))
         found = (Player(*holder) for holder in holders.items())
         return next((each for each in found if names.plain(each.name) == names.plain(name)), None)
+
+    def search(self, start: str) -> list[PersonView]:
+        """Those whose names begin so, in any case or width. An exact match is first."""
+        start = names.plain(start)
+        ids = self._index.starting(start, MOST_FOUND) if start else []
+        known = self.names(ids)
+        return [
+            PersonView(each, known[each])
+            for each in ids
+            if names.plain(known.get(each, "")).startswith(start)
+        ]
 
     def names(self, players: Iterable[str | None]) -> dict[str, str]:
         """Those who have erased their accounts are left out."""

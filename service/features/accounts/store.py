@@ -1,18 +1,26 @@
 """Where accounts are kept. An account is one hash, with a field for each of its tokens."""
 
 import secrets
+from collections.abc import Mapping
 from hashlib import sha256
+from threading import Lock
 from typing import NamedTuple
 
 import msgspec
 
+from service.features.accounts.names import plain
 from service.runtime.clock import Now
+from service.storage import keys
+from service.storage.connection import Client
 from service.storage.hashes import Hashes
 
 NAMES = "names"  # from each way that a name looks, to its player
 ERASED = "erased"  # the ids of erased accounts, so that an old record can't bring a name back
 TOKEN_PREFIX = "token:"  # noqa: S105
 BANNED = "banned"
+_INDEX = keys.key(keys.tag_of(NAMES), "index:names")
+_COMPLETE = ""  # a member of the index, once every account is in it
+_BATCH = 500
 
 
 def account_of(player: str) -> str:
@@ -68,3 +76,54 @@ class TokenStore:
 
     def revoke_all(self, player: str) -> None:
         self.revoke(player, *(token.id for token in self.of(player)))
+
+
+class NameIndex:
+    """Players in the order of their names. It follows from the accounts, so no backup holds it."""
+
+    def __init__(self, client: Client, hashes: Hashes) -> None:
+        self._redis, self._hashes, self._filling = client, hashes, Lock()
+
+    def add(self, player: str, name: str) -> None:
+        self._redis.zadd(_INDEX, {_member(player, name): 0})
+
+    def remove(self, player: str, name: str) -> None:
+        self._redis.zrem(_INDEX, _member(player, name))
+
+    def starting(self, start: str, limit: int) -> list[str]:
+        """The ids of those whose plain names begin so. An older store is indexed on first use."""
+        if not self._is_complete():
+            with self._filling:
+                if not self._is_complete():
+                    self._fill()
+        lowest = b"[" + start.encode()
+        found = self._redis.zrangebylex(_INDEX, lowest, lowest + b"\xff", 0, limit)
+        return [member.decode().rpartition("\0")[2] for member in found]
+
+    def rebuild(self) -> None:
+        self._redis.delete(_INDEX)
+        self._fill()
+
+    def _is_complete(self) -> bool:
+        return self._redis.zscore(_INDEX, _COMPLETE) is not None
+
+    def _fill(self) -> None:
+        players = list(set(self._hashes.read(NAMES).values()))
+        for at in range(0, len(players), _BATCH):
+            batch = players[at : at + _BATCH]
+            found = self._hashes.gather([account_of(each) for each in batch], "name")
+            if named := {each: name for each, name in zip(batch, found, strict=True) if name}:
+                self._add_all(named)
+        self._redis.zadd(_INDEX, {_COMPLETE: 0})
+
+    def _add_all(self, named: Mapping[str, str]) -> None:
+        self._redis.zadd(_INDEX, {_member(*each): 0 for each in named.items()})
+        # Checked last, in case one of them is being erased at this moment.
+        for player, erased in zip(named, self._hashes.get(ERASED, *named), strict=True):
+            if erased:
+                self.remove(player, named[player])
+
+
+def _member(player: str, name: str) -> str:
+    """The separator sorts before any letter, so a name comes before all that begin with it."""
+    return f"{plain(name)}\0{player}"

@@ -15,7 +15,7 @@ from service.eventstore.projector import Projector
 from service.eventstore.streams import Streams, kind_of, only
 from service.eventstore.views import ViewStore
 from service.features.accounts import names
-from service.features.accounts.store import NAMES, TOKEN_PREFIX, account_of
+from service.features.accounts.store import NAMES, TOKEN_PREFIX, NameIndex, account_of
 from service.features.backup.archive import Archive
 from service.features.backup.store import PAGE, Dump, Fields, Page, in_batches
 from service.features.clocks.queries import LONGEST_SILENCE
@@ -40,6 +40,7 @@ class Rebuilder:
     views: ViewStore
     projector: Projector
     ratings: RatingCommands
+    names: NameIndex
 
     def rebuild(self, advance: Progress) -> None:
         for batch in self.streams.batches():
@@ -48,6 +49,7 @@ class Rebuilder:
             advance(len(batch))
         self.views.strays(remove=True)
         self.ratings.rebuild()
+        self.names.rebuild()
 
     def verify(self, advance: Progress) -> Iterator[str]:
         for batch in self.streams.batches():

@@ -43,7 +43,7 @@ def test_all_of_a_games_keys_share_one_slot(aiko, redis, work):
     seen = set(redis.keys("velodrome:*"))
     work()
     seen |= set(redis.keys("velodrome:*"))
-    of_the_game = [key for key in seen if b":data:" not in key]
+    of_the_game = [key for key in seen if b":data:" not in key and b":index:" not in key]
     assert len(of_the_game) >= 6
     assert len({key_slot(key) for key in of_the_game}) == 1
 

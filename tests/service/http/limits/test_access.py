@@ -20,6 +20,7 @@ ROLES = ("nobody", "stranger", "player", "admin")
 TABLE = """
 GET    /openapi.json                        200 200 200 200
 POST   /players                             201 201 201 201 {"name": "Newcomer"}
+GET    /players?name=Ben                    200 200 200 200
 GET    /players/{player}                    200 200 200 200
 GET    /players/{player}/games              200 200 200 200
 GET    /players/{player}/ratings            200 200 200 200
@@ -140,7 +141,7 @@ def test_no_route_is_missing_from_the_table(app):
         for method in rule.methods - {"HEAD", "OPTIONS"}
         if rule.rule.startswith("/api/v1/")
     }
-    assert served == {(method, path) for method, path, *_ in ROWS}
+    assert served == {(method, path.partition("?")[0]) for method, path, *_ in ROWS}
 
 
 def set_the_scene(velodrome, admin, player, other, work):
