@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 # The tests start hundreds of processes, and each would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench run test faults lint
+.PHONY: bench browsers run test faults lint
 
 run: .venv/run.stamp  ## Flags go in ARGS: make run ARGS="--port 9000"
 	@exec $(BIN)/velodrome serve $(ARGS)
@@ -16,6 +16,9 @@ ON_A_CLUSTER = $(addprefix tests/service/features/,games clocks chat lobby repla
 test: .venv/dev.stamp
 	$(PYTEST) $(ARGS)
 	$(if $(ARGS),,$(PYTEST) --cluster $(ON_A_CLUSTER))
+
+browsers: .venv/dev.stamp  ## Firefox and WebKit: make browsers ARGS="--screenshots shots"
+	$(BIN)/python -m tests.other_browsers $(ARGS)
 
 faults: .venv/dev.stamp  ## make faults ARGS="--faults 50 --seed 2"
 	$(BIN)/python -m tests.faults $(ARGS)
