@@ -42,7 +42,7 @@ class Refusal(Exception):
     def __init__(self, code: str, text: str, /, **blanks: object) -> None:
         super().__init__(code)
         self.code = code
-        self.reason = Message(text, blanks)
+        self.reason = self.on_pages = Message(text, blanks)
         self.facts: dict[str, Any] = {}
 
     def with_facts(self, **facts: object) -> "Refusal":
@@ -50,14 +50,22 @@ class Refusal(Exception):
         self.facts.update(facts)
         return self
 
+    def worded_for_pages(self, words: Message) -> "Refusal":
+        """What pages say instead, where the reason speaks of fields, headers or JSON."""
+        self.on_pages = words
+        return self
+
 
 def invalid(field: str, reason: Message | str) -> Refusal:
+    """A page shows the reason beside the field, so it leaves out the field's name."""
     refusal = Refusal("invalid_request", "{field}: {reason}", field=field, reason=reason)
-    return refusal.with_facts(field=field)
+    alone = reason if isinstance(reason, Message) else msg("This can’t be used here.")
+    return refusal.with_facts(field=field).worded_for_pages(alone)
 
 
 def not_one_of(field: str, choices: Iterable[object]) -> Refusal:
-    return invalid(field, msg("Must be one of: {choices}.", choices=list(choices)))
+    refusal = invalid(field, msg("Must be one of: {choices}.", choices=list(choices)))
+    return refusal.worded_for_pages(msg("That choice isn’t possible here. Pick another."))
 
 
 def not_found() -> Refusal:

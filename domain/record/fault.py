@@ -4,7 +4,10 @@ from domain.messages import Message, Refusal, msg
 
 
 def bad_file(reason: Message) -> Refusal:
-    return Refusal("invalid_record", "This is not a game’s record: {reason}", reason=reason)
+    refusal = Refusal("invalid_record", "This is not a game’s record: {reason}", reason=reason)
+    return refusal.worded_for_pages(
+        msg("This file is not a game’s record. Choose one that was downloaded from a replay.")
+    )
 
 
 def bad_event(version: int, reason: Message) -> Refusal:
@@ -14,7 +17,11 @@ def bad_event(version: int, reason: Message) -> Refusal:
         version=version,
         reason=reason,
     )
-    return refusal.with_facts(version=version)
+    words = msg(
+        "The record goes wrong at event {version}. The file may be cut off, or have been edited.",
+        version=version,
+    )
+    return refusal.with_facts(version=version).worded_for_pages(words)
 
 
 def uncaused(version: int) -> Refusal:

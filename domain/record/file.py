@@ -59,7 +59,8 @@ def read_record(file: bytes) -> Record:
     except Refusal as refusal:
         raise bad_file(refusal.reason) from None
     if record["format_version"] > FORMAT_VERSION:
-        raise bad_file(msg("A newer Velodrome wrote it."))
+        newer = msg("A newer Velodrome wrote it.")
+        raise bad_file(newer).worded_for_pages(newer)
     entries, schema = list[Entry](), _EventSchema()
     for version, written in enumerate(record["events"], start=1):
         try:

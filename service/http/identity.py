@@ -31,7 +31,8 @@ class Identity:
             given = token()
             found = self._holder_of(given) if given else None
             if not found and "Authorization" in request.headers:
-                raise Refusal("unauthenticated", "This token is unknown or has been revoked.")
+                unknown = Refusal("unauthenticated", "This token is unknown or has been revoked.")
+                raise unknown.worded_for_pages(msg("Sign in to go on."))
             require_drawn_for(environ.get("HTTP_X_DRAWN_FOR"), found)
             environ[HOLDER] = found
         holder: Player | None = environ[HOLDER]
@@ -40,7 +41,8 @@ class Identity:
     def player(self) -> Player:
         if found := self.holder():
             return found
-        raise Refusal("unauthenticated", "Sign in, or send Authorization: Bearer TOKEN.")
+        nobody = Refusal("unauthenticated", "Sign in, or send Authorization: Bearer TOKEN.")
+        raise nobody.worded_for_pages(msg("Sign in to go on."))
 
     def me(self, player: Player, body: Callable[[], bytes]) -> Me:
         idempotency = None

@@ -8,7 +8,7 @@ from flask import Flask, Response, jsonify, make_response, render_template, requ
 from msgspec import UNSET, UnsetType
 from werkzeug.exceptions import HTTPException, InternalServerError
 
-from domain.messages import Refusal, not_found
+from domain.messages import Refusal, msg, not_found
 from projections.views import View, about
 from service.http.identity import localized
 from service.storage.connection import STORAGE_ERRORS, is_outage
@@ -56,14 +56,16 @@ def answer_errors(app: Flask) -> None:
 
 
 def problem(refusal: Refusal) -> Response:
-    status, detail = STATUS.get(refusal.code, 422), localized(refusal.reason)
-    if request.path.startswith(("/api/", "/healthz")):
+    status = STATUS.get(refusal.code, 422)
+    if _wants_a_page():
+        response = make_response(_page(refusal, status))
+    else:
+        from_a_page = "X-Drawn-For" in request.headers
+        detail = localized(refusal.on_pages if from_a_page else refusal.reason)
         response = jsonify(
             Problem(refusal.code, detail, status, HTTPStatus(status).phrase, **refusal.facts)
         )
         response.content_type = "application/problem+json"
-    else:
-        response = make_response(render_template("error.html", status=status, detail=detail))
     response.status_code = status
     if status == HTTPStatus.UNAUTHORIZED:
         response.headers["WWW-Authenticate"] = "Bearer"
@@ -72,12 +74,38 @@ def problem(refusal: Refusal) -> Response:
     return response
 
 
+def _wants_a_page() -> bool:
+    """Under /api/, only a browser that follows a link does. Some programs accept HTML too."""
+    return not request.path.startswith(("/api/", "/healthz")) or (
+        request.headers.get("Accept", "").startswith("text/html,application/xhtml+xml")
+        and "Authorization" not in request.headers
+    )
+
+
+def _page(refusal: Refusal, status: int) -> str:
+    """A page has no fields but those of its address, which mean nothing to its reader."""
+    in_address = refusal.code == "invalid_request"
+    field = refusal.facts.get("field", "").partition(".")[0]
+    words = msg("Part of this address is wrong or missing.") if in_address else refusal.on_pages
+    return render_template(
+        "error.html",
+        status=status,
+        detail=localized(words),
+        wrong_part=field if field in request.args else None,
+    )
+
+
 def _http_error(error: HTTPException) -> Response:
+    method = Refusal("method_not_allowed", "This address doesn't take that method.")
+    large = Refusal("too_large", "The request is too large.")
+    bug = Refusal("server_error", "Something broke on the server. Its log says what.")
     refusals = {
         404: not_found(),
-        405: Refusal("method_not_allowed", "This address doesn't take that method."),
-        413: Refusal("too_large", "The request is too large."),
-        500: Refusal("server_error", "Something broke on the server. Its log says what."),
+        405: method.worded_for_pages(msg("This address can’t be opened as a page.")),
+        413: large.worded_for_pages(msg("This is too large to send.")),
+        500: bug.worded_for_pages(
+            msg("Something broke on the server. Try again, or tell the host.")
+        ),
     }
     other = Refusal("invalid_request", "The request is malformed: {error}", error=error.description)
     response = problem(refusals.get(error.code or 0, other))

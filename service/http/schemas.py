@@ -4,19 +4,18 @@ from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
-from marshmallow import Schema, ValidationError, fields, validate
+from marshmallow import Schema, ValidationError, fields
 
 from domain.messages import msg
-from domain.schemas import text
+from domain.schemas import Between, mistake, text
 from service.eventstore.cursors import Cursor
-from service.http.identity import localized
 
 LAST_VERSION = 2**31
 
 
 def number(least: int = 0, most: int = LAST_VERSION, **options: Any) -> fields.Integer:
     """A number in a query string."""
-    return fields.Integer(validate=validate.Range(least, most), **options)
+    return fields.Integer(validate=Between(least, most), **options)
 
 
 class InviteSchema(Schema):
@@ -58,4 +57,4 @@ def time_zones() -> list[str]:
 
 def known_zone(name: str) -> None:
     if name not in time_zones():
-        raise ValidationError(localized(msg("Give a time zone’s name, such as Asia/Tokyo.")))
+        raise mistake(msg("Give a time zone’s name, such as Asia/Tokyo."))

@@ -20,9 +20,14 @@ pages = Routes(prefix="")
 @pages.get("/sign-in", access=anyone)
 def sign_in_page(players: PlayerQueries, viewer: Viewer) -> str:
     guest = viewer.id and not players.has_password(viewer.id)
-    return render_template(
-        "account/sign_in.html", guest=guest, then=local_path(request.args.get("next", ""))
-    )
+    # A form fills any {blank} in its `then` from the answer, which here holds a token.
+    then = local_path(request.args.get("next", "")).replace("{", "%7B")
+    return render_template("account/sign_in.html", guest=guest, then=then)
+
+
+@pages.get("/sign-in/again", access=anyone)
+def sign_in_again_dialog() -> str:
+    return render_template("account/again.html")
 
 
 @pages.get("/settings", access=anyone)

@@ -1,35 +1,67 @@
 """The archive of finished games."""
 
-from flask import render_template
-from marshmallow import pre_load
+from collections.abc import Sequence
+
+from flask import render_template, request
+from marshmallow import EXCLUDE
 
 from domain.events import Json
-from domain.schemas import text
-from service.features.accounts.queries import PlayerQueries
-from service.features.lobby.queries import LobbyQueries, Search
+from domain.messages import Refusal, invalid, msg
+from domain.schemas import load, text
+from service.features.accounts import names
+from service.features.accounts.queries import PersonView, PlayerQueries
+from service.features.lobby.queries import GamePageView, LobbyQueries, Search
 from service.features.replay.api import MODES, ArchiveQuerySchema
 from service.http.routes import Routes, anyone
 from service.http.viewer import Viewer
 
 pages = Routes(prefix="")
+FORM_FIELDS = ("name", "game", "mode", "from", "to")
 
 
 class SearchFormSchema(ArchiveQuerySchema):
     name = text(200, load_default=None)
 
-    @pre_load
-    def _filled_in(self, data: Json, **_: object) -> Json:
-        return {key: value.strip() for key, value in data.items() if value.strip()}
+
+@pages.get("/archive", access=anyone)
+def archive_page(lobby: LobbyQueries, players: PlayerQueries, viewer: Viewer) -> tuple[str, int]:
+    """It checks its own query, so that a mistake is shown in the form and not as an error page."""
+    typed = {key: value.strip() for key, value in request.args.items() if value.strip()}
+    try:
+        query = load(SearchFormSchema(unknown=EXCLUDE), typed, "")
+    except Refusal as refusal:
+        if refusal.facts["field"] not in FORM_FIELDS:
+            raise
+        return _page(typed, mistake=refusal), 400
+
+    others: list[PersonView] = []
+    if name := query["name"]:
+        if not (others := players.search(name)):
+            nobody = invalid("name", msg("No player is called {name}.", name=name))
+            return _page(typed, mistake=nobody), 200
+        if len(others) > 1 and names.plain(others[0].name) != names.plain(name):
+            return _page(typed, others=others), 200
+        query["player"] = others.pop(0).id
+    search = Search(*(query[each] for each in Search._fields))
+    found = lobby.archive(viewer, search, query["limit"], query["cursor"])
+    whose = players.names([search.player]).get(query["player"], "")
+    return _page({"name": whose} | typed, found=found, whose=whose, others=others), 200
 
 
-@pages.get("/archive", access=anyone, query=SearchFormSchema)
-def archive_page(lobby: LobbyQueries, players: PlayerQueries, viewer: Viewer, query: Json) -> str:
-    if named := query["name"] and players.find(query["name"]):
-        query["player"] = named.id
-    search, nobody = Search(*(query[name] for name in Search._fields)), query["name"] and not named
+def _page(
+    typed: Json,
+    *,
+    mistake: Refusal | None = None,
+    found: GamePageView | None = None,
+    whose: str = "",
+    others: Sequence[PersonView] = (),
+) -> str:
     return render_template(
         "replay/archive.html",
-        found=None if nobody else lobby.archive(viewer, search, query["limit"], query["cursor"]),
-        name=query["name"] or players.names([search.player]).get(query["player"], ""),
+        typed=typed,
         modes=MODES,
+        mistake=mistake,
+        found=found,
+        whose=whose,
+        others=others,
     )

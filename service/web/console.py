@@ -10,6 +10,7 @@ from domain.tournament.scoring import TIEBREAKS
 from domain.tournament.state import Tournament
 from projections.tournament import ENTRANTS, OVERVIEW, ROUNDS
 from projections.tournament_views import RoundView
+from service.features.games.schemas import YEAR
 from service.features.tournaments.announcements import Announcements
 from service.features.tournaments.announcements_api import webhook_view
 from service.features.tournaments.commands import TournamentCommands, require_admin
@@ -63,6 +64,7 @@ def console_page(
         troubles=_troubles(t, latest) if latest and latest.status == "draft" else {},
         hook=webhook_view(announcements.hook(tournament), viewer),
         TIEBREAKS=TIEBREAKS,
+        LONGEST_CLOCK=YEAR,
     )
 
 

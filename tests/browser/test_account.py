@@ -13,7 +13,7 @@ def test_a_guest_adds_a_password_signs_in_on_a_phone_and_erases_the_account(visi
     laptop.press("Change the password")
     expect(laptop.page.locator("#password-changed")).to_be_visible()
     laptop.press("Change the password")
-    expect(laptop.page.locator("#password .refusal")).not_to_be_empty()
+    expect(laptop.page.locator("#password .mistake")).not_to_be_empty()
     expect(laptop.page.locator("#password-changed")).to_be_hidden()
     laptop.press("Sign out")
     expect(laptop.page.locator("#name")).to_be_visible()
@@ -21,7 +21,7 @@ def test_a_guest_adds_a_password_signs_in_on_a_phone_and_erases_the_account(visi
     # Signing in leads back to the link that one came by.
     laptop.page.goto("/lobby?game=spokes")
     laptop.press("Sign in")
-    expect(laptop.page.locator("form")).to_have_attribute("data-then", "/lobby?game=spokes")
+    expect(laptop.page.locator("form").first).to_have_attribute("data-then", "/lobby?game=spokes")
     laptop.press("Forgot your password?")
     expect(laptop.page.locator(".spread a", has_text="Sign in")).to_have_attribute(
         "href", "/sign-in"

@@ -76,7 +76,6 @@ def test_an_invited_newcomer_enters_a_league_checks_in_and_finds_their_game(visi
         organiser.api("POST", f"{path}/entrants/{entrant['id']}/check-in", {})
     guest = visit(phone=True).named("Aiko", f"{path}?invite={invite}")
 
-    guest.press("Enter the tournament")
     guest.press("Check in")
     expect(guest.page.locator("#my-part")).to_contain_text("Checked in")
     [table] = organiser.api("POST", f"{path}/rounds", {"number": 1})["tables"]

@@ -2,11 +2,11 @@
 
 import re
 
-from marshmallow import Schema, ValidationError, fields
+from marshmallow import Schema, fields
 
 from domain.events import Json
 from domain.messages import msg
-from domain.schemas import Flag, one_of, text
+from domain.schemas import Flag, mistake, one_of, text
 from projections.language import LANGUAGES
 from service.features.accounts import passwords
 from service.features.accounts.queries import PlayerQueries
@@ -15,7 +15,6 @@ from service.features.notices.commands import NoticeCommands
 from service.features.notices.formats import FORMATS
 from service.features.notices.occasions import KINDS
 from service.features.notices.queries import NoticeQueries, NoticeSettingsView
-from service.http.identity import localized
 from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes, anyone, signed_in
 from service.http.schemas import known_zone
@@ -30,7 +29,7 @@ _ADDRESS = r"^[A-Za-z0-9_+'-]+(\.[A-Za-z0-9_+'-]+)*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]
 
 def _mail_address(address: str) -> None:
     if len(address) > 254 or not re.fullmatch(_ADDRESS, address):
-        raise ValidationError(localized(msg("Give one mail address, such as aiko@example.org.")))
+        raise mistake(msg("Give one mail address, such as aiko@example.org."))
 
 
 KindsSchema = Schema.from_dict({kind: Flag() for kind in KINDS}, name="NoticeKindsSchema")

@@ -83,7 +83,8 @@ class RecordCommands:
             raise not_found()
         seats = [str(seat) for seat in range(len(table.seats))]
         if not set(bots) < set(seats):
-            raise invalid("bots", msg("Name seats of this game, and leave one for yourself."))
+            refusal = invalid("bots", msg("Name seats of this game, and leave one for yourself."))
+            raise refusal.worded_for_pages(msg("Leave a seat for yourself."))
         occupants = [c.AddBot(bots[seat]) if seat in bots else c.Join(caller.id) for seat in seats]
         old = table.terms
         terms = e.GameCreated(

@@ -4,12 +4,12 @@ from datetime import date
 from typing import Annotated
 
 from flask import Response
-from marshmallow import ValidationError, fields, validates_schema
+from marshmallow import fields, validates_schema
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.messages import not_found
-from domain.schemas import one_of, text
+from domain.messages import msg, not_found
+from domain.schemas import mistake, one_of, text
 from projections.chart import draw_chart
 from projections.pictures import draw_board as picture_of
 from projections.preview import as_png
@@ -46,7 +46,7 @@ class ArchiveQuerySchema(PageQuerySchema):
     @validates_schema
     def _in_order(self, data: Json, **_: object) -> None:
         if (data["first_day"] or date.min) > (data["last_day"] or date.max):
-            raise ValidationError("The last day comes before the first.", "to")
+            raise mistake(msg("The last day comes before the first."), "to")
 
 
 class TimelineView(View, frozen=True):

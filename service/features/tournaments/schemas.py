@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+from marshmallow import Schema, ValidationError, fields, validates_schema
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.schemas import Flag, many, one_of, text, whole
+from domain.schemas import Between, Flag, many, one_of, text, whole
 from domain.tournament.entry import MOST_ENTRANTS
 from domain.tournament.scoring import TIEBREAKS
 from service.features.games.schemas import YEAR, ClockTermsSchema, by_game
@@ -16,7 +16,7 @@ MOST_ROUNDS = 50
 
 class _Points(fields.Float):
     def __init__(self, **options: Any) -> None:
-        super().__init__(validate=validate.Range(-1000, 1000), **options)
+        super().__init__(validate=Between(-1000, 1000), **options)
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> float:
         if isinstance(value, str):

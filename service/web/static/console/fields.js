@@ -31,5 +31,15 @@ function gather({ target: form }) {
   }
 }
 
+/** The server counts in seconds, and its limit would mean nothing beside a number of days. */
+function limitDurations() {
+  for (const group of document.querySelectorAll("[data-duration]")) {
+    const [, amount, unit] = group.elements;
+    amount.max = Math.floor(group.dataset.duration / unit.value);
+  }
+}
+
+document.addEventListener("input", limitDurations);
+document.addEventListener("change", limitDurations);
 document.addEventListener("input", showFound);
 document.addEventListener("submit", gather, { capture: true });

@@ -1,6 +1,9 @@
 // Sends each <form data-api="METHOD /path"> to the API as JSON. See forms.html.
 import { api } from "./api.js";
 import { byId, fill } from "./dom.js";
+import "./downloads.js";
+import { clearMistakes, explain } from "./mistakes.js";
+import { resume } from "./resume.js";
 
 function merge(target, source) {
   for (const [key, value] of Object.entries(source)) {
@@ -44,8 +47,7 @@ function bodyOf(form, button) {
 
 async function send(form, button) {
   const [method, path] = form.dataset.api.split(" ");
-  const refusal = form.querySelector(":scope > .refusal");
-  refusal.textContent = "";
+  clearMistakes(form);
   const { then } = form.dataset;
   const note = then.startsWith("#") && document.querySelector(then);
   if (note && !note.querySelector("[data-answer]")) note.hidden = true; // a token is shown only once
@@ -57,16 +59,10 @@ async function send(form, button) {
     if (then === "") return location.reload();
     if (then.startsWith("/")) return location.assign(fill(then, answer));
     if (note) reveal(note, answer);
-  } catch (error) {
-    refusal.textContent = inWordsOf(form, error);
+  } catch (refusal) {
+    explain(form, refusal);
   }
   form.ariaBusy = null;
-}
-
-// The API names a field as a program would. A person knows it by its label.
-function inWordsOf(form, { message, field }) {
-  const label = [...form.elements].find(({ name }) => name === field)?.labels?.[0]?.firstChild?.textContent.trim();
-  return label && message.startsWith(field) ? label + message.slice(field.length) : message;
 }
 
 function reveal(note, answer) {
@@ -97,3 +93,4 @@ addEventListener("pageshow", ({ persisted }) => {
   suit();
 });
 suit();
+resume();
