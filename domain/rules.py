@@ -9,6 +9,7 @@ from marshmallow import Schema
 
 from domain.chance import Chance
 from domain.events import Command, Event, Json
+from domain.lesson import Lesson
 from domain.log import Entry
 from domain.messages import Message, msg
 from domain.result import ADJUDICATED, Result
@@ -33,6 +34,15 @@ class Note(NamedTuple):
     facts: Json
 
 
+class Scene(NamedTuple):
+    """What a sentence needs besides its note."""
+
+    seat: int  # that acted
+    seats: int
+    options: Json
+    terrain: Json
+
+
 class Appraisal(NamedTuple):
     """A move, weighed in the unit of the game's score, or else in its `appraisal_unit`."""
 
@@ -47,9 +57,8 @@ class Rules(Generic[State]):
     title: Message
     blurb: Message
     modes: Mapping[str, Mode]  # the first is the default
-    terrains: Mapping[
-        str, Mapping[str, Message]
-    ]  # option -> its values, where the board is a choice
+    terrains: Mapping[str, Mapping[str, Message]]  # the options that choose a board, with values
+    lessons: Sequence[Lesson] = ()
 
     # What comes from outside.
     options: Schema  # loads at least "mode"
@@ -66,8 +75,9 @@ class Rules(Generic[State]):
     luck: Callable[[Event], Sequence[Sequence[object]]]  # each roll or draw in an event, in order
     mid_turn: Callable[[State], bool]  # the seat to act has begun its turn, and has more to say
     notes: Callable[[Sequence[Entry]], Iterable[Note]]  # of one command
-    tell: Callable[[Note, int, Json], Message]  # a note, the seat that acted, and the terrain
-    highlights: Sequence[str] = ()  # the kinds of note whose latest stay beside the board
+    tell: Callable[[Note, Scene], Message]
+    foretell: Callable[[Note, Scene], Message | None]  # of a move not yet made; None leaves it out
+    highlights: Sequence[str] = ()  # the kinds of note whose latest are shown on the board
     score_title: Message
     scores: Callable[[State], Sequence[int | None]]  # by seat, for the chart of a game
     endings: Mapping[str, Message]  # a result's reason, in words

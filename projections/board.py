@@ -78,6 +78,18 @@ class Board(GameFacts, frozen=True):
     def seats_of(self, player: str | None) -> list[int]:
         return [n for n, seat in enumerate(self.seats) if player and seat.player == player]
 
+    def rivals_in_a_fork(self, seat: int) -> dict[str, str]:
+        """The bots that this seat's player would meet: the same, and one for any other person."""
+        player, stand_in = (
+            self.seats[seat].player,
+            "medium" if "medium" in self.rules.bots else "easy",
+        )
+        return {
+            str(n): other.bot if other.bot and not other.player else stand_in
+            for n, other in enumerate(self.seats)
+            if n != seat and not (player and other.player == player)
+        }
+
     def belongs_to(self, player: str) -> bool:
         """Whether the player sits in the game, or has imported it."""
         return not self.deleted and player in (self.importer, *self.players)

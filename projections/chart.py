@@ -45,12 +45,12 @@ def draw_chart(
     along = [turn for turn in _rungs(0, turns) if turn <= turns]
     return picture(
         (0, 0, WIDTH, FOOT + 36 + ROW * len(names)),
-        localize(msg("{score}, turn by turn", score=title), language),
+        localize(msg("{score}, move by move", score=title), language),
         tag("path", d=grid, stroke="currentColor", opacity=".2"),
         *(tag("text", n, x=LEFT - 6, y=height(n) + 4, text_anchor="end") for n in rungs),
         *(tag("text", n, x=xs[n], y=FOOT + 16, text_anchor="middle") for n in along),
         tag(
-            "text", localize(msg("Turns played"), language), x=RIGHT, y=FOOT + 30, text_anchor="end"
+            "text", localize(msg("Moves played"), language), x=RIGHT, y=FOOT + 30, text_anchor="end"
         ),
         *(_series(seat, line(seat), len(names)) for seat in range(len(names))),
         *_legend(names),

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from domain.events import Event, Json
 from domain.log import Entry, by_command
 from domain.messages import Message, SeatName, msg
-from domain.rules import AnyRules, Note
+from domain.rules import AnyRules, Note, Scene
 from domain.table import events as e
 from projections.board import Board
 from projections.language import localize
@@ -93,6 +93,17 @@ def since_last_turn(history: Sequence[Line], seats: Sequence[int]) -> list[Line]
     return missed[::-1]
 
 
+def last_turn(history: Sequence[Line]) -> list[Line]:
+    """The moves that one seat has just made, and what they set off. Empty after anything else."""
+    found: list[Line] = []
+    for line in reversed(history):
+        sets_off_more = found and line.consequence and not found[-1].consequence
+        if not line.is_move or line.undone or line.seat != history[-1].seat or sets_off_more:
+            break
+        found.append(line)
+    return found[::-1]
+
+
 def highlights(history: Sequence[Line], kinds: Collection[str]) -> list[Line]:
     """The lines of these kinds from the latest command that has any."""
     found: list[Line] = []
@@ -122,15 +133,24 @@ def in_words(line: Line, board: Board, players: Mapping[str, str], language: str
     return localize(noted, language)
 
 
+def in_prospect(lines: Sequence[Line], board: Board, language: str) -> str:
+    """Moves that are not yet made, as what to do."""
+    plans = (board.rules.foretell(*_in_scene(line, board)) for line in lines if line.is_move)
+    return " ".join(localize(plan, language) for plan in plans if plan)
+
+
 def message_of(line: Line, board: Board) -> Message:
     if line.is_move:
-        return board.rules.tell(
-            Note(line.version, line.kind, line.facts), line.seat or 0, board.terrain
-        )
+        return board.rules.tell(*_in_scene(line, board))
     player = SeatName(line.seat or 0)
     if "withdrawn" in line.facts:
         return msg("{player} withdrew the request for a takeback.", player=player)
     return Message(_TABLE_LINES[line.kind].text, {"player": player})
+
+
+def _in_scene(line: Line, board: Board) -> tuple[Note, Scene]:
+    scene = Scene(line.seat or 0, len(board.seats), board.options, board.terrain)
+    return Note(line.version, line.kind, line.facts), scene
 
 
 def _line(note: Note, at: int, seat: int | None, **flags: Any) -> Line:

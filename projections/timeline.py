@@ -1,5 +1,6 @@
 """A game laid out for replay: where its turns end, its scores, and tables to resume from."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
@@ -21,16 +22,20 @@ class Timeline(NamedTuple):
     kept: list[Table]  # at versions 1, 1 + SPACING, and so on
     turns: list[int]  # the version at the start of play, and at the end of each turn
     chart: list[ChartPoint]  # the same moments, less those that were taken back
+    commands: list[int]  # the version at the end of each
 
     def kept_before(self, version: int) -> Table:
         return self.kept[(version - 1) // SPACING]
 
+    def settled_at(self, version: int) -> int:
+        """The end of the last command that is whole by this version."""
+        return self.commands[bisect_right(self.commands, version) - 1]
+
 
 def fold(so_far: Timeline | None, entries: Sequence[Entry]) -> Timeline:
     table = so_far.table if so_far else None
-    kept, turns, chart = (
-        (list(so_far.kept), list(so_far.turns), list(so_far.chart)) if so_far else ([], [], [])
-    )
+    kept, turns = (list(so_far.kept), list(so_far.turns)) if so_far else ([], [])
+    chart, commands = (list(so_far.chart), list(so_far.commands)) if so_far else ([], [])
     for _, command in by_command(entries):
         for entry in command:
             table = replay(table, [entry])
@@ -39,11 +44,12 @@ def fold(so_far: Timeline | None, entries: Sequence[Entry]) -> Timeline:
             if isinstance(entry.event, e.TakenBack):
                 chart = [point for point in chart if point.version <= entry.event.to]
                 turns.append(entry.version)
+        commands.append(command[-1].version)
         if table and _ends_a_turn(command, table):
             turns.append(table.version)
             chart.append(ChartPoint(table.version, table.rules.scores(table.play)))
     assert table
-    return Timeline(table, kept, turns, chart)
+    return Timeline(table, kept, turns, chart, commands)
 
 
 def _ends_a_turn(command: Sequence[Entry], table: Table) -> bool:

@@ -19,6 +19,7 @@ from service.features.drafts import api as drafts
 from service.features.games import api as games
 from service.features.games import watching_api
 from service.features.games.schemas import ChoiceSchema
+from service.features.lessons import api as lessons
 from service.features.live import api as live
 from service.features.lobby import api as lobby
 from service.features.notices import api as notices
@@ -61,6 +62,7 @@ API: list[Route] = [
     *replay.routes,
     *records.routes,
     *coaching.routes,
+    *lessons.routes,
     *tournaments.routes,
     *entrants_api.routes,
     *rounds_api.routes,

@@ -4,6 +4,7 @@ from domain.kanno import bots, commands, march, sequence, settlement, setup, sto
 from domain.kanno.realm import check_realm, standard_realm
 from domain.kanno.sides import SIDES
 from domain.kanno.view_schema import KannoStateSchema
+from domain.lesson import read_lessons
 from domain.messages import msg
 from domain.rules import Mode, Rules
 
@@ -13,6 +14,7 @@ KANNO: Rules[war.War] = Rules(
     blurb=msg("Japan, 1350. Three sides march in turn, pin each other, and fight for the land."),
     modes={"standard": Mode(msg("Standard"), (3,))},
     terrains={},
+    lessons=read_lessons(__package__),
     options=commands.KannoOptionsSchema(),
     position=commands.KannoPositionSchema(),
     commands=[commands.MarchSchema(), commands.PassSchema()],
@@ -25,6 +27,7 @@ KANNO: Rules[war.War] = Rules(
     mid_turn=lambda state: state.marched_this_go,
     notes=story.notes,
     tell=story.tell,
+    foretell=story.foretell,
     highlights=("battle", "retreat"),
     score_title=msg("Points"),
     scores=lambda state: [state.points(side) for side in SIDES],

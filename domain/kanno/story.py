@@ -8,7 +8,7 @@ from domain.kanno.realm import Realm
 from domain.kanno.sides import SIDE_WORDS, SIDES
 from domain.log import Entry
 from domain.messages import Message, msg, plural, sentences
-from domain.rules import Note
+from domain.rules import Note, Scene
 
 
 def unit_name(unit: str, realm: Realm) -> object:
@@ -40,12 +40,9 @@ def notes(entries: Sequence[Entry]) -> Iterator[Note]:
                 yield Note(version, "second_phase", {})
 
 
-def tell(note: Note, seat: int, realm: Json) -> Message:
-    facts = note.facts
-    places = {
-        key: realm["areas"][facts[key]]["name"] for key in ("area", "origin", "to") if key in facts
-    }
-    blanks = places | ({"side": SIDE_WORDS[facts["side"]]} if "side" in facts else {})
+def tell(note: Note, scene: Scene) -> Message:
+    facts, realm = note.facts, scene.terrain
+    blanks = _names(facts, realm)
     match note.kind:
         case "march":
             return msg(
@@ -71,6 +68,24 @@ def tell(note: Note, seat: int, realm: Json) -> Message:
         case "turn":
             return _turn(facts)
     return msg("The second march phase began.")
+
+
+def foretell(note: Note, scene: Scene) -> Message | None:
+    match note.kind:
+        case "march":
+            stack, names = _troops(note.facts, scene.terrain), _names(note.facts, scene.terrain)
+            return msg("March {stack} from {origin} to {to}.", stack=stack, **names)
+        case "pass":
+            return msg("End your go.")
+        case "stop":
+            return msg("Stop marching for this phase.")
+    return None
+
+
+def _names(facts: Json, realm: Json) -> Json:
+    areas = {key: facts[key] for key in ("area", "origin", "to") if key in facts}
+    places = {key: realm["areas"][area]["name"] for key, area in areas.items()}
+    return places | ({"side": SIDE_WORDS[facts["side"]]} if "side" in facts else {})
 
 
 def _losses(side: str, fallen: Sequence[e.Unit]) -> Json:

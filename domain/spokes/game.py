@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from domain.lesson import read_lessons
 from domain.messages import msg
 from domain.rules import Rules
 from domain.spokes import bots, commands, finish, race, routes, setup, solver, story, turn
@@ -17,6 +18,7 @@ SPOKES: Rules[race.Race] = Rules(
     blurb=msg("Swap one spoke, ride its colour as far as it runs, and finish three laps first."),
     modes=race.MODES,
     terrains={"track": {name: _TRACK_WORDS.get(name) or msg(name) for name in layouts()}},
+    lessons=read_lessons(__package__),
     options=commands.SpokesOptionsSchema(),
     position=commands.SpokesPositionSchema(),
     commands=[commands.PlaceBikeSchema(), commands.TakeTurnSchema()],
@@ -29,6 +31,7 @@ SPOKES: Rules[race.Race] = Rules(
     mid_turn=lambda state: False,
     notes=story.notes,
     tell=story.tell,
+    foretell=story.foretell,
     score_title=msg("Spokes to go"),
     scores=finish.scores,
     endings=finish.ENDINGS,

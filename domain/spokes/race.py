@@ -102,12 +102,32 @@ def evolve(race: Race, event: Event) -> Race:
     return race
 
 
+def team_of(seat: int, seats: int) -> str:
+    """Those who sit opposite each other are a team."""
+    return "ABC"[seat % (seats // 2)]
+
+
+def bike_name(mode: str, seats: int, bike: int) -> str:
+    """What is written on it: 2; or 2A and 2B for one rider's; or B2 and B4 for a team's."""
+    seat = bike % seats
+    if mode == "two_bikes":
+        return f"{seat + 1}{'AB'[bike // seats]}"
+    return f"{team_of(seat, seats) if mode == 'teams' else ''}{seat + 1}"
+
+
 def view(race: Race) -> Json:
+    seats = race.seats
     return {
         "spokes": dict(zip(race.track.spokes, race.colours, strict=False)),
         "bikes": [
-            asdict(bike) | {"reach": in_reach(bike.wheel, bike.marker), "to_go": race.to_go(bike)}
-            for bike in race.bikes
+            asdict(bike)
+            | {
+                "name": bike_name(race.mode, seats, number),
+                "team": team_of(bike.seat, seats) if race.mode == "teams" else None,
+                "reach": in_reach(bike.wheel, bike.marker),
+                "to_go": race.to_go(bike),
+            }
+            for number, bike in enumerate(race.bikes)
         ],
         "turn": race.turn,
         "supply": race.supply,

@@ -75,6 +75,7 @@ def choices(race: Race) -> list[Json]:
             "to_go": to_go(race, option),
             "wheel_gets": refill(race, race.colours[option.spoke]),
             "spends_burst": option.ride.burst_spent,
+            "slipstream": option.landing.behind is not None,
         }
         for option in sorted(options(race, race.turn), key=lambda each: greed(race, each))
     ]

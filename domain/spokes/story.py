@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from domain.events import Json
 from domain.log import Entry
 from domain.messages import Message, SeatName, msg, plural, sentences
-from domain.rules import Note
+from domain.rules import Note, Scene
 from domain.spokes import events as e
-from domain.spokes.race import FINISH
+from domain.spokes.race import FINISH, bike_name, team_of
 from domain.spokes.wheel import COLOUR_WORDS
 
 
@@ -31,11 +31,11 @@ def notes(entries: Sequence[Entry]) -> Iterator[Note]:
         yield Note(entries[-1].version, "rode", facts)
 
 
-def tell(note: Note, seat: int, layout: Json) -> Message:
-    facts = note.facts
+def tell(note: Note, scene: Scene) -> Message:
+    facts, rider = note.facts, _rider(note.facts["bike"], scene)
     if note.kind == "placed":
-        return msg("{rider} lined up on {space}.", rider=SeatName(seat), space=facts["space"])
-    blanks = {"rider": SeatName(seat), **facts, "colour": COLOUR_WORDS[facts["colour"]]}
+        return msg("{rider} lined up on {space}.", rider=rider, space=facts["space"])
+    blanks = {"rider": rider, **facts, "colour": COLOUR_WORDS[facts["colour"]]}
     ride = plural(
         "{rider} laid {colour} on {spoke} and rode {count} spoke to {to}.",
         "{rider} laid {colour} on {spoke} and rode {count} spokes to {to}.",
@@ -43,6 +43,44 @@ def tell(note: Note, seat: int, layout: Json) -> Message:
         **blanks,
     )
     return sentences(ride, *_remarks(facts))
+
+
+def foretell(note: Note, scene: Scene) -> Message:
+    facts = note.facts
+    if note.kind == "placed":
+        plan = msg("Line up on {space}.", space=facts["space"])
+    else:
+        ride = plural(
+            "Lay {colour} on {spoke} and ride {count} spoke to {to}.",
+            "Lay {colour} on {spoke} and ride {count} spokes to {to}.",
+            facts["length"],
+            **facts | {"colour": COLOUR_WORDS[facts["colour"]]},
+        )
+        plan = sentences(ride, *_promises(facts))
+    if scene.options["mode"] != "two_bikes":
+        return plan
+    name = bike_name("two_bikes", scene.seats, facts["bike"])
+    return msg("Bike {bike}: {plan}", bike=name, plan=plan)
+
+
+def _rider(bike: int, scene: Scene) -> Message | SeatName:
+    rider, mode = SeatName(scene.seat), scene.options["mode"]
+    if mode == "teams":
+        return msg("{rider} (team {team})", rider=rider, team=team_of(scene.seat, scene.seats))
+    if mode == "two_bikes":
+        return msg("{rider} (bike {bike})", rider=rider, bike=bike_name(mode, scene.seats, bike))
+    return rider
+
+
+def _promises(facts: Json) -> Iterator[Message]:
+    if "burst_spent" in facts:
+        yield msg("It spends your burst.")
+    if "burst_earned" in facts:
+        yield msg("Slipstream: fall back to {space}, and earn a burst.", space=facts["fell_back"])
+    elif "fell_back" in facts:
+        yield msg("Slipstream: fall back to {space}.", space=facts["fell_back"])
+    if facts.get("crossings") == FINISH:
+        yield msg("That wins the race!")
 
 
 def _remarks(facts: Json) -> Iterator[Message]:

@@ -8,6 +8,8 @@ from domain.spokes.wheel import COLOURS
 
 class BikeStateSchema(Schema):
     seat = fields.Integer(required=True)
+    name = fields.String(required=True, metadata={"description": "As written on the board."})
+    team = fields.String(required=True, allow_none=True)
     wheel = fields.List(fields.String(allow_none=True), required=True)
     space = fields.String(required=True, allow_none=True)
     crossings = fields.Integer(required=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from domain.events import Json
+from domain.kanno.combat import HITS_FROM
 from domain.kanno.sides import SIDE_WORDS
 from domain.messages import Message, msg
 from projections.language import localize
@@ -55,6 +56,16 @@ def badge(side: str) -> Markup:
     """It stands beside the side's name, so a screen reader has no need of it."""
     shape = counters.counter(side)
     return picture((-32, -32, 64, 64), "", shape, aria_hidden="true", class_="badge")
+
+
+def battle_mark(battle: Json) -> Markup:
+    """To lay over the map, from the facts of a battle's line in the history."""
+    losses = {each["side"]: each["bands"] + len(each["generals"]) for each in battle["attacks"]}
+    return counters.clash(ANCHORS[battle["area"]], losses)
+
+
+def is_hit(die: int) -> bool:
+    return die >= HITS_FROM
 
 
 def _area(area: str, facts: Json, holder: str | None, language: str) -> Markup:

@@ -1,15 +1,16 @@
 """Each side's colour, shape and hatching, and the counters and arrows made of them."""
 
-from collections.abc import Iterator
-from math import atan2, degrees, dist
+from collections.abc import Iterator, Mapping
+from math import atan2, cos, degrees, dist, pi, sin
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from projections.pictures.japan import INK
-from projections.pictures.svg import Point, at, label, tag
+from projections.pictures.svg import Point, at, label, path, tag
 
 GOLD = "#ffd447"
+_FLASH = (INK, 9), (GOLD, 5)
 
 
 class Livery(NamedTuple):
@@ -89,3 +90,16 @@ def arrow(colour: str, origin: Point, to: Point) -> Markup:
         transform=f"{at(origin)} rotate({heading})",
         class_="march",
     )
+
+
+def clash(point: Point, losses: Mapping[str, int]) -> Markup:
+    """Where a battle was: a burst round the stacks, and under it what each side lost."""
+    rays = [(72 - 20 * (n % 2), n * pi / 12) for n in range(24)]
+    burst = path([(r * cos(angle), r * sin(angle)) for r, angle in rays]) + "z"
+    parts = [tag("path", d=burst, fill="none", stroke=c, stroke_width=w) for c, w in _FLASH]
+    for place, (side, lost) in enumerate(losses.items()):
+        plate = tag("rect", x=-27, y=-18, width=54, height=36, rx=8, stroke="#fff", stroke_width=3)
+        words = label(f"−{lost}" if lost else 0, 28, fill="#fff")
+        spot = at((58 * (place - (len(losses) - 1) / 2), 58))
+        parts.append(tag("g", plate, words, fill=LIVERIES[side].colour, transform=spot))
+    return tag("g", *parts, transform=at(point), class_="clash")

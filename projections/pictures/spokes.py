@@ -1,7 +1,7 @@
 """The velodrome, and a rider's wheel. The same code draws the race and the rule book."""
 
 from collections.abc import Iterator, Sequence
-from math import cos, hypot, pi, sin
+from math import hypot
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -13,7 +13,7 @@ from projections.language import localize
 from projections.pictures.svg import Point, at, label, path, picture, tag
 
 UNIT = 100  # the length of a spoke
-INK, WOOD = "#1d2330", "#dcbb8a"
+INK, WOOD, CREAM = "#1d2330", "#dcbb8a", "#fbf4e6"
 
 
 class Paint(NamedTuple):
@@ -33,6 +33,8 @@ PAINTS = {
     "sky": Paint("#7fd4ff", {"stroke": INK, "stroke_width": 2.5}),
 }
 JERSEYS = ("#c2187a", "#00695f", "#b84a00", "#6a35c2", "#22262e", "#2260c4")
+DISC, SQUARE = "M-32 0a32 32 0 1 0 64 0a32 32 0 1 0-64 0z", "M-29-29h58v58h-58z"
+SHAPES = {"A": DISC, "B": SQUARE, "C": "M-37 0L-19-31H19L37 0 19 31H-19z"}
 
 
 def draw(layout: Json, position: Json, language: str) -> Markup:
@@ -55,7 +57,10 @@ def detail(
     """A close-up for the rule book. `route` is the first bike's, and its second spoke the swap."""
     ends = {end for spoke in spokes for end in spoke.split("-")}
     points = {space: point for space, point in _points(layout).items() if space in ends}
-    riders: list[Json] = [{"seat": seat, "space": space} for seat, space in enumerate(bikes)]
+    riders: list[Json] = [
+        {"seat": seat, "name": f"{seat + 1}", "team": None, "space": space}
+        for seat, space in enumerate(bikes)
+    ]
     if route:
         riders[0] |= {"last_route": route, "last_spoke": "-".join(route[1:3])}
     position = {"spokes": spokes, "bikes": riders, "last_bike": 0 if route else None}
@@ -71,29 +76,37 @@ def detail(
 
 
 def wheel(bike: Json, language: str) -> Markup:
-    """Six slots round a hub. The marker is a wedge on the rim; slots in reach are lit."""
-
-    def towards(slot: int, radius: float) -> Point:
-        return radius * sin(2 * pi * slot / SLOTS), -radius * cos(2 * pi * slot / SLOTS)
-
+    """Six slots round a hub, clockwise from the top. Those in reach of the marker are lit."""
     reach = [COLOUR_WORDS[bike["wheel"][slot]] for slot in bike["reach"]]
     caption = localize(msg("Wheel. In reach: {colours}", colours=reach), language)
-    parts = [tag("circle", r=88, fill=WOOD, stroke=INK, stroke_width=8, class_="boards")]
-    for slot, colour in enumerate(bike["wheel"]):
-        spoke, reached = [towards(slot, 14), towards(slot, 84)], slot in bike["reach"]
-        if colour:
-            parts += _painted({colour: [spoke]})
-        dot = tag("circle", r=17, fill="#fff" if reached else INK, stroke=INK, stroke_width=4)
-        number = label(slot, 24, fill=INK if reached else "#aab", font_weight=700)
-        parts.append(tag("g", dot, number, transform=at(towards(slot, 88))))
-    if bike["marker"] is not None:
-        turned = f"rotate({bike['marker'] * 360 // SLOTS})"
-        wedge = "M0 -104l-16 -22h32z"
-        parts.append(
-            tag("path", d=wedge, fill="#ff7a00", stroke=INK, stroke_width=3, transform=turned)
-        )
+
+    def turned(slot: int, *parts: Markup, **attributes: object) -> Markup:
+        return tag("g", *parts, transform=f"rotate({slot * 360 // SLOTS})", **attributes)
+
+    def sector(slot: int, colour: str | None) -> Markup:
+        lit = slot in bike["reach"]
+        ground = tag("path", d="M0 0L-54-93.5A108 108 0 0 1 54-93.5z", stroke=INK, stroke_width=3)
+        spoke = _painted({colour: [[(0, -12), (0, -58)]]} if colour else {})
+        thick = tag("g", *spoke, transform="scale(1.75)", opacity=None if lit else ".6")
+        return turned(slot, ground, thick, fill=CREAM if lit else "#596175", data_sector=slot)
+
+    wedge = tag("path", d="M0-92l-21-33h42z", fill="#ff7a00", stroke="#fff", stroke_width=4)
     return picture(
-        (-128, -128, 256, 256), caption, *parts, tag("circle", r=16, fill=INK), class_="wheel"
+        (-128, -128, 256, 256),
+        caption,
+        tag("circle", r=120, fill=INK, stroke="#8b8f99", stroke_width=3),
+        *(sector(slot, colour) for slot, colour in enumerate(bike["wheel"])),
+        tag("circle", r=24, fill=INK),
+        tag(
+            "path",
+            d="M-11 6A12 12 0 1 1 11 6m-6-7l6 7 7-6",
+            fill="none",
+            stroke="#fff",
+            stroke_width=4,
+        ),
+        "" if bike["marker"] is None else turned(bike["marker"], wedge, class_="marker"),
+        stroke_linejoin="round",
+        class_="wheel",
     )
 
 
@@ -103,15 +116,8 @@ def swatch(colour: str, caption: str) -> Markup:
     )
 
 
-def badge(bikes: Sequence[Json], number: int) -> Markup:
-    name = bike_name(bikes, number)
-    return picture((-36, -36, 72, 72), name, _jersey(bikes[number]["seat"], name), class_="badge")
-
-
-def bike_name(bikes: Sequence[Json], number: int) -> str:
-    seat = bikes[number]["seat"]
-    stable = [n for n, bike in enumerate(bikes) if bike["seat"] == seat]
-    return f"{seat + 1}{'AB'[stable.index(number)] if len(stable) > 1 else ''}"
+def badge(bike: Json) -> Markup:
+    return picture((-41, -41, 82, 82), bike["name"], _jersey(bike), class_="badge")
 
 
 def _points(layout: Json) -> dict[str, Point]:
@@ -185,16 +191,15 @@ def _pieces(points: dict[str, Point], position: Json) -> Iterator[Markup]:
         tag(
             "g",
             tag("circle", r=20),
-            label(space, 16, fill=INK, stroke="none", class_="upright"),
+            label(space, 16, fill=INK, stroke="none"),
             transform=at(point),
         )
         for space, point in points.items()
     )
-    yield tag("g", *spaces, fill="#fbf4e6", stroke=INK, stroke_width=2.5, class_="spaces")
+    yield tag("g", *spaces, fill=CREAM, stroke=INK, stroke_width=2.5, class_="spaces")
     for number, bike in enumerate(bikes):
         if bike["space"]:
-            jersey = _jersey(bike["seat"], bike_name(bikes, number))
-            yield tag("g", jersey, transform=at(points[bike["space"]]), data_bike=number)
+            yield tag("g", _jersey(bike), transform=at(points[bike["space"]]), data_bike=number)
 
 
 def _painted(lines: dict[str, list[list[Point]]]) -> Iterator[Markup]:
@@ -222,17 +227,21 @@ def _trace(points: dict[str, Point], bike: Json) -> Markup:
         tag("path", d=route, stroke_width=52, opacity=".5"),
         tag("path", d=swapped, stroke_width=36),
         fill="none",
-        stroke=JERSEYS[bike["seat"]],
+        stroke=_livery(bike),
         stroke_linecap="round",
         stroke_linejoin="round",
         class_="trace",
     )
 
 
-def _jersey(seat: int, name: str) -> Markup:
-    disc = tag("circle", r=32, fill=JERSEYS[seat], stroke="#fff", stroke_width=6)
-    return tag(
-        "g",
-        disc,
-        label(name, 38 if len(name) == 1 else 30, fill="#fff", font_weight=800, class_="upright"),
-    )
+def _livery(bike: Json) -> str:
+    return JERSEYS["ABC".index(bike["team"]) if bike["team"] else bike["seat"]]
+
+
+def _jersey(bike: Json) -> Markup:
+    """A team's bikes share a colour and a shape. A rider's two share only the colour."""
+    name = bike["name"]
+    shape = SHAPES.get(bike["team"] or name[-1], DISC)
+    body = tag("path", d=shape, fill=_livery(bike), stroke="#fff", stroke_width=6)
+    number = label(name, 38 if len(name) == 1 else 30, fill="#fff", font_weight=800)
+    return tag("g", body, number, stroke_linejoin="round")

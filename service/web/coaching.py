@@ -39,4 +39,12 @@ def daily_page(dailies: Dailies, viewer: Viewer, origin: Origin) -> str:
 
 def _context(reviews: Reviews, show: GamePresenter, seen: Seen) -> Json:
     review, names = reviews.review(*seen), show.seat_names(seen.board, seen.viewer)
-    return {"id": seen.game, "rules": seen.board.rules, "names": names, "review": review}
+    board, seats = seen.board, range(len(names))
+    return {
+        "id": seen.game,
+        "rules": board.rules,
+        "names": names,
+        "review": review,
+        "mine": board.seats_of(seen.viewer.id),
+        "rivals": [board.rivals_in_a_fork(seat) for seat in seats],
+    }

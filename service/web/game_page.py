@@ -8,10 +8,8 @@ from flask import render_template, request
 from msgspec.structs import replace
 
 from domain.table.play import as_if_waiting_for
-from projections.history import Line, highlights, since_last_turn
-from service.features.coaching.api import HINTS
+from projections.history import Line, highlights, last_turn, since_last_turn
 from service.features.coaching.daily import Dailies
-from service.features.coaching.hints import Hints
 from service.features.drafts.queries import DraftQueries
 from service.features.games.access import Seen, may_watch
 from service.features.games.commands import GameCommands
@@ -25,18 +23,16 @@ from service.http.viewer import Origin
 pages = Routes(prefix="")
 HISTORY_LINES = 60
 RECAP_LINES = 200
-LIMITS = (HINTS._replace(only_with="hint"),)
 
 
-@pages.get("/games/<game>/table", access=may_watch, limits=LIMITS, query=InviteSchema)
-@pages.get("/games/<game>", access=may_watch, limits=LIMITS, query=InviteSchema)
+@pages.get("/games/<game>/table", access=may_watch, query=InviteSchema)
+@pages.get("/games/<game>", access=may_watch, query=InviteSchema)
 def game_page(
     commands: GameCommands,
     games: GameQueries,
     show: GamePresenter,
     rematches: Rematches,
     drafts: DraftQueries,
-    hints: Hints,
     dailies: Dailies,
     origin: Origin,
     invite: str | None,
@@ -54,21 +50,20 @@ def game_page(
         seat = mine[0]
         table = as_if_waiting_for(commands.load(game_id, me), seat)
         game = replace(game, position=table.rules.view(table.play))
-    may_hint = seat is not None and not planning and set(board.players) == {me}
-    # The address names a version, so that a reload after the move asks for no further hint.
-    hinted = may_hint and request.args.get("hint") == str(board.version)
     news = _missed(history, seats)[-RECAP_LINES:] if playing else []
+    latest = last_turn(history)
     earlier = (line.version for line in history if news and line.version < news[0].version)
     link = f"{origin}/games/{game_id}" + (f"?invite={game.invite}" if game.invite else "")
     return render_template(
-        "table/table.html" if request.path.endswith("/table") else "game.html",
+        "table/parts.html" if request.path.endswith("/table") else "game.html",
         game=game,
         rules=board.rules,
         terrain=board.terrain,
         position=game.position,
         names=show.seat_names(board, viewer),
         history=show.turns(board, history[-HISTORY_LINES:], viewer),
-        highlights=show.turns(board, highlights(history, board.rules.highlights), viewer),
+        latest=latest,
+        highlights=highlights(news or latest, board.rules.highlights),
         news=show.turns(board, news, viewer),
         before_news=max(earlier, default=None),
         mine=mine,
@@ -78,8 +73,7 @@ def game_page(
         planning=planning,
         draft=drafts.find(game_id, viewer) if playing else None,
         rematch=rematches.state(game_id, me) if me and seats and board.result else None,
-        may_hint=may_hint,
-        hint=hints.hint(game_id, me, viewer) if me and hinted else None,
+        may_hint=playing and not planning and set(board.players) == {me},
         daily=dailies.daily(board.game, board.daily, viewer, origin)
         if board.daily and board.result and seats
         else None,

@@ -13,6 +13,7 @@ from projections.board import Board, board_view
 from projections.chart import draw_chart
 from projections.history import Line, highlights
 from projections.pictures import draw_board
+from projections.timeline import Timeline
 from service.features.games.access import Seen, may_watch
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
@@ -25,6 +26,7 @@ from service.runtime.threads import run_in_thread
 
 pages = Routes(prefix="")
 MOST_FRAMES = 24
+FRAME_PARTS = "moment", "caption", "overlay", "panel", "start"  # each fills the element of its id
 REPLAYS = Rate("replays", MINUTE, player=600, address=3000)
 
 
@@ -51,7 +53,8 @@ def replay_page(
         return redirect(url_for("game_page", game=game, invite=query["invite"]))
     shown, names = show.game(game, board, viewer), show.seat_names(board, viewer)
     version, invite = max(line.turns[0], query["version"] or 0), shown.invite or query["invite"]
-    [frame] = _frames(show, viewer, board, history, replay.tables(game, [version]))
+    [frame] = _frames(show, viewer, board, history, line, replay.tables(game, [version]))
+    seat = next(iter(board.seats_of(viewer.id)), 0)
     return render_template(
         "replay/replay.html",
         game=shown,
@@ -63,6 +66,7 @@ def replay_page(
         turns=line.turns,
         last=line.table.version,
         frame=frame,
+        rivals=board.rivals_in_a_fork(seat),
         chart=draw_chart(line.chart, board.rules.score_title, names, version, viewer.language),
         link=origin + url_for("replay_page", game=game, version=version, invite=invite),
     )
@@ -76,32 +80,41 @@ def replay_frames(
 ) -> Json:
     game, board, viewer = seen
     tables = replay.tables(game, query["versions"])
-    return {"frames": _frames(show, viewer, board, games.history(game, board), tables)}
+    history, line = games.history(game, board), replay.timeline(game)
+    return {"frames": _frames(show, viewer, board, history, line, tables)}
 
 
 def _frames(
-    show: GamePresenter, viewer: Viewer, board: Board, history: list[Line], tables: Iterable[Table]
+    show: GamePresenter,
+    viewer: Viewer,
+    board: Board,
+    history: list[Line],
+    timeline: Timeline,
+    tables: Iterable[Table],
 ) -> list[Json]:
     """All that changes on the page from one version to another."""
     moments = [replace(board_view(table), clock=None) for table in tables]
     drawn = run_in_thread(lambda: [draw_board(each, viewer.language) for each in moments])
     same = {"rules": board.rules, "terrain": board.terrain, "names": show.seat_names(board, viewer)}
 
-    def frame(moment: Board, stage: str) -> Json:
-        so_far = [line for line in history if line.version <= moment.version]
+    def told(version: int) -> list[Line]:
+        return [line for line in history if line.version <= version]
+
+    def frame(moment: Board, picture: str) -> Json:
+        so_far, settled = told(moment.version), timeline.settled_at(moment.version)
+        whole, shown = settled == moment.version, board.rules.highlights
         then = same | {
-            "game": moment,
+            "game": moment if whole else replace(moment, waiting_for=[]),
             "position": moment.position,
             "history": show.turns(board, so_far[-1:], viewer),
-            "highlights": show.turns(board, highlights(so_far, board.rules.highlights), viewer),
+            "highlights": highlights(so_far, shown) if so_far and so_far[-1].kind in shown else [],
+            "forks_after": None if whole else show.turns(board, told(settled)[-1:], viewer),
             "mine": [],
         }
-        return {
-            "version": moment.version,
-            "position": moment.position,
-            "stage": str(stage),
-            "moment": render_template("replay/moment.html", **then),
-            "panel": render_template(f"games/{board.game}/panel.html", **then),
+        parts = {
+            name: render_template(f"replay/{name}.html", **then).strip() for name in FRAME_PARTS
         }
+        facts = {"version": moment.version, "position": moment.position, "settled": settled}
+        return facts | parts | {"picture": str(picture)}
 
     return list(map(frame, moments, drawn))

@@ -15,7 +15,7 @@ from projections.views import View, about
 from service.features.coaching.store import AidStore
 from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
-from service.features.games.views import GameCommand
+from service.features.games.views import GameCommand, Plan
 from service.http.viewer import Viewer
 from service.runtime.threads import run_in_thread
 from service.storage.cache import Cache
@@ -26,6 +26,7 @@ KEEP_SECONDS = 86_400
 class AdviceView(View, frozen=True):
     command: GameCommand
     text: str
+    plan: Plan
 
 
 class HintView(AdviceView, frozen=True):
@@ -67,9 +68,9 @@ class Hints:
 
     def hint(self, game: str, player: str, viewer: Viewer) -> HintView:
         table, seat, command = advice = self.advise(game, player)
-        line = headline(table, suppose(*advice).entries)
-        [turn] = self._show.turns(board_view(table), [line], viewer)
-        return HintView(command, turn.text, table.version, seat)
+        uow = suppose(*advice)
+        [turn] = self._show.turns(board_view(table), [headline(table, uow.entries)], viewer)
+        return HintView(command, turn.text, self._show.plan(uow, viewer), table.version, seat)
 
     def _mirrors_a_live_game(self, table: Table, player: str) -> bool:
         """A hint in a fork would be a hint in the player's own game that it came from."""

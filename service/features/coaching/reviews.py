@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from domain.messages import Refusal, not_found
 from projections.board import Board
+from projections.history import in_prospect
 from projections.review import MarkedTurn, Review, SeatReview, reviewing
 from projections.views import View, about, derive
 from service.eventstore.outbox import Done, Outbox
@@ -63,7 +64,8 @@ class Reviews:
             if not turn:
                 return None
             played, better = self._show.turns(board, [turn.line, turn.better_line], viewer)
-            advice = AdviceView(turn.better, better.text)
+            plan = in_prospect([turn.better_line], board, viewer.language)
+            advice = AdviceView(turn.better, better.text, plan)
             return derive(
                 MarkedTurnView, turn, version=played.version, text=played.text, better=advice
             )

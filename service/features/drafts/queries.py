@@ -7,7 +7,7 @@ from projections.views import View, about
 from service.features.drafts.store import DraftStore
 from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
-from service.features.games.views import GameCommand
+from service.features.games.views import GameCommand, Plan
 from service.http.viewer import Viewer
 
 
@@ -16,6 +16,7 @@ class DraftView(View, frozen=True):
     legal: Annotated[bool, about("On the board as it is now.")]
     code: Annotated[str | None, about("The refusal's.")]
     text: Annotated[str, about("What it does, or why it can't.")]
+    plan: Plan | None = None
 
 
 class DraftQueries:
@@ -33,4 +34,5 @@ class DraftQueries:
             uow = self._games.preview(game, viewer.id, trial)
         except Refusal as refusal:
             return DraftView(draft.commands, False, refusal.code, viewer.localize(refusal.reason))
-        return DraftView(draft.commands, True, None, " ".join(self._show.outcome(uow, viewer)))
+        text = " ".join(self._show.outcome(uow, viewer))
+        return DraftView(draft.commands, True, None, text, self._show.plan(uow, viewer))

@@ -92,5 +92,5 @@ def preview_commands(
     """See what commands would do. Stores nothing, and stops before the first die roll."""
     uow = games.preview(game, me.id, body)
     table, events = uow.table, [event_view(entry) for entry in uow.entries]
-    position = table.rules.view(table.play)
-    return PreviewView(table.version, position, events, table.result, show.outcome(uow, me))
+    position, words = table.rules.view(table.play), (show.outcome(uow, me), show.plan(uow, me))
+    return PreviewView(table.version, position, events, table.result, *words)

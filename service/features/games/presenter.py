@@ -64,6 +64,10 @@ class GamePresenter:
         lines = history.extend([], uow.table.rules, uow.entries)
         return [turn.text for turn in self.turns(board_view(uow.table), lines, viewer)]
 
+    def plan(self, uow: UnitOfWork, viewer: Viewer) -> str:
+        lines = history.extend([], uow.table.rules, uow.entries)
+        return history.in_prospect(lines, board_view(uow.table), viewer.language)
+
     def _added(
         self, game: str, board: Board, viewer: Viewer, names: Mapping[str, str], pauses_of: PausesOf
     ) -> Json:

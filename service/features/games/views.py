@@ -15,6 +15,7 @@ from service.features.accounts.queries import PersonView
 
 GamePosition = Annotated[Json, described_by("GamePosition")]
 GameCommand = Annotated[Json, described_by("Command")]
+Plan = Annotated[str, about("The move as what to do, since it is not yet made.")]
 
 
 class SeatView(View, frozen=True):
@@ -57,6 +58,7 @@ class PreviewView(PositionView, frozen=True):
     events: list[EventView]
     result: Result | None
     text: list[str]
+    plan: Plan
 
 
 class ChoicesView(View, frozen=True):

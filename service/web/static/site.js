@@ -14,6 +14,7 @@ document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");
   if (!button) return;
   const field = document.getElementById(button.dataset.copy);
+  if ("share" in button.dataset && navigator.share) return navigator.share({ text: field.value }).catch(() => {}); // it may be cancelled
   field.select();
   try {
     await navigator.clipboard.writeText(field.value);

@@ -1,12 +1,14 @@
 // A replay: moves through a game's versions, and keeps the rest of the page in step.
 import { byId, dataIn, fill, keepingFolds } from "../shared/dom.js";
+import * as camera from "../table/camera.js";
 import { frameStore } from "./frames.js";
 
 const AUTOPLAY_MILLISECONDS = 1500;
+const PARTS = ["picture", "moment", "caption", "overlay", "panel", "start"];
 const [PLAY_ICON, PAUSE_ICON] = [byId("autoplay").querySelector("path").getAttribute("d"), "M7 5h2v14H7zM15 5h2v14h-2z"];
 
 const { game, terrain, invite, turns, last, ...opening } = dataIn("replay-data");
-const script = await import(`../games/${game.game}.js`);
+const board = await import(`../games/${game.game}/board.js`);
 const first = turns[0];
 const lang = document.documentElement.lang;
 const frames = frameStore((versions) => `/games/${game.id}/replay/frames?${new URLSearchParams({ versions, lang, ...(invite && { invite }) })}`);
@@ -56,15 +58,17 @@ async function go(version) {
 function show(frame) {
   const before = shown;
   shown = frame;
-  keepingFolds(byId("panel"), () => ["stage", "moment", "panel"].forEach((part) => (byId(part).innerHTML = frame[part])));
-  if (before.version < frame.version && frame.version <= turnAfter(before.version)) {
-    script.animate({ game: { ...game, position: frame.position }, terrain, before: before.position });
-  }
+  keepingFolds(byId("panel"), () => PARTS.forEach((part) => (byId(part).innerHTML = frame[part])));
+  present(before.version < frame.version && frame.version <= turnAfter(before.version) ? before.position : null);
   mark(frame.version);
-  byId("announcer").textContent = byId("moment").querySelector(".told").textContent;
   // Safari throws if the address changes too often.
   clearTimeout(addressing);
   addressing = setTimeout(() => history.replaceState(null, "", withVersion(location.href)), 150);
+}
+
+function present(before) {
+  camera.mount();
+  board.present({ game: { ...game, position: shown.position }, terrain, before, moment: shown.version });
 }
 
 function withVersion(address) {
@@ -75,13 +79,15 @@ function withVersion(address) {
 
 function mark(version) {
   const turn = turns.findLastIndex((end) => end <= version);
-  byId("counter").textContent = fill(byId("counter").dataset.words, { turn, turns: turns.length - 1 });
+  byId("counter").textContent = fill(byId("counter").dataset.words, { move: turn, moves: turns.length - 1 });
   byId("slider").ariaValueText = byId("counter").textContent;
   for (const id of ["to-start", "turn-back", "step-back"]) byId(id).ariaDisabled = version === first;
   for (const id of ["to-end", "turn-on", "step-on"]) byId(id).ariaDisabled = version === last;
   needle.setAttribute("transform", `translate(${needleStops.findLast(([at]) => at <= version)[1]} 0)`);
   byId("link").value = withVersion(byId("link").value);
-  if (byId("fork-version")) byId("fork-version").value = version;
+  if (byId("fork-version")) byId("fork-version").value = shown.settled;
+  const { pathname, search } = withVersion(location.href);
+  for (const link of document.querySelectorAll("a[href*='?next=']")) link.search = new URLSearchParams({ next: pathname + search });
   markLine(lines.findLast((line) => line.dataset.version <= version));
 }
 
@@ -152,6 +158,7 @@ document.addEventListener("click", (event) => {
 });
 
 pause();
+present();
 mark(shown.version);
 prefetch();
 byId("slider").dataset.ready = "";

@@ -1,4 +1,4 @@
-// The chat under a game. It is read again whenever the game's stream says that it changed.
+// A game's chat. It is read again whenever the game's stream says that it changed.
 import { api } from "../shared/api.js";
 import { byId, dataIn, fill, html, keepingFocus } from "../shared/dom.js";
 import { showTimes } from "../shared/times.js";
@@ -10,7 +10,16 @@ const { me, mute, unmute } = chat.dataset;
 const { game, invite } = dataIn("table-data");
 const path = `/games/${game.id}/chat`;
 const query = new URLSearchParams(invite ? { invite } : {});
+const [sheet, opener, unread] = ["chat-sheet", "open-chat", "unread"].map(byId);
+const SEEN = `chat-seen:${me}:${game.id}`;
 let asked = 0;
+let others = []; // the ids of their messages
+
+function countUnread() {
+  if (sheet.open && others.length) localStorage[SEEN] = Math.max(...others);
+  unread.textContent = others.filter((id) => id > Number(localStorage[SEEN] ?? -1)).length;
+  unread.hidden = unread.textContent === "0";
+}
 
 function line({ id, player, at, text }) {
   const name = html("a", { href: `/players/${player.id}` }, html("bdi", {}, player.name));
@@ -39,9 +48,12 @@ function show({ messages, muted }) {
   showTimes(log);
   if (atTheEnd) log.scrollTop = log.scrollHeight;
 
-  const others = new Map([...messages.map(({ player }) => player), ...muted].map((player) => [player.id, player]));
-  others.delete(me);
-  const buttons = [...others.values()].map((player) => muteButton(player, muted.some(({ id }) => id === player.id)));
+  others = messages.filter(({ player }) => player.id !== me).map(({ id }) => Number(id));
+  countUnread();
+
+  const people = new Map([...messages.map(({ player }) => player), ...muted].map((player) => [player.id, player]));
+  people.delete(me);
+  const buttons = [...people.values()].map((player) => muteButton(player, muted.some(({ id }) => id === player.id)));
   keepingFocus(() => byId("chat-mutes").replaceChildren(...buttons));
   byId("chat-muting").hidden = !me || !buttons.length;
   byId("chat-refusal").textContent = "";
@@ -59,8 +71,8 @@ async function refresh() {
 function seeWhoIsHere() {
   const people = new Set(dataIn("table-data").game.seats.flatMap(({ player }) => player?.id ?? []));
   form.hidden = !people.has(me);
-  if (people.size < 2 || !chat.hidden) return;
-  chat.hidden = false;
+  if (people.size < 2 || !opener.hidden) return;
+  opener.hidden = false;
   document.addEventListener("said", refresh);
   refresh();
 }
@@ -69,6 +81,10 @@ form.addEventListener("sent", ({ detail }) => {
   if (form.elements.text.value.trim() === detail.text) form.reset();
   log.scrollTop = log.scrollHeight;
   refresh();
+});
+sheet.addEventListener("opened", () => {
+  log.scrollTop = log.scrollHeight;
+  countUnread();
 });
 document.addEventListener("moved", seeWhoIsHere);
 seeWhoIsHere();

@@ -1,16 +1,16 @@
 // A game's page: keeps the table up to date, and lends the game's own script what it needs.
-import { api, fetchPage } from "../shared/api.js";
-import { byId, calm, dataIn, keepingFocus, keepingFolds } from "../shared/dom.js";
+import { api } from "../shared/api.js";
+import { byId, calm, dataIn } from "../shared/dom.js";
 import { keepUp } from "../shared/live.js";
+import { showHint } from "./hint.js";
 import { playNews } from "./news.js";
-import { patch } from "../shared/patch.js";
-import { showTimes } from "../shared/times.js";
+import { announce, composer, fetchParts, mount, redraw } from "./screen.js";
 
 let shown = dataIn("table-data");
 let accepted = 0;
-const { id, game: name } = shown.game;
+let mounted;
+const { id } = shown.game;
 const invite = shown.invite ? `invite=${encodeURIComponent(shown.invite)}` : "";
-const script = await import(`../games/${name}.js`);
 
 const request = (commands) => ({ expected_version: shown.game.version, seat: shown.seat, commands });
 
@@ -33,36 +33,26 @@ const table = {
   },
 };
 
-function mount(before) {
-  if (!byId("stage")) return;
-  if (before) script.animate({ ...shown, before });
-  if (byId("composer")) script.compose({ ...shown, ...table });
-}
-
 // Holidays and outages change a clock without moving the game.
 const times = (clock) => JSON.stringify([clock?.deadlines, clock?.away_until]);
 const clockDiffers = (clock) => times(clock) !== times(shown.game.clock);
 
 async function refresh() {
-  const innerHTML = await fetchPage(`/games/${id}/table?${invite}${shown.planning ? "&plan" : ""}`);
-  const root = byId("table");
-  const markup = Object.assign(root.cloneNode(), { innerHTML });
-  const fresh = JSON.parse(markup.querySelector("#table-data").textContent);
+  await mounted.played; // or a quick bot would cut the last move short
+  const { parts, data: fresh } = await fetchParts(`/games/${id}/table?${invite}${shown.planning ? "&plan" : ""}`);
   const gap = fresh.game.version - shown.game.version;
   if (gap < 0 || (gap === 0 && fresh.rematch === shown.rematch && !clockDiffers(fresh.game.clock))) return;
-  const before = shown.game.position;
-  // The turn may have been played from a hint, a draft or another tab. A plan outlives others' moves.
-  if (!shown.planning && JSON.stringify(before) !== JSON.stringify(fresh.game.position)) script.forget();
+  const before = shown.game.status === "open" ? null : shown.game.position;
+  // The turn may have been played from a draft or another tab. A plan outlives others' moves.
+  if (!shown.planning && JSON.stringify(before) !== JSON.stringify(fresh.game.position)) composer.forget();
   shown = fresh;
-  // Seats fill while a newcomer is typing their name.
-  const redraw = fresh.game.status === "open" ? () => patch(root, markup) : () => root.replaceChildren(...markup.childNodes);
-  keepingFocus(() => keepingFolds(root, redraw), () => byId("status"));
-  showTimes();
-  mount(before);
+  redraw(parts, fresh.game.status === "open"); // seats fill while a newcomer is typing their name
+  mounted = mount({ ...shown, ...table }, before);
   document.dispatchEvent(new Event("moved"));
-  byId("announcer").textContent = [document.querySelector(".status .latest"), byId("status")].map((part) => part?.textContent ?? "").join(" ");
+  announce("latest", "status");
 }
 
+mounted = mount({ ...shown, ...table });
 const catchUp = keepUp({
   address: () => `/api/v1/games/${id}/stream?after=${shown.game.version}&${invite}`,
   shown: () => shown.game.version,
@@ -73,9 +63,19 @@ const catchUp = keepUp({
     chat: () => void document.dispatchEvent(new Event("said")),
   },
 });
-byId("table").addEventListener("sent", ({ detail }) => catchUp(detail.version ?? 0));
-mount();
+document.addEventListener("sent", ({ target, detail }) => {
+  if (target.dataset.then !== "table") return;
+  byId("menu").open = false;
+  catchUp(detail.version ?? 0);
+});
 
-const recap = () => playNews(`/games/${id}`, shown, script);
-byId("table").addEventListener("click", ({ target }) => target.id === "play-news" && recap());
+async function recap() {
+  byId("history-sheet").close();
+  if (await playNews(shown)) mounted.controls?.follow();
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("#play-news")) recap();
+  if (target.closest("#ask-hint")) showHint(shown, mounted.controls);
+});
 if (byId("play-news") && !shown.planning && !calm()) recap();

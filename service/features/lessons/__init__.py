@@ -1,0 +1,1 @@
+"""Short lessons. They need no account, and nothing of them is stored."""

@@ -1,0 +1,82 @@
+"""Reading lessons, and judging attempts at them."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Annotated
+
+from domain.catalogue import GAMES
+from domain.events import Json
+from domain.lesson import Lesson
+from domain.messages import msg, not_found
+from domain.table import practice
+from domain.table.state import Table
+from projections import history
+from projections.board import board_view
+from projections.views import View, about, described_by
+from service.features.games.views import GamePosition, Plan
+from service.http.viewer import Viewer
+
+
+class LessonSummaryView(View, frozen=True):
+    game: str
+    id: str
+    title: str
+
+
+class LessonsView(View, frozen=True):
+    lessons: list[LessonSummaryView]
+
+
+class LessonView(LessonSummaryView, frozen=True):
+    teaching: str
+    task: str
+    goal: Annotated[str | None, about("A place on the board that the task speaks of.")]
+    terrain: Json
+    position: Annotated[GamePosition, about("The learner has seat 0.")]
+    choices: list[Annotated[Json, described_by("Choice")]]
+
+
+class AttemptView(View, frozen=True):
+    solved: bool
+    verdict: Annotated[str, about("What was right, or why it failed.")]
+    position: GamePosition
+    text: Annotated[list[str], about("What happened.")]
+    plan: Plan
+
+
+@cache  # only lessons that exist, since the others raise
+def find_lesson(game: str, name: str) -> tuple[Lesson, Table]:
+    for lesson in GAMES[game].lessons if game in GAMES else ():
+        if lesson.id == name:
+            return lesson, practice.set_up(game, lesson)
+    raise not_found()
+
+
+def list_of_lessons(game: str | None, viewer: Viewer) -> list[LessonSummaryView]:
+    return [
+        LessonSummaryView(name, lesson.id, viewer.localize(lesson.title))
+        for name, rules in GAMES.items()
+        for lesson in rules.lessons
+        if game in (None, name)
+    ]
+
+
+def lesson_view(game: str, name: str, viewer: Viewer) -> LessonView:
+    lesson, table = find_lesson(game, name)
+    title, teaching, task = map(viewer.localize, (lesson.title, lesson.teaching, lesson.task))
+    position, choices = table.rules.view(table.play), table.rules.choices(table.play)
+    terrain = table.terms.terrain
+    return LessonView(game, name, title, teaching, task, lesson.goal, terrain, position, choices)
+
+
+def try_lesson(game: str, name: str, commands: Sequence[Json]) -> practice.Attempt:
+    lesson, table = find_lesson(game, name)
+    return practice.attempt(table, lesson, commands)
+
+
+def attempt_view(tried: practice.Attempt, viewer: Viewer) -> AttemptView:
+    board, you = board_view(tried.table), {practice.LEARNER: viewer.localize(msg("You"))}
+    lines = history.extend([], board.rules, tried.entries)
+    text = [history.in_words(line, board, you, viewer.language) for line in lines]
+    plan = history.in_prospect(lines, board, viewer.language)
+    return AttemptView(tried.solved, viewer.localize(tried.verdict), board.position, text, plan)

@@ -1,0 +1,74 @@
+"""A lesson's page. It is a game's page with a task, and with nothing stored behind it."""
+
+import msgspec
+from flask import abort, redirect, render_template, url_for
+from marshmallow import ValidationError, pre_load
+from werkzeug.wrappers import Response as Redirect
+
+from domain.catalogue import GAMES
+from domain.events import Json
+from domain.messages import msg
+from projections import history
+from projections.board import board_view
+from service.features.lessons import queries
+from service.features.lessons.api import LESSONS, AttemptSchema
+from service.http.routes import Routes, anyone
+from service.http.viewer import Viewer
+
+pages = Routes(prefix="")
+
+
+class AttemptQuerySchema(AttemptSchema):
+    @pre_load
+    def _decode(self, data: Json, **_: object) -> Json:
+        try:
+            return {"commands": msgspec.json.decode(data.get("commands", ""))}
+        except (ValueError, RecursionError):
+            raise ValidationError("Not JSON.", "commands") from None
+
+
+@pages.get("/learn/<name>", access=anyone)
+def first_lesson_page(name: str) -> Redirect:
+    first, *_ = GAMES[name].lessons if name in GAMES and GAMES[name].lessons else abort(404)
+    return redirect(url_for("lesson_page", name=name, lesson=first.id))
+
+
+@pages.get("/learn/<name>/<lesson>", access=anyone, limits=(LESSONS,))
+def lesson_page(viewer: Viewer, name: str, lesson: str) -> str:
+    return render_template("lessons/lesson.html", **_setting(viewer, name, lesson))
+
+
+@pages.get(
+    "/learn/<name>/<lesson>/outcome", access=anyone, limits=(LESSONS,), query=AttemptQuerySchema
+)
+def outcome_of_lesson(viewer: Viewer, name: str, lesson: str, query: Json) -> str:
+    tried = queries.try_lesson(name, lesson, query["commands"])
+    board = board_view(tried.table)
+    lines = history.extend([], board.rules, tried.entries)
+    outcome = {
+        "attempt": queries.attempt_view(tried, viewer),
+        "game": board,
+        "position": board.position,
+        "highlights": history.highlights(lines, board.rules.highlights),
+        "seat": None,
+    }
+    return render_template("lessons/table.html", **_setting(viewer, name, lesson) | outcome)
+
+
+def _setting(viewer: Viewer, name: str, lesson: str) -> Json:
+    board = board_view(queries.find_lesson(name, lesson)[1])
+    you, rival = viewer.localize(msg("You")), viewer.localize(msg("Rival"))
+    return {
+        "lesson": queries.lesson_view(name, lesson, viewer),
+        "course": queries.list_of_lessons(name, viewer),
+        "attempt": None,
+        "game": board,
+        "rules": board.rules,
+        "terrain": board.terrain,
+        "position": board.position,
+        "names": [you, *[rival] * (len(board.seats) - 1)],
+        "highlights": [],
+        "mine": [0],
+        "seat": 0,
+        "planning": False,
+    }
