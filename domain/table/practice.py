@@ -8,6 +8,7 @@ from domain.chance import RandomChance
 from domain.events import Json, plain
 from domain.lesson import Lesson, Text
 from domain.log import Entry
+from domain.messages import not_one_of
 from domain.table import commands as c
 from domain.table.seating import agree_terms
 from domain.table.state import Table
@@ -34,6 +35,11 @@ def set_up(game: str, lesson: Lesson) -> Table:
 def attempt(table: Table, lesson: Lesson, commands: Sequence[Json]) -> Attempt:
     """Judged by the game's own rules first, which may refuse it, and then by the lesson."""
     read = [c.read_command(table.rules, each, f"commands.{n}") for n, each in enumerate(commands)]
+    for n, command in enumerate(read):
+        if not c.is_move(command):
+            raise not_one_of(
+                f"commands.{n}.type", (each.makes.type for each in table.rules.commands)
+            )
     uow = UnitOfWork(table, 0, RandomChance(Random(lesson.seed)))
     uow.execute_all(read, LEARNER, 0)
     events = [{"type": each.event.stored_name} | vars(each.event) for each in uow.entries]

@@ -149,7 +149,8 @@ def _legend(language: str) -> Markup:
         (_water_route("M-22 0h44"), msg("Water route")),
     ]
     sides = [(held(side), words) for side, words in SIDE_WORDS.items()]
-    return _key(sides, 76, (28, 28), language) + _key(signs, 38, (610, 922), language)
+    above = tag("g", _key(sides, 76, (28, 28), language), class_="legend sides")
+    return above + tag("g", _key(signs, 38, (610, 922), language), class_="legend")
 
 
 def _key(
@@ -162,6 +163,4 @@ def _key(
         rows.append(tag("g", sign, meaning, transform=at((52, 33 + 46 * row))))
     size = {"width": 324 + indent, "height": 20 + 46 * len(rows)}
     sheet = tag("rect", **size, rx=10, fill=PAPER, stroke=INK, stroke_width=2)
-    return tag(
-        "g", sheet, *rows, font_size=27, font_weight=400, transform=at(corner), class_="legend"
-    )
+    return tag("g", sheet, *rows, font_size=27, font_weight=400, transform=at(corner))

@@ -35,7 +35,6 @@ class Rate(NamedTuple):
     address: int | None = None
     shared: bool = False  # counted in Redis, where each write is synced to disk, so keep it rare
     by: Callable[[], str] | None = None  # what to count in place of the address
-    only_with: str | None = None  # a query argument
 
 
 # A whole hall may share one address.
@@ -53,8 +52,7 @@ class RateLimiter:
 
     def count(self, rates: tuple[Rate, ...], player: str | None) -> None:
         for rate in (EVERY_REQUEST, *rates):
-            applies = not rate.only_with or rate.only_with in request.args
-            if applies and (counted := self._counted_as(rate, player)):
+            if counted := self._counted_as(rate, player):
                 limiter, item, who = self._window(rate, *counted)
                 if not limiter.hit(item, who):
                     raise _too_soon(limiter, item, who)

@@ -19,19 +19,22 @@ def test_a_rider_misses_takes_a_hint_and_reads_the_review(visit):
     rider.sees_version(rider.api("POST", f"/games/{game['id']}/commands", body)["version"])
 
     rider.press("Hint")
-    sentence = page.locator("#hint > p").text_content()
-    sees_pictures(page, 1)
+    expect(page.locator("#hint")).to_contain_text("Lay ")
+    expect(page.locator(".ghost")).to_be_in_viewport()
     rider.finds_it_usable()
-    rider.confirms("#hint button")
-    expect(page.locator("#history")).to_contain_text(sentence)
+    plan = page.locator("#hint-text").text_content()
+    rider.press("Use it")
+    expect(page.locator("#prompt")).to_have_text(plan)
+    rider.confirms()
 
-    rider.press("Resign")
+    rider.picks("Resign")
     rider.press("Review this game")
     expect(page.locator(".reviewed")).to_contain_text("Costliest miss")
     sees_pictures(page, 2)
     rider.finds_it_usable()
 
-    page.locator("figcaption a").click()
+    page.locator("figcaption a").first.click()
+    assert page.url.endswith(f"version={game['version']}")
     page.click("#review summary")
     sees_pictures(page, 2)
 
@@ -44,11 +47,31 @@ def test_the_daily_solo_ends_with_the_solvers_score_and_a_link_to_share(visit, s
     page.wait_for_selector("#composer")
     expect(page.locator("#daily-score")).to_have_count(0)
 
-    rider.press("Resign")
+    rider.picks("Resign")
 
     expect(page.locator("#daily-score")).to_contain_text("Spokes used: 0. The solver won with")
+    expect(page.get_by_role("button", name="Share my score")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Rematch")).to_have_count(0)
     assert page.input_value("#daily-share").endswith(f" {site}/daily?game=spokes")
     page.goto("/daily")
     rider.finds_it_usable()
     rider.press("Replay the solver’s line")
     expect(page.locator("main")).to_contain_text("Over the finish line!")
+
+
+def test_the_costliest_miss_is_tried_again_from_my_seat_against_the_same_bot(visit):
+    rider = visit(phone=True).named("Chie")
+    bikes = [{"space": space, "crossings": 2} for space in ("a1", "d14")]
+    game = race_from(rider, bikes, ["a2-a3", "a3-a4", "a4-a5"], hot_seat=False, bots=["medium"])
+    short = {"type": "take_turn", "slot": 0, "spoke": "a1-a2", "route": ["a1", "a2"]}
+    body = {"expected_version": game["version"], "command": short}
+    rider.api("POST", f"/games/{game['id']}/commands", body)
+    expect(rider.page.locator("#latest")).to_contain_text("Medium bot laid")
+    rider.picks("Resign")
+    rider.press("Review this game")
+
+    rider.press("Try again")
+
+    expect(rider.page.locator("#status")).to_have_text("Your turn")
+    assert rider.game["position"] == game["position"]
+    assert rider.game["seats"] == game["seats"]

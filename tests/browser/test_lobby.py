@@ -20,19 +20,23 @@ def test_a_name_that_is_being_typed_outlives_the_filling_of_a_seat(visit):
 def test_strangers_meet_in_the_lobby_chat_and_mute(visit):
     aiko, ben = visit().named("Aiko"), visit(phone=True).named("Ben")
     game = aiko.opens(game="spokes", seats=2)
-    expect(aiko.page.locator("#chat")).to_be_hidden()
+    expect(aiko.page.locator("#open-chat")).to_be_hidden()
     listing = ben.finds_listed("/lobby", f"#open a[href='/games/{game['id']}']")
     ben.finds_it_usable()
     listing.click()
     ben.press("Take a seat")
 
-    expect(ben.page.locator("#chat")).to_be_visible()
+    expect(ben.page.locator("#open-chat")).to_be_visible()
+    aiko.press("Chat")
     ben.page.route("**/chat?*", lambda route: route.abort())
     aiko.page.get_by_label("Message", exact=True).fill("<b>Hello</b>")
     with ben.page.expect_event("requestfailed"):
         aiko.page.keyboard.press("Enter")
     ben.page.wait_for_timeout(500)  # until the stream has nothing more to tell
     ben.page.unroute("**/chat?*")
+    expect(ben.page.locator("#unread")).to_have_text("1")
+    ben.page.tap("#open-chat")
+    expect(ben.page.locator("#unread")).to_be_hidden()
     expect(ben.page.locator("#chat-log p")).to_have_text("<b>Hello</b>")
     ben.page.click("#chat-muting summary")
     ben.finds_it_usable()

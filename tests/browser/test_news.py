@@ -10,6 +10,7 @@ def test_the_news_tells_a_rider_what_the_others_did_and_not_what_they_did_themse
     for rider in (ben, aiko, aiko):
         ride_furthest(rider)
     ben.sees_version(aiko.game["version"])
+    aiko.page.click("#menu summary")
     aiko.confirms("text=Take back my turn")
 
     expect(ben.page.locator("#news li").last).to_contain_text("take")

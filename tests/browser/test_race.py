@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -63,11 +65,15 @@ def test_a_newcomer_races_a_bot_by_keyboard_alone(visit):
         raise AssertionError(f"Tab never reached {selector}")
 
     tab_to(".ways button.primary")
+    page.wait_for_selector("#composer[data-ready]")
     for first in (".target", "[data-slot]"):
-        page.wait_for_selector("#composer[data-ready]")
         version = rider.game["version"]
-        tab_to(first)
-        if first == "[data-slot]":
+        if first == ".target":
+            tab_to(first)
+        else:  # the next turn brings the keyboard to the wheel
+            expect(page.locator("[data-slot]:focus")).to_be_visible()
+            version = rider.game["version"]
+            page.keyboard.press("Enter")
             expect(page.locator(".target:focus")).to_be_visible()
             page.keyboard.press("Enter")
         expect(page.locator("#confirm")).to_be_focused()
@@ -80,7 +86,13 @@ def test_the_preview_shows_a_slipstream_a_spent_burst_and_a_win(visit):
     rider = visit().named("Dai")
     game = race_from(rider, [{"space": "a9", "crossings": 3, "burst": True}, {"space": "b13"}])
     rider.page.click("#slot-0-0")
-    for space, promise in [("b13", "Slipstream"), ("a1", "Burst spent. Over the finish line!")]:
+    expect(rider.page.locator("#space-b13")).to_have_attribute(
+        "aria-label", re.compile("Slipstream")
+    )
+    expect(rider.page.locator(".tags")).to_contain_text("↩")
+    expect(rider.page.locator("#space-a1")).to_have_text("★")
+    promises = {"b13": "Slipstream: fall back", "a1": "It spends your burst. That wins the race!"}
+    for space, promise in promises.items():
         rider.page.click(f"#space-{space}")
         expect(rider.page.locator("#prompt")).to_contain_text(promise)
     assert rider.api("GET", f"/games/{game['id']}")["version"] == game["version"]
@@ -94,8 +106,8 @@ def test_a_loop_is_entered_spoke_by_spoke_and_a_refusal_keeps_it(visit):
     rider.press("Spoke by spoke")
     for space in ["a2", "b1", "a1", "a10"]:
         page.tap(f"#space-{space}")
-    rider.press("Confirm")
     expect(page.locator("#refusal")).to_have_text("Spoke a1-a10 is sky blue, but you ride white.")
+    expect(page.locator("#confirm")).to_be_disabled()
     rider.press("Back")
     page.tap("#space-b16")
     rider.confirms()
@@ -111,10 +123,10 @@ def test_a_dropped_connection_keeps_the_turn_and_catches_up(visit):
 
     rider.page.click("#slot-0-0")
     rider.page.click("#space-a2")
-    expect(rider.page.locator("#prompt")).to_contain_text("laid white")
+    expect(rider.page.locator("#prompt")).to_contain_text("Lay white")
     rider.context.set_offline(True)
     rider.press("Confirm")
-    expect(rider.page.locator("#refusal")).to_contain_text("Nothing is lost")
+    expect(rider.page.locator("#trouble")).to_contain_text("Nothing is lost")
     rider.context.set_offline(False)
     rider.confirms()
 
@@ -130,3 +142,30 @@ def test_a_race_is_usable_on_a_phone(visit, scheme, locale):
     rider.page.tap("#slot-0-0")
     rider.page.tap("#space-a3")
     rider.finds_it_usable()
+
+
+def test_spoke_by_spoke_is_a_few_keys_from_the_board_and_arrows_choose_a_space(visit):
+    rider = visit().named("Hana")
+    page = rider.page
+    race_from(rider, [{"space": "c1", "burst": True}, {"space": "d14"}])
+    page.focus("#slot-0-0")
+    page.keyboard.press("Enter")
+    assert page.locator(".target").count() > 10
+    best = page.locator(".target:focus").get_attribute("id")
+    page.keyboard.press("ArrowRight")
+    assert page.locator(".target:focus").get_attribute("id") != best
+    for _ in range(5):  # zoom, three slots, and there
+        page.keyboard.press("Tab")
+    expect(page.locator("#by-hand")).to_be_focused()
+
+
+def test_either_bike_is_chosen_and_the_history_says_which(visit):
+    rider = visit(phone=True).named("Ichi")
+    bikes = [{"seat": n % 2, "space": space} for n, space in enumerate(["a1", "c1", "d1", "d14"])]
+    race_from(rider, bikes, options={"mode": "two_bikes"})
+    rider.press("1B")
+    rider.page.tap("#slot-2-0")
+    rider.page.tap("#space-d2")
+    expect(rider.page.locator("#prompt")).to_contain_text("Bike 1B: Lay white on d1-d2")
+    rider.confirms()
+    expect(rider.page.locator("#latest")).to_contain_text("(bike 1B) laid white on d1-d2")

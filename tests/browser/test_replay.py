@@ -34,10 +34,10 @@ def test_a_game_is_replayed_on_a_phone_by_button_key_line_and_slider(name, visit
     page, (path, turns) = aiko.page, played(aiko, name, 12)
     open_replay(aiko, f"{path}/replay")
     board, controls = (page.locator(part).bounding_box() for part in ("#stage", ".controls"))
-    assert board["y"] + board["height"] <= controls["y"] <= 740 - controls["height"]
-    opening = page.inner_html("#stage")
+    assert board["y"] + board["height"] <= controls["y"] <= 640 - controls["height"]
+    opening = page.inner_html("#picture > svg")
 
-    aiko.press("On a turn")
+    aiko.press("On a move")
     is_at(aiko, turns[1])
     page.keyboard.press("Shift+ArrowRight")
     page.keyboard.press("ArrowLeft")
@@ -47,12 +47,12 @@ def test_a_game_is_replayed_on_a_phone_by_button_key_line_and_slider(name, visit
     line.click()
     is_at(aiko, line.get_attribute("data-version"))
     expect(line).to_have_attribute("aria-current", "step")
-    assert page.inner_html("#stage") != opening
+    assert page.inner_html("#picture > svg") != opening
     aiko.finds_it_usable()
 
     page.locator("#slider").fill(str(turns[0]))
     is_at(aiko, turns[0])
-    assert page.inner_html("#stage") == opening
+    assert page.inner_html("#picture > svg") == opening
     page.locator("#slider").fill(str(turns[-2]))
     aiko.press("Autoplay")
     is_at(aiko, turns[-1])
@@ -75,7 +75,7 @@ def test_a_record_is_downloaded_imported_and_played_on_from(visit):
     page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject(Error('No')) }")
     aiko.press("Copy")
     expect(page.locator("[data-copy]")).to_have_text("Copied")
-    aiko.press("On a turn")
+    aiko.press("On a move")
     is_at(aiko, turns[3])
     expect(page.locator("[data-copy]")).to_have_text("Copy")
     page.select_option("[name='bots.1']", "easy")
@@ -83,3 +83,25 @@ def test_a_record_is_downloaded_imported_and_played_on_from(visit):
 
     expect(page.locator("#origin a")).to_have_attribute("href", f"{path}/replay?version={turns[3]}")
     assert aiko.game["seats"][1]["bot"] == "easy"
+
+
+def test_the_middle_of_a_combat_has_nobody_to_move_and_survives_a_change_of_language(visit):
+    aiko = visit(phone=True).named("Aiko")
+    page, (path, _) = aiko.page, played(aiko, "kanno", 15)
+    lines = aiko.api("GET", f"{path}/history")["turns"]
+    first = next(n for n, line in enumerate(lines) if line["kind"] == "battle")
+    battle, (before, _) = lines[first], [e for e in lines[:first] if not e.get("consequence")][-2:]
+    open_replay(aiko, f"{path}/replay")
+    page.locator("#slider").fill(str(battle["version"]))
+    is_at(aiko, battle["version"])
+
+    expect(page.locator("#moment h1")).to_have_text("The move plays out")
+    expect(page.locator("#moment [aria-current]")).to_have_count(0)
+    expect(page.locator(".battle:visible")).to_have_count(1)
+    expect(page.locator("#caption")).to_have_text(battle["text"])
+    assert page.locator("#caption").evaluate("told => told.scrollHeight <= told.clientHeight")
+    expect(page.locator("#start")).to_contain_text(before["text"])
+
+    aiko.picks("日本語")
+    expect(page.locator("html")).to_have_attribute("lang", "ja")
+    is_at(aiko, battle["version"])

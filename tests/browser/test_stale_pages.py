@@ -86,7 +86,7 @@ def test_one_stream_brings_chat_holidays_and_the_rematch(visit):
     ben.api("DELETE", f"/me/holidays/{holiday['id']}")
     expect(riders).not_to_contain_text("On holiday until")
 
-    ben.press("Resign")
+    ben.picks("Resign")
     ben.press("Rematch")
     expect(aiko.page.get_by_role("button", name="Join the rematch")).to_be_visible()
     assert len(streams) == 1

@@ -12,7 +12,7 @@ from tests.support.remote import eventually
 class Visitor:
     def __init__(self, context):
         self.context, self.page, self.errors = context, context.new_page(), []
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.on("console", self._note_blocked)
         self.page.on("dialog", lambda dialog: dialog.accept())
 
@@ -31,6 +31,11 @@ class Visitor:
     def press(self, label):
         button = self.page.get_by_role("button", name=label, exact=True)
         button.or_(self.page.get_by_role("link", name=label, exact=True)).first.click()
+
+    def picks(self, label):
+        """From the menu."""
+        self.page.click("#menu summary")
+        self.press(label)
 
     def api(self, method, path, body=None):
         """What the page's own scripts could ask, to set a scene."""

@@ -202,6 +202,9 @@ def test_every_history_line_can_be_spoken(played):
         assert lines
         for line in lines:
             assert_spoken_in_every_language(history.message_of(line, board), len(board.seats))
+            if line.is_move and not line.consequence and line.seat is not None:
+                plans = {history.in_prospect([line], board, language) for language in LANGUAGES}
+                assert len(plans) == len(LANGUAGES)
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -119,7 +119,8 @@ def test_a_template_never_reaches_redis(aiko, ben, app, trips):
     ben.resign(shared)
     pages = [
         *("/", "/settings", "/lobby", "/daily", "/archive", "/ratings", f"/players/{aiko.id}"),
-        f"/games/{solo['id']}?hint={solo['version']}",
+        f"/games/{solo['id']}",
+        "/learn/spokes/wheel",
         *(f"/games/{shared['id']}{part}" for part in ("", "/replay", "/review")),
         *(f"{cup.path}{part}" for part in ("", "/audit", "/console?tab=settings")),
     ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from domain.log import Cause, Entry, numbered
+from domain.log import Cause, Entry, by_command, numbered
 from domain.messages import Refusal, invalid, msg, not_found
 from domain.record.fault import bad_file, uncaused
 from domain.record.file import Record
@@ -86,18 +86,20 @@ class RecordCommands:
             refusal = invalid("bots", msg("Name seats of this game, and leave one for yourself."))
             raise refusal.worded_for_pages(msg("Leave a seat for yourself."))
         occupants = [c.AddBot(bots[seat]) if seat in bots else c.Join(caller.id) for seat in seats]
-        old = table.terms
+        entries, old = self._streams.read(game_stream(source), 0, table.version), table.terms
+        ends = (command[-1].version for _, command in by_command(entries))
+        start = max((end for end in ends if end <= version), default=0)
         terms = e.GameCreated(
             *(old.game, old.revision, old.options, old.seats, old.terrain),
             host=caller.id,
             hot_seat=True,
             visibility=old.visibility,
             position=old.position,
-            forked_from=(source, version),
+            forked_from=(source, start),
         )
-        entries, game = self._streams.read(game_stream(source), 0, table.version), caller.new_id()
+        game = caller.new_id()
         forked = self._games.open(
-            game, terms, lambda uow: fork(uow, entries, version, occupants), caller.idempotency
+            game, terms, lambda uow: fork(uow, entries, start, occupants), caller.idempotency
         )
         self._aids.note(table, caller.id, "forks", game)
         return game, forked

@@ -1,7 +1,8 @@
 // A lesson's page: sends an attempt to be judged, and shows what came of it.
 import { api } from "../shared/api.js";
-import { byId, dataIn } from "../shared/dom.js";
-import { announce, composer, fetchParts, mount, redraw } from "../table/screen.js";
+import { byId, dataIn, svg } from "../shared/dom.js";
+import * as camera from "../table/camera.js";
+import { announce, board, composer, fetchParts, mount, redraw } from "../table/screen.js";
 
 const task = dataIn("table-data");
 const path = `${task.game.game}/${task.lesson}`;
@@ -16,16 +17,27 @@ const table = {
     const { parts, data } = await fetchParts(`/learn/${path}/outcome?${new URLSearchParams({ commands: JSON.stringify(commands) })}`);
     redraw(parts);
     mount(data, task.game.position);
+    markGoal();
     announce("verdict");
     (byId("onward") ?? byId("again")).focus();
     byId("again").onclick = begin;
   },
 };
 
+/** A ring with a flag on it. It stands round the place, so that it hides nothing. */
+function markGoal() {
+  if (!task.goal) return;
+  const { point, radius: r } = board.placeOf(task, task.goal);
+  const flag = svg("path", { d: `M0 ${-r}v-38l38 13l-38 13` });
+  camera.board().append(svg("g", { class: "goal", transform: `translate(${point})` }, svg("circle", { r }), flag));
+}
+
 function begin() {
   composer.forget();
   redraw([unsolved.cloneNode(true)]);
   mount(table);
+  markGoal();
 }
 
 mount(table);
+markGoal();

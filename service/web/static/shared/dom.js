@@ -42,6 +42,3 @@ export function keepingFocus(redraw, fallback) {
   redraw();
   if (focused !== document.body && !focused.isConnected) (byId(focused.id) ?? fallback?.())?.focus({ preventScroll: true });
 }
-
-/** A flag that marks a lesson's goal. It stands beside the place, so that it hides nothing. */
-export const flagAt = ([x, y]) => svg("path", { class: "goal", transform: `translate(${x + 18} ${y - 22})`, d: "M0 0V-64L46-47L0-30" });

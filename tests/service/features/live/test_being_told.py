@@ -77,7 +77,7 @@ def test_every_battle_that_my_pass_sets_off_is_in_my_recap_and_on_the_page(three
 
     assert [line["kind"] for line in recap(aiko, game)].count("battle") == 20
     page = aiko.page(f"/games/{game['id']}").text
-    assert page.count('<li class="battle">') == 20
+    assert page.count('<article class="note battle"') == 20
     assert page.partition('id="news"')[2].partition("</ol>")[0].count("Battle in") == 20
 
 

@@ -1,10 +1,11 @@
 // The map on the page: marches played out, and battles shown where they were fought.
-import { byId, calm, flagAt, svg } from "../../shared/dom.js";
+import { byId, calm, svg } from "../../shared/dom.js";
 import * as camera from "../../table/camera.js";
 
 export const TARGET = 112; // across, in the map's units
 export const areaOf = (name) => camera.board().querySelector(`[data-area="${name}"]`);
 export const pointOf = (name) => [Number(areaOf(name).dataset.x), Number(areaOf(name).dataset.y)];
+export const placeOf = (_, area) => ({ point: pointOf(area), radius: 66 });
 
 // Both outlive a redraw, since the bots march on while the player reads.
 let told = 0; // the version of the latest battle that has been opened
@@ -54,9 +55,8 @@ function showBattles(moment, anew) {
 }
 
 /** `before` is the position that this one has replaced. Resolves when the marches have been played. */
-export async function present({ game: { position }, goal, lesson, before, moment }) {
+export async function present({ game: { position }, lesson, before, moment }) {
   const map = camera.board();
-  if (goal) map.append(flagAt(pointOf(goal)));
   camera.follow(position.last_marches.flatMap(({ origin, to }) => [origin, to]).reverse().map(pointOf));
   showBattles(moment, Boolean(lesson));
   if (!before || calm()) return;

@@ -1,10 +1,11 @@
 // The track on the page: my bikes marked, rides played out, and a route drawn over it.
-import { calm, flagAt, svg } from "../../shared/dom.js";
+import { calm, svg } from "../../shared/dom.js";
 import * as camera from "../../table/camera.js";
 
 const UNIT = 100;
 export const pointIn = (terrain, space) => terrain.spaces[space].map((n) => n * UNIT);
-export const pieceOf = (bike) => camera.board().querySelector(`[data-bike="${bike}"]`);
+export const placeOf = ({ terrain }, space) => ({ point: pointIn(terrain, space), radius: 46 });
+const pieceOf = (bike) => camera.board().querySelector(`[data-bike="${bike}"]`);
 
 /** A route, with the spoke that it swaps drawn wider. */
 export function routeOn(terrain, route, spoke) {
@@ -21,12 +22,11 @@ export function suggest({ terrain }, { space, route = [space, space], spoke }) {
 }
 
 /** `before` is the position that this one has replaced. Resolves when the bikes have come to rest. */
-export async function present({ game: { position: { bikes, last_bike: last } }, terrain, mine = [], goal, before }) {
+export async function present({ game: { position: { bikes, last_bike: last } }, terrain, mine = [], before }) {
   const track = camera.board();
   if (!track.querySelector(".halo") && mine.length === 1) {
     bikes.forEach((bike, n) => bike.seat === mine[0] && pieceOf(n)?.prepend(svg("circle", { r: 41, class: "halo" })));
   }
-  if (goal) track.append(flagAt(pointIn(terrain, goal)));
   const points = (spaces) => spaces.map((space) => pointIn(terrain, space));
   camera.follow(points(bikes[last]?.last_route ?? []).reverse());
   if (!before || calm()) return;

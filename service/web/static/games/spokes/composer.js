@@ -70,8 +70,8 @@ export function compose(table) {
   }
 
   function startSpaces() {
-    const nearestTheLineFirst = choices.map(({ command }) => command.space).sort((a, b) => terrain.spaces[b][1] - terrain.spaces[a][1]);
-    return nearestTheLineFirst.map((space) =>
+    const homeStraightFirst = choices.map(({ command }) => command.space).sort((a, b) => terrain.spaces[b][1] - terrain.spaces[a][1]);
+    return homeStraightFirst.map((space) =>
       lamp(space, fill(words.start, { space }), space, ["named", space === turn.space && "chosen"], (event) => change({ space }, event, confirmButton)));
   }
 
