@@ -22,8 +22,9 @@ def test_an_organiser_drops_admits_substitutes_and_disqualifies(visit):
 
     unfolded().get_by_label("Substitute’s name").fill("Nobody")
     admin.press("Substitute")
-    expect(playing).to_contain_text("Substitute’s name: There is no such player.")
-    playing.get_by_label("Substitute’s name").fill(substitute.name)
+    name = playing.get_by_label("Substitute’s name")
+    expect(name).to_have_accessible_description("There is no such player.")
+    name.fill(substitute.name)
     admin.press("Substitute")
     expect(playing).to_contain_text(substitute.name)
 

@@ -68,7 +68,7 @@ class Browser:
         return self.send("FindElement", using="css selector", value=selector)
 
     def click(self, selector: str) -> None:
-        """With the pointer, on its middle. Element Click refuses a target that a piece stands on."""
+        """With the pointer, since Element Click refuses a target that a piece stands on."""
         element = self.find(selector)
         self.evaluate("arguments[0].scrollIntoView({block: 'center'})", element)
         box = self.evaluate("arguments[0].getBoundingClientRect().toJSON()", element)
