@@ -26,16 +26,33 @@ OUT_OF_SIGHT = """wanted => wanted.flatMap(selector => {
 })"""
 
 
+def resize(page, width, height):
+    """The camera hears of it while the next frame is drawn."""
+    page.set_viewport_size({"width": width, "height": height})
+    page.evaluate("new Promise(go => requestAnimationFrame(() => requestAnimationFrame(go)))")
+
+
 def fits(page, *wanted):
     for width, height in SCREENS:
-        page.set_viewport_size({"width": width, "height": height})
+        resize(page, width, height)
         size = page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]")
         assert size == [width, height]
         assert page.evaluate(OUT_OF_SIGHT, [*wanted, "#stage", ".tray button"]) == []
         assert (
             min(page.locator("#stage").bounding_box()[side] for side in ("width", "height")) > 220
         )
-    page.set_viewport_size({"width": 360, "height": 640})
+    resize(page, 360, 640)
+
+
+def tap_one_in_sight(page, selector):
+    """The board is zoomed in for fingers, so some of its targets may need a pan."""
+    in_sight = """all => 1 + all.findIndex(each => {
+        const { x, y, width, height } = each.getBoundingClientRect();
+        const above = document.elementFromPoint(x + width / 2, y + height / 2);
+        return each.contains(above);
+    })"""
+    targets = page.locator(selector)
+    targets.nth(eventually(lambda: targets.evaluate_all(in_sight)) - 1).tap()
 
 
 @pytest.mark.parametrize("locale", ["en", "ja"])
@@ -57,10 +74,10 @@ def test_a_turn_fits_one_screen(visit, game, mode, locale):
     always = "#status", "#bar [role=timer]", ".chip .score", ".chip .badge", "#latest", "#prompt"
 
     fits(page, *always, "#open-rules", "#ask-hint")
-    page.locator("[data-slot]:visible, .target.origin").first.tap()
+    tap_one_in_sight(page, "[data-slot]:visible, .target.origin")
     fits(page, *always)
     asked = page.text_content("#prompt")
-    page.locator(".target").first.tap()
+    tap_one_in_sight(page, ".target:not(.held)")
     expect(page.locator("#prompt")).not_to_have_text(asked)
     fits(page, *always, "#confirm")
     player.finds_it_usable()

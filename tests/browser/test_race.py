@@ -36,8 +36,7 @@ def test_two_friends_race_from_an_invitation_to_the_finish(visit):
     host.press("Get the invite link")
     link = host.page.input_value("#invite-link")
     expect(host.page.locator(".notice pre")).to_contain_text("--public-url")
-    friend = visit(phone=True).named("<b>Ben</b>", at=link)
-    friend.press("Take a seat")
+    friend = visit(phone=True).named("<b>Ben</b>", at=link)  # and is seated without another tap
     expect(host.page.locator("#stage")).to_be_visible()
 
     riders = {each.name: each for each in (host, friend)}
@@ -80,6 +79,17 @@ def test_a_newcomer_races_a_bot_by_keyboard_alone(visit):
         page.keyboard.press("Enter")
         rider.sees_version(version + 1)
     expect(page.locator("#history")).to_contain_text(f"{rider.name} laid")
+
+
+def test_the_keyboard_keeps_its_place_when_one_player_moves_twice_running(visit):
+    rider = visit().named("Chie")
+    rider.opens(game="spokes", seats=2, hot_seat=True)
+    page = rider.page
+    page.locator(".target").first.focus()
+    page.keyboard.press("Enter")
+    expect(page.locator("#confirm")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".target:focus")).to_be_visible()
 
 
 def test_the_preview_shows_a_slipstream_a_spent_burst_and_a_win(visit):

@@ -67,7 +67,7 @@ def test_marches_are_composed_and_sent_together_and_a_battle_is_reported(visit):
     moved = general.api("POST", f"/games/{general.game['id']}/commands", body)
     general.sees_version(moved["version"])
     expect(page.locator(".planned")).to_have_count(0)
-    expect(page.locator("#army-takauji ul")).to_be_visible()
+    expect(page.locator("#army-takauji")).to_have_attribute("open", "")
 
 
 def test_a_last_march_is_sent_by_keyboard_with_no_pass_after_it(visit):

@@ -45,9 +45,10 @@ def my_turn(api, game):
 
 def eventually(holds):
     deadline = time.monotonic() + 30
-    while not holds():
+    while not (found := holds()):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.05)
+    return found
 
 
 def velodrome(*arguments, env=None):

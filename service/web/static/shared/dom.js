@@ -40,5 +40,8 @@ export function keepingFolds(root, redraw) {
 export function keepingFocus(redraw, fallback) {
   const focused = document.activeElement;
   redraw();
-  if (focused !== document.body && !focused.isConnected) (byId(focused.id) ?? fallback?.())?.focus({ preventScroll: true });
+  if (focused === document.body || focused.isConnected) return;
+  byId(focused.id)?.focus({ preventScroll: true });
+  // Its successor may be disabled or hidden, and then takes no focus.
+  if (document.activeElement === document.body) fallback?.()?.focus({ preventScroll: true });
 }

@@ -49,7 +49,7 @@ def test_a_review_marks_a_short_ride_and_shows_the_better_one(aiko, work):
     assert (miss["before"], miss["version"]) == (game["version"], ridden["version"])
     assert miss["text"] == line["text"]
     assert miss["loss"] > 0
-    assert miss["better"] == {"command": hint["command"], "text": hint["text"]}
+    assert miss["better"] == {key: hint[key] for key in ("command", "text", "plan")}
     assert aiko.get(address(game, f"/review/{miss['version']}/better.svg")).text == drawn
     assert second == {"seat": 1, "best": None, "miss": None}
     assert refusal(aiko.get(address(game, "/review/1/better.svg"))) == (404, "not_found")

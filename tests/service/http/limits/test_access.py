@@ -9,6 +9,7 @@ import re
 from pathlib import Path
 from string import Template
 
+from domain.catalogue import GAMES
 from tests.support.client import ok, play, to_move
 from tests.support.contract import documented_path
 from tests.support.tournaments import SWISS, Event
@@ -53,6 +54,9 @@ POST   /me/notices/test                     401 422 422 422
 POST   /me/notices/verification             401 422 422 422
 GET    /games                               200 200 200 200
 GET    /archive                             200 200 200 200
+GET    /lessons                             200 200 200 200
+GET    /lessons/{name}/{lesson}             200 200 200 200 name=kind
+POST   /lessons/{name}/{lesson}/attempts    200 200 200 200 name=kind $attempt
 GET    /daily                               200 200 200 200
 POST   /daily                               401 200 200 200
 POST   /games                               401 201 201 201 {"game": "spokes"}
@@ -163,6 +167,7 @@ def set_the_scene(velodrome, admin, player, other, work):
     drafted.draw(1, publish=False)
     holidays = ok(player.post("/me/holidays", {"days": 1, "start": "2030-06-01T00:00:00Z"}))
     seats = admin.read(over, "/review")["seats"]
+    lesson = GAMES[game["game"]].lessons[0]
     blanks = {
         "kind": game["game"],
         "game": game["id"],
@@ -171,6 +176,7 @@ def set_the_scene(velodrome, admin, player, other, work):
         "open": admin.open_game(player, seats=4, **private)["id"],
         "solo": admin.open_game(hot_seat=True, **private)["id"],
         "version": 1,
+        "lesson": lesson.id,
         "marked": next(seat["miss"]["version"] for seat in seats if seat["miss"]),
         "tournament": cup.created["id"],
         "drafted": drafted.created["id"],
@@ -189,6 +195,7 @@ def set_the_scene(velodrome, admin, player, other, work):
         "resign": resign | {"expected_version": game["version"]},
         "resign_public": resign | {"expected_version": public["version"]},
         "draft": draft,
+        "attempt": {"commands": lesson.solution},
         "terms": {"name": "Cup", "game": "spokes", "format": SWISS},
         "seats": {"tables": [drafted.ids]},
         "result": {"places": dict(zip(cup.ids, [1, 2], strict=True)), "reason": "Stuck"},
