@@ -24,6 +24,8 @@ Bot = Callable[[State, Random], Command | None]
 class Mode(NamedTuple):
     title: Message
     seats: Sequence[int]
+    team: int = 1  # seats to a team. Partners sit opposite each other
+    sides: bool = False  # each seat plays differently, so a tournament shares them out
 
 
 class Note(NamedTuple):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from openskill.models import PlackettLuce
 
 from domain.table.state import Table
+from domain.tournament.state import Heat, Tournament
 
 # Skills are kept in whole millionths, so that a fold can stop and go on with nothing lost.
 UNIT = 1_000_000
@@ -28,7 +29,17 @@ class Skill(NamedTuple):
 
     @property
     def rating(self) -> int:
-        return FIRST_RATING + round(POINTS_PER_MU * self.floor / UNIT)
+        return _rating(self.floor)
+
+    @property
+    def next_floor(self) -> int:
+        """The lowest floor that is shown as a higher rating."""
+        halfway = (2 * (self.rating - FIRST_RATING) + 1) * UNIT // (2 * POINTS_PER_MU)
+        return halfway + (_rating(halfway) == self.rating)
+
+
+def _rating(floor: int) -> int:
+    return FIRST_RATING + round(POINTS_PER_MU * floor / UNIT)
 
 
 class Outcome(Struct, frozen=True, array_like=True):
@@ -46,17 +57,28 @@ class Outcome(Struct, frozen=True, array_like=True):
 class RatedGame(Struct, frozen=True, array_like=True):
     """A result in the ledger, with the skills that it left. It has none until it is folded."""
 
-    id: str
+    id: str  # a game's or, in a hall, "tournament/round/table"
     outcome: Outcome
     skills: tuple[Skill, ...] = ()
+
+    @property
+    def tournament(self) -> str | None:
+        return self.id.partition("/")[0] if "/" in self.id else None
 
     def skill_of(self, player: str) -> Skill | None:
         return dict(zip(self.outcome.players, self.skills, strict=False)).get(player)
 
 
+class HallResults(Struct, frozen=True):
+    version: int
+    outcomes: dict[str, Outcome]  # by "round/table"
+
+
 def outcome(table: Table) -> Outcome | None:
     if not (table.result and table.rated):
         return None
+    side_of = table.rules.side_of
+    sides = [side_of(table.play, seat) if side_of else seat for seat in range(len(table.seats))]
     return Outcome(
         table.terms.game,
         table.version,
@@ -64,18 +86,43 @@ def outcome(table: Table) -> Outcome | None:
         table.terms.visibility == "private",
         tuple(seat.player for seat in table.seats if seat.player),
         table.result.places,
-        _teams(table, table.result.places),
+        _teams(sides, table.result.places),
     )
 
 
-def _teams(table: Table, places: Sequence[int]) -> tuple[tuple[int, ...], ...]:
+def hall_results(t: Tournament) -> HallResults:
+    rounds = t.published if t.terms.rated and t.play != "online" else []
+    outcomes = {
+        f"{round_.number}/{table}": found
+        for round_ in rounds
+        for table, heat in enumerate(round_.heats, start=1)
+        if (found := _in_a_hall(t, heat, private=round_.private))
+    }
+    return HallResults(t.version, outcomes)
+
+
+def _in_a_hall(t: Tournament, heat: Heat, *, private: bool) -> Outcome | None:
+    """Between the sides whose players have all confirmed their entries, if there are two."""
+    players = [t.confirmed.get(name_id) for name_id in heat.played_by]
+    left_out = {t.side_of(heat, seat) for seat, player in enumerate(players) if not player}
+    seats = [seat for seat in range(len(players)) if t.side_of(heat, seat) not in left_out]
+    sides = [t.side_of(heat, seat) for seat in seats]
+    if not heat.places or len(set(sides)) < 2:
+        return None
+    places = [heat.places[seat % len(heat.places)] for seat in seats]
+    ranked = tuple(1 + sum(other < place for other in places) for place in places)
+    version = heat.result_version + len(seats)  # it grows with a correction or a confirmation
+    rated = tuple(str(players[seat]) for seat in seats)
+    return Outcome(t.game, version, heat.finished_at, private, rated, ranked, _teams(sides, ranked))
+
+
+def _teams(sides: Sequence[int], places: Sequence[int]) -> tuple[tuple[int, ...], ...]:
     """Empty if partners were placed apart, as when one of them left."""
-    side_of, sides = table.rules.side_of, dict[int, tuple[int, ...]]()
-    for seat in range(len(places)):
-        side = side_of(table.play, seat) if side_of else seat
-        sides[side] = (*sides.get(side, ()), seat)
-    together = all(places[seat] == places[team[0]] for team in sides.values() for seat in team)
-    return tuple(sides.values()) if together and len(sides) < len(places) else ()
+    teams = dict[int, tuple[int, ...]]()
+    for seat, side in enumerate(sides):
+        teams[side] = (*teams.get(side, ()), seat)
+    together = all(places[seat] == places[team[0]] for team in teams.values() for seat in team)
+    return tuple(teams.values()) if together and len(teams) < len(places) else ()
 
 
 def fold(before: Mapping[str, Skill], lines: Iterable[RatedGame]) -> Iterator[RatedGame]:

@@ -3,15 +3,21 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec import UNSET
 from msgspec.structs import asdict
 
 from domain.events import plain
 from domain.log import Entry, by_command
+from domain.timestamps import to_rfc3339
 from domain.tournament import drawing, elimination, scoring
+from domain.tournament.evolving import replay
 from domain.tournament.pairing.field import Pair, count_rematches, pairs_at
 from domain.tournament.standings import Standing, no_shows, standings
-from domain.tournament.state import Tournament, replay
+from domain.tournament.state import Heat, Round, Tournament
 from projections import audit
+from projections import tournament_views as v
+from projections.holders import holder_of
+from projections.ratings import HallResults, hall_results
 from projections.tournament_views import EntrantRow, LeagueView, Overview, RoundView, TableView
 from projections.views import Document, Projected, derive
 
@@ -28,9 +34,13 @@ class TournamentSoFar(NamedTuple):
 
 
 def fold(so_far: TournamentSoFar | None, entries: Sequence[Entry]) -> TournamentSoFar:
-    lines = [line for cause, group in by_command(entries) for line in audit.lines(cause, group)]
-    tournament = replay(so_far.tournament if so_far else None, entries)
-    return TournamentSoFar(tournament, [*(so_far.audit if so_far else []), *lines])
+    t, lines = so_far.tournament if so_far else None, list(so_far.audit if so_far else [])
+    for cause, group in by_command(entries):
+        for entry in group:
+            before, t = t, replay(t, [entry])
+            lines.append(audit.line(before or t, t, cause, entry))
+    assert t
+    return TournamentSoFar(t, lines)
 
 
 OVERVIEW = Document("overview", Overview, lambda so_far: overview(so_far.tournament))
@@ -38,15 +48,18 @@ ENTRANTS = Document("entrants", list[EntrantRow], lambda so_far: entrants(so_far
 ROUNDS = Document("rounds", list[RoundView], lambda so_far: list(rounds(so_far.tournament)))
 STANDINGS = Document("standings", list[Standing], lambda so_far: standings(so_far.tournament))
 AUDIT = Document("audit", list[audit.AuditLine], lambda so_far: so_far.audit)
+HALL_RESULTS = Document("hall", HallResults, lambda so_far: hall_results(so_far.tournament))
+GAMES_PLAYED = Document("games", dict[str, int], lambda so_far: _games_played(so_far.tournament))
+_DOCUMENTS = OVERVIEW, ENTRANTS, ROUNDS, STANDINGS, AUDIT, HALL_RESULTS, GAMES_PLAYED
 
 
 def project(so_far: TournamentSoFar) -> Projected:
     t = so_far.tournament
-    documents = {
-        each.name: each.make(so_far) for each in (OVERVIEW, ENTRANTS, ROUNDS, STANDINGS, AUDIT)
-    }
-    people = sorted({*t.admins, *(each.player for each in t.entrants.values() if each.player)})
-    lists = [] if t.status == "cancelled" else [ALL, *map(tournaments_of, people)]
+    documents = {each.name: each.make(so_far) for each in _DOCUMENTS}
+    entered = (player for each in t.entrants.values() for player in each.players)
+    lists = [*map(tournaments_of, sorted({*t.admins, *entered, *t.confirmed.values()}))]
+    if t.terms.visibility == "public" and t.status != "cancelled":
+        lists.insert(0, ALL)
     return Projected(t.version, documents, dict.fromkeys(lists, t.created_at))
 
 
@@ -60,23 +73,35 @@ def overview(t: Tournament) -> Overview:
         round=len(t.published),
         points={str(size): [*map(float, by_place)] for size, by_place in points.items()},
         league=_league(t),
+        claims=[v.ClaimRow(player, *claim) for player, claim in t.claims.items()],
     )
+
+
+def _games_played(t: Tournament) -> dict[str, int]:
+    return {heat.game: heat.finished_at for heat in t.published_heats if heat.game and heat.places}
 
 
 def _league(t: Tournament) -> LeagueView | None:
     if not t.league or not t.published:
         return None
-    ahead = list(drawing.league_ahead(t, t.league)) if t.status == "active" else []
-    played = [[heat.entrants for heat in round_.heats] for round_ in t.published]
+    ahead = (
+        list(drawing.league_ahead(t, t.league))
+        if t.status == "active" and not t.eliminating
+        else []
+    )
+    played = [[heat.entrants for heat in round_.heats] for round_ in t.scored]
     tables = plain([*played, *(each.tables for each in ahead)])
-    byes = [*(list(each.byes) for each in t.published), *(each.byes for each in ahead)]
+    byes = [*(list(each.byes) for each in t.scored), *(each.byes for each in ahead)]
     as_drawn = tables == plain(t.league.rounds)
     return LeagueView(tables, byes, t.league.rematches if as_drawn else count_rematches(tables))
 
 
 def entrants(t: Tournament) -> list[EntrantRow]:
     absent = no_shows(t)
-    return [derive(EntrantRow, each, no_show=each.id in absent) for each in t.entrants.values()]
+    return [
+        derive(EntrantRow, each, no_show=each.id in absent, holder=holder_of(t, each.id))
+        for each in t.entrants.values()
+    ]
 
 
 def rounds(t: Tournament) -> Iterator[RoundView]:
@@ -88,14 +113,29 @@ def rounds(t: Tournament) -> Iterator[RoundView]:
             RoundView,
             round_,
             status="finished" if round_.complete else "playing" if round_.published else "draft",
-            tables=[
-                derive(TableView, heat, number=number, places=heat.result or None)
-                for number, heat in enumerate(round_.heats, start=1)
-            ],
+            tables=[table_view(number, heat) for number, heat in enumerate(round_.heats, start=1)],
             through=elimination.going_on(t, round_, present),
             rematches=sum(pair in met for pair in pairs),
             clashes=sum(len(drawing.clashes(t, table)) for table in tables),
             club_clashes=sum(len(drawing.clashes(t, each, clubs_only=True)) for each in tables),
             outdated=not round_.published and drawing.draft_outdated(t),
+            began_at=to_rfc3339(round_.began_at or None),
+            timer=_timer(t, round_),
         )
         met.update(pairs)
+
+
+def table_view(number: int, heat: Heat) -> TableView:
+    reports = [
+        v.ReportView(seat, dict(zip(heat.entrants, places, strict=True)))
+        for seat, places in heat.reported.items()
+    ]
+    places = heat.result or None
+    return derive(TableView, heat, number=number, places=places, reports=reports, invite=UNSET)
+
+
+def _timer(t: Tournament, round_: Round) -> v.TimerView | None:
+    if t.play == "online" or not (t.terms.round_minutes and round_.published):
+        return None
+    ends_at = round_.began_at + t.terms.round_minutes * 60_000 + round_.extended
+    return v.TimerView(to_rfc3339(ends_at), to_rfc3339(round_.paused_at))

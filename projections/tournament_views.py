@@ -2,10 +2,12 @@
 
 from typing import Annotated, Literal
 
+from msgspec import UNSET, UnsetType
+
 from domain.events import Json
 from domain.tournament.events import Ids
 from domain.tournament.terms import Terms
-from projections.views import View, about, described_by
+from projections.views import Timestamp, View, about, described_by
 
 
 class LeagueView(View, frozen=True):
@@ -30,11 +32,38 @@ class TournamentFacts(Terms, frozen=True, kw_only=True):
     points: Annotated[dict[str, list[float]], about("By table size and place.")]
     league: LeagueView | None
     held: Annotated[bool, about("A round was withdrawn, so an admin starts the next.")]
+    delayed: Annotated[bool, about("`starts_at` has passed, and it waits for more entrants.")]
+
+
+class ClaimRow(View, frozen=True):
+    player: str
+    entrant: str
+    member: int
 
 
 class Overview(TournamentFacts, frozen=True, kw_only=True):
     created_at: int
     admins: Ids
+    claims: list[ClaimRow]
+
+
+class Holder(View, frozen=True):
+    """Who holds an entrant's place, or half of it. Names are looked up on reading."""
+
+    player: str | None
+    name_id: str
+    bot: str | None = None
+    bot_number: int = 0
+    confirmed: bool = False
+    members: tuple["Holder", ...] = ()
+
+    @property
+    def people(self) -> tuple["Holder", ...]:
+        return self.members or (self,)
+
+    @property
+    def players(self) -> list[str]:
+        return [each.player for each in self.people if each.player]
 
 
 class EntrantFacts(View, frozen=True):
@@ -48,7 +77,12 @@ class EntrantFacts(View, frozen=True):
 
 
 class EntrantRow(EntrantFacts, frozen=True):
-    name_id: str
+    holder: Holder
+
+
+class ReportView(View, frozen=True):
+    seat: Annotated[int, about("From 0. In pairs, the second partners follow all the first.")]
+    places: dict[str, int]
 
 
 class TableView(View, frozen=True):
@@ -60,6 +94,17 @@ class TableView(View, frozen=True):
     extended: int
     paused: bool
     called_off: Annotated[bool, about("By an early end.")]
+    report: Annotated[
+        Literal["waiting", "disputed", "agreed"] | None,
+        about("Null until a player has reported, and once an admin has ruled."),
+    ]
+    reports: Annotated[list[ReportView], about("Each seat's latest.")]
+    invite: Annotated[str | UnsetType, about("To watch a private game.")] = UNSET
+
+
+class TimerView(View, frozen=True):
+    ends_at: Annotated[Timestamp, about("It is put off by the length of a pause, when that ends.")]
+    paused_at: Timestamp | None
 
 
 class RoundView(View, frozen=True):
@@ -76,3 +121,6 @@ class RoundView(View, frozen=True):
     clashes: Annotated[int, about("Pairs not kept apart. Only clubs count, but for admins.")]
     club_clashes: int
     outdated: Annotated[bool, about("A draft to draw again.")]
+    private: Annotated[bool, about("Its games are.")]
+    began_at: Timestamp | None
+    timer: Annotated[TimerView | None, about("In a hall that has `round_minutes`.")]

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 from msgspec import Meta, Struct
 
 # Raise this when a stored view changes. Older ones are ignored until `velodrome rebuild` has run.
-VIEW_FORMAT = 4
+VIEW_FORMAT = 5
 
 T = TypeVar("T")
 V = TypeVar("V", bound=Struct)

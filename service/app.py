@@ -27,7 +27,15 @@ from service.features.privacy import api as privacy
 from service.features.ratings import api as ratings
 from service.features.records import api as records
 from service.features.replay import api as replay
-from service.features.tournaments import announcements_api, entrants_api, rounds_api
+from service.features.seasons import api as seasons
+from service.features.tournaments import (
+    announcements_api,
+    claims_api,
+    entrants_api,
+    reports_api,
+    rounds_api,
+    sheets_api,
+)
 from service.features.tournaments import api as tournaments
 from service.http.bodies import LARGEST_BODY, MsgspecJson
 from service.http.headers import compress, protected
@@ -66,8 +74,11 @@ API: list[Route] = [
     *tournaments.routes,
     *entrants_api.routes,
     *rounds_api.routes,
-    *entrants_api.sheet_routes,
+    *reports_api.routes,
+    *claims_api.routes,
+    *sheets_api.routes,
     *announcements_api.routes,
+    *seasons.routes,
     *ratings.routes,
 ]
 routes = Routes(prefix="")

@@ -11,9 +11,11 @@ from typing import Any, TypeVar, get_type_hints
 from domain.catalogue import GAMES
 from domain.chance import RandomChance
 from domain.pauses import replay as replay_pauses
+from domain.season import state as season
 from domain.table import state as table
-from domain.tournament import state as tournament
+from domain.tournament import evolving as tournament
 from projections import game as game_views
+from projections import season as season_views
 from projections import tournament as tournament_views
 from service.eventstore.outbox import Outbox
 from service.eventstore.projector import Projection, Projector
@@ -59,11 +61,16 @@ from service.features.ratings.store import Ledger
 from service.features.records.commands import RecordCommands
 from service.features.records.queries import RecordQueries
 from service.features.replay.queries import ReplayQueries
+from service.features.seasons.commands import SeasonCommands
+from service.features.seasons.queries import SeasonQueries
+from service.features.seasons.store import season_work
 from service.features.tournaments.announcements import Announcements
+from service.features.tournaments.claims import Claims
 from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.process_manager import ProcessManager
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
+from service.features.tournaments.slips import Slips
 from service.features.tournaments.store import tournament_work
 from service.outbound.delivery import DeliveryQueue
 from service.runtime.clock import Now, wall_clock
@@ -80,6 +87,7 @@ T = TypeVar("T")
 PROJECTIONS = {
     "game": Projection(game_views.fold, game_views.project),
     "tournament": Projection(tournament_views.fold, tournament_views.project, slow=True),
+    "season": Projection(season_views.fold, season_views.project),
 }
 
 
@@ -159,31 +167,47 @@ class Velodrome(Storage):
         self.records = RecordCommands(streams, games, self.accounts, aids, now)
         self.record_queries = RecordQueries(streams, players)
 
-        self.notice_store = notices = NoticeStore(self.client, hashes)
-        self.notices = NoticeCommands(
-            notices, players, clocks, outbox, views, settings, signer, now
-        )
-        self.notice_queries = NoticeQueries(notices, settings, now)
-        self.deliveries = NoticeDeliveries(
-            notices, queue, games, clocks, players, self.sign_ins, settings, signer, now
-        )
-
         repository = Repository(streams, tournament.replay, tournament_work)
         self.tournaments = tournaments = TournamentCommands(repository, signer, now)
         self.tournament_queries = read = TournamentQueries(
             self.projector, views, hashes, players, signer
         )
         self.registration = Registration(tournaments, players, hashes, signer)
+        self.claims = Claims(tournaments, read, hashes, signer)
+        self.slips = Slips(tournaments, read, signer)
         self.process = ProcessManager(tournaments, games)
         self.announcements = Announcements(
             tournaments, read, queue, hashes, streams, outbox, settings, signer, now
+        )
+
+        self.season_queries = seasons = SeasonQueries(self.projector, views, read, players)
+        years = Repository(streams, season.replay, season_work)
+        self.seasons = SeasonCommands(years, seasons, read, now)
+
+        self.notice_store = notices = NoticeStore(self.client, hashes)
+        self.notices = NoticeCommands(
+            notices, players, clocks, outbox, views, settings, signer, now
+        )
+        self.notice_queries = NoticeQueries(notices, settings, now)
+        self.deliveries = NoticeDeliveries(
+            notices,
+            queue,
+            games,
+            tournaments,
+            clocks,
+            players,
+            self.sign_ins,
+            settings,
+            signer,
+            now,
         )
 
         # A feature that keeps something about a player needs a line here.
         personal = {
             "notices": PersonalData(self.notice_queries.settings, notices.forget),
             "chat": PersonalData(self.chat_queries.export, self.chat.forget),
-            "tournaments": PersonalData(read.ids_of, None),
+            "tournaments": PersonalData(read.ids_of, self.claims.forget),
+            "seasons": PersonalData(seasons.ids_of, self.seasons.forget),
             "drafts": PersonalData(drafts.of, drafts.forget),
             "holidays": PersonalData(clocks.holidays, None),
             "daily_aids": PersonalData(aids.export, aids.forget),

@@ -10,7 +10,7 @@ from rq.serializers import JSONSerializer
 from service.eventstore import queues
 from service.eventstore.outbox import Done
 from service.eventstore.projector import Projector
-from service.eventstore.streams import id_of, kind_of
+from service.eventstore.streams import id_of, kind_of, only
 from service.features.clocks.queries import ClockQueries
 from service.features.coaching.reviews import Reviews
 from service.features.games.commands import GameCommands
@@ -58,7 +58,7 @@ def review(streams: Sequence[str], reviews: Reviews) -> dict[str, Done]:
 
 def run_tournaments(streams: Sequence[str], process: ProcessManager) -> dict[str, Done]:
     run = {"tournament": process.run, "game": process.run_for_game}
-    return {stream: Done(run[kind_of(stream)](id_of(stream))) for stream in streams}
+    return {stream: run[kind_of(stream)](id_of(stream)) for stream in streams}
 
 
 def rate(streams: Sequence[str], ratings: RatingCommands, now: Now) -> dict[str, Done]:
@@ -72,9 +72,14 @@ def announce(streams: Sequence[str], announcements: Announcements) -> dict[str, 
 def notify(
     streams: Sequence[str], notices: NoticeCommands, projector: Projector
 ) -> dict[str, Done]:
-    """It runs in the views' process, whose projector has folded these games already."""
-    games = projector.replayers["game"].states(streams)
-    return notices.notify({stream: game.table for stream, game in games.items()})
+    """It runs in the views' process, whose projector has folded these streams already."""
+    games, events = (
+        projector.replayers[kind].states(only(kind, streams)) for kind in ("game", "tournament")
+    )
+    return notices.notify({stream: game.table for stream, game in games.items()}) | {
+        stream: notices.notify_entrants(id_of(stream), each.tournament)
+        for stream, each in events.items()
+    }
 
 
 def deliver(boxes: Sequence[str], deliveries: NoticeDeliveries) -> dict[str, Done]:

@@ -12,7 +12,7 @@ KANNO: Rules[war.War] = Rules(
     name="kanno",
     title=msg("Kannō no Jōran"),
     blurb=msg("Japan, 1350. Three sides march in turn, pin each other, and fight for the land."),
-    modes={"standard": Mode(msg("Standard"), (3,))},
+    modes={"standard": Mode(msg("Standard"), (3,), sides=True)},
     terrains={},
     lessons=read_lessons(__package__),
     options=commands.KannoOptionsSchema(),

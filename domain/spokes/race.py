@@ -19,7 +19,7 @@ T = TypeVar("T")
 FINISH = 4  # crossings: one off the grid, then three laps
 MODES = {
     "standard": Mode(msg("Standard"), (2, 3, 4, 5, 6)),
-    "teams": Mode(msg("Teams"), (4, 6)),
+    "teams": Mode(msg("Teams"), (4, 6), team=2),
     "two_bikes": Mode(msg("Two bikes each"), (2, 3)),
     "solo": Mode(msg("Solo"), (1,)),
 }

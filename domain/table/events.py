@@ -34,6 +34,7 @@ class GameCreated(Event, name="game_created", version=1):
     daily: str | None = None  # the date whose deal this is
     tournament: Fixture | None = None
     guests: tuple[str, ...] | None = None  # where only these players may join
+    rated: bool = True  # False makes it casual
 
 
 class SeatTaken(Event, name="seat_taken", version=1):

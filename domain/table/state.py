@@ -75,7 +75,8 @@ class Table(Struct, frozen=True):
         """Only a game between people, from a normal start, played here."""
         terms, people = self.terms, {seat.player for seat in self.seats}
         unusual = terms.hot_seat or terms.position or terms.imported or terms.forked_from
-        return not unusual and None not in people and len(people) == len(self.seats) > 1
+        between_people = None not in people and len(people) == len(self.seats) > 1
+        return terms.rated and between_people and not unusual
 
     @property
     def invited(self) -> list[str]:

@@ -10,11 +10,11 @@ from domain.messages import Refusal
 from domain.tournament import elimination, scoring
 from domain.tournament import events as e
 from domain.tournament.pairing.field import Contender, Draw, Pair, count_rematches, pairs_at
+from domain.tournament.pairing.foresight import Hall, with_foresight
 from domain.tournament.pairing.heats import seeded_heats
 from domain.tournament.pairing.league import league
 from domain.tournament.pairing.mending import rounds_ahead
 from domain.tournament.pairing.swaps import kept_apart
-from domain.tournament.pairing.swiss import swiss
 from domain.tournament.state import Tournament
 
 
@@ -30,13 +30,15 @@ def present(t: Tournament) -> list[str]:
 
 def due_to_play(t: Tournament) -> list[str]:
     here = present(t)
-    stage = elimination.next_stage(t, here) if t.terms.format.eliminates else None
+    stage = elimination.next_stage(t, here) if t.eliminating else None
     return stage.field if stage else here
 
 
-def is_last(t: Tournament) -> bool:
-    """Whether the latest published round is the last."""
-    if t.terms.format.eliminates:
+def is_played_out(t: Tournament) -> bool:
+    """Whether the last round has all its results, so that the tournament should now end."""
+    if t.status != "active" or not t.published[-1].complete:
+        return False
+    if t.eliminating:
         return t.published[-1].stage == "final"
     return len(t.published) >= (t.terms.format.rounds or 0)
 
@@ -45,26 +47,29 @@ def draw(t: Tournament, random: Random) -> list[Event]:
     number, form = len(t.rounds) + 1, t.terms.format
     if len(due_to_play(t)) < min(t.table_sizes):
         raise _too_few(t)
-    if form.eliminates:
+    if t.eliminating:
         return [_draw_stage(t, number, random)]
-    events: list[Event] = []
+    events, ahead = list[Event](), list[Draw]()
     if form.type == "swiss":
-        field = contenders(t, present(t), scored=True)
-        drawn = swiss(field, form.table_size, t.table_sizes, random)
+        field, rounds = contenders(t, present(t), scored=True), form.rounds or 1
+        sides = t.mode.sides and rounds <= t.table_size
+        hall = Hall(t.table_size, t.table_sizes, sides)
+        spare = t.published[-1].ahead if t.published else ()
+        drawn, *ahead = with_foresight(field, hall, rounds - number + 1, spare, random)
     else:
         plan = t.league if number > 1 and t.league else _draw_league(t, random)
         events += [plan] if number == 1 else []
         drawn = next(league_ahead(t, plan))
     if not drawn.tables:
         raise _too_few(t)
-    tables, byes = _frozen(drawn.tables), tuple(drawn.byes)
-    return [*events, e.RoundDrawn(number, "round", tables, byes, resting=(), advance=0, go_on=0)]
+    seats, later = (_frozen(drawn.tables), tuple(drawn.byes)), (each.tables for each in ahead)
+    return [*events, e.RoundDrawn(number, "round", *seats, (), 0, 0, tuple(map(_frozen, later)))]
 
 
 def league_ahead(t: Tournament, plan: e.LeagueDrawn) -> Iterator[Draw]:
     """The rounds still to be published, for those who are here now."""
-    played = [[heat.entrants for heat in round_.heats] for round_ in t.published]
-    field, size = contenders(t, present(t)), t.terms.format.table_size
+    played = [[heat.entrants for heat in round_.heats] for round_ in t.scored]
+    field, size = contenders(t, present(t)), t.table_size
     planned = plan.rounds[len(played) :]
     return rounds_ahead(played, planned, set(plan.field), field, size, t.table_sizes)
 
@@ -133,7 +138,7 @@ def _draw_stage(t: Tournament, number: int, random: Random) -> e.RoundDrawn:
 
 def _draw_league(t: Tournament, random: Random) -> e.LeagueDrawn:
     form, field = t.terms.format, present(t)
-    rounds = league(contenders(t, field), form.table_size, t.table_sizes, form.rounds or 1, random)
+    rounds = league(contenders(t, field), t.table_size, t.table_sizes, form.rounds or 1, random)
     tables = [drawn.tables for drawn in rounds]
     return e.LeagueDrawn(tuple(map(_frozen, tables)), tuple(field), count_rematches(tables))
 
@@ -159,7 +164,7 @@ def draft_outdated(t: Tournament) -> bool:
 def _basis(t: Tournament) -> tuple[object, ...]:
     """All that a draw reads and that can change afterwards. A league's reads no results."""
     form, here = t.terms.format, present(t)
-    stage = elimination.next_stage(t, here) if form.eliminates else None
+    stage = elimination.next_stage(t, here) if t.eliminating else None
     field = contenders(t, stage.field if stage else here, scored=form.type == "swiss")
     return (
         stage,

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from domain.messages import Refusal, msg
 from domain.tournament import scoring
+from domain.tournament.standings import seeding
 from domain.tournament.state import Round, Tournament
 
 SMALLEST_KEIRIN = 12
@@ -16,6 +17,7 @@ TIE_RULE = msg(
     "A tie for the last place that goes on is settled by more points in the tournament so far, "
     "and then by the better seed."
 )
+CUT_TIE_RULE = msg("A tie for the last place that goes on is settled by the rank before the cut.")
 
 
 class Stage(NamedTuple):
@@ -36,7 +38,7 @@ def next_stage(t: Tournament, present: list[str]) -> Stage | None:
 
 def finishing_order(t: Tournament, round_: Round) -> list[str]:
     """The byes, those who go on by their place, and then the best of the rest."""
-    points, seeds = scoring.points(t), {entrant: n for n, entrant in enumerate(t.seeded())}
+    points, seeds = scoring.points(t), {entrant: n for n, entrant in enumerate(seeding(t))}
     merit: dict[str, tuple[Fraction | int, ...]] = {}
     for heat in round_.heats:
         assert heat.places
@@ -72,7 +74,7 @@ def going_on(t: Tournament, round_: Round, present: list[str]) -> list[str]:
 
 def _heat_sizes(t: Tournament, count: int) -> list[int]:
     """As few heats as seat the most people, as even in size as the game allows."""
-    largest = t.terms.format.table_size
+    largest = t.table_size
     sizes = sorted(size for size in t.table_sizes if size <= largest)
     for seated in range(count, 0, -1):
         heats = ceil(seated / largest)
@@ -86,9 +88,12 @@ def _heat_sizes(t: Tournament, count: int) -> list[int]:
 
 
 def _knockout(t: Tournament, present: list[str]) -> Stage:
-    field, advance = present, t.terms.format.advance or 1
-    if t.published:
-        last, here = t.published[-1], set(present)
+    cut, here = t.terms.format.cut, set(present)
+    field, advance = present, cut.advance if cut else t.terms.format.advance or 1
+    if cut and not t.knockout:
+        field = [each for each in seeding(t) if each in here][: cut.top]
+    if t.knockout:
+        last = t.published[-1]
         order = finishing_order(t, last)
         through = [each for each in order[: last.go_on] if each in here]
         reserves = [each for each in order[last.go_on :] if each in here]
@@ -104,7 +109,7 @@ def _knockout(t: Tournament, present: list[str]) -> Stage:
 
 
 def _keirin(t: Tournament, present: list[str]) -> Stage:
-    size = t.terms.format.table_size
+    size = t.table_size
 
     def stage(name: str, field: list[str], go_on: int, resting: Sequence[str] = ()) -> Stage:
         sizes = _heat_sizes(t, len(field))

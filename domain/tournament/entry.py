@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from domain.catalogue import GAMES
 from domain.events import Event, Json
-from domain.messages import Refusal, invalid, msg
+from domain.messages import Refusal, invalid, msg, not_one_of
+from domain.timestamps import to_millis
 from domain.tournament import events as e
-from domain.tournament.state import Tournament, evolve
+from domain.tournament.evolving import evolve
+from domain.tournament.state import Entrant, Tournament
 
 MOST_ENTRANTS = 2000
+MOST_BOTS = 32
 
 
 class Newcomer(NamedTuple):
@@ -18,11 +22,20 @@ class Newcomer(NamedTuple):
     seed: int | None = None
     club: str | None = None
     row: int | None = None  # in a roster
+    bot: str | None = None
+    members: tuple[e.Person, ...] = ()  # of a pair
+
+    @property
+    def people(self) -> tuple[e.Person, ...]:
+        return self.members or (e.Person(self.player, self.id, self.name_key, self.bot),)
+
+    def includes(self, player: str | None) -> bool:
+        return any(player and each.player == player for each in self.people)
 
 
-def enter(t: Tournament, newcomers: Sequence[Newcomer]) -> list[Event]:
+def enter(t: Tournament, newcomers: Sequence[Newcomer], by: str | None = None) -> list[Event]:
     t.require_running()
-    if t.published and t.terms.format.eliminates:
+    if t.knockout:
         raise Refusal(
             "entry_closed", "Nobody can join a knockout once it has begun. Use a substitute."
         )
@@ -30,25 +43,40 @@ def enter(t: Tournament, newcomers: Sequence[Newcomer]) -> list[Event]:
         raise Refusal(
             "too_many_entrants", "A tournament has {most} entrants at most.", most=MOST_ENTRANTS
         )
+    everybody: list[Entrant | Newcomer] = [*t.entrants.values(), *newcomers]
+    if sum(bool(one.bot) for each in everybody for one in each.people) > MOST_BOTS:
+        raise Refusal("too_many_entrants", "A tournament has {most} bots at most.", most=MOST_BOTS)
     room, taken, events = _room(t), _identities(t), list[Event]()
     for n, new in enumerate(newcomers):
-        _claim(t, new, taken)
+        if t.terms.pairs != bool(new.members):
+            in_pairs = msg("Entry is in pairs. Name both partners.")
+            raise invalid("members", in_pairs if t.terms.pairs else msg("Entry is not in pairs."))
+        _take_identities(t, new, taken)
+        facts = new.id, new.player, new.name_key, new.seed, new.club, n >= room
         events.append(
-            e.EntrantAdded(new.id, new.player, new.name_key, new.seed, new.club, n >= room)
+            e.EntrantAdded(*facts, new.bot, new.members, by if new.includes(by) else None)
         )
     return events
 
 
-def enter_oneself(t: Tournament, newcomer: Newcomer, invited: bool) -> list[Event]:
+def enter_oneself(t: Tournament, newcomer: Newcomer, player: str, invited: bool) -> list[Event]:
     if t.status != "open":
         t.require_running()
         raise Refusal("entry_closed", "Entry has closed. An admin can still add you.")
     if t.terms.entry == "invited" and not invited:
         raise Refusal("not_an_admin", "Entry is by invitation.")
-    before = next((each for each in t.entrants.values() if each.player == newcomer.player), None)
-    if before and before.status == "dropped" and _room(t):
-        return [e.EntrantAdmitted(before.id)]
-    return enter(t, [newcomer])
+    before = t.entry_of(player)
+    if before and before.status == "dropped" and not before.members and _room(t):
+        return [e.EntrantAdmitted(before.id), *confirm(t, before.id, player)]
+    return enter(t, [newcomer], player)
+
+
+def confirm(t: Tournament, entrant: str, player: str | None) -> list[Event]:
+    """A hall's results are rated only for those who have said themselves that they take part."""
+    mine = [each for each in t.entrant(entrant).people if player and each.player == player]
+    if t.play == "online" or not player or all(each.name_id in t.confirmed for each in mine):
+        return []
+    return [e.EntryConfirmed(entrant, player)]
 
 
 def change(
@@ -63,9 +91,17 @@ def change(
     return [] if (seed, club) == (now.seed, now.club) else [e.EntrantChanged(entrant, seed, club)]
 
 
-def check_in(t: Tournament, entrant: str) -> list[Event]:
+def check_in(t: Tournament, entrant: str, by: str | None = None, now: int = 0) -> list[Event]:
+    """An admin may check anybody in at any time."""
     t.require_running()
-    return [] if t.entrant(entrant).checked_in else [e.EntrantCheckedIn(entrant)]
+    if t.entrant(entrant).checked_in:
+        return confirm(t, entrant, by)
+    if (opens := t.terms.check_in_opens_at) and by not in t.admins:
+        if now < to_millis(opens):
+            raise Refusal("check_in_closed", "Check-in has not opened yet.")
+        if t.published:
+            raise Refusal("check_in_closed", "Check-in has closed. An admin can still let you in.")
+    return [e.EntrantCheckedIn(entrant), *confirm(t, entrant, by)]
 
 
 def admit(t: Tournament, entrant: str) -> list[Event]:
@@ -73,7 +109,13 @@ def admit(t: Tournament, entrant: str) -> list[Event]:
     if t.status in ("finished", "cancelled") and t.entrant(entrant).status == "disqualified":
         return [e.EntrantReinstated(entrant)]
     t.require_running()
-    return [] if t.entrant(entrant).status == "active" else [e.EntrantAdmitted(entrant)]
+    if (back := t.entrant(entrant)).status == "active":
+        return []
+    others = (each for each in t.entrants.values() if each.status != "dropped" and each != back)
+    taken = {who for each in others for one in each.people for who in (one.player, one.name_key)}
+    if any((one.player or one.name_key) in taken - {None} for one in back.people):
+        raise already_entered()  # with a new partner, or under the entry that they claimed
+    return [e.EntrantAdmitted(entrant)]
 
 
 def drop(t: Tournament, entrant: str) -> list[Event]:
@@ -89,12 +131,16 @@ def disqualify(t: Tournament, entrant: str) -> list[Event]:
     return [] if already else _leaving(t, e.EntrantDisqualified(entrant))
 
 
-def substitute(t: Tournament, entrant: str, new: Newcomer) -> list[Event]:
+def substitute(
+    t: Tournament, entrant: str, new: Newcomer, member: int | None = None
+) -> list[Event]:
     """The substitute takes over the place, with its results and any seat in a running game."""
     t.require_running()
-    t.entrant(entrant)
-    _claim(t, new, _identities(t))
-    return [e.EntrantSubstituted(entrant, new.player, new.id, new.name_key)]
+    if t.entrant(entrant).members and member is None:
+        raise invalid("member", msg("Say which of the partners is replaced."))
+    t.entrant(entrant).person(member or 0)
+    _take_identities(t, new, _identities(t))
+    return [e.EntrantSubstituted(entrant, new.player, new.id, new.name_key, member or 0)]
 
 
 def keep_apart(
@@ -124,17 +170,36 @@ def _room(t: Tournament) -> int:
 
 
 def _identities(t: Tournament) -> set[str | None]:
-    return {each.player or each.name_key for each in t.entrants.values()}
+    """The partners of a pair that broke up before it played may enter again, with others."""
+    drawn = {each for round_ in t.rounds for each in round_.field}
+    return {
+        identity
+        for each in t.entrants.values()
+        if not (each.members and each.status == "dropped" and each.id not in drawn)
+        for person in each.people
+        for identity in (person.player, person.name_key)
+    }
 
 
-def _claim(t: Tournament, new: Newcomer, taken: set[str | None]) -> None:
-    if t.play == "online" and not new.player:
-        raise invalid("player", msg("In an online tournament every entrant needs an account."))
-    if (new.player or new.name_key) in taken:
-        if new.row:
-            doubled = Refusal(
-                "already_entered", "Row {row}: that name is entered already.", row=new.row
-            )
-            raise doubled.with_facts(row=new.row)
-        raise Refusal("already_entered", "That person is entered already.")
-    taken.add(new.player or new.name_key)
+def _take_identities(t: Tournament, new: Newcomer, taken: set[str | None]) -> None:
+    for person in new.people:
+        if person.bot:
+            if t.play != "online":
+                raise invalid("bot", msg("A bot can only play online."))
+            if person.bot not in GAMES[t.game].bots:
+                raise not_one_of("bot", GAMES[t.game].bots)
+            continue
+        if t.play == "online" and not person.player:
+            raise invalid("player", msg("In an online tournament every entrant needs an account."))
+        if (person.player or person.name_key) in taken:
+            if new.row:
+                doubled = Refusal(
+                    "already_entered", "Row {row}: that name is entered already.", row=new.row
+                )
+                raise doubled.with_facts(row=new.row)
+            raise already_entered()
+        taken.add(person.player or person.name_key)
+
+
+def already_entered() -> Refusal:
+    return Refusal("already_entered", "That person is entered already.")

@@ -2,10 +2,21 @@
 
 from typing import Literal
 
+from msgspec import Struct
+
 from domain.events import Event, Json
 from domain.tournament.terms import Terms
 
 Ids = tuple[str, ...]
+
+
+class Person(Struct, frozen=True):
+    """Whoever sits in one seat: a player, somebody known by name alone, or a bot."""
+
+    player: str | None
+    name_id: str  # under which a name is kept. It stays when an entry is claimed
+    name_key: str | None  # a keyed hash, which finds a doubled name without storing the name
+    bot: str | None = None
 
 
 class TournamentCreated(Event, name="tournament_created", version=1):
@@ -31,10 +42,38 @@ class AdminRemoved(Event, name="admin_removed", version=1):
 class EntrantAdded(Event, name="entrant_added", version=1):
     entrant: str
     player: str | None
-    name_key: str | None  # a keyed hash, which finds a doubled name without storing the name
+    name_key: str | None
     seed: int | None
     club: str | None
     waiting: bool
+    bot: str | None = None
+    members: tuple[Person, ...] = ()  # of a pair
+    confirmed_by: str | None = None  # the player who entered themselves
+
+
+class EntryConfirmed(Event, name="entry_confirmed", version=1):
+    entrant: str
+    player: str
+
+
+class ClaimRequested(Event, name="claim_requested", version=1):
+    entrant: str
+    member: int
+    player: str
+
+
+class ClaimRefused(Event, name="claim_refused", version=1):
+    entrant: str
+    member: int
+    player: str
+
+
+class EntryClaimed(Event, name="entry_claimed", version=1):
+    """Somebody who was entered by name turns out to be this player."""
+
+    entrant: str
+    member: int
+    player: str
 
 
 class EntrantChanged(Event, name="entrant_changed", version=1):
@@ -72,6 +111,7 @@ class EntrantSubstituted(Event, name="entrant_substituted", version=1):
     player: str | None
     name_id: str  # under which the substitute's name is kept
     name_key: str | None
+    member: int = 0
 
 
 class ApartSet(Event, name="apart_set", version=1):
@@ -92,6 +132,7 @@ class RoundDrawn(Event, name="round_drawn", version=1):
     resting: Ids  # through already, while the others ride the repechage
     advance: int  # from each table
     go_on: int  # in all; the best of the rest make up the number
+    ahead: tuple[tuple[Ids, ...], ...] = ()  # one way to play a Swiss out with no rematch
 
 
 class RoundReseated(Event, name="round_reseated", version=1):
@@ -122,18 +163,31 @@ class TablesCalledOff(Event, name="tables_called_off", version=1):
     tables: tuple[int, ...]
 
 
+class PlacesReported(Event, name="places_reported", version=1):
+    """A player's word, which is not yet a result."""
+
+    round: int
+    table: int
+    seat: int
+    places: tuple[int, ...]
+
+
 class ResultReported(Event, name="result_reported", version=1):
     round: int
     table: int
     places: tuple[int, ...]  # by seat
-    ruled: bool  # by an admin, not by the game
+    ruled: bool  # by an admin, not by the game or the players
 
 
 class RoundClocksChanged(Event, name="round_clocks_changed", version=1):
     round: int
-    tables: tuple[int, ...]
+    tables: tuple[int, ...]  # none for the hall's timer
     extend: int  # seconds
     paused: bool | None
+
+
+class StartDelayed(Event, name="start_delayed", version=1):
+    """The time to start came, with too few entrants."""
 
 
 class TournamentFinished(Event, name="tournament_finished", version=1):

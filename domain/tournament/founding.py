@@ -9,40 +9,79 @@ from msgspec.structs import replace
 from domain.catalogue import GAMES
 from domain.events import Event, Json, plain
 from domain.messages import Refusal, invalid, msg, not_one_of
+from domain.rules import Mode
 from domain.table.seating import agree_terms
+from domain.timestamps import to_millis
 from domain.tournament import events as e
+from domain.tournament.drawing import is_played_out
 from domain.tournament.entry import fill_from_waiting_list
 from domain.tournament.state import Tournament
 from domain.tournament.terms import Terms
 
 MOST_ADMINS = 20
 USUAL_TABLE = 4
+REMINDER = 60 * 60 * 1000  # before the start, if no check-in opens
+JUST_NOW = 5 * 60 * 1000  # a start this recent is no slip of the hand
 
 
-def found(admin: str, game: str, options: Json, play: Any, **terms: Any) -> e.TournamentCreated:
+def found(
+    admin: str, game: str, options: Json, play: Any, now: int = 0, **given: Any
+) -> e.TournamentCreated:
     options = agree_terms(game, options, None).options
-    sizes = GAMES[game].modes[options["mode"]].seats
-    if max(sizes) < 2:
+    mode = GAMES[game].modes[options["mode"]]
+    if max(mode.seats) < 2:
         raise invalid("options.mode", msg("A tournament needs a mode with opponents."))
-    return e.TournamentCreated(game, options, play, _terms(terms, sizes), admin)
+    terms = _terms(given, mode, play)
+    _require_ahead(terms, now)
+    return e.TournamentCreated(game, options, play, terms, admin)
 
 
-def change_terms(t: Tournament, changes: Json, seen: Tournament | None = None) -> list[Event]:
-    terms = _terms(plain((seen or t).terms) | changes, t.table_sizes)
+def change_terms(
+    t: Tournament, changes: Json, now: int = 0, seen: Tournament | None = None
+) -> list[Event]:
+    terms = _terms(plain((seen or t).terms) | changes, t.mode, t.play)
     if seen and seen.terms != t.terms:
-        terms = _terms(_merged_terms(seen.terms, terms, t.terms), t.table_sizes)
+        terms = _terms(_merged_terms(seen.terms, terms, t.terms), t.mode, t.play)
     if terms == t.terms:
         return []
     t.require_running()
+    if terms.starts_at != t.terms.starts_at:
+        _require_ahead(terms, now)
+    _require_still_open_to(t, terms)
+    after = replace(t, terms=terms)
+    # Without its cut, a tournament may have no round left to play.
+    over = [e.TournamentFinished()] if is_played_out(after) else []
+    return [e.TermsChanged(terms), *fill_from_waiting_list(after), *over]
+
+
+def reminder_due(t: Tournament) -> int | None:
+    opens, starts = t.terms.check_in_opens_at, t.terms.starts_at
+    if t.status != "open" or t.held:
+        return None
+    return to_millis(opens) if opens else to_millis(starts) - REMINDER if starts else None
+
+
+def _require_ahead(terms: Terms, now: int) -> None:
+    if terms.starts_at and to_millis(terms.starts_at) < now - JUST_NOW:
+        raise invalid("starts_at", msg("That time has passed."))
+
+
+def _require_still_open_to(t: Tournament, terms: Terms) -> None:
     before, after = t.terms.format, terms.format
-    same_swiss = before.type == "swiss" and replace(after, rounds=before.rounds) == before
-    only_rounds_to_come = same_swiss and (after.rounds or 0) > len(t.rounds)
-    if t.rounds and after != before and not only_rounds_to_come:
+    if not any(each.eliminates for each in t.rounds):
+        before = replace(before, cut=after.cut)
+        if before.type == "swiss" and (after.rounds or 0) > len(t.rounds):
+            before = replace(before, rounds=after.rounds)
+    if t.rounds and after != before:
         raise Refusal(
             "already_started",
-            "Once a round is drawn, only the number of a Swiss’s rounds to come can change.",
+            "Once a round is drawn, only the cut and the number of a Swiss’s rounds to come "
+            "can change.",
         )
-    return [e.TermsChanged(terms), *fill_from_waiting_list(replace(t, terms=terms))]
+    if t.published and terms.rated != t.terms.rated:
+        raise Refusal("already_started", "Whether it is rated is settled once play has begun.")
+    if t.entrants and terms.pairs != t.terms.pairs:
+        raise invalid("pairs", msg("This can’t change once somebody has entered."))
 
 
 def add_admin(t: Tournament, player: str) -> list[Event]:
@@ -59,23 +98,49 @@ def remove_admin(t: Tournament, player: str) -> list[Event]:
     return [e.AdminRemoved(player)] if player in t.admins else []
 
 
-def _terms(given: Json, sizes: Sequence[int]) -> Terms:
-    chosen = given["format"]
+def _terms(given: Json, mode: Mode, play: str) -> Terms:
+    pairs = given.get("pairs", False)
+    if pairs and mode.team != 2:
+        raise invalid("pairs", msg("Pairs need a mode that is played in teams of two."))
+    form = _format(given["format"], mode.seats, seats_each=2 if pairs else 1)
+    terms = msgspec.convert(plain({"rated": play == "online"} | given | {"format": form}), Terms)
+    if terms.reporting == "players" and play == "online":
+        raise invalid("reporting", msg("Online, each game gives its own result."))
+    opens, starts = terms.check_in_opens_at, terms.starts_at
+    if opens and starts and opens >= starts:
+        raise invalid("check_in_opens_at", msg("Check-in must open before the start."))
+    return replace(terms, check_in=True) if opens else terms
+
+
+def _format(chosen: Json, sizes: Sequence[int], seats_each: int) -> Json:
     kind = chosen["type"]
     usual = max(n for n in sizes if n <= USUAL_TABLE or kind in ("knockout", "keirin"))
-    size = usual if kind == "keirin" else chosen.get("table_size") or usual
-    if size not in sizes:
+    seats = usual if kind == "keirin" else chosen.get("table_size") or usual
+    if seats not in sizes:
+        seats *= seats_each  # it may have been counted in pairs
+    if seats not in sizes:
         raise not_one_of("format.table_size", sizes)
-    settled = {"type": kind, "table_size": size}
+    settled, size = {"type": kind, "table_size": seats}, seats // seats_each
+    if kind == "knockout":
+        settled["advance"] = _advance(chosen.get("advance"), size, "format.advance")
     if kind in ("swiss", "league"):
         if not chosen.get("rounds"):
             raise invalid("format.rounds", msg("Say how many rounds there are."))
         settled["rounds"] = chosen["rounds"]
-    if kind == "knockout":
-        settled["advance"] = chosen.get("advance") or size // 2
-        if settled["advance"] >= size:
-            raise invalid("format.advance", msg("Fewer must go on than sit at a table."))
-    return msgspec.convert(plain(given | {"format": settled}), Terms)
+    if cut := chosen.get("cut"):
+        if "rounds" not in settled:
+            raise invalid("format.cut", msg("Only a Swiss or a league can have a cut."))
+        if cut["top"] < (least := min(sizes) // seats_each):
+            raise invalid("format.cut.top", msg("Give {least} or more.", least=least))
+        asked = cut.get("advance") if cut["top"] > size else None  # a single final needs none
+        settled["cut"] = {"top": cut["top"], "advance": _advance(asked, size, "format.cut.advance")}
+    return settled
+
+
+def _advance(asked: int | None, size: int, field: str) -> int:
+    if asked and asked >= size:
+        raise invalid(field, msg("Fewer must go on than sit at a table."))
+    return asked or size // 2
 
 
 def _merged_terms(seen: Terms, wanted: Terms, now: Terms) -> Json:

@@ -1,19 +1,20 @@
-"""A round from its draw to its last result.
+"""A round from its draw to its end.
 
 `seen` is the tournament as the admin last saw it, if it has changed since.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from random import Random
 
 from domain.events import Event
 from domain.messages import Refusal, invalid, msg
-from domain.result import rank
+from domain.timestamps import to_millis
 from domain.tournament import drawing
 from domain.tournament import events as e
 from domain.tournament.entry import fill_from_waiting_list
-from domain.tournament.state import Round, Tournament, evolve
+from domain.tournament.evolving import evolve
+from domain.tournament.state import Round, Tournament
 
 GameId = Callable[[int, int, int], str]  # by round, table, and how often the round was withdrawn
 
@@ -23,7 +24,7 @@ def draw(t: Tournament, number: int, random: Random, game_id: GameId | None) -> 
     if number <= len(t.rounds):
         return []
     t.require_running()
-    if number > (t.terms.format.rounds or number):
+    if number > (t.terms.format.rounds or number) and not t.terms.format.cut:
         raise Refusal(
             "tournament_over",
             "The tournament has only {count} rounds.",
@@ -44,14 +45,14 @@ def reseat(
     byes: Sequence[str],
     seen: Tournament | None = None,
 ) -> list[Event]:
-    _require_same_seats(t, seen, number)
+    require_same_seats(t, seen, number)
     draft = _draft(t, number)
     if sorted([*byes, *(entrant for table in tables for entrant in table)]) != sorted(draft.field):
         raise invalid("tables", msg("Seat each of the round’s entrants once, or give them a bye."))
     if any(len(table) not in t.table_sizes for table in tables):
         raise invalid("tables", msg("A table seats one of: {sizes}.", sizes=list(t.table_sizes)))
     resized = sorted(map(len, tables)) != sorted(len(heat.entrants) for heat in draft.heats)
-    if resized and t.terms.format.eliminates:
+    if resized and draft.eliminates:
         reason = msg("In a knockout, people may swap but the tables keep their sizes.")
         raise invalid("tables", reason)
     return [e.RoundReseated(number, tuple(map(tuple, tables)), tuple(byes))]
@@ -61,7 +62,7 @@ def discard(
     t: Tournament, number: int, reason: str | None = None, seen: Tournament | None = None
 ) -> list[Event]:
     """Throw a draft away or, with a reason, withdraw a published round."""
-    _require_same_seats(t, seen, number)
+    require_same_seats(t, seen, number)
     if not (reason and t.round(number).published):
         _draft(t, number)
         return [e.RoundDiscarded(number)]
@@ -75,7 +76,7 @@ def discard(
 def publish(
     t: Tournament, number: int, game_id: GameId, seen: Tournament | None = None
 ) -> list[Event]:
-    _require_same_seats(t, seen, number)
+    require_same_seats(t, seen, number)
     if t.round(number).published:
         return []
     draft = _draft(t, number)
@@ -90,45 +91,22 @@ def publish(
     return [e.RoundPublished(number, games)]
 
 
-def rule(
-    t: Tournament,
-    number: int,
-    table: int,
-    places: Mapping[str, int],
-    reason: str | None,
-    seen: Tournament | None = None,
-) -> list[Event]:
-    """An admin reports a result, corrects one, or adjudicates a game that is stuck."""
-    _require_same_seats(t, seen, number)
-    heat = t.heat(number, table)
-    if not t.round(number).published:
-        raise Refusal("round_unpublished", "Publish the round first.")
-    count, given = len(heat.entrants), places.values()
-    if set(places) != set(heat.entrants) or min(given) != 1 or max(given) > count:
-        fault = msg("Give each entrant at the table a place, from 1 to {count}.", count=count)
-        raise invalid("places", fault)
-    by_seat = {seat: places[entrant] for seat, entrant in enumerate(heat.entrants)}
-    ranked = rank(by_seat, retired=(), reason="").places
-    if ranked == heat.places:
+def start_on_time(t: Tournament, now: int, random: Random, game_id: GameId) -> list[Event]:
+    """Begin the first round if its time has come. An admin's draft is used, while it is good."""
+    if (due := start_due(t)) is None or now < due:
         return []
-    if seen and seen.heat(number, table).places != heat.places:
-        stale = Refusal(
-            "stale_version", "Another result has come in for this table. Look at it first."
-        )
-        raise stale.with_facts(version=t.version)
-    if heat.places and not reason:
-        raise invalid("reason", msg("A correction needs a reason."))
-    return _report(t, e.ResultReported(number, table, ranked, ruled=True))
+    if t.rounds and not drawing.draft_outdated(t):
+        return publish(t, 1, game_id)
+    discarded = discard(t, 1) if t.rounds else []
+    try:
+        return [*discarded, *draw(reduce(evolve, discarded, t), 1, random, game_id)]
+    except Refusal:
+        return [] if t.delayed else [e.StartDelayed()]
 
 
-def take_result(
-    t: Tournament, number: int, table: int, game: str, places: tuple[int, ...]
-) -> list[Event]:
-    """A game has finished. An admin's ruling, if there is one, stands."""
-    heat = t.heat_of(game, number, table)
-    if not heat or heat.places or t.status != "active":
-        return []
-    return _report(t, e.ResultReported(number, table, places, ruled=False))
+def start_due(t: Tournament) -> int | None:
+    waits = t.status == "open" and not t.held
+    return to_millis(t.terms.starts_at) if t.terms.starts_at and waits else None
 
 
 def change_clocks(
@@ -139,11 +117,16 @@ def change_clocks(
     seen: Tournament | None = None,
 ) -> list[Event]:
     t.require_running()
-    if t.play != "online" or not t.terms.clock or not t.published:
+    if not (t.terms.clock if t.play == "online" else t.terms.round_minutes) or not t.published:
         raise Refusal("no_clocks", "No clocks are running in this tournament.")
     current = t.published[-1]
-    _require_same_seats(t, seen, current.number)
-    _require_same_seats(t, seen, len((seen or t).published))
+    require_same_seats(t, seen, current.number)
+    require_same_seats(t, seen, len((seen or t).published))
+    if t.play != "online":
+        if table:
+            raise invalid("table", msg("A hall has one timer, for all its tables."))
+        changed = extend or paused not in (None, current.paused_at is not None)
+        return [e.RoundClocksChanged(current.number, (), extend, paused)] if changed else []
     if table:
         t.heat(current.number, table)
     tables = tuple(
@@ -165,12 +148,6 @@ def finish(t: Tournament, seen: Tournament | None = None) -> list[Event]:
     return [*([e.TablesCalledOff(last.number, running)] if running else []), e.TournamentFinished()]
 
 
-def _report(t: Tournament, result: e.ResultReported) -> list[Event]:
-    after = evolve(t, result)
-    over = after.status == "active" and after.published[-1].complete and drawing.is_last(after)
-    return [result, e.TournamentFinished()] if over else [result]
-
-
 def _draft(t: Tournament, number: int) -> Round:
     if t.round(number).published:
         raise Refusal("round_published", "The round is published, so its seats stand.")
@@ -178,7 +155,7 @@ def _draft(t: Tournament, number: int) -> Round:
     return t.round(number)
 
 
-def _require_same_seats(t: Tournament, seen: Tournament | None, number: int) -> None:
+def require_same_seats(t: Tournament, seen: Tournament | None, number: int) -> None:
     if seen and _seats(seen, number) != _seats(t, number):
         raise _changed_meanwhile(t)
 

@@ -35,9 +35,9 @@ def shares(scoring: Scoring, places: Sequence[int]) -> list[Fraction]:
 
 def points(t: Tournament) -> Totals:
     scoring, totals = t.terms.scoring, dict.fromkeys(t.entrants, Fraction())
-    average = mean(points_by_place(scoring, t.terms.format.table_size))
+    average = mean(points_by_place(scoring, t.table_size))
     shares_of = cache(partial(shares, scoring))
-    for round_ in t.published:
+    for round_ in t.scored:
         # A bye earns nothing in a round that nobody got to play.
         if t.status != "finished" or round_.has_result:
             for entrant in round_.byes:
@@ -51,7 +51,7 @@ def points(t: Tournament) -> Totals:
 
 
 def results(t: Tournament) -> list[dict[str, int]]:
-    return [heat.result for heat in t.published_heats if heat.places]
+    return [heat.result for round_ in t.scored for heat in round_.heats if heat.places]
 
 
 def _as_written(number: float) -> Fraction:

@@ -4,6 +4,7 @@ from collections import Counter
 from fractions import Fraction
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from domain.tournament import scoring
 from domain.tournament.state import Tournament
@@ -22,11 +23,11 @@ class Standing(Struct, frozen=True):
 
 
 def standings(t: Tournament) -> list[Standing]:
-    """By points or, in a knockout or keirin, by progress. Then no-shows and the disqualified."""
+    """By progress in any knockout, and then by points. Then no-shows and the disqualified."""
     points = scoring.points(t)
     values = {name: scoring.TIEBREAKS[name].values(t, points) for name in t.terms.scoring.tiebreaks}
-    progress = _progress(t) if t.terms.format.eliminates else {}
-    played = Counter(entrant for places in scoring.results(t) for entrant in places)
+    progress = _progress(t)
+    played = Counter(entrant for heat in t.published_heats for entrant in heat.result)
     took_part = {entrant for round_ in t.published for entrant in round_.field}
     listed = [
         each for each in t.seeded() if each in took_part or t.entrants[each].status == "active"
@@ -47,6 +48,14 @@ def standings(t: Tournament) -> list[Standing]:
     return rows
 
 
+def seeding(t: Tournament) -> list[str]:
+    """For a knockout: the entrants' own seeds or, after a cut, the standings before it."""
+    if not t.terms.format.cut:
+        return t.seeded()
+    ranked = [row.entrant for row in standings(replace(t, rounds=tuple(t.scored)))]
+    return list(dict.fromkeys([*ranked, *t.seeded()]))
+
+
 def no_shows(t: Tournament) -> set[str]:
     """Those who had to check in and never did, so that play began without them."""
     if not t.terms.check_in or not t.published:
@@ -62,7 +71,7 @@ def _shown(value: Fraction | int) -> float:
 def _progress(t: Tournament) -> dict[str, tuple[int, ...]]:
     """Lowest for the latest round reached, then the better final, then the place there."""
     reached: dict[str, tuple[int, ...]] = {}
-    for round_ in t.published:
+    for round_ in t.knockout:
         reached |= dict.fromkeys([*round_.resting, *round_.byes], (-round_.number, 0, 0))
         for n, heat in enumerate(round_.heats):
             final = n if round_.stage == "final" else 0

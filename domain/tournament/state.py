@@ -1,17 +1,16 @@
-"""A tournament, and how events change it."""
+"""A tournament as it stands."""
 
-from collections.abc import Iterable, Sequence
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from domain.catalogue import GAMES
-from domain.events import Event, Json
-from domain.log import Entry
+from domain.events import Json
 from domain.messages import Refusal
+from domain.rules import Mode
 from domain.tournament import events as e
-from domain.tournament.events import Ids
+from domain.tournament.events import Ids, Person
 from domain.tournament.terms import Terms
 
 Status = Literal["active", "waiting", "dropped", "disqualified"]
@@ -27,6 +26,26 @@ class Entrant(Struct, frozen=True):
     status: Status
     checked_in: bool = False
     was: Status = "active"  # before a disqualification
+    bot: str | None = None
+    members: tuple[Person, ...] = ()  # of a pair
+
+    @property
+    def people(self) -> tuple[Person, ...]:
+        return self.members or (Person(self.player, self.name_id, self.name_key, self.bot),)
+
+    @property
+    def players(self) -> list[str]:
+        return [each.player for each in self.people if each.player]
+
+    def person(self, member: int) -> Person:
+        if member >= len(self.people):
+            raise Refusal("not_found", "There is no such entrant.")
+        return self.people[member]
+
+
+class Claim(NamedTuple):
+    entrant: str
+    member: int
 
 
 class Heat(Struct, frozen=True):
@@ -39,6 +58,23 @@ class Heat(Struct, frozen=True):
     extended: int = 0
     paused: bool = False
     called_off: bool = False
+    reports: tuple[tuple[int, tuple[int, ...]], ...] = ()  # each seat and its places, in order
+    played_by: Ids = ()  # by seat, the `name_id`s when the first result came
+    finished_at: int = 0  # a correction doesn't move it
+    result_version: int = 0
+
+    @property
+    def reported(self) -> dict[int, tuple[int, ...]]:
+        """By seat, the latest report."""
+        return dict(self.reports)
+
+    @property
+    def report(self) -> Literal["waiting", "disputed", "agreed"] | None:
+        if self.ruled or not self.reports:
+            return None
+        if len({*self.reported.values(), self.places} - {None}) > 1:
+            return "disputed"
+        return "agreed" if self.places else "waiting"
 
     @property
     def result(self) -> dict[str, int]:
@@ -54,7 +90,16 @@ class Round(Struct, frozen=True):
     resting: Ids
     advance: int
     go_on: int
+    ahead: tuple[tuple[Ids, ...], ...] = ()
     published: bool = False
+    private: bool = False  # its games are
+    began_at: int = 0
+    extended: int = 0  # milliseconds on the hall's timer, pauses too
+    paused_at: int | None = None
+
+    @property
+    def eliminates(self) -> bool:
+        return self.stage != "round"
 
     @property
     def complete(self) -> bool:
@@ -85,10 +130,43 @@ class Tournament(Struct, frozen=True):
     drawn_from: "Tournament | None" = None  # while there is a draft: how things stood at its draw
     withdrawn: tuple[Round, ...] = ()
     held: bool = False  # after a withdrawal, no round starts by itself
+    scheduled: int = 1  # the version at which its times were last set
+    delayed: bool = False  # too few were there at the time to start
+    confirmed: dict[str, str] = {}  # by `name_id`, the players who said that they take part
+    claims: dict[str, Claim] = {}  # by player, those that wait for an admin
+
+    @property
+    def mode(self) -> Mode:
+        return GAMES[self.game].modes[self.options["mode"]]
+
+    @property
+    def seats_each(self) -> int:
+        return self.mode.team if self.terms.pairs else 1
 
     @property
     def table_sizes(self) -> Sequence[int]:
-        return GAMES[self.game].modes[self.options["mode"]].seats
+        """In entrants, as everywhere but in the terms."""
+        return [seats // self.seats_each for seats in self.mode.seats]
+
+    @property
+    def table_size(self) -> int:
+        return self.terms.format.table_size // self.seats_each
+
+    @property
+    def eliminating(self) -> bool:
+        """Whether the next round to be published is part of a knockout."""
+        form = self.terms.format
+        return form.eliminates or bool(form.cut and len(self.published) >= (form.rounds or 0))
+
+    @property
+    def knockout(self) -> list[Round]:
+        return [each for each in self.published if each.eliminates]
+
+    @property
+    def scored(self) -> list[Round]:
+        """The rounds that earn points. Those after a cut don't."""
+        everything = self.terms.format.eliminates
+        return [each for each in self.published if everything or not each.eliminates]
 
     @property
     def published(self) -> list[Round]:
@@ -111,6 +189,19 @@ class Tournament(Struct, frozen=True):
         order = sorted(self.entrants.values(), key=lambda each: (each.seed is None, each.seed))
         return [entrant.id for entrant in order]
 
+    def people_at(self, heat: Heat) -> list[Person]:
+        """By seat. Seat n is the entrant's at n, counting round again for their partners."""
+        entrants = [self.entrants[each].people for each in heat.entrants]
+        return [people[member] for member in range(self.seats_each) for people in entrants]
+
+    def side_of(self, heat: Heat, seat: int) -> int:
+        return seat % (len(heat.entrants) * self.seats_each // self.mode.team)
+
+    def entry_of(self, player: str | None) -> Entrant | None:
+        """Whoever claimed one entry may have a second, which was dropped for it."""
+        mine = [each for each in self.entrants.values() if player in each.players]
+        return min(mine, key=lambda each: each.status == "dropped", default=None)
+
     def entrant(self, entrant: str) -> Entrant:
         if entrant not in self.entrants:
             raise Refusal("not_found", "There is no such entrant.")
@@ -129,109 +220,3 @@ class Tournament(Struct, frozen=True):
     def require_running(self) -> None:
         if self.status in ("finished", "cancelled"):
             raise Refusal("tournament_over", "The tournament is over.")
-
-
-def replay(tournament: Tournament | None, entries: Iterable[Entry]) -> Tournament:
-    for entry in entries:
-        if isinstance(new := entry.event, e.TournamentCreated):
-            tournament = Tournament(
-                new.game, new.options, new.play, new.terms, (new.admin,), {}, entry.at, 1
-            )
-        assert tournament
-        tournament = replace(evolve(tournament, entry.event), version=entry.version)
-    assert tournament
-    return tournament
-
-
-def evolve(t: Tournament, event: Event) -> Tournament:
-    match event:
-        case e.ResultReported(number, table, places, ruled):
-            heats = list(t.round(number).heats)
-            heats[table - 1] = replace(heats[table - 1], places=places, ruled=ruled)
-            return _round(t, number, heats=tuple(heats))
-        case e.EntrantAdded(entrant, player, name_key, seed, club, waiting):
-            new = Entrant(
-                entrant, player, entrant, name_key, seed, club, "waiting" if waiting else "active"
-            )
-            return replace(t, entrants=t.entrants | {entrant: new})
-        case e.EntrantChanged(entrant, seed, club):
-            return _entrant(t, entrant, seed=seed, club=club)
-        case e.EntrantAdmitted(entrant):
-            return _entrant(t, entrant, status="active")
-        case e.EntrantCheckedIn(entrant):
-            return _entrant(t, entrant, checked_in=True)
-        case e.EntrantDropped(entrant):
-            return _entrant(t, entrant, status="dropped")
-        case e.EntrantDisqualified(entrant):
-            return _entrant(t, entrant, status="disqualified", was=t.entrants[entrant].status)
-        case e.EntrantReinstated(entrant):
-            return _entrant(t, entrant, status=t.entrants[entrant].was)
-        case e.EntrantSubstituted(entrant, player, name_id, name_key):
-            return _entrant(t, entrant, player=player, name_id=name_id, name_key=name_key)
-        case e.RoundDrawn(number, stage, tables, byes, resting, advance, go_on):
-            drawn = Round(number, stage, tuple(map(Heat, tables)), byes, resting, advance, go_on)
-            return replace(t, rounds=(*t.rounds, drawn), drawn_from=t)
-        case e.RoundReseated(number, tables, byes):
-            return _round(t, number, heats=tuple(map(Heat, tables)), byes=byes)
-        case e.RoundDiscarded(number):
-            return _before_round(t, number)
-        case e.RoundWithdrawn(number):
-            return replace(
-                _before_round(t, number),
-                status="active" if number > 1 else "open",
-                withdrawn=(*t.withdrawn, t.round(number)),
-                held=True,
-            )
-        case e.TablesCalledOff(number, called_off):
-            heats = [
-                replace(heat, called_off=n in called_off)
-                for n, heat in enumerate(t.round(number).heats, start=1)
-            ]
-            return _round(t, number, heats=tuple(heats))
-        case e.RoundPublished(number, games):
-            heats = [
-                replace(heat, game=games[n] if games else None)
-                for n, heat in enumerate(t.round(number).heats)
-            ]
-            t = _round(t, number, heats=tuple(heats), published=True)
-            return replace(t, status="active", drawn_from=None, held=False)
-        case e.RoundClocksChanged():
-            return _clocks(t, event)
-        case e.LeagueDrawn():
-            return replace(t, league=event)
-        case e.ApartSet(pairs):
-            return replace(t, apart=pairs)
-        case e.TermsChanged(terms):
-            return replace(t, terms=terms)
-        case e.AdminAdded(player):
-            return replace(t, admins=(*t.admins, player))
-        case e.AdminRemoved(player):
-            return replace(t, admins=tuple(admin for admin in t.admins if admin != player))
-        case e.TournamentFinished():
-            return replace(t, status="finished")
-        case e.TournamentCancelled():
-            return replace(t, status="cancelled")
-    return t
-
-
-def _entrant(t: Tournament, entrant: str, **changes: object) -> Tournament:
-    return replace(t, entrants=t.entrants | {entrant: replace(t.entrants[entrant], **changes)})
-
-
-def _round(t: Tournament, number: int, **changes: object) -> Tournament:
-    rounds = (replace(each, **changes) if each.number == number else each for each in t.rounds)
-    return replace(t, rounds=tuple(rounds))
-
-
-def _before_round(t: Tournament, number: int) -> Tournament:
-    league = t.league if number > 1 else None  # it was drawn with the first round
-    return replace(t, rounds=t.rounds[: number - 1], league=league, drawn_from=None)
-
-
-def _clocks(t: Tournament, change: e.RoundClocksChanged) -> Tournament:
-    heats = list(t.round(change.round).heats)
-    for table in change.tables:
-        heat = heats[table - 1]
-        paused = heat.paused if change.paused is None else change.paused
-        heats[table - 1] = replace(heat, extended=heat.extended + change.extend, paused=paused)
-    return _round(t, change.round, heats=tuple(heats))

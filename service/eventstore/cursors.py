@@ -1,10 +1,13 @@
 """Where one page of a list ends and the next begins."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from service.eventstore.streams import id_of
+
+T = TypeVar("T")
+MOST_SIFTED = 500  # for one page of a list that is filtered on reading
 
 
 class Cursor(NamedTuple):
@@ -18,9 +21,29 @@ class Cursor(NamedTuple):
         found = re.fullmatch(r"([0-9a-f]{1,12})\.([\w-]{1,64})", text, re.ASCII)
         return cls(int(found[1], 16), found[2]) if found else None
 
+    def __str__(self) -> str:
+        return f"{self.rank:x}.{self.id}"
+
 
 def cut_page(found: Sequence[tuple[int, str]], limit: int) -> tuple[list[str], str | None]:
     """The first `limit` ids of these (rank, stream), and a cursor's text if any are left over."""
     page = [Cursor(rank, id_of(stream)) for rank, stream in found[:limit]]
     more = len(found) > limit
-    return [each.id for each in page], f"{page[-1].rank:x}.{page[-1].id}" if more else None
+    return [each.id for each in page], str(page[-1]) if more else None
+
+
+def sift_page(
+    found: Sequence[tuple[int, str]], limit: int, read: Callable[[list[str]], Mapping[str, T]]
+) -> tuple[dict[str, T], str | None]:
+    """Like cut_page, but only of the ids that `read` returns. The page may come out short."""
+    places = [Cursor(rank, id_of(stream)) for rank, stream in found[:MOST_SIFTED]]
+    page: dict[Cursor, T] = {}
+    for start in range(0, len(places), limit + 1):
+        batch = places[start : start + limit + 1]
+        kept = read([place.id for place in batch])
+        page |= {place: kept[place.id] for place in batch if place.id in kept}
+        if len(page) > limit:
+            shown = list(page)[:limit]
+            return {place.id: page[place] for place in shown}, str(shown[-1])
+    more = str(places[-1]) if len(found) > MOST_SIFTED else None
+    return {place.id: value for place, value in page.items()}, more

@@ -12,6 +12,7 @@ from service.features.accounts import names
 from service.features.accounts.queries import PersonView, PlayerQueries
 from service.features.lobby.queries import GamePageView, LobbyQueries, Search
 from service.features.replay.api import MODES, ArchiveQuerySchema
+from service.features.tournaments.queries import TournamentQueries
 from service.http.routes import Routes, anyone
 from service.http.viewer import Viewer
 
@@ -24,7 +25,9 @@ class SearchFormSchema(ArchiveQuerySchema):
 
 
 @pages.get("/archive", access=anyone)
-def archive_page(lobby: LobbyQueries, players: PlayerQueries, viewer: Viewer) -> tuple[str, int]:
+def archive_page(
+    lobby: LobbyQueries, players: PlayerQueries, tournaments: TournamentQueries, viewer: Viewer
+) -> tuple[str, int]:
     """It checks its own query, so that a mistake is shown in the form and not as an error page."""
     typed = {key: value.strip() for key, value in request.args.items() if value.strip()}
     try:
@@ -43,7 +46,8 @@ def archive_page(lobby: LobbyQueries, players: PlayerQueries, viewer: Viewer) ->
             return _page(typed, others=others), 200
         query["player"] = others.pop(0).id
     search = Search(*(query[each] for each in Search._fields))
-    found = lobby.archive(viewer, search, query["limit"], query["cursor"])
+    among = tournaments.games_of(query["tournament"]) if query["tournament"] else None
+    found = lobby.archive(viewer, search, query["limit"], query["cursor"], among)
     whose = players.names([search.player]).get(query["player"], "")
     return _page({"name": whose} | typed, found=found, whose=whose, others=others), 200
 

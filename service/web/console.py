@@ -13,20 +13,25 @@ from projections.tournament_views import RoundView
 from service.features.games.schemas import YEAR
 from service.features.tournaments.announcements import Announcements
 from service.features.tournaments.announcements_api import webhook_view
+from service.features.tournaments.claims import Claims
 from service.features.tournaments.commands import TournamentCommands, require_admin
 from service.features.tournaments.queries import TournamentQueries
+from service.features.tournaments.schemas import LONGEST_DESCRIPTION
 from service.http.routes import Routes
-from service.http.viewer import Viewer
+from service.http.viewer import Origin, Viewer
+from service.runtime.clock import Now
+from service.web.hall import round_clock
 
 pages = Routes(prefix="")
 TABS = ("rounds", "entrants", "settings")
 
 
 def admin_or_signed_out(
-    tournaments: TournamentCommands, viewer: Viewer, tournament: str
+    tournaments: TournamentCommands, queries: TournamentQueries, viewer: Viewer, tournament: str
 ) -> Tournament:
     t = tournaments.load(tournament)
     if viewer.id:
+        queries.visible(tournament, viewer.id, None)
         require_admin(t, viewer.id)
     return t
 
@@ -35,7 +40,10 @@ def admin_or_signed_out(
 def console_page(
     queries: TournamentQueries,
     announcements: Announcements,
+    claims: Claims,
     viewer: Viewer,
+    origin: Origin,
+    now: Now,
     tournament: str,
     t: Tournament,
 ) -> str | Redirect:
@@ -51,18 +59,23 @@ def console_page(
     return render_template(
         f"console/{tab}.html",
         tab=tab,
-        address=url_for("console_page", tournament=tournament, tab=tab, round=asked),
+        address=url_for("console_page", tournament=tournament, tab=tab),
         tournament=queries.tournament(tournament, overview, viewer),
         base=f"/tournaments/{tournament}",
         seen={"seen_version": overview.version},
         running=overview.status in ("open", "active"),
         sizes=sorted(map(int, overview.points)),
+        mode=t.mode,
         people=people,
+        claims=claims.show(tournament, t, viewer, origin) if tab == "entrants" else None,
+        claims_waiting=len(t.claims),
+        clock=round_clock(latest, now()),
         rounds=rounds,
         latest=latest,
         round=next((each for each in rounds if each.number == asked), latest),
         troubles=_troubles(t, latest) if latest and latest.status == "draft" else {},
         hook=webhook_view(announcements.hook(tournament), viewer),
+        LONGEST_DESCRIPTION=LONGEST_DESCRIPTION,
         TIEBREAKS=TIEBREAKS,
         LONGEST_CLOCK=YEAR,
     )

@@ -11,6 +11,7 @@ from domain.messages import Message, Refusal, plural
 from projections import pictures
 from projections.language import LANGUAGES, translate
 from projections.names import BOT_LEVELS
+from projections.settings_changes import FORMATS
 from service.features.chat.commands import LONGEST_MESSAGE
 from service.http.identity import HOLDER, Identity, language, localized
 from service.http.viewer import Player
@@ -22,12 +23,14 @@ from service.web import (
     coaching,
     console,
     game_page,
+    hall,
     home,
     lessons,
     lobby,
     notices,
     ratings,
     replay,
+    seasons,
     tournaments,
 )
 
@@ -43,6 +46,8 @@ _MODULES = (
     lessons,
     tournaments,
     console,
+    hall,
+    seasons,
     ratings,
 )
 PAGES = [route for module in _MODULES for route in module.pages]
@@ -69,6 +74,8 @@ def set_up_templates(app: Flask, identity: Identity, settings: Settings) -> None
         rating_chart=ratings.rating_chart,
         this_page=lambda: request.full_path.rstrip("?"),
         here_with=_here_with,
+        invited=_invited,
+        FORMATS=FORMATS,
     )
     app.context_processor(lambda: {"me": _me(identity)})
 
@@ -82,6 +89,12 @@ def _here_with(name: str, value: str | None) -> str:
     """This page's address, with one value of its query changed or dropped."""
     query = request.args.to_dict() | {name: value}
     return f"{request.path}?{urlencode({k: v for k, v in query.items() if v})}".rstrip("?")
+
+
+def _invited(path: str, **query: object) -> str:
+    """An address that passes on the invite with which this page was opened."""
+    given = query | {"invite": request.args.get("invite")}
+    return f"{path}?{urlencode({k: v for k, v in given.items() if v})}".rstrip("?")
 
 
 def _me(identity: Identity) -> Player | None:

@@ -7,7 +7,8 @@ import pytest
 
 import domain.catalogue
 import domain.pauses
-import domain.tournament.events  # noqa: F401 - these two add events that are in the sample
+import domain.season.events
+import domain.tournament.events  # noqa: F401 - these add events that are in the sample
 from domain import events
 from domain.events import Event, plain, read_event
 

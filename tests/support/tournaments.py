@@ -9,7 +9,7 @@ class Event:
     def __init__(
         self, admin, format=SWISS, *, entrants=0, game="spokes", play="in_person", **terms
     ):
-        terms |= {"name": "Club cup", "game": game, "play": play, "format": format}
+        terms = {"name": "Club cup", "game": game, "play": play, "format": format} | terms
         self.admin, self.created = admin, ok(admin.post("/tournaments", terms))
         self.path = f"/tournaments/{self.created['id']}"
         if isinstance(entrants, int):

@@ -32,6 +32,34 @@ def seated(table: Sequence[Contender], random: Random) -> list[str]:
     return [each for _, each in sorted(order)]
 
 
+def sides_due(playing: Sequence[Contender], size: int) -> list[int]:
+    """A seat for each, a new one where the numbers allow, with as many of each seat as tables.
+
+    Neighbours in `playing` get different seats, so that they can still share a table.
+    """
+    holders: list[list[int]] = [[] for _ in range(size)]
+    room = len(playing) // size
+    new = [set(range(size)) - {seat for seat, _ in each.seats} for each in playing]
+
+    def place(person: int, tried: set[int]) -> bool:
+        """In a seat that has room, or can be given some by moving another person on."""
+        for seat in sorted(new[person] - tried, key=lambda seat: len(holders[seat])):
+            tried.add(seat)
+            if len(holders[seat]) >= room:
+                moved = next((each for each in holders[seat][::-1] if place(each, tried)), None)
+                if moved is None:
+                    continue
+                holders[seat].remove(moved)
+            holders[seat].append(person)
+            return True
+        return False
+
+    for person in [each for each in range(len(playing)) if not place(each, set())]:
+        min(holders, key=len).append(person)
+    due = {person: seat for seat, people in enumerate(holders) for person in people}
+    return [due[person] for person in range(len(playing))]
+
+
 def even_out(tables: Sequence[list[int]], random: Random) -> None:
     """Reorder a whole league's tables, so that everybody has each seat about equally often."""
     for table in tables:

@@ -8,11 +8,11 @@ from statistics import mean
 
 from domain.tournament.pairing.exact import Backtracking
 from domain.tournament.pairing.field import Contender, Draw, Tables
-from domain.tournament.pairing.seats import seated, wear
+from domain.tournament.pairing.seats import seated, sides_due, wear
 from domain.tournament.pairing.sizes import sitting_out, snake, table_sizes
 from domain.tournament.pairing.swaps import Room, kept_apart, neighbours
 
-APART, REMATCH, CLUB = 10**16, 10**12, 10**9
+APART, SIDE, REMATCH, CLUB = 10**17, 10**15, 10**12, 10**9
 SCORE_STEPS = 1000  # from the lowest score to the highest; a gap costs its square
 SAME_TIER = 100  # of seeds, in place of the gap while all scores are equal
 SAME_SEAT = 60  # shared among the seats that both need
@@ -23,13 +23,19 @@ SWAP_WORK, SHAKE_WORK, EXACT_WORK = 1_200_000, 150_000, 1_000_000
 Costs = Sequence[Sequence[int]]
 
 
-def swiss(field: Sequence[Contender], size: int, allowed: Sequence[int], random: Random) -> Draw:
-    """`field` comes best seed first. The top table comes first."""
+def swiss(
+    field: Sequence[Contender],
+    size: int,
+    allowed: Sequence[int],
+    random: Random,
+    sides: bool = False,
+) -> Draw:
+    """`field` comes best seed first, as the top table does. With `sides`, none repeats a seat."""
     sizes = table_sizes(len(field), size, allowed)
     placed = sorted(field, key=lambda each: -each.score)
     out = sitting_out([each.byes for each in placed], len(field) - sum(sizes))
     playing = [each for n, each in enumerate(placed) if n not in out]
-    tables = _tables(playing, sizes, random) if sizes else []
+    tables = _tables(playing, sizes, random, sides) if sizes else []
     tables.sort(key=lambda t: (-mean(playing[n].score for n in t), min(t)))
     return Draw(
         [seated([playing[n] for n in table], random) for table in tables],
@@ -37,14 +43,14 @@ def swiss(field: Sequence[Contender], size: int, allowed: Sequence[int], random:
     )
 
 
-def _tables(playing: Sequence[Contender], sizes: list[int], random: Random) -> Tables:
+def _tables(playing: Sequence[Contender], sizes: list[int], random: Random, sides: bool) -> Tables:
     places = iter(range(len(playing)))
     level = playing[0].score == playing[-1].score
     start = snake(sizes) if level else [list(islice(places, size)) for size in sizes]
-    costs = _costs(playing, sizes)
+    costs = _costs(playing, sizes, sides and any(each.seats for each in playing))
     room = _shaken(_settled(Room(start, costs), random), random)
     if len(playing) <= SMALL:
-        for bar in (CLUB, REMATCH, APART):  # give up the least that must be given up
+        for bar in (CLUB, REMATCH, SIDE, APART):  # give up the least that must be given up
             if room.total() < bar:
                 break
             links = [[int(cost >= bar) for cost in row] for row in costs]
@@ -53,13 +59,14 @@ def _tables(playing: Sequence[Contender], sizes: list[int], random: Random) -> T
     return room.tables
 
 
-def _costs(playing: Sequence[Contender], sizes: list[int]) -> Costs:
+def _costs(playing: Sequence[Contender], sizes: list[int], sides: bool) -> Costs:
     low, span = playing[-1].score, playing[0].score - playing[-1].score
     size = sizes[len(sizes) // 2]
+    due = [1 << side for side in sides_due(playing, size)] if sides else []
     kinds = [
         (
             round((each.score - low) / span * SCORE_STEPS) if span else n // len(sizes),
-            _needs(each, size),
+            due[n] if sides else _needs(each, size),
         )
         for n, each in enumerate(playing)
     ]
@@ -70,6 +77,7 @@ def _costs(playing: Sequence[Contender], sizes: list[int]) -> Costs:
         step, needs = kind = kinds[n]
         if kind not in plain:
             clash = SAME_SEAT // needs.bit_count() if needs.bit_count() < size else 0
+            clash = SIDE if sides else clash
             plain[kind] = array(
                 "q",
                 [

@@ -29,9 +29,22 @@ def tidy(name: str, field: str = "name", longest: int = LONGEST) -> str:
     return name
 
 
+def tidy_lines(text: str, field: str) -> str:
+    lines = [" ".join(line.split()) for line in unicodedata.normalize("NFC", text).splitlines()]
+    if any(map(_UNFIT.search, lines)):
+        raise invalid(field, msg("This can’t hold control characters."))
+    return "\n".join(lines).strip()
+
+
 def plain(name: str) -> str:
     """A name without regard to case, width, spacing or invisible characters."""
     return _bare(name).casefold()
+
+
+def alphabetical(name: str) -> str:
+    """A key to sort by, so that Émile stands among the Es."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return "".join(each for each in letters if not unicodedata.combining(each))
 
 
 def looks(name: str) -> list[str]:

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from domain.events import read_event
 from domain.table.state import replay as replay_table
-from domain.tournament.state import replay as replay_tournament
+from domain.tournament.evolving import replay as replay_tournament
 from service.eventstore import queues
 from service.eventstore.outbox import Outbox
 from service.eventstore.projector import Projector
-from service.eventstore.streams import Streams, kind_of, only
+from service.eventstore.streams import Streams, kind_of
 from service.eventstore.views import ViewStore
 from service.features.accounts import names
 from service.features.accounts.store import NAMES, TOKEN_PREFIX, NameIndex, account_of
@@ -45,7 +45,7 @@ class Rebuilder:
     def rebuild(self, advance: Progress) -> None:
         for batch in self.streams.batches():
             self.projector.rebuild(batch)
-            self.ratings.enter(self.ratings.results(only("game", batch)).values())
+            self.ratings.enter(self.ratings.results(batch))
             advance(len(batch))
         self.views.strays(remove=True)
         self.ratings.rebuild()
@@ -54,7 +54,7 @@ class Rebuilder:
     def verify(self, advance: Progress) -> Iterator[str]:
         for batch in self.streams.batches():
             yield from self.projector.verify(batch)
-            yield from self.ratings.unentered(only("game", batch))
+            yield from self.ratings.unentered(batch)
             advance(len(batch))
         for name, stream in self.views.strays(remove=False):
             yield f"{stream}: should not be on the list {name}"

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from domain.table.state import replay as replay_table
-from domain.tournament.state import Heat, replay
+from domain.tournament.evolving import replay
+from domain.tournament.state import Heat
 from service.eventstore.streams import Streams, id_of, kind_of, only
 from service.features.accounts.store import NAMES, account_of
 from service.features.backup import archive

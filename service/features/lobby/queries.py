@@ -1,6 +1,6 @@
 """Lists of games: the lobby, the archive, and a player's own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, date, datetime, time
 from typing import Annotated, NamedTuple
 
@@ -9,7 +9,7 @@ from domain.timestamps import to_millis
 from projections import listings
 from projections.board import Board
 from projections.views import about
-from service.eventstore.cursors import Cursor, cut_page
+from service.eventstore.cursors import Cursor, cut_page, sift_page
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries
 from service.features.games.presenter import GamePresenter
@@ -32,6 +32,11 @@ class Search(NamedTuple):
     first_day: date | None = None
     last_day: date | None = None
 
+    def finds(self, board: Board) -> bool:
+        kind = self.game in (None, board.game) and self.mode in (None, board.options["mode"])
+        public = board.on_public_record and board.status == "finished"
+        return public and kind and self.player in (None, *board.players)
+
 
 class LobbyQueries:
     def __init__(
@@ -51,26 +56,35 @@ class LobbyQueries:
         )
 
     def archive(
-        self, viewer: Viewer, search: Search, limit: int, cursor: Cursor | None
+        self,
+        viewer: Viewer,
+        search: Search,
+        limit: int,
+        cursor: Cursor | None,
+        among: Mapping[str, int] | None = None,
     ) -> GamePageView:
-        player = search.player
-        if player and not self._players.names([player]):
+        """`among` keeps the search to some games, which come with the times that they ended."""
+        if search.player and not self._players.names([search.player]):
             return GamePageView([], None)  # nobody can look up an erased account's games
         since = _midnight(search.first_day or date.min)
         end = _midnight(search.last_day or date.max) + DAY, ""
-        found = [
-            (rank, stream)
-            for shelf in listings.shelves(player, search.game, search.mode)
-            for rank, stream in self._views.listed(
-                shelf, limit + 1, min(end, _place(cursor) or end)
-            )
-            if rank >= since
-        ]
+        end = min(end, _place(cursor) or end)
+        if among is None:
+            shelves = listings.shelves(search.player, search.game, search.mode)
+            found = [each for name in shelves for each in self._views.listed(name, limit + 1, end)]
+        else:
+            found = [(at, game_stream(game)) for game, at in among.items()]
+        found = sorted((each for each in found if (since, "") <= each < end), reverse=True)
+        if among is None:
+            return self._page(viewer, found, limit, search.finds)
 
-        def belongs(board: Board) -> bool:
-            return board.on_public_record and player in (None, *board.players)
+        def read(games: list[str]) -> dict[str, Board]:
+            return {
+                key: each for key, each in self._games.boards(games).items() if search.finds(each)
+            }
 
-        return self._page(viewer, sorted(found, reverse=True), limit, belongs)
+        kept, more = sift_page(found, limit, read)
+        return GamePageView(self._show.summaries(kept, viewer), more)
 
     def finished_by(
         self, viewer: Viewer, player: str, limit: int, cursor: Cursor | None

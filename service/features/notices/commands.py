@@ -8,6 +8,8 @@ from domain.events import Json
 from domain.messages import Refusal
 from domain.spans import DAY
 from domain.table.state import Table
+from domain.tournament.founding import reminder_due
+from domain.tournament.state import Tournament
 from projections import listings
 from service.eventstore.outbox import Done, Outbox
 from service.eventstore.queues import NOTICES, VIEWS
@@ -15,7 +17,13 @@ from service.eventstore.streams import id_of, only
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries
 from service.features.clocks.queries import ClockQueries
-from service.features.notices.occasions import KINDS, RESULT_IS_NEWS, occasions, until_reminder
+from service.features.notices.occasions import (
+    GAME_KINDS,
+    RESULT_IS_NEWS,
+    occasions,
+    tournament_occasions,
+    until_reminder,
+)
 from service.features.notices.store import NoticeStore, Preferences, box_of
 from service.outbound.webhooks import require_allowed
 from service.runtime.clock import Now
@@ -113,16 +121,25 @@ class NoticeCommands:
             done[stream] = Done(table.version, now + min(waits) if waits else None)
         return done
 
-    def _post(self, player: str, wishes: Preferences, game: str, due: dict[str, int]) -> None:
+    def notify_entrants(self, tournament: str, t: Tournament) -> Done:
+        now, reminder = self._now(), reminder_due(t)
+        due = tournament_occasions(t, now)
+        for player in self._store.having_preferences(list(due)):
+            self._post(player, self._store.preferences(player), tournament, due[player])
+        return Done(t.version, reminder if reminder and reminder > now else None)
+
+    def _post(self, player: str, wishes: Preferences, subject: str, due: dict[str, int]) -> None:
         now, over = self._now(), "game_over" in due
         keep = now + (RESULT_IS_NEWS if over else REMEMBERED)
         for channel in wishes.channels(self._settings):
             box = box_of(player, channel)
             if over:
-                self._store.drop(box, *(f"{kind} {game}" for kind in KINDS if kind not in due))
+                self._store.drop(
+                    box, *(f"{kind} {subject}" for kind in GAME_KINDS if kind not in due)
+                )
             for kind, sequence in due.items():
                 if wishes.wanted[kind]:
-                    self._store.post(box, f"{kind} {game}", sequence, now, keep)
+                    self._store.post(box, f"{kind} {subject}", sequence, now, keep)
 
     def _catch_up(self, player: str) -> None:
         """Have a worker look at the games that were waiting before the player could be told."""

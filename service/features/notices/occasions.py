@@ -1,13 +1,27 @@
-"""What a table has to tell a player now. Asked when a notice is posted, and again when sent."""
+"""What a table or a tournament has to tell a player now. Asked on posting, and again on sending."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 from domain.spans import DAY
 from domain.table.state import Table
 from domain.table.takeback import yet_to_agree
+from domain.timestamps import to_millis
+from domain.tournament.founding import reminder_due
+from domain.tournament.state import Tournament
 from service.features.games.store import SOONEST_AGAIN, needs_notices
 
-KINDS = ("game_started", "your_turn", "time_low", "timed_out", "takeback", "rematch", "game_over")
+GAME_KINDS = (
+    "game_started",
+    "your_turn",
+    "time_low",
+    "timed_out",
+    "takeback",
+    "rematch",
+    "game_over",
+)
+TOURNAMENT_KINDS = ("tournament_soon", "tournament_waiting")
+KINDS = GAME_KINDS + TOURNAMENT_KINDS
 RESULT_IS_NEWS = 3 * DAY
 
 
@@ -45,6 +59,20 @@ def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> d
             found["your_turn"] = turn
         if left.get(seat, 0) > 0 and left[seat] <= table.clocks.banks[seat] // 4:
             found["time_low"] = turn
+    return found
+
+
+def tournament_occasions(t: Tournament, now: int) -> dict[str, dict[str, int]]:
+    """By player, the kinds of notice that are true now, as for a game."""
+    found = defaultdict[str, dict[str, int]](dict)
+    due, starts = reminder_due(t), t.terms.starts_at
+    if due and due <= now and (not starts or now < to_millis(starts)):
+        coming = (each for each in t.entrants.values() if each.status == "active")
+        for player in (player for each in coming for player in each.players):
+            found[player]["tournament_soon"] = t.scheduled
+    if t.delayed and t.status == "open":
+        for admin in t.admins:
+            found[admin]["tournament_waiting"] = t.scheduled
     return found
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from werkzeug.urls import iri_to_uri
 
 from domain.messages import msg
-from domain.timestamps import to_rfc3339
+from domain.timestamps import to_millis, to_rfc3339
 from projections.board import board_view
 from projections.language import localize
 from projections.names import seat_names
@@ -14,9 +14,22 @@ from service.features.accounts.sign_ins import SignInCommands
 from service.features.clocks.queries import ClockQueries
 from service.features.games.commands import GameCommands
 from service.features.notices.formats import FORMATS
-from service.features.notices.occasions import occasions, waited_seats
+from service.features.notices.occasions import (
+    GAME_KINDS,
+    TOURNAMENT_KINDS,
+    occasions,
+    tournament_occasions,
+    waited_seats,
+)
 from service.features.notices.store import NoticeStore, Outcome, Preferences
-from service.features.notices.wording import ABOUT_THE_ACCOUNT, Notice, about_game, local_time
+from service.features.notices.wording import (
+    ABOUT_THE_ACCOUNT,
+    Notice,
+    about_game,
+    about_tournament,
+    local_time,
+)
+from service.features.tournaments.commands import TournamentCommands
 from service.outbound import mail, webhooks
 from service.outbound.delivery import RETRY_SECONDS, Attempt, Delivery, DeliveryQueue
 from service.runtime.clock import Now
@@ -32,6 +45,7 @@ class NoticeDeliveries:
     store: NoticeStore
     queue: DeliveryQueue
     games: GameCommands
+    tournaments: TournamentCommands
     clocks: ClockQueries
     players: PlayerQueries
     sign_ins: SignInCommands
@@ -61,22 +75,23 @@ class _Sender:
 
     def send(self, delivery: Delivery) -> bool:
         wishes = self.using.store.preferences(self.player)
-        kind, _, game = delivery.topic.partition(" ")
+        kind, _, subject = delivery.topic.partition(" ")
         if not self._wanted(kind, wishes):
             return False
         notice_id = self.using.signer.sign(
             "notice", self.player, delivery.topic, str(delivery.sequence)
         )
-        if not game:
+        about = self._about_tournament if kind in TOURNAMENT_KINDS else self._about_game
+        if not subject:
             notice = self._about_the_account(notice_id, kind, wishes)
-        elif found := self._about_game(notice_id, kind, game, delivery.sequence, wishes):
+        elif found := about(notice_id, kind, subject, delivery.sequence, wishes):
             notice = found
         else:
             return False
         if self.channel == "mail":
             self._mail(notice, kind, wishes)
         else:
-            self._post(notice, kind, game, wishes)
+            self._post(notice, kind, subject, wishes)
         return True
 
     def settle(self, delivery: Delivery, attempt: Attempt | None) -> None:
@@ -122,6 +137,18 @@ class _Sender:
         subject, text = (localize(words, language, names) for words in about_game(kind, table, due))
         return Notice(notice_id, subject, text, self._link(f"/games/{game}", wishes), deadline)
 
+    def _about_tournament(
+        self, notice_id: str, kind: str, tournament: str, sequence: int, wishes: Preferences
+    ) -> Notice | None:
+        t, language = self.using.tournaments.load(tournament), wishes.language
+        if tournament_occasions(t, self.using.now())[self.player].get(kind) != sequence:
+            return None
+        starts = to_millis(t.terms.starts_at) if t.terms.starts_at else None
+        when = local_time(starts, wishes.time_zone or "UTC", language) if starts else None
+        subject, text = (localize(words, language) for words in about_tournament(kind, t, when))
+        link = self._link(f"/tournaments/{tournament}", wishes)
+        return Notice(notice_id, subject, text, link, starts)
+
     def _mail(self, notice: Notice, kind: str, wishes: Preferences) -> None:
         text, link = f"{notice.text}\n\n{notice.link}\n", None
         if kind not in _LINKS:
@@ -131,7 +158,7 @@ class _Sender:
         message = mail.Mail(notice.id, wishes.mail or "", notice.subject, text, link)
         mail.send(self.using.settings, message, self.using.now())
 
-    def _post(self, notice: Notice, kind: str, game: str, wishes: Preferences) -> None:
+    def _post(self, notice: Notice, kind: str, subject: str, wishes: Preferences) -> None:
         url, private = wishes.webhook_url or "", self.using.settings.private_webhooks
         if formatted := FORMATS.get(wishes.webhook_format):
             webhooks.post(url, *formatted(notice), private=private)
@@ -140,7 +167,8 @@ class _Sender:
             "id": notice.id,
             "kind": kind,
             "player": self.player,
-            "game": game or None,
+            "game": subject if kind in GAME_KINDS else None,
+            "tournament": subject if kind in TOURNAMENT_KINDS else None,
             "text": notice.text,
             "url": notice.link,
             "deadline": to_rfc3339(notice.deadline),

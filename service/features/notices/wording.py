@@ -8,6 +8,7 @@ from babel.dates import format_datetime
 
 from domain.messages import Message, SeatName, msg, sentences
 from domain.table.state import Table
+from domain.tournament.state import Tournament
 
 
 class Notice(NamedTuple):
@@ -62,6 +63,20 @@ def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Message, 
     if deadline:
         more.append(msg("Move by {deadline}.", deadline=deadline))
     return subject, sentences(subject, *more)
+
+
+def about_tournament(kind: str, t: Tournament, starts: str | None) -> tuple[Message, Message]:
+    name = t.terms.name
+    if kind == "tournament_waiting":
+        text = msg(
+            "“{name}” has too few entrants to start. It starts once it has enough.", name=name
+        )
+        return msg("Your tournament is waiting for entrants."), text
+    more = [msg("It starts on {time}.", time=starts)] if starts else []
+    if t.terms.check_in:
+        more.append(msg("Check-in is open."))
+    entered = msg("You are entered in “{name}”.", name=name)
+    return msg("Your tournament starts soon."), sentences(entered, *more)
 
 
 def local_time(at: int, zone: str, language: str) -> str:

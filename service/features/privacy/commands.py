@@ -49,7 +49,8 @@ class PrivacyCommands:
 
     def _withdraw(self, player: str) -> None:
         """Tournaments come first, or the end of a game could draw them into the next round."""
-        self.projector.update(only("tournament", self.outbox.pending(VIEWS)))  # for the list
+        behind = self.outbox.pending(VIEWS)
+        self.projector.update([*only("tournament", behind), *only("season", behind)])  # their lists
         for tournament in self.tournament_queries.ids_of(player):
             self.tournaments.withdraw(tournament, player)
             self.process.settle_tables(tournament)  # or a game yet to be made would seat them

@@ -7,14 +7,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from domain.table.state import replay
+from domain.tournament.evolving import replay as replay_tournament
 from projections.game import OUTCOME
-from projections.ratings import Outcome, RatedGame, fold, outcome
+from projections.ratings import HallResults, Outcome, RatedGame, fold, hall_results, outcome
+from projections.tournament import HALL_RESULTS
 from service.eventstore.outbox import Done, Outbox
 from service.eventstore.queues import RATINGS
-from service.eventstore.streams import Streams, id_of
+from service.eventstore.streams import Streams, id_of, kind_of, only
 from service.eventstore.views import ViewStore
 from service.features.games.store import game_stream
 from service.features.ratings.store import START, Ledger, position, unpacked
+from service.features.tournaments.store import tournament_stream
 
 STRETCH = 200  # results in one write, which holds up Redis while it runs
 MOST_STRETCHES = 10  # in one job, so that correcting an old result holds up no other work
@@ -26,6 +29,11 @@ class Folded(NamedTuple):
     listed: dict[str, int | None]  # the scores that the leaderboard has now
 
 
+class Results(NamedTuple):
+    version: int  # of their stream, or 0 if that is not known
+    lines: list[RatedGame]
+
+
 class RatingCommands:
     def __init__(
         self, ledgers: Mapping[str, Ledger], streams: Streams, views: ViewStore, outbox: Outbox
@@ -33,25 +41,25 @@ class RatingCommands:
         self.ledgers, self._streams, self._views, self._outbox = ledgers, streams, views, outbox
 
     def rate(self, streams: Sequence[str], now: int) -> dict[str, Done]:
-        """Count these games' results. If the fold is not done by then, they stay due."""
-        results = self.results(streams)
-        self.enter(results.values())
-        again_at = {
-            game: now if all(self.advance(game) for _ in range(MOST_STRETCHES)) else None
-            for game in _by_game(results.values())
+        """Count these games' and halls' results. If the fold is not done by then, they stay due."""
+        found = self._read(streams)
+        lines = [line for each in found.values() for line in each.lines]
+        self.enter(lines)
+        behind = {
+            game
+            for game in _by_game(lines)
+            if all(self.advance(game) for _ in range(MOST_STRETCHES))
         }
         return {
-            stream: Done(line.outcome.version, again_at[line.outcome.game])
-            if (line := results.get(stream))
-            else Done(len(self._streams.read(stream)))
-            for stream in streams
+            stream: Done(
+                each.version or len(self._streams.read(stream)),
+                now if behind & _by_game(each.lines).keys() else None,
+            )
+            for stream, each in found.items()
         }
 
-    def results(self, streams: Sequence[str]) -> dict[str, RatedGame]:
-        """Of those games that count: from their views, or their events where those are ahead."""
-        stored = zip(streams, self._views.current(streams, OUTCOME), strict=True)
-        found = {stream: view[0] if view else self._replayed(stream) for stream, view in stored}
-        return {stream: RatedGame(id_of(stream), each) for stream, each in found.items() if each}
+    def results(self, streams: Sequence[str]) -> list[RatedGame]:
+        return [line for each in self._read(streams).values() for line in each.lines]
 
     def enter(self, lines: Iterable[RatedGame]) -> None:
         for game, theirs in _by_game(lines).items():
@@ -83,11 +91,11 @@ class RatingCommands:
 
     def unentered(self, streams: Sequence[str]) -> Iterator[str]:
         """Results that the ledger lacks or has otherwise, with no worker due to see to it."""
-        for game, lines in _by_game(self.results(streams).values()).items():
+        for game, lines in _by_game(self.results(streams)).items():
             ledger = self.ledgers[game]
             for line, stored in zip(lines, ledger.lines([*map(position, lines)]), strict=True):
                 if not (stored and stored.outcome == line.outcome) and self._lost(ledger, line):
-                    yield f"{game_stream(line.id)}: its result is not the one in the ratings"
+                    yield f"{_stream_of(line)}: its result is not the one in the ratings"
 
     def verify(self) -> Iterator[str]:
         for game, ledger in self.ledgers.items():
@@ -102,9 +110,25 @@ class RatingCommands:
             if idle and ledger.stretch() == before:
                 yield f"ratings of {game}: left half counted"
 
-    def _replayed(self, stream: str) -> Outcome | None:
-        entries = self._streams.read(stream)
-        return outcome(replay(None, entries)) if entries else None
+    def _read(self, streams: Sequence[str]) -> dict[str, Results]:
+        """From their views, or their events where those are ahead."""
+        found = {}
+        for kind, document in (("game", OUTCOME), ("tournament", HALL_RESULTS)):
+            some = only(kind, streams)
+            for stream, view in zip(some, self._views.current(some, document), strict=True):
+                found[stream] = _results(stream, view[0] if view else self._replayed(stream))
+        return found
+
+    def _replayed(self, stream: str) -> Outcome | HallResults | None:
+        if not (entries := self._streams.read(stream)):
+            return None
+        if kind_of(stream) == "game":
+            return outcome(replay(None, entries))
+        return hall_results(replay_tournament(None, entries))
+
+    def _latest(self, line: RatedGame) -> Outcome | None:
+        lines = _results(_stream_of(line), self._replayed(_stream_of(line))).lines
+        return next((each.outcome for each in lines if each.id == line.id), None)
 
     def _try_to_enter(self, ledger: Ledger, lines: Sequence[RatedGame]) -> bool:
         revision, unfolded, _ = ledger.stretch()
@@ -112,10 +136,11 @@ class RatingCommands:
         for line, stored in zip(lines, ledger.lines([*map(position, lines)]), strict=True):
             result = line.outcome
             if stored and stored.outcome.version > result.version:  # a correction overtook us
-                result = self._replayed(game_stream(line.id)) or result
+                result = self._latest(line) or result
             if not stored or stored.outcome != result:
                 # The old skills are shown until the fold gets here.
-                changed.append(RatedGame(line.id, result, stored.skills if stored else ()))
+                same = stored and stored.outcome.players == result.players
+                changed.append(RatedGame(line.id, result, stored.skills if stored and same else ()))
         if not changed:
             return True
         earliest = min(filter(None, [unfolded, *map(position, changed)]))
@@ -123,17 +148,27 @@ class RatingCommands:
 
     def _lost(self, ledger: Ledger, line: RatedGame) -> bool:
         """The outbox is read first and the events last, in case a worker or a correction runs."""
-        stream = game_stream(line.id)
-        _, due = self._views.progress(stream, RATINGS)
+        _, due = self._views.progress(_stream_of(line), RATINGS)
         [stored] = ledger.lines([position(line)])
         entered = stored and stored.outcome == line.outcome
-        return not due and not entered and self._replayed(stream) == line.outcome
+        return not due and not entered and self._latest(line) == line.outcome
 
     def _strays(self, game: str, rows: Sequence[bytes]) -> list[bytes]:
         lines = {row: unpacked(row) for row in rows}
-        real = self.results([game_stream(line.id) for line in lines.values() if line])
-        known = {position(line) for line in real.values() if line.outcome.game == game}
+        real = self.results(list({_stream_of(line) for line in lines.values() if line}))
+        known = {position(line) for line in real if line.outcome.game == game}
         return [row for row, line in lines.items() if not line or position(line) not in known]
+
+
+def _results(stream: str, found: Outcome | HallResults | None) -> Results:
+    if isinstance(found, HallResults):
+        tables = found.outcomes.items()
+        return Results(found.version, [RatedGame(f"{id_of(stream)}/{at}", o) for at, o in tables])
+    return Results(found.version, [RatedGame(id_of(stream), found)]) if found else Results(0, [])
+
+
+def _stream_of(line: RatedGame) -> str:
+    return tournament_stream(line.tournament) if line.tournament else game_stream(line.id)
 
 
 def _by_game(lines: Iterable[RatedGame]) -> Mapping[str, list[RatedGame]]:
@@ -178,7 +213,7 @@ def _miscounts(ledger: Ledger, seen: Sequence[bytes]) -> list[str]:
         stored = {unpacked(row) for row in rows}
         misplaced = {player for player, floor in floors.items() if listed[player] != floor}
         found = [
-            *(f"wrong after {game_stream(line.id)}" for line in lines if line not in stored),
+            *(f"wrong after {_stream_of(line)}" for line in lines if line not in stored),
             *(f"player {p} has a gap in their history" for p in sorted(ledger.unlisted(lines))),
             *(f"player {p} is misplaced on the leaderboard" for p in sorted(misplaced)),
         ]

@@ -37,7 +37,8 @@ class LeaderboardView(View, frozen=True):
 
 
 class RatedResultView(SkillView, frozen=True):
-    game_id: Annotated[str | None, about("Null for a private game, unless you played in it.")]
+    game_id: Annotated[str | None, about("Null in a hall, and for others' private games.")]
+    tournament: Annotated[str | None, about("For a result in a hall, unless it is private.")]
     finished_at: Timestamp
     place: int
     seats: int
@@ -79,10 +80,17 @@ class RatingQueries:
 
 
 def _ranked(ledger: Ledger, players: list[str]) -> dict[str, RankedView]:
+    """Equal ratings share a rank."""
+    entries = ledger.entries_of(players)
+    skills = {
+        player: skill
+        for player, each in entries.items()
+        if each.floor is not None and each.line and (skill := each.line.skill_of(player))
+    }
+    above = ledger.count_from([skill.next_floor for skill in skills.values()])
     return {
-        player: RankedView(*_figures(skill), each.rank + 1, each.games)
-        for player, each in ledger.entries_of(players).items()
-        if each.rank is not None and each.line and (skill := each.line.skill_of(player))
+        player: RankedView(*_figures(skill), better + 1, entries[player].games)
+        for (player, skill), better in zip(skills.items(), above, strict=True)
     }
 
 
@@ -90,12 +98,14 @@ def _history(player: str, lines: list[RatedGame], viewer: Viewer) -> list[RatedR
     return [
         RatedResultView(
             *_figures(skill),
-            game_id=line.id if viewer.id in result.players or not result.private else None,
+            game_id=line.id if shown and not line.tournament else None,
+            tournament=line.tournament if shown else None,
             finished_at=to_rfc3339(result.finished_at),
             place=result.places[result.players.index(player)],
             seats=len(result.players),
         )
         for line, result in ((line, line.outcome) for line in lines)
+        for shown in [viewer.id in result.players or not result.private]
         if (skill := line.skill_of(player))
     ]
 

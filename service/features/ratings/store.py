@@ -42,8 +42,7 @@ local found = {{}}
 for i = 3, #KEYS do
   local before = redis.call('ZREVRANGEBYLEX', KEYS[i], '(' .. ARGV[1], '-', 'LIMIT', 0, 1)[1]
   found[i - 2] = {{row(before), redis.call('ZRANGE', KEYS[i], -1, -1)[1] or '',
-    redis.call('ZCARD', KEYS[i]), redis.call('ZSCORE', KEYS[2], ARGV[i - 1]),
-    redis.call('ZREVRANK', KEYS[2], ARGV[i - 1])}}
+    redis.call('ZCARD', KEYS[i]), redis.call('ZSCORE', KEYS[2], ARGV[i - 1])}}
 end
 return found
 """
@@ -89,7 +88,6 @@ class PlayerEntry(NamedTuple):
     latest: bytes  # the position of their last of all
     games: int
     floor: int | None  # as the leaderboard has it
-    rank: int | None
 
 
 def position(line: RatedGame) -> bytes:
@@ -137,9 +135,16 @@ class Ledger:
         touched = self._rows, self._board, *map(self._history, players)
         found = self._redis.eval(_STANDINGS, len(touched), *touched, before, *players)
         return {
-            player: PlayerEntry(unpacked(row), latest, games, floor and int(float(floor)), rank)
-            for player, (row, latest, games, floor, rank) in zip(players, found, strict=True)
+            player: PlayerEntry(unpacked(row), latest, games, floor and int(float(floor)))
+            for player, (row, latest, games, floor) in zip(players, found, strict=True)
         }
+
+    def count_from(self, floors: Sequence[int]) -> list[int]:
+        """How many on the leaderboard are at or above each of these."""
+        pipe = self._redis.pipeline(transaction=False)
+        for floor in floors:
+            pipe.zcount(self._board, floor, "+inf")
+        return list(pipe.execute())
 
     def leaders(self, skip: int, limit: int) -> list[str]:
         found = self._redis.zrevrange(self._board, skip, skip + limit - 1)

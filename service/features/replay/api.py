@@ -21,6 +21,7 @@ from service.features.games.views import PositionView
 from service.features.games.watching_api import WATCHING
 from service.features.lobby.queries import GamePageView, LobbyQueries, Search
 from service.features.replay.queries import ReplayQueries
+from service.features.tournaments.queries import TournamentQueries
 from service.http.limits import MINUTE, Rate
 from service.http.routes import SVG, Routes, anyone
 from service.http.schemas import InviteSchema, PageQuerySchema, VersionQuerySchema
@@ -36,6 +37,7 @@ class ArchiveQuerySchema(PageQuerySchema):
     player = text(load_default=None, metadata={"description": "A player's id."})
     game = one_of(GAMES, load_default=None)
     mode = one_of(MODES, load_default=None)
+    tournament = text(load_default=None, metadata={"description": "A tournament's id."})
     first_day = fields.Date(
         data_key="from", load_default=None, metadata={"description": "The first day, in UTC."}
     )
@@ -57,10 +59,13 @@ class TimelineView(View, frozen=True):
 
 
 @routes.get("/archive", access=anyone, query=ArchiveQuerySchema)
-def search_archive(lobby: LobbyQueries, viewer: Viewer, query: Json) -> GamePageView:
+def search_archive(
+    lobby: LobbyQueries, tournaments: TournamentQueries, viewer: Viewer, query: Json
+) -> GamePageView:
     """Finished public games, the latest to finish first."""
     search = Search(*(query[name] for name in Search._fields))
-    return lobby.archive(viewer, search, query["limit"], query["cursor"])
+    among = tournaments.games_of(query["tournament"]) if query["tournament"] else None
+    return lobby.archive(viewer, search, query["limit"], query["cursor"], among)
 
 
 @watching_routes.get("/games/<game>/positions/<int:version>", access=may_watch, query=InviteSchema)

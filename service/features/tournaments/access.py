@@ -1,16 +1,18 @@
 """Who may call a tournament's routes. The functions' docstrings go into the API's document."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from domain.messages import Refusal
 from domain.tournament.state import Tournament
-from projections.tournament import entrants, overview
+from projections.tournament import entrants, overview, rounds
+from projections.tournament_views import Overview, RoundView
 from service.features.tournaments.commands import Rule, TournamentCommands, require_admin
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.views import EntrantView, TournamentView
 from service.http.routes import API_ROOT
-from service.http.viewer import Me
+from service.http.viewer import Me, Viewer
 
 PREFIX = f"{API_ROOT}/tournaments/<tournament>"  # of the routes within one tournament
 
@@ -45,20 +47,38 @@ class Acting:
         rows = {row.id: row for row in entrants(t)}
         return self.queries.entrants(self.tournament, [rows[each] for each in ids], self.me)
 
+    def show_round(self, t: Tournament, number: int) -> RoundView:
+        return self.queries.with_invites(list(rounds(t))[number - 1])
+
+
+def may_see(
+    queries: TournamentQueries, viewer: Viewer, tournament: str, invite: str | None
+) -> Overview:
+    """Anyone. A private tournament is for its admins, its entrants, and those with its `invite`."""
+    return queries.visible(tournament, viewer.id, invite)
+
 
 def any_player(
-    commands: TournamentCommands, queries: TournamentQueries, me: Me, tournament: str
+    commands: TournamentCommands,
+    queries: TournamentQueries,
+    me: Me,
+    tournament: str,
+    invite: str | None = None,
 ) -> Acting:
     """An admin may enter anybody. Other players enter themselves, if the terms allow it."""
-    return Acting(commands, queries, me, tournament, commands.load(tournament))
+    t = commands.load(tournament)
+    if t.terms.visibility == "private" and me.id not in t.admins:
+        queries.visible(tournament, me.id, invite)
+    return Acting(commands, queries, me, tournament, t)
 
 
 def tournament_admin(
     commands: TournamentCommands, queries: TournamentQueries, me: Me, tournament: str
 ) -> Acting:
     """An admin of the tournament."""
-    require_admin(t := commands.load(tournament), me.id)
-    return Acting(commands, queries, me, tournament, t, admin_only=True)
+    acting = any_player(commands, queries, me, tournament)
+    require_admin(acting.before, me.id)
+    return replace(acting, admin_only=True)
 
 
 def admin_or_entrant(
@@ -66,6 +86,16 @@ def admin_or_entrant(
 ) -> Acting:
     """An admin of the tournament, or the entrant themselves."""
     acting = any_player(commands, queries, me, tournament)
-    if acting.before.entrant(entrant).player != me.id:
+    if me.id not in acting.before.entrant(entrant).players:
         require_admin(acting.before, me.id)
+    return acting
+
+
+def the_entrant(
+    commands: TournamentCommands, queries: TournamentQueries, me: Me, tournament: str, entrant: str
+) -> Acting:
+    """The entrant themselves."""
+    acting = any_player(commands, queries, me, tournament)
+    if me.id not in acting.before.entrant(entrant).players:
+        raise Refusal("not_a_player", "This is somebody else’s entry.")
     return acting

@@ -12,8 +12,9 @@ from domain.events import Json, plain
 from domain.log import Entry
 from domain.timestamps import to_rfc3339
 from domain.tournament import events as e
+from domain.tournament.evolving import replay
 from domain.tournament.standings import standings
-from domain.tournament.state import Tournament, replay
+from domain.tournament.state import Tournament
 from projections.tournament import entrants
 from service.eventstore.outbox import Done, Outbox
 from service.eventstore.queues import ANNOUNCEMENTS
@@ -30,7 +31,13 @@ from service.storage.hashes import Hashes
 
 _Post = Callable[[Entry], None]
 EVENTS_PER_JOB = 500
-_ANNOUNCED = (e.RoundPublished, e.RoundWithdrawn, e.ResultReported, e.TournamentFinished)
+_ANNOUNCED = (
+    e.StartDelayed,
+    e.RoundPublished,
+    e.RoundWithdrawn,
+    e.ResultReported,
+    e.TournamentFinished,
+)
 
 
 class Miss(Struct, frozen=True):
@@ -112,8 +119,8 @@ class Announcements:
 
     def _details(self, tournament: str, t: Tournament, entry: Entry) -> Json:
         rows = entrants(t)
-        known = self.queries.names(tournament, rows)
-        names = {row.id: known[row.name_id] for row in rows}
+        known = self.queries.names(tournament, (row.holder for row in rows), "en")
+        names = {row.id: known.known(row.holder) for row in rows}
         if not isinstance(entry.event, e.ResultReported):
             # As it was then: a round may since have been withdrawn, or a result corrected.
             t = replay(None, self.streams.read(tournament_stream(tournament), 0, entry.version))
@@ -136,6 +143,8 @@ class Announcements:
                     "tables": [table(number, n + 1) for n in range(len(round_.heats))],
                     "byes": [{"id": each, "name": names[each]} for each in round_.byes],
                 }
+            case e.StartDelayed():
+                return {}
             case e.RoundWithdrawn(number):
                 return {"round": number}
             case e.ResultReported(number, at_table, places, ruled):

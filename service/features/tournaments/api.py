@@ -5,16 +5,17 @@ from functools import partial
 from flask import Response
 
 from domain.events import Json
-from domain.messages import not_found
 from domain.tournament import founding, rounds
-from projections.tournament import ALL, OVERVIEW, overview, tournaments_of
+from projections.tournament import ALL, overview, tournaments_of
+from projections.tournament_views import Overview
 from service.eventstore.streams import Streams
 from service.features.accounts import names
 from service.features.tournaments import schemas
-from service.features.tournaments.access import Acting, tournament_admin
+from service.features.tournaments.access import Acting, may_see, tournament_admin
+from service.features.tournaments.calendar import calendar_file
 from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.process_manager import ProcessManager
-from service.features.tournaments.queries import TournamentQueries
+from service.features.tournaments.queries import TournamentQueries, Wanted
 from service.features.tournaments.registration import Registration
 from service.features.tournaments.store import tournament_stream
 from service.features.tournaments.views import (
@@ -26,16 +27,22 @@ from service.features.tournaments.views import (
 from service.http.event_streams import EVENT_STREAM, event, resumed, server_sent
 from service.http.limits import DAY, Rate, RateLimiter
 from service.http.routes import Routes, anyone, signed_in
-from service.http.schemas import PageQuerySchema, StreamQuerySchema
-from service.http.viewer import Me, Viewer
+from service.http.schemas import InviteSchema, StreamQuerySchema
+from service.http.viewer import Me, Origin, Viewer
+from service.runtime.clock import Now
 
-routes = Routes("tournaments", "Tournaments. Anybody may read one; its admins change it")
+routes = Routes("tournaments", "Tournaments. Anybody may read a public one; its admins change it")
 ONE = "/tournaments/<tournament>"
+CALENDAR = "text/calendar"
 TOURNAMENTS_A_DAY = Rate("tournaments", DAY, player=100)
 
 
 def _tidied(terms: Json) -> Json:
-    return terms | ({"name": names.tidy(terms["name"], longest=100)} if "name" in terms else {})
+    if "name" in terms:
+        terms["name"] = names.tidy(terms["name"], longest=100)
+    if "description" in terms:
+        terms["description"] = names.tidy_lines(terms["description"], "description")
+    return terms
 
 
 @routes.post(
@@ -45,38 +52,53 @@ def create_tournament(
     commands: TournamentCommands,
     queries: TournamentQueries,
     limiter: RateLimiter,
+    now: Now,
     me: Me,
     body: Json,
 ) -> TournamentView:
     """Set up a tournament. Its creator is its admin."""
     with limiter.creating(tournament_stream(me.new_id()), TOURNAMENTS_A_DAY, me.id):
-        tournament, t = commands.create(me, founding.found(me.id, **_tidied(body)))
+        tournament, t = commands.create(me, founding.found(me.id, now=now(), **_tidied(body)))
     return queries.tournament(tournament, overview(t), me)
 
 
-@routes.get("/tournaments", access=anyone, query=PageQuerySchema)
+@routes.get("/tournaments", access=anyone, query=schemas.TournamentsQuerySchema)
 def list_tournaments(queries: TournamentQueries, viewer: Viewer, query: Json) -> TournamentPageView:
-    """Tournaments, newest first."""
-    return queries.page(ALL, viewer, **query)
+    """Public tournaments, newest first."""
+    wanted = Wanted(query.pop("status"), query.pop("game"), public=True)
+    return queries.page(ALL, viewer, wanted, **query)
 
 
-@routes.get("/me/tournaments", access=signed_in, query=PageQuerySchema)
+@routes.get("/me/tournaments", access=signed_in, query=schemas.TournamentsQuerySchema)
 def list_my_tournaments(queries: TournamentQueries, me: Me, query: Json) -> TournamentPageView:
     """Those that I run or have entered, newest first."""
-    return queries.page(tournaments_of(me.id), me, **query)
+    wanted = Wanted(query.pop("status"), query.pop("game"))
+    return queries.page(tournaments_of(me.id), me, wanted, **query)
 
 
-@routes.get(ONE, access=anyone)
-def show_tournament(queries: TournamentQueries, viewer: Viewer, tournament: str) -> TournamentView:
+@routes.get(ONE, access=may_see, query=InviteSchema)
+def show_tournament(
+    queries: TournamentQueries, viewer: Viewer, tournament: str, found: Overview
+) -> TournamentView:
     """The tournament's terms and state."""
-    return queries.tournament(tournament, queries.read(tournament, OVERVIEW)[OVERVIEW], viewer)
+    return queries.tournament(tournament, found, viewer)
+
+
+@routes.get(f"{ONE}/calendar.ics", access=may_see, query=InviteSchema, answers={200: CALENDAR})
+def export_calendar(
+    viewer: Viewer, origin: Origin, now: Now, tournament: str, found: Overview
+) -> Response:
+    """The start as an appointment, with a reminder."""
+    file = calendar_file(tournament, found, origin, viewer, now())
+    headers = {"Content-Disposition": f'attachment; filename="tournament-{tournament}.ics"'}
+    return Response(file, mimetype=CALENDAR, headers=headers)
 
 
 @routes.patch(ONE, access=tournament_admin, body=schemas.TermsChangeSchema)
-def change_tournament(acting: Acting, body: Json) -> TournamentView:
+def change_tournament(acting: Acting, now: Now, body: Json) -> TournamentView:
     """Replace the terms given. A new clock is for the rounds to come."""
     reason, seen = body.pop("reason"), body.pop("seen_version")
-    rule = partial(founding.change_terms, changes=_tidied(body))
+    rule = partial(founding.change_terms, changes=_tidied(body), now=now())
     return acting.show(acting.execute("change_terms", rule, reason, seen))
 
 
@@ -102,25 +124,23 @@ def remove_admin(acting: Acting, admin: str) -> TournamentView:
     return acting.show(acting.execute("remove_admin", partial(founding.remove_admin, player=admin)))
 
 
-@routes.get(f"{ONE}/standings", access=anyone)
+@routes.get(f"{ONE}/standings", access=may_see, query=InviteSchema)
 def show_standings(queries: TournamentQueries, viewer: Viewer, tournament: str) -> StandingsView:
     """The standings, with each tie-break explained."""
     return queries.standings(tournament, viewer)
 
 
-@routes.get(f"{ONE}/audit", access=anyone)
+@routes.get(f"{ONE}/audit", access=may_see, query=InviteSchema)
 def show_audit(queries: TournamentQueries, viewer: Viewer, tournament: str) -> AuditView:
     """Who changed what, when and why."""
     return AuditView(queries.audit(tournament, viewer))
 
 
-@routes.get(f"{ONE}/stream", access=anyone, query=StreamQuerySchema, answers=EVENT_STREAM)
+@routes.get(f"{ONE}/stream", access=may_see, query=StreamQuerySchema, answers=EVENT_STREAM)
 def stream_tournament(streams: Streams, tournament: str, query: Json) -> Response:
     """Server-sent events with the `version` and `type` of each change."""
-    if not streams.exists(stream := tournament_stream(tournament)):
-        raise not_found()
     batches = (
         [event(e.version, {"version": e.version, "type": e.event.stored_name}) for e in entries]
-        for entries in streams.follow(stream, resumed(query["after"]))
+        for entries in streams.follow(tournament_stream(tournament), resumed(query["after"]))
     )
     return server_sent(batches, extras=query["extras"])

@@ -87,6 +87,12 @@ class TournamentCommands:
 
         return self.execute(tournament, caller, "draw", rule, admin_only=True), not found
 
+    def start_on_time(self, tournament: str) -> Tournament:
+        start = partial(rounds.start_on_time, random=Random(), game_id=self.game_ids(tournament))
+        return self.execute(
+            tournament, None, "start", lambda t: run_in_thread(lambda: start(t, self._now()))
+        )
+
     def game_ids(self, tournament: str) -> rounds.GameId:
         """Fixed ahead, so that whoever makes a table's game, however often, makes the same one."""
 
@@ -100,8 +106,8 @@ class TournamentCommands:
         """For a player who is erased or banned, and must not be paired or count as an admin."""
 
         def leave(t: Tournament) -> Sequence[Event]:
-            mine = [each.id for each in t.entrants.values() if each.player == player]
-            return entry.drop(t, mine[0]) if mine and t.status in ("open", "active") else []
+            mine, running = t.entry_of(player), t.status in ("open", "active")
+            return entry.drop(t, mine.id) if mine and running else []
 
         self.execute(tournament, None, "drop", leave)
         with suppress(Refusal):  # the last admin stays until the host has named another

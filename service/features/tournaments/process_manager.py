@@ -14,8 +14,10 @@ from domain.table.events import Fixture
 from domain.table.seating import agree_terms
 from domain.table.state import Table
 from domain.table.unit_of_work import UnitOfWork
-from domain.tournament import rounds
+from domain.tournament import results, rounds
+from domain.tournament.events import Person
 from domain.tournament.state import Heat, Tournament
+from service.eventstore.outbox import Done
 from service.features.games.commands import GameCommands
 from service.features.tournaments.commands import TournamentCommands
 
@@ -24,20 +26,23 @@ class ProcessManager:
     def __init__(self, tournaments: TournamentCommands, games: GameCommands) -> None:
         self._tournaments, self._games = tournaments, games
 
-    def run(self, tournament: str) -> int:
-        """Settle every table, and start the next round if it is due. Returns the version seen."""
+    def run(self, tournament: str) -> Done:
+        """Settle every table, and start the next round if it is due."""
+        if rounds.start_due(self._tournaments.load(tournament)):
+            self._tournaments.start_on_time(tournament)
         t = self.settle_tables(tournament)
         if t.terms.auto_rounds and t.status == "active" and t.rounds[-1].complete:
             with suppress(Refusal):  # too few are left, which is for an admin to settle
                 self._tournaments.draw(tournament, None, len(t.rounds) + 1, publish=True)
-        return t.version
+        # Once it is delayed, only a change can start it, and each change brings it here again.
+        return Done(t.version, None if t.delayed else rounds.start_due(t))
 
-    def run_for_game(self, game: str) -> int:
-        """Settle one game's table. Returns the game's version."""
+    def run_for_game(self, game: str) -> Done:
+        """Settle one game's table."""
         table = self._games.find(game)
         fixture = table.terms.tournament if table else None
         assert fixture
-        return self.settle(self._tournaments.load(fixture.id), fixture, game).version
+        return Done(self.settle(self._tournaments.load(fixture.id), fixture, game).version)
 
     def settle_tables(self, tournament: str) -> Tournament:
         t = self._tournaments.load(tournament)
@@ -58,11 +63,17 @@ class ProcessManager:
         """
         heat = t.heat_of(game, fixture.round, fixture.table)
         if heat and not self._games.find(game):
-            players = [str(t.entrants[entrant].player) for entrant in heat.entrants]
+            people = t.people_at(heat)
             terms = agree_terms(
-                t.game, t.options, len(players), clock=t.terms.clock, tournament=fixture
+                t.game,
+                t.options,
+                len(people),
+                clock=t.terms.clock,
+                tournament=fixture,
+                visibility="private" if t.round(fixture.round).private else "public",
+                rated=bool(t.terms.rated),
             )
-            self._games.open(game, terms, partial(_seat, players))
+            self._games.open(game, terms, partial(_seat, people))
 
         def pass_rulings(uow: UnitOfWork) -> None:
             latest = self._tournaments.load(fixture.id)
@@ -73,7 +84,7 @@ class ProcessManager:
         table = self._games.execute(game, None, pass_rulings)
         if (result := table.result) and heat and not heat.places:
             take = partial(
-                rounds.take_result,
+                results.take_result,
                 number=fixture.round,
                 table=fixture.table,
                 game=game,
@@ -83,9 +94,9 @@ class ProcessManager:
         return table
 
 
-def _seat(players: list[str], uow: UnitOfWork) -> None:
-    for player in players:
-        uow.execute(c.Join(player))
+def _seat(people: list[Person], uow: UnitOfWork) -> None:
+    for each in people:
+        uow.execute(c.AddBot(each.bot) if each.bot else c.Join(str(each.player)))
 
 
 def _rulings(t: Tournament, heat: Heat | None, table: Table) -> Iterator[c.Ruling]:
@@ -94,16 +105,17 @@ def _rulings(t: Tournament, heat: Heat | None, table: Table) -> Iterator[c.Rulin
         if table.status == "active":
             yield c.CallOff()
         return
-    if heat.places and heat.ruled and (not table.result or table.result.places != heat.places):
-        yield c.Adjudicate(heat.places)
+    ruled = results.by_seat(t, heat) if heat.ruled else None
+    if ruled and (not table.result or table.result.places != ruled):
+        yield c.Adjudicate(ruled)
     if table.status != "active":
         return
-    for number, seat in enumerate(table.seats):
-        entrant = t.entrants[heat.entrants[number]]
+    for number, (seat, person) in enumerate(zip(table.seats, t.people_at(heat), strict=True)):
+        entrant = t.entrants[heat.entrants[number % len(heat.entrants)]]
         if not seat.retired and entrant.status == "disqualified":
             yield c.Disqualify(number)
-        elif not seat.retired and entrant.player and entrant.player != seat.player:
-            yield c.Substitute(number, entrant.player)
+        elif not seat.retired and person.player and person.player != seat.player:
+            yield c.Substitute(number, person.player)
     if table.terms.clock and heat.extended > table.extended:
         yield c.ExtendClocks(heat.extended - table.extended)
     if table.terms.clock and heat.paused != table.clocks.paused:

@@ -2,31 +2,54 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from domain.messages import not_found
 from domain.timestamps import to_rfc3339
-from domain.tournament.elimination import TIE_RULE
+from domain.tournament.elimination import CUT_TIE_RULE, TIE_RULE
 from domain.tournament.scoring import TIEBREAKS
 from projections import audit
-from projections.audit import Holder
-from projections.names import ERASED
-from projections.tournament import AUDIT, ENTRANTS, OVERVIEW, ROUNDS, STANDINGS, tournaments_of
-from projections.tournament_views import EntrantRow, Overview, RoundView
+from projections.audit_wording import message_of
+from projections.holders import Names
+from projections.tournament import (
+    AUDIT,
+    ENTRANTS,
+    GAMES_PLAYED,
+    OVERVIEW,
+    ROUNDS,
+    STANDINGS,
+    tournaments_of,
+)
+from projections.tournament_views import EntrantRow, Holder, Overview, RoundView
 from projections.views import Document, derive
-from service.eventstore.cursors import Cursor, cut_page
+from service.eventstore.cursors import MOST_SIFTED, Cursor, sift_page
 from service.eventstore.projector import Documents, Projector
 from service.eventstore.streams import id_of
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries, person
+from service.features.games.invites import invite_to
 from service.features.tournaments import views as v
 from service.features.tournaments.store import names_of, tournament_stream
 from service.http.viewer import Viewer
 from service.runtime.signer import Signer
 from service.storage.hashes import Hashes
+
+
+class Wanted(NamedTuple):
+    """Of a list of tournaments. None is any."""
+
+    status: str | None = None
+    game: str | None = None
+    public: bool = False
+
+    def fits(self, t: Overview) -> bool:
+        status = t.status == self.status if self.status else t.status != "cancelled"
+        return (
+            status and self.game in (None, t.game) and (t.visibility == "public" or not self.public)
+        )
 
 
 @dataclass(frozen=True)
@@ -43,47 +66,71 @@ class TournamentQueries:
             return found
         raise not_found()
 
+    def visible(self, tournament: str, player: str | None, invite: str | None) -> Overview:
+        """A private one is refused as if it didn't exist, which gives nothing away."""
+        overview = self.read(tournament, OVERVIEW)[OVERVIEW]
+        if overview.visibility == "public" or player in overview.admins:
+            return overview
+        if self._signer.matches(invite, "entry", tournament):
+            return overview
+        rows = self.read(tournament, ENTRANTS)[ENTRANTS] if player else []
+        if any(player in row.holder.players for row in rows):
+            return overview
+        raise not_found()
+
     def ids_of(self, player: str) -> list[str]:
         return [id_of(stream) for _, stream in self._views.listed(tournaments_of(player), 10_000)]
 
     def tournament(self, tournament: str, overview: Overview, viewer: Viewer) -> v.TournamentView:
         names, admin = self._players.names(overview.admins), viewer.id in overview.admins
+        form = overview.format
+        tie_rule = CUT_TIE_RULE if form.cut else TIE_RULE if form.eliminates else None
         return derive(
             v.TournamentView,
             overview,
             id=tournament,
             created_at=to_rfc3339(overview.created_at),
             admins=[person(each, names, viewer) for each in overview.admins],
-            tie_rule=viewer.localize(TIE_RULE) if overview.format.eliminates else None,
+            tie_rule=tie_rule and viewer.localize(tie_rule),
             invite=self._signer.sign("entry", tournament) if admin else UNSET,
             apart=overview.apart if admin else (),
         )
 
     def page(
-        self, listing: str, viewer: Viewer, limit: int, cursor: Cursor | None
+        self, listing: str, viewer: Viewer, wanted: Wanted, limit: int, cursor: Cursor | None
     ) -> v.TournamentPageView:
+        def read(ids: list[str]) -> dict[str, Overview]:
+            found = self._projector.read([*map(tournament_stream, ids)], OVERVIEW)
+            overviews = {id_of(stream): each[OVERVIEW] for stream, each in found.items()}
+            return {key: each for key, each in overviews.items() if wanted.fits(each)}
+
         before = (cursor.rank, tournament_stream(cursor.id)) if cursor else None
-        ids, more = cut_page(self._views.listed(listing, limit + 1, before), limit)
-        found = self._projector.read([*map(tournament_stream, ids)], OVERVIEW).items()
-        shown = [self.tournament(id_of(stream), each[OVERVIEW], viewer) for stream, each in found]
-        return v.TournamentPageView(shown, more)
+        kept, more = sift_page(self._views.listed(listing, MOST_SIFTED + 1, before), limit, read)
+        return v.TournamentPageView([self.tournament(*each, viewer) for each in kept.items()], more)
 
     def names(
-        self, tournament: str, holders: Iterable[Holder | EntrantRow]
-    ) -> dict[str, str | None]:
-        """By `name_id`. None for a player who has erased their account."""
-        holders, kept = list(holders), self._hashes.read(names_of(tournament))
-        players = self._players.names(each.player for each in holders)
-        return {
-            each.name_id: players.get(each.player or "") or kept.get(each.name_id)
-            for each in holders
-        }
+        self, tournament: str, holders: Iterable[Holder], language: str, also: Iterable[str] = ()
+    ) -> Names:
+        players = [*also, *(player for each in holders for player in each.players)]
+        return Names(
+            self._players.names(players), self._hashes.read(names_of(tournament)), language
+        )
 
     def entrants(
         self, tournament: str, rows: Sequence[EntrantRow], viewer: Viewer
     ) -> list[v.EntrantView]:
-        names, erased = self.names(tournament, rows), viewer.localize(ERASED)
-        return [derive(v.EntrantView, row, name=names[row.name_id] or erased) for row in rows]
+        names = self.names(tournament, (row.holder for row in rows), viewer.language)
+        return [
+            derive(
+                v.EntrantView,
+                row,
+                name=names.of(row.holder),
+                bot=row.holder.bot,
+                confirmed=row.holder.confirmed,
+                members=[derive(v.MemberView, m, name=names.of(m)) for m in row.holder.members],
+            )
+            for row in rows
+        ]
 
     def all_entrants(self, tournament: str, viewer: Viewer) -> list[v.EntrantView]:
         return self.entrants(tournament, self.read(tournament, ENTRANTS)[ENTRANTS], viewer)
@@ -91,16 +138,38 @@ class TournamentQueries:
     def rounds(self, tournament: str, viewer: Viewer) -> list[RoundView]:
         """A draft is for the admins. So are clashes, since at a small table they name the pair."""
         found = self.read(tournament, OVERVIEW, ROUNDS)
+        rounds = [*map(self.with_invites, found[ROUNDS])]
         if viewer.id in found[OVERVIEW].admins:
-            return found[ROUNDS]
-        published = (each for each in found[ROUNDS] if each.status != "draft")
+            return rounds
+        published = (each for each in rounds if each.status != "draft")
         return [replace(each, clashes=each.club_clashes) for each in published]
+
+    def games_of(self, tournament: str) -> dict[str, int]:
+        """Those that have a result, and when it came."""
+        found = self._projector.read([tournament_stream(tournament)], GAMES_PLAYED).values()
+        return next((each[GAMES_PLAYED] for each in found), {})
+
+    def with_invites(self, round_: RoundView) -> RoundView:
+        """Whoever may see a tournament may watch its games."""
+        tables = [
+            replace(each, invite=invite_to(each.game, self._signer)) if each.game else each
+            for each in round_.tables
+            if round_.private
+        ]
+        return replace(round_, tables=tables or round_.tables)
 
     def standings(self, tournament: str, viewer: Viewer) -> v.StandingsView:
         found = self.read(tournament, OVERVIEW, ENTRANTS, STANDINGS)
         people = {each.id: each for each in self.entrants(tournament, found[ENTRANTS], viewer)}
         rows = [
-            derive(v.StandingView, row, name=who.name, club=who.club, status=who.status)
+            derive(
+                v.StandingView,
+                row,
+                name=who.name,
+                player=who.player,
+                club=who.club,
+                status=who.status,
+            )
             for row, who in ((row, people[row.entrant]) for row in found[STANDINGS])
         ]
         ranked = (row for row in rows if row.played and row.status != "disqualified")
@@ -114,19 +183,20 @@ class TournamentQueries:
         return v.StandingsView(rows, winners, tiebreaks)
 
     def audit(self, tournament: str, viewer: Viewer) -> list[v.AuditLineView]:
-        found, erased = self.read(tournament, OVERVIEW, AUDIT), viewer.localize(ERASED)
-        lines = found[AUDIT]
-        if viewer.id not in found[OVERVIEW].admins:
-            lines = [audit.for_the_public(line) for line in lines]
-        ids = {each for line in lines for each in (line.by, line.data.get("player")) if each}
-        players = dict.fromkeys(ids, erased) | self._players.names(ids)
-        subjects = list(audit.subjects(lines))
-        names = self.names(tournament, filter(None, subjects))
-
-        def shown(line: audit.AuditLine, subject: Holder | None) -> v.AuditLineView:
-            entrant = names[subject.name_id] or erased if subject else None
-            by = person(line.by, players, viewer) if line.by else None
-            text = viewer.localize(audit.message_of(line, entrant, players))
-            return derive(v.AuditLineView, line, at=to_rfc3339(line.at), by=by, text=text)
-
-        return list(map(shown, lines, subjects))
+        found = self.read(tournament, OVERVIEW, AUDIT)
+        lines, overview = found[AUDIT], found[OVERVIEW]
+        if viewer.id not in overview.admins:
+            lines = [audit.for_the_public(line, overview.round) for line in lines]
+        ids = (each for line in lines for each in (line.by, line.data.get("player")) if each)
+        holders = (holder for line in lines for holder in line.holders.values())
+        names = self.names(tournament, holders, viewer.language, also=ids)
+        return [
+            derive(
+                v.AuditLineView,
+                line,
+                at=to_rfc3339(line.at),
+                by=person(line.by, names.players, viewer) if line.by else None,
+                text=viewer.localize(message_of(line, names)),
+            )
+            for line in lines
+        ]

@@ -7,6 +7,7 @@ from domain.events import Event, Json
 from domain.messages import invalid, msg
 from domain.tournament import entry
 from domain.tournament.entry import Newcomer
+from domain.tournament.events import Person
 from domain.tournament.state import Tournament
 from service.eventstore.idempotency import Caller
 from service.features.accounts import names
@@ -28,32 +29,35 @@ class Registration:
     _signer: Signer
 
     def enter(
-        self, tournament: str, caller: Caller, people: Sequence[Json], invite: str | None = None
+        self, tournament: str, caller: Caller, entries: Sequence[Json], invite: str | None = None
     ) -> tuple[Tournament, list[str]]:
-        """Enter all of these people or none. Returns their ids as entrants."""
-        newcomers = self._newcomers(caller, people)
-        alone = [new.player for new in newcomers] == [caller.id]
+        """Enter all of these or none. Returns their ids as entrants."""
+        newcomers, kept = self._newcomers(caller, entries)
+        first = newcomers[0]
+        alone = len(newcomers) == 1 and first.includes(caller.id)
 
         def rule(t: Tournament) -> Sequence[Event]:
-            if alone and caller.id not in t.admins:
+            if alone and caller.id not in t.admins and not any(each.bot for each in first.people):
                 invited = self._signer.matches(invite, "entry", tournament)
-                return entry.enter_oneself(t, newcomers[0]._replace(seed=None), invited)
-            require_admin(t, caller.id)
-            events = entry.enter(t, newcomers)
-            self._keep_names(tournament, newcomers, people)
+                events = entry.enter_oneself(t, first._replace(seed=None), caller.id, invited)
+            else:
+                require_admin(t, caller.id)
+                events = entry.enter(t, newcomers, caller.id)
+            self._keep_names(tournament, kept)
             return events
 
         t = self._tournaments.execute(tournament, caller, "enter", rule)
-        by_player = {each.player: each.id for each in t.entrants.values()}
-        return t, [by_player[new.player] if new.player else new.id for new in newcomers]
+        if alone and (mine := t.entry_of(caller.id)):  # who may have come back to an earlier entry
+            return t, [mine.id]
+        return t, [new.id for new in newcomers]
 
     def substitution(self, tournament: str, caller: Caller, person: Json) -> Rule:
         """The rule by which this person takes over an entrant's place."""
-        [new] = self._newcomers(caller, [person])
+        [new], kept = self._newcomers(caller, [person])
 
         def rule(t: Tournament, entrant: str) -> Sequence[Event]:
-            events = entry.substitute(t, entrant, new)
-            self._keep_names(tournament, [new], [person])
+            events = entry.substitute(t, entrant, new, person["member"])
+            self._keep_names(tournament, kept)
             return events
 
         return rule
@@ -67,13 +71,20 @@ class Registration:
             return found.id
         raise invalid("name", msg("There is no such player."))
 
-    def with_account(self, t: Tournament, person: Json) -> Json:
-        """Online, a name is that of a player."""
-        online = "name" in person and t.play == "online"
-        return person | {"player": self.player_meant(person)} if online else person
+    def as_meant(self, t: Tournament, given: Json, me: str) -> Json:
+        """Online, a name is that of a player. Where nobody is named, it is the caller."""
+        if "members" in given:
+            return given | {"members": [self.as_meant(t, each, me) for each in given["members"]]}
+        if not given.keys() & {"name", "player", "bot"}:
+            return given | {"player": me}
+        online = "name" in given and t.play == "online"
+        return given | {"player": self.player_meant(given)} if online else given
 
     def from_roster(self, t: Tournament, person: Json) -> Json:
         """If a row's id is erased, or from another server, its name is used."""
+        if "members" in person:
+            members = ({"row": person["row"], "player": None} | each for each in person["members"])
+            return person | {"members": [self.from_roster(t, each) for each in members]}
         if person["player"] and self._players.has_account(person["player"]):
             return person
         if t.play != "online":
@@ -89,31 +100,37 @@ class Registration:
         if not self._players.has_account(player):
             raise invalid("player", msg("There is no such player."))
 
-    def _newcomers(self, caller: Caller, people: Sequence[Json]) -> list[Newcomer]:
-        request = caller.new_id()
-        return [
-            self._newcomer(self._signer.sign("entrant", request, str(n), length=10), person)
-            for n, person in enumerate(people)
-        ]
+    def _newcomers(
+        self, caller: Caller, entries: Sequence[Json]
+    ) -> tuple[list[Newcomer], dict[str, str]]:
+        """Also the names to keep, by `name_id`."""
+        request, kept = caller.new_id(), dict[str, str]()
 
-    def _newcomer(self, entrant: str, person: Json) -> Newcomer:
-        player, name_key = person.get("player"), None
-        if player:
-            self._require_account(player)
-        else:
-            name = names.tidy(person["name"], longest=LONGEST_NAME)
-            name_key = self._signer.sign("name", names.plain(name))
-        club = names.tidy(person["club"], "club", LONGEST_NAME) if person.get("club") else None
-        return Newcomer(entrant, player, name_key, person.get("seed"), club, person.get("row"))
+        def person(given: Json, *place: int) -> Person:
+            name_id = self._signer.sign("entrant", request, *map(str, place), length=10)
+            if player := given.get("player"):
+                self._require_account(player)
+            if player or not given.get("name"):
+                return Person(player, name_id, None, given.get("bot"))
+            kept[name_id] = names.tidy(given["name"], longest=LONGEST_NAME)
+            return Person(None, name_id, self._signer.sign("name", names.plain(kept[name_id])))
 
-    def _keep_names(
-        self, tournament: str, newcomers: Sequence[Newcomer], people: Sequence[Json]
-    ) -> None:
+        def newcomer(n: int, given: Json) -> Newcomer:
+            who, club = person(given, n), given.get("club")
+            return Newcomer(
+                who.name_id,
+                who.player,
+                who.name_key,
+                seed=given.get("seed"),
+                club=names.tidy(club, "club", LONGEST_NAME) if club else None,
+                row=given.get("row"),
+                bot=who.bot,
+                members=tuple(person(m, n, k) for k, m in enumerate(given.get("members", ()))),
+            )
+
+        return [newcomer(*each) for each in enumerate(entries)], kept
+
+    def _keep_names(self, tournament: str, kept: dict[str, str]) -> None:
         """Before the append, so that no entrant is ever without a name."""
-        named = {
-            new.id: names.tidy(person["name"], longest=LONGEST_NAME)
-            for new, person in zip(newcomers, people, strict=True)
-            if not new.player
-        }
-        if named:
-            self._hashes.put(names_of(tournament), named)
+        if kept:
+            self._hashes.put(names_of(tournament), kept)

@@ -6,27 +6,22 @@ from flask import Response, jsonify
 
 from domain.events import Json
 from domain.messages import msg, not_found
-from domain.tournament import drawing, rounds
-from domain.tournament.state import Tournament
-from projections import tournament as projected
+from domain.tournament import drawing, results, rounds
 from projections.tournament_views import RoundView
 from projections.views import derive
 from service.features.tournaments import schemas
-from service.features.tournaments.access import PREFIX, Acting, tournament_admin
+from service.features.tournaments.access import PREFIX, Acting, may_see, tournament_admin
 from service.features.tournaments.process_manager import ProcessManager
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.views import ReportedView, RoundsView
 from service.http.limits import MINUTE, Rate
-from service.http.routes import Routes, anyone
+from service.http.routes import Routes
+from service.http.schemas import InviteSchema
 from service.http.viewer import Viewer
 
 routes = Routes("rounds", "A tournament's rounds and results", PREFIX)
 ONE = "/rounds/<int:number>"
 DRAWS = Rate("draws", MINUTE, player=120)
-
-
-def _shown(t: Tournament, number: int) -> RoundView:
-    return list(projected.rounds(t))[number - 1]
 
 
 @routes.post(
@@ -41,16 +36,16 @@ def draw_round(acting: Acting, process: ProcessManager, body: Json) -> tuple[Res
     """Draw a round, and publish it unless told not to. One that exists is answered with 200."""
     t, new = acting.commands.draw(acting.tournament, acting.me, **body)
     process.settle_tables(acting.tournament)  # a worker would, but the answer names the games
-    return jsonify(_shown(t, body["number"])), 201 if new else 200
+    return jsonify(acting.show_round(t, body["number"])), 201 if new else 200
 
 
-@routes.get("/rounds", access=anyone)
+@routes.get("/rounds", access=may_see, query=InviteSchema)
 def list_rounds(queries: TournamentQueries, viewer: Viewer, tournament: str) -> RoundsView:
     """Every round. Only admins see a draft."""
     return RoundsView(queries.rounds(tournament, viewer))
 
 
-@routes.get(ONE, access=anyone)
+@routes.get(ONE, access=may_see, query=InviteSchema)
 def show_round(
     queries: TournamentQueries, viewer: Viewer, tournament: str, number: int
 ) -> RoundView:
@@ -65,7 +60,7 @@ def show_round(
 def reseat_round(acting: Acting, number: int, body: Json) -> RoundView:
     """Change a draft's tables, seats and byes."""
     rule = partial(rounds.reseat, number=number, tables=body.pop("tables"), byes=body.pop("byes"))
-    return _shown(acting.execute("reseat", rule, **body), number)
+    return acting.show_round(acting.execute("reseat", rule, **body), number)
 
 
 @routes.post(f"{ONE}/publish", access=tournament_admin, body=schemas.SeenSchema, idempotent=True)
@@ -74,7 +69,7 @@ def publish_round(acting: Acting, process: ProcessManager, number: int, body: Js
     game_id = acting.commands.game_ids(acting.tournament)
     t = acting.execute("publish", partial(rounds.publish, number=number, game_id=game_id), **body)
     process.settle_tables(acting.tournament)
-    return _shown(t, number)
+    return acting.show_round(t, number)
 
 
 @routes.delete(ONE, access=tournament_admin, body=schemas.ChangeSchema)
@@ -92,7 +87,7 @@ def discard_round(acting: Acting, process: ProcessManager, number: int, body: Js
 def report_result(acting: Acting, number: int, table: int, body: Json) -> ReportedView:
     """Report a result, correct one with a reason, or adjudicate a game that is stuck."""
     reason = (body["reason"] or "").strip()
-    rule = partial(rounds.rule, number=number, table=table, places=body["places"], reason=reason)
+    rule = partial(results.rule, number=number, table=table, places=body["places"], reason=reason)
     t = acting.execute("report", rule, reason, body["seen_version"])
     later = [
         each.number for each in t.rounds[number:] if each.published or not drawing.draft_outdated(t)
@@ -105,14 +100,17 @@ def report_result(acting: Acting, number: int, table: int, body: Json) -> Report
             rounds=later,
         )
     return derive(
-        ReportedView, _shown(t, number), rounds_that_stay=later, notice=acting.me.localize(notice)
+        ReportedView,
+        acting.show_round(t, number),
+        rounds_that_stay=later,
+        notice=acting.me.localize(notice),
     )
 
 
 @routes.post("/clocks", access=tournament_admin, body=schemas.ClockChangeSchema, idempotent=True)
 def change_clocks(acting: Acting, process: ProcessManager, body: Json) -> RoundView:
-    """Extend, pause or resume the clocks of the current round, or of one of its tables."""
+    """Extend, pause or resume the clocks of the current round, of one table, or of a hall."""
     change = {key: body.pop(key) for key in ("table", "extend", "paused")}
     t = acting.execute("change_clocks", partial(rounds.change_clocks, **change), **body)
     process.settle_tables(acting.tournament)
-    return _shown(t, len(t.published))
+    return acting.show_round(t, len(t.published))

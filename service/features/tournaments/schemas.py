@@ -1,20 +1,25 @@
 """Requests about tournaments."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.schemas import Between, Flag, many, one_of, text, whole
+from domain.messages import msg
+from domain.schemas import Between, Flag, many, mistake, one_of, text, whole
 from domain.tournament.entry import MOST_ENTRANTS
 from domain.tournament.scoring import TIEBREAKS
+from projections.names import BOT_LEVELS
 from service.features.games.schemas import YEAR, ClockTermsSchema, by_game
+from service.http.schemas import InviteSchema, PageQuerySchema
 
 MOST_ROUNDS = 50
+LONGEST_DESCRIPTION = 4000
 
 
-class _Points(fields.Float):
+class Points(fields.Float):
     def __init__(self, **options: Any) -> None:
         super().__init__(validate=Between(-1000, 1000), **options)
 
@@ -24,25 +29,44 @@ class _Points(fields.Float):
         return super()._deserialize(value, attr, data, **kwargs)
 
 
+class _Moment(fields.AwareDateTime):
+    """With any offset. It is kept in UTC, to the second."""
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> datetime:
+        try:
+            moment = super()._deserialize(value, attr, data, **kwargs)
+        except ValidationError:
+            moment = None
+        if not moment or not 2000 <= moment.year < 3000:
+            raise mistake(msg("Give a time with its zone, such as 2030-01-31T10:00:00+09:00."))
+        return moment.astimezone(UTC).replace(microsecond=0)
+
+
+class CutSchema(Schema):
+    top = whole(2, MOST_ENTRANTS, required=True)
+    advance = whole(1, 11, allow_none=True, metadata={"description": "Default: half a table."})
+
+
 class FormatSchema(Schema):
     type = one_of(["swiss", "league", "knockout", "keirin"], required=True)
     table_size = whole(2, 12, metadata={"description": "A keirin uses the game's largest."})
     rounds = whole(1, MOST_ROUNDS, allow_none=True)
     advance = whole(1, 11, allow_none=True)
+    cut = fields.Nested(CutSchema, allow_none=True)
 
 
 class ScoringSchema(Schema):
     points = many(
-        _Points(),
+        Points(),
         12,
         1,
         allow_none=True,
         metadata={"description": "By place. Default: 10 down to 0."},
     )
     points_by_size = fields.Dict(
-        one_of(map(str, range(2, 13))), many(_Points(), 12, 1), allow_none=True
+        one_of(map(str, range(2, 13))), many(Points(), 12, 1), allow_none=True
     )
-    bye = _Points(allow_none=True, metadata={"description": "Default: a table's average."})
+    bye = Points(allow_none=True, metadata={"description": "Default: a table's average."})
     tiebreaks = many(one_of(TIEBREAKS), len(TIEBREAKS))
 
 
@@ -56,6 +80,19 @@ class TermsSchema(Schema):
     clubs_apart = Flag()
     clock = fields.Nested(ClockTermsSchema, allow_none=True)
     auto_rounds = Flag(metadata={"description": "Start each round when the one before ends."})
+    description = text(LONGEST_DESCRIPTION, 0)
+    visibility = one_of(["public", "private"])
+    check_in_opens_at = _Moment(allow_none=True, metadata={"description": "Implies `check_in`."})
+    starts_at = _Moment(allow_none=True, metadata={"description": "Round 1 then starts by itself."})
+    round_minutes = whole(1, 24 * 60, allow_none=True, metadata={"description": "A hall's timer."})
+    rated = Flag(metadata={"description": "By default true online, and false in a hall."})
+    reporting = one_of(["admins", "players"], metadata={"description": "Of results, in a hall."})
+    pairs = Flag(metadata={"description": "Partners enter together, in a mode with teams."})
+
+
+class TournamentsQuerySchema(PageQuerySchema):
+    status = one_of(["open", "active", "finished", "cancelled"], load_default=None)
+    game = one_of(GAMES, load_default=None)
 
 
 class NewTournamentSchema(TermsSchema):
@@ -91,7 +128,7 @@ class TermsChangeSchema(TermsSchema, ChangeSchema):
     pass
 
 
-class SomebodySchema(ReasonSchema):
+class _WhoSchema(Schema):
     player = text()
     name = text(200, metadata={"description": "Online, and for an admin, a player's name."})
 
@@ -99,6 +136,22 @@ class SomebodySchema(ReasonSchema):
     def _one_or_the_other(self, data: Json, **_: object) -> None:
         if "player" in data and "name" in data:
             raise ValidationError("Send either player or name.", "name")
+        if "bot" in data and data.keys() & {"player", "name", "members"}:
+            raise ValidationError("Send either a bot or somebody else.", "bot")
+        if "members" in data and "player" in data:
+            raise ValidationError("Send either player or members.", "members")
+
+
+class SomebodySchema(_WhoSchema, ReasonSchema):
+    pass
+
+
+class SubstituteSchema(SomebodySchema):
+    member = whole(0, 1, load_default=None, metadata={"description": "Which of a pair goes."})
+
+
+class NewMemberSchema(_WhoSchema):
+    bot = one_of(BOT_LEVELS)
 
 
 class SeedingSchema(ReasonSchema):
@@ -110,8 +163,18 @@ class SeedingChangeSchema(SeedingSchema, SeenSchema):
     pass
 
 
-class NewEntrantSchema(SomebodySchema, SeedingSchema):
-    invite = text(load_default=None, shortest=0)
+class NewEntrantSchema(NewMemberSchema, SeedingSchema, InviteSchema):
+    members = many(
+        fields.Nested(NewMemberSchema),
+        2,
+        2,
+        metadata={"description": "Of a pair, whose `name` is optional. An empty one is me."},
+    )
+
+
+class NewClaimSchema(InviteSchema):
+    member = whole(0, 1, load_default=0, metadata={"description": "Which of a pair I am."})
+    code = text(load_default=None, metadata={"description": "From an admin's link."})
 
 
 class ApartSchema(ChangeSchema):
@@ -130,6 +193,11 @@ class SeatsSchema(ChangeSchema):
 
 class NewResultSchema(ChangeSchema):
     places = fields.Dict(text(), whole(1, 12), required=True)
+
+
+class NewReportSchema(Schema):
+    places = fields.Dict(text(), whole(1, 12), required=True)
+    code = text(load_default=None, metadata={"description": "From a slip, in place of a token."})
 
 
 class ClockChangeSchema(ChangeSchema):

@@ -4,10 +4,11 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
 import chardet
+from flask import Response
 
 from domain.events import Json
 from domain.messages import Message, Refusal, msg
@@ -18,14 +19,11 @@ _UNGUARDED = re.compile(f"(^|;){_FORMULA}")
 _GUARDED = re.compile(f"(^|;)'{_FORMULA}")
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp932"]
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # As in browsers, the name of a narrow standard stands for what Windows really writes.
 _WIDER = {"shift_jis": "cp932", "iso8859-1": "cp1252", "ascii": "cp1252", "euc_kr": "cp949"}
 
 
 def decode(file: bytes, named: str | None) -> str:
-    if file.startswith(_WORKBOOKS):
-        raise Refusal("invalid_request", "This is a workbook. Save it as CSV, and send that.")
     encoding = (None if file.startswith(_BYTE_ORDER_MARKS) else named) or _detected(file)
     try:
         label = encoding.lower().removeprefix("x-").replace("windows-31j", "cp932")
@@ -54,13 +52,18 @@ def fault(row: int, reason: Message) -> Refusal:
     return refusal.with_facts(row=row)
 
 
-def write(columns: Sequence[str], records: Iterable[Json]) -> bytes:
-    """With a byte-order mark, without which Excel doesn't take a file for UTF-8."""
+def write(columns: Mapping[str, str], records: Iterable[Json]) -> bytes:
+    """`columns` has each field's heading. Excel takes a file for UTF-8 by its byte-order mark."""
     sheet = io.StringIO()
     writer = csv.writer(sheet)
-    writer.writerow(columns)
+    writer.writerow(map(_cell, columns.values()))
     writer.writerows([_cell(record[column]) for column in columns] for record in records)
     return sheet.getvalue().encode("utf-8-sig")
+
+
+def download(name: str, file: bytes) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+    return Response(file, mimetype="text/csv", headers=headers)
 
 
 def unguarded(cell: str) -> str:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from domain.log import Entry
+from domain.tournament.founding import reminder_due
+from domain.tournament.rounds import start_due
 from domain.tournament.state import Tournament
-from service.eventstore.queues import ANNOUNCEMENTS, FLOW, VIEWS
+from service.eventstore.queues import ANNOUNCEMENTS, FLOW, NOTICES, RATINGS, VIEWS
 
 
 def tournament_stream(tournament: str) -> str:
@@ -17,5 +19,16 @@ def names_of(tournament: str) -> str:
 
 def tournament_work(t: Tournament, entries: Sequence[Entry]) -> dict[str, int]:
     """The queues that have work after these entries, and when it is due."""
-    queues = [VIEWS, FLOW, ANNOUNCEMENTS] if t.published or t.withdrawn else [VIEWS]
-    return dict.fromkeys(queues, entries[-1].at)
+    now = entries[-1].at
+    due = {VIEWS: now}
+    if t.published or t.withdrawn:
+        due |= {FLOW: now, ANNOUNCEMENTS: now}
+    elif start := start_due(t):
+        due[FLOW] = max(start, now)
+    if reminder := reminder_due(t):
+        due[NOTICES] = max(reminder, now)
+    if t.delayed:
+        due[ANNOUNCEMENTS] = now
+    if t.published and t.terms.rated and t.play != "online":
+        due[RATINGS] = now
+    return due

@@ -24,8 +24,22 @@ class TournamentPageView(View, frozen=True):
     next: str | None
 
 
+class MemberView(View, frozen=True):
+    name: str
+    player: str | None
+    bot: str | None
+    confirmed: bool
+
+
 class EntrantView(EntrantFacts, frozen=True):
     name: str
+    bot: Annotated[str | None, about("The level of a built-in bot.")]
+    confirmed: Annotated[bool, about("They entered themselves, or have said that they take part.")]
+    members: Annotated[list[MemberView], about("Of a pair.")]
+
+    @property
+    def people(self) -> list[MemberView]:
+        return self.members or [MemberView(self.name, self.player, self.bot, self.confirmed)]
 
 
 class EntrantsView(View, frozen=True):
@@ -43,6 +57,7 @@ class ReportedView(RoundView, frozen=True):
 
 class StandingView(Standing, frozen=True):
     name: str
+    player: str | None
     club: str | None
     status: str
 
@@ -67,7 +82,44 @@ class AuditLineView(View, frozen=True):
     reason: str | None
     text: str
     data: Json
+    changes: Annotated[Json, about("By field or by entrant: the value before, and after.")]
 
 
 class AuditView(View, frozen=True):
     audit: list[AuditLineView]
+
+
+class ClaimView(View, frozen=True):
+    player: PersonView
+    entrant: str
+    member: int
+    name: Annotated[str, about("Under which the entry was made.")]
+
+
+class ClaimLinkView(View, frozen=True):
+    entrant: str
+    member: int
+    name: str
+    code: str
+    url: str
+
+
+class ClaimsView(View, frozen=True):
+    claims: Annotated[list[ClaimView], about("Those that wait for an admin.")]
+    links: Annotated[list[ClaimLinkView], about("One for each entry that has no account.")]
+
+
+class SlipSeatView(View, frozen=True):
+    entrant: str
+    name: str
+    code: str
+    url: Annotated[str, about("Of the page on which this seat reports.")]
+
+
+class SlipView(View, frozen=True):
+    table: int
+    seats: list[SlipSeatView]
+
+
+class SlipsView(View, frozen=True):
+    slips: list[SlipView]

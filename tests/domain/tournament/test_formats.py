@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from domain.catalogue import GAMES
 from domain.log import Cause, numbered
-from domain.tournament import entry, founding, rounds, scoring
+from domain.tournament import entry, founding, results, rounds, scoring
+from domain.tournament.evolving import replay
 from domain.tournament.standings import standings
-from domain.tournament.state import replay
 from domain.tournament.terms import Scoring
 
 MODES = [
@@ -34,7 +34,7 @@ def play(t, places=sorted, random=None):
     for table, heat in enumerate(t.round(number).heats, start=1):
         order = places(heat.entrants)
         result = order if isinstance(order, dict) else {e: n for n, e in enumerate(order, start=1)}
-        t = after(t, rounds.rule(t, number, table, result, None))
+        t = after(t, results.rule(t, number, table, result, None))
     return t
 
 
@@ -129,7 +129,7 @@ def test_tie_breaks_apply_in_the_order_given():
         t = after(t, rounds.reseat(t, number, tables, []))
         t = after(t, rounds.publish(t, number, lambda *_: ""))
         for table, (winner, loser) in enumerate(tables, start=1):
-            t = after(t, rounds.rule(t, number, table, {winner: 1, loser: 2}, None))
+            t = after(t, results.rule(t, number, table, {winner: 1, loser: 2}, None))
 
     def ranked(*tiebreaks):
         terms = replace(t.terms, scoring=Scoring(tiebreaks=tiebreaks))

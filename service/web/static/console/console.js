@@ -3,7 +3,11 @@ import { fetchPage } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { keepUp } from "../shared/live.js";
 import { patch } from "../shared/patch.js";
-import { showFound } from "./fields.js";
+import { showFound } from "../shared/find.js";
+import { showTimes } from "../shared/times.js";
+import "./fields.js";
+import "./roster.js";
+import { holdingStill } from "./steady.js";
 import { showPlaces } from "./results.js";
 import { pickForSwap, showSwap } from "./swaps.js";
 import { keepEditedTerms, showTerms } from "./terms.js";
@@ -11,17 +15,29 @@ import { keepEditedTerms, showTerms } from "./terms.js";
 const page = byId("console");
 const version = (of = page) => Number(of.dataset.version);
 
+// The round on show stays on show, until this admin has moved the tournament on.
+let movedOn = 0;
+let saved = false;
+
 async function refresh() {
-  const fresh = new DOMParser().parseFromString(await fetchPage(page.dataset.address), "text/html").getElementById("console");
-  if (version(fresh) < version()) return;
+  const [own, following] = [saved, movedOn];
+  const address = page.dataset.address + (following || !page.dataset.round ? "" : `&round=${page.dataset.round}`);
+  const fresh = new DOMParser().parseFromString(await fetchPage(address), "text/html").getElementById("console");
+  if (version(fresh) < version() || following !== movedOn) return;
+  movedOn = 0;
+  saved &&= !own;
   const focused = document.activeElement;
   const row = focused.closest(".entrant");
-  keepEditedTerms(fresh);
-  patch(page, fresh);
-  showTerms();
-  showPlaces();
-  showSwap();
-  showFound();
+  holdingStill(page, own, () => {
+    keepEditedTerms(fresh);
+    patch(page, fresh);
+    showTimes(page);
+    showTerms();
+    showPlaces();
+    showSwap();
+    showFound();
+  });
+  if (following) history.replaceState(null, "", page.dataset.address);
   if (focused === document.activeElement) return;
   // The keyboard stays where it was, or else goes to what there is to do next.
   const candidates = [focused, byId(focused.id), byId(row?.id)?.querySelector("summary"), page.querySelector("#results > * > form .pick"), page.querySelector("#next-step h2")];
@@ -40,6 +56,8 @@ page.addEventListener("click", ({ target }) => pickForSwap(target, refresh));
 page.addEventListener("refused", ({ detail }) => toast(detail));
 page.addEventListener("sent", ({ target }) => {
   toast(byId("toast").dataset.saved);
+  saved = true;
+  if (target.closest("#next-step")) movedOn += 1;
   if (!target.closest("[data-terms]")) target.reset?.();
   showFound();
   refresh().catch(() => {}); // if this fails, the stream tells of the change

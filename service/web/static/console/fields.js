@@ -1,12 +1,4 @@
 // The console's fields that do more than forms.js knows of.
-import { byId } from "../shared/dom.js";
-
-const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-
-export function showFound() {
-  const sought = folded(byId("find")?.value.trim() ?? "");
-  for (const row of document.querySelectorAll("[data-find]")) row.hidden = !folded(row.dataset.find).includes(sought);
-}
 
 /** Choices, each once; or points, where a gap before the last figure counts as 0. */
 function listIn(group) {
@@ -26,9 +18,6 @@ function gather({ target: form }) {
     const [seconds, amount, unit] = group.elements;
     seconds.value = amount.value * unit.value;
   }
-  for (const { dataset, value } of form.querySelectorAll("[data-query]")) {
-    form.dataset.api = form.dataset.api.split("?")[0] + (value && `?${dataset.query}=${value}`);
-  }
 }
 
 /** The server counts in seconds, and its limit would mean nothing beside a number of days. */
@@ -41,5 +30,4 @@ function limitDurations() {
 
 document.addEventListener("input", limitDurations);
 document.addEventListener("change", limitDurations);
-document.addEventListener("input", showFound);
 document.addEventListener("submit", gather, { capture: true });

@@ -51,7 +51,7 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("sent", ({ target: form }) => {
-  if (!entries.delete(form.dataset.api)) return;
+  if (!entries.delete(form.dataset.api) || !form.matches(".finishing-order")) return;
   const ruling = form.closest("details");
   ruling?.querySelector("summary").focus();
   ruling?.removeAttribute("open");

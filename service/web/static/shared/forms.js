@@ -18,6 +18,8 @@ function valueOf(field) {
   if (["checkbox", "radio"].includes(field.type) && !field.checked) return undefined;
   if (field.value === "") return "empty" in field.dataset ? JSON.parse(field.dataset.empty) : undefined;
   if (field.type === "number") return Number(field.value);
+  if (field.type === "datetime-local") return new Date(field.value).toISOString();
+  if ("numbers" in field.dataset) return field.value.normalize("NFKC").split(/[\s,;、]+/).filter(Boolean).map((each) => (isNaN(each) ? each : Number(each)));
   if ("json" in field.dataset) return JSON.parse(field.value);
   return field.value;
 }
@@ -38,22 +40,34 @@ function bodyOf(form, button) {
     if ("ifEdited" in field.dataset && !isEdited(field)) continue;
     let value = valueOf(field);
     if (value === undefined) continue;
-    if (field.name.endsWith("[]")) (body[field.name.slice(0, -2)] ??= []).push(value);
+    const [list, key] = field.name.split(/\[]\.?/); // as in "pairs[]" or "members[].name"
+    if (key !== undefined) (body[list] ??= []).push(key ? { [key]: value } : value);
     else if (field.name === "*") merge(body, value);
     else merge(body, field.name.split(".").reduceRight((inner, key) => ({ [key]: inner }), value));
   }
   return body;
 }
 
+/** A blank in the route is taken out of the body. Fields with data-query go into the query. */
+export function requestOf(form, button) {
+  const [method, route] = form.dataset.api.split(" ");
+  const body = bodyOf(form, button);
+  const path = fill(route, body);
+  for (const [, name] of route.matchAll(/{(\w+)}/g)) delete body[name];
+  const given = [...form.querySelectorAll("[data-query]")].filter(({ value }) => value);
+  const query = new URLSearchParams(given.map(({ dataset, value }) => [dataset.query, value]));
+  return { method, path: given.length ? `${path}?${query}` : path, body };
+}
+
 async function send(form, button) {
-  const [method, path] = form.dataset.api.split(" ");
+  const { method, path, body } = requestOf(form, button);
   clearMistakes(form);
   const { then } = form.dataset;
   const note = then.startsWith("#") && document.querySelector(then);
   if (note && !note.querySelector("[data-answer]")) note.hidden = true; // a token is shown only once
   form.ariaBusy = "true";
   try {
-    const answer = await api(method, path, bodyOf(form, button));
+    const answer = await api(method, path, body);
     form.dispatchEvent(new CustomEvent("sent", { bubbles: true, detail: answer }));
     // The form stays busy until the next page comes, or a second press would act again.
     if (then === "") return location.reload();

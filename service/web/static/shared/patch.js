@@ -6,7 +6,7 @@ const MARKS_A_MISTAKE = new Set(["aria-invalid", "aria-describedby"]);
 const isMistake = (node) => node.classList?.contains("mistake");
 
 function keyOf(node) {
-  const form = node.dataset?.api ? node.dataset.api.split("?")[0] : "";
+  const form = node.dataset?.api ?? "";
   return `${node.nodeName} ${node.id ?? ""} ${form} ${node.getAttribute?.("name")} ${node.nodeName === "OPTION" ? node.value : node.className}`;
 }
 

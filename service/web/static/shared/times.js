@@ -18,6 +18,10 @@ function duration(seconds) {
 
 // Counted from when the server's figure arrived, so a wrong clock on the phone doesn't matter.
 function tick() {
+  for (const clock of document.querySelectorAll("[data-since]")) {
+    clock.shownAt ??= Date.now();
+    clock.textContent = duration(Math.floor(Number(clock.dataset.since) + (Date.now() - clock.shownAt) / 1000));
+  }
   for (const clock of document.querySelectorAll("[data-left]")) {
     clock.shownAt ??= Date.now();
     const spent = "running" in clock.dataset ? (Date.now() - clock.shownAt) / 1000 : 0;
@@ -28,6 +32,10 @@ setInterval(tick, 1000);
 
 export function showTimes(root = document) {
   tick();
+  for (const field of root.querySelectorAll("input[data-utc]")) {
+    const moment = new Date(field.dataset.utc);
+    field.defaultValue = new Date(moment - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  }
   for (const time of root.querySelectorAll("time[data-show]")) {
     time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, STYLES[time.dataset.show]);
   }

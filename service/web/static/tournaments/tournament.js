@@ -21,7 +21,10 @@ async function refresh() {
   if (latestStage() !== stage) showLatestStage();
   shown = Number(fresh.getElementById("connection").dataset.version);
   showTimes();
+  document.dispatchEvent(new Event("refreshed"));
 }
 
-keepUp({ address: () => `${connection.dataset.stream}?after=${shown}`, shown: () => shown, refresh, rest: BETWEEN_FETCHES });
+const { stream } = connection.dataset;
+const address = () => `${stream}${stream.includes("?") ? "&" : "?"}after=${shown}`;
+keepUp({ address, shown: () => shown, refresh, rest: BETWEEN_FETCHES });
 showLatestStage();

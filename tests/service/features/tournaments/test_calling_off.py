@@ -6,7 +6,7 @@ import pytest
 
 from domain.catalogue import GAMES
 from domain.table.events import Fixture
-from domain.tournament import rounds
+from domain.tournament import results, rounds
 from service.settings import Settings
 from tests.service.features.tournaments.test_online import CLOCK, ONE_TABLE
 from tests.service.features.tournaments.test_rosters import sheet
@@ -114,7 +114,7 @@ def test_a_worker_that_is_behind_brings_nothing_of_a_withdrawn_round_back(
     online.draw(1)
 
     assert velodrome.process.settle(before, Fixture(cup, 1, 1), old).status == "cancelled"
-    assert rounds.take_result(desk.load(cup), 1, 1, old, (1, 2, 3)) == []
+    assert results.take_result(desk.load(cup), 1, 1, old, (1, 2, 3)) == []
 
 
 def test_a_round_is_announced_as_it_was_published(aiko, hook, work):

@@ -6,7 +6,7 @@ import pytest
 
 from domain.messages import Refusal
 from projections.language import localize
-from service.features.tournaments.roster import read_roster
+from service.features.tournaments import roster, sheets
 from tests.support.client import ok, refusal
 
 WESTERN = (
@@ -17,6 +17,12 @@ JAPANESE = (
     "山田 佐藤 鈴木 高橋 田中 伊藤 渡辺 山本 中村 小林 加藤 吉田 松本 井上 木村 林 森 清水 髙橋 "
     "山﨑 原 堀 辻 さくら ソウタ ﾔﾏﾀﾞ 東京A チームB 表 能登 佐々木 斎藤 山口 石川 橋本 長谷川 岡 西"
 )
+
+
+def read_roster(file, encoding=None, **choices):
+    layout = roster.lay_out([("", sheets.decode(file, encoding))], **choices)
+    layout.require_certain()
+    return layout.people()
 
 
 def people(file, encoding=None):
@@ -84,6 +90,13 @@ def test_a_japanese_roster_reads_alike_however_it_is_saved(encoding):
         (b'name\n"Smith, Jo"', ("Smith, Jo", None, None)),
         (b",name,,club,\n,Jo,4,Reds,", ("Jo", None, "Reds")),
         (b"name,seed\nJo,1\nname,seed", ("Jo", 1, None)),
+        (b"surname,name\nSmith,Jo", ("Jo Smith", None, None)),
+        (b"Name,Surname\nJo Smith,Smith", ("Jo Smith", None, None)),
+        (b"First name,Last name,Full name\nJo,Smith,J. Smith", ("J. Smith", None, None)),
+        (b"Last name;First name;Club\nSmith;;Reds", ("Smith", None, "Reds")),
+        ("名,姓,所属\n太郎,山田,一橋".encode(), ("山田 太郎", None, "一橋")),
+        ("Nom;Prénom;Club\nDupont;Zoë;Lyon".encode(), ("Zoë Dupont", None, "Lyon")),
+        (b"Name;Vorname;Verein\nWeiss;Jan;Ulm", ("Jan Weiss", None, "Ulm")),
     ],
 )
 def test_a_roster_may_be_laid_out_in_many_ways(file, expected):
@@ -94,7 +107,6 @@ def test_a_roster_may_be_laid_out_in_many_ways(file, expected):
     ("file", "message"),
     [
         ("Cup\nname,氏名\nJo,Al".encode(), "Row 2: Columns 1 and 2 could both be “name”"),
-        (b"surname,name\nSmith,Jo", "Row 1: Columns 1 and 2"),
         (b'sep=,\nname,note,seed\nJo,"a\nb",1\n\nAl,,first', "Row 4: The seed “first”"),
         (b"name,seed\nJo,1.5", "Row 2: The seed"),
         (b"name,seed\nJo,1.000", "Row 2: The seed"),
@@ -112,7 +124,6 @@ def test_a_roster_may_be_laid_out_in_many_ways(file, expected):
         (b"name\n\n", "Row 1: Nobody is listed"),
         (b"Jo\nAl", "No column is headed"),
         (b"", "No column is headed"),
-        (b"PK\x03\x04", "This is a workbook"),
         (b"name\n" + b"Jo\n" * 2001, "A tournament has"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

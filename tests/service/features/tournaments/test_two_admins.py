@@ -25,12 +25,28 @@ def seen(event):
         (
             {"format": SWISS | {"rounds": 5}},
             {"format": SWISS | {"table_size": 3}},
-            {"format": {"type": "swiss", "rounds": 5, "table_size": 3, "advance": None}},
+            {
+                "format": {
+                    "type": "swiss",
+                    "rounds": 5,
+                    "table_size": 3,
+                    "advance": None,
+                    "cut": None,
+                }
+            },
         ),
         (
             {"format": {"type": "keirin"}},
             {"format": SWISS | {"type": "league"}},
-            {"format": {"type": "league", "rounds": 3, "table_size": 4, "advance": None}},
+            {
+                "format": {
+                    "type": "league",
+                    "rounds": 3,
+                    "table_size": 4,
+                    "advance": None,
+                    "cut": None,
+                }
+            },
         ),
         (
             {"scoring": SCORING | {"bye": 1, "points_by_size": {"2": [1]}}},

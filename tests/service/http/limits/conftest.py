@@ -9,7 +9,7 @@ from domain.catalogue import GAMES
 from service.features.accounts import passwords
 from service.outbound import webhooks
 from service.outbound.attempt import Failure
-from tests.support.client import play, to_move
+from tests.support.client import ok, play, to_move
 from tests.support.tournaments import Event
 
 
@@ -61,4 +61,5 @@ def world(aiko, ben, sign_up, quick_passwords, no_lookups):
             ben.resign(aiko.open_game(ben)),
         ],
         tournaments=[cup, online, Event(aiko, entrants=5)],
+        season=ok(aiko.post("/seasons", {"name": "Year", "game": "spokes", "points": [3, 1]})),
     )

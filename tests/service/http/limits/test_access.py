@@ -131,9 +131,45 @@ POST   T/clocks                             401 403 403 200 {"extend": 60}
 GET    T/webhook                            401 403 403 200
 PUT    T/webhook                            401 403 403 400 {"url": "nowhere"}
 DELETE T/webhook                            401 403 403 204
+GET    T                                    404 404 200 200 tournament=hall
+GET    T/standings                          404 404 200 200 tournament=hall
+GET    T/standings.csv                      404 404 200 200 tournament=hall
+GET    T/audit                              404 404 200 200 tournament=hall
+GET    T/stream                             404 404 200 200 tournament=hall
+GET    T/entrants                           404 404 200 200 tournament=hall
+GET    T/entrants.csv                       404 404 200 200 tournament=hall
+GET    T/rounds                             404 404 200 200 tournament=hall
+GET    T/rounds/{number}                    404 404 200 200 tournament=hall
+GET    T/calendar.ics                       404 404 200 200 tournament=hall
+PATCH  T                                    401 404 403 200 tournament=hall {"name": "Renamed"}
+POST   T/entrants                           401 404 422 201 tournament=hall
+POST   T/entrants/import/preview            401 403 403 200 $roster
+POST   T/entrants/{entrant}/confirm         401 403 200 403
+POST   T/entrants/{entrant}/claim           401 404 422 200 tournament=hall entrant=rider
+GET    T/claims                             401 403 403 200
+POST   T/claims/{player}/approve            401 403 403 204 tournament=drafted
+DELETE T/claims/{player}                    401 403 403 204 tournament=drafted
+GET    T/rounds/{number}/slips              401 404 403 200 tournament=hall
+POST   T/rounds/{number}/tables/{table}/reports  401 404 200 403 tournament=hall $report
+GET    /seasons                             200 200 200 200
+POST   /seasons                             401 201 201 201 $season
+GET    S                                    200 200 200 200
+PATCH  S                                    401 403 403 200 {"best_of": 2}
+DELETE S                                    401 403 403 204
+PUT    S/tournaments/{tournament}           401 403 403 200
+DELETE S/tournaments/{tournament}           401 403 403 204
+POST   S/admins                             401 403 403 204 {"name": "Ben"}
+DELETE S/admins/{admin}                     401 403 403 204
+POST   S/merges                             401 403 403 400 {"entries": ["unknown"]}
+POST   S/splits                             401 403 403 400 {"entries": ["unknown"]}
+GET    S/standings                          200 200 200 200
+GET    S/standings.csv                      200 200 200 200
+GET    S/audit                              200 200 200 200
 """
 ROWS = [
-    line.replace(" T", " /tournaments/{tournament}", 1).split(maxsplit=6)
+    line.replace(" T", " /tournaments/{tournament}", 1)
+    .replace(" S", " /seasons/{season}", 1)
+    .split(maxsplit=6)
     for line in TABLE.strip().splitlines()
 ]
 
@@ -165,6 +201,12 @@ def set_the_scene(velodrome, admin, player, other, work):
     ok(cup.ask("POST", "/admins", {"player": other.id}))
     drafted = Event(admin, pairs, entrants=2)
     drafted.draw(1, publish=False)
+    ok(drafted.ask("POST", f"/entrants/{drafted.ids[0]}/claim", by=player))
+    terms = {"reporting": "players", "starts_at": "2030-06-01T00:00:00Z"}
+    hall = Event(admin, pairs, entrants=[player], **private, **terms)
+    hall.ids.append(hall.enter(name="Rider")["id"])
+    hall.draw(1)
+    season = {"name": "Year", "game": "spokes", "points": [3, 1]}
     holidays = ok(player.post("/me/holidays", {"days": 1, "start": "2030-06-01T00:00:00Z"}))
     seats = admin.read(over, "/review")["seats"]
     lesson = GAMES[game["game"]].lessons[0]
@@ -181,6 +223,9 @@ def set_the_scene(velodrome, admin, player, other, work):
         "tournament": cup.created["id"],
         "drafted": drafted.created["id"],
         "unstarted": Event(admin).created["id"],
+        "hall": hall.created["id"],
+        "rider": hall.ids[1],
+        "season": ok(admin.post("/seasons", season))["id"],
         "entrant": cup.ids[0],
         "number": 1,
         "table": 1,
@@ -195,6 +240,8 @@ def set_the_scene(velodrome, admin, player, other, work):
         "resign": resign | {"expected_version": game["version"]},
         "resign_public": resign | {"expected_version": public["version"]},
         "draft": draft,
+        "season": season,
+        "report": {"places": dict(zip(hall.ids, [1, 2], strict=True))},
         "attempt": {"commands": lesson.solution},
         "terms": {"name": "Cup", "game": "spokes", "format": SWISS},
         "seats": {"tables": [drafted.ids]},

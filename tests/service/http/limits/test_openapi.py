@@ -50,6 +50,7 @@ def real_values(world, velodrome, random, label):
         "entrant": random.choice(cup.ids),
         "number": random.randint(1, 2),
         "table": 1,
+        "season": world.season["id"],
         "player": player,
         "other": player,
         "admin": random.choice(world.players[1:]).id,

@@ -1,0 +1,1 @@
+"""Seasons: tournaments, added up by final rank."""

@@ -1,0 +1,44 @@
+"""A player says that an entry, which an admin made by name, is theirs."""
+
+from domain.events import Event
+from domain.messages import Refusal, not_found
+from domain.tournament import entry
+from domain.tournament import events as e
+from domain.tournament.state import Claim, Tournament
+
+MOST_WAITING = 200
+
+
+def request(t: Tournament, entrant: str, member: int, player: str) -> list[Event]:
+    """It waits for an admin, and replaces the player's earlier request."""
+    if not grant(t, entrant, member, player) or t.claims.get(player) == Claim(entrant, member):
+        return []
+    if len(t.claims) >= MOST_WAITING:
+        raise Refusal("too_many_claims", "Too many claims wait for an admin. Ask one for a link.")
+    return [e.ClaimRequested(entrant, member, player)]
+
+
+def grant(t: Tournament, entrant: str, member: int, player: str) -> list[Event]:
+    """If the player has also entered themselves, and has not been drawn, that entry is dropped."""
+    person = t.entrant(entrant).person(member)
+    if person.player == player:
+        return []
+    if person.player or person.bot:
+        raise Refusal("already_claimed", "This entry belongs to an account already.")
+    claimed, double = e.EntryClaimed(entrant, member, player), t.entry_of(player)
+    if not double:
+        return [claimed]
+    drawn = any(double.id in each.field for each in t.published)
+    if drawn or double.id == entrant or double.status == "disqualified":
+        raise entry.already_entered()
+    return [claimed, *entry.drop(t, double.id)] if t.status in ("open", "active") else [claimed]
+
+
+def approve(t: Tournament, player: str) -> list[Event]:
+    if player not in t.claims:
+        raise not_found()
+    return grant(t, *t.claims[player], player)
+
+
+def refuse(t: Tournament, player: str) -> list[Event]:
+    return [e.ClaimRefused(*t.claims[player], player)] if player in t.claims else []

@@ -1,0 +1,102 @@
+"""A table's result: from its game, from its players, or from an admin, whose word is final."""
+
+from collections.abc import Mapping
+
+from domain.events import Event
+from domain.messages import Refusal, invalid, msg
+from domain.result import rank
+from domain.tournament import events as e
+from domain.tournament.drawing import is_played_out
+from domain.tournament.evolving import evolve
+from domain.tournament.rounds import require_same_seats
+from domain.tournament.state import Heat, Tournament
+
+MOST_REPORTS = 5  # from one seat
+
+
+def rule(
+    t: Tournament,
+    number: int,
+    table: int,
+    places: Mapping[str, int],
+    reason: str | None,
+    seen: Tournament | None = None,
+) -> list[Event]:
+    """An admin reports a result, corrects one, or adjudicates a game that is stuck."""
+    require_same_seats(t, seen, number)
+    heat = published_heat(t, number, table)
+    ranked = _ranked(heat, places)
+    if ranked == heat.places:  # but over the players' own, it closes the matter
+        return [e.ResultReported(number, table, ranked, ruled=True)] if heat.report else []
+    if seen and seen.heat(number, table).places != heat.places:
+        stale = Refusal(
+            "stale_version", "Another result has come in for this table. Look at it first."
+        )
+        raise stale.with_facts(version=t.version)
+    if heat.places and not reason:
+        raise invalid("reason", msg("A correction needs a reason."))
+    return _store(t, e.ResultReported(number, table, ranked, ruled=True))
+
+
+def report(
+    t: Tournament, number: int, table: int, seat: int, places: Mapping[str, int]
+) -> list[Event]:
+    """A player's report replaces their last. One that differs never undoes a result."""
+    heat = published_heat(t, number, table)
+    if t.terms.reporting != "players":
+        raise Refusal("not_an_admin", "In this tournament the admins enter the results.")
+    if t.entrants[heat.entrants[seat % len(heat.entrants)]].status == "disqualified":
+        raise Refusal("not_a_player", "You have no seat at this table.")
+    ranked = _ranked(heat, places)
+    if ranked == heat.reported.get(seat, heat.places) and not heat.ruled:
+        return []
+    if heat.ruled:
+        raise Refusal("result_final", "An admin has given this table’s result.")
+    if not heat.places:  # the last table's result ends the tournament, and may be disputed too
+        t.require_running()
+    if sum(by == seat for by, _ in heat.reports) >= MOST_REPORTS:
+        raise Refusal("too_many_reports", "You have reported too often. Ask an admin.")
+    reported = e.PlacesReported(number, table, seat, ranked)
+    t = evolve(t, reported)
+    heat = t.heat(number, table)
+    if heat.report == "waiting" and len({t.side_of(heat, each) for each in heat.reported}) > 1:
+        return [reported, *_store(t, e.ResultReported(number, table, ranked, ruled=False))]
+    return [reported]
+
+
+def take_result(
+    t: Tournament, number: int, table: int, game: str, places: tuple[int, ...]
+) -> list[Event]:
+    """A game has finished. An admin's ruling, if there is one, stands."""
+    heat = t.heat_of(game, number, table)
+    if not heat or heat.places or t.status != "active":
+        return []
+    count = len(heat.entrants)  # a pair has the better of its two seats' places
+    ranked = rank({n: min(places[n::count]) for n in range(count)}, retired=(), reason="").places
+    return _store(t, e.ResultReported(number, table, ranked, ruled=False))
+
+
+def by_seat(t: Tournament, heat: Heat) -> tuple[int, ...]:
+    """The places as the game has them, where partners share theirs."""
+    seats = (heat.places or ()) * t.seats_each
+    return rank(dict(enumerate(seats)), retired=(), reason="").places
+
+
+def published_heat(t: Tournament, number: int, table: int) -> Heat:
+    heat = t.heat(number, table)
+    if not t.round(number).published:
+        raise Refusal("round_unpublished", "Publish the round first.")
+    return heat
+
+
+def _ranked(heat: Heat, places: Mapping[str, int]) -> tuple[int, ...]:
+    count, given = len(heat.entrants), places.values()
+    if set(places) != set(heat.entrants) or min(given) != 1 or max(given) > count:
+        fault = msg("Give each entrant at the table a place, from 1 to {count}.", count=count)
+        raise invalid("places", fault)
+    in_order = {n: places[entrant] for n, entrant in enumerate(heat.entrants)}
+    return rank(in_order, retired=(), reason="").places
+
+
+def _store(t: Tournament, result: e.ResultReported) -> list[Event]:
+    return [result, e.TournamentFinished()] if is_played_out(evolve(t, result)) else [result]

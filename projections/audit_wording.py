@@ -1,0 +1,135 @@
+"""Each line of a tournament's audit trail, as a sentence."""
+
+from collections.abc import Mapping
+
+from domain.events import Json
+from domain.messages import Message, msg, sentences
+from projections.audit import AuditLine
+from projections.holders import Names
+from projections.names import ERASED
+from projections.settings_changes import duration, settings_changed, told
+
+_SENTENCES = {
+    "tournament_created": msg("The tournament was created."),
+    "admin_added": msg("{player} became an admin."),
+    "admin_removed": msg("{player} is no longer an admin."),
+    "entrant_added": msg("{entrant} was entered."),
+    "entry_confirmed": msg("{player} confirmed their entry."),
+    "claim_requested": msg("{player} asked for the entry of {person}."),
+    "claim_refused": msg("The claim of {player} to the entry of {person} was dropped."),
+    "entry_claimed": msg("The entry of {was} now belongs to the player {player}."),
+    "entrant_admitted": msg("{entrant} was admitted."),
+    "entrant_checked_in": msg("{entrant} checked in."),
+    "entrant_dropped": msg("{entrant} dropped out."),
+    "entrant_disqualified": msg("{entrant} was disqualified."),
+    "entrant_reinstated": msg("The disqualification of {entrant} was undone."),
+    "entrant_substituted": msg("{person} came in as a substitute for {was}."),
+    "league_drawn": msg("The league was drawn. Rematches: {rematches}."),
+    "round_drawn": msg("Round {round} was drawn."),
+    "round_discarded": msg("The draw of round {round} was discarded."),
+    "round_published": msg("Round {round} was published."),
+    "round_withdrawn": msg("Round {round} was withdrawn."),
+    "tables_called_off": msg("The unfinished games of round {round} were called off."),
+    "start_delayed": msg("It was time to start, but there were too few entrants."),
+    "tournament_finished": msg("The tournament finished."),
+    "tournament_cancelled": msg("The tournament was cancelled."),
+}
+MOST_TOLD = 20  # of the changes in one line
+
+
+def message_of(line: AuditLine, names: Names) -> Message:
+    data, changes = line.data, line.changes
+    who = {key: names.of(holder) for key, holder in line.holders.items()}
+    match line.type:
+        case "terms_changed":
+            return settings_changed(changes)
+        case "entrant_changed":
+            entrant = who[data["entrant"]]
+            return sentences(msg("The entry of {name} was changed.", name=entrant), *told(changes))
+        case "result_reported":
+            return _result(line, who)
+        case "places_reported":
+            return _report(line, who, names)
+        case "round_reseated":
+            moves = [_move(who[entrant], *seats) for entrant, seats in changes.items()]
+            return _several(msg("The seats of round {n} were changed.", n=data["round"]), moves)
+        case "apart_set":
+            pairs = [_apart(pair, who, kept=bool(now)) for pair, (_, now) in changes.items()]
+            return _several(msg("The pairs to keep apart were changed."), pairs)
+        case "round_clocks_changed":
+            return _clocks(line)
+    blanks: Json = {key: data[key] for key in ("round", "rematches") if key in data}
+    blanks["player"] = names.players.get(data.get("player") or "", ERASED)
+    if entrant := data.get("entrant", ""):
+        member, holder = data.get("member", 0), line.holders[entrant]
+        was = line.holders.get("was", holder).people[member]
+        blanks |= {"entrant": who[entrant], "was": names.of(was)}
+        blanks["person"] = names.of(holder.people[member])
+    return Message(_SENTENCES[line.type].text, blanks)
+
+
+def _several(first: Message, more: list[Message]) -> Message:
+    left = len(more) - MOST_TOLD
+    rest = [msg("And {count} more.", count=left)] if left > 0 else []
+    return sentences(first, *more[:MOST_TOLD], *rest)
+
+
+def _in_order(places: Mapping[str, int], who: Mapping[str, str]) -> list[Message]:
+    order = sorted(places, key=places.__getitem__)
+    return [msg("{place}. {name}", place=places[each], name=who[each]) for each in order]
+
+
+def _result(line: AuditLine, who: Mapping[str, str]) -> Message:
+    old, new = ({each: places[n] for each, places in line.changes.items()} for n in (0, 1))
+    where = {"round": line.data["round"], "table": line.data["table"], "new": _in_order(new, who)}
+    if old == new:
+        return msg("Round {round}, table {table}: the result stands at {new}.", **where)
+    if None in old.values():
+        return msg("Round {round}, table {table}: {new}.", **where)
+    was = _in_order(old, who)
+    return msg(
+        "Round {round}, table {table} was corrected to {new}. It was {old}.", old=was, **where
+    )
+
+
+def _report(line: AuditLine, who: Mapping[str, str], names: Names) -> Message:
+    member, entrant = divmod(line.data["seat"], len(who))
+    return msg(
+        "{name} reported for round {round}, table {table}: {places}.",
+        name=names.of([*line.holders.values()][entrant].people[member]),
+        round=line.data["round"],
+        table=line.data["table"],
+        places=_in_order(dict(zip(who, line.data["places"], strict=True)), who),
+    )
+
+
+def _move(name: str, *seats: list[int] | None) -> Message:
+    old, new = (
+        msg("Table {table}, seat {seat}", table=each[0], seat=each[1]) if each else msg("Bye")
+        for each in seats
+    )
+    return msg("{what}: {old} → {new}.", what=name, old=old, new=new)
+
+
+def _apart(pair: str, who: Mapping[str, str], *, kept: bool) -> Message:
+    one, other = (who[entrant] for entrant in pair.split())
+    if kept:
+        return msg("{one} and {other} should be kept apart.", one=one, other=other)
+    return msg("{one} and {other} may meet again.", one=one, other=other)
+
+
+def _clocks(line: AuditLine) -> Message:
+    number, tables, extend, paused = map(
+        line.data.__getitem__, ("round", "tables", "extend", "paused")
+    )
+    what = [msg("{time} added", time=duration(extend))] if extend else []
+    if paused is not None:
+        what.append(msg("paused") if paused else msg("resumed"))
+    if not tables:
+        return msg("The timer of round {round}: {what}.", round=number, what=what)
+    return msg(
+        "The clocks of round {round} at tables {tables}: {what}.",
+        round=number,
+        tables=tables,
+        what=what,
+    )

@@ -1,0 +1,46 @@
+"""Who holds each place in a tournament, and what to call them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from domain.messages import msg
+from domain.tournament.events import Person
+from domain.tournament.state import Tournament
+from projections.language import localize
+from projections.names import BOT_LEVELS, ERASED
+from projections.tournament_views import Holder
+
+
+def holder_of(t: Tournament, entrant: str) -> Holder:
+    found = t.entrants[entrant]
+    people = tuple(_holder(t, person) for person in found.people)
+    if not found.members:
+        return people[0]
+    return Holder(None, entrant, confirmed=all(each.confirmed for each in people), members=people)
+
+
+def _holder(t: Tournament, person: Person) -> Holder:
+    number = 0
+    if person.bot:
+        people = (one for each in t.entrants.values() for one in each.people)
+        number = [one for one in people if one.bot == person.bot].index(person) + 1
+    return Holder(person.player, person.name_id, person.bot, number, person.name_id in t.confirmed)
+
+
+class Names(NamedTuple):
+    players: Mapping[str, str]  # erased accounts are left out
+    kept: Mapping[str, str]  # by `name_id`, as they were typed in
+    language: str
+
+    def of(self, holder: Holder) -> str:
+        return self.known(holder) or localize(ERASED, self.language)
+
+    def known(self, holder: Holder) -> str | None:
+        """None for a player who has erased their account."""
+        if holder.bot:
+            return f"{localize(BOT_LEVELS[holder.bot], self.language)} {holder.bot_number}"
+        name = self.players.get(holder.player or "") or self.kept.get(holder.name_id)
+        if name or not holder.members:
+            return name
+        one, other = map(self.of, holder.members)
+        return localize(msg("{one} & {other}", one=one, other=other), self.language)

@@ -1,0 +1,55 @@
+"""What the API and the pages show of a season."""
+
+from typing import Annotated
+
+from projections.views import Timestamp, View, about
+from service.features.accounts.queries import PersonView
+
+
+class SeasonSummaryView(View, frozen=True):
+    id: str
+    name: str
+    game: str
+    points: Annotated[tuple[float, ...], about("By final rank.")]
+    best_of: int | None
+    version: int
+    created_at: Timestamp
+
+
+class SeasonPageView(View, frozen=True):
+    seasons: list[SeasonSummaryView]
+    next: str | None
+
+
+class CountedView(View, frozen=True):
+    id: str
+    name: Annotated[str | None, about("Null if it is private, and no admin of it had it counted.")]
+    status: str | None
+    private: bool
+    counts: Annotated[bool, about("Once it has finished.")]
+
+
+class SeasonView(SeasonSummaryView, frozen=True):
+    admins: list[PersonView]
+    tournaments: Annotated[list[CountedView], about("In the order in which they were added.")]
+
+
+class SeasonResultView(View, frozen=True):
+    entry: Annotated[str, about("For merging and splitting.")]
+    tournament: str
+    name: str
+    rank: int
+    points: float
+    counted: Annotated[bool, about("Among their `best_of`.")]
+
+
+class SeasonStandingView(View, frozen=True):
+    rank: int
+    name: str
+    player: str | None
+    points: float
+    results: list[SeasonResultView]
+
+
+class SeasonStandingsView(View, frozen=True):
+    standings: list[SeasonStandingView]

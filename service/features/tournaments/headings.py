@@ -1,0 +1,67 @@
+"""What the headings of a roster mean."""
+
+import re
+
+from service.features.accounts import names
+
+LAST_HEADER_ROW = 100
+FIELDS = ("name", "first_name", "last_name", "seed", "club", "player", "member1", "member2")
+
+_HEADINGS = {
+    "name": "name names fullname playername entrantname 名前 お名前 なまえ 氏名 姓名 選手名 "
+    "参加者名 参加者氏名 プレイヤー名 プレーヤー名 nom nombre nome naam namn navn nimi nomcomplet "
+    "nombrecompleto imięinazwisko jméno név isim adsoyad имя фио 이름 성명 名称 pairname ペア名",
+    # The name, unless another column is plainly that.
+    "person": "entrant participant pair 選手 参加者 プレイヤー プレーヤー ペア teilnehmer spieler "
+    "joueur jugador giocatore jogador speler gracz участник 选手",
+    "player": "player",  # beside a name, the id of an account
+    "first_name": "firstname first givenname forename 名 vorname prénom prenom voornaam förnamn "
+    "fornavn etunimi imię",
+    "last_name": "lastname last familyname surname 姓 氏 名字 苗字 nachname familienname "
+    "nomdefamille apellido apellidos cognome sobrenome apelido achternaam efternamn etternavn "
+    "efternavn sukunimi nazwisko příjmení фамилия 성",
+    "seed": "seed seeds seeding seedno シード シード順 シード順位 シード番号 setzplatz setzung "
+    "têtedesérie cabezadeserie 种子 시드",
+    "club": "club clubs clubname クラブ クラブ名 所属 所属名 所属先 所属クラブ 所属団体 "
+    "verein klub clube klubb circolo seura клуб 俱乐部 소속",
+    # The club, unless another column is plainly that.
+    "team": "team teamname チーム チーム名 団体 団体名 équipe equipo mannschaft",
+    "member1": "member1 partner1 player1 選手1 メンバー1 プレイヤー1",
+    "member2": "member2 partner2 player2 選手2 メンバー2 プレイヤー2",
+}
+_MEANINGS = {word: meaning for meaning, words in _HEADINGS.items() for word in words.split()}
+_HALVES = ("first_name", "last_name")
+
+
+def meaning(heading: str) -> str:
+    words = names.plain(heading[:100]) if heading else ""
+    if exact := _MEANINGS.get(re.sub(r"[\W_]", "", words)):
+        return exact
+    noted = _MEANINGS.get(re.sub(r"\(.*\)|[\W_]", "", words), "")  # such as "Seed (optional)"
+    return "person" if noted == "name" else noted
+
+
+def names_somebody(meanings: list[str]) -> bool:
+    return bool({"name", "person", "player", *_HALVES, "member1"} & {*meanings})
+
+
+def fields_of(meanings: list[str]) -> list[str]:
+    """What each column holds, given all the headings. Empty for one that is not used."""
+    halves = [half for half in _HALVES if half in meanings]
+    settled = {field: field for field in FIELDS} | {"player": ""}
+    named = next((each for each in ("name", "person") if each in meanings), None)
+    if "member1" in meanings:
+        settled |= {named or "team": "name"}
+    elif len(halves) == 2 and named != "name":
+        settled["player"] = "player"
+    elif named:
+        # Beside one half of a name, "Name" or "Nom" is the other half.
+        [other] = {*_HALVES} - {*halves} if len(halves) == 1 else ["name"]
+        settled |= {named: other, "player": "player"}
+        if len(halves) == 2:
+            settled |= dict.fromkeys(_HALVES, "")
+    elif not halves:
+        settled["player"] = "name"
+    if "club" not in meanings:
+        settled.setdefault("team", "club")
+    return [settled.get(each, "") for each in meanings]

@@ -1,0 +1,42 @@
+"""Routes by which the players in a hall report their own results."""
+
+from domain.events import Json
+from domain.messages import Refusal
+from projections.tournament import table_view
+from projections.tournament_views import TableView
+from service.features.tournaments.access import PREFIX, Acting, tournament_admin
+from service.features.tournaments.queries import TournamentQueries
+from service.features.tournaments.schemas import NewReportSchema
+from service.features.tournaments.slips import At, Slips
+from service.features.tournaments.views import SlipsView
+from service.http.limits import MINUTE, Rate
+from service.http.routes import Routes
+from service.http.viewer import Origin, Viewer
+
+routes = Routes("reports", "Results from the players in a hall", f"{PREFIX}/rounds/<int:number>")
+REPORTS = Rate("reports", MINUTE, player=60, address=2000)
+
+
+def at_the_table(queries: TournamentQueries, viewer: Viewer, tournament: str, body: Json) -> None:
+    """A player at that table, or anybody with the `code` of one of its seats."""
+    if not body["code"]:
+        if not viewer.id:
+            raise Refusal("unauthenticated", "Sign in, or use the code on your slip.")
+        queries.visible(tournament, viewer.id, None)
+
+
+@routes.post(
+    "/tables/<int:table>/reports", access=at_the_table, limits=(REPORTS,), body=NewReportSchema
+)
+def report_places(
+    slips: Slips, viewer: Viewer, tournament: str, number: int, table: int, body: Json
+) -> TableView:
+    """Say how my table ended. It is the result once an opponent agrees and nobody differs."""
+    t = slips.report(At(tournament, number, table), viewer.id, **body)
+    return table_view(table, t.heat(number, table))
+
+
+@routes.get("/slips", access=tournament_admin)
+def list_slips(acting: Acting, slips: Slips, origin: Origin, number: int) -> SlipsView:
+    """Each seat's secret code, to print. The next round's draw makes them void."""
+    return SlipsView(slips.of_round(acting.tournament, acting.before, number, acting.me, origin))

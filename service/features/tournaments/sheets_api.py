@@ -1,0 +1,168 @@
+"""Routes that read rosters, and write entrants and standings for spreadsheets."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+from flask import Response, request
+from marshmallow import Schema, post_load
+from msgspec.structs import asdict
+
+from domain.events import Json
+from domain.messages import Refusal, not_one_of
+from domain.schemas import text
+from projections.tournament_views import Overview
+from projections.views import View, about
+from service.features.tournaments import roster, sheets, workbooks
+from service.features.tournaments.access import PREFIX, Acting, may_see, tournament_admin
+from service.features.tournaments.headings import FIELDS, LAST_HEADER_ROW
+from service.features.tournaments.queries import TournamentQueries
+from service.features.tournaments.registration import Registration
+from service.features.tournaments.views import EntrantsView
+from service.http.limits import UPLOADS
+from service.http.routes import Routes, Upload
+from service.http.schemas import InviteSchema, number
+from service.http.viewer import Viewer
+from service.runtime.threads import run_in_thread
+
+routes = Routes("spreadsheets", "Rosters as CSV or workbooks, and standings as CSV", PREFIX)
+CSV = {200: "text/csv"}
+A_ROSTER = Upload(
+    1024 * 1024,
+    {
+        "text/csv": {"schema": {"type": "string"}},
+        "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
+    },
+)
+SHOWN = 12  # rows of a preview
+
+
+class RosterQuerySchema(Schema):
+    encoding = text(40, 0, load_default=None, metadata={"description": "Detected, by default."})
+    columns = text(
+        2000,
+        0,
+        load_default=None,
+        metadata={
+            "description": f"What each column holds, such as `name,,club`: {', '.join(FIELDS)}, "
+            "or nothing. By default, the headings say."
+        },
+    )
+    header = number(
+        0, LAST_HEADER_ROW, load_default=None, metadata={"description": "Its row, or 0 for none."}
+    )
+    sheet = number(1, 100, load_default=None, metadata={"description": "Of a workbook, from 1."})
+
+    @post_load
+    def _split(self, data: Json, **_: object) -> Json:
+        columns = [each.strip() for each in data["columns"].split(",")] if data["columns"] else None
+        if not {*(columns or ())} <= {*FIELDS, ""}:
+            raise not_one_of("columns", FIELDS)
+        return data | {"columns": columns}
+
+
+class RosterRowView(View, frozen=True):
+    row: int
+    name: str
+    seed: int | None
+    club: str | None
+
+
+class RosterView(View, frozen=True):
+    sheets: Annotated[list[str], about("The names of a workbook's sheets.")]
+    sheet: int
+    rows: Annotated[list[list[str]], about("The top of the file, from row 1.")]
+    header: int
+    columns: list[str]
+    guessed: Annotated[bool, about("No heading was known. To import, send `columns` and `header`.")]
+    count: int
+    entrants: Annotated[list[RosterRowView], about("The first few.")]
+    problem: Annotated[str | None, about("Why the file would be refused, if it would.")]
+
+
+def _layout(file: bytes, query: Json) -> roster.Layout:
+    encoding = query.pop("encoding") or request.mimetype_params.get("charset")
+    # Not in the thread, since it waits for a process.
+    book = workbooks.as_csv(file) if workbooks.is_workbook(file) else None
+    return run_in_thread(
+        lambda: roster.lay_out(book or [("", sheets.decode(file, encoding))], **query)
+    )
+
+
+@routes.post(
+    "/entrants/import",
+    access=tournament_admin,
+    limits=(UPLOADS,),
+    query=RosterQuerySchema,
+    upload=A_ROSTER,
+    idempotent=True,
+)
+def import_roster(
+    acting: Acting, registration: Registration, query: Json, file: bytes
+) -> EntrantsView:
+    """Enter all of a roster or none of it. It is CSV, or an `.xlsx` or `.ods` workbook."""
+    layout = _layout(file, query)
+    layout.require_certain()
+    people = [registration.from_roster(acting.before, row) for row in run_in_thread(layout.people)]
+    t, entered = registration.enter(acting.tournament, acting.me, people)
+    return EntrantsView(acting.show_entrants(t, *entered))
+
+
+@routes.post(
+    "/entrants/import/preview",
+    access=tournament_admin,
+    limits=(UPLOADS,),
+    query=RosterQuerySchema,
+    upload=A_ROSTER,
+)
+def preview_roster(viewer: Viewer, query: Json, file: bytes) -> RosterView:
+    """See how a roster would be read. Nothing is stored."""
+    layout, people, problem = _layout(file, query), [], None
+    try:
+        people = run_in_thread(layout.people)
+    except Refusal as refusal:
+        problem = viewer.localize(refusal.reason)
+    first = [
+        RosterRowView(each["row"], roster.shown_name(each), each["seed"], each["club"])
+        for each in people[:SHOWN]
+    ]
+    where = layout.sheets, layout.sheet, layout.top(layout.header + SHOWN), layout.header
+    return RosterView(*where, layout.columns, layout.guessed, len(people), first, problem)
+
+
+@routes.get("/entrants.csv", access=may_see, query=InviteSchema, answers=CSV)
+def export_entrants(
+    queries: TournamentQueries, viewer: Viewer, tournament: str, found: Overview
+) -> Response:
+    """The entrants for a spreadsheet. The file is also a roster."""
+    partners = ["member1", "member2"] if found.pairs else []
+    columns = ["name", "seed", "club", "status", "checked_in", "id", "player", *partners]
+    rows = (
+        asdict(each) | {key: m.name for key, m in zip(partners, each.members, strict=True)}
+        for each in queries.all_entrants(tournament, viewer)
+    )
+    return _download(f"entrants-{tournament}", columns, rows)
+
+
+@routes.get("/standings.csv", access=may_see, query=InviteSchema, answers=CSV)
+def export_standings(queries: TournamentQueries, viewer: Viewer, tournament: str) -> Response:
+    """The standings for a spreadsheet, with a column for each tie-break."""
+    shown = queries.standings(tournament, viewer)
+    tiebreaks = [each.name for each in shown.tiebreaks]
+    columns = [
+        "rank",
+        "name",
+        "club",
+        "points",
+        *tiebreaks,
+        "played",
+        "status",
+        "entrant",
+        "player",
+    ]
+    rows = (row.tiebreaks | asdict(row) for row in shown.standings)
+    return _download(f"standings-{tournament}", columns, rows)
+
+
+def _download(name: str, columns: Sequence[str], records: Iterable[Json]) -> Response:
+    records = (each | {"status": "no_show"} if each["no_show"] else each for each in records)
+    return sheets.download(name, sheets.write({each: each for each in columns}, records))

@@ -1,0 +1,50 @@
+"""Workbooks as CSV. Another process reads them, since a tiny file can ask for gigabytes."""
+
+import io
+import subprocess
+import sys
+from zipfile import BadZipFile, ZipFile
+
+import msgspec
+
+from domain.messages import Refusal
+from service.features.tournaments import workbook_reader
+
+MOST_UNPACKED = 16 * 1024 * 1024
+PATIENCE = 10  # seconds
+
+
+def is_workbook(file: bytes) -> bool:
+    return file.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def as_csv(file: bytes) -> list[tuple[str, str]]:
+    """The name and text of each sheet that is not hidden."""
+    if _unpacked_size(file) > MOST_UNPACKED:
+        raise Refusal(
+            "too_large", "A workbook may unpack to {most} MiB at most.", most=MOST_UNPACKED >> 20
+        )
+    try:
+        done = subprocess.run(
+            [sys.executable, "-P", workbook_reader.__file__],
+            input=file,
+            capture_output=True,
+            timeout=PATIENCE,
+            check=True,
+        )
+    except subprocess.SubprocessError:
+        raise Refusal(
+            "invalid_request",
+            "This workbook can’t be read: it is damaged, has a password, or has too many cells. "
+            "Copy the entrants into a new one.",
+        ) from None
+    return msgspec.json.decode(done.stdout, type=list[tuple[str, str]]) or [("", "")]
+
+
+def _unpacked_size(file: bytes) -> int:
+    """As the file declares it. The reader's own limits stop one that lies."""
+    try:
+        with ZipFile(io.BytesIO(file)) as archive:
+            return sum(each.file_size for each in archive.infolist())
+    except (BadZipFile, ValueError, NotImplementedError):
+        return 0
