@@ -7,7 +7,7 @@ from time import process_time
 
 from domain.tournament.pairing.field import Contender, count_rematches
 from domain.tournament.pairing.league import league
-from domain.tournament.pairing.swiss import swiss
+from domain.tournament.pairing.foresight import Hall, with_foresight
 
 ANY = (2, 3, 4, 5, 6)
 PROMISED = [(9, 3, 4), (15, 3, 7), (16, 4, 5), (25, 5, 6), (36, 6, 3), (20, 2, 19)]
@@ -49,10 +49,11 @@ def even_seats(draws, size):
 
 
 def swiss_event(count, size, rounds, random):
-    field, draws, worst = entrants(count), [], 0
-    for _ in range(rounds):
-        began = process_time()
-        draws.append(swiss(field, size, ANY, random))
+    field, draws, worst, ahead = entrants(count), [], 0, []
+    for left in range(rounds, 0, -1):
+        began, spare = process_time(), [each.tables for each in ahead]
+        drawn, *ahead = with_foresight(field, Hall(size, ANY, sides=False), left, spare, random)
+        draws.append(drawn)
         worst = max(worst, process_time() - began)
         field = played(field, draws[-1], random)
     return draws, worst

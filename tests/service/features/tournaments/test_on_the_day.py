@@ -192,7 +192,7 @@ def test_a_reader_ahead_of_the_views_works_out_only_what_it_asks_for_and_off_the
     monkeypatch.setattr(views, "standings", lambda t: steps.append("standings") or standings(t))
     event.read()
     event.standings()
-    assert steps == ["aside", "aside", "standings"]
+    assert steps == ["aside", "aside", "aside", "standings"]  # the second: who may see them
 
 
 def test_tournaments_are_listed_a_page_at_a_time(aiko, clock, work):
@@ -217,9 +217,9 @@ def test_the_audit_trail_does_not_put_earlier_deeds_on_a_substitute(aiko, ben):
     assert [line["text"] for line in event.read("/audit")["audit"][1:]] == [
         "Rider 1 was entered.",
         "Rider 1 was disqualified.",
-        "Ben came in as a substitute.",
+        "Ben came in as a substitute for Rider 1.",
         "Ben was admitted.",
-        "Stand-in came in as a substitute.",
+        "Stand-in came in as a substitute for Ben.",
     ]
 
 
