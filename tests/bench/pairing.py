@@ -6,8 +6,8 @@ from random import Random
 from time import process_time
 
 from domain.tournament.pairing.field import Contender, count_rematches
-from domain.tournament.pairing.league import league
 from domain.tournament.pairing.foresight import Hall, with_foresight
+from domain.tournament.pairing.league import league
 
 ANY = (2, 3, 4, 5, 6)
 PROMISED = [(9, 3, 4), (15, 3, 7), (16, 4, 5), (25, 5, 6), (36, 6, 3), (20, 2, 19)]

@@ -73,7 +73,7 @@ def test_an_organiser_runs_an_event_in_a_hall_from_a_phone(visit):
     first, second = (t["entrants"] for t in admin.api("GET", f"{path}/rounds/1")["tables"])
     places = dict(zip(first, [1, 2, 3], strict=True))
     admin.api("PUT", f"{path}/rounds/1/tables/1/result", {"places": places})
-    expect(page.locator("#results h3")).to_have_text(["Table 2", "Table 1"])
+    expect(page.locator("#table-1-1 .pill")).to_have_text("Result in")
     names.nth(0).tap()
     names.nth(1).tap()
     admin.finds_it_usable()
@@ -82,7 +82,7 @@ def test_an_organiser_runs_an_event_in_a_hall_from_a_phone(visit):
     expect(page.locator("#table-2-1")).to_be_visible()
 
     # The first round is corrected after the second was drawn.
-    admin.press("1")
+    page.locator("#round-links a").first.tap()
     table = page.locator("#table-1-1")
     table.get_by_text("Correct the result").tap()
     for seat in (2, 1, 0):

@@ -108,7 +108,7 @@ def test_the_display_shows_everybody_in_turn_and_follows_the_rounds(visit):
     page.clock.install()
     page.goto(f"{path}/display")
     admin.api("POST", f"{path}/rounds", {"number": 1})
-    expect(page.get_by_role("timer")).to_contain_text(":")
+    expect(page.get_by_role("timer")).to_contain_text("44m")
     expect(page.locator("#page-number")).to_contain_text("1 / ")
 
     seen, pages = set(), int(page.locator("#page-number").text_content().split("/")[1])
@@ -140,11 +140,11 @@ def test_another_admin_neither_moves_the_page_nor_wipes_a_correction(visit):
     was = reason.bounding_box()["y"]
 
     for method, part, body, shown in [
-        ("POST", "/rounds", {"number": 2, "publish": False}, "Publish"),
-        ("DELETE", "/rounds/2", None, "Preview the seats"),
+        ("POST", "/rounds", {"number": 2, "publish": False}, "check the seats"),
+        ("DELETE", "/rounds/2", None, "Next: round 2"),
     ]:
         admin.api(method, path + part, body)
-        expect(button(page, shown)).to_be_attached()
+        expect(page.locator("#next-step h2")).to_contain_text(shown)
         expect(reason).to_have_value("Half a rea")
         expect(reason).to_be_focused()
         expect(table.locator(".pick").last).to_have_attribute("aria-pressed", "true")

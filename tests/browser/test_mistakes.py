@@ -90,7 +90,7 @@ def test_a_mistake_in_the_console_outlives_its_updates(visit):
     expect(name).to_have_value("ren")
 
     admin.page.click("#roster summary")
-    roster = admin.page.locator("#roster input")
+    roster = admin.page.locator("#roster [type=file]")
     roster.set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": b"name\nA\nA"})
     admin.press("Import the roster")
     is_explained(roster, "^Row 3")

@@ -11,6 +11,7 @@ import domain.season.events
 import domain.tournament.events  # noqa: F401 - these add events that are in the sample
 from domain import events
 from domain.events import Event, plain, read_event
+from tests.support.client import as_far_as
 
 # Lines are added to this file, for a new event or a new version, and never changed.
 FROZEN = Path(__file__).with_name("frozen_events.jsonl").read_text("utf-8").splitlines()
@@ -22,7 +23,7 @@ def test_a_stored_event_keeps_its_name_version_and_fields(sample):
     event = read_event(sample["name"], sample["version"], json.dumps(sample["data"]).encode())
 
     if event.stored_version == sample["version"]:
-        assert sample["data"].items() <= plain(event).items()
+        assert as_far_as(sample["data"], plain(event)) == sample["data"]
     else:
         frozen = [(each["name"], each["version"]) for each in SAMPLES]
         assert (event.stored_name, event.stored_version) in frozen

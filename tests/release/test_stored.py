@@ -7,6 +7,8 @@ from tests.support.client import as_far_as, ok, play
 def test_the_backup_gives_every_answer_that_the_release_gave(release, club, velodrome):
     answers = json.loads((release / "answers.json").read_text("utf-8"))
     for path, answer in answers.items():
+        for line in answer.get("audit", ()):
+            del line["text"]  # a sentence for people, whose wording is no promise
         assert as_far_as(answer, ok(club.aiko.get(path))) == answer, path
     assert list(velodrome.rebuilder.verify(lambda _: None)) == []
 

@@ -17,14 +17,16 @@ const version = (of = page) => Number(of.dataset.version);
 
 // The round on show stays on show, until this admin has moved the tournament on.
 let movedOn = 0;
+let followed = 0;
 let saved = false;
 
 async function refresh() {
-  const [own, following] = [saved, movedOn];
+  const [own, asked] = [saved, movedOn];
+  const following = asked > followed;
   const address = page.dataset.address + (following || !page.dataset.round ? "" : `&round=${page.dataset.round}`);
   const fresh = new DOMParser().parseFromString(await fetchPage(address), "text/html").getElementById("console");
-  if (version(fresh) < version() || following !== movedOn) return;
-  movedOn = 0;
+  if (version(fresh) < version() || asked !== movedOn) return;
+  followed = asked;
   saved &&= !own;
   const focused = document.activeElement;
   const row = focused.closest(".entrant");

@@ -169,13 +169,13 @@ def test_a_correction_is_followed_from_its_own_place(season, finish, velodrome, 
     assert verify(velodrome) == []
 
     # A worker gets one stretch far, and is killed.
-    velodrome.ratings.enter(velodrome.ratings.results(["game:g02"]).values())
+    velodrome.ratings.enter(velodrome.ratings.results(["game:g02"]))
     assert velodrome.ratings.advance("spokes")
     assert velodrome.ratings.ledgers["spokes"].stretch().unfolded.endswith(b"g05")
     assert verify(velodrome) == []
 
     work()
-    velodrome.ratings.enter(overtaken.values())
+    velodrome.ratings.enter(overtaken)
     assert not velodrome.ratings.advance("spokes")
     assert skills(visitor) == by_openskill(season)
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from domain.messages import Refusal
 from projections.language import LANGUAGES, localize
-from service.features.tournaments.roster import read_roster
+from tests.service.features.tournaments.test_rosters import read_roster
 
 EXAMPLES, SEED = int(os.environ.get("FUZZ_EXAMPLES", "4")), int(os.environ.get("FUZZ_SEED", "1"))
 RECORDS = sorted((Path(__file__).parents[3] / "records").glob("*.json"))
