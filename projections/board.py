@@ -1,6 +1,6 @@
 """The board view: a game as it stands."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from domain.catalogue import GAMES
 from domain.events import Json
@@ -10,9 +10,9 @@ from domain.table.clock import Clocks, ClockTerms
 from domain.table.events import Fixture
 from domain.table.state import Seat, Table
 from domain.table.takeback import can_take_back, yet_to_agree
-from projections.views import View
+from projections.views import View, about
 
-Awaited = Literal["move", "takeback", "rematch", "reclaim"]
+Awaited = Literal["move", "takeback", "rematch", "reclaim", "challenge"]
 
 
 class ForkPoint(View, frozen=True):
@@ -40,7 +40,10 @@ class GameFacts(View, frozen=True):
     result: Result | None
     imported: Literal["verified", "unverified"] | None
     given_position: bool
-    invited: list[str]
+    invited: Annotated[list[str], about("Those whose seats are held, and who have not answered.")]
+    declined: Annotated[list[str], about("Their seats wait for the creator to give them away.")]
+    open_seats: Annotated[int, about("How many anybody may take.")]
+    casual: Annotated[bool, about("It was opened with `rated` false.")]
     forked_from: ForkPoint | None
     tournament: Fixture | None
     rated: bool
@@ -55,6 +58,8 @@ class Board(GameFacts, frozen=True):
     clock: ClockTerms | None
     clocks: Clocks | None
     importer: str | None
+    rematch_guests: tuple[str, ...]
+    started_at: int | None
     deleted: bool
     created_at: int
     updated_at: int
@@ -69,6 +74,10 @@ class Board(GameFacts, frozen=True):
     @property
     def players(self) -> list[str]:
         return [seat.player for seat in self.seats if seat.player]
+
+    @property
+    def kept(self) -> list[str]:
+        return [*self.invited, *self.declined]
 
     @property
     def on_public_record(self) -> bool:
@@ -97,7 +106,7 @@ class Board(GameFacts, frozen=True):
     def awaits(self, player: str | None) -> Awaited | None:
         """What the game needs from a player now, if anything."""
         if player in self.invited:
-            return "rematch"
+            return "rematch" if player in self.rematch_guests else "challenge"
         mine = [n for n in self.seats_of(player) if not self.seats[n].retired]
         if not mine or self.status != "active":
             return None
@@ -124,6 +133,11 @@ def board_view(table: Table) -> Board:
         imported=terms.imported,
         given_position=terms.position is not None,
         invited=table.invited,
+        declined=table.declined,
+        open_seats=table.open_seats,
+        casual=not terms.rated,
+        rematch_guests=terms.guests or (),
+        started_at=table.started_at,
         forked_from=terms.forked_from and ForkPoint(*terms.forked_from),
         tournament=terms.tournament,
         rated=table.rated,

@@ -7,7 +7,7 @@ from domain.messages import msg
 from domain.tournament.events import Person
 from domain.tournament.state import Tournament
 from projections.language import localize
-from projections.names import BOT_LEVELS, ERASED
+from projections.names import BOT_LEVELS, ERASED, Directory
 from projections.tournament_views import Holder
 
 
@@ -28,12 +28,18 @@ def _holder(t: Tournament, person: Person) -> Holder:
 
 
 class Names(NamedTuple):
-    players: Mapping[str, str]  # erased accounts are left out
+    players: Directory  # erased accounts are left out
     kept: Mapping[str, str]  # by `name_id`, as they were typed in
     language: str
 
     def of(self, holder: Holder) -> str:
         return self.known(holder) or localize(ERASED, self.language)
+
+    def is_bot(self, holder: Holder) -> bool:
+        return any(player in self.players.bots for player in holder.players)
+
+    def marked(self) -> "Names":
+        return self._replace(players=self.players.marked())
 
     def known(self, holder: Holder) -> str | None:
         """None for a player who has erased their account."""

@@ -22,6 +22,11 @@ def my_past(player: str) -> str:
     return f"player:{player}:past"
 
 
+def results(player: str, game: str, *, bots: bool, won: bool) -> str:
+    """A player's finished public games against people, or against built-in bots alone."""
+    return f"player:{player}:{'won' if won else 'lost'}:{game}:{'bots' if bots else 'people'}"
+
+
 def shelf(player: str | None, game: str, mode: str) -> str:
     """The finished public games of one mode: a player's, or everybody's."""
     return f"player:{player}:public:{game}:{mode}" if player else f"archive:{game}:{mode}"
@@ -55,7 +60,18 @@ def _in_the_archive(table: Table) -> dict[str, int]:
     if terms.forked_from or terms.position is not None:
         return {}
     owners = [None, *_players(table)]
-    return {shelf(who, terms.game, terms.options["mode"]): table.finished_at or 0 for who in owners}
+    shelved = (shelf(who, terms.game, terms.options["mode"]) for who in owners)
+    return dict.fromkeys([*shelved, *_results(table)], table.finished_at or 0)
+
+
+def _results(table: Table) -> list[str]:
+    """Of those who had one seat among several."""
+    players, winners = _players(table), table.result.winners if table.result else ()
+    return [
+        results(player, table.terms.game, bots=len(players) == 1, won=seats[0] in winners)
+        for player in players
+        if len(seats := table.seats_of(player)) == 1 < len(table.seats)
+    ]
 
 
 def _in_the_lobby(table: Table) -> dict[str, int]:
@@ -63,7 +79,7 @@ def _in_the_lobby(table: Table) -> dict[str, int]:
     terms = table.terms
     if terms.visibility != "public" or terms.hot_seat or table.status not in ("open", "active"):
         return {}
-    if table.status == "open" and terms.guests is not None:  # no stranger could join it
+    if table.status == "open" and not table.open_seats:  # no stranger could join it
         return {}
     return {lobby(table.status, game): table.created_at for game in (None, terms.game)}
 
@@ -77,7 +93,7 @@ def _of_its_players(table: Table) -> dict[str, int]:
         elif player in waiting:
             lists[my_turn(player)] = table.updated_at
         elif table.status != "cancelled":
-            lists[my_live(player)] = table.created_at
+            lists[my_live(player)] = table.started_at or table.updated_at
     return lists
 
 

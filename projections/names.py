@@ -1,6 +1,6 @@
 """What to call whoever sits in each seat."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from domain.messages import Message, msg
 from domain.table.state import Seat
@@ -9,6 +9,22 @@ from projections.language import localize
 
 BOT_LEVELS = {"easy": msg("Easy bot"), "medium": msg("Medium bot"), "hard": msg("Hard bot")}
 ERASED = msg("Former player")
+
+
+def marked(name: str, is_bot: bool) -> str:
+    """A name as people read it. Programs get the two apart."""
+    return f"{name} [BOT]" if is_bot else name
+
+
+class Directory(dict[str, str]):
+    """Names by player, and which of those players are programs."""
+
+    def __init__(self, names: Mapping[str, str], bots: Collection[str]) -> None:
+        super().__init__(names)
+        self.bots = bots
+
+    def marked(self) -> "Directory":
+        return Directory({key: marked(name, key in self.bots) for key, name in self.items()}, ())
 
 
 def seat_names(board: Board, players: Mapping[str, str], language: str) -> list[str]:

@@ -28,6 +28,11 @@ def tournaments_of(player: str) -> str:
     return f"player:{player}:tournaments"
 
 
+def rounds_of(player: str) -> str:
+    """The running tournaments in which a player is entered, by when their latest round began."""
+    return f"player:{player}:rounds"
+
+
 class TournamentSoFar(NamedTuple):
     tournament: Tournament
     audit: list[audit.AuditLine]
@@ -60,7 +65,16 @@ def project(so_far: TournamentSoFar) -> Projected:
     lists = [*map(tournaments_of, sorted({*t.admins, *entered, *t.confirmed.values()}))]
     if t.terms.visibility == "public" and t.status != "cancelled":
         lists.insert(0, ALL)
-    return Projected(t.version, documents, dict.fromkeys(lists, t.created_at))
+    return Projected(t.version, documents, dict.fromkeys(lists, t.created_at) | _playing(t))
+
+
+def _playing(t: Tournament) -> dict[str, int]:
+    if t.status != "active":
+        return {}
+    active = (each for each in t.entrants.values() if each.status == "active")
+    return {
+        rounds_of(player): t.published[-1].began_at for each in active for player in each.players
+    }
 
 
 def overview(t: Tournament) -> Overview:

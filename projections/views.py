@@ -6,8 +6,8 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Meta, Struct
 
-# Raise this when a stored view changes. Older ones are ignored until `velodrome rebuild` has run.
-VIEW_FORMAT = 5
+# Raise this when a stored view changes. Older ones are ignored, and the workers replace them.
+VIEW_FORMAT = 6
 
 T = TypeVar("T")
 V = TypeVar("V", bound=Struct)

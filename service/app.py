@@ -17,12 +17,13 @@ from service.features.clocks import api as clocks
 from service.features.coaching import api as coaching
 from service.features.drafts import api as drafts
 from service.features.games import api as games
-from service.features.games import watching_api
+from service.features.games import challenges_api, watching_api
 from service.features.games.schemas import ChoiceSchema
 from service.features.lessons import api as lessons
 from service.features.live import api as live
 from service.features.lobby import api as lobby
 from service.features.notices import api as notices
+from service.features.notices import push_api
 from service.features.privacy import api as privacy
 from service.features.ratings import api as ratings
 from service.features.records import api as records
@@ -37,6 +38,7 @@ from service.features.tournaments import (
     sheets_api,
 )
 from service.features.tournaments import api as tournaments
+from service.http import scopes
 from service.http.bodies import LARGEST_BODY, MsgspecJson
 from service.http.headers import compress, protected
 from service.http.identity import SAFE_METHODS, Identity
@@ -59,6 +61,7 @@ API: list[Route] = [
     *accounts.routes,
     *privacy.routes,
     *games.routes,
+    *challenges_api.routes,
     *watching_api.routes,
     *live.routes,
     *replay.watching_routes,
@@ -67,6 +70,7 @@ API: list[Route] = [
     *drafts.routes,
     *clocks.routes,
     *notices.routes,
+    *push_api.routes,
     *replay.routes,
     *records.routes,
     *coaching.routes,
@@ -81,7 +85,7 @@ API: list[Route] = [
     *seasons.routes,
     *ratings.routes,
 ]
-routes = Routes(prefix="")
+routes = Routes(needs=scopes.ANY, prefix="")
 
 
 def create_app(velodrome: Velodrome) -> Flask:

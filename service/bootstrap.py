@@ -22,7 +22,9 @@ from service.eventstore.projector import Projection, Projector
 from service.eventstore.repository import Repository
 from service.eventstore.streams import Streams
 from service.eventstore.views import ViewStore
+from service.features.accounts.blocks import Blocks
 from service.features.accounts.commands import AccountCommands
+from service.features.accounts.device_links import DeviceLinks
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.sign_ins import SignInCommands
 from service.features.accounts.store import NameIndex, TokenStore
@@ -41,15 +43,19 @@ from service.features.coaching.store import AidStore
 from service.features.drafts.commands import DraftCommands
 from service.features.drafts.queries import DraftQueries
 from service.features.drafts.store import DraftStore
+from service.features.games.challenges import Challenges
 from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.games.quota import GameQuota
 from service.features.games.rematch import Rematches
 from service.features.games.store import game_work
+from service.features.live.personal import PersonalStreams
 from service.features.live.queries import LiveQueries
 from service.features.lobby.queries import LobbyQueries
+from service.features.lobby.records import PlayerRecords
 from service.features.notices.commands import NoticeCommands
+from service.features.notices.devices import Devices
 from service.features.notices.queries import NoticeQueries
 from service.features.notices.sender import NoticeDeliveries
 from service.features.notices.store import NoticeStore
@@ -73,6 +79,7 @@ from service.features.tournaments.registration import Registration
 from service.features.tournaments.slips import Slips
 from service.features.tournaments.store import tournament_work
 from service.outbound.delivery import DeliveryQueue
+from service.outbound.push import Pusher
 from service.runtime.clock import Now, wall_clock
 from service.runtime.signer import Signer
 from service.settings import Settings
@@ -134,19 +141,23 @@ class Velodrome(Storage):
         self.players = players = PlayerQueries(hashes, self.names)
         self.accounts = AccountCommands(hashes, self.tokens, self.names, settings, now)
         self.sign_ins = SignInCommands(hashes, self.tokens, players, signer, now)
+        self.device_links = DeviceLinks(hashes, self.tokens, now)
+        self.blocks = blocks = Blocks(hashes)
 
         pauses = Repository(streams, replay_pauses)
         self.clock_queries = clocks = ClockQueries(pauses, hashes, now)
         self.clocks = ClockCommands(pauses, clocks, hashes, now)
 
         tables, dice = Repository(streams, table.replay, game_work), RandomChance(SystemRandom())
-        self.games = games = GameCommands(tables, signer, now, dice, clocks.pauses_of)
+        self.games = games = GameCommands(tables, signer, now, dice, clocks.pauses_of, blocks.has)
         self.game_queries = boards = GameQueries(self.projector, streams, views, signer)
         self.presenter = show = GamePresenter(players, clocks.pauses_of, signer, now)
         self.quota = GameQuota(games, boards, views, settings)
-        self.rematches = Rematches(games, signer)
+        self.challenges = Challenges(players, blocks, views)
+        self.rematches = Rematches(games, self.challenges, signer)
 
         self.lobby = LobbyQueries(boards, show, players, views)
+        self.player_records = PlayerRecords(boards, players, blocks, views)
         self.replay = ReplayQueries(streams)
         self.rating_queries = RatingQueries(self.ledgers, players)
 
@@ -172,6 +183,7 @@ class Velodrome(Storage):
         self.tournament_queries = read = TournamentQueries(
             self.projector, views, hashes, players, signer
         )
+        self.personal_streams = PersonalStreams(self.signals, boards, read, now)
         self.registration = Registration(tournaments, players, hashes, signer)
         self.claims = Claims(tournaments, read, hashes, signer)
         self.slips = Slips(tournaments, read, signer)
@@ -184,7 +196,9 @@ class Velodrome(Storage):
         years = Repository(streams, season.replay, season_work)
         self.seasons = SeasonCommands(years, seasons, read, now)
 
-        self.notice_store = notices = NoticeStore(self.client, hashes)
+        self.notice_store = notices = NoticeStore(self.client, hashes, self.tokens)
+        self.pusher = Pusher(signer, private=settings.private_webhooks)
+        self.devices = Devices(self.tokens, self.pusher, cache, settings, now)
         self.notices = NoticeCommands(
             notices, players, clocks, outbox, views, settings, signer, now
         )
@@ -192,7 +206,9 @@ class Velodrome(Storage):
         self.deliveries = NoticeDeliveries(
             notices,
             queue,
+            self.devices,
             games,
+            boards,
             tournaments,
             clocks,
             players,
@@ -205,6 +221,8 @@ class Velodrome(Storage):
         # A feature that keeps something about a player needs a line here.
         personal = {
             "notices": PersonalData(self.notice_queries.settings, notices.forget),
+            "devices": PersonalData(self.devices.endpoints, None),
+            "blocks": PersonalData(blocks.of, blocks.forget),
             "chat": PersonalData(self.chat_queries.export, self.chat.forget),
             "tournaments": PersonalData(read.ids_of, self.claims.forget),
             "seasons": PersonalData(seasons.ids_of, self.seasons.forget),

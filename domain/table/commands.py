@@ -20,8 +20,23 @@ class Leave(Command, type="leave"):
     player: str
 
 
+class Hold(Command, type="hold"):
+    player: str
+
+
+class Decline(Command, type="decline"):
+    player: str
+
+
+class Release(Command, type="release"):
+    player: str
+
+
 class Cancel(Command, type="cancel"):
     pass
+
+
+Seating = Join | AddBot | Leave | Hold | Decline | Release | Cancel
 
 
 class TimeOut(Command, type="time_out"):
@@ -88,7 +103,7 @@ SEAT_COMMANDS = [
 
 
 # Commands that no request body holds: a route or a worker gives them.
-_UNLISTED: list[type[Command]] = [Join, AddBot, Leave, Cancel, TimeOut, *get_args(Ruling)]
+_UNLISTED: list[type[Command]] = [*get_args(Seating), TimeOut, *get_args(Ruling)]
 SERVER_COMMANDS = {command.type: command for command in _UNLISTED}
 
 

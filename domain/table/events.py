@@ -33,12 +33,28 @@ class GameCreated(Event, name="game_created", version=1):
     forked_from: tuple[str, int] | None = None  # a game, and a version of it
     daily: str | None = None  # the date whose deal this is
     tournament: Fixture | None = None
-    guests: tuple[str, ...] | None = None  # where only these players may join
+    guests: tuple[str, ...] | None = None  # of a rematch, for whom its seats are held
     rated: bool = True  # False makes it casual
 
 
 class SeatTaken(Event, name="seat_taken", version=1):
     seat: int
+    player: str
+
+
+class SeatHeld(Event, name="seat_held", version=1):
+    """A player is challenged."""
+
+    player: str
+
+
+class SeatDeclined(Event, name="seat_declined", version=1):
+    """The seat stays held, until the creator says who is to have it."""
+
+    player: str
+
+
+class SeatReleased(Event, name="seat_released", version=1):
     player: str
 
 

@@ -15,15 +15,8 @@ from domain.table.state import Table
 
 def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> Iterable[Event]:
     """The events that a command causes, or a Refusal."""
-    match command:
-        case c.Join(player):
-            return seating.join(table, player, chance)
-        case c.AddBot(level):
-            return seating.add_bot(table, level, chance)
-        case c.Leave(player):
-            return seating.leave(table, player)
-        case c.Cancel():
-            return seating.cancel(table)
+    if isinstance(command, c.Seating):
+        return seating.decide(table, command, chance)
     if isinstance(command, c.Ruling):
         return rulings.decide(table, command)
     require_active(table)

@@ -9,15 +9,22 @@ from domain.chance import Chance, RandomChance
 from domain.events import Event, Json, plain
 from domain.messages import Refusal, not_one_of
 from domain.schemas import load
+from domain.table import commands as c
 from domain.table import events as e
 from domain.table.state import Table
 
+MOST_CHALLENGES = 30  # in one game, those that were withdrawn included
 
-def agree_terms(game: str, options: Json, seats: int | None, **terms: Any) -> e.GameCreated:
+
+def agree_terms(
+    game: str, options: Json, seats: int | None, at_least: int = 1, **terms: Any
+) -> e.GameCreated:
     """Settle what will be played, with today's rules on today's track or map."""
     rules = GAMES[game]
     options = load(rules.options, options, "options")
-    seats = rules.modes[options["mode"]].seats[0] if seats is None else seats
+    if seats is None:
+        allowed = rules.modes[options["mode"]].seats
+        seats = next((each for each in allowed if each >= at_least), allowed[-1])
     return checked(
         e.GameCreated(game, rules.revision, options, seats, rules.terrain(options), **terms)
     )
@@ -43,10 +50,22 @@ def checked(terms: e.GameCreated) -> e.GameCreated:
     return terms
 
 
+def decide(table: Table, command: c.Seating, chance: Chance) -> list[Event]:
+    match command:
+        case c.Join(player):
+            return join(table, player, chance)
+        case c.AddBot(level):
+            return add_bot(table, level, chance)
+        case c.Cancel():
+            return cancel(table)
+    rule = {c.Leave: leave, c.Hold: hold, c.Decline: decline, c.Release: release}[type(command)]
+    return rule(table, command.player)
+
+
 def join(table: Table, player: str, chance: Chance) -> list[Event]:
     if table.seats_of(player) and not (table.terms.hot_seat and table.status == "open"):
         return []
-    if table.terms.guests is not None and player not in table.terms.guests:
+    if table.kept and not table.open_seats and player not in table.held:
         raise Refusal("not_a_player", "The seats in this game are reserved.")
     return [e.SeatTaken(_lowest_free_seat(table), player), *_start_if_last(table, chance)]
 
@@ -58,12 +77,33 @@ def add_bot(table: Table, level: str, chance: Chance) -> list[Event]:
 
 
 def leave(table: Table, player: str) -> list[Event]:
-    if player in table.invited:  # nobody else may take the seat, so the game can't start
-        return cancel(table)
     if not table.seats_of(player):
         raise Refusal("not_a_player", "You have no seat in this game.")
     cancelled = cancel(table)
     return cancelled if player == table.terms.host else [e.SeatLeft(table.seats_of(player)[0])]
+
+
+def hold(table: Table, player: str) -> list[Event]:
+    if player in table.invited or table.seats_of(player):
+        return []
+    _lowest_free_seat(table)
+    if not table.open_seats and player not in table.kept:
+        raise Refusal("game_full", "The seats in this game are reserved.")
+    if table.challenges >= MOST_CHALLENGES:
+        raise Refusal("too_many_challenges", "This game has had too many challenges. Open another.")
+    return [e.SeatHeld(player)]
+
+
+def decline(table: Table, player: str) -> list[Event]:
+    if player not in table.kept:
+        raise Refusal("not_a_player", "No seat is kept for you in this game.")
+    return [e.SeatDeclined(player)] if player in table.invited else []
+
+
+def release(table: Table, player: str) -> list[Event]:
+    if table.seats_of(player):
+        raise Refusal("already_accepted", "They have taken their seat meanwhile.")
+    return [e.SeatReleased(player)] if player in table.kept else []
 
 
 def cancel(table: Table) -> list[Event]:

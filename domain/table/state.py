@@ -49,6 +49,13 @@ class Takeback(NamedTuple):
         return self._replace(agreed=(*self.agreed, seat))
 
 
+class Hold(NamedTuple):
+    """A seat that is held for a player."""
+
+    version: int  # at which it was held, or declined
+    declined: bool = False
+
+
 class Table(Struct, frozen=True):
     terms: e.GameCreated
     seats: tuple[Seat, ...]
@@ -59,6 +66,9 @@ class Table(Struct, frozen=True):
     creator: str | None  # of an imported game, who imported it
     status: Literal["open", "active", "finished", "cancelled"] = "open"
     result: Result | None = None
+    held: dict[str, Hold] = {}  # by player, whether or not they have sat down
+    challenges: int = 0
+    started_at: int | None = None
     finished_at: int | None = None
     clocks: Clocks = Clocks()
     turns: int = 0  # begun or taken back, so that no two turns share a number
@@ -79,10 +89,27 @@ class Table(Struct, frozen=True):
         return terms.rated and between_people and not unusual
 
     @property
+    def kept(self) -> list[str]:
+        """Those whose held seats are empty."""
+        held = self.held if self.status == "open" else ()
+        return [player for player in held if not self.seats_of(player)]
+
+    @property
     def invited(self) -> list[str]:
-        """Those for whom a seat is kept, and who have not taken it."""
-        guests = self.terms.guests if self.status == "open" else None
-        return [player for player in guests or () if not self.seats_of(player)]
+        """Those who have yet to answer."""
+        return [player for player in self.kept if not self.held[player].declined]
+
+    @property
+    def declined(self) -> list[str]:
+        return [player for player in self.kept if self.held[player].declined]
+
+    @property
+    def open_seats(self) -> int:
+        """How many anybody may take."""
+        return max(0, sum(seat.free for seat in self.seats) - len(self.kept))
+
+    def is_rematch_for(self, player: str) -> bool:
+        return player in (self.terms.guests or ())
 
     @property
     def mid_turn(self) -> bool:
@@ -131,7 +158,8 @@ def _created(entry: Entry) -> Table:
     assert isinstance(terms, e.GameCreated)
     play = GAMES[terms.game].initial(terms.options, terms.terrain)
     creator = entry.cause.by if entry.cause else None
-    return Table(terms, (Seat(),) * terms.seats, play, entry.version, entry.at, entry.at, creator)
+    seats, held = (Seat(),) * terms.seats, dict.fromkeys(terms.guests or (), Hold(0))
+    return Table(terms, seats, play, entry.version, entry.at, entry.at, creator, held=held)
 
 
 def _playing_on(table: Table, seat: int) -> Table:
@@ -149,8 +177,8 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             return replace(table, clocks=clocks)
         case e.SeatTaken(seat, player):
             return _seat(table, seat, player=player)
-        case e.SeatLeft(seat):
-            return _seat(table, seat, player=None)
+        case e.SeatLeft() | e.SeatHeld() | e.SeatDeclined() | e.SeatReleased():
+            return _holding(table, entry)
         case e.BotSeated(seat, level):
             return _seat(table, seat, bot=level)
         case e.SeatTimedOut(seat, level):
@@ -160,7 +188,7 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
         case e.SeatsDrawn(order):
             return replace(table, seats=tuple(table.seats[n] for n in order))
         case e.GameStarted():
-            return replace(table, status="active")
+            return replace(table, status="active", started_at=entry.at)
         case e.GameCancelled():
             clocks = table.clocks.stop(entry.at)
             return replace(table, status="cancelled", clocks=clocks, takeback=None)
@@ -200,6 +228,23 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
                 takeback=None,
             )
     return table
+
+
+def _holding(table: Table, entry: Entry) -> Table:
+    held, declined = dict(table.held), Hold(entry.version, declined=True)
+    match entry.event:
+        case e.SeatHeld(player):
+            held[player] = Hold(entry.version)
+            table = replace(table, challenges=table.challenges + 1)
+        case e.SeatDeclined(player):
+            held[player] = declined
+        case e.SeatReleased(player):
+            held.pop(player, None)
+        case e.SeatLeft(seat):
+            if (leaver := table.seats[seat].player) in held:
+                held[leaver] = declined
+            table = _seat(table, seat, player=None)
+    return replace(table, held=held)
 
 
 def _timed_out(table: Table, seat: int, entry: Entry) -> Table:

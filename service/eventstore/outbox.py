@@ -85,7 +85,9 @@ class Outbox:
         self._many(settling)
 
     def add(self, queue: str, streams: Iterable[str], at: int) -> None:
-        self._many([("ZADD", keys.due(keys.tag_of(each), queue), at, each) for each in streams])
+        """Those that are due sooner stay so."""
+        places = ((keys.due(keys.tag_of(each), queue), each) for each in streams)
+        self._many([("ZADD", key, "LT", at, each) for key, each in places])
 
     def backlog(self, queues: Collection[str], now: int) -> dict[str, tuple[int, int | None]]:
         """For each queue, how many streams wait for a worker, and since when the first has."""

@@ -61,13 +61,16 @@ class Projector:
         found = {stream: values or self._fresh(stream, documents) for stream, values in stored}
         return {stream: Documents(documents, values) for stream, values in found.items() if values}
 
+    def has_views(self, stream: str) -> bool:
+        return kind_of(stream) in self._kinds
+
     def rebuild(self, streams: Sequence[str]) -> None:
-        projected = (stream for stream in streams if kind_of(stream) in self._kinds)
+        projected = (stream for stream in streams if self.has_views(stream))
         self._views.write({stream: self._from_scratch(stream) for stream in projected})
 
     def verify(self, streams: Sequence[str]) -> Iterator[str]:
         for stream in streams:
-            if kind_of(stream) in self._kinds and (differing := self._differences(stream)):
+            if self.has_views(stream) and (differing := self._differences(stream)):
                 yield f"{stream}: differs from its events in: {', '.join(differing)}"
 
     def _fresh(self, stream: str, documents: Sequence[Document[Any]]) -> list[Any]:

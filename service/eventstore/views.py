@@ -14,6 +14,7 @@ from service.storage.connection import Client, RedisCommand
 
 # Each list is split by hash tag, so a view and its places on lists change in one step. The lists'
 # keys are built in the script: they share the view's slot, which is all that a cluster asks.
+# It signals the lists on which the stream's place has changed.
 _WRITE = """
 local view, stream, prefix, version, listings = KEYS[1], ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 local before = redis.call('HMGET', view, 'version', 'listings')
@@ -21,11 +22,19 @@ local stored = tonumber(before[1]) or 0
 if stored > tonumber(version) and stored <= redis.call('XLEN', KEYS[2]) then return end
 local lists = cjson.decode(listings)
 local readable, old = pcall(cjson.decode, before[2])
+local changed = {}
 for name in pairs(readable and type(old) == 'table' and old or {}) do
-  if not lists[name] then redis.call('ZREM', prefix .. name, stream) end
+  if not lists[name] and redis.call('ZREM', prefix .. name, stream) == 1 then
+    table.insert(changed, name)
+  end
 end
-for name, rank in pairs(lists) do redis.call('ZADD', prefix .. name, rank, stream) end
-redis.call('HSET', view, 'version', version, 'listings', listings, unpack(ARGV, 5))
+for name, rank in pairs(lists) do
+  if redis.call('ZADD', prefix .. name, 'CH', rank, stream) == 1 then
+    table.insert(changed, name)
+  end
+end
+redis.call('HSET', view, 'version', version, 'listings', listings, unpack(ARGV, 6))
+if changed[1] then redis.pcall('PUBLISH', ARGV[5], table.concat(changed, ' ') .. ' ' .. stream) end
 """
 _STRAY = """
 local readable, lists = pcall(cjson.decode, redis.call('HGET', KEYS[2], 'listings'))
@@ -33,6 +42,7 @@ if readable and type(lists) == 'table' and lists[ARGV[2]] then return 0 end
 if ARGV[3] == 'remove' then return redis.call('ZREM', KEYS[1], ARGV[1]) end
 return redis.call('ZSCORE', KEYS[1], ARGV[1]) and 1 or 0
 """
+_ON_BOTH = "return redis.call('ZINTER', 2, KEYS[1], KEYS[2], 'WITHSCORES')"
 _PROGRESS = """
 local version = tonumber(redis.call('HGET', KEYS[1], 'version')) or 0
 return {version, redis.call('ZSCORE', KEYS[2], ARGV[1])}
@@ -83,6 +93,17 @@ class ViewStore:
         found = sorted((rank, stream.decode()) for stream, rank in chain(*pipe.execute()))
         return [stream for _, stream in found[:limit]]
 
+    def on_both(self, one: str, other: str) -> list[str]:
+        """The streams that are on two lists, highest first. It costs as much as the shorter."""
+        pairs = ((keys.listing(tag, one), keys.listing(tag, other)) for tag in keys.TAGS)
+        parts = self._batcher.many([("EVAL", _ON_BOTH, 2, *pair) for pair in pairs])
+        flat = [*chain(*parts)]
+        found = sorted(zip(map(float, flat[1::2]), map(bytes.decode, flat[::2]), strict=True))
+        return [stream for _, stream in reversed(found)]
+
+    def has(self, name: str, stream: str) -> bool:
+        return bool(self._batcher.one("ZSCORE", keys.listing(keys.tag_of(stream), name), stream))
+
     def size(self, name: str) -> int:
         return sum(self._batcher.many([("ZCARD", keys.listing(tag, name)) for tag in keys.TAGS]))
 
@@ -124,7 +145,13 @@ class ViewStore:
 
 def _writing(stream: str, views: Projected) -> RedisCommand:
     prefix = keys.listing(keys.tag_of(stream), "")
-    values: list[str | bytes | int] = [stream, prefix, views.version, _encode(views.listings)]
+    values: list[str | bytes | int] = [
+        stream,
+        prefix,
+        views.version,
+        _encode(views.listings),
+        keys.CHANNEL,
+    ]
     for name, document in views.documents.items():
         values += name, zlib.compress(_encode(document))
     return "EVAL", _WRITE, 2, keys.view(stream), keys.log(stream), *values, "shape", VIEW_FORMAT

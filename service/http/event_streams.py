@@ -24,6 +24,10 @@ def event(number: int, data: object) -> bytes:
     return b"id: %d\ndata: %s\n\n" % (number, msgspec.json.encode(data))
 
 
+def message(data: object) -> bytes:
+    return b"data: %s\n\n" % msgspec.json.encode(data)
+
+
 def named_event(name: str, data: object) -> bytes:
     return b"event: %s\ndata: %s\n\n" % (name.encode(), msgspec.json.encode(data))
 

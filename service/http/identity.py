@@ -10,6 +10,7 @@ from wtforms import ValidationError
 from domain.messages import Refusal, invalid, msg
 from projections.language import LANGUAGES, localize
 from service.eventstore.idempotency import IdempotencyKey
+from service.http.scopes import SCOPES
 from service.http.viewer import Me, Origin, Player, Viewer
 from service.runtime.signer import Signer
 
@@ -51,7 +52,7 @@ class Identity:
                 raise invalid("Idempotency-Key", msg("At most {most} characters.", most=255))
             digest = sha256(request.path.encode() + body()).hexdigest()[:10]
             idempotency = IdempotencyKey(self._signer.sign("receipt", player.id, key), digest)
-        return Me(player.id, language(), idempotency, player.name)
+        return Me(player.id, language(), idempotency, player.name, scopes=player.scopes)
 
     def origin(self) -> Origin:
         return Origin((self._public_url or request.host_url).rstrip("/"))
@@ -63,13 +64,16 @@ class Identity:
         # The page is checked first, or an outdated one would use up a name or a reset link.
         _check_csrf()
         require_drawn_for(request.headers.get("X-Drawn-For"), self.holder())
-        player, session["token"] = sign_in()
-        session.permanent = True
-        return player, session["token"]
+        player, issued = sign_in()
+        if player.scopes == SCOPES:  # no page would open with any other
+            session["token"], session.permanent = issued, True
+        return player, issued
 
 
 def viewer(holder: Player | None) -> Viewer:
-    return Viewer(holder.id if holder else None, language())
+    if not holder:
+        return Viewer(None, language())
+    return Viewer(holder.id, language(), scopes=holder.scopes)
 
 
 def language() -> str:

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from math import ceil
 from threading import Lock
 from typing import NamedTuple
@@ -57,16 +57,20 @@ class RateLimiter:
                 if not limiter.hit(item, who):
                     raise _too_soon(limiter, item, who)
 
+    def creating(self, stream: str, rate: Rate, player: str) -> AbstractContextManager[None]:
+        """Count a new stream against a quota. A repeat is free."""
+        return (
+            self.quota(rate, player) if self.enabled and not self._exists(stream) else nullcontext()
+        )
+
     @contextmanager
-    def creating(self, stream: str, rate: Rate, player: str) -> Iterator[None]:
-        """Count a new stream against a quota. A repeat, or an attempt that fails, is free."""
+    def quota(self, rate: Rate, player: str) -> Iterator[None]:
+        """An attempt that fails is free."""
         limiter, item, who = self._window(rate, player, rate.player or 0)
-        counts = self.enabled and not self._exists(stream)
-        if counts and not limiter.test(item, who):
+        if not limiter.test(item, who):
             raise _too_soon(limiter, item, who)
         yield
-        if counts:
-            limiter.hit(item, who)
+        limiter.hit(item, who)
 
     def hold(self, stream: Response, player: str | None) -> None:
         """Count an event stream for as long as it is open."""

@@ -72,11 +72,12 @@ def _operation(route: Route) -> Json:
     refused = {"description": "A refusal, or an error.", "content": problem}
     checked = {400: refused} if "body" in options or "query" in options else {}
     answers = {status: _answer(status, kind) for status, kind in _answers(route).items()}
+    who = f"Who may call it: {inspect.getdoc(options['access'])}"
     operation: Json = {
         "operationId": route.handler.__name__,
         "tags": [route.group.tag],
         "summary": summary,
-        "description": f"{more}\n\nWho may call it: {inspect.getdoc(options['access'])}".lstrip(),
+        "description": f"{more}\n\n{who}\n\nScope: {' or '.join(route.scopes)}.".lstrip(),
         "security": [{"token": []}, *([] if needs_token(route) else [{}])],
         "parameters": [_IDEMPOTENCY_KEY] if options.get("idempotent") else [],
         "responses": answers | checked | {"default": refused},

@@ -21,10 +21,12 @@ from marshmallow import Schema
 
 from domain.events import Json
 from service.http.limits import Rate
+from service.http.scopes import Needs, Scope
 from service.http.viewer import Player
 
 API_ROOT = "/api/v1"
 SVG = "image/svg+xml"
+_PAGES = Needs((), ())
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
@@ -45,6 +47,7 @@ class Upload(NamedTuple):
 
 class Options(TypedDict, total=False):
     access: Required[Callable[..., Any]]
+    scopes: tuple[Scope, ...]  # any one will do. By default, what its group needs
     limits: tuple[Rate, ...]  # besides the one for every request
     body: type[Schema]
     query: type[Schema]
@@ -62,12 +65,20 @@ class Route:
     options: Options
     group: "Routes"
 
+    @property
+    def scopes(self) -> tuple[Scope, ...]:
+        """Empty for a page, which may show anything, and so needs them all."""
+        usual = self.group.needs.to_read if self.method == "GET" else self.group.needs.to_change
+        return self.options.get("scopes", usual)
+
 
 class Routes(list[Route]):
     """A group of routes. In the API's document, it is a tag."""
 
-    def __init__(self, tag: str = "", description: str = "", prefix: str = API_ROOT) -> None:
-        self.tag, self.description, self.prefix = tag, description, prefix
+    def __init__(
+        self, tag: str = "", description: str = "", needs: Needs = _PAGES, prefix: str = API_ROOT
+    ) -> None:
+        self.tag, self.description, self.needs, self.prefix = tag, description, needs, prefix
         self.get, self.post, self.put, self.patch, self.delete = (
             _Method(self, name) for name in ("GET", "POST", "PUT", "PATCH", "DELETE")
         )

@@ -16,6 +16,7 @@ from service.http.bodies import json_body, raw_body
 from service.http.identity import Identity, viewer
 from service.http.limits import RateLimiter
 from service.http.routes import Route
+from service.http.scopes import SCOPES, require_all, require_any
 from service.http.viewer import Me, Origin, Player, Viewer
 
 
@@ -37,6 +38,8 @@ class Endpoint:
         if self._limiter.enabled:
             self._limiter.count(options.get("limits", ()), self._proven_player())
         player = self._identity.player() if needs_player else None  # a 401 comes before any 400
+        if "HTTP_AUTHORIZATION" in request.environ:  # a cookie holds every scope
+            self._check_scopes()
         given = self._given(path) | {"signed in": player}
         given["granted"] = check_access(given)
         if upload := options.get("upload"):
@@ -50,6 +53,12 @@ class Endpoint:
         if self._limiter.enabled and getattr(answer, "mimetype", None) == "text/event-stream":
             self._limiter.hold(answer, self._proven_player())
         return answer
+
+    def _check_scopes(self) -> None:
+        holder = self._proven_holder()
+        if holder and holder.scopes != SCOPES:
+            wanted = self._route.scopes
+            (require_any if wanted else require_all)(holder.scopes, *(wanted or SCOPES))
 
     def _given(self, path: Json) -> Json:
         given: Json = path | {"invite": None}
@@ -87,9 +96,12 @@ class Endpoint:
 
     def _proven_player(self) -> str | None:
         """A token begins with a player's id, so only a checked one may be counted against them."""
+        holder = self._proven_holder()
+        return holder.id if holder else None
+
+    def _proven_holder(self) -> Player | None:
         with suppress(Refusal):  # the route meets the same refusal, if it asks
-            if holder := self._identity.holder():
-                return holder.id
+            return self._identity.holder()
         return None
 
 

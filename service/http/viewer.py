@@ -1,10 +1,12 @@
 """Who is reading. Queries are given this, so that they need know nothing of the request."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from typing import NamedTuple, NewType
 
 from projections.language import localize
 from service.eventstore.idempotency import Caller
+from service.http.scopes import SCOPES, Scope
 
 Origin = NewType("Origin", str)  # the scheme and host at which players reach the server
 
@@ -12,12 +14,17 @@ Origin = NewType("Origin", str)  # the scheme and host at which players reach th
 class Player(NamedTuple):
     id: str
     name: str
+    scopes: tuple[Scope, ...] = SCOPES  # of the token that they came with
 
 
 @dataclass(frozen=True)
 class Viewer:
     id: str | None  # None if signed out
     language: str
+    scopes: tuple[Scope, ...] = field(default=SCOPES, kw_only=True)
+
+    def acts_as_one_of(self, admins: Collection[str]) -> bool:
+        return self.id in admins and "organise" in self.scopes
 
     def localize(self, message: object) -> str:
         return localize(message, self.language)

@@ -85,14 +85,16 @@ class DeliveryQueue:
         return f"busy:{self._signer.sign('busy', address)}"
 
 
-def _next_try(failure: Failure, tries: int, now: int) -> int | None:
-    """When to try again after this many tries, or None to give up.
-
-    A failed login is tried again whatever its status: the mail is sound, and the host can mend it.
-    """
+def is_permanent(failure: Failure) -> bool:
+    """A failed login is not, whatever its status: the mail is sound, and the host can mend it."""
     permanent = _PERMANENT_SMTP if failure.smtp else _PERMANENT_HTTP
     refused = failure.code == "refused" and failure.status in permanent
-    if refused or failure.code in ("bad_url", "private_address") or tries >= MOST_TRIES:
+    return refused or failure.code in ("bad_url", "private_address")
+
+
+def _next_try(failure: Failure, tries: int, now: int) -> int | None:
+    """When to try again after this many tries, or None to give up."""
+    if is_permanent(failure) or tries >= MOST_TRIES:
         return None
     return max(now + RETRY_SECONDS[tries - 1] * 1000, _busy_until(failure, now))
 

@@ -48,6 +48,11 @@ class Hashes:
         values = self._batcher.many([("HGET", keys.data(name), field) for name in names])
         return [value and value.decode() for value in values]
 
+    def rows(self, names: Sequence[str], *fields: str) -> list[list[str | None]]:
+        """Some fields from each of many hashes."""
+        found = self._batcher.many([("HMGET", keys.data(name), *fields) for name in names])
+        return [[value and value.decode() for value in values] for values in found]
+
     def put(self, name: str, fields: Mapping[str, str]) -> None:
         self._redis.hset(keys.data(name), mapping=fields)
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 
 from redis.client import PubSub
 
@@ -12,6 +12,28 @@ from service.storage.connection import STORAGE_ERRORS, Client
 
 HEARTBEAT_SECONDS = 15
 _PING_SECONDS = 3
+_MOST_NOTED = 1000  # for a watcher whose reader has stalled
+_LOCK = Lock()
+
+
+class Moved(Event):
+    """Set by a signal. That of a list also names the stream whose place on it has changed."""
+
+    streams: set[str] | None = None  # None if anything may have changed
+
+    def take(self) -> set[str] | None:
+        with _LOCK:
+            self.clear()
+            taken, self.streams = self.streams, set()
+        return taken
+
+    def note(self, stream: str | None) -> None:
+        with _LOCK:
+            if stream and self.streams is not None and len(self.streams) < _MOST_NOTED:
+                self.streams.add(stream)
+            else:
+                self.streams = None
+            self.set()
 
 
 class Signals:
@@ -19,7 +41,7 @@ class Signals:
 
     def __init__(self, client: Client) -> None:
         self._redis = client
-        self._watchers: dict[str, set[Event]] = {}
+        self._watchers: dict[str, set[Moved]] = {}
         self._listener: Thread | None = None
         self.closed = False
 
@@ -32,9 +54,19 @@ class Signals:
                 while not moved.wait(HEARTBEAT_SECONDS):
                     yield False
 
+    def places(self, *lists: str) -> Iterator[set[str] | None]:
+        """The streams whose places on these lists have changed, or none as a heartbeat.
+
+        It gives None at first, and whenever signals may have been lost.
+        """
+        with self.watch(*lists) as moved:
+            while not self.closed:
+                yield moved.take()
+                moved.wait(HEARTBEAT_SECONDS)
+
     @contextmanager
-    def watch(self, *names: str) -> Iterator[Event]:
-        moved = Event()
+    def watch(self, *names: str) -> Iterator[Moved]:
+        moved = Moved()
         for name in names:
             self._watchers.setdefault(name, set()).add(moved)
         if not self._listener:
@@ -72,9 +104,10 @@ class Signals:
         elif message["type"] == "subscribe":
             self._wake(*self._watchers)  # anything may have changed while we were not listening
         elif message["type"] == "message":
-            self._wake(message["data"].decode())
+            *lists, stream = message["data"].decode().split(" ")
+            self._wake(*lists or [stream], about=stream if lists else None)
 
-    def _wake(self, *streams: str) -> None:
-        for stream in streams:
-            for moved in list(self._watchers.get(stream, ())):
-                moved.set()
+    def _wake(self, *names: str, about: str | None = None) -> None:
+        for name in names:
+            for moved in list(self._watchers.get(name, ())):
+                moved.note(about)

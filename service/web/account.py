@@ -4,7 +4,9 @@ from flask import redirect, render_template, request, url_for
 from werkzeug.wrappers import Response as Redirect
 
 from domain.messages import Refusal
-from service.features.accounts.queries import PlayerQueries, token_views
+from service.features.accounts.blocks import Blocks
+from service.features.accounts.device_links import DeviceLinks
+from service.features.accounts.queries import PlayerQueries, people, token_views
 from service.features.accounts.sign_ins import SignInCommands
 from service.features.accounts.store import TokenStore
 from service.features.clocks.queries import ClockQueries
@@ -34,14 +36,18 @@ def sign_in_again_dialog() -> str:
 def settings_page(
     players: PlayerQueries,
     tokens: TokenStore,
+    blocks: Blocks,
     clocks: ClockQueries,
     notices: NoticeQueries,
     viewer: Viewer,
 ) -> str | Redirect:
     if not viewer.id:
         return redirect(url_for("sign_in_page", next=request.path))
+    blocked = blocks.of(viewer.id)
     return render_template(
         "settings.html",
+        blocked=people(blocked, players.names(blocked)),
+        is_bot=players.profile(viewer.id).is_bot,
         guest=not players.has_password(viewer.id),
         tokens=token_views(tokens.named(viewer.id)),
         away=clocks.holidays(viewer.id),
@@ -60,3 +66,16 @@ def reset_page(
         return render_template("account/spent.html", reason=viewer.localize(refusal.reason)), 410
     guest = viewer.id and viewer.id != owner.id and not players.has_password(viewer.id)
     return render_template("account/reset.html", owner=owner, key=key, guest=guest)
+
+
+@pages.get("/carry-on/<key>", access=anyone)
+def carry_on_page(
+    links: DeviceLinks, players: PlayerQueries, viewer: Viewer, key: str
+) -> str | tuple[str, int]:
+    """Link previews come here too, so this changes nothing."""
+    try:
+        owner = links.owner(key)
+    except Refusal:
+        return render_template("account/carry_on.html", owner=None), 410
+    guest = viewer.id and viewer.id != owner.id and not players.has_password(viewer.id)
+    return render_template("account/carry_on.html", owner=owner, key=key, guest=guest)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from domain.table.play import as_if_waiting_for
 from projections.history import Line, highlights, last_turn, since_last_turn
+from service.features.accounts.queries import PlayerQueries
 from service.features.coaching.daily import Dailies
 from service.features.drafts.queries import DraftQueries
 from service.features.games.access import Seen, may_watch
@@ -34,6 +35,7 @@ def game_page(
     rematches: Rematches,
     drafts: DraftQueries,
     dailies: Dailies,
+    players: PlayerQueries,
     origin: Origin,
     invite: str | None,
     seen: Seen,
@@ -77,6 +79,7 @@ def game_page(
         daily=dailies.daily(board.game, board.daily, viewer, origin)
         if board.daily and board.result and seats
         else None,
+        held=[players.person(each, viewer) for each in board.kept],
         invite=invite,
         link=link,
         link_is_local=_only_this_machine(link),

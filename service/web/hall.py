@@ -9,6 +9,7 @@ from markupsafe import Markup
 from domain.events import Json
 from domain.messages import Refusal, not_found
 from domain.timestamps import to_millis
+from projections.names import marked
 from projections.tournament import entrants, rounds
 from projections.tournament_views import RoundView
 from service.features.accounts import names
@@ -117,7 +118,11 @@ def _for_a_round(shown: Json, asked: int | None) -> Json:
     published = shown["rounds"]
     if asked and asked > len(published):
         raise not_found()
-    people = [(one.name, each) for each in shown["entrants"].values() for one in each.people]
+    people = [
+        (marked(one.name, one.is_bot), each)
+        for each in shown["entrants"].values()
+        for one in each.people
+    ]
     return shown | {
         "round": published[(asked or len(published)) - 1] if published else None,
         "by_name": sorted(people, key=lambda each: names.alphabetical(each[0])),

@@ -10,7 +10,9 @@ from domain.catalogue import GAMES
 from projections.language import LANGUAGES
 from projections.pictures import draw_board
 from projections.samples import sample_board
+from service.features.accounts.queries import PlayerQueries, people
 from service.features.lobby.queries import LobbyQueries
+from service.features.lobby.records import PlayerRecords
 from service.http.identity import language
 from service.http.routes import SVG, Routes, anyone
 from service.http.viewer import Viewer
@@ -23,14 +25,25 @@ def home_page(lobby: LobbyQueries, viewer: Viewer) -> str:
     waiting = lobby.awaiting_me(viewer, 200)
     listed = {game.id for game in waiting}
     others = [game for game in lobby.my_games(viewer, 40) if game.id not in listed]
-    return render_template("home.html", waiting=waiting, others=others)
+    return render_template(
+        "home.html",
+        challenges=[game for game in waiting if game.status == "open"],
+        waiting=[game for game in waiting if game.status != "open"],
+        others=others,
+    )
 
 
 @pages.get("/new/<name>", access=anyone)
-def new_game_page(name: str) -> str:
+def new_game_page(records: PlayerRecords, players: PlayerQueries, viewer: Viewer, name: str) -> str:
     rules = GAMES.get(name) or abort(404)
+    asked = [each for each in request.args.getlist("challenge")[:11] if each != viewer.id]
+    chosen = people(dict.fromkeys(asked), players.names(asked))
+    recent = (
+        [each for each in records.opponents(viewer.id) if each not in chosen] if viewer.id else []
+    )
+    company = request.args.get("with", "friends")
     return render_template(
-        "new_game.html", rules=rules, company=request.args.get("with", "friends")
+        "new_game.html", rules=rules, company=company, chosen=chosen, recent=recent
     )
 
 

@@ -6,9 +6,11 @@ from domain.catalogue import GAMES
 from domain.events import Json
 from domain.schemas import one_of
 from service.features.accounts.api import of_a_player
+from service.features.accounts.blocks import Blocks
 from service.features.accounts.queries import ProfileView
 from service.features.chat.queries import ChatQueries
 from service.features.lobby.queries import LobbyQueries
+from service.features.lobby.records import PlayerRecords
 from service.features.ratings.queries import RatingQueries
 from service.http.routes import Routes, anyone
 from service.http.schemas import CursorField, PageQuerySchema
@@ -38,6 +40,8 @@ def profile_page(
     lobby: LobbyQueries,
     chat: ChatQueries,
     ratings: RatingQueries,
+    records: PlayerRecords,
+    blocks: Blocks,
     viewer: Viewer,
     profile: ProfileView,
     query: Json,
@@ -47,5 +51,7 @@ def profile_page(
         profile=profile,
         finished=lobby.finished_by(viewer, profile.id, **query),
         muted=profile.id in chat.muted_by(viewer.id),
+        blocked=viewer.id and blocks.has(viewer.id, profile.id),
+        results=records.results(profile.id, viewer.id),
         ratings=ratings.of_player(profile.id, viewer, 0, CHARTED),
     )

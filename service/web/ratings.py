@@ -23,8 +23,10 @@ class BoardQuerySchema(LeadersQuerySchema):
 
 @pages.get("/ratings", access=anyone, query=BoardQuerySchema)
 def leaderboard_page(ratings: RatingQueries, viewer: Viewer, query: Json) -> str:
-    board = ratings.leaderboard(query["game"], viewer, query["cursor"], query["limit"])
-    return render_template("ratings/leaderboard.html", board=board)
+    board = ratings.leaderboard(
+        query["game"], viewer, query["cursor"], query["limit"], bots=query["bots"]
+    )
+    return render_template("ratings/leaderboard.html", board=board, bots=query["bots"])
 
 
 def rating_chart(rated: GameRatingView, label: str) -> Markup:

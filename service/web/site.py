@@ -10,7 +10,7 @@ from domain.catalogue import GAMES
 from domain.messages import Message, Refusal, plural
 from projections import pictures
 from projections.language import LANGUAGES, translate
-from projections.names import BOT_LEVELS
+from projections.names import BOT_LEVELS, marked
 from projections.settings_changes import FORMATS
 from service.features.chat.commands import LONGEST_MESSAGE
 from service.http.identity import HOLDER, Identity, language, localized
@@ -25,6 +25,7 @@ from service.web import (
     game_page,
     hall,
     home,
+    installing,
     lessons,
     lobby,
     notices,
@@ -36,6 +37,7 @@ from service.web import (
 
 _MODULES = (
     home,
+    installing,
     game_page,
     lobby,
     account,
@@ -57,6 +59,7 @@ def set_up_templates(app: Flask, identity: Identity, settings: Settings) -> None
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters["localized"] = localized
+    app.jinja_env.filters["marked"] = lambda who: marked(who.name, who.is_bot)
     # Globals, since an imported macro sees nothing of its page's context.
     app.jinja_env.globals.update(
         _=_gettext,

@@ -19,9 +19,12 @@ def run(name: str, *arguments: str) -> None:
     from service.bootstrap import Velodrome
 
     if name == "dispatcher":
+        from service.features.backup.commands import renew_views
         from workers.dispatcher import Dispatcher
 
-        Dispatcher(Velodrome(settings).outbox, settings, wall_clock).run(stop_signal())
+        velodrome = Velodrome(settings)
+        velodrome.inject(renew_views)()
+        Dispatcher(velodrome.outbox, settings, wall_clock).run(stop_signal())
     else:
         from workers.worker import work
 

@@ -2,14 +2,17 @@
 
 from typing import Annotated
 
-from marshmallow import Schema
+import segno
+from marshmallow import Schema, validate
 
 from domain.events import Json
 from domain.messages import Refusal
-from domain.schemas import text
-from projections.views import View, about
+from domain.schemas import Flag, many, one_of, text
+from domain.timestamps import to_rfc3339
+from projections.views import Timestamp, View, about, derive
 from service.features.accounts import names, passwords
 from service.features.accounts.commands import AccountCommands
+from service.features.accounts.device_links import DeviceLinks
 from service.features.accounts.queries import (
     MOST_FOUND,
     PersonView,
@@ -20,15 +23,17 @@ from service.features.accounts.queries import (
 )
 from service.features.accounts.sign_ins import SignInCommands
 from service.features.accounts.store import TokenStore, token_id
+from service.http import scopes
 from service.http.bodies import json_body
 from service.http.identity import Identity, drop_cookie, token
-from service.http.limits import HOUR, MINUTE, Rate
+from service.http.limits import DAY, HOUR, MINUTE, Rate
 from service.http.routes import Routes, anyone, signed_in
-from service.http.viewer import Player
+from service.http.scopes import SCOPES, Scope
+from service.http.viewer import Origin, Player
 from service.settings import Settings
 
-PLAYERS = "players", "Players and their games"
-ACCOUNT = "account", "Passwords, sign-ins, tokens and my data"
+PLAYERS = "players", "Players and their games", scopes.PLAY
+ACCOUNT = "account", "Passwords, sign-ins, tokens and my data", scopes.ACCOUNT
 player_routes, routes = Routes(*PLAYERS), Routes(*ACCOUNT)
 
 
@@ -42,11 +47,23 @@ SIGN_INS = Rate("sign-ins", 10 * MINUTE, address=200, shared=True)
 SIGN_INS_BY_NAME = Rate("sign-ins-by-name", 10 * MINUTE, address=10, shared=True, by=_name_tried)
 RESETS = Rate("resets", 10 * MINUTE, address=60, shared=True)
 NEW_PASSWORDS = Rate("passwords", 10 * MINUTE, player=10, shared=True)
+RENAMES = Rate("renames", DAY, player=10, shared=True)
+DEVICE_LINKS = Rate("device-links", 10 * MINUTE, player=20)
 
 
 class NewPlayerSchema(Schema):
     name = text(200, required=True)
     password = text(passwords.LONGEST, passwords.SHORTEST, load_default=None)
+    is_bot = Flag(load_default=False, metadata={"description": "A program will play it."})
+
+
+class MeChangeSchema(Schema):
+    name = text(200)
+    is_bot = Flag(validate=validate.Equal(True), metadata={"description": "It can't be undone."})
+
+
+class DeviceKeySchema(Schema):
+    key = text(200, required=True)
 
 
 class PlayersQuerySchema(Schema):
@@ -70,10 +87,11 @@ class ResetSchema(Schema):
 
 class NewTokenSchema(Schema):
     name = text(200, required=True)
+    scopes = many(one_of(SCOPES), len(SCOPES), 1, metadata={"description": "All, by default."})
 
 
 class PlayerListView(View, frozen=True):
-    players: Annotated[list[PersonView], about(f"By name, {MOST_FOUND} at most.")]
+    players: Annotated[list[PersonView], about(f"{MOST_FOUND} at most.")]
 
 
 class SignedInView(PersonView, frozen=True):
@@ -82,11 +100,20 @@ class SignedInView(PersonView, frozen=True):
 
 class MeView(PersonView, frozen=True):
     has_password: bool
+    scopes: Annotated[tuple[Scope, ...], about("Of the token that asked.")]
+
+
+class DeviceLinkView(View, frozen=True):
+    key: str
+    url: str
+    qr: Annotated[str, about("The `url` as a QR code, in a `data:` address.")]
+    expires_at: Timestamp
 
 
 class IssuedTokenView(View, frozen=True):
     id: str
     name: str
+    scopes: tuple[Scope, ...]
     token: str
 
 
@@ -106,43 +133,97 @@ def sign_up_open(settings: Settings) -> None:
 
 
 @player_routes.post(
-    "/players", access=sign_up_open, limits=(SIGN_UPS,), body=NewPlayerSchema, status=201
+    "/players",
+    access=sign_up_open,
+    scopes=SCOPES,
+    limits=(SIGN_UPS,),
+    body=NewPlayerSchema,
+    status=201,
 )
-def sign_up(accounts: AccountCommands, identity: Identity, body: Json) -> SignedInView:
+def sign_up(
+    accounts: AccountCommands, players: PlayerQueries, identity: Identity, body: Json
+) -> SignedInView:
     """Make a player. The token is shown only now."""
     player, issued = identity.keep_signed_in(lambda: accounts.sign_up(**body))
-    return SignedInView(*player, issued)
+    return derive(SignedInView, players.profile(player.id), token=issued)
 
 
-@player_routes.get("/players", access=anyone, query=PlayersQuerySchema)
+@player_routes.get("/players", access=anyone, scopes=SCOPES, query=PlayersQuerySchema)
 def find_players(players: PlayerQueries, query: Json) -> PlayerListView:
     """Players whose names begin so, in any case or width. An exact match is first."""
     return PlayerListView(players.search(query["name"]))
 
 
-@player_routes.get("/me", access=signed_in)
+@player_routes.get("/me", access=signed_in, scopes=SCOPES)
 def show_me(players: PlayerQueries, me: Player) -> MeView:
     """Who I am."""
-    return MeView(*me, players.has_password(me.id))
+    has_password = players.has_password(me.id)
+    return derive(MeView, players.profile(me.id), has_password=has_password, scopes=me.scopes)
+
+
+@routes.patch("/me", access=signed_in, limits=(RENAMES,), body=MeChangeSchema)
+def change_me(accounts: AccountCommands, players: PlayerQueries, me: Player, body: Json) -> MeView:
+    """Change my name, everywhere, or mark my account as a bot's."""
+    if "name" in body:
+        accounts.rename(me, body["name"])
+    if "is_bot" in body:
+        accounts.mark_as_bot(me.id)
+    return show_me(players, me)
+
+
+@routes.post("/me/device-links", access=signed_in, limits=(DEVICE_LINKS,), status=201)
+def make_device_link(links: DeviceLinks, me: Player, origin: Origin) -> DeviceLinkView:
+    """A link that signs one more device in. It works once, for five minutes."""
+    key, until = links.make(me.id, token() or "")
+    url = f"{origin}/carry-on/{key}"
+    picture = segno.make_qr(url, error="m").svg_data_uri(light="white")
+    return DeviceLinkView(key, url, picture, to_rfc3339(until))
 
 
 @routes.post(
-    "/sign-ins", access=anyone, limits=(SIGN_INS, SIGN_INS_BY_NAME), body=SignInSchema, status=201
+    "/sign-ins/link",
+    access=anyone,
+    scopes=SCOPES,
+    limits=(RESETS,),
+    body=DeviceKeySchema,
+    status=201,
 )
-def sign_in(sign_ins: SignInCommands, identity: Identity, body: Json) -> SignedInView:
+def use_device_link(
+    links: DeviceLinks, players: PlayerQueries, identity: Identity, body: Json
+) -> SignedInView:
+    """Sign in with a link's `key`. The new token has the scopes of the one that made the link."""
+    player, issued = identity.keep_signed_in(lambda: links.use(body["key"]))
+    return derive(SignedInView, players.profile(player.id), token=issued)
+
+
+@routes.post(
+    "/sign-ins",
+    access=anyone,
+    scopes=SCOPES,
+    limits=(SIGN_INS, SIGN_INS_BY_NAME),
+    body=SignInSchema,
+    status=201,
+)
+def sign_in(
+    sign_ins: SignInCommands, players: PlayerQueries, identity: Identity, body: Json
+) -> SignedInView:
     """Sign in with a name and a password."""
     player, issued = identity.keep_signed_in(lambda: sign_ins.sign_in(**body))
-    return SignedInView(*player, issued)
+    return derive(SignedInView, players.profile(player.id), token=issued)
 
 
-@routes.post("/sign-ins/reset", access=anyone, limits=(RESETS,), body=ResetSchema, status=201)
-def reset_password(sign_ins: SignInCommands, identity: Identity, body: Json) -> SignedInView:
+@routes.post(
+    "/sign-ins/reset", access=anyone, scopes=SCOPES, limits=(RESETS,), body=ResetSchema, status=201
+)
+def reset_password(
+    sign_ins: SignInCommands, players: PlayerQueries, identity: Identity, body: Json
+) -> SignedInView:
     """Set a password with a reset link, and sign in. All other sign-ins and tokens end."""
     player, issued = identity.keep_signed_in(lambda: sign_ins.reset(**body))
-    return SignedInView(*player, issued)
+    return derive(SignedInView, players.profile(player.id), token=issued)
 
 
-@routes.delete("/sign-ins/current", access=signed_in)
+@routes.delete("/sign-ins/current", access=signed_in, scopes=SCOPES)
 def sign_out(sign_ins: SignInCommands, me: Player) -> None:
     """End the token that I am using. Without a password there may be no way back in."""
     sign_ins.sign_out(me.id, token() or "")
@@ -163,10 +244,11 @@ def list_tokens(tokens: TokenStore, me: Player) -> TokenListView:
 
 @routes.post("/me/tokens", access=signed_in, body=NewTokenSchema, status=201)
 def issue_token(accounts: AccountCommands, me: Player, body: Json) -> IssuedTokenView:
-    """Make a token for a program. It is shown only now."""
+    """Make a token for a program. It is shown only now, and has no scope that mine lacks."""
     name = names.tidy(body["name"])
-    issued = accounts.issue_token(me.id, name)
-    return IssuedTokenView(token_id(issued), name, issued)
+    wanted = tuple(each for each in SCOPES if each in body.get("scopes", SCOPES))
+    issued = accounts.issue_token(me, name, wanted)
+    return IssuedTokenView(token_id(issued), name, wanted, issued)
 
 
 @routes.delete("/me/tokens/<token_id>", access=signed_in)

@@ -7,13 +7,16 @@ from domain.messages import Refusal, not_found
 from service.features.accounts import names, passwords
 from service.features.accounts.store import (
     BANNED,
+    BOTS,
     ERASED,
+    IS_BOT,
     NAMES,
     NameIndex,
     TokenStore,
     account_of,
     guests_of,
 )
+from service.http.scopes import Scope, require_all
 from service.http.viewer import Player
 from service.runtime.clock import Now
 from service.settings import Settings
@@ -29,26 +32,51 @@ class AccountCommands:
         self._hashes, self._tokens, self._settings, self._now = hashes, tokens, settings, now
         self._index = index
 
-    def sign_up(self, name: str, password: str | None = None) -> tuple[Player, str]:
+    def sign_up(
+        self, name: str, password: str | None = None, *, is_bot: bool = False
+    ) -> tuple[Player, str]:
         player = Player(secrets.token_hex(6), names.tidy(name))
         account = {"name": player.name, "created_at": str(self._now())}
         if password:
             account["password"] = passwords.hashed(password)
         # The account is written first, so a crash can't leave a name that nobody holds.
         self._hashes.put(account_of(player.id), account)
-        looks = names.looks(player.name)
-        if names.reserved(player.name) or not self._hashes.claim(NAMES, looks, player.id):
+        if not self._claim(player.id, player.name):
             self._hashes.erase(account_of(player.id))
-            raise Refusal("name_taken", "That name, or one that looks like it, is taken.")
-        self._index.add(*player)
+            raise _name_taken()
+        if is_bot:
+            self.mark_as_bot(player.id)
+        self._index.add(player.id, player.name)
         return player, self._tokens.issue(player.id)
 
-    def issue_token(self, player: str, name: str) -> str:
-        if self._settings.rate_limits and len(self._tokens.named(player)) >= MOST_TOKENS:
+    def rename(self, player: Player, name: str) -> None:
+        """The new name is claimed before the old is let go, so that nobody can take it between."""
+        name, account = names.tidy(name), account_of(player.id)
+        if not self._claim(player.id, name):
+            raise _name_taken()
+        self._index.add(player.id, name)
+        self._hashes.swap(account, "name", player.name, name)
+        # Another tab may have renamed or erased the account meanwhile.
+        now = self._hashes.get(account, "name")[0] or ""
+        for other in {player.name, name} - {now}:
+            self._hashes.release(NAMES, {*names.looks(other)} - {*names.looks(now)}, player.id)
+            if names.plain(other) != names.plain(now):
+                self._index.remove(player.id, other)
+        for guest in self._hashes.read(guests_of(player.id)):
+            # Only a true copy: anybody can import a record that gives an id another name.
+            self._hashes.swap(account_of(guest), "name", player.name, now)
+
+    def mark_as_bot(self, player: str) -> None:
+        self._hashes.put(BOTS, {player: ""})
+        self._hashes.update(account_of(player), {IS_BOT: "1"})
+
+    def issue_token(self, player: Player, name: str, scopes: tuple[Scope, ...]) -> str:
+        require_all(player.scopes, *scopes)
+        if self._settings.rate_limits and len(self._tokens.named(player.id)) >= MOST_TOKENS:
             raise Refusal(
                 "too_many_tokens", "You have {most} tokens. Revoke one.", most=MOST_TOKENS
             )
-        return self._tokens.issue(player, name)
+        return self._tokens.issue(player.id, name, scopes)
 
     def revoke_token(self, player: str, token: str) -> None:
         if token not in [each.id for each in self._tokens.named(player)]:
@@ -85,7 +113,14 @@ class AccountCommands:
 
     def erase(self, player: Player) -> None:
         self._hashes.put(ERASED, {player.id: "1"})
-        self._index.remove(*player)
+        self._index.remove(player.id, player.name)
         self.forget_guests(self._hashes.read(guests_of(player.id)))
         self._hashes.release(NAMES, names.looks(player.name), player.id)
         self._hashes.erase(account_of(player.id))
+
+    def _claim(self, player: str, name: str) -> bool:
+        return not names.reserved(name) and self._hashes.claim(NAMES, names.looks(name), player)
+
+
+def _name_taken() -> Refusal:
+    return Refusal("name_taken", "That name, or one that looks like it, is taken.")

@@ -1,30 +1,40 @@
 """Looking up players."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from typing import Annotated
+
+import msgspec
 
 from domain.messages import not_found
 from domain.timestamps import to_rfc3339
-from projections.names import ERASED
-from projections.views import Timestamp, View, derive
+from projections.names import ERASED, Directory
+from projections.views import Timestamp, View, about, derive
 from service.features.accounts import names
 from service.features.accounts.store import (
     BANNED,
+    BOTS,
+    IS_BOT,
     NAMES,
     TOKEN_PREFIX,
     NameIndex,
     Token,
+    TokenFacts,
     account_of,
     token_id,
 )
+from service.http.scopes import Scope
 from service.http.viewer import Player, Viewer
 from service.storage.hashes import Hashes
 
 MOST_FOUND = 20
+IsBot = Annotated[bool, about("The account is played by a program.")]
+_read_token = msgspec.json.Decoder(TokenFacts).decode
 
 
 class PersonView(View, frozen=True):
     id: str
     name: str
+    is_bot: IsBot
 
 
 class ProfileView(PersonView, frozen=True):
@@ -34,11 +44,17 @@ class ProfileView(PersonView, frozen=True):
 class TokenView(View, frozen=True):
     id: str
     name: str | None
+    scopes: tuple[Scope, ...]
     created_at: Timestamp
 
 
-def person(player: str, known: Mapping[str, str], viewer: Viewer) -> PersonView:
-    return PersonView(player, known.get(player) or viewer.localize(ERASED))
+def person(player: str, known: Directory, viewer: Viewer) -> PersonView:
+    return PersonView(player, known.get(player) or viewer.localize(ERASED), player in known.bots)
+
+
+def people(players: Iterable[str], known: Directory) -> list[PersonView]:
+    """Those of them who still have accounts."""
+    return [PersonView(each, known[each], each in known.bots) for each in players if each in known]
 
 
 def token_views(tokens: Iterable[Token]) -> list[TokenView]:
@@ -52,17 +68,31 @@ class PlayerQueries:
     def holder_of(self, token: str) -> Player | None:
         player, field = token.partition(".")[0], TOKEN_PREFIX + token_id(token)
         name, known, banned = self._hashes.get(account_of(player), "name", field, BANNED)
-        return Player(player, name) if name and known and not banned else None
+        if not name or not known or banned:
+            return None
+        return Player(player, name, _read_token(known).scopes)
 
     def has_account(self, player: str) -> bool:
         """Not once it is erased. Nor has a player in an imported game."""
         return all(self._hashes.get(account_of(player), "name", "created_at"))
 
+    def can_play(self, player: str) -> bool:
+        return self.has_account(player) and not self.is_banned(player)
+
+    def person(self, player: str, viewer: Viewer) -> PersonView:
+        return person(player, self.names([player]), viewer)
+
     def profile(self, player: str) -> ProfileView:
-        name, created_at = self._hashes.get(account_of(player), "name", "created_at")
+        name, is_bot, created_at = self._hashes.get(
+            account_of(player), "name", IS_BOT, "created_at"
+        )
         if not name or not created_at:
             raise not_found()
-        return ProfileView(player, name, to_rfc3339(int(created_at)))
+        return ProfileView(player, name, bool(is_bot), to_rfc3339(int(created_at)))
+
+    def bots(self) -> list[str]:
+        """Erased ones too, since they stay on the leaderboards."""
+        return list(self._hashes.read(BOTS))
 
     def has_password(self, player: str) -> bool:
         return bool(self._hashes.get(account_of(player), "password")[0])
@@ -80,15 +110,15 @@ class PlayerQueries:
         """Those whose names begin so, in any case or width. An exact match is first."""
         start = names.plain(start)
         ids = self._index.starting(start, MOST_FOUND) if start else []
-        known = self.names(ids)
-        return [
-            PersonView(each, known[each])
-            for each in ids
-            if names.plain(known.get(each, "")).startswith(start)
-        ]
+        found = people(ids, self.names(ids))
+        return [each for each in found if names.plain(each.name).startswith(start)]
 
-    def names(self, players: Iterable[str | None]) -> dict[str, str]:
+    def names(self, players: Iterable[str | None]) -> Directory:
         """Those who have erased their accounts are left out."""
         ids = [player for player in set(players) if player]
-        found = self._hashes.gather([account_of(player) for player in ids], "name")
-        return {player: name for player, name in zip(ids, found, strict=True) if name}
+        rows = self._hashes.rows([account_of(player) for player in ids], "name", IS_BOT)
+        found = dict(zip(ids, rows, strict=True)).items()
+        return Directory(
+            {player: name for player, (name, _) in found if name},
+            {player for player, (_, is_bot) in found if is_bot},
+        )

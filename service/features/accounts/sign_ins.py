@@ -9,7 +9,6 @@ from service.runtime.clock import Now
 from service.runtime.signer import Signer
 from service.storage.hashes import Hashes
 
-MOST_SIGN_INS = 20
 RESET_MILLISECONDS = 60 * 60 * 1000
 
 
@@ -37,8 +36,7 @@ class SignInCommands:
         if self._password(player.id) != stored:  # changed while the old one was being checked
             self.sign_out(player.id, token)
             raise wrong
-        others = self._tokens.other_sign_ins(player.id, token)
-        self._tokens.revoke(player.id, *others[: 1 - MOST_SIGN_INS])
+        self._tokens.end_oldest_sign_ins(player.id, token)
         return player, token
 
     def sign_out(self, player: str, token: str) -> None:
@@ -66,7 +64,7 @@ class SignInCommands:
     def reset(self, key: str, password: str) -> tuple[Player, str]:
         player, stored = self._open(key)
         if not self._replace(player.id, stored, password):
-            raise _spent()
+            raise spent_link()
         self._tokens.revoke_all(player.id)
         return player, self._tokens.issue(player.id)
 
@@ -76,7 +74,7 @@ class SignInCommands:
         name, stored = self._hashes.get(account_of(player), "name", "password")
         genuine = self._signer.matches(signature, "reset", player, until, stored or "")
         if not name or not genuine or int(until) <= self._now():
-            raise _spent()
+            raise spent_link()
         self._refuse_if_banned(player)
         return Player(player, name), stored or ""
 
@@ -91,5 +89,5 @@ class SignInCommands:
         return self._hashes.swap(account_of(player), "password", stored, passwords.hashed(password))
 
 
-def _spent() -> Refusal:
+def spent_link() -> Refusal:
     return Refusal("link_expired", "This link has expired or has been used. Ask for a new one.")

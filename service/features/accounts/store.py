@@ -4,11 +4,12 @@ import secrets
 from collections.abc import Mapping
 from hashlib import sha256
 from threading import Lock
-from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from service.features.accounts.names import plain
+from service.http.scopes import SCOPES, Scope
 from service.runtime.clock import Now
 from service.storage import keys
 from service.storage.connection import Client
@@ -17,10 +18,13 @@ from service.storage.hashes import Hashes
 NAMES = "names"  # from each way that a name looks, to its player
 ERASED = "erased"  # the ids of erased accounts, so that an old record can't bring a name back
 TOKEN_PREFIX = "token:"  # noqa: S105
-BANNED = "banned"
+BOTS = "bots"  # the ids of the accounts that programs play
+DEVICE_PREFIX = "device:"  # and a token's id: what lasts only as long as that sign-in
+BANNED, IS_BOT = "banned", "is_bot"
 _INDEX = keys.key(keys.tag_of(NAMES), "index:names")
 _COMPLETE = ""  # a member of the index, once every account is in it
 _BATCH = 500
+MOST_SIGN_INS = 20
 
 
 def account_of(player: str) -> str:
@@ -36,29 +40,37 @@ def token_id(token: str) -> str:
     return sha256(token.encode()).hexdigest()[:32]
 
 
-class Token(NamedTuple):
+class TokenFacts(Struct, frozen=True):
     """One with a name is for a program. One without is a sign-in."""
 
-    id: str
     name: str | None
     created_at: int
+    scopes: tuple[Scope, ...] = SCOPES
+
+
+class Token(TokenFacts, frozen=True, kw_only=True):
+    id: str
 
 
 class TokenStore:
     def __init__(self, hashes: Hashes, now: Now) -> None:
         self._hashes, self._now = hashes, now
 
-    def issue(self, player: str, name: str | None = None) -> str:
+    def issue(
+        self, player: str, name: str | None = None, scopes: tuple[Scope, ...] = SCOPES
+    ) -> str:
         """A token starts with the player's id, which finds the account."""
         token = f"{player}.{secrets.token_urlsafe(24)}"
-        about = msgspec.json.encode({"name": name, "created_at": self._now()}).decode()
+        about = msgspec.json.encode(TokenFacts(name, self._now(), scopes)).decode()
         self._hashes.update(account_of(player), {TOKEN_PREFIX + token_id(token): about})
         return token
 
     def of(self, player: str) -> list[Token]:
         """Oldest first."""
         found = (
-            Token(field.removeprefix(TOKEN_PREFIX), **msgspec.json.decode(about))
+            msgspec.convert(
+                msgspec.json.decode(about) | {"id": field.removeprefix(TOKEN_PREFIX)}, Token
+            )
             for field, about in self._hashes.read(account_of(player)).items()
             if field.startswith(TOKEN_PREFIX)
         )
@@ -71,11 +83,29 @@ class TokenStore:
         sign_ins = (each.id for each in self.of(player) if not each.name)
         return [each for each in sign_ins if each != token_id(current)]
 
+    def end_oldest_sign_ins(self, player: str, current: str) -> None:
+        self.revoke(player, *self.other_sign_ins(player, current)[: 1 - MOST_SIGN_INS])
+
     def revoke(self, player: str, *ids: str) -> None:
-        self._hashes.drop(account_of(player), *(TOKEN_PREFIX + each for each in ids))
+        fields = (prefix + each for each in ids for prefix in (TOKEN_PREFIX, DEVICE_PREFIX))
+        self._hashes.drop(account_of(player), *fields)
 
     def revoke_all(self, player: str) -> None:
         self.revoke(player, *(token.id for token in self.of(player)))
+
+    def devices(self, player: str) -> dict[str, str]:
+        """What is kept about each sign-in's device, by the token's id."""
+        account = self._hashes.read(account_of(player))
+        ids = (
+            field.removeprefix(TOKEN_PREFIX) for field in account if field.startswith(TOKEN_PREFIX)
+        )
+        return {each: kept for each in ids if (kept := account.get(DEVICE_PREFIX + each))}
+
+    def keep_device(self, player: str, token: str, about: str) -> None:
+        self._hashes.update(account_of(player), {DEVICE_PREFIX + token: about})
+
+    def drop_devices(self, player: str, *tokens: str) -> None:
+        self._hashes.drop(account_of(player), *(DEVICE_PREFIX + each for each in tokens))
 
 
 class NameIndex:

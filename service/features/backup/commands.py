@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from domain.events import read_event
 from domain.table.state import replay as replay_table
 from domain.tournament.evolving import replay as replay_tournament
+from projections.views import VIEW_FORMAT
 from service.eventstore import queues
 from service.eventstore.outbox import Outbox
 from service.eventstore.projector import Projector
@@ -24,11 +25,13 @@ from service.features.games.store import game_work
 from service.features.notices.store import BOXES
 from service.features.ratings.commands import RatingCommands
 from service.features.tournaments.store import tournament_work
+from service.runtime.clock import Now
 from service.settings import CannotStart
 from service.storage.database import FORMAT
 from service.storage.hashes import SERVER, Hashes
 
 Progress = Callable[[int], None]  # told how many more streams are done
+RENEWED_A_SECOND = 200
 STEPS_PER_STREAM = 3  # it is written, projected and queued
 
 
@@ -59,6 +62,16 @@ class Rebuilder:
         for name, stream in self.views.strays(remove=False):
             yield f"{stream}: should not be on the list {name}"
         yield from self.ratings.verify()
+
+
+def renew_views(
+    hashes: Hashes, streams: Streams, projector: Projector, outbox: Outbox, now: Now
+) -> None:
+    """After an upgrade, have the workers project every stream again, at a pace that spares play."""
+    if hashes.get(SERVER, "views") != [str(VIEW_FORMAT)]:
+        for second, batch in enumerate(streams.batches(RENEWED_A_SECOND)):
+            outbox.add(queues.VIEWS, filter(projector.has_views, batch), now() + second * 1000)
+        hashes.put(SERVER, {"views": str(VIEW_FORMAT)})
 
 
 def check(archive: Archive) -> int:

@@ -6,18 +6,21 @@ from marshmallow import Schema
 from domain.events import Json
 from domain.messages import Refusal, not_found
 from domain.schemas import text
-from service.features.accounts.queries import PersonView, PlayerQueries
+from service.features.accounts.queries import PlayerQueries
 from service.features.chat.commands import LONGEST_MESSAGE, ChatCommands
 from service.features.chat.queries import ChatQueries, ChatView, MessageView, MutesView
 from service.features.chat.store import ChatStore
 from service.features.games.access import may_watch
 from service.features.games.queries import GameQueries
+from service.http import scopes
 from service.http.event_streams import EVENT_STREAM, event, server_sent
 from service.http.routes import Routes, signed_in
 from service.http.schemas import InviteSchema, number
 from service.http.viewer import Me, Player, Viewer
 
-routes = Routes("chat", "Chat at a table. Its players write; whoever may see the game may read")
+routes = Routes(
+    "chat", "Chat at a table. Its players write; whoever may see the game may read", scopes.PLAY
+)
 
 
 class NewMessageSchema(Schema):
@@ -44,9 +47,11 @@ def read_chat(chat: ChatQueries, viewer: Viewer, game: str, query: Json) -> Chat
 @routes.post(
     "/games/<game>/chat", access=may_write, body=NewMessageSchema, idempotent=True, status=201
 )
-def write_chat(chat: ChatCommands, me: Me, game: str, body: Json) -> MessageView:
+def write_chat(
+    chat: ChatCommands, players: PlayerQueries, me: Me, game: str, body: Json
+) -> MessageView:
     """Say something. It doesn't move the game's version."""
-    return MessageView.of(*chat.post(game, me, body["text"]), PersonView(me.id, me.name))
+    return MessageView.of(*chat.post(game, me, body["text"]), players.person(me.id, me))
 
 
 @routes.get("/games/<game>/chat/stream", access=may_watch, query=InviteSchema, answers=EVENT_STREAM)

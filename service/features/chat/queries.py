@@ -1,12 +1,10 @@
 """Reading a table's chat."""
 
-from collections.abc import Iterable, Mapping
-
 from msgspec.structs import asdict
 
 from domain.timestamps import to_rfc3339
 from projections.views import Timestamp, View, derive
-from service.features.accounts.queries import PersonView, PlayerQueries, person
+from service.features.accounts.queries import PersonView, PlayerQueries, people, person
 from service.features.chat.store import ChatMessage, ChatStore, chats_of, mutes_of
 from service.http.viewer import Viewer
 from service.storage.hashes import Hashes
@@ -45,11 +43,13 @@ class ChatQueries:
             for number, message in messages.items()
             if message.player not in muted
         ]
-        return ChatView(_people(muted & writers, names), shown, str(first) if first > 1 else None)
+        return ChatView(
+            people(sorted(muted & writers), names), shown, str(first) if first > 1 else None
+        )
 
     def mutes(self, player: str) -> MutesView:
         muted = self.muted_by(player)
-        return MutesView(_people(muted, self._players.names(muted)))
+        return MutesView(people(sorted(muted), self._players.names(muted)))
 
     def muted_by(self, player: str | None) -> set[str]:
         return set(self._hashes.read(mutes_of(player))) if player else set()
@@ -63,7 +63,3 @@ class ChatQueries:
             for number, message in self._store.written_by(game, player).items()
         ]
         return {"messages": messages, "muted": sorted(self.muted_by(player))}
-
-
-def _people(players: Iterable[str], names: Mapping[str, str]) -> list[PersonView]:
-    return [PersonView(each, names[each]) for each in sorted(players) if each in names]

@@ -10,12 +10,15 @@ from domain.schemas import whole
 from domain.timestamps import to_millis
 from service.features.clocks.commands import ClockCommands
 from service.features.clocks.queries import ClockQueries, HolidaysView
+from service.http import scopes
 from service.http.routes import Routes, signed_in
 from service.http.schemas import known_zone
 from service.http.viewer import Player
 from service.runtime.clock import Now
 
-routes = Routes("holidays", "Days on which my clocks stand still, in games that allow it")
+routes = Routes(
+    "holidays", "Days on which my clocks stand still, in games that allow it", scopes.PLAY
+)
 
 
 class NewHolidaySchema(Schema):

@@ -11,12 +11,13 @@ from service.features.coaching.reviews import Reviews, ReviewView
 from service.features.games.access import Seen, may_watch, seated
 from service.features.games.presenter import GamePresenter
 from service.features.games.views import GameView
+from service.http import scopes
 from service.http.limits import MINUTE, Rate
 from service.http.routes import SVG, Routes, anyone, signed_in
 from service.http.schemas import InviteSchema
 from service.http.viewer import Me, Origin, Viewer
 
-routes = Routes("coaching", "Hints, reviews and the daily solo")
+routes = Routes("coaching", "Hints, reviews and the daily solo", scopes.PLAY)
 HINTS = Rate("hints", MINUTE, player=300)
 DAILIES = Rate("dailies", MINUTE, player=120, address=600)
 
@@ -29,13 +30,15 @@ class DailyQuerySchema(NewAttemptSchema):
     date = fields.Date(metadata={"description": "Today in UTC, by default."})
 
 
-@routes.get("/games/<game>/hint", access=seated, limits=(HINTS,))
+@routes.get("/games/<game>/hint", access=seated, scopes=("play",), limits=(HINTS,))
 def show_hint(hints: Hints, me: Me, game: str) -> HintView:
     """What the hard bot would do in my place. `no_hints` where another person has a seat."""
     return hints.hint(game, me.id, me)
 
 
-@routes.get("/games/<game>/hint.svg", access=seated, limits=(HINTS,), answers={200: SVG})
+@routes.get(
+    "/games/<game>/hint.svg", access=seated, scopes=("play",), limits=(HINTS,), answers={200: SVG}
+)
 def draw_hint(hints: Hints, me: Me, game: str) -> Response:
     """The board as the hint would leave it, before any die roll."""
     return Response(hints.advise(game, me.id).picture(me.language), mimetype=SVG)

@@ -10,10 +10,11 @@ from service.features.drafts.queries import DraftQueries, DraftView
 from service.features.drafts.store import DraftStore
 from service.features.games.access import seated
 from service.features.games.schemas import by_game
+from service.http import scopes
 from service.http.routes import Routes, signed_in
 from service.http.viewer import Me, Player, Viewer
 
-routes = Routes("drafts", "A private draft of my next turn. It is never played for me")
+routes = Routes("drafts", "A private draft of my next turn. It is never played for me", scopes.PLAY)
 
 
 class NewDraftSchema(Schema):
@@ -29,7 +30,7 @@ def save_draft(
     return show_draft(drafts, me, game)
 
 
-@routes.get("/games/<game>/draft", access=signed_in)
+@routes.get("/games/<game>/draft", access=signed_in, scopes=("play",))
 def show_draft(drafts: DraftQueries, viewer: Viewer, game: str) -> DraftView:
     """My draft, checked against the board. It is gone once I have played that turn."""
     if draft := drafts.find(game, viewer):

@@ -1,32 +1,48 @@
 """Routes that start and play games."""
 
 from domain.events import Json
+from domain.table.commands import AddBot
 from domain.table.seating import agree_terms
 from projections.log import event_view
 from service.features.games.access import by_the_rules
+from service.features.games.challenges import Challenges
 from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
 from service.features.games.quota import NEW_GAMES, GameQuota
 from service.features.games.rematch import Rematches
 from service.features.games.schemas import CommandsSchema, NewBotSchema, NewGameSchema, TrialSchema
 from service.features.games.views import GameView, PreviewView
+from service.http import scopes
+from service.http.limits import RateLimiter
 from service.http.routes import Routes, signed_in
 from service.http.schemas import InviteSchema
 from service.http.viewer import Me
 
-routes = Routes("games", "Starting and playing games")
+routes = Routes("games", "Starting and playing games", scopes.PLAY)
 
 
 @routes.post(
     "/games", access=signed_in, limits=(NEW_GAMES,), body=NewGameSchema, idempotent=True, status=201
 )
 def create_game(
-    games: GameCommands, quota: GameQuota, show: GamePresenter, me: Me, body: Json
+    games: GameCommands,
+    challenges: Challenges,
+    quota: GameQuota,
+    limiter: RateLimiter,
+    show: GamePresenter,
+    me: Me,
+    body: Json,
 ) -> GameView:
     """Open a game. Its creator takes seat 0."""
-    bots = body.pop("bots")
+    bots, ids, names = body.pop("bots"), body.pop("challenge"), body.pop("challenge_names")
     quota.require_room(me)
-    return show.game(*games.create(me, agree_terms(**body, host=me.id), bots), me)
+    repeat = (ids or names) and games.find(me.new_id())
+    challenged = [] if repeat else challenges.meant(me.id, ids, names)
+    terms = agree_terms(
+        **body, host=me.id, at_least=1 + len(bots) + len(challenged) if challenged else 1
+    )
+    with challenges.counted(limiter, me.id, challenged):
+        return show.game(*games.create(me, terms, bots, challenged), me)
 
 
 @routes.post(
@@ -46,8 +62,8 @@ def join_game(
 
 @routes.post("/games/<game>/bots", access=by_the_rules, body=NewBotSchema, idempotent=True)
 def add_bot(games: GameCommands, show: GamePresenter, me: Me, game: str, body: Json) -> GameView:
-    """Give the lowest free seat to a bot. Only the creator can."""
-    return show.game(game, games.add_bot(game, me, body["level"]), me)
+    """Give a free or declined seat to a bot. Only the creator can."""
+    return show.game(game, games.give_seat(game, me, AddBot(body["level"]), body["instead_of"]), me)
 
 
 @routes.post("/games/<game>/leave", access=by_the_rules, idempotent=True)
@@ -58,7 +74,7 @@ def leave_game(games: GameCommands, show: GamePresenter, me: Me, game: str) -> G
 
 @routes.post("/games/<game>/decline", access=by_the_rules, idempotent=True)
 def decline_game(games: GameCommands, show: GamePresenter, me: Me, game: str) -> GameView:
-    """Turn down the seat that is kept for me in a rematch, which cancels it."""
+    """Turn down a challenge or a rematch. The creator then says who gets the seat."""
     return show.game(game, games.decline(game, me), me)
 
 
@@ -70,11 +86,16 @@ def cancel_game(games: GameCommands, show: GamePresenter, me: Me, game: str) -> 
 
 @routes.post("/games/<game>/rematch", access=by_the_rules, limits=(NEW_GAMES,), idempotent=True)
 def join_rematch(
-    rematches: Rematches, quota: GameQuota, show: GamePresenter, me: Me, game: str
+    rematches: Rematches,
+    quota: GameQuota,
+    limiter: RateLimiter,
+    show: GamePresenter,
+    me: Me,
+    game: str,
 ) -> GameView:
-    """Open the rematch of a finished game, or join it. Its seats are kept for the same players."""
+    """Open the rematch of a finished game, or join it. The same players are challenged."""
     quota.require_room(me, rematches.find(game)[0])
-    return show.game(*rematches.join(game, me), me)
+    return show.game(*rematches.join(game, me, limiter), me)
 
 
 @routes.post("/games/<game>/commands", access=by_the_rules, body=CommandsSchema, idempotent=True)

@@ -33,8 +33,15 @@ class GameCommands:
     _now: Now
     _chance: Chance
     _pauses_of: PausesOf
+    _blocked: Callable[[str, str], bool]  # whether the first player has blocked the second
 
-    def create(self, caller: Caller, terms: GameCreated, bots: Sequence[str]) -> tuple[str, Table]:
+    def create(
+        self,
+        caller: Caller,
+        terms: GameCreated,
+        bots: Sequence[str],
+        challenged: Sequence[str] = (),
+    ) -> tuple[str, Table]:
         def seat_everybody(uow: UnitOfWork) -> None:
             if len(bots) >= terms.seats:
                 raise invalid("bots", msg("Leave a seat for yourself."))
@@ -42,31 +49,53 @@ class GameCommands:
                 uow.execute(c.Join(caller.id), caller.id)
             for level in bots:
                 uow.execute(c.AddBot(level), caller.id)
+            if len(challenged) > uow.table.open_seats:
+                raise invalid("challenge", msg("There are not seats enough for all of them."))
+            for player in challenged:
+                uow.execute(c.Hold(player), caller.id)
 
         game = caller.new_id()
         return game, self.open(game, terms, seat_everybody, caller.idempotency)
 
     def join(self, game: str, caller: Caller, invite: str | None) -> Table:
-        return self.execute(
-            game, caller, lambda uow: uow.execute(c.Join(caller.id), caller.id), invite
-        )
+        def act(uow: UnitOfWork) -> None:
+            host = uow.table.terms.host
+            if host and not uow.table.seats_of(caller.id) and self._blocked(host, caller.id):
+                raise Refusal("blocked", "This game’s creator has blocked you.")
+            uow.execute(c.Join(caller.id), caller.id)
+
+        return self.execute(game, caller, act, invite)
 
     def leave(self, game: str, caller: Caller) -> Table:
         return self.execute(game, caller, lambda uow: uow.execute(c.Leave(caller.id), caller.id))
 
     def decline(self, game: str, caller: Caller) -> Table:
-        def act(uow: UnitOfWork) -> None:
-            if caller.id not in uow.table.invited:
-                raise Refusal("not_a_player", "No seat is kept for you in this game.")
-            uow.execute(c.Leave(caller.id), caller.id)
+        return self.execute(game, caller, lambda uow: uow.execute(c.Decline(caller.id), caller.id))
 
-        return self.execute(game, caller, act)
+    def give_seat(
+        self, game: str, caller: Caller, to: c.AddBot | c.Hold, instead_of: str | None
+    ) -> Table:
+        """The seat held for `instead_of`; or else an open one; or else one that was declined."""
 
-    def add_bot(self, game: str, caller: Caller, level: str) -> Table:
-        return self._as_host(game, caller, c.AddBot(level))
+        def commands(table: Table) -> list[Command]:
+            asked_again = isinstance(to, c.Hold) and to.player in table.held
+            if instead_of:
+                if instead_of not in table.held and not asked_again:
+                    raise invalid("instead_of", msg("No seat is held for that player."))
+                return [c.Release(instead_of), to]
+            if asked_again or table.open_seats or not table.kept:
+                return [to]
+            if not table.declined:
+                raise Refusal("game_full", "The seats in this game are reserved.")
+            return [c.Release(table.declined[0]), to]
+
+        return self._as_host(game, caller, commands)
+
+    def release(self, game: str, caller: Caller, player: str) -> Table:
+        return self._as_host(game, caller, lambda _: [c.Release(player)])
 
     def cancel(self, game: str, caller: Caller) -> Table:
-        return self._as_host(game, caller, c.Cancel())
+        return self._as_host(game, caller, lambda _: [c.Cancel()])
 
     def play(self, game: str, caller: Caller, request: Json) -> Table:
         act = partial(_play, player=caller.id, request=request)
@@ -86,7 +115,7 @@ class GameCommands:
 
         def act(uow: UnitOfWork) -> None:
             if player in uow.table.invited:
-                uow.execute(c.Leave(player), player)
+                uow.execute(c.Decline(player), player)
             for seat in uow.table.seats_of(player):
                 if uow.table.status == "open":
                     uow.execute(c.Leave(player), player)
@@ -167,18 +196,19 @@ class GameCommands:
         if table.deleted:
             raise not_found()
         if table.terms.visibility == "private" and not (
-            table.seats_of(player) or player in table.invited
+            table.seats_of(player) or player in table.kept
         ):
             require_invite(game, invite, self._signer)
 
-    def _as_host(self, game: str, caller: Caller, command: Command) -> Table:
+    def _as_host(
+        self, game: str, caller: Caller, commands: Callable[[Table], list[Command]]
+    ) -> Table:
         def act(uow: UnitOfWork) -> None:
             acting_seat(uow.table, caller.id)
             if caller.id != uow.table.terms.host:
                 raise Refusal("not_an_admin", "Only the game's creator can do that.")
-            if isinstance(command, c.AddBot) and uow.table.invited:
-                raise Refusal("game_full", "The seats in this game are reserved.")
-            uow.execute(command, caller.id)
+            for command in commands(uow.table):
+                uow.execute(command, caller.id)
 
         return self.execute(game, caller, act)
 

@@ -13,7 +13,7 @@ from domain.timestamps import to_rfc3339
 from projections import history
 from projections.board import Board, board_view
 from projections.clocks import clock_now
-from projections.names import seat_names
+from projections.names import Directory, seat_names
 from projections.views import derive
 from service.features.accounts.queries import PlayerQueries, person
 from service.features.games.invites import invite_to
@@ -43,11 +43,13 @@ class GamePresenter:
         ]
 
     def seat_names(self, board: Board, viewer: Viewer) -> list[str]:
-        return seat_names(board, self._players.names(board.players), viewer.language)
+        return seat_names(board, self._players.names(board.players).marked(), viewer.language)
 
     def turns(self, board: Board, lines: Sequence[history.Line], viewer: Viewer) -> list[TurnView]:
         names = (
-            self._players.names([*board.players, *(line.was for line in lines)]) if lines else {}
+            self._players.names([*board.players, *(line.was for line in lines)]).marked()
+            if lines
+            else {}
         )
         return [
             derive(
@@ -69,7 +71,7 @@ class GamePresenter:
         return history.in_prospect(lines, board_view(uow.table), viewer.language)
 
     def _added(
-        self, game: str, board: Board, viewer: Viewer, names: Mapping[str, str], pauses_of: PausesOf
+        self, game: str, board: Board, viewer: Viewer, names: Directory, pauses_of: PausesOf
     ) -> Json:
         awaits, private = board.awaits(viewer.id), board.visibility == "private"
         return {
@@ -90,6 +92,6 @@ class GamePresenter:
             "updated_at": to_rfc3339(board.updated_at),
             "finished_at": to_rfc3339(board.finished_at),
             "invite": invite_to(game, self._signer)
-            if private and viewer.id in board.players
+            if private and viewer.id in board.players and "play" in viewer.scopes
             else UNSET,
         }

@@ -19,6 +19,8 @@ from service.features.games.invites import require_invite
 from service.features.games.store import game_stream
 from service.runtime.signer import Signer
 
+MOST_WAITING = 2000  # games that are looked at for one player
+
 
 class GameQueries:
     def __init__(
@@ -33,7 +35,7 @@ class GameQueries:
         board = self.boards([game]).get(game)
         if not board or board.deleted:
             raise not_found()
-        if board.visibility == "private" and player not in (*board.players, *board.invited):
+        if board.visibility == "private" and player not in (*board.players, *board.kept):
             require_invite(game, invite, self._signer)
         return replace(board, terrain=self._terrain(game, board.terrain_digest))
 
@@ -58,6 +60,16 @@ class GameQueries:
         streams = self._views.lowest([listings.my_turn(player), listings.my_calls(player)], limit)
         boards = self.boards([id_of(stream) for stream in dict.fromkeys(streams)])
         return {game: board for game, board in boards.items() if board.awaits(player)}
+
+    def count_awaiting(self, player: str) -> int:
+        """By the lists, which are a moment behind."""
+        return sum(self._views.size(each(player)) for each in (listings.my_turn, listings.my_calls))
+
+    def challenging(self, player: str) -> dict[str, Board]:
+        """The games that hold a seat for the player, oldest first."""
+        streams = self._views.lowest([listings.my_calls(player)], MOST_WAITING)
+        boards = self.boards([*map(id_of, streams)])
+        return {game: board for game, board in boards.items() if player in board.invited}
 
     def games_of(self, player: str, limit: int) -> dict[str, Board]:
         """Those that wait on the player, longest first; then other live ones; then past ones."""

@@ -11,21 +11,23 @@ from domain.table.seating import agree_terms, checked, on_own_terrain
 from domain.table.state import Table
 from domain.table.unit_of_work import UnitOfWork
 from service.eventstore.idempotency import Caller
+from service.features.games.challenges import Challenges
 from service.features.games.commands import GameCommands
 from service.features.games.invites import invite_to
+from service.http.limits import RateLimiter
 from service.runtime.signer import Signer
 
 
 class Rematches:
-    def __init__(self, games: GameCommands, signer: Signer) -> None:
-        self._games, self._signer = games, signer
+    def __init__(self, games: GameCommands, challenges: Challenges, signer: Signer) -> None:
+        self._games, self._challenges, self._signer = games, challenges, signer
 
-    def join(self, game: str, caller: Caller) -> tuple[str, Table]:
+    def join(self, game: str, caller: Caller, limiter: RateLimiter) -> tuple[str, Table]:
         old = self._games.load(game, caller.id)
         acting_seat(old, caller.id)
         if old.status != "finished":
             raise Refusal("not_finished", "The game is not over yet.")
-        again, _ = self.find(game)
+        again, opened = self.find(game)
 
         def seat_host_and_bots(uow: UnitOfWork) -> None:
             for seat in old.seats:
@@ -34,8 +36,12 @@ class Rematches:
                 elif seat.bot and not seat.player:
                     uow.execute(c.AddBot(seat.bot), caller.id)
 
-        terms = _terms(game, old, caller.id)
-        self._games.open(again, terms, seat_host_and_bots, caller.idempotency)
+        if not opened:
+            players = sorted({seat.player for seat in old.seats if seat.player})
+            others = self._challenges.again(caller.id, players)
+            with self._challenges.counted(limiter, caller.id, others):
+                terms = _terms(game, old, caller.id, others)
+                self._games.open(again, terms, seat_host_and_bots, caller.idempotency)
         return again, self._games.join(again, caller, invite_to(again, self._signer))
 
     def find(self, game: str) -> tuple[str, Table | None]:
@@ -55,7 +61,7 @@ class Rematches:
         return "invited" if table and player in table.invited else None
 
 
-def _terms(game: str, old: Table, host: str) -> GameCreated:
+def _terms(game: str, old: Table, host: str, others: list[str]) -> GameCreated:
     before = old.terms
     same: Json = {
         "host": host,
@@ -64,7 +70,8 @@ def _terms(game: str, old: Table, host: str) -> GameCreated:
         "shuffle_seats": not before.hot_seat,
         "position": before.position,
         "clock": before.clock,
-        "guests": tuple(sorted({seat.player for seat in old.seats if seat.player})),
+        "guests": tuple(sorted([host, *others])),
+        "rated": before.rated,
     }
     if not (before.forked_from and on_own_terrain(before)):
         return agree_terms(before.game, before.options, before.seats, **same)

@@ -6,7 +6,7 @@ from marshmallow import INCLUDE, Schema, ValidationError, fields, post_load, val
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.schemas import Flag, many, one_of, whole
+from domain.schemas import Flag, many, one_of, text, whole
 from domain.table.clock import ClockTerms
 from projections.names import BOT_LEVELS
 from service.http.schemas import LAST_VERSION, InviteSchema, number
@@ -45,10 +45,26 @@ class NewGameSchema(Schema):
     bots = many(
         one_of(BOT_LEVELS), 11, load_default=list, metadata={"description": "Seated at once."}
     )
+    challenge = many(
+        text(), 11, load_default=list, metadata={"description": "Players, whose seats are held."}
+    )
+    challenge_names = many(
+        text(200), 11, load_default=list, metadata={"description": "The same, by name."}
+    )
+    rated = Flag(load_default=True, metadata={"description": "False for a casual game."})
 
 
-class NewBotSchema(Schema):
+class SeatToGiveSchema(Schema):
+    instead_of = text(load_default=None, metadata={"description": "The player whose seat it was."})
+
+
+class NewBotSchema(SeatToGiveSchema):
     level = one_of(BOT_LEVELS, load_default="easy")
+
+
+class NewChallengeSchema(SeatToGiveSchema):
+    player = text()
+    name = text(200, metadata={"description": "In place of `player`."})
 
 
 class CommandsSchema(Schema):

@@ -21,7 +21,7 @@ def needs_notices(table: Table) -> bool:
     """Somebody who plays alone, with no clock, needs none."""
     people = {seat.player for seat in table.seats if seat.player}
     begun = table.status != "open" and (len(people) > 1 or table.terms.clock is not None)
-    return not table.terms.imported and (begun or bool(table.invited))
+    return not table.terms.imported and (begun or bool(table.kept))
 
 
 def game_work(table: Table, entries: Sequence[Entry]) -> dict[str, int]:

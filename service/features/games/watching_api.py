@@ -10,12 +10,17 @@ from service.features.games.access import Seen, may_watch
 from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
+from service.http import scopes
 from service.http.routes import Routes
 from service.http.schemas import EventsQuerySchema, InviteSchema
 from service.http.viewer import Viewer
 from service.runtime.threads import run_in_thread
 
-WATCHING = "watching", "Reading a game. A private one needs a seat in it, or its `invite`"
+WATCHING = (
+    "watching",
+    "Reading a game. A private one needs a seat in it, or its `invite`",
+    scopes.PLAY,
+)
 routes = Routes(*WATCHING)
 
 

@@ -7,11 +7,12 @@ from domain.events import Json
 from domain.schemas import many, one_of
 from service.features.games.schemas import by_game
 from service.features.lessons import queries
+from service.http import scopes
 from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes, anyone
 from service.http.viewer import Viewer
 
-routes = Routes("lessons", "Short lessons in each game. Nothing is stored")
+routes = Routes("lessons", "Short lessons in each game. Nothing is stored", scopes.ANY)
 LESSONS = Rate("lessons", MINUTE, player=300, address=1200)
 
 

@@ -1,1 +1,1 @@
-"""The event stream that an open game page follows."""
+"""Event streams: the one that an open game page follows, and each player's own."""

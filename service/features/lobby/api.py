@@ -13,11 +13,13 @@ from service.features.accounts import api as accounts
 from service.features.accounts.queries import ProfileView
 from service.features.games.views import GameListView
 from service.features.lobby.queries import GamePageView, LobbyQueries
+from service.features.lobby.records import GameResultsView, PlayerRecords
+from service.http import scopes
 from service.http.routes import Routes, anyone, signed_in
 from service.http.schemas import PageQuerySchema, number
-from service.http.viewer import Viewer
+from service.http.viewer import Player, Viewer
 
-routes = Routes("lobby", "Finding games and players")
+routes = Routes("lobby", "Finding games and players", scopes.PLAY)
 player_routes = Routes(*accounts.PLAYERS)
 MOST_TURNS = 200
 
@@ -42,6 +44,10 @@ class WaitingView(View, frozen=True):
     calls: Annotated[list[CallView], about("For other than a move.")]
 
 
+class ResultsView(View, frozen=True):
+    results: list[GameResultsView]
+
+
 @routes.get("/games", access=anyone, query=LobbyQuerySchema)
 def list_games(lobby: LobbyQueries, viewer: Viewer, query: Json) -> GamePageView:
     """Public games to join or to watch, newest first."""
@@ -63,7 +69,7 @@ def list_my_turns(lobby: LobbyQueries, viewer: Viewer) -> WaitingView:
     return WaitingView(len(games), games, calls)
 
 
-@routes.get("/players/<player>", access=accounts.of_a_player)
+@routes.get("/players/<player>", access=accounts.of_a_player, scopes=scopes.SCOPES)
 def show_player(profile: ProfileView) -> ProfileView:
     """A player, as anyone may see them."""
     return profile
@@ -75,3 +81,15 @@ def list_player_games(
 ) -> GamePageView:
     """A player's finished games, latest first. Only they see their private ones here."""
     return lobby.finished_by(viewer, player, **query)
+
+
+@routes.get("/players/<player>/results", access=accounts.of_a_player)
+def show_player_results(records: PlayerRecords, viewer: Viewer, player: str) -> ResultsView:
+    """A player's results in each game, and my record against them."""
+    return ResultsView(records.results(player, viewer.id))
+
+
+@routes.get("/me/opponents", access=signed_in)
+def list_opponents(records: PlayerRecords, me: Player) -> accounts.PlayerListView:
+    """The players of my latest games, the most recent first."""
+    return accounts.PlayerListView(records.opponents(me.id))

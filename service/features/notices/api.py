@@ -6,7 +6,7 @@ from marshmallow import Schema, fields
 
 from domain.events import Json
 from domain.messages import msg
-from domain.schemas import Flag, mistake, one_of, text
+from domain.schemas import Flag, mistake, one_of, text, whole
 from projections.language import LANGUAGES
 from service.features.accounts import passwords
 from service.features.accounts.queries import PlayerQueries
@@ -15,6 +15,7 @@ from service.features.notices.commands import NoticeCommands
 from service.features.notices.formats import FORMATS
 from service.features.notices.occasions import KINDS
 from service.features.notices.queries import NoticeQueries, NoticeSettingsView
+from service.http import scopes
 from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes, anyone, signed_in
 from service.http.schemas import known_zone
@@ -22,7 +23,7 @@ from service.http.viewer import Me, Origin, Player
 
 CHANGES = Rate("notice-settings", 10 * MINUTE, player=30)
 RESET_MAILS = Rate("reset-mails", 10 * MINUTE, address=60, shared=True)
-routes = Routes("notices", "Notices by mail and webhook")
+routes = Routes("notices", "Notices by mail, webhook and Web Push", scopes.ACCOUNT)
 
 _ADDRESS = r"^[A-Za-z0-9_+'-]+(\.[A-Za-z0-9_+'-]+)*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+$"
 
@@ -38,6 +39,8 @@ KindsSchema = Schema.from_dict({kind: Flag() for kind in KINDS}, name="NoticeKin
 class NewNoticeSettingsSchema(Schema):
     mail = fields.String(allow_none=True, validate=_mail_address)
     by_mail = Flag()
+    digest = Flag(metadata={"description": "One mail a day for turns, in place of one each."})
+    digest_hour = whole(0, 23, metadata={"description": "In my `time_zone`."})
     webhook_url = text(2000, allow_none=True)
     webhook_format = one_of(["json", *FORMATS])
     kinds = fields.Nested(KindsSchema)
@@ -94,19 +97,25 @@ def send_verification(notices: NoticeCommands, me: Player) -> None:
     notices.ask_to_verify(me.id)
 
 
-@routes.post("/mail-verifications", access=anyone, body=MailTokenSchema)
+@routes.post("/mail-verifications", access=anyone, scopes=scopes.SCOPES, body=MailTokenSchema)
 def verify_mail(notices: NoticeCommands, body: Json) -> None:
     """Confirm a mail address, with the last part of the link sent to it."""
     notices.verify(body["token"])
 
 
-@routes.post("/unsubscriptions", access=anyone, body=MailTokenSchema)
+@routes.post("/unsubscriptions", access=anyone, scopes=scopes.SCOPES, body=MailTokenSchema)
 def unsubscribe(notices: NoticeCommands, body: Json) -> None:
     """Stop notices by mail, with the last part of the link in any of them."""
     notices.unsubscribe(body["token"])
 
 
-@routes.post("/password-resets", access=anyone, limits=(RESET_MAILS,), body=ForgottenSchema)
+@routes.post(
+    "/password-resets",
+    access=anyone,
+    scopes=scopes.SCOPES,
+    limits=(RESET_MAILS,),
+    body=ForgottenSchema,
+)
 def ask_for_reset(notices: NoticeCommands, players: PlayerQueries, body: Json) -> None:
     """Mail a reset link to a player's confirmed address. The answer is alike if there is none."""
     found = players.find(body["name"])

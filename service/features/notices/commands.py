@@ -19,7 +19,9 @@ from service.features.accounts.queries import PlayerQueries
 from service.features.clocks.queries import ClockQueries
 from service.features.notices.occasions import (
     GAME_KINDS,
+    IN_A_DIGEST,
     RESULT_IS_NEWS,
+    next_digest,
     occasions,
     tournament_occasions,
     until_reminder,
@@ -95,7 +97,10 @@ class NoticeCommands:
     def test(self, player: str) -> None:
         channels = self._store.preferences(player).channels(self._settings)
         if not channels:
-            raise Refusal("no_channel", "Save a webhook or confirm a mail address first.")
+            raise Refusal(
+                "no_channel",
+                "Turn on notices on a device, save a webhook or confirm a mail address first.",
+            )
         if not self._spend("test", player):
             raise self._enough_for_today()
         for channel in channels:
@@ -138,7 +143,12 @@ class NoticeCommands:
                     box, *(f"{kind} {subject}" for kind in GAME_KINDS if kind not in due)
                 )
             for kind, sequence in due.items():
-                if wishes.wanted[kind]:
+                if not wishes.wanted[kind]:
+                    continue
+                if channel == "mail" and wishes.digest and kind in IN_A_DIGEST:
+                    at = next_digest(now, wishes.digest_hour, wishes.time_zone)
+                    self._store.post(box, f"digest {at}", 0, at, at)
+                else:
                     self._store.post(box, f"{kind} {subject}", sequence, now, keep)
 
     def _catch_up(self, player: str) -> None:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from domain.spans import DAY
 from domain.table.state import Table
@@ -12,6 +14,8 @@ from domain.tournament.state import Tournament
 from service.features.games.store import SOONEST_AGAIN, needs_notices
 
 GAME_KINDS = (
+    "challenged",
+    "declined",
     "game_started",
     "your_turn",
     "time_low",
@@ -22,6 +26,7 @@ GAME_KINDS = (
 )
 TOURNAMENT_KINDS = ("tournament_soon", "tournament_waiting")
 KINDS = GAME_KINDS + TOURNAMENT_KINDS
+IN_A_DIGEST = ("game_started", "your_turn")
 RESULT_IS_NEWS = 3 * DAY
 
 
@@ -34,7 +39,10 @@ def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> d
     if not needs_notices(table):
         return {}
     if player in table.invited:
-        return {"rematch": 0}
+        kind = "rematch" if table.is_rematch_for(player) else "challenged"
+        return {kind: table.held[player].version}
+    if table.declined and player == table.terms.host:
+        return {"declined": max(table.held[each].version for each in table.declined)}
     if not table.seats_of(player) or table.status == "open":
         return {}
     if table.status == "cancelled":  # only an admin cancels a game that has begun
@@ -74,6 +82,12 @@ def tournament_occasions(t: Tournament, now: int) -> dict[str, dict[str, int]]:
         for admin in t.admins:
             found[admin]["tournament_waiting"] = t.scheduled
     return found
+
+
+def next_digest(now: int, hour: int, zone: str | None) -> int:
+    moment = datetime.fromtimestamp(now // 1000, ZoneInfo(zone or "UTC"))
+    due = moment.replace(hour=hour, minute=0, second=0)
+    return to_millis(due if due > moment else due + timedelta(days=1))
 
 
 def waited_seats(table: Table, player: str) -> list[int]:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from domain.timestamps import to_rfc3339
 from projections.language import localize
-from projections.views import Timestamp, View, derive, described_by
+from projections.views import Timestamp, View, about, derive, described_by
 from service.features.notices.store import CHANNELS, NoticeStore, Outcome
 from service.outbound.attempt import Failure
 from service.runtime.clock import Now
@@ -14,7 +14,7 @@ RETRY_GRACE = 60_000  # a retry that is later than this was dropped, its notice 
 
 
 class DeliveryView(View, frozen=True):
-    channel: Literal["mail", "webhook"]
+    channel: Literal["mail", "webhook", "push"]
     kind: str
     at: Timestamp
     tries: int
@@ -27,6 +27,9 @@ class DeliveryView(View, frozen=True):
 class NoticeSettingsView(View, frozen=True):
     mail: str | None
     by_mail: bool
+    digest: bool
+    digest_hour: int
+    devices: Annotated[int, about("How many get notices by Web Push.")]
     mail_available: bool
     mail_verified: bool
     webhook_url: str | None
@@ -44,7 +47,9 @@ class NoticeQueries:
 
     def settings(self, player: str, language: str = "en") -> NoticeSettingsView:
         wishes = self._store.preferences(player)
-        latest = zip(CHANNELS, (wishes.last_mail, wishes.last_webhook), strict=True)
+        latest = zip(
+            CHANNELS, (wishes.last_mail, wishes.last_webhook, wishes.last_push), strict=True
+        )
         return derive(
             NoticeSettingsView,
             wishes,

@@ -1,10 +1,12 @@
 """Delivering a player's notices. Each is worded as things stand when it is sent."""
 
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from werkzeug.urls import iri_to_uri
 
-from domain.messages import msg
+from domain.messages import msg, plural
+from domain.table.state import Table
 from domain.timestamps import to_millis, to_rfc3339
 from projections.board import board_view
 from projections.language import localize
@@ -13,10 +15,13 @@ from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.sign_ins import SignInCommands
 from service.features.clocks.queries import ClockQueries
 from service.features.games.commands import GameCommands
+from service.features.games.queries import MOST_WAITING, GameQueries
+from service.features.notices.devices import Devices
 from service.features.notices.formats import FORMATS
 from service.features.notices.occasions import (
     GAME_KINDS,
     TOURNAMENT_KINDS,
+    next_digest,
     occasions,
     tournament_occasions,
     waited_seats,
@@ -27,6 +32,7 @@ from service.features.notices.wording import (
     Notice,
     about_game,
     about_tournament,
+    in_a_digest,
     local_time,
 )
 from service.features.tournaments.commands import TournamentCommands
@@ -37,6 +43,8 @@ from service.runtime.signer import Signer
 from service.settings import Settings
 
 LEASE = 60_000  # longer than any one try
+MOST_DIGESTED = 100
+LONGEST_PUSH = 600  # characters, since a push service takes only 4 KB
 _LINKS = ("verify", "reset")  # sent by mail, even to somebody who has turned notices off
 
 
@@ -44,7 +52,9 @@ _LINKS = ("verify", "reset")  # sent by mail, even to somebody who has turned no
 class NoticeDeliveries:
     store: NoticeStore
     queue: DeliveryQueue
+    devices: Devices
     games: GameCommands
+    boards: GameQueries
     tournaments: TournamentCommands
     clocks: ClockQueries
     players: PlayerQueries
@@ -56,7 +66,7 @@ class NoticeDeliveries:
     def deliver(self, box: str) -> None:
         _, player, channel = box.split(":")
         wishes = self.store.preferences(player)
-        address = (wishes.mail if channel == "mail" else wishes.webhook_url) or ""
+        address = {"mail": wishes.mail, "webhook": wishes.webhook_url}.get(channel, box) or ""
         failed, busy_until = self.queue.drain(_Sender(self, box, player, channel), address)
         # After a failure, the box's other deliveries would fare no better for a while.
         pause = self.now() + RETRY_SECONDS[0] * 1000 if failed else busy_until
@@ -81,15 +91,19 @@ class _Sender:
         notice_id = self.using.signer.sign(
             "notice", self.player, delivery.topic, str(delivery.sequence)
         )
-        about = self._about_tournament if kind in TOURNAMENT_KINDS else self._about_game
         if not subject:
-            notice = self._about_the_account(notice_id, kind, wishes)
-        elif found := about(notice_id, kind, subject, delivery.sequence, wishes):
-            notice = found
+            notice: Notice | None = self._about_the_account(notice_id, kind, wishes)
+        elif kind == "digest":
+            notice = self._digest(notice_id, int(subject), wishes)
         else:
+            about = self._about_tournament if kind in TOURNAMENT_KINDS else self._about_game
+            notice = about(notice_id, kind, subject, delivery.sequence, wishes)
+        if not notice:
             return False
         if self.channel == "mail":
             self._mail(notice, kind, wishes)
+        elif self.channel == "push":
+            self._push(notice, subject or kind, wishes)
         else:
             self._post(notice, kind, subject, wishes)
         return True
@@ -126,16 +140,45 @@ class _Sender:
         left = clocks.time_left(table) if table else {}
         if not table or occasions(table, self.player, left, self.using.now()).get(kind) != sequence:
             return None
-        deadline = due = None
-        running = [seat for seat in waited_seats(table, self.player) if seat in left]
-        if running and (clock := table.terms.clock):
-            pauses = clock.pauses(self.player, clocks.pauses_of)
-            deadline = table.clocks.deadline(running[0], pauses)
-            due = local_time(deadline, wishes.time_zone or "UTC", language)
-        board = board_view(table)
-        names = seat_names(board, self.using.players.names(board.players), language)
+        deadline, due = self._deadline(table, wishes)
+        names = self._names(table, wishes)
         subject, text = (localize(words, language, names) for words in about_game(kind, table, due))
         return Notice(notice_id, subject, text, self._link(f"/games/{game}", wishes), deadline)
+
+    def _digest(self, notice_id: str, at: int, wishes: Preferences) -> Notice | None:
+        """None if no game waits any more, or the player has chosen otherwise since."""
+        if not wishes.digest or at != next_digest(at - 1000, wishes.digest_hour, wishes.time_zone):
+            return None
+        waiting = self.using.boards.awaiting(self.player, MOST_WAITING).items()
+        games = [game for game, board in waiting if board.awaits(self.player) == "move"]
+        count = plural(
+            "It’s your turn in {count} game.", "It’s your turn in {count} games.", len(games)
+        )
+        lines = [subject := localize(count, wishes.language)]
+        for game in games[:MOST_DIGESTED]:
+            table = self.using.games.load(game, self.player)
+            due = self._deadline(table, wishes)[1]
+            line = in_a_digest(table.rules.title, self._names(table, wishes), due)
+            lines.append(
+                f"{localize(line, wishes.language)}\n{self._link(f'/games/{game}', wishes)}"
+            )
+        link = self._link("/", wishes)
+        return Notice(notice_id, subject, "\n\n".join(lines), link) if games else None
+
+    def _names(self, table: Table, wishes: Preferences) -> list[str]:
+        board = board_view(table)
+        return seat_names(board, self.using.players.names(board.players).marked(), wishes.language)
+
+    def _deadline(self, table: Table, wishes: Preferences) -> tuple[int | None, str | None]:
+        """The moment, and how it reads to the player."""
+        running = [
+            seat for seat in waited_seats(table, self.player) if seat in table.clocks.running
+        ]
+        if not running or not (clock := table.terms.clock):
+            return None, None
+        pauses = clock.pauses(self.player, self.using.clocks.pauses_of)
+        deadline = table.clocks.deadline(running[0], pauses)
+        return deadline, local_time(deadline, wishes.time_zone or "UTC", wishes.language)
 
     def _about_tournament(
         self, notice_id: str, kind: str, tournament: str, sequence: int, wishes: Preferences
@@ -157,6 +200,17 @@ class _Sender:
             text += f"\n{footer}\n"
         message = mail.Mail(notice.id, wishes.mail or "", notice.subject, text, link)
         mail.send(self.using.settings, message, self.using.now())
+
+    def _push(self, notice: Notice, tag: str, wishes: Preferences) -> None:
+        """A device shows only the latest notice with one `tag`."""
+        data = {
+            "title": notice.subject,
+            "body": notice.text.removeprefix(notice.subject).strip()[:LONGEST_PUSH],
+            "path": urlsplit(notice.link).path,
+            "tag": tag,
+            "waiting": self.using.boards.count_awaiting(self.player),
+        }
+        self.using.devices.send(self.player, notice.id, data, self._link("", wishes))
 
     def _post(self, notice: Notice, kind: str, subject: str, wishes: Preferences) -> None:
         url, private = wishes.webhook_url or "", self.using.settings.private_webhooks

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from domain.events import Json
 from service.eventstore.queues import DELIVERIES
+from service.features.accounts.store import TokenStore
 from service.features.notices.occasions import KINDS
 from service.outbound.delivery import Delivery
 from service.settings import Settings
@@ -16,7 +17,7 @@ from service.storage import keys
 from service.storage.connection import Client
 from service.storage.hashes import Hashes
 
-CHANNELS = ("mail", "webhook")
+CHANNELS = ("mail", "webhook", "push")
 BOXES = "outbox:"
 
 # A field is a topic, and holds four numbers: the sequence number, the tries so far, when the next
@@ -89,6 +90,8 @@ class Preferences(Struct, frozen=True):
     mail: str | None = None
     verified: str | None = None  # the address that was confirmed, which may be an earlier one
     by_mail: bool = True
+    digest: bool = False
+    digest_hour: int = 8
     webhook_url: str | None = None
     webhook_format: str = "json"
     webhook_secret: str | None = None
@@ -98,6 +101,8 @@ class Preferences(Struct, frozen=True):
     origin: str = ""
     last_mail: Outcome | None = None
     last_webhook: Outcome | None = None
+    last_push: Outcome | None = None
+    devices: int = 0  # counted on reading, since each ends with its sign-in
 
     @property
     def verified_mail(self) -> str | None:
@@ -109,7 +114,8 @@ class Preferences(Struct, frozen=True):
 
     def channels(self, settings: Settings) -> list[str]:
         mail = settings.smtp_url and self.verified_mail and self.by_mail
-        return [name for name, on in zip(CHANNELS, (mail, self.webhook_url), strict=True) if on]
+        ready = mail, self.webhook_url, self.devices
+        return [name for name, on in zip(CHANNELS, ready, strict=True) if on]
 
 
 def box_of(player: str, channel: str) -> str:
@@ -117,12 +123,13 @@ def box_of(player: str, channel: str) -> str:
 
 
 class NoticeStore:
-    def __init__(self, client: Client, hashes: Hashes) -> None:
-        self._redis, self._hashes = client, hashes
+    def __init__(self, client: Client, hashes: Hashes, tokens: TokenStore) -> None:
+        self._redis, self._hashes, self._tokens = client, hashes, tokens
 
     def preferences(self, player: str) -> Preferences:
         stored = self._hashes.read(_settings_of(player))
-        return msgspec.convert({k: msgspec.json.decode(v) for k, v in stored.items()}, Preferences)
+        fields = {name: msgspec.json.decode(value) for name, value in stored.items()}
+        return msgspec.convert(fields | {"devices": len(self._tokens.devices(player))}, Preferences)
 
     def having_preferences(self, players: list[str]) -> list[str]:
         saved = self._hashes.gather([_settings_of(player) for player in players], "language")

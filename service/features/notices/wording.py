@@ -42,6 +42,8 @@ def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Message, 
     """A subject, and a text that makes sense without it."""
     game = table.rules.title
     subject = {
+        "challenged": msg("You are challenged to a game of {game}.", game=game),
+        "declined": msg("Your challenge to {game} was declined.", game=game),
         "game_started": msg("Your game of {game} has started.", game=game),
         "your_turn": msg("It’s your turn in {game}.", game=game),
         "time_low": msg("Your time is running out in {game}.", game=game),
@@ -52,6 +54,8 @@ def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Message, 
     }[kind]
     seated = [SeatName(n) for n, seat in enumerate(table.seats) if not seat.free]
     more = [msg("At the table: {names}.", names=seated)]
+    if kind == "declined":
+        more.append(msg("You can give the seat to somebody else."))
     if kind == "timed_out" and table.terms.clock:
         more.insert(0, _AFTER_A_TIMEOUT[table.terms.clock.on_timeout])
     if table.status == "cancelled":
@@ -77,6 +81,11 @@ def about_tournament(kind: str, t: Tournament, starts: str | None) -> tuple[Mess
         more.append(msg("Check-in is open."))
     entered = msg("You are entered in “{name}”.", name=name)
     return msg("Your tournament starts soon."), sentences(entered, *more)
+
+
+def in_a_digest(game: Message, names: list[str], deadline: str | None) -> Message:
+    line = msg("{game}: {players}", game=game, players=names)
+    return msg("{game} (move by {deadline})", game=line, deadline=deadline) if deadline else line
 
 
 def local_time(at: int, zone: str, language: str) -> str:

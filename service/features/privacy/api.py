@@ -9,7 +9,7 @@ from msgspec.json import encode
 
 from domain.events import Json
 from domain.schemas import text
-from projections.views import Timestamp, about, described_by
+from projections.views import Timestamp, about, derive, described_by
 from service.features.accounts.api import ACCOUNT, PLAYERS, MeView
 from service.features.accounts.queries import PlayerQueries, TokenView, token_views
 from service.features.accounts.store import TokenStore
@@ -65,11 +65,15 @@ def export_my_data(
 ) -> Response:
     """Everything that is kept about me, as one file."""
     require_drawn_for(query.get("player"), me)
-    games, created_at = found.games(me.id, *EVER), players.profile(me.id).created_at
+    games, has_password = found.games(me.id, *EVER), players.has_password(me.id)
     data = MyDataView(
         games=show.summaries(games, me),
-        account=AccountView(
-            me.id, me.name, players.has_password(me.id), created_at, token_views(tokens.of(me.id))
+        account=derive(
+            AccountView,
+            players.profile(me.id),
+            has_password=has_password,
+            scopes=me.scopes,
+            tokens=token_views(tokens.of(me.id)),
         ),
         # Encoded one by one, since the objects take many times the memory.
         records={game: Raw(encode(records.export(game))) for game in games},
@@ -81,7 +85,7 @@ def export_my_data(
     return response
 
 
-@player_routes.delete("/me", access=signed_in)
+@player_routes.delete("/me", access=signed_in, scopes=("account",))
 def erase_me(privacy: PrivacyCommands, me: Player) -> None:
     """Erase my account, and give up my seats in live games. My games still replay."""
     privacy.erase(me)

@@ -20,7 +20,7 @@ class PersonalData(NamedTuple):
     """What one feature keeps about a player. Both functions are given the player's id."""
 
     export: Callable[[str], object]
-    forget: Callable[[str], None] | None  # None if it lives in streams, which hold no names
+    forget: Callable[[str], None] | None  # None if it goes with the account, or is in streams
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,23 @@
 """Routes for leaderboards, and for each player's ratings."""
 
-from marshmallow import Schema
+from marshmallow import Schema, fields
 
 from domain.events import Json
 from projections.views import View
 from service.features.accounts.api import of_a_player
 from service.features.ratings.queries import GameRatingView, LeaderboardView, RatingQueries
+from service.http import scopes
 from service.http.routes import Routes, anyone
 from service.http.schemas import number
 from service.http.viewer import Viewer
 
-routes = Routes("ratings", "Ratings")
+routes = Routes("ratings", "Ratings", scopes.ANY)
 
 
 class LeadersQuerySchema(Schema):
     limit = number(1, 100, load_default=50)
     cursor = number(0, 10**9, load_default=0, metadata={"description": "The last page's `next`."})
+    bots = fields.Boolean(load_default=True, metadata={"description": "False leaves them out."})
 
 
 class RatingsQuerySchema(Schema):
@@ -32,7 +34,7 @@ def show_leaderboard(
     ratings: RatingQueries, viewer: Viewer, game: str, query: Json
 ) -> LeaderboardView:
     """A game's rated players, best first."""
-    return ratings.leaderboard(game, viewer, query["cursor"], query["limit"])
+    return ratings.leaderboard(game, viewer, query["cursor"], query["limit"], bots=query["bots"])
 
 
 @routes.get("/players/<player>/ratings", access=of_a_player, query=RatingsQuerySchema)

@@ -1,6 +1,6 @@
 """Leaderboards, and each player's ratings."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from msgspec.structs import asdict
@@ -53,16 +53,25 @@ class RatingQueries:
     def __init__(self, ledgers: Mapping[str, Ledger], players: PlayerQueries) -> None:
         self._ledgers, self._players = ledgers, players
 
-    def leaderboard(self, game: str, viewer: Viewer, skip: int, limit: int) -> LeaderboardView:
+    def leaderboard(
+        self, game: str, viewer: Viewer, skip: int, limit: int, *, bots: bool = True
+    ) -> LeaderboardView:
         if game not in self._ledgers:
             raise not_found()
-        leaders = self._ledgers[game].leaders(skip, limit + 1)
+        ledger, left_out = self._ledgers[game], set() if bots else set(self._players.bots())
+        hidden, first = ledger.ranks_of(list(left_out)), skip
+        for at, _ in hidden:
+            first += at <= first
+        found = ledger.leaders(first, limit + 1 + len(hidden))
+        leaders = [each for each in found if each not in left_out][: limit + 1]
         names = self._players.names(leaders)
         rows = [
             LeaderView(
                 **asdict(row), player=person(player, names, viewer), erased=player not in names
             )
-            for player, row in _ranked(self._ledgers[game], leaders[:limit]).items()
+            for player, row in _ranked(
+                ledger, leaders[:limit], [floor for _, floor in hidden]
+            ).items()
         ]
         more = str(skip + limit) if leaders[limit:] else None
         return LeaderboardView(game, sorted(rows, key=lambda row: row.rank), more)
@@ -79,8 +88,10 @@ class RatingQueries:
         ]
 
 
-def _ranked(ledger: Ledger, players: list[str]) -> dict[str, RankedView]:
-    """Equal ratings share a rank."""
+def _ranked(
+    ledger: Ledger, players: list[str], hidden: Sequence[int] = ()
+) -> dict[str, RankedView]:
+    """Equal ratings share a rank. `hidden` are the floors of those who are not to count."""
     entries = ledger.entries_of(players)
     skills = {
         player: skill
@@ -89,7 +100,11 @@ def _ranked(ledger: Ledger, players: list[str]) -> dict[str, RankedView]:
     }
     above = ledger.count_from([skill.next_floor for skill in skills.values()])
     return {
-        player: RankedView(*_figures(skill), better + 1, entries[player].games)
+        player: RankedView(
+            *_figures(skill),
+            better - sum(each >= skill.next_floor for each in hidden) + 1,
+            entries[player].games,
+        )
         for (player, skill), better in zip(skills.items(), above, strict=True)
     }
 

@@ -146,6 +146,18 @@ class Ledger:
             pipe.zcount(self._board, floor, "+inf")
         return list(pipe.execute())
 
+    def ranks_of(self, players: Sequence[str]) -> list[tuple[int, int]]:
+        """For those of them on the leaderboard, how many stand before each, and their floor."""
+        pipe = self._redis.pipeline(transaction=False)
+        for player in players:
+            pipe.zrevrank(self._board, player)
+            pipe.zscore(self._board, player)
+        found = pipe.execute()
+        pairs = zip(found[::2], found[1::2], strict=True)
+        return sorted(
+            (at, int(floor)) for at, floor in pairs if at is not None and floor is not None
+        )
+
     def leaders(self, skip: int, limit: int) -> list[str]:
         found = self._redis.zrevrange(self._board, skip, skip + limit - 1)
         return [each.decode() for each in found]

@@ -17,12 +17,13 @@ from service.features.games.store import game_stream
 from service.features.games.views import GameView
 from service.features.records.commands import RecordCommands, not_the_importer
 from service.features.records.queries import RecordQueries
+from service.http import scopes
 from service.http.limits import DAY, MINUTE, UPLOADS, Rate, RateLimiter
 from service.http.routes import Routes, Upload, signed_in
 from service.http.schemas import LAST_VERSION, InviteSchema
 from service.http.viewer import Me, Player
 
-routes = Routes("records", "A game as one file, and playing on from any point")
+routes = Routes("records", "A game as one file, and playing on from any point", scopes.PLAY)
 A_RECORD = Upload(8 * 1024 * 1024, {"application/json": {"schema": RecordSchema}})
 EXPORTS = Rate("exports", MINUTE, player=300, address=600)
 IMPORTS_A_DAY = Rate("imports", DAY, player=500)

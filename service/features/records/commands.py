@@ -25,6 +25,8 @@ from service.features.records.queries import ever_seated
 from service.runtime.clock import Now
 from service.runtime.threads import run_in_thread
 
+_NAMING = e.SeatTaken | e.SeatSubstituted | e.SeatHeld | e.SeatDeclined | e.SeatReleased
+
 
 def not_the_importer() -> Refusal:
     return Refusal("not_an_admin", "Only an imported game can be deleted, by whoever imported it.")
@@ -120,14 +122,15 @@ def _as_guests(
     entries = []
     for entry in record.entries:
         event, cause = entry.event, entry.cause
-        if isinstance(event, e.SeatTaken | e.SeatSubstituted):
+        if isinstance(event, _NAMING):
             event = replace(event, player=str(guest(event.player)))
         if isinstance(event, e.SeatSubstituted):
             event = replace(event, was=guest(event.was))
         if isinstance(event, e.GameDeleted):
             raise uncaused(entry.version)
         if isinstance(event, e.GameCreated):
-            public = replace(event, guests=None, forked_from=None, daily=None, visibility="public")
+            held = event.guests and tuple(str(guest(each)) for each in event.guests)
+            public = replace(event, guests=held, forked_from=None, daily=None, visibility="public")
             event = replace(
                 public, host=guest(event.host), imported="verified" if verified else "unverified"
             )

@@ -22,13 +22,17 @@ from service.features.games.watching_api import WATCHING
 from service.features.lobby.queries import GamePageView, LobbyQueries, Search
 from service.features.replay.queries import ReplayQueries
 from service.features.tournaments.queries import TournamentQueries
+from service.http import scopes
 from service.http.limits import MINUTE, Rate
 from service.http.routes import SVG, Routes, anyone
 from service.http.schemas import InviteSchema, PageQuerySchema, VersionQuerySchema
 from service.http.viewer import Viewer
 from service.runtime.threads import run_in_thread
 
-routes, watching_routes = Routes("replay", "Replays and the archive"), Routes(*WATCHING)
+routes, watching_routes = (
+    Routes("replay", "Replays and the archive", scopes.PLAY),
+    Routes(*WATCHING),
+)
 PNGS = Rate("pngs", MINUTE, player=120, address=600)
 MODES = {name: mode.title for game in GAMES.values() for name, mode in game.modes.items()}
 

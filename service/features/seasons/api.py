@@ -21,12 +21,13 @@ from service.features.tournaments import sheets
 from service.features.tournaments.registration import Registration
 from service.features.tournaments.schemas import Points, SomebodySchema
 from service.features.tournaments.views import AuditView
+from service.http import scopes
 from service.http.limits import DAY, MINUTE, Rate, RateLimiter
 from service.http.routes import Routes, anyone, signed_in
 from service.http.schemas import PageQuerySchema
 from service.http.viewer import Me, Player, Viewer
 
-routes = Routes("seasons", "Tournaments, added up by final rank")
+routes = Routes("seasons", "Tournaments, added up by final rank", scopes.ORGANISE)
 ONE = "/seasons/<season>"
 SEASONS_A_DAY = Rate("seasons", DAY, player=20)
 CHANGES = (Rate("season-changes", MINUTE, player=120),)

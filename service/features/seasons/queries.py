@@ -1,6 +1,6 @@
 """Reading seasons. Standings are added up from the tournaments as they are now."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -71,7 +71,8 @@ class SeasonQueries:
 
     def standings(self, s: Season, viewer: Viewer) -> list[v.SeasonStandingView]:
         finishes, shown = self.finished(s, viewer)
-        return run_in_thread(lambda: [_row(each, shown) for each in standings(s, finishes)])
+        bots = self._players.names(each.player for each in finishes).bots
+        return run_in_thread(lambda: [_row(each, shown, bots) for each in standings(s, finishes)])
 
     def audit(self, season: str, s: Season, viewer: Viewer) -> list[AuditLineView]:
         [found] = self._projector.read([season_stream(season)], AUDIT).values()
@@ -79,6 +80,7 @@ class SeasonQueries:
         players = self._players.names(
             p for each in lines for p in (each.by, each.data.get("player"))
         )
+        in_words = players.marked()
         ever = {line.data["tournament"]: False for line in lines if "tournament" in line.data}
         titles = {each.id: each.name for each in self._counted(s, also=ever)}
 
@@ -99,7 +101,7 @@ class SeasonQueries:
                 text=viewer.localize(
                     message_of(
                         line,
-                        player=players.get(line.data.get("player", ""), ERASED),
+                        player=in_words.get(line.data.get("player", ""), ERASED),
                         tournament=title(line.data.get("tournament")),
                         entries=[*map(entry, line.data.get("entries", ()))],
                     )
@@ -143,7 +145,7 @@ def _summary(season: str, s: Season) -> v.SeasonSummaryView:
     return derive(v.SeasonSummaryView, s, id=season, created_at=created_at, **asdict(s.terms))
 
 
-def _row(total: Total, shown: dict[str, str]) -> v.SeasonStandingView:
+def _row(total: Total, shown: dict[str, str], bots: Collection[str]) -> v.SeasonStandingView:
     """Under the name of their account, or else the name that they last had."""
     finishes = [each.finish for each in total.results]
     latest = next((each for each in reversed(finishes) if each.player), finishes[-1])
@@ -158,4 +160,6 @@ def _row(total: Total, shown: dict[str, str]) -> v.SeasonStandingView:
         for finish, points, counted in total.results
     ]
     name, points = shown[latest.entry], float(total.points)
-    return v.SeasonStandingView(total.rank, name, latest.player, points, results)
+    return v.SeasonStandingView(
+        total.rank, name, latest.player in bots, latest.player, points, results
+    )

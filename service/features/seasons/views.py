@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from projections.views import Timestamp, View, about
-from service.features.accounts.queries import PersonView
+from service.features.accounts.queries import IsBot, PersonView
 
 
 class SeasonSummaryView(View, frozen=True):
@@ -46,6 +46,7 @@ class SeasonResultView(View, frozen=True):
 class SeasonStandingView(View, frozen=True):
     rank: int
     name: str
+    is_bot: IsBot
     player: str | None
     points: float
     results: list[SeasonResultView]

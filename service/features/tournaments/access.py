@@ -12,6 +12,7 @@ from service.features.tournaments.commands import Rule, TournamentCommands, requ
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.views import EntrantView, TournamentView
 from service.http.routes import API_ROOT
+from service.http.scopes import require_any
 from service.http.viewer import Me, Viewer
 
 PREFIX = f"{API_ROOT}/tournaments/<tournament>"  # of the routes within one tournament
@@ -87,6 +88,7 @@ def admin_or_entrant(
     """An admin of the tournament, or the entrant themselves."""
     acting = any_player(commands, queries, me, tournament)
     if me.id not in acting.before.entrant(entrant).players:
+        require_any(me.scopes, "organise")
         require_admin(acting.before, me.id)
     return acting
 

@@ -10,12 +10,13 @@ from domain.timestamps import to_rfc3339
 from projections.views import Timestamp, View, about, derive
 from service.features.tournaments.access import Acting, tournament_admin
 from service.features.tournaments.announcements import Announcements, Hook
+from service.http import scopes
 from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes
 from service.http.viewer import Viewer
 from service.outbound.attempt import Failure
 
-routes = Routes("announcements", "A tournament's webhook")
+routes = Routes("announcements", "A tournament's webhook", scopes.ORGANISE)
 WEBHOOK = "/tournaments/<tournament>/webhook"
 CHANGES = Rate("webhooks", 10 * MINUTE, player=30)
 
@@ -54,7 +55,7 @@ def webhook_view(hook: Hook | None, viewer: Viewer) -> WebhookView:
     )
 
 
-@routes.get(WEBHOOK, access=tournament_admin)
+@routes.get(WEBHOOK, access=tournament_admin, scopes=("organise",))
 def show_webhook(acting: Acting, announcements: Announcements) -> WebhookView:
     """The webhook and how its deliveries went. With none set, every field is null."""
     return webhook_view(announcements.hook(acting.tournament), acting.me)

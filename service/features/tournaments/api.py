@@ -24,6 +24,7 @@ from service.features.tournaments.views import (
     TournamentPageView,
     TournamentView,
 )
+from service.http import scopes
 from service.http.event_streams import EVENT_STREAM, event, resumed, server_sent
 from service.http.limits import DAY, Rate, RateLimiter
 from service.http.routes import Routes, anyone, signed_in
@@ -31,7 +32,11 @@ from service.http.schemas import InviteSchema, StreamQuerySchema
 from service.http.viewer import Me, Origin, Viewer
 from service.runtime.clock import Now
 
-routes = Routes("tournaments", "Tournaments. Anybody may read a public one; its admins change it")
+routes = Routes(
+    "tournaments",
+    "Tournaments. Anybody may read a public one; its admins change it",
+    scopes.ORGANISE,
+)
 ONE = "/tournaments/<tournament>"
 CALENDAR = "text/calendar"
 TOURNAMENTS_A_DAY = Rate("tournaments", DAY, player=100)

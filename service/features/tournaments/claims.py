@@ -13,7 +13,7 @@ from service.features.tournaments.commands import Rule, TournamentCommands
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.store import names_of
 from service.features.tournaments.views import ClaimLinkView, ClaimsView, ClaimView
-from service.http.viewer import Origin, Viewer
+from service.http.viewer import Me, Origin, Viewer
 from service.runtime.signer import Signer
 from service.storage.hashes import Hashes
 
@@ -25,14 +25,14 @@ class Claims:
     _hashes: Hashes
     _signer: Signer
 
-    def rule(self, tournament: str, player: str, member: int, code: str | None) -> Rule:
+    def rule(self, tournament: str, me: Me, member: int, code: str | None) -> Rule:
         """With the code from an admin's link, the claim is granted. Without, it waits."""
 
         def claim(t: Tournament, entrant: str) -> Sequence[Event]:
             if code:
                 self.require_code(tournament, t, entrant, member, code)
-            decide = claims.grant if code or player in t.admins else claims.request
-            return decide(t, entrant, member, player)
+            decide = claims.grant if code or me.acts_as_one_of(t.admins) else claims.request
+            return decide(t, entrant, member, me.id)
 
         return claim
 

@@ -17,11 +17,12 @@ from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
 from service.features.tournaments.schemas import NewClaimSchema
 from service.features.tournaments.views import ClaimsView, EntrantView
+from service.http import scopes
 from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes
 from service.http.viewer import Me, Origin
 
-routes = Routes("claims", "Joining an entry to an account", PREFIX)
+routes = Routes("claims", "Joining an entry to an account", scopes.ORGANISE, PREFIX)
 CLAIMS = Rate("claims", 10 * MINUTE, player=30)
 
 
@@ -41,23 +42,24 @@ def claimant(
 @routes.post(
     "/entrants/<entrant>/claim",
     access=claimant,
+    scopes=("play",),
     limits=(CLAIMS,),
     body=NewClaimSchema,
     idempotent=True,
 )
 def claim_entry(acting: Acting, claiming: Claims, entrant: str, body: Json) -> EntrantView:
     """Say that an entry made by name is mine. Without a `code`, it waits for an admin."""
-    rule = claiming.rule(acting.tournament, acting.me.id, body["member"], body["code"])
+    rule = claiming.rule(acting.tournament, acting.me, body["member"], body["code"])
     return acting.on_entrant(entrant, "claim", rule)
 
 
-@routes.post("/entrants/<entrant>/confirm", access=the_entrant, idempotent=True)
+@routes.post("/entrants/<entrant>/confirm", access=the_entrant, scopes=("play",), idempotent=True)
 def confirm_entry(acting: Acting, entrant: str) -> EntrantView:
     """Say that I take part, so that my results in a hall may be rated."""
     return acting.on_entrant(entrant, "confirm", partial(entry.confirm, player=acting.me.id))
 
 
-@routes.get("/claims", access=tournament_admin)
+@routes.get("/claims", access=tournament_admin, scopes=("organise",))
 def list_claims(acting: Acting, claiming: Claims, origin: Origin) -> ClaimsView:
     """The claims that wait, and the links that need no approval."""
     return claiming.show(acting.tournament, acting.before, acting.me, origin)

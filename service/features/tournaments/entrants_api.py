@@ -19,22 +19,33 @@ from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import LONGEST_NAME, Registration
 from service.features.tournaments.schemas import NewEntrantSchema, ReasonSchema, SubstituteSchema
 from service.features.tournaments.views import EntrantsView, EntrantView, TournamentView
+from service.http import scopes
 from service.http.routes import Routes
 from service.http.schemas import InviteSchema
 from service.http.viewer import Viewer
 from service.runtime.clock import Now
 
-routes = Routes("entrants", "Who takes part in a tournament", PREFIX)
+routes = Routes("entrants", "Who takes part in a tournament", scopes.ORGANISE, PREFIX)
 ONE = "/entrants/<entrant>"
+EITHER: tuple[scopes.Scope, ...] = "play", "organise"  # for myself, and for others
 
 
-@routes.post("/entrants", access=any_player, body=NewEntrantSchema, idempotent=True, status=201)
+@routes.post(
+    "/entrants",
+    access=any_player,
+    scopes=EITHER,
+    body=NewEntrantSchema,
+    idempotent=True,
+    status=201,
+)
 def add_entrant(acting: Acting, registration: Registration, body: Json) -> EntrantView:
     """Enter somebody, a bot or a pair or, with nobody named, myself. Past the cap, they wait."""
     if acting.before.terms.pairs and "members" not in body:
         raise invalid("members", msg("Entry is in pairs. Name both partners."))
     person = registration.as_meant(acting.before, body, acting.me.id)
-    t, [entrant] = registration.enter(acting.tournament, acting.me, [person], body["invite"])
+    t, [entrant] = registration.enter(
+        acting.tournament, acting.me, [person], body["invite"], acting.me.scopes
+    )
     return acting.show_entrants(t, entrant)[0]
 
 
@@ -53,14 +64,18 @@ def change_entrant(acting: Acting, entrant: str, body: Json) -> EntrantView:
     return acting.on_entrant(entrant, "change_entrant", partial(entry.change, changes=body), **why)
 
 
-@routes.post(f"{ONE}/check-in", access=admin_or_entrant, body=ReasonSchema, idempotent=True)
+@routes.post(
+    f"{ONE}/check-in", access=admin_or_entrant, scopes=EITHER, body=ReasonSchema, idempotent=True
+)
 def check_in_entrant(acting: Acting, now: Now, entrant: str, body: Json) -> EntrantView:
     """Check in. Entrants can from `check_in_opens_at` until the first round, and admins always."""
     rule = partial(entry.check_in, by=acting.me.id, now=now())
     return acting.on_entrant(entrant, "check_in", rule, **body)
 
 
-@routes.post(f"{ONE}/drop", access=admin_or_entrant, body=ReasonSchema, idempotent=True)
+@routes.post(
+    f"{ONE}/drop", access=admin_or_entrant, scopes=EITHER, body=ReasonSchema, idempotent=True
+)
 def drop_entrant(acting: Acting, entrant: str, body: Json) -> EntrantView:
     """Not paired again; results so far stand."""
     return acting.on_entrant(entrant, "drop", entry.drop, **body)

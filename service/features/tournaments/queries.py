@@ -21,6 +21,7 @@ from projections.tournament import (
     OVERVIEW,
     ROUNDS,
     STANDINGS,
+    rounds_of,
     tournaments_of,
 )
 from projections.tournament_views import EntrantRow, Holder, Overview, RoundView
@@ -78,11 +79,14 @@ class TournamentQueries:
             return overview
         raise not_found()
 
+    def is_playing(self, player: str, tournament: str) -> bool:
+        return self._views.has(rounds_of(player), tournament_stream(tournament))
+
     def ids_of(self, player: str) -> list[str]:
         return [id_of(stream) for _, stream in self._views.listed(tournaments_of(player), 10_000)]
 
     def tournament(self, tournament: str, overview: Overview, viewer: Viewer) -> v.TournamentView:
-        names, admin = self._players.names(overview.admins), viewer.id in overview.admins
+        names, admin = self._players.names(overview.admins), viewer.acts_as_one_of(overview.admins)
         form = overview.format
         tie_rule = CUT_TIE_RULE if form.cut else TIE_RULE if form.eliminates else None
         return derive(
@@ -125,9 +129,13 @@ class TournamentQueries:
                 v.EntrantView,
                 row,
                 name=names.of(row.holder),
+                is_bot=names.is_bot(row.holder),
                 bot=row.holder.bot,
                 confirmed=row.holder.confirmed,
-                members=[derive(v.MemberView, m, name=names.of(m)) for m in row.holder.members],
+                members=[
+                    derive(v.MemberView, m, name=names.of(m), is_bot=names.is_bot(m))
+                    for m in row.holder.members
+                ],
             )
             for row in rows
         ]
@@ -138,8 +146,9 @@ class TournamentQueries:
     def rounds(self, tournament: str, viewer: Viewer) -> list[RoundView]:
         """A draft is for the admins. So are clashes, since at a small table they name the pair."""
         found = self.read(tournament, OVERVIEW, ROUNDS)
-        rounds = [*map(self.with_invites, found[ROUNDS])]
-        if viewer.id in found[OVERVIEW].admins:
+        secrets = {"play", "organise"} & {*viewer.scopes}
+        rounds = [*map(self.with_invites, found[ROUNDS])] if secrets else found[ROUNDS]
+        if viewer.acts_as_one_of(found[OVERVIEW].admins):
             return rounds
         published = (each for each in rounds if each.status != "draft")
         return [replace(each, clashes=each.club_clashes) for each in published]
@@ -166,6 +175,7 @@ class TournamentQueries:
                 v.StandingView,
                 row,
                 name=who.name,
+                is_bot=who.is_bot,
                 player=who.player,
                 club=who.club,
                 status=who.status,
@@ -185,18 +195,19 @@ class TournamentQueries:
     def audit(self, tournament: str, viewer: Viewer) -> list[v.AuditLineView]:
         found = self.read(tournament, OVERVIEW, AUDIT)
         lines, overview = found[AUDIT], found[OVERVIEW]
-        if viewer.id not in overview.admins:
+        if not viewer.acts_as_one_of(overview.admins):
             lines = [audit.for_the_public(line, overview.round) for line in lines]
         ids = (each for line in lines for each in (line.by, line.data.get("player")) if each)
         holders = (holder for line in lines for holder in line.holders.values())
         names = self.names(tournament, holders, viewer.language, also=ids)
+        in_words = names.marked()
         return [
             derive(
                 v.AuditLineView,
                 line,
                 at=to_rfc3339(line.at),
                 by=person(line.by, names.players, viewer) if line.by else None,
-                text=viewer.localize(message_of(line, names)),
+                text=viewer.localize(message_of(line, in_words)),
             )
             for line in lines
         ]

@@ -1,6 +1,6 @@
 """Bringing people into a tournament: players by their accounts, and others by name."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from domain.events import Event, Json
@@ -15,6 +15,7 @@ from service.features.accounts.queries import PlayerQueries
 from service.features.tournaments import sheets
 from service.features.tournaments.commands import Rule, TournamentCommands, require_admin
 from service.features.tournaments.store import names_of
+from service.http.scopes import SCOPES, Scope, require_any
 from service.runtime.signer import Signer
 from service.storage.hashes import Hashes
 
@@ -29,7 +30,12 @@ class Registration:
     _signer: Signer
 
     def enter(
-        self, tournament: str, caller: Caller, entries: Sequence[Json], invite: str | None = None
+        self,
+        tournament: str,
+        caller: Caller,
+        entries: Sequence[Json],
+        invite: str | None = None,
+        scopes: Collection[Scope] = SCOPES,
     ) -> tuple[Tournament, list[str]]:
         """Enter all of these or none. Returns their ids as entrants."""
         newcomers, kept = self._newcomers(caller, entries)
@@ -37,10 +43,13 @@ class Registration:
         alone = len(newcomers) == 1 and first.includes(caller.id)
 
         def rule(t: Tournament) -> Sequence[Event]:
-            if alone and caller.id not in t.admins and not any(each.bot for each in first.people):
+            admin = caller.id in t.admins and "organise" in scopes
+            if alone and not admin and not any(each.bot for each in first.people):
+                require_any(scopes, "play")
                 invited = self._signer.matches(invite, "entry", tournament)
                 events = entry.enter_oneself(t, first._replace(seed=None), caller.id, invited)
             else:
+                require_any(scopes, "organise")
                 require_admin(t, caller.id)
                 events = entry.enter(t, newcomers, caller.id)
             self._keep_names(tournament, kept)

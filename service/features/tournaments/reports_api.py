@@ -9,11 +9,17 @@ from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.schemas import NewReportSchema
 from service.features.tournaments.slips import At, Slips
 from service.features.tournaments.views import SlipsView
+from service.http import scopes
 from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes
 from service.http.viewer import Origin, Viewer
 
-routes = Routes("reports", "Results from the players in a hall", f"{PREFIX}/rounds/<int:number>")
+routes = Routes(
+    "reports",
+    "Results from the players in a hall",
+    scopes.ORGANISE,
+    f"{PREFIX}/rounds/<int:number>",
+)
 REPORTS = Rate("reports", MINUTE, player=60, address=2000)
 
 
@@ -26,7 +32,11 @@ def at_the_table(queries: TournamentQueries, viewer: Viewer, tournament: str, bo
 
 
 @routes.post(
-    "/tables/<int:table>/reports", access=at_the_table, limits=(REPORTS,), body=NewReportSchema
+    "/tables/<int:table>/reports",
+    access=at_the_table,
+    scopes=("play",),
+    limits=(REPORTS,),
+    body=NewReportSchema,
 )
 def report_places(
     slips: Slips, viewer: Viewer, tournament: str, number: int, table: int, body: Json
@@ -36,7 +46,7 @@ def report_places(
     return table_view(table, t.heat(number, table))
 
 
-@routes.get("/slips", access=tournament_admin)
+@routes.get("/slips", access=tournament_admin, scopes=("organise",))
 def list_slips(acting: Acting, slips: Slips, origin: Origin, number: int) -> SlipsView:
     """Each seat's secret code, to print. The next round's draw makes them void."""
     return SlipsView(slips.of_round(acting.tournament, acting.before, number, acting.me, origin))

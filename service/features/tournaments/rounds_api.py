@@ -14,12 +14,13 @@ from service.features.tournaments.access import PREFIX, Acting, may_see, tournam
 from service.features.tournaments.process_manager import ProcessManager
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.views import ReportedView, RoundsView
+from service.http import scopes
 from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes
 from service.http.schemas import InviteSchema
 from service.http.viewer import Viewer
 
-routes = Routes("rounds", "A tournament's rounds and results", PREFIX)
+routes = Routes("rounds", "A tournament's rounds and results", scopes.ORGANISE, PREFIX)
 ONE = "/rounds/<int:number>"
 DRAWS = Rate("draws", MINUTE, player=120)
 

@@ -18,13 +18,16 @@ from service.features.tournaments.headings import FIELDS, LAST_HEADER_ROW
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
 from service.features.tournaments.views import EntrantsView
+from service.http import scopes
 from service.http.limits import UPLOADS
 from service.http.routes import Routes, Upload
 from service.http.schemas import InviteSchema, number
 from service.http.viewer import Viewer
 from service.runtime.threads import run_in_thread
 
-routes = Routes("spreadsheets", "Rosters as CSV or workbooks, and standings as CSV", PREFIX)
+routes = Routes(
+    "spreadsheets", "Rosters as CSV or workbooks, and standings as CSV", scopes.ORGANISE, PREFIX
+)
 CSV = {200: "text/csv"}
 A_ROSTER = Upload(
     1024 * 1024,

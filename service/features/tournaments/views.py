@@ -7,8 +7,8 @@ from msgspec import UNSET, UnsetType
 from domain.events import Json
 from domain.tournament.standings import Standing
 from projections.tournament_views import EntrantFacts, RoundView, TournamentFacts
-from projections.views import Timestamp, View, about
-from service.features.accounts.queries import PersonView
+from projections.views import Timestamp, View, about, derive
+from service.features.accounts.queries import IsBot, PersonView
 
 
 class TournamentView(TournamentFacts, frozen=True, kw_only=True):
@@ -26,6 +26,7 @@ class TournamentPageView(View, frozen=True):
 
 class MemberView(View, frozen=True):
     name: str
+    is_bot: IsBot
     player: str | None
     bot: str | None
     confirmed: bool
@@ -33,13 +34,14 @@ class MemberView(View, frozen=True):
 
 class EntrantView(EntrantFacts, frozen=True):
     name: str
+    is_bot: IsBot
     bot: Annotated[str | None, about("The level of a built-in bot.")]
     confirmed: Annotated[bool, about("They entered themselves, or have said that they take part.")]
     members: Annotated[list[MemberView], about("Of a pair.")]
 
     @property
     def people(self) -> list[MemberView]:
-        return self.members or [MemberView(self.name, self.player, self.bot, self.confirmed)]
+        return self.members or [derive(MemberView, self)]
 
 
 class EntrantsView(View, frozen=True):
@@ -57,6 +59,7 @@ class ReportedView(RoundView, frozen=True):
 
 class StandingView(Standing, frozen=True):
     name: str
+    is_bot: IsBot
     player: str | None
     club: str | None
     status: str

@@ -1,10 +1,12 @@
 // What every page does.
+import { install } from "./app/install.js";
 import "./shared/forms.js";
 import { showTimes } from "./shared/times.js";
 import { watchTurns } from "./shared/turns.js";
 
 showTimes();
 watchTurns();
+install().catch(() => {}); // the site works without it
 
 const menu = document.getElementById("menu");
 document.addEventListener("click", ({ target }) => (menu.open &&= menu.contains(target)));

@@ -3,6 +3,7 @@
 export const byId = (id) => document.getElementById(id);
 export const dataIn = (id) => JSON.parse(byId(id).textContent);
 export const fill = (text, blanks) => text.replace(/{(\w+)}/g, (_, key) => blanks[key]);
+export const marked = ({ name, is_bot }) => (is_bot ? `${name} [BOT]` : name);
 export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 export const pause = (time) => new Promise((resume) => setTimeout(resume, time));
 

@@ -1,43 +1,11 @@
-// Follows an event stream for as long as the page is in sight. A page has one at most.
+// Keeps a page up with its game or tournament, for as long as it is in sight.
 import { byId, pause } from "./dom.js";
+import { line } from "./line.js";
+import { compete, onAttention } from "./tabs.js";
 
-// The server sends a heartbeat every 15 seconds.
-const LONGEST_SILENCE = 22_000;
-
-function follow(address, listeners, connected) {
-  let source, timer;
-
-  function lost() {
-    connected(false);
-    source.close();
-    clearTimeout(timer);
-    timer = setTimeout(open, 1500);
-  }
-
-  function heard() {
-    clearTimeout(timer);
-    timer = setTimeout(lost, LONGEST_SILENCE);
-  }
-
-  function open() {
-    source?.close();
-    clearTimeout(timer);
-    // A browser allows a site six connections, which hidden tabs would soon use up.
-    if (document.hidden) return;
-    source = new EventSource(`${address()}&extras=true`);
-    source.onerror = lost;
-    heard();
-    for (const [name, listener] of Object.entries({ open: () => connected(true), heartbeat() {}, ...listeners })) {
-      source.addEventListener(name, heard);
-      source.addEventListener(name, listener);
-    }
-  }
-
-  document.addEventListener("visibilitychange", open);
-  addEventListener("online", open);
-  addEventListener("offline", () => connected(false));
-  open();
-}
+// A browser allows a site six connections. Pages beyond these ask now and then instead.
+const STREAMS = 3;
+const ASK_EVERY = 3000;
 
 /**
  * Calls `refresh`, one call at a time and `rest` apart, until `shown()` is the stream's version.
@@ -74,6 +42,16 @@ export function keepUp({ address, shown, refresh, rest = 0, extras = {} }) {
       catchUp(0);
     };
   }
-  follow(address, listeners, (state) => connected("stream", state));
+  const turn = line(address, listeners, (state) => connected("stream", state));
+  let streaming = false;
+  const tab = compete("page streams", STREAMS, (holds) => turn((streaming = holds)));
+  onAttention(() => (document.hidden ? tab.leave() : tab.ask()));
+  addEventListener("offline", () => connected("stream", false));
+  setInterval(() => {
+    if (streaming || document.hidden) return;
+    outdated = up.stream = true;
+    catchUp(0);
+    document.dispatchEvent(new Event("said"));
+  }, ASK_EVERY);
   return catchUp;
 }

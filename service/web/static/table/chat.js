@@ -1,6 +1,6 @@
 // A game's chat. It is read again whenever the game's stream says that it changed.
 import { api } from "../shared/api.js";
-import { byId, dataIn, fill, html, keepingFocus } from "../shared/dom.js";
+import { byId, dataIn, fill, html, keepingFocus, marked } from "../shared/dom.js";
 import { showTimes } from "../shared/times.js";
 
 const chat = byId("chat");
@@ -22,7 +22,7 @@ function countUnread() {
 }
 
 function line({ id, player, at, text }) {
-  const name = html("a", { href: `/players/${player.id}` }, html("bdi", {}, player.name));
+  const name = html("a", { href: `/players/${player.id}` }, html("bdi", {}, marked(player)));
   const time = html("time", { datetime: at, "data-show": "moment" });
   return html("div", { id: `said-${id}` }, name, time, html("p", { dir: "auto" }, text));
 }

@@ -1,0 +1,112 @@
+"""Routes for challenges, and for blocking players."""
+
+from contextlib import suppress
+
+from domain.events import Json
+from domain.messages import Refusal, not_found
+from domain.table.commands import Hold
+from projections.views import View
+from service.features.accounts.blocks import Blocks
+from service.features.accounts.queries import PersonView, PlayerQueries, people, person
+from service.features.games.access import by_the_rules
+from service.features.games.challenges import Challenges
+from service.features.games.commands import GameCommands
+from service.features.games.presenter import GamePresenter
+from service.features.games.queries import GameQueries
+from service.features.games.schemas import NewChallengeSchema
+from service.features.games.views import GameView
+from service.http import scopes
+from service.http.limits import RateLimiter
+from service.http.routes import Routes, signed_in
+from service.http.viewer import Me
+
+routes = Routes("challenges", "Holding a seat for a player, and blocking one", scopes.PLAY)
+
+
+class ChallengeView(View, frozen=True, rename={"sender": "from"}):
+    game: str
+    sender: PersonView
+    rematch: bool
+
+
+class ChallengeListView(View, frozen=True):
+    challenges: list[ChallengeView]
+
+
+class BlocksView(View, frozen=True):
+    blocked: list[PersonView]
+
+
+@routes.get("/me/challenges", access=signed_in)
+def list_challenges(games: GameQueries, players: PlayerQueries, me: Me) -> ChallengeListView:
+    """Those that wait for my answer, oldest first. To accept is to join the game."""
+    boards = games.challenging(me.id)
+    names = players.names(board.host for board in boards.values())
+    return ChallengeListView(
+        [
+            ChallengeView(game, person(board.host or "", names, me), me.id in board.rematch_guests)
+            for game, board in boards.items()
+        ]
+    )
+
+
+@routes.post(
+    "/games/<game>/challenges", access=by_the_rules, body=NewChallengeSchema, idempotent=True
+)
+def add_challenge(
+    games: GameCommands,
+    challenges: Challenges,
+    limiter: RateLimiter,
+    show: GamePresenter,
+    me: Me,
+    game: str,
+    body: Json,
+) -> GameView:
+    """Hold a free or declined seat for a player. Only the creator can."""
+    waiting = games.load(game, me.id).invited
+    if "player" in body:
+        player = challenges.by_id(me.id, body["player"], "player")
+    else:
+        player = challenges.by_name(me.id, body.get("name", ""), "name")
+    with challenges.counted(limiter, me.id, [] if player in waiting else [player]):
+        return show.game(game, games.give_seat(game, me, Hold(player), body["instead_of"]), me)
+
+
+@routes.delete("/games/<game>/challenges/<player>", access=by_the_rules)
+def withdraw_challenge(
+    games: GameCommands, show: GamePresenter, me: Me, game: str, player: str
+) -> GameView:
+    """Open the seat that is held for a player to anybody. Only the creator can."""
+    return show.game(game, games.release(game, me, player), me)
+
+
+@routes.get("/me/blocks", access=signed_in)
+def list_blocks(blocks: Blocks, players: PlayerQueries, me: Me) -> BlocksView:
+    """The players whom I have blocked."""
+    blocked = blocks.of(me.id)
+    return BlocksView(people(blocked, players.names(blocked)))
+
+
+@routes.put("/me/blocks/<other>", access=signed_in, scopes=("play", "account"))
+def block_player(
+    blocks: Blocks,
+    players: PlayerQueries,
+    games: GameCommands,
+    boards: GameQueries,
+    me: Me,
+    other: str,
+) -> None:
+    """They can't challenge me, or join a game that I open. Their challenges are declined."""
+    if not players.has_account(other):
+        raise not_found()
+    blocks.add(me.id, other)
+    for game, board in boards.challenging(me.id).items():
+        if board.host == other:
+            with suppress(Refusal):  # it has been withdrawn meanwhile
+                games.decline(game, me)
+
+
+@routes.delete("/me/blocks/<other>", access=signed_in, scopes=("play", "account"))
+def unblock_player(blocks: Blocks, me: Me, other: str) -> None:
+    """Let a player challenge me again."""
+    blocks.remove(me.id, other)

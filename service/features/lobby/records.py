@@ -1,0 +1,81 @@
+"""How a player has fared, and against whom."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from domain.catalogue import GAMES
+from projections import listings
+from projections.views import View, about
+from service.eventstore.streams import id_of
+from service.eventstore.views import ViewStore
+from service.features.accounts.blocks import Blocks
+from service.features.accounts.queries import PersonView, PlayerQueries, people
+from service.features.games.queries import GameQueries
+
+MOST_COMPARED = 200
+LOOKED_BACK, MOST_OPPONENTS = 40, 8
+
+
+class TallyView(View, frozen=True):
+    played: int
+    won: int
+
+
+class VersusView(View, frozen=True):
+    """How often I was placed ahead of them, level, and behind."""
+
+    ahead: int
+    level: int
+    behind: int
+
+
+class GameResultsView(View, frozen=True):
+    game: str
+    people: Annotated[TallyView, about("In public games with another person.")]
+    bots: Annotated[TallyView, about("In public games against built-in bots alone.")]
+    versus: Annotated[VersusView | None, about(f"In our latest {MOST_COMPARED} games, if any.")]
+
+
+@dataclass(frozen=True)
+class PlayerRecords:
+    _games: GameQueries
+    _players: PlayerQueries
+    _blocks: Blocks
+    _views: ViewStore
+
+    def results(self, player: str, viewer: str | None) -> list[GameResultsView]:
+        versus = self._versus(viewer, player) if viewer and viewer != player else {}
+        return [
+            GameResultsView(
+                game,
+                self._tally(player, game, bots=False),
+                self._tally(player, game, bots=True),
+                versus.get(game),
+            )
+            for game in GAMES
+        ]
+
+    def opponents(self, player: str) -> list[PersonView]:
+        """From the player's latest games, the most recent first."""
+        boards = self._games.games_of(player, LOOKED_BACK).values()
+        latest = sorted((each for each in boards if not each.imported), key=lambda b: -b.updated_at)
+        left_out = {player, *self._blocks.of(player)}
+        met = dict.fromkeys(each for b in latest for each in b.players if each not in left_out)
+        return people(met, self._players.names(met))[:MOST_OPPONENTS]
+
+    def _tally(self, player: str, game: str, *, bots: bool) -> TallyView:
+        won, lost = (
+            self._views.size(listings.results(player, game, bots=bots, won=each))
+            for each in (True, False)
+        )
+        return TallyView(won + lost, won)
+
+    def _versus(self, me: str, other: str) -> dict[str, VersusView]:
+        both = self._views.on_both(listings.my_past(me), listings.my_past(other))
+        counts: dict[str, list[int]] = {}
+        for board in self._games.boards([*map(id_of, both[:MOST_COMPARED])]).values():
+            seats = board.seats_of(me), board.seats_of(other)
+            if board.result and all(seats):
+                mine, theirs = (board.result.places[each[0]] for each in seats)
+                counts.setdefault(board.game, [0, 0, 0])[(mine >= theirs) + (mine > theirs)] += 1
+        return {game: VersusView(*each) for game, each in counts.items()}
