@@ -12,6 +12,7 @@ SECTIONS = {
     "rebuild": crowd.report_rebuild,
     "memory": footprint.report_memory,
     "streams": footprint.report_streams,
+    "personal-streams": footprint.report_personal_streams,
     "page": footprint.report_page,
 }
 

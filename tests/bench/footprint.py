@@ -3,7 +3,7 @@
 import re
 import resource
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from statistics import median
 from urllib.parse import urljoin
@@ -38,9 +38,13 @@ def _resident_kb(pids):
     return sum(int(re.search(r"VmRSS:\s+(\d+)", status)[1]) for status in statuses)
 
 
-def report_streams(options):
+def _allow_many_sockets():
     hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 20_000), hard))
+
+
+def report_streams(options):
+    _allow_many_sockets()
     with club(1) as quiet, club(1) as watched, ExitStack() as streams:
         idle = [watched.race() for _ in range(50)]
         for here in (quiet, watched):
@@ -63,6 +67,49 @@ def report_streams(options):
     yield f"a command with none open: {spread(times[quiet], 2)} ms"
     yield f"with them: {spread(times[watched], 2)} ms"
     yield f"with / without: {ratio(times[watched], times[quiet])}"
+
+
+def _drain(lines):
+    """Those of the sockets that have been sent an event since the last look."""
+    told = []
+    for line in lines:
+        with suppress(BlockingIOError):
+            told += [line] * (b"data:" in line.recv(65_536, socket.MSG_DONTWAIT))
+    return told
+
+
+def report_personal_streams(options):
+    _allow_many_sockets()
+    with club(1) as quiet, club(1) as here, ExitStack() as streams:
+
+        def listen(token):
+            line = streams.enter_context(socket.create_connection(("127.0.0.1", here.port)))
+            line.sendall(wire.request("/api/v1/me/stream", token))
+            assert line.recv(4096).startswith(b"HTTP/1.1 200")
+            return line
+
+        accounts = here.velodrome.accounts
+        others = [accounts.sign_up(f"Idler {n}")[1] for n in range(STREAMS - len(here.tokens))]
+        for server in (quiet, here):
+            wire.timed(server.port, server.race().requests)
+        before = _resident_kb(here.processes("child web"))
+        lines = [*map(listen, [*others, *here.tokens.values()])]
+        each = (_resident_kb(here.processes("child web")) - before) / STREAMS
+        times, told, reads = {quiet: [], here: []}, set(), {quiet: [], here: []}
+        for _ in range(SHORT_ROUNDS * options.rounds):
+            for server, taken in times.items():
+                requests = server.race().requests
+                server.catch_up()
+                start = server.redis.info("stats")["total_commands_processed"]
+                taken.append(median(wire.timed(server.port, requests)))
+                server.catch_up()
+                done = server.redis.info("stats")["total_commands_processed"] - start
+                reads[server].append(done / len(requests))
+            told.add(len(_drain(lines)))
+    yield f"{STREAMS:,} personal streams, each of another player: {each:.1f} KB each"
+    yield f"streams told of a race of four: {sorted(told)}"
+    yield f"Redis commands a move: {spread(reads[quiet], 0)} with none open, {spread(reads[here], 0)} with them"
+    yield f"a command's time, with / without: {ratio(times[here], times[quiet])}"
 
 
 def report_page(options):

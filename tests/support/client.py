@@ -34,10 +34,17 @@ class Client:
     get = partialmethod(send, "GET")
     post = partialmethod(send, "POST")
     put = partialmethod(send, "PUT")
+    patch = partialmethod(send, "PATCH")
     delete = partialmethod(send, "DELETE")
 
     def sign_up(self, name, **more):
-        return Client(self.app, **ok(self.post("/players", {"name": name, **more})))
+        made = ok(self.post("/players", {"name": name, **more}))
+        return Client(self.app, made["id"], made["name"], made["token"])
+
+    def scoped(self, *scopes):
+        """The same player, with a token that has only these scopes."""
+        made = ok(self.post("/me/tokens", {"name": " ".join(scopes), "scopes": scopes}))
+        return replace(self, token=made["token"])
 
     def through(self, app):
         """The same player, talking to another web process."""

@@ -113,7 +113,8 @@ def test_a_private_rematch_is_listed_for_its_guest_who_may_decline(aiko, ben, si
     assert refusal(sign_up("Dai").post(f"/games/{again['id']}/decline")) == (404, "not_found")
     assert refusal(aiko.post(f"/games/{again['id']}/decline")) == (403, "not_a_player")
 
-    assert ok(ben.post(f"/games/{again['id']}/decline"))["status"] == "cancelled"
+    assert ok(ben.post(f"/games/{again['id']}/decline"))["declined"] == [ben.id]
+    work()
     assert ok(ben.get("/me/turns"))["calls"] == []
 
 
@@ -121,7 +122,7 @@ def test_erasing_an_account_declines_its_rematches(aiko, ben):
     game = aiko.resign(aiko.open_game(ben))
     again = ok(aiko.post(f"/games/{game['id']}/rematch"))
     ok(ben.delete("/me"))
-    assert aiko.read(again)["status"] == "cancelled"
+    assert aiko.read(again)["declined"] == [ben.id]
 
 
 def test_my_turns_come_nearest_deadline_first_with_holidays_counted(aiko, ben, clock, work):

@@ -275,3 +275,23 @@ def test_a_stolen_token_cannot_set_the_address_that_resets_the_password(sign_up)
     assert dai.send("PATCH", "/me/notices", {"mail": ADDRESS}).json["code"] == "wrong_password"
     change = {"mail": ADDRESS, "password": "a long secret"}
     assert ok(dai.send("PATCH", "/me/notices", change))["mail"] == ADDRESS
+
+
+def test_a_digest_takes_the_place_of_a_mail_for_each_turn(
+    verified, aiko, ben, save, clock, work, inbox
+):
+    save(aiko, digest=True, digest_hour=8, time_zone="Asia/Tokyo")  # eleven hours from now
+    games = [ben.open_game(aiko, game="spokes") for _ in range(3)]
+    work()
+    ben.resign(games.pop())
+    clock.advance(hours=10, minutes=59)
+    work()
+    assert len(inbox) == 1  # a game's end doesn't wait
+    clock.advance(minutes=1)
+    work()
+    [_, digest] = inbox
+    assert digest["Subject"] == "It’s your turn in 2 games."
+    assert all(f"{SITE}/games/{game['id']}" in digest.get_content() for game in games)
+    clock.advance(days=1)
+    work()
+    assert len(inbox) == 2

@@ -2,6 +2,7 @@
 
 The admin hosts the private games and runs the tournaments. The player has a seat in each, and is
 an entrant. The stranger has only an account. All four find the store as it was before any of them.
+Each route is also tried with tokens of one scope each.
 """
 
 import json
@@ -10,166 +11,184 @@ from pathlib import Path
 from string import Template
 
 from domain.catalogue import GAMES
+from service.http.scopes import SCOPES
 from tests.support.client import ok, play, to_move
 from tests.support.contract import documented_path
 from tests.support.tournaments import SWISS, Event
 
 RECORD = Path(__file__).parents[3] / "records" / "spokes-solo.json"
+NO_SCOPE = 403, "insufficient_scope"
 ROLES = ("nobody", "stranger", "player", "admin")
-# Route, the statuses for ROLES, then NAME=OTHER to fill a blank with something else, or a body.
+# Route, the initials of the scopes that will do, the statuses for ROLES, and then NAME=OTHER to
+# fill a blank with something else, or a body.
 # Routes that need mail get 422 here, since none is set up.
 TABLE = """
-GET    /openapi.json                        200 200 200 200
-POST   /players                             201 201 201 201 {"name": "Newcomer"}
-GET    /players?name=Ben                    200 200 200 200
-GET    /players/{player}                    200 200 200 200
-GET    /players/{player}/games              200 200 200 200
-GET    /players/{player}/ratings            200 200 200 200
-GET    /ratings/{game}                      200 200 200 200 game=kind
-POST   /sign-ins                            201 201 201 201 {"name": "Ben", "password": "sesame 12"}
-POST   /sign-ins/reset                      201 201 201 201 {"key":"$reset","password":"changed!"}
-DELETE /sign-ins/current                    401 204 204 204
-POST   /password-resets                     422 422 422 422 {"name": "Ben"}
-POST   /mail-verifications                  422 422 422 422 {"token": "made-up"}
-POST   /unsubscriptions                     422 422 422 422 {"token": "made-up"}
-GET    /me                                  401 200 200 200
-DELETE /me                                  401 204 204 204
-GET    /me/games                            401 200 200 200
-GET    /me/turns                            401 200 200 200
-GET    /me/tournaments                      401 200 200 200
-GET    /me/export                           401 200 200 200
-PUT    /me/password                         401 204 403 204 {"password": "changed!"}
-GET    /me/tokens                           401 200 200 200
-POST   /me/tokens                           401 201 201 201 {"name": "script"}
-DELETE /me/tokens/{token_id}                401 404 204 404
-GET    /me/mutes                            401 200 200 200
-PUT    /me/mutes/{other}                    401 204 204 204
-DELETE /me/mutes/{other}                    401 204 204 204
-GET    /me/holidays                         401 200 200 200
-POST   /me/holidays                         401 201 201 201 {"days": 1}
-DELETE /me/holidays/{holiday}               401 404 200 404
-GET    /me/notices                          401 200 200 200
-PATCH  /me/notices                          401 200 200 200 {"language": "ja"}
-POST   /me/notices/test                     401 422 422 422
-POST   /me/notices/verification             401 422 422 422
-GET    /games                               200 200 200 200
-GET    /archive                             200 200 200 200
-GET    /lessons                             200 200 200 200
-GET    /lessons/{name}/{lesson}             200 200 200 200 name=kind
-POST   /lessons/{name}/{lesson}/attempts    200 200 200 200 name=kind $attempt
-GET    /daily                               200 200 200 200
-POST   /daily                               401 200 200 200
-POST   /games                               401 201 201 201 {"game": "spokes"}
-POST   /games/import                        401 201 201 201 $record
-POST   /games/{game}/join                   401 404 200 200 game=open
-POST   /games/{game}/bots                   401 404 403 200 game=open
-POST   /games/{game}/leave                  401 404 200 200 game=open
-POST   /games/{game}/decline                401 404 403 403 game=open
-DELETE /games/{game}                        401 404 403 403
-POST   /games/{game}/cancel                 401 404 403 200 game=open
-POST   /games/{game}/commands               401 404 200 200 $resign
-POST   /games/{game}/commands               401 403 200 200 game=public $resign_public
-POST   /games/{game}/preview                401 404 200 200 $resign
-POST   /games/{game}/rematch                401 404 200 200 game=over
-POST   /games/{game}/fork                   401 404 201 201
-GET    /games/{game}                        404 404 200 200
-GET    /games/{game}                        200 200 200 200 game=public
-GET    /games/{game}/events                 404 404 200 200
-GET    /games/{game}/stream                 404 404 200 200
-GET    /games/{game}/history                404 404 200 200
-GET    /games/{game}/positions/{version}    404 404 200 200
-GET    /games/{game}/board.svg              404 404 200 200
-GET    /games/{game}/board.png              404 404 200 200
-GET    /games/{game}/chart.svg              404 404 200 200
-GET    /games/{game}/timeline               404 404 200 200
-GET    /games/{game}/terrain                404 404 200 200
-GET    /games/{game}/choices                404 404 200 200
-GET    /games/{game}/export                 404 404 200 200
-GET    /games/{game}/hint                   401 404 404 200 game=solo
-GET    /games/{game}/hint.svg               401 404 404 200 game=solo
-GET    /games/{game}/review                 404 404 200 200 game=over
-GET    /games/{game}/review/{version}/better.svg  404 404 200 200 game=over version=marked
-GET    /games/{game}/chat                   404 404 200 200
-POST   /games/{game}/chat                   401 404 201 201 {"text": "Hello"}
-POST   /games/{game}/chat                   401 403 201 201 game=public {"text": "Hello"}
-GET    /games/{game}/chat/stream            404 404 200 200
-PUT    /games/{game}/draft                  401 404 200 200 $draft
-GET    /games/{game}/draft                  401 404 200 404
-DELETE /games/{game}/draft                  401 204 204 204
-GET    /tournaments                         200 200 200 200
-POST   /tournaments                         401 201 201 201 $terms
-GET    T                                    200 200 200 200
-PATCH  T                                    401 403 403 200 {"name": "Renamed"}
-POST   T/finish                             401 403 403 200 tournament=unstarted
-POST   T/admins                             401 403 403 200 {"name": "Ben"}
-DELETE T/admins/{admin}                     401 403 403 200
-GET    T/standings                          200 200 200 200
-GET    T/standings.csv                      200 200 200 200
-GET    T/audit                              200 200 200 200
-GET    T/stream                             200 200 200 200
-GET    T/entrants                           200 200 200 200
-GET    T/entrants.csv                       200 200 200 200
-POST   T/entrants                           401 403 403 201 tournament=unstarted {"name": "Rider"}
-POST   T/entrants/import                    401 403 403 200 tournament=unstarted $roster
-PATCH  T/entrants/{entrant}                 401 403 403 200 {"club": "Kyoto"}
-POST   T/entrants/{entrant}/check-in        401 403 200 200
-POST   T/entrants/{entrant}/drop            401 403 200 200
-POST   T/entrants/{entrant}/disqualify      401 403 403 200 {"reason": "Late"}
-POST   T/entrants/{entrant}/admit           401 403 403 200
-POST   T/entrants/{entrant}/substitute      401 403 403 200 {"name": "Chie"}
-PUT    T/apart                              401 403 403 200 {"pairs": []}
-GET    T/rounds                             200 200 200 200
-POST   T/rounds                             401 403 403 200 {"number": 1}
-GET    T/rounds/{number}                    200 200 200 200
-GET    T/rounds/{number}                    404 404 404 200 tournament=drafted
-DELETE T/rounds/{number}                    401 403 403 204 tournament=drafted
-DELETE T/rounds/{number}                    401 403 403 204 {"reason": "Too early"}
-PUT    T/rounds/{number}/seats              401 403 403 200 tournament=drafted $seats
-POST   T/rounds/{number}/publish            401 403 403 200 tournament=drafted
-PUT    T/rounds/{number}/tables/{table}/result  401 403 403 200 $result
-POST   T/clocks                             401 403 403 200 {"extend": 60}
-GET    T/webhook                            401 403 403 200
-PUT    T/webhook                            401 403 403 400 {"url": "nowhere"}
-DELETE T/webhook                            401 403 403 204
-GET    T                                    404 404 200 200 tournament=hall
-GET    T/standings                          404 404 200 200 tournament=hall
-GET    T/standings.csv                      404 404 200 200 tournament=hall
-GET    T/audit                              404 404 200 200 tournament=hall
-GET    T/stream                             404 404 200 200 tournament=hall
-GET    T/entrants                           404 404 200 200 tournament=hall
-GET    T/entrants.csv                       404 404 200 200 tournament=hall
-GET    T/rounds                             404 404 200 200 tournament=hall
-GET    T/rounds/{number}                    404 404 200 200 tournament=hall
-GET    T/calendar.ics                       404 404 200 200 tournament=hall
-PATCH  T                                    401 404 403 200 tournament=hall {"name": "Renamed"}
-POST   T/entrants                           401 404 422 201 tournament=hall
-POST   T/entrants/import/preview            401 403 403 200 $roster
-POST   T/entrants/{entrant}/confirm         401 403 200 403
-POST   T/entrants/{entrant}/claim           401 404 422 200 tournament=hall entrant=rider
-GET    T/claims                             401 403 403 200
-POST   T/claims/{player}/approve            401 403 403 204 tournament=drafted
-DELETE T/claims/{player}                    401 403 403 204 tournament=drafted
-GET    T/rounds/{number}/slips              401 404 403 200 tournament=hall
-POST   T/rounds/{number}/tables/{table}/reports  401 404 200 403 tournament=hall $report
-GET    /seasons                             200 200 200 200
-POST   /seasons                             401 201 201 201 $season
-GET    S                                    200 200 200 200
-PATCH  S                                    401 403 403 200 {"best_of": 2}
-DELETE S                                    401 403 403 204
-PUT    S/tournaments/{tournament}           401 403 403 200
-DELETE S/tournaments/{tournament}           401 403 403 204
-POST   S/admins                             401 403 403 204 {"name": "Ben"}
-DELETE S/admins/{admin}                     401 403 403 204
-POST   S/merges                             401 403 403 400 {"entries": ["unknown"]}
-POST   S/splits                             401 403 403 400 {"entries": ["unknown"]}
-GET    S/standings                          200 200 200 200
-GET    S/standings.csv                      200 200 200 200
-GET    S/audit                              200 200 200 200
+GET    /openapi.json                     rpoa 200 200 200 200
+POST   /players                          rpoa 201 201 201 201 {"name": "Newcomer"}
+GET    /players?name=Ben                 rpoa 200 200 200 200
+GET    /players/{player}                 rpoa 200 200 200 200
+GET    /players/{player}/games           rp-- 200 200 200 200
+GET    /players/{player}/ratings         rp-- 200 200 200 200
+GET    /players/{player}/results         rp-- 200 200 200 200
+GET    /ratings/{game}                   rp-- 200 200 200 200 game=kind
+POST   /sign-ins                         rpoa 201 201 201 201 {"name": "Ben", "password": "sesame 12"}
+POST   /sign-ins/reset                   rpoa 201 201 201 201 {"key":"$reset","password":"changed!"}
+POST   /sign-ins/link                    rpoa 201 201 201 201 {"key": "$link"}
+DELETE /sign-ins/current                 rpoa 401 204 204 204
+POST   /password-resets                  rpoa 422 422 422 422 {"name": "Ben"}
+POST   /mail-verifications               rpoa 422 422 422 422 {"token": "made-up"}
+POST   /unsubscriptions                  rpoa 422 422 422 422 {"token": "made-up"}
+GET    /me                               rpoa 401 200 200 200
+DELETE /me                               ---a 401 204 204 204
+PATCH  /me                               ---a 401 200 200 200 {"name": "Renamed"}
+POST   /me/device-links                  ---a 401 201 201 201
+GET    /me/stream                        rp-- 401 200 200 200
+GET    /me/challenges                    rp-- 401 200 200 200
+GET    /me/opponents                     rp-- 401 200 200 200
+GET    /me/blocks                        rp-- 401 200 200 200
+GET    /me/push                          ---a 401 200 200 200
+PUT    /me/blocks/{other}                -p-a 401 204 204 204
+DELETE /me/blocks/{other}                -p-a 401 204 204 204
+PUT    /me/push                          ---a 401 400 400 400 {"endpoint": "nowhere"}
+DELETE /me/push                          ---a 401 204 204 204
+GET    /me/games                         rp-- 401 200 200 200
+GET    /me/turns                         rp-- 401 200 200 200
+GET    /me/tournaments                   rpo- 401 200 200 200
+GET    /me/export                        ---a 401 200 200 200
+PUT    /me/password                      ---a 401 204 403 204 {"password": "changed!"}
+GET    /me/tokens                        ---a 401 200 200 200
+POST   /me/tokens                        ---a 401 201 201 201 {"name": "script"}
+DELETE /me/tokens/{token_id}             ---a 401 404 204 404
+GET    /me/mutes                         rp-- 401 200 200 200
+PUT    /me/mutes/{other}                 -p-- 401 204 204 204
+DELETE /me/mutes/{other}                 -p-- 401 204 204 204
+GET    /me/holidays                      rp-- 401 200 200 200
+POST   /me/holidays                      -p-- 401 201 201 201 {"days": 1}
+DELETE /me/holidays/{holiday}            -p-- 401 404 200 404
+GET    /me/notices                       ---a 401 200 200 200
+PATCH  /me/notices                       ---a 401 200 200 200 {"language": "ja"}
+POST   /me/notices/test                  ---a 401 422 422 422
+POST   /me/notices/verification          ---a 401 422 422 422
+GET    /games                            rp-- 200 200 200 200
+GET    /archive                          rp-- 200 200 200 200
+GET    /lessons                          rp-- 200 200 200 200
+GET    /lessons/{name}/{lesson}          rp-- 200 200 200 200 name=kind
+POST   /lessons/{name}/{lesson}/attempts -p-- 200 200 200 200 name=kind $attempt
+GET    /daily                            rp-- 200 200 200 200
+POST   /daily                            -p-- 401 200 200 200
+POST   /games                            -p-- 401 201 201 201 {"game": "spokes"}
+POST   /games/import                     -p-- 401 201 201 201 $record
+POST   /games/{game}/join                -p-- 401 404 200 200 game=open
+POST   /games/{game}/bots                -p-- 401 404 403 200 game=open
+POST   /games/{game}/leave               -p-- 401 404 200 200 game=open
+POST   /games/{game}/decline             -p-- 401 404 403 403 game=open
+POST   /games/{game}/challenges          -p-- 401 404 403 200 game=open {"name": "Dai"}
+DELETE /games/{game}/challenges/{other}  -p-- 401 404 403 200 game=open
+DELETE /games/{game}                     -p-- 401 404 403 403
+POST   /games/{game}/cancel              -p-- 401 404 403 200 game=open
+POST   /games/{game}/commands            -p-- 401 404 200 200 $resign
+POST   /games/{game}/commands            -p-- 401 403 200 200 game=public $resign_public
+POST   /games/{game}/preview             -p-- 401 404 200 200 $resign
+POST   /games/{game}/rematch             -p-- 401 404 200 200 game=over
+POST   /games/{game}/fork                -p-- 401 404 201 201
+GET    /games/{game}                     rp-- 404 404 200 200
+GET    /games/{game}                     rp-- 200 200 200 200 game=public
+GET    /games/{game}/events              rp-- 404 404 200 200
+GET    /games/{game}/stream              rp-- 404 404 200 200
+GET    /games/{game}/history             rp-- 404 404 200 200
+GET    /games/{game}/positions/{version} rp-- 404 404 200 200
+GET    /games/{game}/board.svg           rp-- 404 404 200 200
+GET    /games/{game}/board.png           rp-- 404 404 200 200
+GET    /games/{game}/chart.svg           rp-- 404 404 200 200
+GET    /games/{game}/timeline            rp-- 404 404 200 200
+GET    /games/{game}/terrain             rp-- 404 404 200 200
+GET    /games/{game}/choices             rp-- 404 404 200 200
+GET    /games/{game}/export              rp-- 404 404 200 200
+GET    /games/{game}/hint                rp-- 401 404 404 200 game=solo
+GET    /games/{game}/hint.svg            rp-- 401 404 404 200 game=solo
+GET    /games/{game}/review              rp-- 404 404 200 200 game=over
+GET    /games/{game}/review/{version}/better.svg rp-- 404 404 200 200 game=over version=marked
+GET    /games/{game}/chat                rp-- 404 404 200 200
+POST   /games/{game}/chat                -p-- 401 404 201 201 {"text": "Hello"}
+POST   /games/{game}/chat                -p-- 401 403 201 201 game=public {"text": "Hello"}
+GET    /games/{game}/chat/stream         rp-- 404 404 200 200
+PUT    /games/{game}/draft               -p-- 401 404 200 200 $draft
+GET    /games/{game}/draft               rp-- 401 404 200 404
+DELETE /games/{game}/draft               -p-- 401 204 204 204
+GET    /tournaments                      rpo- 200 200 200 200
+POST   /tournaments                      --o- 401 201 201 201 $terms
+GET    T                                 rpo- 200 200 200 200
+PATCH  T                                 --o- 401 403 403 200 {"name": "Renamed"}
+POST   T/finish                          --o- 401 403 403 200 tournament=unstarted
+POST   T/admins                          --o- 401 403 403 200 {"name": "Ben"}
+DELETE T/admins/{admin}                  --o- 401 403 403 200
+GET    T/standings                       rpo- 200 200 200 200
+GET    T/standings.csv                   rpo- 200 200 200 200
+GET    T/audit                           rpo- 200 200 200 200
+GET    T/stream                          rpo- 200 200 200 200
+GET    T/entrants                        rpo- 200 200 200 200
+GET    T/entrants.csv                    rpo- 200 200 200 200
+POST   T/entrants                        -po- 401 403 403 201 tournament=unstarted {"name": "Rider"}
+POST   T/entrants/import                 --o- 401 403 403 200 tournament=unstarted $roster
+PATCH  T/entrants/{entrant}              --o- 401 403 403 200 {"club": "Kyoto"}
+POST   T/entrants/{entrant}/check-in     -po- 401 403 200 200
+POST   T/entrants/{entrant}/drop         -po- 401 403 200 200
+POST   T/entrants/{entrant}/disqualify   --o- 401 403 403 200 {"reason": "Late"}
+POST   T/entrants/{entrant}/admit        --o- 401 403 403 200
+POST   T/entrants/{entrant}/substitute   --o- 401 403 403 200 {"name": "Chie"}
+PUT    T/apart                           --o- 401 403 403 200 {"pairs": []}
+GET    T/rounds                          rpo- 200 200 200 200
+POST   T/rounds                          --o- 401 403 403 200 {"number": 1}
+GET    T/rounds/{number}                 rpo- 200 200 200 200
+GET    T/rounds/{number}                 rpo- 404 404 404 200 tournament=drafted
+DELETE T/rounds/{number}                 --o- 401 403 403 204 tournament=drafted
+DELETE T/rounds/{number}                 --o- 401 403 403 204 {"reason": "Too early"}
+PUT    T/rounds/{number}/seats           --o- 401 403 403 200 tournament=drafted $seats
+POST   T/rounds/{number}/publish         --o- 401 403 403 200 tournament=drafted
+PUT    T/rounds/{number}/tables/{table}/result --o- 401 403 403 200 $result
+POST   T/clocks                          --o- 401 403 403 200 {"extend": 60}
+GET    T/webhook                         rpo- 401 403 403 200
+PUT    T/webhook                         --o- 401 403 403 400 {"url": "nowhere"}
+DELETE T/webhook                         --o- 401 403 403 204
+GET    T                                 rpo- 404 404 200 200 tournament=hall
+GET    T/standings                       rpo- 404 404 200 200 tournament=hall
+GET    T/standings.csv                   rpo- 404 404 200 200 tournament=hall
+GET    T/audit                           rpo- 404 404 200 200 tournament=hall
+GET    T/stream                          rpo- 404 404 200 200 tournament=hall
+GET    T/entrants                        rpo- 404 404 200 200 tournament=hall
+GET    T/entrants.csv                    rpo- 404 404 200 200 tournament=hall
+GET    T/rounds                          rpo- 404 404 200 200 tournament=hall
+GET    T/rounds/{number}                 rpo- 404 404 200 200 tournament=hall
+GET    T/calendar.ics                    rpo- 404 404 200 200 tournament=hall
+PATCH  T                                 --o- 401 404 403 200 tournament=hall {"name": "Renamed"}
+POST   T/entrants                        -po- 401 404 422 201 tournament=hall
+POST   T/entrants/import/preview         --o- 401 403 403 200 $roster
+POST   T/entrants/{entrant}/confirm      -po- 401 403 200 403
+POST   T/entrants/{entrant}/claim        -po- 401 404 422 200 tournament=hall entrant=rider
+GET    T/claims                          rpo- 401 403 403 200
+POST   T/claims/{player}/approve         --o- 401 403 403 204 tournament=drafted
+DELETE T/claims/{player}                 --o- 401 403 403 204 tournament=drafted
+GET    T/rounds/{number}/slips           rpo- 401 404 403 200 tournament=hall
+POST   T/rounds/{number}/tables/{table}/reports -po- 401 404 200 403 tournament=hall $report
+GET    /seasons                          rpo- 200 200 200 200
+POST   /seasons                          --o- 401 201 201 201 $season
+GET    S                                 rpo- 200 200 200 200
+PATCH  S                                 --o- 401 403 403 200 {"best_of": 2}
+DELETE S                                 --o- 401 403 403 204
+PUT    S/tournaments/{tournament}        --o- 401 403 403 200
+DELETE S/tournaments/{tournament}        --o- 401 403 403 204
+POST   S/admins                          --o- 401 403 403 204 {"name": "Ben"}
+DELETE S/admins/{admin}                  --o- 401 403 403 204
+POST   S/merges                          --o- 401 403 403 400 {"entries": ["unknown"]}
+POST   S/splits                          --o- 401 403 403 400 {"entries": ["unknown"]}
+GET    S/standings                       rpo- 200 200 200 200
+GET    S/standings.csv                   rpo- 200 200 200 200
+GET    S/audit                           rpo- 200 200 200 200
 """
 ROWS = [
     line.replace(" T", " /tournaments/{tournament}", 1)
     .replace(" S", " /seasons/{season}", 1)
-    .split(maxsplit=6)
+    .split(maxsplit=7)
     for line in TABLE.strip().splitlines()
 ]
 
@@ -250,6 +269,7 @@ def set_the_scene(velodrome, admin, player, other, work):
     return blanks, {name: json.dumps(body) for name, body in bodies.items()} | {
         "record": RECORD.read_text(),
         "roster": "name\nRider",
+        "link": ok(other.post("/me/device-links"))["key"],
         "reset": velodrome.sign_ins.reset_path(player.id).removeprefix("/reset/"),
     }
 
@@ -259,6 +279,7 @@ def test_each_route_lets_in_only_whom_it_should(
 ):
     callers = visitor, sign_up("Chie"), ben, aiko
     blanks, bodies = set_the_scene(velodrome, aiko, ben, sign_up("Dai"), work)
+    scoped = {who: {scope: who.scoped(scope) for scope in SCOPES} for who in (aiko, ben)}
     saved = {key: redis.dump(key) for key in redis.scan_iter(count=1000)}
 
     def put_back():
@@ -269,18 +290,30 @@ def test_each_route_lets_in_only_whom_it_should(
         pipe.execute()
         clock.advance(milliseconds=1)  # by which a cached stream is seen to have been replaced
 
+    def ask(who, method, address, body):
+        """The status, and the code of a refusal."""
+        headers = {"Authorization": f"Bearer {who.token}"} if who.token else {}
+        send = who.app.test_client().open
+        with send(f"/api/v1{address}", method=method, data=body, headers=headers) as answer:
+            status = answer.status_code
+            code = answer.json["code"] if status >= 400 else None
+        if method != "GET" and status < 300:
+            put_back()
+        return status, code
+
     wrong = []
-    for method, path, *row in ROWS:
+    for method, path, initials, *row in ROWS:
         swaps, body = re.fullmatch(r"((?:\w+=\w+ ?)*)(.*)", "".join(row[4:])).groups()
         swapped = {name: blanks[other] for name, other in re.findall(r"(\w+)=(\w+)", swaps)}
-        address, body = path.format(**blanks | swapped), Template(body).substitute(bodies)
-        for role, who, expected in zip(ROLES, callers, map(int, row[:4]), strict=True):
-            headers = {"Authorization": f"Bearer {who.token}"} if who.token else {}
-            send = who.app.test_client().open
-            with send(f"/api/v1{address}", method=method, data=body, headers=headers) as answer:
-                if answer.status_code != expected:
-                    said = answer.json["code"] if answer.status_code >= 400 else ""
-                    wrong.append(f"{method} {path} as {role}: {answer.status_code} {said}")
-            if method != "GET" and answer.status_code < 300:
-                put_back()
+        request = method, path.format(**blanks | swapped), Template(body).substitute(bodies)
+        statuses = [*map(int, row[:4])]
+        for role, who, expected in zip(ROLES, callers, statuses, strict=True):
+            if (got := ask(who, *request))[0] != expected:
+                wrong.append(f"{method} {path} as {role}: {got}")
+        # A player's part is tried by the player, so that no admin's right stands in for a scope.
+        best = 2 if statuses[2] <= statuses[3] else 3
+        for scope, who in scoped[callers[best]].items():
+            got = ask(who, *request)
+            if got[0] != statuses[best] if scope[0] in initials else got != NO_SCOPE:
+                wrong.append(f"{method} {path} with {scope}: {got}")
     assert not wrong, "\n".join(wrong)
