@@ -31,9 +31,12 @@ class Subscription(Struct, frozen=True):
 
     def encrypt(self, message: bytes) -> bytes:
         """Raises a ValueError if the keys are unfit."""
-        from pywebpush import WebPusher  # noqa: PLC0415 - slow to load
+        from pywebpush import WebPusher, WebPushException  # noqa: PLC0415 - slow to load
 
-        return bytes(WebPusher(msgspec.to_builtins(self)).encode(message)["body"])
+        try:
+            return bytes(WebPusher(msgspec.to_builtins(self)).encode(message)["body"])
+        except WebPushException as error:
+            raise ValueError(error.message) from None
 
 
 class Pusher:

@@ -108,7 +108,8 @@ def report_personal_streams(options):
             told.add(len(_drain(lines)))
     yield f"{STREAMS:,} personal streams, each of another player: {each:.1f} KB each"
     yield f"streams told of a race of four: {sorted(told)}"
-    yield f"Redis commands a move: {spread(reads[quiet], 0)} with none open, {spread(reads[here], 0)} with them"
+    without, with_them = spread(reads[quiet], 0), spread(reads[here], 0)
+    yield f"Redis commands a move: {without} with none open, {with_them} with them"
     yield f"a command's time, with / without: {ratio(times[here], times[quiet])}"
 
 

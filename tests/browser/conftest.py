@@ -41,7 +41,9 @@ def visit(chromium, site):
 
     def arrive(*, phone=False, **options):
         settings = (PHONE if phone else DESKTOP) | {"reduced_motion": "reduce", "locale": "en-GB"}
-        visitors.append(Visitor(chromium.new_context(base_url=site, **settings | options)))
+        # A service worker's requests can't be intercepted.
+        settings |= {"base_url": site, "service_workers": "block"}
+        visitors.append(Visitor(chromium.new_context(**settings | options)))
         return visitors[-1]
 
     yield arrive

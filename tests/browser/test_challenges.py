@@ -29,7 +29,7 @@ def test_two_who_know_only_each_others_names_get_to_their_first_moves(visit):
         mover = eventually(
             lambda: next((each for each in (aiko, ben) if each.game["your_turn"]), None)
         )
-        mover.page.locator("#board [role=button]").first.press("Enter")
+        mover.page.locator("#picture [role=button]").first.press("Enter")
         mover.confirms()
     assert aiko.game["id"] == ben.game["id"]
 

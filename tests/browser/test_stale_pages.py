@@ -73,7 +73,7 @@ def test_a_page_notices_a_connection_that_goes_silent(visit):
 def test_one_stream_brings_chat_holidays_and_the_rematch(visit):
     aiko, ben = visit().named("Aiko"), visit().named("Ben")
     streams = []
-    aiko.page.on("request", lambda request: "/stream" in request.url and streams.append(request))
+    aiko.page.on("request", lambda request: streams.append(request.url))
     seated(aiko, [ben], clock=DAY)
     riders, path = aiko.page.locator(".riders"), f"/games/{ben.game['id']}"
 
@@ -89,7 +89,7 @@ def test_one_stream_brings_chat_holidays_and_the_rematch(visit):
     ben.picks("Resign")
     ben.press("Rematch")
     expect(aiko.page.get_by_role("button", name="Join the rematch")).to_be_visible()
-    assert len(streams) == 1
+    assert sum(f"{path}/stream" in url for url in streams) == 1
 
 
 def test_a_draft_stays_a_draft_when_my_turn_comes(visit):

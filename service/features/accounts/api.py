@@ -3,11 +3,11 @@
 from typing import Annotated
 
 import segno
-from marshmallow import Schema, validate
+from marshmallow import Schema
 
 from domain.events import Json
-from domain.messages import Refusal
-from domain.schemas import Flag, many, one_of, text
+from domain.messages import Refusal, msg
+from domain.schemas import Flag, many, mistake, one_of, text
 from domain.timestamps import to_rfc3339
 from projections.views import Timestamp, View, about, derive
 from service.features.accounts import names, passwords
@@ -15,6 +15,7 @@ from service.features.accounts.commands import AccountCommands
 from service.features.accounts.device_links import DeviceLinks
 from service.features.accounts.queries import (
     MOST_FOUND,
+    AccountFacts,
     PersonView,
     PlayerQueries,
     ProfileView,
@@ -57,9 +58,14 @@ class NewPlayerSchema(Schema):
     is_bot = Flag(load_default=False, metadata={"description": "A program will play it."})
 
 
+def _only_true(is_bot: bool) -> None:
+    if not is_bot:
+        raise mistake(msg("A bot’s mark can’t be taken off."))
+
+
 class MeChangeSchema(Schema):
     name = text(200)
-    is_bot = Flag(validate=validate.Equal(True), metadata={"description": "It can't be undone."})
+    is_bot = Flag(validate=_only_true, metadata={"description": "Only true: it can't be undone."})
 
 
 class DeviceKeySchema(Schema):
@@ -94,11 +100,11 @@ class PlayerListView(View, frozen=True):
     players: Annotated[list[PersonView], about(f"{MOST_FOUND} at most.")]
 
 
-class SignedInView(PersonView, frozen=True):
+class SignedInView(AccountFacts, frozen=True):
     token: str
 
 
-class MeView(PersonView, frozen=True):
+class MeView(AccountFacts, frozen=True):
     has_password: bool
     scopes: Annotated[tuple[Scope, ...], about("Of the token that asked.")]
 

@@ -31,13 +31,19 @@ IsBot = Annotated[bool, about("The account is played by a program.")]
 _read_token = msgspec.json.Decoder(TokenFacts).decode
 
 
-class PersonView(View, frozen=True):
+class PersonView(View, frozen=True, omit_defaults=True):
+    id: str
+    name: str
+    is_bot: IsBot = False
+
+
+class AccountFacts(View, frozen=True):
     id: str
     name: str
     is_bot: IsBot
 
 
-class ProfileView(PersonView, frozen=True):
+class ProfileView(AccountFacts, frozen=True):
     created_at: Timestamp
 
 

@@ -21,7 +21,7 @@ def test_a_new_name_shows_everywhere_and_frees_the_old_one(aiko, ben, sign_up, w
     assert sign_up("Aiko").id != aiko.id
 
 
-@pytest.mark.parametrize("name", ["ben", "Вen", "", "x" * 41, "a\nb", "Robo [BOT]"])
+@pytest.mark.parametrize("name", ["ben", "Вen", "", "x" * 41, "a\0b", "Easy bot"])
 def test_a_rename_is_refused_just_as_a_new_name_is(aiko, ben, visitor, name):
     refused = refusal(aiko.patch("/me", {"name": name}))
     assert refused == refusal(visitor.post("/players", {"name": name}))
@@ -68,7 +68,8 @@ def test_a_bots_token_cannot_lock_its_owner_out_or_make_a_better_token(aiko):
     bot = aiko.scoped("read", "play", "organise")
     assert refusal(bot.put("/me/password", {"password": "sesame 12"})) == NO_SCOPE
     assert refusal(aiko.scoped("account").post("/me/tokens", {"name": "all"})) == NO_SCOPE
-    assert aiko.id not in bot.page("/settings").text
+    as_bot = {"Authorization": f"Bearer {bot.token}"}
+    assert bot.app.test_client().get("/settings", headers=as_bot).status_code == 403
     assert ok(bot.get("/me"))["scopes"] == ["read", "play", "organise"]
 
 

@@ -33,7 +33,7 @@ def test_look_alikes_share_a_look(name, other):
 def test_ordinary_names_in_any_script_live_side_by_side(sign_up, velodrome):
     players = {name: sign_up(name) for name in DISTINCT.split()}
     for name, player in players.items():
-        assert velodrome.players.find(name) == (player.id, name)
+        assert velodrome.players.find(name)[:2] == (player.id, name)
 
 
 def test_a_player_is_found_in_any_case_but_not_by_a_look_alike(aiko, velodrome):

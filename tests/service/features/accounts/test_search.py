@@ -90,9 +90,9 @@ def test_a_search_reads_only_the_accounts_that_it_shows(visitor, sign_up, velodr
     for number in range(30):
         sign_up(f"Rider {number}")
     found(visitor, "Rider")
-    read, gather = [], velodrome.hashes.gather
+    read, rows = [], velodrome.hashes.rows
     monkeypatch.setattr(
-        velodrome.hashes, "gather", lambda names, field: read.extend(names) or gather(names, field)
+        velodrome.hashes, "rows", lambda names, *fields: read.extend(names) or rows(names, *fields)
     )
     assert found(visitor, "Rider 7") == ["Rider 7"]
     assert len(read) == 1

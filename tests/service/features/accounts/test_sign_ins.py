@@ -3,7 +3,7 @@ from dataclasses import replace
 from click.testing import CliRunner
 
 from service.features.accounts import passwords
-from service.features.accounts.sign_ins import MOST_SIGN_INS
+from service.features.accounts.store import MOST_SIGN_INS
 from tests.support.client import Client, ok, refusal
 from workers.cli.people import reset_password
 

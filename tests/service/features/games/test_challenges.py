@@ -18,7 +18,7 @@ def challenge(host, *players, **terms):
     return host.post("/games", {"game": "spokes", "challenge": [p.id for p in players]} | terms)
 
 
-def answer(player, game, verb, **body):
+def answer(player, game, verb, /, **body):
     return player.post(f"/games/{game['id']}/{verb}", body)
 
 
@@ -113,7 +113,7 @@ def test_blocking_declines_and_then_refuses_every_way_in(aiko, ben, work):
     assert refusal(answer(ben, over, "rematch")) == BLOCKED
     assert refusal(answer(ben, aiko.open_game(), "join")) == BLOCKED
     assert ok(aiko.get("/me/opponents"))["players"] == []
-    assert ben.id in str(ok(aiko.get("/me/export"))["blocked"])
+    assert ben.id in str(ok(aiko.get("/me/export"))["blocks"])
 
     ok(aiko.delete(f"/me/blocks/{ben.id}"))
     assert ok(answer(ben, over, "rematch"))["invited"] == [aiko.id]
@@ -182,6 +182,6 @@ def test_a_game_that_began_with_challenges_is_exported_and_forked_without_them(a
     ok(answer(aiko, game, "challenges", player=ben.id))
     game = ben.resign(play(ok(answer(ben, game, "join")), aiko, ben, moves=3))
     record = aiko.read(game, "/export")
-    assert chie.id not in str(record)
+    assert chie.name not in str(record)
     assert ok(chie.post("/games/import", record))["position"] == game["position"]
     assert ok(answer(aiko, game, "fork", version=game["version"] - 2))["invited"] == []

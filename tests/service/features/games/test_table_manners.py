@@ -108,6 +108,6 @@ def test_a_seat_that_is_kept_for_a_rematch_is_not_offered_to_others(aiko, ben, s
     path = f"/games/{again['id']}"
 
     assert refusal(aiko.post(f"{path}/bots", {})) == (409, "game_full")
-    assert "Kept for a player of the last game" in aiko.page(path).text
+    assert "Waiting for an answer" in aiko.page(path).text
     assert "Take a seat" not in sign_up("Dai").page(path).text
     assert ok(ben.post(f"{path}/join", {}))["status"] == "active"

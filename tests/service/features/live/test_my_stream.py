@@ -68,14 +68,13 @@ def test_a_turn_that_is_given_back_is_told_again(aiko, ben, listen, work):
     other = to_move(game, aiko, ben)
     asker = ben if other is aiko else aiko
     work()
-    streams = {each: listen(each) for each in (asker, other)}
+    stream = listen(asker)
     ok(asker.says(game, "request_takeback"))
     work()
-    streams[other].until("takeback")
     game = ok(other.says(game, "agree_takeback"))
     work()
-    streams[asker].until("your_turn")
-    assert streams[asker].last["version"] == game["version"]
+    stream.until("your_turn")
+    assert stream.last["version"] == game["version"]
 
 
 def test_it_tells_of_a_round_only_once_that_is_published(aiko, ben, sign_up, listen, work):

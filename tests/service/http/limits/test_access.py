@@ -21,6 +21,7 @@ NO_SCOPE = 403, "insufficient_scope"
 ROLES = ("nobody", "stranger", "player", "admin")
 # Route, the initials of the scopes that will do, the statuses for ROLES, and then NAME=OTHER to
 # fill a blank with something else, or a body.
+# With a scope in capitals, an admin's token gets only what the player would.
 # Routes that need mail get 422 here, since none is set up.
 TABLE = """
 GET    /openapi.json                     rpoa 200 200 200 200
@@ -28,10 +29,10 @@ POST   /players                          rpoa 201 201 201 201 {"name": "Newcomer
 GET    /players?name=Ben                 rpoa 200 200 200 200
 GET    /players/{player}                 rpoa 200 200 200 200
 GET    /players/{player}/games           rp-- 200 200 200 200
-GET    /players/{player}/ratings         rp-- 200 200 200 200
+GET    /players/{player}/ratings         rpoa 200 200 200 200
 GET    /players/{player}/results         rp-- 200 200 200 200
-GET    /ratings/{game}                   rp-- 200 200 200 200 game=kind
-POST   /sign-ins                         rpoa 201 201 201 201 {"name": "Ben", "password": "sesame 12"}
+GET    /ratings/{game}                   rpoa 200 200 200 200 game=kind
+POST   /sign-ins                         rpoa 201 201 201 201 {"name":"Ben","password":"sesame 12"}
 POST   /sign-ins/reset                   rpoa 201 201 201 201 {"key":"$reset","password":"changed!"}
 POST   /sign-ins/link                    rpoa 201 201 201 201 {"key": "$link"}
 DELETE /sign-ins/current                 rpoa 401 204 204 204
@@ -57,7 +58,7 @@ GET    /me/tournaments                   rpo- 401 200 200 200
 GET    /me/export                        ---a 401 200 200 200
 PUT    /me/password                      ---a 401 204 403 204 {"password": "changed!"}
 GET    /me/tokens                        ---a 401 200 200 200
-POST   /me/tokens                        ---a 401 201 201 201 {"name": "script"}
+POST   /me/tokens                        ---a 401 201 201 201 {"name": "a", "scopes": ["account"]}
 DELETE /me/tokens/{token_id}             ---a 401 404 204 404
 GET    /me/mutes                         rp-- 401 200 200 200
 PUT    /me/mutes/{other}                 -p-- 401 204 204 204
@@ -71,9 +72,9 @@ POST   /me/notices/test                  ---a 401 422 422 422
 POST   /me/notices/verification          ---a 401 422 422 422
 GET    /games                            rp-- 200 200 200 200
 GET    /archive                          rp-- 200 200 200 200
-GET    /lessons                          rp-- 200 200 200 200
-GET    /lessons/{name}/{lesson}          rp-- 200 200 200 200 name=kind
-POST   /lessons/{name}/{lesson}/attempts -p-- 200 200 200 200 name=kind $attempt
+GET    /lessons                          rpoa 200 200 200 200
+GET    /lessons/{name}/{lesson}          rpoa 200 200 200 200 name=kind
+POST   /lessons/{name}/{lesson}/attempts rpoa 200 200 200 200 name=kind $attempt
 GET    /daily                            rp-- 200 200 200 200
 POST   /daily                            -p-- 401 200 200 200
 POST   /games                            -p-- 401 201 201 201 {"game": "spokes"}
@@ -83,7 +84,7 @@ POST   /games/{game}/bots                -p-- 401 404 403 200 game=open
 POST   /games/{game}/leave               -p-- 401 404 200 200 game=open
 POST   /games/{game}/decline             -p-- 401 404 403 403 game=open
 POST   /games/{game}/challenges          -p-- 401 404 403 200 game=open {"name": "Dai"}
-DELETE /games/{game}/challenges/{other}  -p-- 401 404 403 200 game=open
+DELETE /games/{game}/challenges/{player} -p-- 401 404 403 200 game=open player=other
 DELETE /games/{game}                     -p-- 401 404 403 403
 POST   /games/{game}/cancel              -p-- 401 404 403 200 game=open
 POST   /games/{game}/commands            -p-- 401 404 200 200 $resign
@@ -104,8 +105,8 @@ GET    /games/{game}/timeline            rp-- 404 404 200 200
 GET    /games/{game}/terrain             rp-- 404 404 200 200
 GET    /games/{game}/choices             rp-- 404 404 200 200
 GET    /games/{game}/export              rp-- 404 404 200 200
-GET    /games/{game}/hint                rp-- 401 404 404 200 game=solo
-GET    /games/{game}/hint.svg            rp-- 401 404 404 200 game=solo
+GET    /games/{game}/hint                -p-- 401 404 404 200 game=solo
+GET    /games/{game}/hint.svg            -p-- 401 404 404 200 game=solo
 GET    /games/{game}/review              rp-- 404 404 200 200 game=over
 GET    /games/{game}/review/{version}/better.svg rp-- 404 404 200 200 game=over version=marked
 GET    /games/{game}/chat                rp-- 404 404 200 200
@@ -113,7 +114,7 @@ POST   /games/{game}/chat                -p-- 401 404 201 201 {"text": "Hello"}
 POST   /games/{game}/chat                -p-- 401 403 201 201 game=public {"text": "Hello"}
 GET    /games/{game}/chat/stream         rp-- 404 404 200 200
 PUT    /games/{game}/draft               -p-- 401 404 200 200 $draft
-GET    /games/{game}/draft               rp-- 401 404 200 404
+GET    /games/{game}/draft               -p-- 401 404 200 404
 DELETE /games/{game}/draft               -p-- 401 204 204 204
 GET    /tournaments                      rpo- 200 200 200 200
 POST   /tournaments                      --o- 401 201 201 201 $terms
@@ -128,7 +129,7 @@ GET    T/audit                           rpo- 200 200 200 200
 GET    T/stream                          rpo- 200 200 200 200
 GET    T/entrants                        rpo- 200 200 200 200
 GET    T/entrants.csv                    rpo- 200 200 200 200
-POST   T/entrants                        -po- 401 403 403 201 tournament=unstarted {"name": "Rider"}
+POST   T/entrants                        -Po- 401 403 403 201 tournament=unstarted {"name": "Rider"}
 POST   T/entrants/import                 --o- 401 403 403 200 tournament=unstarted $roster
 PATCH  T/entrants/{entrant}              --o- 401 403 403 200 {"club": "Kyoto"}
 POST   T/entrants/{entrant}/check-in     -po- 401 403 200 200
@@ -140,14 +141,14 @@ PUT    T/apart                           --o- 401 403 403 200 {"pairs": []}
 GET    T/rounds                          rpo- 200 200 200 200
 POST   T/rounds                          --o- 401 403 403 200 {"number": 1}
 GET    T/rounds/{number}                 rpo- 200 200 200 200
-GET    T/rounds/{number}                 rpo- 404 404 404 200 tournament=drafted
+GET    T/rounds/{number}                 RPo- 404 404 404 200 tournament=drafted
 DELETE T/rounds/{number}                 --o- 401 403 403 204 tournament=drafted
 DELETE T/rounds/{number}                 --o- 401 403 403 204 {"reason": "Too early"}
 PUT    T/rounds/{number}/seats           --o- 401 403 403 200 tournament=drafted $seats
 POST   T/rounds/{number}/publish         --o- 401 403 403 200 tournament=drafted
 PUT    T/rounds/{number}/tables/{table}/result --o- 401 403 403 200 $result
 POST   T/clocks                          --o- 401 403 403 200 {"extend": 60}
-GET    T/webhook                         rpo- 401 403 403 200
+GET    T/webhook                         --o- 401 403 403 200
 PUT    T/webhook                         --o- 401 403 403 400 {"url": "nowhere"}
 DELETE T/webhook                         --o- 401 403 403 204
 GET    T                                 rpo- 404 404 200 200 tournament=hall
@@ -161,15 +162,15 @@ GET    T/rounds                          rpo- 404 404 200 200 tournament=hall
 GET    T/rounds/{number}                 rpo- 404 404 200 200 tournament=hall
 GET    T/calendar.ics                    rpo- 404 404 200 200 tournament=hall
 PATCH  T                                 --o- 401 404 403 200 tournament=hall {"name": "Renamed"}
-POST   T/entrants                        -po- 401 404 422 201 tournament=hall
+POST   T/entrants                        -Po- 401 404 422 201 tournament=hall
 POST   T/entrants/import/preview         --o- 401 403 403 200 $roster
-POST   T/entrants/{entrant}/confirm      -po- 401 403 200 403
-POST   T/entrants/{entrant}/claim        -po- 401 404 422 200 tournament=hall entrant=rider
-GET    T/claims                          rpo- 401 403 403 200
+POST   T/entrants/{entrant}/confirm      -p-- 401 403 200 403
+POST   T/entrants/{entrant}/claim        -p-- 401 404 422 200 tournament=hall entrant=rider
+GET    T/claims                          --o- 401 403 403 200
 POST   T/claims/{player}/approve         --o- 401 403 403 204 tournament=drafted
 DELETE T/claims/{player}                 --o- 401 403 403 204 tournament=drafted
-GET    T/rounds/{number}/slips           rpo- 401 404 403 200 tournament=hall
-POST   T/rounds/{number}/tables/{table}/reports -po- 401 404 200 403 tournament=hall $report
+GET    T/rounds/{number}/slips           --o- 401 404 403 200 tournament=hall
+POST   T/rounds/{number}/tables/{table}/reports -p-- 401 404 200 403 tournament=hall $report
 GET    /seasons                          rpo- 200 200 200 200
 POST   /seasons                          --o- 401 201 201 201 $season
 GET    S                                 rpo- 200 200 200 200
@@ -314,6 +315,7 @@ def test_each_route_lets_in_only_whom_it_should(
         best = 2 if statuses[2] <= statuses[3] else 3
         for scope, who in scoped[callers[best]].items():
             got = ask(who, *request)
-            if got[0] != statuses[best] if scope[0] in initials else got != NO_SCOPE:
+            expected = statuses[2 if scope[0].upper() in initials else best]
+            if got[0] != expected if scope[0] in initials.lower() else got != NO_SCOPE:
                 wrong.append(f"{method} {path} with {scope}: {got}")
     assert not wrong, "\n".join(wrong)
