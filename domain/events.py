@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar, dataclass_transform
+from typing import Any, ClassVar, cast, dataclass_transform
 
 import msgspec
 
@@ -17,7 +17,12 @@ class Event:
     stored_name: ClassVar[str]
     stored_version: ClassVar[int]
 
-    def __init_subclass__(cls, name: str, version: int) -> None:
+    def __init_subclass__(cls, name: str, version: int = 1, game: str = "") -> None:
+        # Our own names have no dot, so a package's can't collide with them or with another's.
+        if game:
+            name = f"{game}.{name}"
+        elif not cls.__module__.startswith("domain."):
+            raise TypeError(f'{cls.__name__} must say whose it is: game="NAME"')
         if name in EVENTS:
             raise TypeError(f"two events are stored as {name!r}")
         cls.stored_name, cls.stored_version = name, version
@@ -38,10 +43,28 @@ def read_event(name: str, version: int, data: bytes) -> Event:
 
 
 def event_reader(name: str, version: int) -> Callable[[bytes], Event]:
+    game, dot, _ = name.partition(".")
+    if dot and not any(known.startswith(game + dot) for known in EVENTS):
+        return partial(_unread, name, version)
     kind = EVENTS[name]
     if version == kind.stored_version:
         return msgspec.json.Decoder(kind).decode
     return partial(_upcast, kind, version)
+
+
+@dataclass
+class _Unread:
+    """An event of a game whose package is gone. No rule reads it, but it can be exported."""
+
+    __slots__ = ("__dict__", "stored_name", "stored_version")  # so that vars() has only its data
+    stored_name: str
+    stored_version: int
+
+
+def _unread(name: str, version: int, data: bytes) -> Event:
+    event = _Unread(name, version)
+    vars(event).update(msgspec.json.decode(data))
+    return cast(Event, event)
 
 
 def _upcast(kind: type[Event], version: int, data: bytes) -> Event:

@@ -1,4 +1,4 @@
-"""What a game must supply. docs/contributors/adding-a-game.md walks through it."""
+"""All that the server asks of a game. For a package, `domain.kit` fills most of it in."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,9 +11,10 @@ from domain.chance import Chance
 from domain.events import Command, Event, Json
 from domain.lesson import Lesson
 from domain.log import Entry
-from domain.messages import Message, msg
+from domain.messages import Message, Refusal, msg
 from domain.result import ADJUDICATED, Result
 from domain.schemas import CommandSchema
+from domain.workshop import OwnBoard, Workshop
 
 State = TypeVar("State")
 
@@ -53,6 +54,16 @@ class Appraisal(NamedTuple):
     better: Command  # what the strongest bot would have done
 
 
+class Package(NamedTuple):
+    """What a built-in game has in its own picture, templates and translations."""
+
+    picture: Callable[[Json, str], str]  # of a position, in a language
+    label: Callable[[Json], Message]  # of a command, for its button
+    how_to_play: Sequence[Message]
+    translations: Mapping[str, Mapping[str, str]]  # by language
+    installed: bool = True
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rules(Generic[State]):
     name: str
@@ -61,10 +72,14 @@ class Rules(Generic[State]):
     modes: Mapping[str, Mode]  # the first is the default
     terrains: Mapping[str, Mapping[str, Message]]  # the options that choose a board, with values
     lessons: Sequence[Lesson] = ()
+    order: int = 100  # in lists of games, lowest first
+    seat_titles: Sequence[Message] = ()  # where seats are sides
+    workshop: Workshop | None = None  # where players can make boards
+    package: Package | None = None  # none for a built-in game
 
     # What comes from outside.
     options: Schema  # loads at least "mode"
-    position: Schema
+    position: Schema | None  # none if it can't start from a given one
     commands: Sequence[CommandSchema]
 
     check_terrain: Callable[[Json], None]  # of an imported record; raises ValueError
@@ -83,6 +98,7 @@ class Rules(Generic[State]):
     score_title: Message
     scores: Callable[[State], Sequence[int | None]]  # by seat, for the chart of a game
     endings: Mapping[str, Message]  # a result's reason, in words
+    stalemates: Sequence[str] = ()  # the reasons given to a game that never came to its end
 
     # What may happen. These may be corrected; raise `revision` when they are.
     revision: int
@@ -91,14 +107,33 @@ class Rules(Generic[State]):
     decide: Callable[[State, int, Command, Chance], Iterable[Event]]  # yield, if it rolls dice
     retire: Callable[[State, int], list[Event]]
     waiting_for: Callable[[State], Sequence[int]]
-    suppose_turn: Callable[[State, int], State]  # as if it were that seat's turn, for a draft
+    suppose_turn: Callable[[State, int], State] | None  # as if that seat were to move, for drafts
     result: Callable[[State], Result | None]
     choices: Callable[[State], list[Json]]  # legal moves, to help compose one; always bounded
-    bots: Mapping[str, Bot[State]]
+    bots: Mapping[str, Bot[State]]  # the weakest first
     side_of: Callable[[State, int], int] | None = None  # shared by the seats of a team
     appraise: Callable[[State, Command], Appraisal | None] | None = None  # for reviews
     appraisal_unit: Message | None = None  # where that is not the score's
     solve: Callable[[State], list[Command] | None] | None = None  # a win, where there is a solo
+
+    @property
+    def skin(self) -> str:
+        """The folder of its templates and scripts."""
+        return "plain" if self.package else self.name
+
+    def mode_on(self, board: OwnBoard | None, options: Json) -> Mode:
+        """With only the numbers of seats for which the board has room."""
+        mode = self.modes[options["mode"]]
+        if not (board and self.workshop):
+            return mode
+        room = self.workshop.room(options, board.data)
+        return mode._replace(seats=[seats for seats in mode.seats if seats <= room])
+
+    def require_installed(self) -> None:
+        if self.package and not self.package.installed:
+            raise Refusal(
+                "game_missing", "The game {game} is not installed. Tell the host.", game=self.name
+            )
 
     def ending(self, reason: str) -> Message:
         return msg("An admin gave the result.") if reason == ADJUDICATED else self.endings[reason]

@@ -103,6 +103,11 @@ class CommandSchema(Schema):
         return msgspec.convert(data, self.makes)
 
 
+class BoardOptionsSchema(Schema):
+    board = text(metadata={"description": "An id from `GET /boards`."})
+    board_revision = whole(1, metadata={"description": "Of a player's. The latest, by default."})
+
+
 def type_of(command: type[Command]) -> fields.String:
     return one_of([command.type], required=True)
 

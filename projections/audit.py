@@ -12,7 +12,7 @@ from projections.tournament_views import Holder
 from projections.views import View
 
 # The trail is public, and a draw is not until it is published.
-_LEFT_OUT = {"name_key", "members", "rounds", "field", "byes", "resting", "games", "ahead"}
+_LEFT_OUT = {"board", "name_key", "members", "rounds", "field", "byes", "resting", "games", "ahead"}
 _DRAWS = {"round_drawn", "round_reseated"}
 
 

@@ -13,6 +13,7 @@ from domain.table.state import Table, replay
 from projections import history, ratings
 from projections.board import Board, board_view
 from projections.listings import listings
+from projections.statistics import Tally, tally_of
 from projections.views import Document, Projected
 
 
@@ -43,8 +44,13 @@ OUTCOME: Document[ratings.Outcome | None] = Document(
     ratings.Outcome | None,  # type: ignore[arg-type]
     lambda game: ratings.outcome(game.table),
 )
+TALLY = Document(
+    "tally",
+    Tally,
+    lambda game: tally_of(game.table, game.history) if game.table.result else Tally(),
+)
 
 
 def project(game: GameSoFar) -> Projected:
-    documents = {each.name: each.make(game) for each in (BOARD, HISTORY, OUTCOME)}
+    documents = {each.name: each.make(game) for each in (BOARD, HISTORY, OUTCOME, TALLY)}
     return Projected(game.table.version, documents, listings(game.table))

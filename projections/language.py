@@ -11,6 +11,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import Translations
 
+from domain.catalogue import GAMES
 from domain.messages import Message, SeatName
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
@@ -20,12 +21,14 @@ LANGUAGES = {"en": "English", "ja": "日本語"}
 def _translations(language: str) -> NullTranslations:
     """Compiled in memory, so that there is no file to build or to fall behind."""
     folder = files(__package__) / "locales" / language
-    if not folder.is_dir():
-        return NullTranslations()
     catalog, compiled = Catalog(language), BytesIO()
-    for file in folder.iterdir():
+    for package in filter(None, (rules.package for rules in GAMES.values())):
+        for english, translated in package.translations.get(language, {}).items():
+            catalog.add(english, translated)
+    for file in folder.iterdir() if folder.is_dir() else ():
         for message in read_po(BytesIO(file.read_bytes())):
             if message.id:
+                catalog.delete(message.id)  # ours come before a package's
                 catalog[message.id] = message
     write_mo(compiled, catalog)
     return Translations(BytesIO(compiled.getvalue()))

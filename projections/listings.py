@@ -1,6 +1,7 @@
 """The lists on which a game appears, each with the time by which it is sorted."""
 
 from domain.catalogue import GAMES
+from domain.table.seating import board_of
 from domain.table.state import Table
 from domain.table.takeback import yet_to_agree
 
@@ -46,7 +47,22 @@ def lobby(status: str, game: str | None = None) -> str:
     return f"lobby:{status}:{game}" if game else f"lobby:{status}"
 
 
+def of_package(game: str) -> str:
+    """Every table of a package's game, to be found if the package goes, or comes back."""
+    return f"package:{game}"
+
+
+def measured(game: str, board: str | None, mode: str, seats: int) -> str:
+    """The games in the archive, for statistics: those on one board, or on any."""
+    return f"stats:{game}:{board or ''}:{mode}:{seats}"
+
+
 def listings(table: Table) -> dict[str, int]:
+    own = {of_package(table.terms.game): table.created_at} if table.rules.package else {}
+    return own | _listings(table)
+
+
+def _listings(table: Table) -> dict[str, int]:
     if table.terms.imported:
         listed = table.creator and not table.deleted
         return {my_past(str(table.creator)): table.created_at} if listed else {}
@@ -61,7 +77,9 @@ def _in_the_archive(table: Table) -> dict[str, int]:
         return {}
     owners = [None, *_players(table)]
     shelved = (shelf(who, terms.game, terms.options["mode"]) for who in owners)
-    return dict.fromkeys([*shelved, *_results(table)], table.finished_at or 0)
+    boards = dict.fromkeys([None, board_of(terms)])
+    counted = (measured(terms.game, each, terms.options["mode"], terms.seats) for each in boards)
+    return dict.fromkeys([*shelved, *_results(table), *counted], table.finished_at or 0)
 
 
 def _results(table: Table) -> list[str]:

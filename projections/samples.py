@@ -14,11 +14,12 @@ from projections.board import Board, board_view
 @cache
 def sample_board(game: str) -> Board:
     rules, random = GAMES[game], Random(3)
-    seats = max(n for n in next(iter(rules.modes.values())).seats if n <= 4)
+    sizes = next(iter(rules.modes.values())).seats
+    seats = max((n for n in sizes if n <= 4), default=sizes[0])
     uow = UnitOfWork(agree_terms(game, {}, seats), 0, RandomChance(random))
     for _ in range(seats):
         uow.execute(AddBot("easy"))
     for _ in range(3 * seats):
-        if command := rules.bots["easy"](uow.table.play, random):
+        if uow.table.waiting_for and (command := rules.bots["easy"](uow.table.play, random)):
             uow.execute(command, seat=uow.table.waiting_for[0])
     return board_view(uow.table)

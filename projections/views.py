@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 from msgspec import Meta, Struct
 
 # Raise this when a stored view changes. Older ones are ignored, and the workers replace them.
-VIEW_FORMAT = 6
+VIEW_FORMAT = 7
 
 T = TypeVar("T")
 V = TypeVar("V", bound=Struct)

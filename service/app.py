@@ -12,6 +12,7 @@ from domain.events import Json
 from domain.table.commands import SEAT_COMMANDS
 from service.bootstrap import Velodrome
 from service.features.accounts import api as accounts
+from service.features.boards import api as boards
 from service.features.chat import api as chat
 from service.features.clocks import api as clocks
 from service.features.coaching import api as coaching
@@ -29,6 +30,7 @@ from service.features.ratings import api as ratings
 from service.features.records import api as records
 from service.features.replay import api as replay
 from service.features.seasons import api as seasons
+from service.features.statistics import api as statistics
 from service.features.tournaments import (
     announcements_api,
     claims_api,
@@ -38,6 +40,7 @@ from service.features.tournaments import (
     sheets_api,
 )
 from service.features.tournaments import api as tournaments
+from service.features.trials import api as trials
 from service.http import scopes
 from service.http.bodies import LARGEST_BODY, MsgspecJson
 from service.http.headers import compress, protected
@@ -84,6 +87,9 @@ API: list[Route] = [
     *announcements_api.routes,
     *seasons.routes,
     *ratings.routes,
+    *boards.routes,
+    *trials.routes,
+    *statistics.routes,
 ]
 routes = Routes(needs=scopes.ANY, prefix="")
 
@@ -135,7 +141,7 @@ def document() -> Json:
     described: dict[str, list[Schema]] = {
         "Command": [*(schema for game in rules for schema in game.commands), *SEAT_COMMANDS],
         "Options": [game.options for game in rules],
-        "GivenPosition": [game.position for game in rules],
+        "GivenPosition": [game.position for game in rules if game.position],
         "GamePosition": [game.view_schema for game in rules],
         "Choice": [ChoiceSchema()],
     }

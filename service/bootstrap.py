@@ -10,10 +10,12 @@ from typing import Any, TypeVar, get_type_hints
 
 from domain.catalogue import GAMES
 from domain.chance import RandomChance
+from domain.design import state as design
 from domain.pauses import replay as replay_pauses
 from domain.season import state as season
 from domain.table import state as table
 from domain.tournament import evolving as tournament
+from projections import design as design_views
 from projections import game as game_views
 from projections import season as season_views
 from projections import tournament as tournament_views
@@ -31,6 +33,9 @@ from service.features.accounts.store import NameIndex, TokenStore
 from service.features.backup.commands import Rebuilder, Restorer
 from service.features.backup.queries import Backup
 from service.features.backup.store import Dump
+from service.features.boards.commands import BoardCommands
+from service.features.boards.queries import BoardQueries
+from service.features.boards.store import board_work
 from service.features.chat.commands import ChatCommands
 from service.features.chat.queries import ChatQueries
 from service.features.chat.store import ChatStore
@@ -70,6 +75,7 @@ from service.features.replay.queries import ReplayQueries
 from service.features.seasons.commands import SeasonCommands
 from service.features.seasons.queries import SeasonQueries
 from service.features.seasons.store import season_work
+from service.features.statistics.queries import Statistics
 from service.features.tournaments.announcements import Announcements
 from service.features.tournaments.claims import Claims
 from service.features.tournaments.commands import TournamentCommands
@@ -78,6 +84,9 @@ from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
 from service.features.tournaments.slips import Slips
 from service.features.tournaments.store import tournament_work
+from service.features.trials.commands import TrialCommands
+from service.features.trials.queries import TrialQueries
+from service.features.trials.store import TrialStore
 from service.outbound.delivery import DeliveryQueue
 from service.outbound.push import Pusher
 from service.runtime.clock import Now, wall_clock
@@ -95,6 +104,7 @@ PROJECTIONS = {
     "game": Projection(game_views.fold, game_views.project),
     "tournament": Projection(tournament_views.fold, tournament_views.project, slow=True),
     "season": Projection(season_views.fold, season_views.project),
+    "board": Projection(design.replay, design_views.project),
 }
 
 
@@ -148,6 +158,10 @@ class Velodrome(Storage):
         self.clock_queries = clocks = ClockQueries(pauses, hashes, now)
         self.clocks = ClockCommands(pauses, clocks, hashes, now)
 
+        self.board_queries = designs = BoardQueries(self.projector, views, hashes, players)
+        revisions = Repository(streams, design.replay, board_work)
+        self.boards = BoardCommands(revisions, designs, self.projector, hashes, now)
+
         tables, dice = Repository(streams, table.replay, game_work), RandomChance(SystemRandom())
         self.games = games = GameCommands(tables, signer, now, dice, clocks.pauses_of, blocks.has)
         self.game_queries = boards = GameQueries(self.projector, streams, views, signer)
@@ -160,6 +174,11 @@ class Velodrome(Storage):
         self.player_records = PlayerRecords(boards, players, blocks, views)
         self.replay = ReplayQueries(streams)
         self.rating_queries = RatingQueries(self.ledgers, players)
+
+        self.statistics = Statistics(self.projector, views)
+        self.trial_store = trials = TrialStore(hashes)
+        self.trials = TrialCommands(trials, games, outbox, signer, now)
+        self.trial_queries = TrialQueries(trials, designs)
 
         self.chat_store = chats = ChatStore(self.client, hashes, self.signals)
         self.chat = ChatCommands(chats, hashes, settings, now)
@@ -226,6 +245,8 @@ class Velodrome(Storage):
             "chat": PersonalData(self.chat_queries.export, self.chat.forget),
             "tournaments": PersonalData(read.ids_of, self.claims.forget),
             "seasons": PersonalData(seasons.ids_of, self.seasons.forget),
+            "boards": PersonalData(designs.export, self.boards.forget),
+            "trials": PersonalData(self.trial_queries.of, trials.forget),
             "drafts": PersonalData(drafts.of, drafts.forget),
             "holidays": PersonalData(clocks.holidays, None),
             "daily_aids": PersonalData(aids.export, aids.forget),

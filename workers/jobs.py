@@ -20,11 +20,13 @@ from service.features.notices.sender import NoticeDeliveries
 from service.features.ratings.commands import RatingCommands
 from service.features.tournaments.announcements import Announcements
 from service.features.tournaments.process_manager import ProcessManager
+from service.features.trials.commands import TrialCommands
 from service.runtime.clock import Now
 from service.settings import Settings
 from service.storage.connection import single
 
 REVIEW_SECONDS = 0.5  # at a time, since the thinking bots wait in the same process
+TRIAL_SECONDS = 2  # at a time, so that trials take turns
 
 
 def update_views(streams: Sequence[str], projector: Projector) -> dict[str, Done]:
@@ -54,6 +56,10 @@ def move_thinking_bots(streams: Sequence[str], games: GameCommands) -> dict[str,
 
 def review(streams: Sequence[str], reviews: Reviews) -> dict[str, Done]:
     return {stream: reviews.advance(id_of(stream), REVIEW_SECONDS) for stream in streams}
+
+
+def play_trials(names: Sequence[str], trials: TrialCommands) -> dict[str, Done]:
+    return {name: trials.advance(id_of(name), TRIAL_SECONDS) for name in names}
 
 
 def run_tournaments(streams: Sequence[str], process: ProcessManager) -> dict[str, Done]:
@@ -107,6 +113,7 @@ QUEUES = {
     queues.BOTS: Job(move_easy_bots, batch=20, lease_seconds=5),
     queues.SEARCH: Job(move_thinking_bots, batch=1, lease_seconds=10),
     queues.REVIEWS: Job(review, batch=1, lease_seconds=30, pause_seconds=0.2),
+    queues.TRIALS: Job(play_trials, batch=1, lease_seconds=60, pause_seconds=0.2),
 }
 
 # One process each, so that slow work never stands in front of quick work.
@@ -116,6 +123,7 @@ WORKER_POOLS = {
     "bots": [queues.BOTS],
     "tournaments": [queues.FLOW, queues.RATINGS],
     "search": [queues.SEARCH, queues.REVIEWS],
+    "trials": [queues.TRIALS],
 }
 
 

@@ -6,7 +6,16 @@ from domain.events import Command
 from domain.kanno.realm import MOST_UNITS
 from domain.kanno.sides import SIDES
 from domain.kanno.war import MARCHES, PHASES, TURNS
-from domain.schemas import CommandSchema, Flag, many, one_of, text, type_of, whole
+from domain.schemas import (
+    BoardOptionsSchema,
+    CommandSchema,
+    Flag,
+    many,
+    one_of,
+    text,
+    type_of,
+    whole,
+)
 
 
 class March(Command, type="march"):
@@ -30,7 +39,7 @@ class PassSchema(CommandSchema):
     type = type_of(Pass)
 
 
-class KannoOptionsSchema(Schema):
+class KannoOptionsSchema(BoardOptionsSchema):
     mode = one_of(["standard"], load_default="standard")
 
 

@@ -1,12 +1,27 @@
 """Kannō no Jōran, as the table sees it."""
 
+from domain.events import plain
 from domain.kanno import bots, commands, march, sequence, settlement, setup, story, strategy, war
-from domain.kanno.realm import check_realm, standard_realm
-from domain.kanno.sides import SIDES
+from domain.kanno.chart import charted
+from domain.kanno.realm import standard_realm
+from domain.kanno.sides import SIDE_WORDS, SIDES
+from domain.kanno.survey import KannoScenario, check_realm, survey
 from domain.kanno.view_schema import KannoStateSchema
 from domain.lesson import read_lessons
 from domain.messages import msg
 from domain.rules import Mode, Rules
+from domain.workshop import BuiltIn, Workshop
+
+_WORKSHOP = Workshop(
+    noun=msg("Kannō scenario"),
+    built_in={"japan": BuiltIn(msg("Japan, 1350"), {}, plain(charted(standard_realm())))},
+    shape=KannoScenario,
+    survey=survey,
+    complete=charted,
+    room=lambda options, realm: len(SIDES),
+    spot=lambda facts: facts["area"] if "attacks" in facts else None,
+    spots_title=msg("Where battles fall"),
+)
 
 KANNO: Rules[war.War] = Rules(
     name="kanno",
@@ -14,6 +29,9 @@ KANNO: Rules[war.War] = Rules(
     blurb=msg("Japan, 1350. Three sides march in turn, pin each other, and fight for the land."),
     modes={"standard": Mode(msg("Standard"), (3,), sides=True)},
     terrains={},
+    order=2,
+    seat_titles=tuple(SIDE_WORDS.values()),
+    workshop=_WORKSHOP,
     lessons=read_lessons(__package__),
     options=commands.KannoOptionsSchema(),
     position=commands.KannoPositionSchema(),

@@ -13,7 +13,7 @@ from domain.result import Result, rank
 AREAS_PER_BAND = 3
 FEWEST_BANDS = 2
 ENDINGS = {
-    "points": msg("The most points after six turns. Kyō breaks a tie."),
+    "points": msg("The most points after six turns. The capital breaks a tie."),
     "last_left": msg("Both other sides have resigned."),
 }
 

@@ -13,12 +13,12 @@ from domain.messages import invalid, msg
 def start(war: War, seats: int, position: Json | None, chance: Chance) -> list[Event]:
     play = Play(war, chance)
     if position is None:
-        return [*play.happen(_standard_armies(war.realm)), *play.begin_turn(1)]
+        return [*play.happen(standard_armies(war.realm)), *play.begin_turn(1)]
     phase = _given_phase(position)
     return [*play.happen(_given_armies(war.realm, position), phase), *play.carry_on(phase.to_move)]
 
 
-def _standard_armies(realm: Realm) -> e.ArmiesArrayed:
+def standard_armies(realm: Realm) -> e.ArmiesArrayed:
     units = [
         e.Unit(name, g.side, "general", g.area, g.skill)
         for name, g in sorted(realm.generals.items())

@@ -3,7 +3,16 @@
 from marshmallow import EXCLUDE, Schema, fields
 
 from domain.events import Command
-from domain.schemas import CommandSchema, Flag, many, one_of, text, type_of, whole
+from domain.schemas import (
+    BoardOptionsSchema,
+    CommandSchema,
+    Flag,
+    many,
+    one_of,
+    text,
+    type_of,
+    whole,
+)
 from domain.spokes.race import FINISH, MODES
 from domain.spokes.track import layouts
 from domain.spokes.wheel import COLOURS, SLOTS
@@ -37,7 +46,7 @@ class TakeTurnSchema(CommandSchema):
     bike = whole(0, 99, allow_none=True)
 
 
-class SpokesOptionsSchema(Schema):
+class SpokesOptionsSchema(BoardOptionsSchema):
     mode = one_of(MODES, load_default="standard")
     track = one_of(layouts(), load_default="classic")
 

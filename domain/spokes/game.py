@@ -6,18 +6,33 @@ from domain.lesson import read_lessons
 from domain.messages import msg
 from domain.rules import Rules
 from domain.spokes import bots, commands, finish, race, routes, setup, solver, story, turn
-from domain.spokes.survey import check_layout
+from domain.spokes.survey import SpokesTrack, check_layout, survey
 from domain.spokes.track import layouts
 from domain.spokes.view_schema import SpokesStateSchema
+from domain.workshop import BuiltIn, Workshop
 
 _TRACK_WORDS = {"classic": msg("Classic track"), "endurance": msg("Endurance track")}
+_WORKSHOP = Workshop(
+    noun=msg("Spokes track"),
+    built_in={
+        name: BuiltIn(_TRACK_WORDS[name], {"track": name}, layout)
+        for name, layout in layouts().items()
+    },
+    shape=SpokesTrack,
+    survey=survey,
+    room=lambda options, layout: len(layout["start_spaces"]) // setup.bikes_each(options["mode"]),
+    spot=lambda facts: facts.get("fell_back") or facts.get("to"),
+    spots_title=msg("Where bikes stop"),
+)
 
 SPOKES: Rules[race.Race] = Rules(
     name="spokes",
     title=msg("Spokes"),
     blurb=msg("Swap one spoke, ride its colour as far as it runs, and finish three laps first."),
     modes=race.MODES,
-    terrains={"track": {name: _TRACK_WORDS.get(name) or msg(name) for name in layouts()}},
+    terrains={"track": _TRACK_WORDS},
+    order=1,
+    workshop=_WORKSHOP,
     lessons=read_lessons(__package__),
     options=commands.SpokesOptionsSchema(),
     position=commands.SpokesPositionSchema(),
@@ -35,6 +50,7 @@ SPOKES: Rules[race.Race] = Rules(
     score_title=msg("Spokes to go"),
     scores=finish.scores,
     endings=finish.ENDINGS,
+    stalemates=("called",),
     revision=1,
     terrain=lambda options: layouts()[options["track"]],
     start=setup.start,

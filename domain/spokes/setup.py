@@ -10,10 +10,16 @@ from domain.spokes.race import Race
 from domain.spokes.wheel import COLOURS
 
 
+def bikes_each(mode: str) -> int:
+    return 2 if mode == "two_bikes" else 1
+
+
 def start(race: Race, seats: int, position: Json | None, chance: Chance) -> list[Event]:
     if race.mode == "solo" and not race.track.solo:
-        raise invalid("options.track", msg("This track is too long to be won solo."))
-    riders = tuple(range(seats)) * (2 if race.mode == "two_bikes" else 1)
+        raise invalid("options.track", msg("This track is not one for solo."))
+    riders = tuple(range(seats)) * bikes_each(race.mode)
+    if not position and len(riders) > (room := len(set(race.track.start_spaces))):
+        raise invalid("seats", msg("This track has start spaces for {count} bikes.", count=room))
     return [_arrange(race, riders, position) if position else _deal(race, riders, chance)]
 
 

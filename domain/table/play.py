@@ -35,6 +35,8 @@ def as_if_waiting_for(table: Table, seat: int) -> Table:
     require_in_play(table, seat)
     if seat in table.waiting_for:
         return table
+    if not table.rules.suppose_turn:
+        raise Refusal("not_your_turn", "It is not your turn.")
     return replace(table, play=table.rules.suppose_turn(table.play, seat))
 
 

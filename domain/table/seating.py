@@ -7,34 +7,65 @@ from typing import Any
 from domain.catalogue import GAMES
 from domain.chance import Chance, RandomChance
 from domain.events import Event, Json, plain
-from domain.messages import Refusal, not_one_of
+from domain.messages import Refusal, invalid, msg, not_one_of
 from domain.schemas import load
 from domain.table import commands as c
 from domain.table import events as e
 from domain.table.state import Table
+from domain.workshop import OwnBoard
 
 MOST_CHALLENGES = 30  # in one game, those that were withdrawn included
 
 
 def agree_terms(
-    game: str, options: Json, seats: int | None, at_least: int = 1, **terms: Any
+    game: str,
+    options: Json,
+    seats: int | None,
+    at_least: int = 1,
+    board: OwnBoard | None = None,
+    **terms: Any,
 ) -> e.GameCreated:
-    """Settle what will be played, with today's rules on today's track or map."""
+    """Settle what will be played, with today's rules. `board` is the one that `options` names."""
     rules = GAMES[game]
+    rules.require_installed()
     options = load(rules.options, options, "options")
+    if board:
+        options = {key: value for key, value in options.items() if key not in rules.terrains}
+        options |= {"board": board.id, "board_revision": board.revision}
+        terms |= {"rated": False} | ({"visibility": "private"} if board.private else {})
+    elif "board" in options:
+        assert rules.workshop
+        if not (built_in := rules.workshop.built_in.get(options.pop("board"))):
+            raise no_such_board()
+        options |= built_in.options
+    if not board:
+        options.pop("board_revision", None)
     if seats is None:
         allowed = rules.modes[options["mode"]].seats
         seats = next((each for each in allowed if each >= at_least), allowed[-1])
-    return checked(
-        e.GameCreated(game, rules.revision, options, seats, rules.terrain(options), **terms)
-    )
+    terrain = board.data if board else rules.terrain(options)
+    return checked(e.GameCreated(game, rules.revision, options, seats, terrain, **terms))
+
+
+def no_such_board() -> Refusal:
+    return invalid("options.board", msg("There is no such board for this game."))
+
+
+def board_of(terms: e.GameCreated) -> str | None:
+    """The id of its board, a player's or a built-in one."""
+    workshop, chosen = GAMES[terms.game].workshop, terms.options.items()
+    built_in = workshop.built_in.items() if workshop else ()
+    found = (name for name, board in built_in if board.options.items() <= chosen)
+    return terms.options.get("board") or next(found, None)
 
 
 def on_own_terrain(terms: e.GameCreated) -> bool:
-    """Whether its track or map is none of this server's, as in the fork of an imported game."""
+    """Whether its track or map is not built in: a player's, or one that came with a record."""
     rules = GAMES[terms.game]
     known = all(terms.options.get(option) in names for option, names in rules.terrains.items())
-    return not known or plain(rules.terrain(terms.options)) != plain(terms.terrain)
+    if "board" in terms.options or not known:
+        return True
+    return bool(plain(rules.terrain(terms.options)) != plain(terms.terrain))
 
 
 def checked(terms: e.GameCreated) -> e.GameCreated:
@@ -43,6 +74,8 @@ def checked(terms: e.GameCreated) -> e.GameCreated:
     if terms.seats not in allowed:
         raise not_one_of("seats", allowed)
     if terms.position is not None:
+        if not rules.position:
+            raise invalid("position", msg("This game can’t start from a given position."))
         terms = replace(terms, position=load(rules.position, terms.position, "position"))
     # A trial start, thrown away: a bad set-up is refused now, not when the last player joins.
     empty = rules.initial(terms.options, terms.terrain)

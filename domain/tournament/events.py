@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from domain.events import Event, Json
 from domain.tournament.terms import Terms
+from domain.workshop import OwnBoard
 
 Ids = tuple[str, ...]
 
@@ -25,6 +26,7 @@ class TournamentCreated(Event, name="tournament_created", version=1):
     play: Literal["online", "in_person"]
     terms: Terms
     admin: str
+    board: OwnBoard | None = None
 
 
 class TermsChanged(Event, name="terms_changed", version=1):

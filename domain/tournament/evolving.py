@@ -16,7 +16,15 @@ def replay(tournament: Tournament | None, entries: Iterable[Entry]) -> Tournamen
         if isinstance(new := entry.event, e.TournamentCreated):
             terms = _settled(new.terms, new.play)
             tournament = Tournament(
-                new.game, new.options, new.play, terms, (new.admin,), {}, entry.at, 1
+                new.game,
+                new.options,
+                new.play,
+                terms,
+                (new.admin,),
+                {},
+                entry.at,
+                1,
+                board=new.board,
             )
         assert tournament
         tournament = replace(evolve(tournament, entry.event, entry.at), version=entry.version)

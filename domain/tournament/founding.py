@@ -17,6 +17,7 @@ from domain.tournament.drawing import is_played_out
 from domain.tournament.entry import fill_from_waiting_list
 from domain.tournament.state import Tournament
 from domain.tournament.terms import Terms
+from domain.workshop import OwnBoard
 
 MOST_ADMINS = 20
 USUAL_TABLE = 4
@@ -25,15 +26,23 @@ JUST_NOW = 5 * 60 * 1000  # a start this recent is no slip of the hand
 
 
 def found(
-    admin: str, game: str, options: Json, play: Any, now: int = 0, **given: Any
+    admin: str,
+    game: str,
+    options: Json,
+    play: Any,
+    now: int = 0,
+    board: OwnBoard | None = None,
+    **given: Any,
 ) -> e.TournamentCreated:
-    options = agree_terms(game, options, None).options
-    mode = GAMES[game].modes[options["mode"]]
+    options = agree_terms(game, options, None, board=board).options
+    mode = GAMES[game].mode_on(board, options)
+    if board:
+        given |= {"rated": False} | ({"visibility": "private"} if board.private else {})
     if max(mode.seats) < 2:
         raise invalid("options.mode", msg("A tournament needs a mode with opponents."))
     terms = _terms(given, mode, play)
     _require_ahead(terms, now)
-    return e.TournamentCreated(game, options, play, terms, admin)
+    return e.TournamentCreated(game, options, play, terms, admin, board)
 
 
 def change_terms(
@@ -78,6 +87,10 @@ def _require_still_open_to(t: Tournament, terms: Terms) -> None:
             "Once a round is drawn, only the cut and the number of a Swiss’s rounds to come "
             "can change.",
         )
+    if t.board and terms.rated:
+        raise invalid("rated", msg("Games on a player’s board are not rated."))
+    if t.board and t.board.private and terms.visibility != "private":
+        raise invalid("visibility", msg("On a private board, it stays private."))
     if t.published and terms.rated != t.terms.rated:
         raise Refusal("already_started", "Whether it is rated is settled once play has begun.")
     if t.entrants and terms.pairs != t.terms.pairs:

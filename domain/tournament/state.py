@@ -12,6 +12,7 @@ from domain.rules import Mode
 from domain.tournament import events as e
 from domain.tournament.events import Ids, Person
 from domain.tournament.terms import Terms
+from domain.workshop import OwnBoard
 
 Status = Literal["active", "waiting", "dropped", "disqualified"]
 
@@ -134,10 +135,11 @@ class Tournament(Struct, frozen=True):
     delayed: bool = False  # too few were there at the time to start
     confirmed: dict[str, str] = {}  # by `name_id`, the players who said that they take part
     claims: dict[str, Claim] = {}  # by player, those that wait for an admin
+    board: OwnBoard | None = None
 
     @property
     def mode(self) -> Mode:
-        return GAMES[self.game].modes[self.options["mode"]]
+        return GAMES[self.game].mode_on(self.board, self.options)
 
     @property
     def seats_each(self) -> int:

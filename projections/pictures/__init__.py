@@ -1,10 +1,11 @@
-"""Boards as SVG. A game's picture is the module here that has the game's name."""
+"""Boards as SVG. A built-in game's picture is the module here that has the game's name."""
 
 from importlib import import_module
 from types import ModuleType
 
 from markupsafe import Markup
 
+from domain.catalogue import GAMES
 from domain.events import Json
 from projections.board import Board
 
@@ -14,9 +15,17 @@ def artist(game: str) -> ModuleType:
 
 
 def draw(game: str, terrain: Json, position: Json, language: str) -> Markup:
+    if package := GAMES[game].package:
+        return Markup(package.picture(position, language))  # noqa: S704 - the host installed it
     picture: Markup = artist(game).draw(terrain, position, language)
     return picture
 
 
 def draw_board(board: Board, language: str) -> Markup:
     return draw(board.game, board.terrain, board.position, language)
+
+
+def draw_empty(game: str, terrain: Json, heat: Json, language: str) -> Markup:
+    """A board before play, or with counts by place as a heat map. For a game with a workshop."""
+    picture: Markup = artist(game).draw_empty(terrain, heat, language)
+    return picture

@@ -1,34 +1,25 @@
 """Japan as a game board: the land is fattened, so that every area has room for its counters."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.resources import files
 
 from markupsafe import Markup
 
-from projections.pictures.svg import Point, at, tag
+from domain.kanno.chart import japan, points
+from projections.pictures.svg import Box, Point, at, tag
 
 WIDTH, HEIGHT = 1000, 1200
 INK, PAPER, SEA = "#2a2622", "#f7eed6", "#a9cbd6"
 
-_CHART = json.loads((files(__package__) / "kanno_map.json").read_bytes())
+_CHART = japan()
 
 
-def _points(written: str) -> list[Point]:
-    return [(int(x), int(y)) for x, y in (pair.split(",") for pair in written.split())]
+def outline(ring: Sequence[Sequence[float]]) -> str:
+    return _rounded([(x, y) for x, y in ring])
 
 
-ANCHORS = {area: _points(art["anchor"])[0] for area, art in _CHART["areas"].items()}
-OUTLINES = {area: _points(art["outline"]) for area, art in _CHART["areas"].items()}
-
-
-def outline(area: str) -> str:
-    return _rounded(OUTLINES[area])
-
-
-def sea() -> Markup:
+def sea(box: Box) -> Markup:
     """Open water, in the overlapping waves of the seigaiha pattern."""
     crests = "".join(
         f"M{x - r} {y}a{r} {r} 0 0 1 {2 * r} 0"
@@ -39,23 +30,23 @@ def sea() -> Markup:
     tile = tag(
         "pattern", waves, id="kanno-waves", width=60, height=48, patternUnits="userSpaceOnUse"
     )
-    frame = {"width": WIDTH, "height": HEIGHT, "rx": 18}
+    frame = dict(zip(("x", "y", "width", "height"), box, strict=True), rx=18)
     water = tag("rect", **frame, fill=SEA, class_="sea")
     return tile + water + tag("rect", **frame, fill="url(#kanno-waves)")
 
 
 def islands() -> Markup:
-    shores = "".join(_rounded(_points(shore)) for shore in _CHART["islands"].values())
+    shores = "".join(_rounded(points(shore)) for shore in _CHART["islands"].values())
     return tag("path", d=shores, fill=PAPER, stroke=INK, stroke_width=2)
 
 
 def landmarks() -> Iterator[Markup]:
     for shore in _CHART["lakes"].values():
-        yield tag("path", d=_rounded(_points(shore)), fill=SEA, stroke=INK, stroke_width=1.5)
+        yield tag("path", d=_rounded(points(shore)), fill=SEA, stroke=INK, stroke_width=1.5)
     for peak in _CHART["peaks"].values():
         slopes = tag("path", d="M-21 11Q-9 2-5-13H5Q9 2 21 11z", fill="#66748c", stroke=INK)
         snow = tag("path", d="M-8-3l3-9H5l3 9-4-2-4 4-4-4z", fill="#fff")
-        yield tag("g", slopes, snow, transform=at(_points(peak)[0]))
+        yield tag("g", slopes, snow, transform=at(points(peak)[0]))
 
 
 def crossing(one: str, other: str) -> str:
@@ -68,8 +59,8 @@ def crossing(one: str, other: str) -> str:
 def _junctions() -> set[Point]:
     """Where three borders meet. These corners stay sharp, so that neighbours fit together."""
     joined: dict[Point, set[Point]] = defaultdict(set)
-    for ring in OUTLINES.values():
-        for before, point, after in _corners(ring):
+    for art in _CHART["areas"].values():
+        for before, point, after in _corners(points(art["outline"])):
             joined[point] |= {before, after}
     return {point for point, ends in joined.items() if len(ends) > 2}
 

@@ -1,49 +1,68 @@
-"""The board of Kannō no Jōran: who holds each area of Japan, and who stands in it."""
+"""The board of Kannō no Jōran: who holds each area, and who stands in it."""
 
 from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from domain.events import Json
+from domain.events import Json, plain
 from domain.kanno.combat import HITS_FROM
+from domain.kanno.setup import standard_armies
 from domain.kanno.sides import SIDE_WORDS
+from domain.kanno.war import evolve, initial, view
 from domain.messages import Message, msg
 from projections.language import localize
 from projections.pictures import japan
 from projections.pictures import kanno_counters as counters
-from projections.pictures.japan import ANCHORS, INK, PAPER
-from projections.pictures.svg import Point, at, picture, tag
+from projections.pictures.japan import INK, PAPER
+from projections.pictures.kanno_ground import Ground, anchors, ground_of, water_route
+from projections.pictures.svg import Point, at, breadth, fitting, heat_spots, picture, tag
 
 # By the number of sides in an area: how far apart their counters stand, and how large they are.
 CROWDING = {1: (0, "1"), 2: (54, ".96"), 3: (43, ".82")}
+NAME_ROOM = 160
 
 
 def draw(terrain: Json, position: Json, language: str) -> Markup:
-    areas = {area: facts for area, facts in terrain["areas"].items() if area in ANCHORS}
-    control = position["control"]
-    courses = (japan.crossing(area, to) for area, facts in areas.items() for to in facts["water"])
+    return _picture(terrain, position, {}, language)
+
+
+def draw_empty(terrain: Json, heat: Json, language: str) -> Markup:
+    """As it is set up or, given counts by area, as a heat map."""
+    war = initial({}, terrain)
+    set_up = war if heat else evolve(war, standard_armies(war.realm))
+    return _picture(terrain, plain(view(set_up)), heat, language)
+
+
+def _picture(terrain: Json, position: Json, heat: Json, language: str) -> Markup:
+    areas, ground = terrain["areas"], ground_of(terrain)
+    points, control = ground.points, position["control"]
     # The shallows are the areas' own outlines, stroked wide beneath them.
     shallows = (tag("use", href="#kanno-land", stroke_width=width) for width in (38, 18))
-    lands = (_area(area, facts, control.get(area), language) for area, facts in areas.items())
+    lands = (
+        _area(ground, area, areas[area], control.get(area), language) for area in ground.shapes
+    )
+    below = {area: (x, y + 8) for area, (x, y) in points.items()}
     return picture(
-        (0, 0, japan.WIDTH, japan.HEIGHT),
-        localize(msg("Map of Japan"), language),
+        ground.box,
+        localize(msg("The map"), language),
         tag("defs", *counters.definitions()),
-        japan.sea(),
-        tag("g", *shallows, stroke="#fff", stroke_opacity=".2", pointer_events="none"),
-        japan.islands(),
-        tag("g", tag("g", *lands, id="kanno-land"), stroke=INK, stroke_width=2.5),
+        japan.sea(ground.box),
+        ""
+        if heat
+        else tag("g", *shallows, stroke="#fff", stroke_opacity=".2", pointer_events="none"),
+        *ground.under,
+        tag("g", tag("g", *lands, id=None if heat else "kanno-land"), stroke=INK, stroke_width=2.5),
         tag(
             "g",
-            *japan.landmarks(),
-            _water_route("".join(courses)),
-            *_marches(position),
-            *_names(areas, language),
-            *(_stacks(area, position["units"]) for area in areas),
+            *ground.over,
+            *_marches(points, position),
+            heat_spots(below, heat, 44) if heat else "",
+            *_names(points, areas, language),
+            *(_stacks(points[area], area, position["units"]) for area in areas),
             pointer_events="none",
             class_="pieces",
         ),
-        _legend(language),
+        "" if heat else _legend(ground.legends, language),
         fill=INK,
         font_weight=700,
         stroke_linejoin="round",
@@ -58,25 +77,25 @@ def badge(side: str) -> Markup:
     return picture((-32, -32, 64, 64), "", shape, aria_hidden="true", class_="badge")
 
 
-def battle_mark(battle: Json) -> Markup:
+def battle_mark(terrain: Json, battle: Json) -> Markup:
     """To lay over the map, from the facts of a battle's line in the history."""
     losses = {each["side"]: each["bands"] + len(each["generals"]) for each in battle["attacks"]}
-    return counters.clash(ANCHORS[battle["area"]], losses)
+    return counters.clash(anchors(terrain)[battle["area"]], losses)
 
 
 def is_hit(die: int) -> bool:
     return die >= HITS_FROM
 
 
-def _area(area: str, facts: Json, holder: str | None, language: str) -> Markup:
+def _area(ground: Ground, area: str, facts: Json, holder: str | None, language: str) -> Markup:
     name = facts["name"]
     title = msg("{area}, held by {side}", area=name, side=SIDE_WORDS[holder]) if holder else name
     fill = counters.ground(holder) if holder else PAPER
-    x, y = ANCHORS[area]
+    x, y = ground.points[area]
     return tag(
         "g",
         tag("title", localize(title, language)),
-        tag("path", d=japan.outline(area), fill=fill, class_="land"),
+        tag("path", d=ground.shapes[area], fill=fill, class_="land"),
         class_="area",
         data_area=area,
         data_x=x,
@@ -84,26 +103,31 @@ def _area(area: str, facts: Json, holder: str | None, language: str) -> Markup:
     )
 
 
-def _names(areas: Json, language: str) -> Iterator[Markup]:
-    other = "en" if language == "ja" else "ja"
+def _names(points: dict[str, Point], areas: Json, language: str) -> Iterator[Markup]:
+    other, usual = ("en", 29) if language == "ja" else ("ja", 25)
     names, others, values = [], [], []
     for area, facts in areas.items():
-        (x, y), name = ANCHORS[area], localize(facts["name"], language)
-        if facts["value"] > 1:
-            half_width = len(name) * (15 if language == "ja" else 9)
-            values.append(counters.worth(facts["value"], (x + half_width + 8, y - 43)))
+        (x, y), name = points[area], localize(facts["name"], language)
+        size = fitting(name, usual, NAME_ROOM)
+        if facts["value"] != 1:
+            half_width = breadth(name) * size / 2
+            values.append(counters.worth(facts["value"], (x + half_width + 10, y - 43)))
             x -= 10
-        names.append(tag("text", name, x=x, y=y - 33))
-        others.append(tag("text", localize(facts["name"], other), x=x, y=y - 61))
+        names.append(tag("text", name, x=x, y=y - 33, font_size=size if size < usual else None))
+        if (translated := localize(facts["name"], other)) != name:
+            size = fitting(translated, 17, NAME_ROOM)
+            others.append(
+                tag("text", translated, x=x, y=y - 61, font_size=size if size < 17 else None)
+            )
     halo = {"stroke": PAPER, "paint_order": "stroke", "text_anchor": "middle"}
     yield tag(
         "g", *others, **halo, stroke_width=3, font_size=17, font_weight=400, class_="other-name"
     )
-    yield tag("g", *names, **halo, stroke_width=5, font_size=29 if language == "ja" else 25)
+    yield tag("g", *names, **halo, stroke_width=5, font_size=usual)
     yield from values
 
 
-def _stacks(area: str, units: list[Json]) -> Markup:
+def _stacks(point: Point, area: str, units: list[Json]) -> Markup:
     here = [unit for unit in units if unit["area"] == area]
     sides = [side for side in SIDE_WORDS if any(unit["side"] == side for unit in here)]
     if not sides:
@@ -119,23 +143,17 @@ def _stacks(area: str, units: list[Json]) -> Markup:
         parts.append(tag("g", face, transform=f"{at((x, 0))} scale({scale})") if pitch else face)
     if any(unit["pinned"] for unit in here):
         parts.append(counters.swords((0, 36 if len(sides) == 3 else 30)))
-    return tag("g", *parts, transform=at(ANCHORS[area]), data_stacks=area)
+    return tag("g", *parts, transform=at(point), data_stacks=area)
 
 
-def _marches(position: Json) -> Iterator[Markup]:
+def _marches(points: dict[str, Point], position: Json) -> Iterator[Markup]:
     marches = ((each["side"], each["origin"], each["to"]) for each in position["last_marches"])
     for side, origin, to in dict.fromkeys(marches):
-        if origin in ANCHORS and to in ANCHORS:
-            yield counters.arrow(counters.LIVERIES[side].colour, ANCHORS[origin], ANCHORS[to])
+        if origin in points and to in points:
+            yield counters.arrow(counters.LIVERIES[side].colour, points[origin], points[to])
 
 
-def _water_route(course: str) -> Markup:
-    wake = tag("path", d=course, stroke="#eaf6fa", stroke_width=11)
-    dashes = tag("path", d=course, stroke="#14506e", stroke_width=5, stroke_dasharray="7 10")
-    return tag("g", wake, dashes, fill="none")
-
-
-def _legend(language: str) -> Markup:
+def _legend(corners: tuple[Point, Point], language: str) -> Markup:
     def held(side: str) -> Markup:
         land = tag("rect", x=-34, y=-20, width=96, height=40, rx=6, fill=counters.ground(side))
         return land + tag("g", counters.counter(side), transform="translate(-12) scale(.6)")
@@ -146,11 +164,11 @@ def _legend(language: str) -> Markup:
         (counters.swords((0, 0)), msg("Pinned stacks")),
         (spent, msg("Has marched")),
         (counters.worth(2, (0, 0)), msg("Area’s points")),
-        (_water_route("M-22 0h44"), msg("Water route")),
+        (water_route("M-22 0h44"), msg("Water route")),
     ]
     sides = [(held(side), words) for side, words in SIDE_WORDS.items()]
-    above = tag("g", _key(sides, 76, (28, 28), language), class_="legend sides")
-    return above + tag("g", _key(signs, 38, (610, 922), language), class_="legend")
+    above = tag("g", _key(sides, 76, corners[0], language), class_="legend sides")
+    return above + tag("g", _key(signs, 38, corners[1], language), class_="legend")
 
 
 def _key(

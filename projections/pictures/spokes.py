@@ -1,7 +1,6 @@
 """The velodrome, and a rider's wheel. The same code draws the race and the rule book."""
 
-from collections.abc import Iterator, Sequence
-from math import hypot
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -10,10 +9,10 @@ from domain.events import Json
 from domain.messages import msg
 from domain.spokes.wheel import COLOUR_WORDS, SLOTS
 from projections.language import localize
-from projections.pictures.svg import Point, at, label, path, picture, tag
+from projections.pictures.spokes_floor import INK, WOOD, floor_of
+from projections.pictures.svg import Point, at, fitting, heat_spots, label, path, picture, tag
 
-UNIT = 100  # the length of a spoke
-INK, WOOD, CREAM = "#1d2330", "#dcbb8a", "#fbf4e6"
+CREAM = "#fbf4e6"
 
 
 class Paint(NamedTuple):
@@ -38,15 +37,30 @@ SHAPES = {"A": DISC, "B": SQUARE, "C": "M-37 0L-19-31H19L37 0 19 31H-19z"}
 
 
 def draw(layout: Json, position: Json, language: str) -> Markup:
-    points = _points(layout)
-    straight, inner, outer = _oval(list(points.values()))
-    rim = outer + 22
+    floor = floor_of(layout)
     return picture(
-        (-straight - rim, -rim, 2 * (straight + rim), 2 * rim),
+        floor.box,
         localize(msg("The track"), language),
-        *_banking(straight, inner, outer),
-        _line(inner, outer),
-        *_pieces(points, position),
+        *floor.parts,
+        *_pieces(floor.points, position),
+        class_="board spokes",
+        data_unit=str(floor.unit),
+    )
+
+
+def draw_empty(layout: Json, heat: Json, language: str) -> Markup:
+    """With its start spaces ringed or, given counts by space, as a heat map."""
+    floor = floor_of(layout)
+    points = floor.points
+    spokes = path(*([points[end] for end in spoke.split("-")] for spoke in layout["spokes"]))
+    starts = (tag("circle", r=29, transform=at(points[each])) for each in layout["start_spaces"])
+    return picture(
+        floor.box,
+        localize(msg("The track"), language),
+        *floor.parts,
+        tag("path", d=spokes, fill="none", stroke=INK, stroke_width=6, opacity=".6"),
+        heat_spots(points, heat, 48) if heat else tag("g", *starts, fill="#12934a", stroke=INK),
+        tag("g", _spaces(points), pointer_events="none"),
         class_="board spokes",
     )
 
@@ -56,7 +70,7 @@ def detail(
 ) -> Markup:
     """A close-up for the rule book. `route` is the first bike's, and its second spoke the swap."""
     ends = {end for spoke in spokes for end in spoke.split("-")}
-    points = {space: point for space, point in _points(layout).items() if space in ends}
+    points = {space: point for space, point in floor_of(layout).points.items() if space in ends}
     riders: list[Json] = [
         {"seat": seat, "name": f"{seat + 1}", "team": None, "space": space}
         for seat, space in enumerate(bikes)
@@ -120,65 +134,6 @@ def badge(bike: Json) -> Markup:
     return picture((-41, -41, 82, 82), bike["name"], _jersey(bike), class_="badge")
 
 
-def _points(layout: Json) -> dict[str, Point]:
-    return {space: (x * UNIT, y * UNIT) for space, (x, y) in layout["spaces"].items()}
-
-
-def _oval(points: Sequence[Point]) -> tuple[float, float, float]:
-    """Half the length of the straights, and the radii of the infield and of the rail."""
-    straight = 0.75 * max(0.0, max(x for x, _ in points) - max(y for _, y in points))
-    radii = [hypot(max(0.0, abs(x) - straight), y) for x, y in points]
-    return straight, max(10.0, min(radii) - 38), max(radii) + 42
-
-
-def _banking(straight: float, inner: float, outer: float) -> Iterator[Markup]:
-    def ring(radius: float, **attributes: object) -> Markup:
-        size = {"width": 2 * (straight + radius), "height": 2 * radius, "rx": radius}
-        return tag("rect", x=-straight - radius, y=-radius, **size, **attributes)
-
-    yield ring(outer + 20, fill="#39435a", class_="rail")
-    yield ring(outer, fill=WOOD, class_="boards")
-    for step in range(1, 7):  # the boards darken as the banking climbs
-        width = (outer - inner) * step / 7
-        yield ring(
-            outer - width / 2, fill="none", stroke="#7a4a14", stroke_width=width, opacity=".055"
-        )
-    yield ring(inner + 16, fill="#8ec5e8", class_="apron")
-    yield ring(inner, fill="#3f8f5b", class_="infield")
-    reach, offset = min(straight, 90.0), inner * 0.42
-    arrow = path(
-        [(-reach, offset), (reach, offset)],
-        [(reach - 16, offset - 11), (reach, offset), (reach - 16, offset + 11)],
-    )
-    chevron = path([(-6, outer + 3), (4, outer + 10), (-6, outer + 17)])
-    pen: Json = {
-        "fill": "none",
-        "stroke": "#fff",
-        "stroke_linecap": "round",
-        "stroke_linejoin": "round",
-    }
-    for turn in ("", "rotate(180) "):
-        yield tag("path", d=arrow, stroke_width=5, transform=turn or None, **pen)
-        for x in (-straight, -straight / 2, straight / 2, straight):
-            yield tag("path", d=chevron, stroke_width=4, transform=turn + at((x, 0)), **pen)
-
-
-def _line(inner: float, outer: float) -> Markup:
-    """The chequered line, across the home straight just past the last start spaces."""
-    x, square = UNIT / 4, 13
-
-    def column(offset: float, **attributes: object) -> Markup:
-        return tag("path", d=path([(x + offset, inner), (x + offset, outer + 20)]), **attributes)
-
-    black: Json = {"stroke": INK, "stroke_width": square, "stroke_dasharray": square}
-    return tag(
-        "g",
-        column(0, stroke="#fff", stroke_width=2 * square),
-        column(-square / 2, **black),
-        column(square / 2, **black, stroke_dashoffset=square),
-    )
-
-
 def _pieces(points: dict[str, Point], position: Json) -> Iterator[Markup]:
     bikes = position["bikes"]
     if position["last_bike"] is not None:
@@ -187,19 +142,23 @@ def _pieces(points: dict[str, Point], position: Json) -> Iterator[Markup]:
     for spoke, colour in position["spokes"].items():
         lines.setdefault(colour, []).append([points[end] for end in spoke.split("-")])
     yield from _painted(lines)
+    yield _spaces(points)
+    for number, bike in enumerate(bikes):
+        if bike["space"]:
+            yield tag("g", _jersey(bike), transform=at(points[bike["space"]]), data_bike=number)
+
+
+def _spaces(points: dict[str, Point]) -> Markup:
     spaces = (
         tag(
             "g",
             tag("circle", r=20),
-            label(space, 16, fill=INK, stroke="none"),
+            label(space, fitting(space, 16, 36), fill=INK, stroke="none"),
             transform=at(point),
         )
         for space, point in points.items()
     )
-    yield tag("g", *spaces, fill=CREAM, stroke=INK, stroke_width=2.5, class_="spaces")
-    for number, bike in enumerate(bikes):
-        if bike["space"]:
-            yield tag("g", _jersey(bike), transform=at(points[bike["space"]]), data_bike=number)
+    return tag("g", *spaces, fill=CREAM, stroke=INK, stroke_width=2.5, class_="spaces")
 
 
 def _painted(lines: dict[str, list[list[Point]]]) -> Iterator[Markup]:

@@ -1,10 +1,12 @@
 """Writing SVG, with every value escaped."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from unicodedata import east_asian_width
 
 from markupsafe import Markup, escape
 
 Point = tuple[float, float]
+Box = tuple[float, float, float, float]  # x, y, width, height
 
 
 def tag(name: str, /, *children: object, **attributes: object) -> Markup:
@@ -41,6 +43,39 @@ def at(point: Point) -> str:
 def label(words: object, size: float, **attributes: object) -> Markup:
     """Text centred on the origin."""
     return tag("text", words, font_size=size, text_anchor="middle", dy=".36em", **attributes)
+
+
+def breadth(words: str) -> float:
+    """Roughly, in font sizes."""
+    return sum(1 if east_asian_width(letter) in "WF" else 0.6 for letter in words)
+
+
+def fitting(words: str, size: float, room: float) -> float:
+    """The font size, made smaller if the words need more room than there is."""
+    return min(size, room / max(1, breadth(words)))
+
+
+def around(points: Iterable[Point], margin: float) -> Box:
+    xs, ys = zip(*points, strict=True)
+    width, height = max(xs) - min(xs), max(ys) - min(ys)
+    return min(xs) - margin, min(ys) - margin, width + 2 * margin, height + 2 * margin
+
+
+def heat_spots(points: Mapping[str, Point], counts: Mapping[str, int], radius: float) -> Markup:
+    """Both size and shade say how many, so that it can be read without colour."""
+    known = {place: count for place, count in counts.items() if place in points}
+    most = max(known.values(), default=1)
+    spots = (
+        tag(
+            "circle",
+            tag("title", f"{place}: {count}"),
+            r=radius * (0.45 + 0.55 * count / most),
+            fill=f"hsl({round(50 - 50 * count / most)},95%,{round(68 - 32 * count / most)}%)",
+            transform=at(points[place]),
+        )
+        for place, count in known.items()
+    )
+    return tag("g", *spots, stroke="#fff", stroke_width=2, class_="heat")
 
 
 def _short(value: object) -> str:

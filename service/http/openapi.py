@@ -37,10 +37,11 @@ def openapi_document(routes: Sequence[Route], described: Mapping[str, Sequence[S
     spec = APISpec("Velodrome", "1", "3.0.3", plugins, info={"description": _ABOUT})
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
     for name, schemas in described.items():
-        for schema in schemas:
-            spec.components.schema(_name_of(schema), schema=schema)
+        named = {_name_of(schema): schema for schema in schemas}  # packages share some
+        for each, schema in named.items():
+            spec.components.schema(each, schema=schema)
         if name not in spec.components.schemas:
-            spec.components.schema(name, {"anyOf": [_reference(_name_of(s)) for s in schemas]})
+            spec.components.schema(name, {"anyOf": [*map(_reference, named)]})
     for tag, description in {r.group.tag: r.group.description for r in routes}.items():
         spec.tag({"name": tag, "description": description})
     for route in routes:
@@ -103,6 +104,8 @@ def _answer(status: int, kind: Any) -> Json:
     answer: Json = {"description": HTTPStatus(status).phrase}
     if isinstance(kind, str):
         answer["content"] = {kind: {"schema": {"type": "string"}}}
+    elif kind is dict:
+        answer["content"] = {"application/json": {"schema": {"type": "object"}}}
     elif kind:
         answer["content"] = {"application/json": {"schema": _reference(_name_of(kind))}}
     return answer

@@ -47,7 +47,7 @@ def game_page(
     playing = bool(mine) and board.status == "active"
     seat = next((n for n in board.waiting_for if n in mine and not board.seats[n].bot), None)
     # It stays a draft when my turn comes, or "Save draft" would become "Confirm" under the finger.
-    planning = playing and "plan" in request.args
+    planning = playing and "plan" in request.args and bool(board.rules.suppose_turn)
     if planning and seat is None:
         seat = mine[0]
         table = as_if_waiting_for(commands.load(game_id, me), seat)

@@ -11,11 +11,13 @@ from projections.language import LANGUAGES
 from projections.pictures import draw_board
 from projections.samples import sample_board
 from service.features.accounts.queries import PlayerQueries, people
+from service.features.boards.queries import BoardQueries
 from service.features.lobby.queries import LobbyQueries
 from service.features.lobby.records import PlayerRecords
 from service.http.identity import language
 from service.http.routes import SVG, Routes, anyone
 from service.http.viewer import Viewer
+from service.web.workshop import offered_boards
 
 pages = Routes(prefix="")
 
@@ -34,7 +36,9 @@ def home_page(lobby: LobbyQueries, viewer: Viewer) -> str:
 
 
 @pages.get("/new/<name>", access=anyone)
-def new_game_page(records: PlayerRecords, players: PlayerQueries, viewer: Viewer, name: str) -> str:
+def new_game_page(
+    records: PlayerRecords, players: PlayerQueries, boards: BoardQueries, viewer: Viewer, name: str
+) -> str:
     rules = GAMES.get(name) or abort(404)
     asked = [each for each in request.args.getlist("challenge")[:11] if each != viewer.id]
     chosen = people(dict.fromkeys(asked), players.names(asked))
@@ -43,14 +47,19 @@ def new_game_page(records: PlayerRecords, players: PlayerQueries, viewer: Viewer
     )
     company = request.args.get("with", "friends")
     return render_template(
-        "new_game.html", rules=rules, company=company, chosen=chosen, recent=recent
+        "new_game.html",
+        rules=rules,
+        company=company,
+        chosen=chosen,
+        recent=recent,
+        boards=offered_boards(boards, viewer, name),
     )
 
 
 @pages.get("/rules/<name>", access=anyone)
 def rules_page(name: str) -> str:
     rules = GAMES.get(name) or abort(404)
-    return render_template(f"games/{name}/rules.html", rules=rules, sample=sample_board(name))
+    return render_template(f"games/{rules.skin}/rules.html", rules=rules, sample=sample_board(name))
 
 
 @pages.get("/rules/<name>/board.svg", access=anyone)

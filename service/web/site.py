@@ -8,7 +8,7 @@ from jinja2 import StrictUndefined
 
 from domain.catalogue import GAMES
 from domain.messages import Message, Refusal, plural
-from projections import pictures
+from projections import pictures, plots
 from projections.language import LANGUAGES, translate
 from projections.names import BOT_LEVELS, marked
 from projections.settings_changes import FORMATS
@@ -33,6 +33,7 @@ from service.web import (
     replay,
     seasons,
     tournaments,
+    workshop,
 )
 
 _MODULES = (
@@ -51,6 +52,7 @@ _MODULES = (
     hall,
     seasons,
     ratings,
+    workshop,
 )
 PAGES = [route for module in _MODULES for route in module.pages]
 
@@ -74,6 +76,7 @@ def set_up_templates(app: Flask, identity: Identity, settings: Settings) -> None
         csrf_token=generate_csrf,
         artist=pictures.artist,
         draw=pictures.draw,
+        plots=plots,
         rating_chart=ratings.rating_chart,
         this_page=lambda: request.full_path.rstrip("?"),
         here_with=_here_with,

@@ -10,6 +10,7 @@ from projections.tournament import ALL, ENTRANTS, OVERVIEW, ROUNDS, entrants, to
 from projections.tournament_views import Overview, RoundView
 from projections.views import derive
 from service.features.accounts import names
+from service.features.boards.queries import BoardQueries
 from service.features.tournaments.access import may_see
 from service.features.tournaments.claims import Claims
 from service.features.tournaments.commands import TournamentCommands
@@ -19,6 +20,7 @@ from service.features.tournaments.views import EntrantView
 from service.http.routes import Routes, anyone
 from service.http.schemas import CursorField, InviteSchema
 from service.http.viewer import Viewer
+from service.web.workshop import offered_boards
 
 pages = Routes(prefix="")
 ONE = "/tournaments/<tournament>"
@@ -44,8 +46,8 @@ def tournaments_page(queries: TournamentQueries, viewer: Viewer, query: Json) ->
 
 
 @pages.get("/tournaments/new", access=anyone)
-def new_tournament_page() -> str:
-    return render_template("tournaments/new.html")
+def new_tournament_page(boards: BoardQueries, viewer: Viewer) -> str:
+    return render_template("tournaments/new.html", boards=offered_boards(boards, viewer, None))
 
 
 @pages.get(ONE, access=may_see, query=InviteSchema)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import domain.catalogue
+import domain.design.events
 import domain.pauses
 import domain.season.events
 import domain.tournament.events  # noqa: F401 - these add events that are in the sample
@@ -33,7 +34,7 @@ def test_a_stored_event_keeps_its_name_version_and_fields(sample):
 def bell_rung(monkeypatch):
     monkeypatch.setattr(events, "EVENTS", {})
 
-    class BellRung(Event, name="bell_rung", version=3):
+    class BellRung(Event, game="track", name="bell_rung", version=3):
         laps: tuple[int, ...]
 
         @classmethod
@@ -64,5 +65,19 @@ def test_an_unknown_version_is_not_guessed_at(bell_rung, version, reason):
 def test_two_events_cannot_share_a_stored_name(bell_rung):
     with pytest.raises(TypeError, match="bell_rung"):
 
-        class Twin(Event, name=bell_rung.stored_name, version=1):
+        class Twin(Event, game="track", name="bell_rung"):
+            pass
+
+
+def test_two_games_can_give_an_event_the_same_name(bell_rung):
+    class Other(Event, game="church", name="bell_rung"):
+        pass
+
+    assert (bell_rung.stored_name, Other.stored_name) == ("track.bell_rung", "church.bell_rung")
+
+
+def test_a_packages_event_must_name_its_game():
+    with pytest.raises(TypeError, match="game="):
+
+        class Nobodys(Event, name="nobodys"):
             pass

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from service.bootstrap import Velodrome
+from service.features.backup.packages import missing_packages
 from service.http.addresses import read_proxies
 from service.settings import CannotStart, Settings
 from service.storage.health import Health
@@ -83,9 +84,9 @@ def _checked(given: dict[str, str | None]) -> Settings:
     denials = health.denials() + (health.queue_denials() if "queue_url" in given else [])
     if denials:
         raise CannotStart(" ".join(denials))
-    Velodrome(settings)
+    missing = Velodrome(settings).inject(missing_packages)()
     risks, doubts = health.durability()
-    for warning in (*risks, *doubts):
+    for warning in (*risks, *doubts, *missing):
         log.warning(warning)
     return settings
 

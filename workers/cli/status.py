@@ -9,6 +9,8 @@ from rq import Worker
 
 from service.eventstore.outbox import Outbox
 from service.eventstore.streams import Streams
+from service.eventstore.views import ViewStore
+from service.features.backup.packages import missing_packages
 from service.features.clocks.store import HEARTBEAT
 from service.runtime.clock import Now
 from service.settings import Settings
@@ -31,6 +33,7 @@ def status(
     database: Database,
     hashes: Hashes,
     streams: Streams,
+    views: ViewStore,
     outbox: Outbox,
     settings: Settings,
     now: Now,
@@ -45,6 +48,7 @@ def status(
         *_heartbeat(hashes, now()),
         *_work(outbox, replace(settings, queue_url=queue_url or ""), now()),
         *_dead_letters(outbox),
+        *missing_packages(hashes, views),
     ]
     click.echo("\n" + "\n".join(troubles or ["All is well."]))
     sys.exit(1 if troubles else 0)

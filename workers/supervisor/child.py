@@ -1,5 +1,6 @@
 """A child process: `python -m workers.supervisor.child NAME`. Settings are in its environment."""
 
+import os
 import sys
 
 from service.runtime.clock import wall_clock
@@ -20,14 +21,18 @@ def run(name: str, *arguments: str) -> None:
 
     if name == "dispatcher":
         from service.features.backup.commands import renew_views
+        from service.features.backup.packages import resume_packages
         from workers.dispatcher import Dispatcher
 
         velodrome = Velodrome(settings)
         velodrome.inject(renew_views)()
+        velodrome.inject(resume_packages)()
         Dispatcher(velodrome.outbox, settings, wall_clock).run(stop_signal())
     else:
         from workers.worker import work
 
+        if name == "trials":
+            os.nice(10)  # it takes all the processor that it can get
         collect_less_often()
         work(Velodrome(settings), arguments)
 

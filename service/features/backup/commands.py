@@ -25,6 +25,7 @@ from service.features.games.store import game_work
 from service.features.notices.store import BOXES
 from service.features.ratings.commands import RatingCommands
 from service.features.tournaments.store import tournament_work
+from service.features.trials.store import trial_hash
 from service.runtime.clock import Now
 from service.settings import CannotStart
 from service.storage.database import FORMAT
@@ -166,7 +167,7 @@ class Restorer:
         for batch in self.streams.batches():
             due = defaultdict(list)
             for stream in batch:
-                for queue, at in self._work_of(stream).items():
+                for queue, at in work_of(self.streams, stream).items():
                     if queue not in (queues.VIEWS, queues.RATINGS):  # those have been rebuilt
                         due[queue, min(at, taken_at)].append(stream)
             for (queue, at), streams in due.items():
@@ -174,9 +175,13 @@ class Restorer:
             advance(len(batch))
         for boxes in in_batches(self.dump.hash_names(BOXES), PAGE):
             self.outbox.add(queues.DELIVERIES, boxes, taken_at)
+        for trials in in_batches(self.dump.hash_names(trial_hash("")), PAGE):
+            self.outbox.add(queues.TRIALS, trials, taken_at)
 
-    def _work_of(self, stream: str) -> dict[str, int]:
-        entries = self.streams.read(stream)
-        if kind_of(stream) == "tournament":
-            return tournament_work(replay_tournament(None, entries), entries)
-        return game_work(replay_table(None, entries), entries) if kind_of(stream) == "game" else {}
+
+def work_of(streams: Streams, stream: str) -> dict[str, int]:
+    """All the work that may be due for a stream."""
+    entries = streams.read(stream)
+    if kind_of(stream) == "tournament":
+        return tournament_work(replay_tournament(None, entries), entries)
+    return game_work(replay_table(None, entries), entries) if kind_of(stream) == "game" else {}

@@ -10,13 +10,14 @@ from service.eventstore.streams import Streams, id_of, kind_of, only
 from service.features.accounts.store import NAMES, account_of
 from service.features.backup import archive
 from service.features.backup.store import Dump, Fields, Page
+from service.features.boards.store import board_stream
 from service.features.clocks.store import HEARTBEAT
 from service.features.tournaments.store import names_of, tournament_stream
 from service.settings import CannotStart
 from service.storage.database import Database
 from service.storage.hashes import SERVER, Hashes
 
-_PEOPLE = (names_of(""), account_of(""))  # the hashes that streams refer to
+_REFERRED_TO = (board_stream(""), names_of(""), account_of(""))  # the hashes that streams refer to
 
 
 class Backup:
@@ -45,7 +46,7 @@ class Backup:
         yield from dump.hashes(
             name
             for name in dump.hash_names()
-            if name not in (SERVER, HEARTBEAT, NAMES) and not name.startswith(_PEOPLE)
+            if name not in (SERVER, HEARTBEAT, NAMES) and not name.startswith(_REFERRED_TO)
         )
         for batch in self._streams.batches():
             tournaments = only("tournament", batch)
@@ -57,7 +58,7 @@ class Backup:
             others = [stream for stream in batch if kind_of(stream) != "tournament"]
             yield from dump.pages([stream for stream in others if not self._out_of_step(stream)])
             advance(len(others))
-        for prefix in _PEOPLE:
+        for prefix in _REFERRED_TO:
             yield from dump.hashes(dump.hash_names(prefix))
         yield from dump.large_hash(NAMES)
 

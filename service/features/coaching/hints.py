@@ -60,7 +60,8 @@ class Hints:
             raise Refusal("not_your_turn", "It is not your turn.")
         name = f"hint:{game}:{table.version}"
         if not (command := self._cache.get(name, dict)):
-            chosen = run_in_thread(lambda: table.rules.bots["hard"](table.play, Random()))
+            *_, strongest = table.rules.bots.values()
+            chosen = run_in_thread(lambda: strongest(table.play, Random()))
             command = (chosen or Resign()).as_json()
             self._cache.put(name, command, KEEP_SECONDS)
         self._aids.note(table, player, "hints", str(table.version))

@@ -4,6 +4,7 @@ from domain.events import Json
 from domain.table.commands import AddBot
 from domain.table.seating import agree_terms
 from projections.log import event_view
+from service.features.boards.queries import BoardQueries
 from service.features.games.access import by_the_rules
 from service.features.games.challenges import Challenges
 from service.features.games.commands import GameCommands
@@ -26,6 +27,7 @@ routes = Routes("games", "Starting and playing games", scopes.PLAY)
 )
 def create_game(
     games: GameCommands,
+    boards: BoardQueries,
     challenges: Challenges,
     quota: GameQuota,
     limiter: RateLimiter,
@@ -36,10 +38,15 @@ def create_game(
     """Open a game. Its creator takes seat 0."""
     bots, ids, names = body.pop("bots"), body.pop("challenge"), body.pop("challenge_names")
     quota.require_room(me)
-    repeat = (ids or names) and games.find(me.new_id())
-    challenged = [] if repeat else challenges.meant(me.id, ids, names)
+    may_have_changed = ids or names or "board" in body["options"]
+    if may_have_changed and (repeat := games.find(me.new_id())):
+        return show.game(*games.create(me, repeat.terms, bots), me)
+    challenged = challenges.meant(me.id, ids, names)
     terms = agree_terms(
-        **body, host=me.id, at_least=1 + len(bots) + len(challenged) if challenged else 1
+        **body,
+        host=me.id,
+        at_least=1 + len(bots) + len(challenged) if challenged else 1,
+        board=boards.to_play_on(body["game"], body["options"], me.id),
     )
     with challenges.counted(limiter, me.id, challenged):
         return show.game(*games.create(me, terms, bots, challenged), me)

@@ -128,6 +128,7 @@ class GameCommands:
         """The game's state, if the player may see it."""
         table = self.tables.load(game_stream(game)).state
         self._admit(game, table, player, invite)
+        table.rules.require_installed()
         return table
 
     def find(self, game: str) -> Table | None:
@@ -158,6 +159,7 @@ class GameCommands:
                 raise not_found()
             if caller:
                 self._admit(game, table, caller.id, invite)
+            table.rules.require_installed()
             if table.terms.imported:
                 raise Refusal("read_only", "An imported game can be watched or forked, not played.")
             return self._decide(table, act)
@@ -195,9 +197,9 @@ class GameCommands:
     def _admit(self, game: str, table: Table, player: str | None, invite: str | None) -> None:
         if table.deleted:
             raise not_found()
-        if table.terms.visibility == "private" and not (
-            table.seats_of(player) or player in table.kept
-        ):
+        importer = table.terms.imported and player == table.creator
+        belongs = table.seats_of(player) or player in table.kept or importer
+        if table.terms.visibility == "private" and not belongs:
             require_invite(game, invite, self._signer)
 
     def _as_host(

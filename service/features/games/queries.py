@@ -35,8 +35,10 @@ class GameQueries:
         board = self.boards([game]).get(game)
         if not board or board.deleted:
             raise not_found()
-        if board.visibility == "private" and player not in (*board.players, *board.kept):
+        belongs = player and (board.belongs_to(player) or player in board.kept)
+        if board.visibility == "private" and not belongs:
             require_invite(game, invite, self._signer)
+        board.rules.require_installed()
         return replace(board, terrain=self._terrain(game, board.terrain_digest))
 
     def history(self, game: str, board: Board) -> list[Line]:

@@ -73,10 +73,9 @@ def _terms(game: str, old: Table, host: str, others: list[str]) -> GameCreated:
         "guests": tuple(sorted([host, *others])),
         "rated": before.rated,
     }
-    if not (before.forked_from and on_own_terrain(before)):
+    if not ("board" in before.options or (before.forked_from and on_own_terrain(before))):
         return agree_terms(before.game, before.options, before.seats, **same)
     # A fork's terrain may have come from an import, so its rematch is marked as a fork too.
+    same |= {"forked_from": (game, 1)} if before.forked_from else {}
     board = before.options, before.seats, before.terrain
-    return checked(
-        GameCreated(before.game, old.rules.revision, *board, forked_from=(game, 1), **same)
-    )
+    return checked(GameCreated(before.game, old.rules.revision, *board, **same))

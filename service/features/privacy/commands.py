@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from domain.catalogue import GAMES
 from service.eventstore.outbox import Outbox
 from service.eventstore.projector import Projector
 from service.eventstore.queues import VIEWS
@@ -55,5 +56,5 @@ class PrivacyCommands:
             self.tournaments.withdraw(tournament, player)
             self.process.settle_tables(tournament)  # or a game yet to be made would seat them
         for game, board in self.found.games(player, *LIVE).items():
-            if not board.imported:
+            if not board.imported and board.game in GAMES:  # else no rules can take them out
                 self.games.withdraw(game, player)

@@ -6,6 +6,7 @@ The ledger remembers where the fold has to go on, so anyone can take over from a
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from domain.catalogue import GAMES
 from domain.table.state import replay
 from domain.tournament.evolving import replay as replay_tournament
 from projections.game import OUTCOME
@@ -174,7 +175,8 @@ def _stream_of(line: RatedGame) -> str:
 def _by_game(lines: Iterable[RatedGame]) -> Mapping[str, list[RatedGame]]:
     groups: dict[str, list[RatedGame]] = {}
     for line in lines:
-        groups.setdefault(line.outcome.game, []).append(line)
+        if line.outcome.game in GAMES:  # else it is entered when its package is back
+            groups.setdefault(line.outcome.game, []).append(line)
     return groups
 
 

@@ -10,6 +10,7 @@ from projections.tournament import ALL, overview, tournaments_of
 from projections.tournament_views import Overview
 from service.eventstore.streams import Streams
 from service.features.accounts import names
+from service.features.boards.queries import BoardQueries
 from service.features.tournaments import schemas
 from service.features.tournaments.access import Acting, may_see, tournament_admin
 from service.features.tournaments.calendar import calendar_file
@@ -56,14 +57,17 @@ def _tidied(terms: Json) -> Json:
 def create_tournament(
     commands: TournamentCommands,
     queries: TournamentQueries,
+    boards: BoardQueries,
     limiter: RateLimiter,
     now: Now,
     me: Me,
     body: Json,
 ) -> TournamentView:
     """Set up a tournament. Its creator is its admin."""
+    board = boards.to_play_on(body["game"], body["options"], me.id)
     with limiter.creating(tournament_stream(me.new_id()), TOURNAMENTS_A_DAY, me.id):
-        tournament, t = commands.create(me, founding.found(me.id, now=now(), **_tidied(body)))
+        created = founding.found(me.id, now=now(), board=board, **_tidied(body))
+        tournament, t = commands.create(me, created)
     return queries.tournament(tournament, overview(t), me)
 
 

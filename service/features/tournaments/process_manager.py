@@ -68,6 +68,7 @@ class ProcessManager:
                 t.game,
                 t.options,
                 len(people),
+                board=t.board,
                 clock=t.terms.clock,
                 tournament=fixture,
                 visibility="private" if t.round(fixture.round).private else "public",

@@ -1,6 +1,6 @@
 """Setting out a war by hand, with dice that fall as they are told."""
 
-from tests.domain.tables import send, sit_down
+from projections.conformance.playing import send, sit_down
 
 SOUTH, TAKAUJI, TADAYOSHI = SIDES = ("south", "takauji", "tadayoshi")
 PASS = {"type": "pass"}

@@ -10,8 +10,8 @@ from domain.kanno.forecast import forecast
 from domain.kanno.game import KANNO
 from domain.kanno.realm import standard_realm
 from domain.kanno.sides import SIDES
+from projections.conformance.playing import bot_move, play_out, sit_down
 from tests.bench.selfplay import play
-from tests.domain.tables import bot_move, play_out, sit_down
 
 AREAS = list(standard_realm()["areas"])
 ALL_OURS = dict.fromkeys(AREAS, "south")

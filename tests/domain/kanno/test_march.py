@@ -3,6 +3,7 @@
 import pytest
 
 from domain.kanno import events as e
+from projections.conformance.playing import legal_moves, send, sit_down
 from tests.domain.kanno.campaign import (
     PASS,
     SIDES,
@@ -20,7 +21,7 @@ from tests.domain.kanno.campaign import (
     standing_in,
     war,
 )
-from tests.domain.tables import legal_moves, refusal, send, sit_down
+from tests.domain.tables import refusal
 
 ROADS = {SOUTH: ("saikai", "tsukushi"), TAKAUJI: ("kyo", "ise"), TADAYOSHI: ("kita_mutsu", "dewa")}
 WORKED_EXAMPLE = [(1, 2, 1), (2, 2, 1), (1, 1, 1), (1, None, 1), (None, None, 1)]

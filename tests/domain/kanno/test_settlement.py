@@ -5,6 +5,7 @@ import pytest
 from domain.kanno import events as e
 from domain.kanno.realm import standard_realm
 from domain.result import Result
+from projections.conformance.playing import resign, send
 from tests.domain.kanno.campaign import (
     PASS,
     SOUTH,
@@ -18,7 +19,6 @@ from tests.domain.kanno.campaign import (
     shown,
     war,
 )
-from tests.domain.tables import resign, send
 
 LAST = {"turn": 6, "phase": 2}
 

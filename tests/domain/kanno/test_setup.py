@@ -3,6 +3,7 @@
 import pytest
 
 from domain.kanno.realm import standard_realm
+from projections.conformance.playing import sit_down
 from tests.domain.kanno.campaign import (
     SOUTH,
     TADAYOSHI,
@@ -14,7 +15,7 @@ from tests.domain.kanno.campaign import (
     shown,
     war,
 )
-from tests.domain.tables import refusal, sit_down
+from tests.domain.tables import refusal
 
 AREAS = standard_realm()["areas"]
 # Area | name | by land | by water

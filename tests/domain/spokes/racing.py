@@ -3,7 +3,7 @@
 from domain.events import plain
 from domain.spokes.track import layouts
 from domain.spokes.wheel import COLOURS
-from tests.domain.tables import legal_moves, send, sit_down
+from projections.conformance.playing import legal_moves, send, sit_down
 
 
 def position(*bikes, spokes=None, **rest):

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from projections.conformance.playing import send
 from tests.domain.spokes.racing import given, seen
-from tests.domain.tables import refusal, send
+from tests.domain.tables import refusal
 
 CASES = json.loads(Path(__file__).with_name("cases.json").read_bytes())
 

@@ -1,7 +1,8 @@
 """Places, resigning, and the race being called."""
 
+from projections.conformance.playing import bot_move, play_out, resign
 from tests.domain.spokes.racing import dealt, given, outcome, place, seen, when
-from tests.domain.tables import bot_move, play_out, refusal, resign
+from tests.domain.tables import refusal
 
 WINNING = {"space": "a10", "crossings": 3}
 

@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 from domain.table.state import replay
+from projections.conformance.playing import legal_moves, play_out
 from tests.domain.spokes.racing import dealt
-from tests.domain.tables import legal_moves, play_out
 
 SET_UPS = [
     (2, "standard", "endurance"),

@@ -3,9 +3,10 @@
 import pytest
 
 from domain.spokes.wheel import COLOURS
+from projections.conformance.playing import legal_moves, send
 from projections.language import localize
 from tests.domain.spokes.racing import given, outcome, seen, when
-from tests.domain.tables import legal_moves, refusal, send
+from tests.domain.tables import refusal
 
 STEPS = ["marker_moved", "spoke_swapped", "bike_moved"]
 

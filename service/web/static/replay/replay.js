@@ -8,7 +8,7 @@ const PARTS = ["picture", "moment", "caption", "overlay", "panel", "start"];
 const [PLAY_ICON, PAUSE_ICON] = [byId("autoplay").querySelector("path").getAttribute("d"), "M7 5h2v14H7zM15 5h2v14h-2z"];
 
 const { game, terrain, invite, turns, last, ...opening } = dataIn("replay-data");
-const board = await import(`../games/${game.game}/board.js`);
+const board = await import(`../games/${byId("skin").dataset.skin}/board.js`);
 const first = turns[0];
 const lang = document.documentElement.lang;
 const frames = frameStore((versions) => `/games/${game.id}/replay/frames?${new URLSearchParams({ versions, lang, ...(invite && { invite }) })}`);

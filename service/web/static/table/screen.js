@@ -1,12 +1,12 @@
 // A table that fills the screen: redraws it, and starts the game's own scripts on it.
 import { fetchPage } from "../shared/api.js";
-import { byId, dataIn, keepingFocus, keepingFolds } from "../shared/dom.js";
+import { byId, keepingFocus, keepingFolds } from "../shared/dom.js";
 import { patch } from "../shared/patch.js";
 import { showTimes } from "../shared/times.js";
 import * as camera from "./camera.js";
 
-const { game: name } = dataIn("table-data").game;
-export const [board, composer] = await Promise.all(["board", "composer"].map((part) => import(`../games/${name}/${part}.js`)));
+const { skin } = byId("skin").dataset;
+export const [board, composer] = await Promise.all(["board", "composer"].map((part) => import(`../games/${skin}/${part}.js`)));
 
 let byKeyboard = false;
 for (const kind of ["keydown", "pointerdown"]) addEventListener(kind, () => (byKeyboard = kind === "keydown"), { capture: true });

@@ -113,7 +113,7 @@ def test_blocking_declines_and_then_refuses_every_way_in(aiko, ben, work):
     assert refusal(answer(ben, over, "rematch")) == BLOCKED
     assert refusal(answer(ben, aiko.open_game(), "join")) == BLOCKED
     assert ok(aiko.get("/me/opponents"))["players"] == []
-    assert ben.id in str(ok(aiko.get("/me/export"))["blocks"])
+    assert ben.id in str(ok(aiko.get("/me/export"))["personal"]["blocks"])
 
     ok(aiko.delete(f"/me/blocks/{ben.id}"))
     assert ok(answer(ben, over, "rematch"))["invited"] == [aiko.id]

@@ -209,5 +209,5 @@ def test_a_finished_game_is_on_few_lists_and_an_imported_one_on_its_importers(ai
 
     imported = type(table.terms)(**vars(table.terms) | {"imported": "verified"})
 
-    assert len(listings(table)) == 1 + 2 * 3
+    assert len(listings(table)) == 3 + 2 * 3
     assert listings(replace(table, terms=imported)).keys() == {f"player:{table.creator}:past"}

@@ -17,7 +17,7 @@ export function compose(table) {
   const { terrain, game: { position } } = table;
   const [words, board, language] = [dataIn("composer-words"), camera.board(), document.documentElement.lang];
   const [over, arrows] = [svg("g", {}), svg("g", {})];
-  const called = ({ name }) => name[language] ?? name.en;
+  const called = ({ name }) => name[language] || name.en;
   const areaName = (area) => called(terrain.areas[area]);
   const originOf = (march) => position.units.find((unit) => unit.id === march.units[0])?.area;
   const mine = (area) => position.units.filter((unit) => unit.side === words.side && unit.area === area);

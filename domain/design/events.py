@@ -1,0 +1,24 @@
+"""What happens to a player's board."""
+
+from typing import Literal
+
+from domain.events import Event
+
+Visibility = Literal["public", "private"]
+
+
+class BoardCreated(Event, name="board_created", version=1):
+    game: str
+    owner: str
+
+
+class BoardRevised(Event, name="board_revised", version=1):
+    digest: str  # under which its data is kept
+
+
+class BoardVisibilitySet(Event, name="board_visibility_set", version=1):
+    visibility: Visibility
+
+
+class BoardDeleted(Event, name="board_deleted", version=1):
+    pass

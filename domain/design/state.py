@@ -1,0 +1,69 @@
+"""A player's board as it stands, and what its owner may do."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.design import events as e
+from domain.events import Event
+from domain.log import Entry
+from domain.messages import Refusal
+
+KEPT_REVISIONS = 20
+MOST_CHANGES = 2000
+
+
+class Design(Struct, frozen=True):
+    game: str
+    owner: str
+    created_at: int
+    version: int = 1
+    visibility: e.Visibility = "private"
+    revision: int = 0
+    digests: tuple[str, ...] = ()  # of the latest revisions, oldest first
+    deleted: bool = False
+
+    @property
+    def revisions(self) -> dict[int, str]:
+        return dict(enumerate(self.digests, start=self.revision + 1 - len(self.digests)))
+
+    def is_seen_by(self, player: str | None) -> bool:
+        return not self.deleted and (self.visibility == "public" or player == self.owner)
+
+
+def replay(design: Design | None, entries: Iterable[Entry]) -> Design:
+    for entry in entries:
+        if isinstance(new := entry.event, e.BoardCreated):
+            design = Design(new.game, new.owner, entry.at)
+        assert design
+        design = replace(evolve(design, entry.event), version=entry.version)
+    assert design
+    return design
+
+
+def evolve(design: Design, event: Event) -> Design:
+    match event:
+        case e.BoardRevised(digest):
+            digests = (*design.digests, digest)[-KEPT_REVISIONS:]
+            return replace(design, revision=design.revision + 1, digests=digests)
+        case e.BoardVisibilitySet(visibility):
+            return replace(design, visibility=visibility)
+        case e.BoardDeleted():
+            return replace(design, deleted=True)
+    return design
+
+
+def revise(
+    design: Design, digest: str | None, visibility: e.Visibility | None, expected: int | None
+) -> list[Event]:
+    if expected not in (None, design.revision):
+        stale = Refusal("stale_version", "The board was saved from elsewhere meanwhile.")
+        raise stale.with_facts(version=design.revision)
+    # Its owner can always take it off the list.
+    if design.version >= MOST_CHANGES and (digest or visibility == "public"):
+        raise Refusal("too_many_revisions", "This board has changed too often. Make a copy of it.")
+    events: list[Event] = [e.BoardRevised(digest)] if digest else []
+    if visibility and visibility != design.visibility:
+        events.append(e.BoardVisibilitySet(visibility))
+    return events

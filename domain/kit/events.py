@@ -1,0 +1,16 @@
+"""What is stored for any package's game, beside its own events."""
+
+from domain.events import Event
+
+
+class PlayBegan(Event, name="play_began", version=1):
+    seats: int
+
+
+class MoveMade(Event, name="move_made", version=1):
+    seat: int
+    rolls: tuple[tuple[int, ...], ...]  # each roll's dice, or each draw's places in its bag
+
+
+class SeatRetired(Event, name="seat_retired", version=1):
+    seat: int

@@ -1,0 +1,1 @@
+"""What every game must do. `velodrome check-game` runs it, and so do the tests."""

@@ -1,0 +1,253 @@
+"""Each check is given one mode of one game, and fails by raising."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import accumulate
+from random import Random
+from typing import NamedTuple, TypeVar
+from xml.etree import ElementTree
+
+import msgspec
+
+from domain.catalogue import GAMES
+from domain.events import plain, read_event
+from domain.log import Entry
+from domain.messages import Refusal
+from domain.table.seating import agree_terms
+from domain.table.state import Table, evolve, replay
+from projections import history
+from projections.board import board_view
+from projections.conformance.playing import (
+    Chooser,
+    bot_move,
+    legal_moves,
+    play_out,
+    random_move,
+    resign,
+    resume,
+    send,
+    sit_down,
+)
+from projections.language import LANGUAGES, localize
+from projections.pictures import draw
+from projections.record import open_record, record_of
+
+T = TypeVar("T")
+
+
+class Played(NamedTuple):
+    entries: list[Entry]
+    turns: list[Table]  # before each move
+    end: Table
+
+    def every_version(self) -> list[Table]:
+        first, *rest = self.entries
+        return list(accumulate(rest, evolve, initial=replay(None, [first])))
+
+
+class Subject:
+    """A mode, played once at random with its fewest seats, and once by bots with its most."""
+
+    def __init__(self, game: str, mode: str) -> None:
+        self.rules, self.mode = GAMES[game], mode
+        package = self.rules.package
+        self.languages = len({"en", *package.translations} if package else LANGUAGES)
+
+    @cached_property
+    def by_bots(self) -> Played:
+        return self._play(max(self.rules.modes[self.mode].seats), bot_move)
+
+    @cached_property
+    def both(self) -> list[Played]:
+        return [self._play(min(self.rules.modes[self.mode].seats), random_move), self.by_bots]
+
+    def speaks(self, words: object, seats: int = 0) -> None:
+        names = [f"Player {seat}" for seat in range(seats)]
+        localized = {localize(words, language, names) for language in LANGUAGES}
+        assert len(localized) >= self.languages, f"not translated: {localized}"
+        assert all(text and "{" not in text for text in localized), f"a blank in: {localized}"
+
+    def _play(self, seats: int, choose: Chooser) -> Played:
+        uow = sit_down(self.rules.name, {"mode": self.mode}, seats)
+        *turns, end = play_out(uow, choose)
+        return Played(uow.entries, turns, end)
+
+
+CHECKS: list[Callable[[Subject], None]] = []
+
+
+def check(function: Callable[[Subject], None]) -> Callable[[Subject], None]:
+    CHECKS.append(function)
+    return function
+
+
+@check
+def play_ends_with_a_result_that_places_every_seat(game: Subject) -> None:
+    for _, _, end in game.both:
+        assert end.result
+        places = end.result.places
+        assert (end.status, end.waiting_for) == ("finished", [])
+        assert len(places) == len(end.seats)
+        assert all(place == 1 + sum(other < place for other in places) for place in places)
+        assert all(places[seat] == 1 for seat in end.result.winners)
+        assert end.result.reason in game.rules.endings
+
+
+@check
+def replay_equals_the_live_state(game: Subject) -> None:
+    for played in game.both:
+        for table in _spread([*played.turns, played.end], 5):
+            assert replay(None, played.entries[: table.version]) == table
+
+
+@check
+def every_event_survives_storage(game: Subject) -> None:
+    for event in (entry.event for played in game.both for entry in played.entries):
+        stored = msgspec.json.encode(event)
+        assert read_event(event.stored_name, event.stored_version, stored) == event, event
+
+
+@check
+def its_record_is_judged_again_alike(game: Subject) -> None:
+    _, verified = open_record(msgspec.json.encode(record_of(game.by_bots.entries, {})))
+    assert verified
+
+
+@check
+def a_refusal_has_a_reason_and_changes_nothing(game: Subject) -> None:
+    moments, refused = _spread(game.by_bots.turns, 5), 0
+    moves = [move for table in moments for move in _spread(legal_moves(table), 3)]
+    for table in moments:
+        for move in moves:  # most of them belong to another moment
+            uow = resume(table)
+            try:
+                send(uow, move)
+            except Refusal as no:
+                refused += 1
+                assert uow.entries == []
+                game.speaks(no.reason, len(table.seats))
+        assert table == replay(None, game.by_bots.entries[: table.version]), "the state changed"
+    assert refused or game.rules.package  # whose moves may all be legal at any time
+
+
+@check
+def nobody_moves_out_of_turn_or_after_the_end(game: Subject) -> None:
+    for table in _spread(game.by_bots.turns, 3):
+        move = legal_moves(table)[0]
+        for seat in set(range(len(table.seats))) - set(table.waiting_for):
+            assert _code(send, resume(table), move, seat) == "not_your_turn"
+        assert _code(send, resume(game.by_bots.end), move, 0) == "game_over"
+
+
+@check
+def every_choice_is_accepted(game: Subject) -> None:
+    for table in (table for played in game.both for table in _spread(played.turns, 4)):
+        assert _is_json(game.rules.choices(table.play))
+        assert legal_moves(table)
+        assert all(send(resume(table), move) for move in legal_moves(table))
+
+
+@check
+def every_bot_moves_legally(game: Subject) -> None:
+    turns = game.by_bots.turns
+    for level in game.rules.bots:
+        for table in turns if level == "easy" else [turns[0], turns[len(turns) * 3 // 4]]:
+            assert send(resume(table), bot_move(table, Random(1), level))
+
+
+@check
+def any_seat_can_resign_at_any_point(game: Subject) -> None:
+    for table in game.by_bots.turns:
+        for seat in range(len(table.seats)):
+            resign(uow := resume(table), seat)
+            assert uow.table.seats[seat].retired
+            assert uow.table.result or uow.table.waiting_for
+
+
+@check
+def the_game_ends_with_the_seat_that_resigned_last(game: Subject) -> None:
+    for number, table in enumerate(_spread(game.by_bots.turns, 4)):
+        uow, seats = resume(table), len(table.seats)
+        resign(uow, seat := (table.waiting_for[0] + number) % seats)
+        result = play_out(uow, bot_move)[-1].result
+        assert result
+        assert result.places[seat] == seats
+        assert seat not in result.winners
+
+
+@check
+def the_view_is_plain_json_at_every_version(game: Subject) -> None:
+    for table in game.by_bots.every_version():
+        assert _is_json(game.rules.view(table.play))
+
+
+@check
+def a_position_from_mid_play_starts_a_game_that_goes_on_alike(game: Subject) -> None:
+    for played in game.both if game.rules.position else ():
+        table = played.turns[len(played.turns) // 2]
+        terms, position = table.terms, plain(game.rules.view(table.play))
+        again = sit_down(terms.game, terms.options, terms.seats, position=position).table
+        assert again.waiting_for == table.waiting_for
+        assert legal_moves(again) == legal_moves(table)
+
+
+@check
+def an_empty_position_is_refused(game: Subject) -> None:
+    options = {"mode": game.mode}
+    assert _code(agree_terms, game.rules.name, options, None, position={}) == "invalid_request"
+
+
+@check
+def every_history_line_can_be_spoken(game: Subject) -> None:
+    for played in game.both:
+        resign(resigning := resume(played.turns[-1]), 0)
+        board = board_view(played.end)
+        for entries in (played.entries, resigning.entries):
+            lines = history.extend([], game.rules, entries)
+            assert lines
+            for line in lines:
+                game.speaks(history.message_of(line, board), len(board.seats))
+                if line.is_move and not line.consequence and line.seat is not None:
+                    plans = {history.in_prospect([line], board, each) for each in LANGUAGES}
+                    assert len(plans) >= game.languages, f"not translated: {plans}"
+
+
+@check
+def every_ending_can_be_spoken(game: Subject) -> None:
+    assert game.rules.endings
+    for ending in game.rules.endings.values():
+        game.speaks(ending)
+
+
+@check
+def the_picture_is_well_formed_at_every_stage(game: Subject) -> None:
+    tables = game.by_bots.every_version()
+    resign(resigning := resume(game.by_bots.turns[-1]), 0)
+    for table in [*tables[:12], *_spread(tables, 12), *tables[-6:], resigning.table]:
+        board = plain(board_view(table))
+        for language in LANGUAGES:
+            drawn = draw(board["game"], board["terrain"], board["position"], language)
+            root = ElementTree.fromstring(drawn)  # noqa: S314 - the host installed what drew it
+            assert root.tag == "{http://www.w3.org/2000/svg}svg", "it is no <svg> with an xmlns"
+            assert root.get("viewBox"), "it has no viewBox"
+
+
+def _spread(items: Sequence[T], count: int) -> list[T]:
+    """A few of them, evenly from the first to the last."""
+    return [items[n] for n in sorted({i * (len(items) - 1) // (count - 1) for i in range(count)})]
+
+
+def _code(action: Callable[..., object], *arguments: object, **keywords: object) -> str | None:
+    try:
+        action(*arguments, **keywords)
+    except Refusal as refusal:
+        return refusal.code
+    return None
+
+
+def _is_json(value: object) -> bool:
+    if type(value) is dict:
+        return all(type(key) is str and _is_json(item) for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return type(value) in (list, tuple) and all(map(_is_json, value))
+    return value is None or type(value) in (str, int, float, bool)

@@ -1,0 +1,1 @@
+"""Tracks and scenarios that players make."""

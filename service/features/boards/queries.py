@@ -1,0 +1,109 @@
+"""Reading boards, built in or a player's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from domain.catalogue import GAMES
+from domain.design.state import Design
+from domain.events import Json
+from domain.messages import Refusal, not_found
+from domain.schemas import load
+from domain.table.seating import no_such_board
+from domain.workshop import OwnBoard
+from projections.design import DESIGN, boards_of, listed_boards
+from projections.views import derive
+from service.eventstore.cursors import Cursor, cut_page
+from service.eventstore.projector import Projector
+from service.eventstore.streams import id_of
+from service.eventstore.views import ViewStore
+from service.features.accounts.queries import PlayerQueries, person
+from service.features.boards.store import NAME, board_stream
+from service.features.boards.views import BoardPageView, BoardSummaryView, BoardView
+from service.http.viewer import Viewer
+from service.storage.hashes import Hashes
+
+WORKSHOPS = {name: rules.workshop for name, rules in GAMES.items() if rules.workshop}
+_BUILT_IN = {board: game for game, each in WORKSHOPS.items() for board in each.built_in}
+
+
+@dataclass(frozen=True)
+class BoardQueries:
+    _projector: Projector
+    _views: ViewStore
+    _hashes: Hashes
+    _players: PlayerQueries
+
+    def board(self, board: str, viewer: Viewer, revision: int | None = None) -> BoardView:
+        """If the viewer may see it."""
+        if board in _BUILT_IN and revision in (None, 1):
+            data = WORKSHOPS[_BUILT_IN[board]].built_in[board].data
+            return derive(BoardView, _built_in(board, viewer), revisions=[1], data=data)
+        design = self._designs([board], viewer.id).get(board)
+        if not design or revision not in (None, *design.revisions):
+            raise not_found()
+        revision = revision or design.revision
+        name, written = self._hashes.get(board_stream(board), NAME, design.revisions[revision])
+        if not name or not written:  # it was deleted meanwhile
+            raise not_found()
+        owner = self._players.person(design.owner, viewer)
+        facts = board, name, design.game, revision, design.visibility, owner
+        return BoardView(*facts, list(design.revisions), msgspec.json.decode(written))
+
+    def find(self, board: str, viewer: Viewer, revision: int | None = None) -> BoardView | None:
+        try:
+            return self.board(board, viewer, revision)
+        except Refusal:
+            return None
+
+    def page(
+        self, viewer: Viewer, game: str | None, limit: int, cursor: Cursor | None = None
+    ) -> BoardPageView:
+        """The first page begins with the built-in boards and the viewer's own."""
+        before = (cursor.rank, board_stream(cursor.id)) if cursor else None
+        public, more = cut_page(self._views.listed(listed_boards(game), limit + 1, before), limit)
+        mine = self.ids_of(viewer.id) if viewer.id else []
+        first = [] if cursor else [*_BUILT_IN, *mine]
+        found = self.summaries([*first, *(each for each in public if each not in mine)], viewer)
+        return BoardPageView([each for each in found if game in (None, each.game)], more)
+
+    def summaries(self, boards: Sequence[str], viewer: Viewer) -> list[BoardSummaryView]:
+        """Of those that the viewer may see."""
+        built_in = [_built_in(board, viewer) for board in boards if board in _BUILT_IN]
+        designs = self._designs([board for board in boards if board not in _BUILT_IN], viewer.id)
+        names = self._hashes.gather([*map(board_stream, designs)], NAME)
+        known = self._players.names(each.owner for each in designs.values())
+        return built_in + [
+            derive(
+                BoardSummaryView, each, id=key, name=name, owner=person(each.owner, known, viewer)
+            )
+            for (key, each), name in zip(designs.items(), names, strict=True)
+            if name
+        ]
+
+    def to_play_on(self, game: str, options: Json, player: str | None) -> OwnBoard | None:
+        """The player's board that a new game's options name, if they name one."""
+        options = load(GAMES[game].options, options, "options")
+        if "board" not in options or options["board"] in _BUILT_IN:
+            return None
+        found = self.find(options["board"], Viewer(player, "en"), options.get("board_revision"))
+        if not found or found.game != game:
+            raise no_such_board()
+        return OwnBoard(found.id, found.revision, found.data, found.visibility == "private")
+
+    def ids_of(self, player: str) -> list[str]:
+        return [id_of(stream) for _, stream in self._views.listed(boards_of(player), 1000)]
+
+    def export(self, player: str) -> list[BoardView]:
+        found = (self.find(board, Viewer(player, "en")) for board in self.ids_of(player))
+        return [board for board in found if board]
+
+    def _designs(self, boards: Sequence[str], player: str | None) -> dict[str, Design]:
+        found = self._projector.read([*map(board_stream, boards)], DESIGN).items()
+        return {id_of(key): each[DESIGN] for key, each in found if each[DESIGN].is_seen_by(player)}
+
+
+def _built_in(board: str, viewer: Viewer) -> BoardSummaryView:
+    name = viewer.localize(WORKSHOPS[_BUILT_IN[board]].built_in[board].title)
+    return BoardSummaryView(board, name, _BUILT_IN[board], 1, "public", None)

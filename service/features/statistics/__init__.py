@@ -1,0 +1,1 @@
+"""Reports over the games that have been played here."""

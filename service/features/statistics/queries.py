@@ -1,0 +1,34 @@
+"""Adding up the tallies that are projected from finished public games."""
+
+from dataclasses import dataclass
+from heapq import nlargest
+
+from domain.catalogue import GAMES
+from projections.game import TALLY
+from projections.listings import measured
+from projections.statistics import GamesReportView, Tally, report
+from service.eventstore.projector import Projector
+from service.eventstore.views import ViewStore
+from service.runtime.threads import run_in_thread
+
+LATEST = 2000  # games in one report, so that its cost has a bound
+
+
+@dataclass(frozen=True)
+class Statistics:
+    _projector: Projector
+    _views: ViewStore
+
+    def report(
+        self, game: str, board: str | None, mode: str | None, seats: int | None
+    ) -> GamesReportView:
+        lists = [
+            measured(game, board, name, size)
+            for name, each in GAMES[game].modes.items()
+            for size in each.seats
+            if mode in (None, name) and seats in (None, size)
+        ]
+        latest = nlargest(LATEST, (e for name in lists for e in self._views.listed(name, LATEST)))
+        found = self._projector.read([stream for _, stream in latest], TALLY).values()
+        total = run_in_thread(lambda: sum((each[TALLY] for each in found), Tally()))
+        return report(total, seats or 0)

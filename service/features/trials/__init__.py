@@ -1,0 +1,1 @@
+"""Bots playing a board many times, as a job."""

@@ -1,0 +1,99 @@
+"""Ordering a trial, playing it a slice at a time, and keeping its sample game."""
+
+from dataclasses import dataclass, replace
+from time import monotonic
+
+from domain.events import Json
+from domain.log import Cause, Entry
+from domain.messages import Refusal, invalid, msg
+from domain.table.seating import agree_terms
+from domain.table.state import Table
+from domain.workshop import OwnBoard
+from projections.simulation import Playout, experiment
+from service.eventstore.idempotency import Caller
+from service.eventstore.outbox import Done, Outbox
+from service.eventstore.queues import TRIALS
+from service.features.boards.views import BoardView
+from service.features.games.commands import GameCommands
+from service.features.games.store import game_stream
+from service.features.trials.store import Order, Progress, Trial, TrialStore, trial_hash
+from service.runtime.clock import Now
+from service.runtime.signer import Signer
+from service.runtime.threads import run_in_thread
+
+MOST_GAMES, MOST_THINKING_GAMES = 5000, 1000
+MOST_RUNNING, MOST_KEPT = 3, 30
+_SAFETY = 60_000
+
+
+@dataclass(frozen=True)
+class TrialCommands:
+    _store: TrialStore
+    _games: GameCommands
+    _outbox: Outbox
+    _signer: Signer
+    _now: Now
+
+    def order(self, caller: Caller, board: BoardView, asked: Json) -> tuple[str, Trial]:
+        if repeat := self._store.find(key := caller.new_id()):
+            return key, repeat
+        own = OwnBoard(board.id, board.revision, board.data, True) if board.owner else None
+        options = {"board": board.id} | ({"mode": asked["mode"]} if "mode" in asked else {})
+        terms = agree_terms(board.game, options, asked["seats"], 1 + asked["bots"].count(","), own)
+        # The sample is stored as an imported game, which is in no list but its player's.
+        terms = replace(terms, imported="verified", visibility="private", rated=False)
+        order = Order(board.id, board.revision, asked["games"], caller.id, self._now())
+        trial = Trial(order, experiment(terms, asked["bots"], asked["seed"]))
+        if set(trial.experiment.bots) != {"easy"} and order.games > MOST_THINKING_GAMES:
+            raise invalid("games", msg("Give {most} or less.", most=MOST_THINKING_GAMES))
+        self._make_room(caller.id)
+        # Due late at first, so that a crash after storing it can't lose the work.
+        self._outbox.add(TRIALS, [trial_hash(key)], order.at + _SAFETY)
+        self._store.add(key, trial)
+        self._outbox.add(TRIALS, [trial_hash(key)], order.at)
+        return key, trial
+
+    def advance(self, key: str, seconds: float) -> Done:
+        trial, until = self._store.find(key), monotonic() + seconds
+        if not trial or trial.done:
+            return Done(0)
+        tally, sample = trial.progress.tally, trial.progress.sample
+        game = Playout(trial.experiment, tally.games, trial.progress.moves)
+        while tally.games < trial.order.games:
+            game.step()
+            if game.over:
+                tally, sample = tally + game.tally(), sample or tuple(game.moves)
+                game = Playout(trial.experiment, tally.games)
+            if monotonic() > until:
+                break
+        self._store.advance(key, trial.progress, Progress(tally, tuple(game.moves), sample))
+        return Done(0, self._now())
+
+    def keep_sample(self, caller: Caller, key: str, trial: Trial) -> tuple[str, Table]:
+        """Asking again gives the same game, until its player deletes it."""
+        if not (moves := trial.progress.sample):
+            raise Refusal("not_finished", "No game of this trial has been played yet.")
+        game = self._signer.sign("sample", key, caller.id)
+        if (kept := self._games.find(game)) and kept.deleted:
+            game = caller.new_id()
+
+        def decide(table: Table | None) -> list[Entry]:
+            if table:
+                return []
+            played = run_in_thread(lambda: Playout(trial.experiment, 0, moves, self._now()))
+            first, *rest = played.uow.entries
+            return [Entry(1, first.at, first.event, Cause({"type": "create"}, caller.id)), *rest]
+
+        return game, self._games.tables.execute(game_stream(game), decide)
+
+    def _make_room(self, player: str) -> None:
+        mine = self._store.of(player)
+        if sum(not trial.done for trial in mine.values()) >= MOST_RUNNING:
+            raise Refusal(
+                "too_many_trials",
+                "You have {most} trials running. Wait for one, or delete it.",
+                most=MOST_RUNNING,
+            )
+        finished = [key for key, trial in mine.items() if trial.done]
+        for key in finished[MOST_KEPT - MOST_RUNNING :]:
+            self._store.remove(key, player)

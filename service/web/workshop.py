@@ -1,0 +1,112 @@
+"""The workshop: boards, their editor, trials, and reports over real games."""
+
+from flask import abort, render_template, request
+from marshmallow import Schema
+
+from domain.catalogue import GAMES
+from domain.events import Json
+from domain.schemas import text
+from projections.pictures import draw_empty
+from service.features.boards.api import BoardsQuerySchema, RevisionQuerySchema, may_see_board
+from service.features.boards.queries import WORKSHOPS, BoardQueries
+from service.features.boards.views import BoardView
+from service.features.statistics.api import REPORTS, StatisticsQuerySchema, of_a_game
+from service.features.statistics.queries import Statistics
+from service.features.trials.api import may_see_trial
+from service.features.trials.queries import TrialQueries, present
+from service.features.trials.store import Trial
+from service.http.routes import Routes, anyone
+from service.http.viewer import Viewer
+
+pages = Routes(prefix="")
+OFFERED = 20  # public boards, in a form's list
+
+
+class ComparisonSchema(Schema):
+    against = text(shortest=0, load_default="")
+
+
+def offered_boards(boards: BoardQueries, viewer: Viewer, game: str | None) -> list[Json]:
+    """For a form's list. The board that the address names is among them, and chosen."""
+    listed = {each.id: each for each in boards.page(viewer, game, OFFERED).boards}
+    named = request.args.get("board", "")
+    listed |= {each.id: each for each in boards.summaries([named], viewer) if named}
+    return [{"board": each, "chosen": each.id == named} for each in listed.values()]
+
+
+@pages.get("/workshop", access=anyone, query=BoardsQuerySchema)
+def workshop_page(boards: BoardQueries, viewer: Viewer, query: Json) -> str:
+    page = boards.page(viewer, query["game"], OFFERED, query["cursor"])
+    return render_template("workshop/workshop.html", page=page, workshops=WORKSHOPS)
+
+
+@pages.get("/workshop/new/<game>", access=anyone)
+def new_board_page(game: str) -> str:
+    rules = GAMES[game] if game in WORKSHOPS else abort(404)
+    return render_template("workshop/editor.html", rules=rules, board=None, own=False)
+
+
+@pages.get("/boards/<board>/edit", access=may_see_board, query=RevisionQuerySchema)
+def board_editor_page(viewer: Viewer, found: BoardView) -> str:
+    """Anybody but its owner works on a copy."""
+    own = bool(found.owner and found.owner.id == viewer.id)
+    return render_template("workshop/editor.html", rules=GAMES[found.game], board=found, own=own)
+
+
+@pages.get("/boards/<board>", access=may_see_board, query=RevisionQuerySchema)
+def board_page(trials: TrialQueries, viewer: Viewer, found: BoardView) -> str:
+    rules = GAMES[found.game]
+    return render_template(
+        "workshop/board.html",
+        board=found,
+        rules=rules,
+        own=bool(found.owner and found.owner.id == viewer.id),
+        picture=draw_empty(found.game, found.data, {}, viewer.language),
+        trials=trials.of(viewer.id, found.id) if viewer.id else [],
+    )
+
+
+@pages.get("/trials/<trial>", access=may_see_trial, query=ComparisonSchema)
+def trial_page(
+    trials: TrialQueries,
+    boards: BoardQueries,
+    viewer: Viewer,
+    trial: str,
+    found: Trial,
+    query: Json,
+) -> str:
+    shown, game = {trial: found}, found.experiment.terms.game
+    if against := query["against"]:
+        shown[against] = trials.trial(against, viewer)
+    if any(each.experiment.terms.game != game for each in shown.values()):
+        abort(404)
+    mine = trials.of(viewer.id) if viewer.id else []
+    others = [each for each in mine if each.game == game and each.id != trial]
+    ids = {*(each.board for each in others), *(each.order.board for each in shown.values())}
+    return render_template(
+        "workshop/trial.html",
+        rules=GAMES[game],
+        trials=[present(*each) for each in shown.items()],
+        others=others,
+        titles={each.id: each.name for each in boards.summaries([*ids], viewer)},
+        mine=found.order.by == viewer.id,
+    )
+
+
+@pages.get("/stats/<game>", access=of_a_game, limits=REPORTS, query=StatisticsQuerySchema)
+def statistics_page(
+    statistics: Statistics, boards: BoardQueries, viewer: Viewer, game: str, query: Json
+) -> str:
+    report = statistics.report(game, **query)
+    board = boards.find(query["board"], viewer) if query["board"] and report.heat else None
+    heat = (
+        board and board.game == game and draw_empty(game, board.data, report.heat, viewer.language)
+    )
+    return render_template(
+        "workshop/statistics.html",
+        rules=GAMES[game],
+        report=report,
+        heat=heat,
+        query=query,
+        boards=offered_boards(boards, viewer, game),
+    )
