@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from threading import Timer
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -38,6 +39,21 @@ def check(url: str) -> None:
     token = json.loads(fetch(f"{api}/players", {"name": "Aiko"}))["token"]
     game = json.loads(fetch(f"{api}/games", {"game": "spokes", "hot_seat": True}, token))
     assert "<svg" in fetch(f"{api}/games/{game['id']}/board.svg"), "The board is no picture."
+    play_pig(api, token)
+
+
+def play_pig(api: str, token: str) -> None:
+    terms = {"name": "Cup", "game": "pig", "play": "online", "auto_rounds": True}
+    terms_and_format = terms | {"format": {"type": "knockout", "table_size": 2}}
+    made = json.loads(fetch(f"{api}/tournaments", terms_and_format, token))
+    cup = f"{api}/tournaments/{made['id']}"
+    for _ in range(2):
+        fetch(f"{cup}/entrants", {"bot": "medium"}, token)
+    fetch(f"{cup}/rounds", {"number": 1}, token)
+    while json.loads(fetch(cup))["status"] != "finished":  # or until the watchdog ends the server
+        time.sleep(2)
+    ranks = [row["rank"] for row in json.loads(fetch(f"{cup}/standings"))["standings"]]
+    assert ranks == [1, 2], f"The tournament of Pig ended with the ranks {ranks}."
 
 
 def main(velodrome: str) -> None:

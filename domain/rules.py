@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -121,13 +122,11 @@ class Rules(Generic[State]):
         """The folder of its templates and scripts."""
         return "plain" if self.package else self.name
 
-    def mode_on(self, board: OwnBoard | None, options: Json) -> Mode:
-        """With only the numbers of seats for which the board has room."""
+    def tournament_mode(self, options: Json, board: OwnBoard | None) -> Mode:
+        """With only the sizes of table that have an opponent, and room on the board."""
         mode = self.modes[options["mode"]]
-        if not (board and self.workshop):
-            return mode
-        room = self.workshop.room(options, board.data)
-        return mode._replace(seats=[seats for seats in mode.seats if seats <= room])
+        fits = self.workshop.room(options, board.data) if board and self.workshop else inf
+        return mode._replace(seats=[seats for seats in mode.seats if 1 < seats <= fits])
 
     def require_installed(self) -> None:
         if self.package and not self.package.installed:

@@ -11,7 +11,7 @@ from marshmallow import Schema, fields
 from msgspec import Struct
 from msgspec.structs import replace
 
-from domain.chance import Chance
+from domain.chance import Chance, DiceAhead
 from domain.events import EVENTS, Command, Event, Json, plain
 from domain.kit.commands import plain_label, schema_of
 from domain.kit.events import MoveMade, PlayBegan, SeatRetired
@@ -128,14 +128,18 @@ class _Adapter:
             return play
         return replace(play, state=self._game.evolve(play.state, event))
 
-    def decide(self, play: Play, seat: int, command: Command, chance: Chance) -> list[Event]:
+    def decide(self, play: Play, seat: int, command: Command, chance: Chance) -> Iterator[Event]:
         if command not in self._game.moves(play.state):
             raise Refusal("illegal_move", "That move is not possible now.")
         watched = _WatchedChance(chance)
-        events = list(self._game.decide(play.state, command, watched))
+        try:
+            events = list(self._game.decide(play.state, command, watched))
+        except DiceAhead:
+            yield MoveMade(seat, ())  # so that a preview or a hint can name the move
+            raise
         if strange := [event for event in events if not self._is_own(event)]:
             raise TypeError(f"{strange[0].stored_name} is not an event of {self._game.name}")
-        return [MoveMade(seat, tuple(watched.rolls)), *events]
+        yield from (MoveMade(seat, tuple(watched.rolls)), *events)
 
     def waiting_for(self, play: Play) -> list[int]:
         seat = self._game.to_move(play.state)

@@ -10,6 +10,7 @@ from domain.spokes.sketch import EMPTY, Move, Sketch, command_for, effort, sketc
 from domain.spokes.wheel import SLOTS
 
 BUDGET = 3000  # positions searched
+USUAL_SPOKES = 200  # on a track with more, a position costs more, so fewer are searched
 SLACK = 2  # turns that end further than this behind the furthest are not tried
 HANDICAP = 1.5  # spokes added, so that a short last stretch doesn't look easier than it is
 
@@ -41,7 +42,7 @@ def plan(race: Race) -> Plan:
     queue = [(_rank(start), start, start.spot.space, ()) for start in starts]
     heapify(queue)
     seen, best = set(starts), queue[0]
-    for _ in range(BUDGET):
+    for _ in range(BUDGET * USUAL_SPOKES // max(USUAL_SPOKES, len(race.colours))):
         if not queue or not best[1].spot.to_go:
             break
         _, sketch, origin, moves = heappop(queue)

@@ -35,10 +35,10 @@ def found(
     **given: Any,
 ) -> e.TournamentCreated:
     options = agree_terms(game, options, None, board=board).options
-    mode = GAMES[game].mode_on(board, options)
+    mode = GAMES[game].tournament_mode(options, board)
     if board:
         given |= {"rated": False} | ({"visibility": "private"} if board.private else {})
-    if max(mode.seats) < 2:
+    if not mode.seats:
         raise invalid("options.mode", msg("A tournament needs a mode with opponents."))
     terms = _terms(given, mode, play)
     _require_ahead(terms, now)
@@ -127,7 +127,8 @@ def _terms(given: Json, mode: Mode, play: str) -> Terms:
 
 def _format(chosen: Json, sizes: Sequence[int], seats_each: int) -> Json:
     kind = chosen["type"]
-    usual = max(n for n in sizes if n <= USUAL_TABLE or kind in ("knockout", "keirin"))
+    small = (n for n in sizes if n <= USUAL_TABLE or kind in ("knockout", "keirin"))
+    usual = max(small, default=min(sizes))
     seats = usual if kind == "keirin" else chosen.get("table_size") or usual
     if seats not in sizes:
         seats *= seats_each  # it may have been counted in pairs

@@ -139,7 +139,7 @@ class Tournament(Struct, frozen=True):
 
     @property
     def mode(self) -> Mode:
-        return GAMES[self.game].mode_on(self.board, self.options)
+        return GAMES[self.game].tournament_mode(self.options, self.board)
 
     @property
     def seats_each(self) -> int:

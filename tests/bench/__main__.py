@@ -2,7 +2,7 @@
 
 import argparse
 
-from tests.bench import crowd, footprint, latency, long_game, turns
+from tests.bench import crowd, footprint, latency, long_game, turns, workshop
 
 SECTIONS = {
     "turns": turns.report,
@@ -14,6 +14,9 @@ SECTIONS = {
     "streams": footprint.report_streams,
     "personal-streams": footprint.report_personal_streams,
     "page": footprint.report_page,
+    "simulate": workshop.report_simulate,
+    "largest-boards": workshop.report_largest_boards,
+    "trials": workshop.report_trials,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -6,7 +6,6 @@ from random import Random
 from typing import NamedTuple
 
 from domain.chance import RandomChance
-from domain.table.commands import read_command
 
 
 class Match(NamedTuple):
@@ -39,16 +38,6 @@ def win_shares(game, bots, seeds, options=None):
         match = play(game, [bots[number] for number in seated], seed, options)
         wins.update({seated[seat]: 1 / len(match.winners) for seat in match.winners})
     return [wins[number] / len(seeds) for number in range(len(bots))]
-
-
-def at_random(game, allowed=lambda command: True):
-    """A bot that picks evenly among the game's listed choices, or among the allowed ones."""
-
-    def bot(state, random):
-        commands = [choice["command"] for choice in game.choices(state)]
-        return read_command(game, random.choice(list(filter(allowed, commands))), "command")
-
-    return bot
 
 
 def run(description, report, games):

@@ -53,7 +53,7 @@ def bell_rung(monkeypatch):
     ("version", "stored"), [(1, b'{"laps_done": 2}'), (2, b'{"lap": 3}'), (3, b'{"laps": [3]}')]
 )
 def test_an_event_of_any_age_is_read_in_todays_shape(bell_rung, version, stored):
-    assert read_event("bell_rung", version, stored) == bell_rung((3,))
+    assert read_event("track.bell_rung", version, stored) == bell_rung((3,))
 
 
 @pytest.mark.parametrize(("version", "reason"), [(0, "no version 0"), (4, "newer Velodrome")])

@@ -24,7 +24,11 @@ def check(app, response):
     content = answers[str(response.status_code)].get("content")
     assert response.mimetype in content if content else not response.data
     if response.is_json:
-        _validator(content[response.mimetype]["schema"]["$ref"]).validate(_thinned(response.json))
+        schema = content[response.mimetype]["schema"]
+        if schema == {"type": "object"}:
+            assert isinstance(response.json, dict)
+        else:
+            _validator(schema["$ref"]).validate(_thinned(response.json))
 
 
 def _thinned(answer):

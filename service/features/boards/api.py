@@ -140,10 +140,10 @@ def check_board(viewer: Viewer, body: Json) -> FaultsView:
     return FaultsView([FaultView(viewer.localize(words), [*places]) for words, places in faults])
 
 
-@routes.get("/boards/schema.json", access=anyone, answers={200: "application/schema+json"})
+@routes.get("/boards/schema.json", access=anyone, answers={200: dict})
 def show_board_schema() -> Response:
     """The JSON Schema of a board's file."""
-    return Response(file_schema(), mimetype="application/schema+json")
+    return Response(file_schema(), mimetype=JSON)
 
 
 @routes.get(ONE, access=may_see_board, query=RevisionQuerySchema)

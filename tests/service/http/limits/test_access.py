@@ -12,6 +12,7 @@ from string import Template
 
 from domain.catalogue import GAMES
 from service.http.scopes import SCOPES
+from tests.support.boards import make_board, ring
 from tests.support.client import ok, play, to_move
 from tests.support.contract import documented_path
 from tests.support.tournaments import SWISS, Event
@@ -72,6 +73,27 @@ POST   /me/notices/test                  ---a 401 422 422 422
 POST   /me/notices/verification          ---a 401 422 422 422
 GET    /games                            rp-- 200 200 200 200
 GET    /archive                          rp-- 200 200 200 200
+GET    /boards                           rp-- 200 200 200 200
+POST   /boards                           -p-- 401 201 201 201 $board
+POST   /boards/import?name=Ring          -p-- 401 201 201 201 $track
+POST   /boards/check                     -p-- 401 200 200 200 {"game": "spokes", "data": {}}
+GET    /boards/schema.json               rp-- 200 200 200 200
+GET    /boards/{board}                   rp-- 404 404 404 200
+GET    /boards/{board}                   rp-- 200 200 200 200 board=listed
+GET    /boards/{board}/file              rp-- 404 404 404 200
+GET    /boards/{board}/picture.svg       rp-- 404 404 404 200
+PUT    /boards/{board}                   -p-- 401 404 404 200 {"name": "Renamed"}
+PUT    /boards/{board}                   -p-- 401 403 403 200 board=listed {"name": "Renamed"}
+DELETE /boards/{board}                   -p-- 401 403 403 204 board=listed
+POST   /boards/{board}/trials            -p-- 401 404 404 202
+POST   /boards/{board}/trials            -p-- 401 202 202 202 board=listed
+GET    /me/trials                        rp-- 401 200 200 200
+GET    /trials/{trial}                   rp-- 404 404 404 200
+GET    /trials/{trial}/heat.svg          rp-- 404 404 404 200
+POST   /trials/{trial}/sample            -p-- 401 404 404 201
+DELETE /trials/{trial}                   -p-- 401 404 404 204
+DELETE /trials/{trial}                   -p-- 401 403 403 204 trial=seen
+GET    /stats/{game}                     rpoa 200 200 200 200 game=kind
 GET    /lessons                          rpoa 200 200 200 200
 GET    /lessons/{name}/{lesson}          rpoa 200 200 200 200 name=kind
 POST   /lessons/{name}/{lesson}/attempts rpoa 200 200 200 200 name=kind $attempt
@@ -209,7 +231,9 @@ def set_the_scene(velodrome, admin, player, other, work):
     private, pairs = {"visibility": "private"}, SWISS | {"table_size": 2}
     over = player.resign(play(admin.open_game(player, **private), admin, player, moves=8))
     admin.read(over, "/review")
-    work("views", "reviews")
+    boards = [make_board(admin, visibility=each)["id"] for each in ("private", "public")]
+    trials = [ok(admin.post(f"/boards/{each}/trials", {"games": 1}))["id"] for each in boards]
+    work("views", "reviews", "trials")
     game, public = admin.open_game(player, **private), admin.open_game(player)
     draft = {"commands": [to_move(game, admin, player).legal_move(game)["command"]]}
     ok(player.put(f"/games/{game['id']}/draft", draft))
@@ -237,6 +261,7 @@ def set_the_scene(velodrome, admin, player, other, work):
         "over": over["id"],
         "open": admin.open_game(player, seats=4, **private)["id"],
         "solo": admin.open_game(hot_seat=True, **private)["id"],
+        **dict(zip(("board", "listed", "trial", "seen"), boards + trials, strict=True)),
         "version": 1,
         "lesson": lesson.id,
         "marked": next(seat["miss"]["version"] for seat in seats if seat["miss"]),
@@ -260,6 +285,8 @@ def set_the_scene(velodrome, admin, player, other, work):
         "resign": resign | {"expected_version": game["version"]},
         "resign_public": resign | {"expected_version": public["version"]},
         "draft": draft,
+        "track": ring(),
+        "board": {"game": "spokes", "name": "Ring", "data": ring()},
         "season": season,
         "report": {"places": dict(zip(hall.ids, [1, 2], strict=True))},
         "attempt": {"commands": lesson.solution},

@@ -11,7 +11,7 @@ const form = byId("area");
 
 export const blank = () => ({ areas: {}, capital: "", generals: {}, bands: bySide(), held: bySide() });
 export const places = ({ areas }) => Object.fromEntries(Object.entries(areas).map(([id, { position }]) => [id, position]));
-export const size = () => 1.2;
+export const size = () => 1.6;
 
 function freeNumber(taken, prefix) {
   let number = 1;

@@ -1,0 +1,50 @@
+from tests.support.boards import make_board
+from tests.support.client import ok, play
+from tests.support.tournaments import SWISS, Event
+
+
+def stats(who, query=""):
+    return ok(who.get(f"/stats/spokes?{query}"))
+
+
+def test_finished_public_games_count_by_board_mode_and_seats(aiko, ben, velodrome, redis, work):
+    board = make_board(aiko, visibility="public")["id"]
+    ben.resign(play(aiko.open_game(ben), aiko, ben, moves=5))
+    own = aiko.resign(aiko.open_game(ben, options={"board": board}))
+    aiko.resign(aiko.open_game(options={"mode": "solo"}))
+    aiko.resign(aiko.open_game(ben, visibility="private"))
+    aiko.open_game(ben)
+    ok(aiko.post(f"/games/{own['id']}/fork", {}))
+    ok(aiko.post("/games/import", aiko.read(own, "/export")))
+    work()
+
+    queries = "board=&mode=&seats=", "board=classic", f"board={board}", "mode=solo", "seats=3"
+    assert [stats(ben, each)["games"] for each in queries] == [3, 2, 1, 1, 0]
+    race = stats(ben, "board=classic&mode=standard&seats=2")
+    assert [seat["win_rate"] for seat in race["seats"]] == [1, 0]
+    assert (race["turns"]["median"], sum(race["heat"].values())) == (5, 3)
+    assert 'class="heat"' in ben.page("/stats/spokes?board=classic").text
+
+    before = stats(ben)
+    redis.delete(*redis.keys("*:view:*"))
+    assert stats(ben)["games"] == 0
+    velodrome.rebuilder.rebuild(lambda _: None)
+    assert stats(ben) == before
+
+
+def test_a_turn_that_was_taken_back_does_not_count(aiko, ben, work):
+    game = play(aiko.open_game(ben), aiko, ben, moves=3)
+    ok(aiko.says(game, "request_takeback"))
+    aiko.resign(ok(ben.says(game, "agree_takeback")))
+    work()
+    assert (stats(ben)["turns"]["median"], stats(ben)["heat"]) == (2, {})
+
+
+def test_a_corrected_result_counts_once_as_corrected(aiko, ben, work):
+    cup = Event(aiko, SWISS | {"table_size": 2}, entrants=[aiko, ben], play="online")
+    round_ = cup.draw(1)
+    for places, rates in (([1, 2], [1, 0]), ([2, 1], [0, 1])):
+        work()
+        ok(cup.report(round_, 1, places, reason="A ruling"))
+        work()
+        assert [seat["win_rate"] for seat in stats(ben)["seats"]] == rates
