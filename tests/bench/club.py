@@ -1,5 +1,6 @@
 """A real server, and races on it whose every turn is worked out before the clock starts."""
 
+import re
 import secrets
 import tempfile
 import time
@@ -82,6 +83,10 @@ def family(parent):
     for pid in found:
         found += map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())
     return found
+
+
+def peak_kb(pid):
+    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
 
 
 def cpu_ms(pids):

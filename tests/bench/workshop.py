@@ -1,16 +1,16 @@
 """Simulation, bots on the largest boards, and what a trial costs a live game."""
 
 import json
-import os
 import subprocess
+from contextlib import suppress
 from statistics import median
-from time import perf_counter, process_time
+from time import perf_counter, process_time, sleep
 
 from domain.catalogue import GAMES
 from domain.table.seating import agree_terms
 from domain.workshop import OwnBoard
 from projections.simulation import Playout, experiment
-from tests.bench.club import club
+from tests.bench.club import club, family, peak_kb
 from tests.bench.figures import ratio, spread
 from tests.support.boards import grid, ring
 from tests.support.remote import eventually, get, move, new_race, player_at, post
@@ -22,11 +22,15 @@ MOVES = 40  # that are timed on each board
 def _simulate(games, cores):
     """The seconds that it takes, and its largest process in MB."""
     flags = f"simulate spokes --games {games} --cores {cores} --json".split()
-    began = perf_counter()
-    process = subprocess.Popen([*VELODROME, *flags], stdout=subprocess.PIPE)
-    assert json.load(process.stdout)["games"] == games
-    *_, usage = os.wait4(process.pid, 0)
-    return perf_counter() - began, usage.ru_maxrss / 1024
+    began, largest = perf_counter(), 0
+    with subprocess.Popen([*VELODROME, *flags], stdout=subprocess.PIPE) as process:
+        # Watched, since the peak that a process reports at its end includes its parent's.
+        while process.poll() is None:
+            with suppress(OSError, TypeError):  # one has just ended
+                largest = max(largest, *(peak_kb(pid) for pid in family(process.pid)))
+            sleep(0.05)
+        assert json.load(process.stdout)["games"] == games
+    return perf_counter() - began, largest / 1024
 
 
 def report_simulate(options):
