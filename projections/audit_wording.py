@@ -56,6 +56,10 @@ def message_of(line: AuditLine, names: Names) -> Message:
         case "apart_set":
             pairs = [_apart(pair, who, kept=bool(now)) for pair, (_, now) in changes.items()]
             return _several(msg("The pairs to keep apart were changed."), pairs)
+        case "tournament_hidden" if data["hidden"]:
+            return msg("A moderator has hidden this tournament.")
+        case "tournament_hidden":
+            return msg("A moderator has made this tournament visible again.")
         case "round_clocks_changed":
             return _clocks(line)
     blanks: Json = {key: data[key] for key in ("round", "rematches") if key in data}

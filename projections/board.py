@@ -35,6 +35,7 @@ class GameFacts(View, frozen=True):
     version: int
     host: str | None
     visibility: str
+    hidden: Annotated[bool, about("By a moderator. Only its players see it.")]
     hot_seat: bool
     waiting_for: list[int]
     result: Result | None
@@ -80,9 +81,13 @@ class Board(GameFacts, frozen=True):
         return [*self.invited, *self.declined]
 
     @property
+    def public(self) -> bool:
+        return self.visibility == "public" and not self.hidden
+
+    @property
     def on_public_record(self) -> bool:
         """Anybody can make a win from a fork or a given position, so those are left out."""
-        return self.visibility == "public" and not (self.forked_from or self.given_position)
+        return self.public and not (self.forked_from or self.given_position)
 
     def seats_of(self, player: str | None) -> list[int]:
         return [n for n, seat in enumerate(self.seats) if player and seat.player == player]
@@ -127,6 +132,7 @@ def board_view(table: Table) -> Board:
         version=table.version,
         host=terms.host,
         visibility=terms.visibility,
+        hidden=table.hidden,
         hot_seat=terms.hot_seat,
         waiting_for=table.waiting_for,
         result=table.result,

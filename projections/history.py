@@ -1,5 +1,6 @@
 """The history view: a line for each thing worth telling, held as ids."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from functools import reduce
 from typing import Annotated, Any
@@ -68,7 +69,8 @@ def extend(history: Sequence[Line], rules: AnyRules, entries: Sequence[Entry]) -
         for entry in group:
             event = entry.event
             if isinstance(event, e.TakenBack):
-                lines = [_undone(line, event.to) for line in lines]
+                kept = bisect_right(lines, event.to, key=lambda line: line.version)
+                lines[kept:] = map(_undone, lines[kept:])
             if isinstance(event, e.SeatSubstituted):
                 lines = [_substituted(line, event) for line in lines]
             if event.stored_name in _TABLE_LINES:
@@ -173,8 +175,8 @@ def _absent_after(absent: frozenset[int | None], line: Line) -> frozenset[int | 
     return absent - {line.seat} if line.kind in _RETURNING else absent
 
 
-def _undone(line: Line, to: int) -> Line:
-    return replace(line, undone=True) if line.version > to and line.is_move else line
+def _undone(line: Line) -> Line:
+    return replace(line, undone=True) if line.is_move and not line.undone else line
 
 
 def _substituted(line: Line, change: e.SeatSubstituted) -> Line:

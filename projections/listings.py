@@ -4,6 +4,7 @@ from domain.catalogue import GAMES
 from domain.table.seating import board_of
 from domain.table.state import Table
 from domain.table.takeback import yet_to_agree
+from projections.views import TO_PACK
 
 
 def my_turn(player: str) -> str:
@@ -59,14 +60,16 @@ def measured(game: str, board: str | None, mode: str, seats: int) -> str:
 
 def listings(table: Table) -> dict[str, int]:
     own = {of_package(table.terms.game): table.created_at} if table.rules.package else {}
-    return own | _listings(table)
+    ended = table.status in ("finished", "cancelled") or table.terms.imported
+    return own | _listings(table) | ({TO_PACK: table.updated_at} if ended else {})
 
 
 def _listings(table: Table) -> dict[str, int]:
     if table.terms.imported:
         listed = table.creator and not table.deleted
         return {my_past(str(table.creator)): table.created_at} if listed else {}
-    return _in_the_lobby(table) | _of_its_players(table) | _calls(table) | _in_the_archive(table)
+    public = {} if table.hidden else _in_the_lobby(table) | _in_the_archive(table)
+    return _of_its_players(table) | _calls(table) | public
 
 
 def _in_the_archive(table: Table) -> dict[str, int]:

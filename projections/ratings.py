@@ -83,7 +83,7 @@ def outcome(table: Table) -> Outcome | None:
         table.terms.game,
         table.version,
         table.finished_at or 0,
-        table.terms.visibility == "private",
+        table.terms.visibility == "private" or table.hidden,
         tuple(seat.player for seat in table.seats if seat.player),
         table.result.places,
         _teams(sides, table.result.places),

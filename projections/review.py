@@ -52,7 +52,8 @@ def standing_moves(entries: Sequence[Entry]) -> list[Move]:
             if not (seat.absent or seat.retired):
                 moves.append(Move(table, cause.seat, cause.command, group))
         for to in (entry.event.to for entry in group if isinstance(entry.event, e.TakenBack)):
-            moves = [move for move in moves if move.before.version < to]
+            while moves and moves[-1].before.version >= to:
+                moves.pop()
         table = replay(table, group)
     return moves
 

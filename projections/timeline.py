@@ -42,7 +42,8 @@ def fold(so_far: Timeline | None, entries: Sequence[Entry]) -> Timeline:
             if (entry.version - 1) % SPACING == 0:
                 kept.append(table)
             if isinstance(entry.event, e.TakenBack):
-                chart = [point for point in chart if point.version <= entry.event.to]
+                while chart and chart[-1].version > entry.event.to:
+                    chart.pop()
                 turns.append(entry.version)
         commands.append(command[-1].version)
         if table and _ends_a_turn(command, table):

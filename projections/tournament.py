@@ -1,6 +1,6 @@
 """Everything that is projected from one tournament's stream."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import UNSET
@@ -63,7 +63,7 @@ def project(so_far: TournamentSoFar) -> Projected:
     documents = {each.name: each.make(so_far) for each in _DOCUMENTS}
     entered = (player for each in t.entrants.values() for player in each.players)
     lists = [*map(tournaments_of, sorted({*t.admins, *entered, *t.confirmed.values()}))]
-    if t.terms.visibility == "public" and t.status != "cancelled":
+    if t.terms.visibility == "public" and t.status != "cancelled" and not t.hidden:
         lists.insert(0, ALL)
     return Projected(t.version, documents, dict.fromkeys(lists, t.created_at) | _playing(t))
 
@@ -110,17 +110,18 @@ def _league(t: Tournament) -> LeagueView | None:
     return LeagueView(tables, byes, t.league.rematches if as_drawn else count_rematches(tables))
 
 
-def entrants(t: Tournament) -> list[EntrantRow]:
+def entrants(t: Tournament, only: Iterable[str] | None = None) -> list[EntrantRow]:
     absent = no_shows(t)
     return [
         derive(EntrantRow, each, no_show=each.id in absent, holder=holder_of(t, each.id))
-        for each in t.entrants.values()
+        for each in map(t.entrants.__getitem__, t.entrants if only is None else only)
     ]
 
 
-def rounds(t: Tournament) -> Iterator[RoundView]:
-    met, present = set[Pair](), drawing.present(t)
-    for round_ in t.rounds:
+def rounds(t: Tournament, first: int = 1) -> Iterator[RoundView]:
+    earlier = (heat.entrants for round_ in t.rounds[: first - 1] for heat in round_.heats)
+    met, present = set[Pair](pairs_at(*earlier)), drawing.present(t)
+    for round_ in t.rounds[first - 1 :]:
         tables = [heat.entrants for heat in round_.heats]
         pairs = pairs_at(*tables)
         yield derive(
@@ -137,6 +138,10 @@ def rounds(t: Tournament) -> Iterator[RoundView]:
             timer=_timer(t, round_),
         )
         met.update(pairs)
+
+
+def one_round(t: Tournament, number: int) -> RoundView:
+    return next(rounds(t, first=number))
 
 
 def table_view(number: int, heat: Heat) -> TableView:

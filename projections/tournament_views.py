@@ -25,6 +25,7 @@ class TournamentFacts(Terms, frozen=True, kw_only=True):
     options: Annotated[Json, described_by("Options")]
     play: Literal["online", "in_person"]
     status: Literal["open", "active", "finished", "cancelled"]
+    hidden: Annotated[bool, about("By a moderator. Only its admins and entrants see it.")]
     version: int
     apart: Annotated[tuple[Ids, ...], about("Empty but for admins.")]
     entrant_count: int

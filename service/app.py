@@ -23,6 +23,8 @@ from service.features.games.schemas import ChoiceSchema
 from service.features.lessons import api as lessons
 from service.features.live import api as live
 from service.features.lobby import api as lobby
+from service.features.moderation import api as moderation
+from service.features.moderation import reports_api as abuse_reports
 from service.features.notices import api as notices
 from service.features.notices import push_api
 from service.features.privacy import api as privacy
@@ -31,6 +33,7 @@ from service.features.records import api as records
 from service.features.replay import api as replay
 from service.features.seasons import api as seasons
 from service.features.statistics import api as statistics
+from service.features.status import api as status
 from service.features.tournaments import (
     announcements_api,
     claims_api,
@@ -90,6 +93,9 @@ API: list[Route] = [
     *boards.routes,
     *trials.routes,
     *statistics.routes,
+    *abuse_reports.routes,
+    *moderation.routes,
+    *status.routes,
 ]
 routes = Routes(needs=scopes.ANY, prefix="")
 
@@ -123,7 +129,9 @@ def create_app(velodrome: Velodrome) -> Flask:
     answer_errors(app)
     compress(app)
     app.wsgi_app = protected(app.wsgi_app)  # type: ignore[method-assign, assignment]
-    Metrics(settings, velodrome.outbox, velodrome.projector, velodrome.now).observe(app)
+    Metrics(
+        settings, velodrome.outbox, velodrome.projector, velodrome.notes, velodrome.now
+    ).observe(app)
     if settings.wait_replicas:
         app.after_request(velodrome.inject(_after_replicas))
     return app

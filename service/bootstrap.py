@@ -20,6 +20,8 @@ from projections import game as game_views
 from projections import season as season_views
 from projections import tournament as tournament_views
 from service.eventstore.outbox import Outbox
+from service.eventstore.packer import Packer
+from service.eventstore.packs import Packs
 from service.eventstore.projector import Projection, Projector
 from service.eventstore.repository import Repository
 from service.eventstore.streams import Streams
@@ -27,6 +29,7 @@ from service.eventstore.views import ViewStore
 from service.features.accounts.blocks import Blocks
 from service.features.accounts.commands import AccountCommands
 from service.features.accounts.device_links import DeviceLinks
+from service.features.accounts.invitations import Invitations
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.sign_ins import SignInCommands
 from service.features.accounts.store import NameIndex, TokenStore
@@ -59,6 +62,9 @@ from service.features.live.personal import PersonalStreams
 from service.features.live.queries import LiveQueries
 from service.features.lobby.queries import LobbyQueries
 from service.features.lobby.records import PlayerRecords
+from service.features.moderation.commands import ModerationCommands
+from service.features.moderation.queries import ModerationQueries
+from service.features.moderation.store import ModerationLog, ReportStore
 from service.features.notices.commands import NoticeCommands
 from service.features.notices.devices import Devices
 from service.features.notices.queries import NoticeQueries
@@ -76,6 +82,7 @@ from service.features.seasons.commands import SeasonCommands
 from service.features.seasons.queries import SeasonQueries
 from service.features.seasons.store import season_work
 from service.features.statistics.queries import Statistics
+from service.features.status.queries import StatusQueries
 from service.features.tournaments.announcements import Announcements
 from service.features.tournaments.claims import Claims
 from service.features.tournaments.commands import TournamentCommands
@@ -83,6 +90,7 @@ from service.features.tournaments.process_manager import ProcessManager
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
 from service.features.tournaments.slips import Slips
+from service.features.tournaments.snapshots import Snapshots
 from service.features.tournaments.store import tournament_work
 from service.features.trials.commands import TrialCommands
 from service.features.trials.queries import TrialQueries
@@ -97,6 +105,9 @@ from service.storage.cache import Cache
 from service.storage.connection import connect
 from service.storage.database import Database
 from service.storage.hashes import Hashes
+from service.storage.health import Health
+from service.storage.host import HostNotes
+from service.storage.locks import Locks
 from service.storage.signals import Signals
 
 T = TypeVar("T")
@@ -116,8 +127,10 @@ class Storage:
         batcher = Batcher(client)
         self.cache, self.signals = Cache(client), Signals(client)
         self.hashes, self.streams = Hashes(client, batcher), Streams(client, batcher, self.signals)
-        self.outbox, self.views = Outbox(batcher), ViewStore(client, batcher)
-        self.database = Database(client, self.hashes)
+        self.outbox = Outbox(batcher)
+        self.views = ViewStore(client, batcher, unpacked=[game_views.HISTORY.name])
+        self.database, self.dump = Database(client, self.hashes), Dump(client, Packs(batcher))
+        self.notes = HostNotes(self.hashes)
         self.projector = Projector(self.streams, self.views, PROJECTIONS)
         self.ledgers = {game: Ledger(client, game) for game in GAMES}
         self.ratings = RatingCommands(self.ledgers, self.streams, self.views, self.outbox)
@@ -127,10 +140,10 @@ class Storage:
         )
 
     def backup(self) -> Backup:
-        return Backup(self.database, Dump(self.client), self.hashes, self.streams)
+        return Backup(self.database, self.dump, self.hashes, self.streams)
 
     def restorer(self) -> Restorer:
-        return Restorer(Dump(self.client), self.hashes, self.streams, self.outbox, self.rebuilder)
+        return Restorer(self.dump, self.hashes, self.streams, self.outbox, self.rebuilder)
 
     def close(self) -> None:
         self.signals.close()
@@ -146,12 +159,14 @@ class Velodrome(Storage):
         signer, hashes, streams = self.signer, self.hashes, self.streams
         views, outbox, cache = self.views, self.outbox, self.cache
         queue = DeliveryQueue(cache, signer, now)
+        self.packer = Packer(views, self.projector, outbox, settings, now)
 
         self.tokens = TokenStore(hashes, now)
         self.players = players = PlayerQueries(hashes, self.names)
         self.accounts = AccountCommands(hashes, self.tokens, self.names, settings, now)
         self.sign_ins = SignInCommands(hashes, self.tokens, players, signer, now)
         self.device_links = DeviceLinks(hashes, self.tokens, now)
+        self.invitations = invitations = Invitations(hashes, signer, now)
         self.blocks = blocks = Blocks(hashes)
 
         pauses = Repository(streams, replay_pauses)
@@ -198,10 +213,13 @@ class Velodrome(Storage):
         self.record_queries = RecordQueries(streams, players)
 
         repository = Repository(streams, tournament.replay, tournament_work)
-        self.tournaments = tournaments = TournamentCommands(repository, signer, now)
+        self.tournaments = tournaments = TournamentCommands(
+            repository, Locks(self.client), signer, now
+        )
         self.tournament_queries = read = TournamentQueries(
             self.projector, views, hashes, players, signer
         )
+        self.snapshots = Snapshots(read, players)
         self.personal_streams = PersonalStreams(self.signals, boards, read, now)
         self.registration = Registration(tournaments, players, hashes, signer)
         self.claims = Claims(tournaments, read, hashes, signer)
@@ -237,6 +255,8 @@ class Velodrome(Storage):
             now,
         )
 
+        self.reports = reports = ReportStore(hashes)
+
         # A feature that keeps something about a player needs a line here.
         personal = {
             "notices": PersonalData(self.notice_queries.settings, notices.forget),
@@ -250,6 +270,8 @@ class Velodrome(Storage):
             "drafts": PersonalData(drafts.of, drafts.forget),
             "holidays": PersonalData(clocks.holidays, None),
             "daily_aids": PersonalData(aids.export, aids.forget),
+            "reports": PersonalData(reports.made_by, reports.forget),
+            "invitations": PersonalData(invitations.issued_by, invitations.forget),
         }
         self.privacy_queries = found = PrivacyQueries(personal, boards, views, outbox)
         self.privacy = PrivacyCommands(
@@ -264,6 +286,17 @@ class Velodrome(Storage):
             outbox,
             self.database,
         )
+
+        log = ModerationLog(streams, now)
+        self.moderation = ModerationCommands(
+            *(log, reports, players, self.accounts, invitations, self.privacy, self.chat),
+            *(games, tournaments, self.process, self.boards, self.projector),
+        )
+        self.moderation_queries = ModerationQueries(
+            log, reports, invitations, players, chats, boards, self.projector, hashes
+        )
+        self.health = Health(settings)
+        self.status = StatusQueries(self.database, hashes, streams, views, outbox, self.notes, now)
 
     @cached_property
     def services(self) -> dict[object, Any]:

@@ -30,6 +30,7 @@ class Settings:
     sign_up: bool = True
     proxies: str = "127.0.0.1,::1"  # the addresses and networks whose X-Forwarded-For is believed
     metrics_token: str = field(default="", repr=False)
+    pack_after: int = 7 * 86_400  # seconds
 
     def __post_init__(self) -> None:
         if self.smtp_url and not _is_smtp_url(self.smtp_url):
@@ -55,7 +56,7 @@ class Settings:
                 except msgspec.ValidationError:
                     wanted = "on or off" if each.type is bool else "a whole number"
                     raise CannotStart(f"{name} must be {wanted}, not {value!r}.") from None
-        return cls(**(values | {key: value for key, value in given.items() if value}))  # type: ignore[arg-type]
+        return cls(**(values | {k: v for k, v in given.items() if v not in (None, "")}))  # type: ignore[arg-type]
 
 
 def _is_smtp_url(url: str) -> bool:

@@ -9,6 +9,7 @@ from rq.serializers import JSONSerializer
 
 from service.eventstore import queues
 from service.eventstore.outbox import Done
+from service.eventstore.packer import Packer
 from service.eventstore.projector import Projector
 from service.eventstore.streams import id_of, kind_of, only
 from service.features.clocks.queries import ClockQueries
@@ -60,6 +61,10 @@ def review(streams: Sequence[str], reviews: Reviews) -> dict[str, Done]:
 
 def play_trials(names: Sequence[str], trials: TrialCommands) -> dict[str, Done]:
     return {name: trials.advance(id_of(name), TRIAL_SECONDS) for name in names}
+
+
+def pack(sweeps: Sequence[str], packer: Packer) -> dict[str, Done]:
+    return {sweep: packer.sweep() for sweep in sweeps}
 
 
 def run_tournaments(streams: Sequence[str], process: ProcessManager) -> dict[str, Done]:
@@ -114,6 +119,7 @@ QUEUES = {
     queues.SEARCH: Job(move_thinking_bots, batch=1, lease_seconds=10),
     queues.REVIEWS: Job(review, batch=1, lease_seconds=30, pause_seconds=0.2),
     queues.TRIALS: Job(play_trials, batch=1, lease_seconds=60, pause_seconds=0.2),
+    queues.PACKING: Job(pack, batch=1, lease_seconds=10, pause_seconds=0.5),
 }
 
 # One process each, so that slow work never stands in front of quick work.
@@ -122,7 +128,7 @@ WORKER_POOLS = {
     "deliveries": [queues.DELIVERIES, queues.ANNOUNCEMENTS],
     "bots": [queues.BOTS],
     "tournaments": [queues.FLOW, queues.RATINGS],
-    "search": [queues.SEARCH, queues.REVIEWS],
+    "search": [queues.SEARCH, queues.REVIEWS, queues.PACKING],
     "trials": [queues.TRIALS],
 }
 

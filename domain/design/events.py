@@ -20,5 +20,9 @@ class BoardVisibilitySet(Event, name="board_visibility_set", version=1):
     visibility: Visibility
 
 
+class BoardHidden(Event, name="board_hidden", version=1):
+    hidden: bool  # false when a moderator shows it again
+
+
 class BoardDeleted(Event, name="board_deleted", version=1):
     pass

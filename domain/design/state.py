@@ -23,13 +23,15 @@ class Design(Struct, frozen=True):
     revision: int = 0
     digests: tuple[str, ...] = ()  # of the latest revisions, oldest first
     deleted: bool = False
+    hidden: bool = False  # by a moderator
 
     @property
     def revisions(self) -> dict[int, str]:
         return dict(enumerate(self.digests, start=self.revision + 1 - len(self.digests)))
 
     def is_seen_by(self, player: str | None) -> bool:
-        return not self.deleted and (self.visibility == "public" or player == self.owner)
+        public = self.visibility == "public" and not self.hidden
+        return not self.deleted and (public or player == self.owner)
 
 
 def replay(design: Design | None, entries: Iterable[Entry]) -> Design:
@@ -49,6 +51,8 @@ def evolve(design: Design, event: Event) -> Design:
             return replace(design, revision=design.revision + 1, digests=digests)
         case e.BoardVisibilitySet(visibility):
             return replace(design, visibility=visibility)
+        case e.BoardHidden(hidden):
+            return replace(design, hidden=hidden)
         case e.BoardDeleted():
             return replace(design, deleted=True)
     return design

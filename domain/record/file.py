@@ -16,7 +16,8 @@ from domain.schemas import load, many, one_of, text, whole
 from domain.timestamps import EPOCH, to_millis
 
 FORMAT, FORMAT_VERSION = "velodrome-record", 1
-MOST_EVENTS = 20_000
+MOST_EVENTS = 30_000
+MOST_VALUES = 1_000_000  # in all its JSON, since each takes far more memory than it does file
 _TIMES = validate.Range(EPOCH, EPOCH.replace(year=3000))
 
 
@@ -54,6 +55,9 @@ class _EventSchema(Schema):
 
 def read_record(file: bytes) -> Record:
     document = _parse(file)
+    events = document.get("events") if isinstance(document, dict) else None
+    if isinstance(events, list):
+        del events[MOST_EVENTS + 1 :]  # the schema looks at each before it counts them
     try:
         record = load(RecordSchema(), document, "")
     except Refusal as refusal:
@@ -79,9 +83,10 @@ def _parse(file: bytes) -> Any:
         source = file.decode(json.detect_encoding(file))
     except UnicodeDecodeError:
         raise bad_file(msg("Save it as UTF-8 or UTF-16.")) from None
+    if sum(map(source.count, "{[,")) > MOST_VALUES:
+        raise bad_file(msg("It holds more than any game does."))
     try:
-        document = msgspec.json.decode(source)
-        return msgspec.json.decode(msgspec.json.encode(document, order="sorted"))
+        return msgspec.json.decode(msgspec.json.encode(msgspec.json.decode(source), order="sorted"))
     except (ValueError, RecursionError, OverflowError) as error:
         if (events := _whole_events(source)) is not None and "truncated" in str(error):
             raise _cut_off(events) from None

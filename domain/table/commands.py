@@ -71,6 +71,12 @@ class CallOff(Command, type="call_off"):
 Ruling = Adjudicate | CallOff | Disqualify | Substitute | ExtendClocks | PauseClocks
 
 
+class Hide(Command, type="hide"):
+    """A moderator's."""
+
+    hidden: bool
+
+
 class Resign(Command, type="resign"):
     pass
 
@@ -103,7 +109,7 @@ SEAT_COMMANDS = [
 
 
 # Commands that no request body holds: a route or a worker gives them.
-_UNLISTED: list[type[Command]] = [*get_args(Seating), TimeOut, *get_args(Ruling)]
+_UNLISTED: list[type[Command]] = [*get_args(Seating), TimeOut, Hide, *get_args(Ruling)]
 SERVER_COMMANDS = {command.type: command for command in _UNLISTED}
 
 

@@ -150,4 +150,8 @@ class ClocksResumed(Event, name="clocks_resumed", version=1):
     pass
 
 
+class GameHidden(Event, name="game_hidden", version=1):
+    hidden: bool  # false when a moderator shows it again
+
+
 TABLE_EVENTS = {GameFinished, *(kind for kind in EVENTS.values() if kind.__module__ == __name__)}

@@ -51,7 +51,8 @@ def _play_until(
         elif in_game:
             moves[group[0].version] = cause, in_game
         for to in (event.to for event in events if isinstance(event, e.TakenBack)):
-            moves = {first: move for first, move in moves.items() if first <= to}
+            while next(reversed(moves), 0) > to:
+                moves.popitem()
     if set_up is None:
         raise Refusal("not_started", "The game had not started by then.")
     return set_up, list(moves.values())

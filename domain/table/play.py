@@ -19,6 +19,8 @@ def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> 
         return seating.decide(table, command, chance)
     if isinstance(command, c.Ruling):
         return rulings.decide(table, command)
+    if isinstance(command, c.Hide):
+        return [] if table.hidden == command.hidden else [e.GameHidden(command.hidden)]
     require_active(table)
     assert seat is not None
     if rule := _SEAT_RULES.get(type(command)):

@@ -1,7 +1,7 @@
 """A table, and how events change it."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from domain.rules import AnyRules
 from domain.table import events as e
 from domain.table.clock import Clocks
 
+Key = TypeVar("Key")
 STAND_IN = "easy"  # the bot that plays for somebody who has left, or run out of time
 
 
@@ -78,7 +79,10 @@ class Table(Struct, frozen=True):
     extended: int = 0  # the seconds that admins have added to every clock
     timeouts: dict[int, int] = {}  # by seat, the version at which it last ran out of time
     corrections: int = 0  # of its result
+    asked: dict[int, int] = {}  # by seat, the requests for a takeback that were not granted
+    departures: dict[str, int] = {}  # by player, how often they gave up a seat
     deleted: bool = False
+    hidden: bool = False  # by a moderator
 
     @property
     def rated(self) -> bool:
@@ -194,6 +198,8 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             return replace(table, status="cancelled", clocks=clocks, takeback=None)
         case e.GameDeleted():
             return replace(table, deleted=True)
+        case e.GameHidden(hidden):
+            return replace(table, hidden=hidden)
         case e.SeatSubstituted(seat, player):
             return _seat(table, seat, player=player, bot=None)
         case e.ClocksExtended(seconds):
@@ -207,14 +213,18 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             )
             return _timed_out(table, seat, entry) if isinstance(event, e.SeatForfeited) else table
         case e.TakebackRequested(seat, to):
-            return replace(table, takeback=Takeback(seat, to, entry.version))
+            asked_for = Takeback(seat, to, entry.version)
+            return replace(table, takeback=asked_for, asked=_counted(table.asked, seat, 1))
         case e.TakebackAgreed(seat) if asked := table.takeback:
             return replace(table, takeback=asked.agreed_by(seat))
         case e.TakebackDeclined():
             return replace(table, takeback=None)
         case e.TakenBack(seat, to):
             earlier = {n: rewind for n, rewind in table.rewinds.items() if rewind.version < to}
-            play = table.rewinds[seat].play
+            play, table = (
+                table.rewinds[seat].play,
+                replace(table, asked=_counted(table.asked, seat, -1)),
+            )
             return replace(table, play=play, rewinds=earlier, takeback=None, turns=table.turns + 1)
         case e.GameFinished(places, winners, reason):
             return replace(
@@ -243,8 +253,13 @@ def _holding(table: Table, entry: Entry) -> Table:
         case e.SeatLeft(seat):
             if (leaver := table.seats[seat].player) in held:
                 held[leaver] = declined
+            table = replace(table, departures=_counted(table.departures, str(leaver), 1))
             table = _seat(table, seat, player=None)
     return replace(table, held=held)
+
+
+def _counted(counts: dict[Key, int], key: Key, more: int) -> dict[Key, int]:
+    return counts | {key: counts.get(key, 0) + more}
 
 
 def _timed_out(table: Table, seat: int, entry: Entry) -> Table:

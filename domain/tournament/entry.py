@@ -35,6 +35,8 @@ class Newcomer(NamedTuple):
 
 def enter(t: Tournament, newcomers: Sequence[Newcomer], by: str | None = None) -> list[Event]:
     t.require_running()
+    if t.hidden:
+        raise Refusal("entry_closed", "A moderator has hidden this tournament.")
     if t.knockout:
         raise Refusal(
             "entry_closed", "Nobody can join a knockout once it has begun. Use a substitute."

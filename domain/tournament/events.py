@@ -198,3 +198,7 @@ class TournamentFinished(Event, name="tournament_finished", version=1):
 
 class TournamentCancelled(Event, name="tournament_cancelled", version=1):
     pass
+
+
+class TournamentHidden(Event, name="tournament_hidden", version=1):
+    hidden: bool  # false when a moderator shows it again

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from domain.events import Event
 from domain.log import Entry
 from domain.tournament import events as e
+from domain.tournament.limits import counted_as
 from domain.tournament.state import Claim, Entrant, Heat, Round, Tournament
 from domain.tournament.terms import Terms
 
@@ -27,6 +28,10 @@ def replay(tournament: Tournament | None, entries: Iterable[Entry]) -> Tournamen
                 board=new.board,
             )
         assert tournament
+        if counted := counted_as(tournament, entry.event):
+            counts = tournament.counts
+            more = {name: counts.get(name, 0) + 1 for name in counted}
+            tournament = replace(tournament, counts=counts | more)
         tournament = replace(evolve(tournament, entry.event, entry.at), version=entry.version)
     assert tournament
     return tournament
@@ -101,7 +106,7 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
                 replace(heat, game=games[n] if games else None)
                 for n, heat in enumerate(t.round(number).heats)
             ]
-            private = t.terms.visibility == "private"
+            private = t.terms.visibility == "private" or t.hidden
             t = _round(t, number, heats=tuple(heats), published=True, private=private, began_at=at)
             return replace(t, status="active", drawn_from=None, held=False, delayed=False)
         case e.RoundClocksChanged():
@@ -120,6 +125,8 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
             return replace(t, admins=(*t.admins, player))
         case e.AdminRemoved(player):
             return replace(t, admins=tuple(admin for admin in t.admins if admin != player))
+        case e.TournamentHidden(hidden):
+            return replace(t, hidden=hidden)
         case e.TournamentFinished():
             return replace(t, status="finished")
         case e.TournamentCancelled():

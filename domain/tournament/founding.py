@@ -176,3 +176,7 @@ def _merged(before: Any, mine: Any, theirs: Any) -> Any:
     if not all(isinstance(each, dict) for each in (before, mine, theirs)):
         return mine
     return {key: _merged(before.get(key), mine.get(key), theirs.get(key)) for key in theirs | mine}
+
+
+def hide(t: Tournament, *, hidden: bool) -> list[Event]:
+    return [] if t.hidden == hidden else [e.TournamentHidden(hidden)]

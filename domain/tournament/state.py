@@ -136,6 +136,8 @@ class Tournament(Struct, frozen=True):
     confirmed: dict[str, str] = {}  # by `name_id`, the players who said that they take part
     claims: dict[str, Claim] = {}  # by player, those that wait for an admin
     board: OwnBoard | None = None
+    counts: dict[str, int] = {}  # of what has a limit
+    hidden: bool = False  # by a moderator
 
     @property
     def mode(self) -> Mode:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from service.eventstore.packs import VERSION_OF
 from service.storage import keys
 from service.storage.batching import Batcher
 from service.storage.connection import RedisCommand
@@ -23,11 +24,11 @@ for _, stream in ipairs(due) do redis.call('ZADD', KEYS[1], ARGV[2], stream) end
 return due
 """
 # If the stream moved while the job ran, its entry stays, for the events that the job has not seen.
-_SETTLE = """
-local due, failures, log = KEYS[1], KEYS[2], KEYS[3]
+_SETTLE = f"""{VERSION_OF}
+local due, failures, log, pack = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local stream, failure, version, again, now = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4], ARGV[5]
 redis.call('HDEL', failures, failure, 'aside ' .. failure)
-if redis.call('XLEN', log) ~= version then redis.call('ZADD', due, now, stream)
+if version_of(log, pack) ~= version then redis.call('ZADD', due, now, stream)
 elseif again == '' then redis.call('ZREM', due, stream)
 else redis.call('ZADD', due, again, stream) end
 """
@@ -166,5 +167,5 @@ def _failure(queue: str, stream: str) -> tuple[str, str]:
 
 def _script(script: str, queue: str, stream: str, *more: str | int) -> RedisCommand:
     failures, failure = _failure(queue, stream)
-    touched = keys.due(keys.tag_of(stream), queue), failures, keys.log(stream)
+    touched = keys.due(keys.tag_of(stream), queue), failures, keys.log(stream), keys.pack(stream)
     return "EVAL", script, len(touched), *touched, stream, failure, *more

@@ -11,6 +11,7 @@ from service.eventstore.queues import VIEWS
 from service.eventstore.replayer import Fold, Replayer
 from service.eventstore.streams import Streams, kind_of
 from service.eventstore.views import ViewStore
+from service.runtime.memo import Memo
 from service.runtime.threads import run_in_thread
 
 T = TypeVar("T")
@@ -40,6 +41,7 @@ class Projector:
     def __init__(self, streams: Streams, views: ViewStore, kinds: Mapping[str, Projection]) -> None:
         self._streams, self._views, self._kinds = streams, views, kinds
         self.replayers = {kind: Replayer(streams, each.fold) for kind, each in kinds.items()}
+        self._made = Memo(32)
         self.on_behind: Callable[[str], None] = lambda kind: None  # a reader had to fold
 
     def project(self, streams: Sequence[str]) -> dict[str, Projected]:
@@ -78,7 +80,15 @@ class Projector:
         if not (loaded := self.replayers[kind].find(stream)):
             return []
         self.on_behind(kind)
-        return self._kinds[kind].run(lambda: [each.make(loaded.state) for each in documents])
+        projection, moment = self._kinds[kind], (stream, loaded.version, loaded.at)
+        if not projection.slow:
+            return [each.make(loaded.state) for each in documents]
+        return [
+            self._made.get(
+                (moment, each.name), partial(run_in_thread, partial(each.make, loaded.state))
+            )
+            for each in documents
+        ]
 
     def _from_scratch(self, stream: str, version: int | None = None) -> Projected:
         projection = self._kinds[kind_of(stream)]

@@ -40,9 +40,10 @@ class Replayer(Generic[State]):
         raise not_found()
 
     def states(self, streams: Sequence[str]) -> dict[str, State]:
-        """Like load, but the cached streams share one round trip."""
+        """Of those that exist. The cached streams share one round trip."""
         warm = self._caught_up(streams)
-        return {stream: (warm.get(stream) or self.load(stream)).state for stream in streams}
+        found = {stream: warm.get(stream) or self._from_the_start(stream) for stream in streams}
+        return {stream: loaded.state for stream, loaded in found.items() if loaded}
 
     def at(self, stream: str, version: int) -> State:
         entries = self._streams.read(stream, 0, version) if version > 0 else []

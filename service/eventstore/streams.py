@@ -8,6 +8,7 @@ import msgspec
 
 from domain.events import Event, event_reader
 from domain.log import Cause, Entry
+from service.eventstore.packs import Pack, Packs, Row
 from service.storage import keys
 from service.storage.batching import Batcher
 from service.storage.connection import Client, RedisCommand, is_cluster
@@ -17,9 +18,11 @@ from service.storage.signals import Signals
 # For the same reason, a refused PUBLISH must not turn stored events into an error.
 # The last entry's time is checked too: after a restore or a failover, a version can come twice.
 _APPEND = """
-local log, index = KEYS[1], KEYS[2]
+local log, index, pack = KEYS[1], KEYS[2], KEYS[3]
 local stream, version, last_at, channel = ARGV[1], tonumber(ARGV[2]), ARGV[3], ARGV[4]
-if redis.call('XLEN', log) ~= version then return 0 end
+local length = redis.call('XLEN', log)
+if length == 0 and redis.call('EXISTS', pack) == 1 then return -1 end
+if length ~= version then return 0 end
 if last_at ~= '' and redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1][2][6] ~= last_at then
   return 0
 end
@@ -29,7 +32,7 @@ for _, entry in ipairs(cmsgpack.unpack(ARGV[5])) do
   redis.call('XADD', log, version .. '-0', 'type', entry[1], 'v', entry[2],
              'at', entry[3], 'data', entry[4], 'cause', entry[5])
 end
-for i = 3, #KEYS do redis.call('ZADD', KEYS[i], ARGV[i + 3], stream) end
+for i = 4, #KEYS do redis.call('ZADD', KEYS[i], ARGV[i + 2], stream) end
 redis.pcall('PUBLISH', channel, stream)
 return 1
 """
@@ -39,10 +42,13 @@ _APPEND_ONCE = f"""
 local sent = table.remove(KEYS)
 if redis.call('EXISTS', sent) == 1 then return 1 end
 local function append() {_APPEND} end
-if append() == 0 then return 0 end
+local outcome = append()
+if outcome ~= 1 then return outcome end
 redis.call('SET', sent, '', 'EX', 60)
 return 1
 """
+_PACKED = -1
+FOLLOWED_AT_ONCE = 200  # entries, so that a reader who stalls holds little memory
 _encode = msgspec.json.encode
 _read_cause = msgspec.json.Decoder(Cause).decode
 
@@ -50,7 +56,7 @@ _read_cause = msgspec.json.Decoder(Cause).decode
 class Streams:
     def __init__(self, client: Client, batcher: Batcher, signals: Signals) -> None:
         self._redis, self._batcher, self._resends = client, batcher, is_cluster(client)
-        self._signals = signals
+        self._signals, self._packs = signals, Packs(batcher)
 
     def append(
         self,
@@ -61,7 +67,8 @@ class Streams:
     ) -> bool:
         """Store entries and put their work in the outbox, unless another writer came first."""
         tag = keys.tag_of(stream)
-        touched = [keys.log(stream), keys.logs(tag), *(keys.due(tag, queue) for queue in due)]
+        touched = [keys.log(stream), keys.logs(tag), keys.pack(stream)]
+        touched += [keys.due(tag, queue) for queue in due]
         expected = entries[0].version - 1, "" if last_at is None else last_at
         # As one argument, since the client spends more on each argument than Redis does on all.
         rows = msgspec.msgpack.encode([_row(entry) for entry in entries])
@@ -69,27 +76,42 @@ class Streams:
         if self._resends:
             touched.append(keys.sent(tag, secrets.token_hex(8)))
         script = _APPEND_ONCE if self._resends else _APPEND
-        return bool(self._batcher.one("EVAL", script, len(touched), *touched, *values))
+        append = "EVAL", script, len(touched), *touched, *values
+        while (outcome := self._batcher.one(*append)) == _PACKED:
+            self._packs.unpack(stream, entries[-1].at)
+        return bool(outcome)
 
     def read(self, stream: str, after: int = 0, limit: int | None = None) -> list[Entry]:
         count = () if limit is None else ("COUNT", limit)
-        return _entries(self._batcher.one(*_reading(stream, after), *count), after)
+        while not (rows := self._batcher.one(*_reading(stream, after), *count)):
+            found = self._packs.or_length(stream)
+            if isinstance(found, Pack):
+                return _entries(found.rows()[after:][:limit], after)
+            if found <= after or limit == 0:
+                break  # else it was unpacked, or has moved, between the two reads
+        return _entries(rows, after)
 
     def tails(self, after: Mapping[str, int]) -> list[list[Entry]]:
-        """Each stream from a version on, in one round trip."""
+        """Each stream from a version on. Those that have entries there share a round trip."""
         found = self._batcher.many([_reading(*each) for each in after.items()])
-        return list(map(_entries, found, after.values()))
+        return [
+            _entries(rows, version) if rows else self.read(stream, version)
+            for (stream, version), rows in zip(after.items(), found, strict=True)
+        ]
 
     def follow(self, stream: str, after: int) -> Iterator[Sequence[Entry]]:
         """Entries as they are stored. An empty batch is a heartbeat."""
         for changed in self._signals.changes(stream):
-            entries = self.read(stream, after) if changed else []
-            after += len(entries)
-            yield entries
-            del entries  # an idle stream should not hold a whole game in memory
+            if not (behind := changed):
+                yield []
+            while behind:
+                entries = self.read(stream, after, FOLLOWED_AT_ONCE)
+                after, behind = after + len(entries), len(entries) == FOLLOWED_AT_ONCE
+                yield entries
+                del entries  # an idle stream should hold nothing
 
     def exists(self, stream: str) -> bool:
-        return bool(self._batcher.one("XLEN", keys.log(stream)))
+        return self._batcher.one("ZSCORE", keys.logs(keys.tag_of(stream)), stream) is not None
 
     def count(self) -> int:
         return sum(self._redis.zcard(keys.logs(tag)) for tag in keys.TAGS)
@@ -110,7 +132,7 @@ def _reading(stream: str, after: int) -> RedisCommand:
     return "XRANGE", keys.log(stream), f"{after + 1}-0", "+"
 
 
-def _entries(rows: Sequence[Sequence[bytes]], after: int) -> list[Entry]:
+def _entries(rows: Sequence[Row], after: int) -> list[Entry]:
     return [
         Entry(version, int(at), _reader(name, v)(data), _read_cause(cause) if cause else None)
         for version, (name, v, at, data, cause) in enumerate(rows, start=after + 1)

@@ -1,29 +1,30 @@
 """Stored views, and the lists on which streams appear. All of it can be rebuilt."""
 
 import zlib
-from collections.abc import Mapping, Sequence
-from itertools import chain, product
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, compress, product
 from typing import Any
 
 import msgspec
 
-from projections.views import VIEW_FORMAT, Document, Projected
+from projections.views import TO_PACK, VIEW_FORMAT, Document, Projected
+from service.eventstore.packs import VERSION_OF, Pack, Packs
 from service.storage import keys
 from service.storage.batching import Batcher
 from service.storage.connection import Client, RedisCommand
 
 # Each list is split by hash tag, so a view and its places on lists change in one step. The lists'
 # keys are built in the script: they share the view's slot, which is all that a cluster asks.
-# It signals the lists on which the stream's place has changed.
-_WRITE = """
+# It signals the lists on which the stream's place has changed, and answers whether it is packed.
+_WRITE = f"""{VERSION_OF}
 local view, stream, prefix, version, listings = KEYS[1], ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 local before = redis.call('HMGET', view, 'version', 'listings')
 local stored = tonumber(before[1]) or 0
-if stored > tonumber(version) and stored <= redis.call('XLEN', KEYS[2]) then return end
+if stored > tonumber(version) and stored <= version_of(KEYS[2], KEYS[3]) then return 0 end
 local lists = cjson.decode(listings)
 local readable, old = pcall(cjson.decode, before[2])
-local changed = {}
-for name in pairs(readable and type(old) == 'table' and old or {}) do
+local changed = {{}}
+for name in pairs(readable and type(old) == 'table' and old or {{}}) do
   if not lists[name] and redis.call('ZREM', prefix .. name, stream) == 1 then
     table.insert(changed, name)
   end
@@ -35,28 +36,42 @@ for name, rank in pairs(lists) do
 end
 redis.call('HSET', view, 'version', version, 'listings', listings, unpack(ARGV, 6))
 if changed[1] then redis.pcall('PUBLISH', ARGV[5], table.concat(changed, ' ') .. ' ' .. stream) end
+return redis.call('EXISTS', KEYS[3])
 """
-_STRAY = """
+# ARGV[4] is the version of the pack that was found not to claim the place, or 0.
+_STRAY = f"""{VERSION_OF}
+if redis.call('EXISTS', KEYS[4]) == 1 and version_of(KEYS[3], KEYS[4]) ~= tonumber(ARGV[4]) then
+  return 0
+end
 local readable, lists = pcall(cjson.decode, redis.call('HGET', KEYS[2], 'listings'))
 if readable and type(lists) == 'table' and lists[ARGV[2]] then return 0 end
 if ARGV[3] == 'remove' then return redis.call('ZREM', KEYS[1], ARGV[1]) end
 return redis.call('ZSCORE', KEYS[1], ARGV[1]) and 1 or 0
 """
 _ON_BOTH = "return redis.call('ZINTER', 2, KEYS[1], KEYS[2], 'WITHSCORES')"
-_PROGRESS = """
-local version = tonumber(redis.call('HGET', KEYS[1], 'version')) or 0
-return {version, redis.call('ZSCORE', KEYS[2], ARGV[1])}
+_PROGRESS = f"""{VERSION_OF}
+local packed = redis.call('EXISTS', KEYS[4]) == 1 and version_of(KEYS[3], KEYS[4])
+local version = packed or tonumber(redis.call('HGET', KEYS[1], 'version')) or 0
+return {{version, redis.call('ZSCORE', KEYS[2], ARGV[1])}}
 """
 _encode = msgspec.json.encode
 
 
 class ViewStore:
-    def __init__(self, client: Client, batcher: Batcher) -> None:
+    def __init__(self, client: Client, batcher: Batcher, unpacked: Sequence[str] = ()) -> None:
+        """A pack leaves out the documents in `unpacked`, which are made again when asked for."""
         self._redis, self._batcher = client, batcher
+        self._packs, self._unpacked = Packs(batcher), unpacked
 
     def write(self, views: Mapping[str, Projected]) -> None:
         """Write each stream's views whole, unless newer ones are there."""
-        self._batcher.many([_writing(*each) for each in views.items()])
+        packed = self._batcher.many([_writing(*each) for each in views.items()])
+        for stream in compress(views, packed):
+            self.pack(stream)
+
+    def pack(self, stream: str) -> bool:
+        """False if its views are behind or damaged."""
+        return self._packs.pack(stream, without=self._unpacked)
 
     def current(self, streams: Sequence[str], *documents: Document[Any]) -> list[list[Any] | None]:
         """Each stream's documents, or None where they are behind or damaged."""
@@ -65,12 +80,18 @@ class ViewStore:
             asked.append(("XLEN", keys.log(stream)))
             asked.append(("HMGET", keys.view(stream), "version", "shape", *names))
         answers = self._batcher.many(asked)
-        return [
-            _unpack(packed, documents)
-            if all(packed) and (version, format_) == (b"%d" % length, b"%d" % VIEW_FORMAT)
-            else None
-            for length, (version, format_, *packed) in zip(answers[::2], answers[1::2], strict=True)
-        ]
+        lengths, found = answers[::2], list[list[Any] | None]()
+        packs = self._packs.read([s for s, n in zip(streams, lengths, strict=True) if not n])
+        for stream, length, (version, format_, *fields) in zip(
+            streams, lengths, answers[1::2], strict=True
+        ):
+            if (pack := packs.get(stream)) and pack.view_format == VIEW_FORMAT:
+                found.append(_decoded(map(pack.documents.get, names), documents))
+            elif (version, format_) == (b"%d" % length, b"%d" % VIEW_FORMAT):
+                found.append(_decoded(map(_inflate, fields), documents))
+            else:
+                found.append(None)
+        return found
 
     def listed(
         self, name: str, limit: int, before: tuple[int, str] | None = None
@@ -87,11 +108,14 @@ class ViewStore:
 
     def lowest(self, names: Sequence[str], limit: int) -> list[str]:
         """The streams at the foot of some lists, lowest first."""
+        return [stream for _, stream in self.lowest_ranks(names, limit)]
+
+    def lowest_ranks(self, names: Sequence[str], limit: int) -> list[tuple[int, str]]:
         pipe = self._redis.pipeline(transaction=False)
         for tag, name in product(keys.TAGS, names):
             pipe.zrange(keys.listing(tag, name), 0, limit - 1, withscores=True)
-        found = sorted((rank, stream.decode()) for stream, rank in chain(*pipe.execute()))
-        return [stream for _, stream in found[:limit]]
+        found = ((int(rank), stream.decode()) for stream, rank in chain(*pipe.execute()))
+        return sorted(found)[:limit]
 
     def on_both(self, one: str, other: str) -> list[str]:
         """The streams that are on two lists, highest first. It costs as much as the shorter."""
@@ -110,25 +134,27 @@ class ViewStore:
     def progress(self, stream: str, queue: str) -> tuple[int, bool]:
         """The stored views' version, and whether the outbox has the stream for a queue."""
         outbox = keys.due(keys.tag_of(stream), queue)
-        version, due = self._redis.eval(_PROGRESS, 2, keys.view(stream), outbox, stream)
+        touched = keys.view(stream), outbox, keys.log(stream), keys.pack(stream)
+        version, due = self._redis.eval(_PROGRESS, 4, *touched, stream)
         return version, bool(due)
 
     def differences(self, stream: str, views: Projected) -> list[str]:
         """The stored fields that differ from `views`."""
-        pipe = self._redis.pipeline(transaction=False)
-        pipe.hgetall(keys.view(stream))
-        for name in views.listings:
-            pipe.zscore(keys.listing(keys.tag_of(stream), name), stream)
-        stored, *ranks = pipe.execute()
+        listings, documents = dict(views.listings), dict(views.documents)
+        if pack := self._packs.read([stream]).get(stream):
+            stored = _fields_of(pack)
+            listings.pop(TO_PACK, None)
+            documents = {k: v for k, v in documents.items() if k not in self._unpacked}
+        else:
+            found = self._redis.hgetall(keys.view(stream)).items()
+            stored = {k.decode(): _inflate(v) if k.decode() in documents else v for k, v in found}
+        tag = keys.tag_of(stream)
+        ranks = self._batcher.many([("ZSCORE", keys.listing(tag, n), stream) for n in listings])
         same = {
-            "version": stored.get(b"version") == b"%d" % views.version,
-            "shape": stored.get(b"shape") == b"%d" % VIEW_FORMAT,
-            "lists": stored.get(b"listings") == _encode(views.listings)
-            and ranks == list(views.listings.values()),
-        } | {
-            name: _inflate(stored.get(name.encode(), b"")) == _encode(doc)
-            for name, doc in views.documents.items()
-        }
+            "version": stored.get("version") == b"%d" % views.version,
+            "shape": stored.get("shape") == b"%d" % VIEW_FORMAT,
+            "lists": stored.get("listings") == _encode(listings) and ranks == [*listings.values()],
+        } | {name: stored.get(name) == _encode(each) for name, each in documents.items()}
         return [name for name, matches in same.items() if not matches]
 
     def strays(self, *, remove: bool) -> list[tuple[str, str]]:
@@ -138,7 +164,12 @@ class ViewStore:
             name = key.decode().split(":view:list:", 1)[1]
             for member, _ in self._redis.zscan_iter(key, count=500):
                 stream = member.decode()
-                if self._redis.eval(_STRAY, 2, key, keys.view(stream), stream, name, action):
+                pack = self._packs.read([stream]).get(stream)
+                if pack and name in pack.listings:
+                    continue
+                touched = key, keys.view(stream), keys.log(stream), keys.pack(stream)
+                values = stream, name, action, pack.version if pack else 0
+                if self._redis.eval(_STRAY, 4, *touched, *values):
                     found.append((name, stream))
         return found
 
@@ -154,21 +185,33 @@ def _writing(stream: str, views: Projected) -> RedisCommand:
     ]
     for name, document in views.documents.items():
         values += name, zlib.compress(_encode(document))
-    return "EVAL", _WRITE, 2, keys.view(stream), keys.log(stream), *values, "shape", VIEW_FORMAT
+    touched = keys.view(stream), keys.log(stream), keys.pack(stream)
+    return "EVAL", _WRITE, 3, *touched, *values, "shape", VIEW_FORMAT
 
 
-def _unpack(packed: Sequence[bytes], documents: Sequence[Document[Any]]) -> list[Any] | None:
+def _fields_of(pack: Pack) -> dict[str, bytes | None]:
+    return {
+        **pack.documents,
+        "version": b"%d" % pack.version,
+        "shape": b"%d" % pack.view_format,
+        "listings": _encode(pack.listings),
+    }
+
+
+def _decoded(
+    written: Iterable[bytes | None], documents: Sequence[Document[Any]]
+) -> list[Any] | None:
     try:
         return [
-            msgspec.json.decode(zlib.decompress(each), type=document.type)
-            for each, document in zip(packed, documents, strict=True)
+            msgspec.json.decode(each or b"", type=document.type)
+            for each, document in zip(written, documents, strict=True)
         ]
-    except (zlib.error, msgspec.DecodeError):
+    except msgspec.DecodeError:
         return None
 
 
-def _inflate(packed: bytes) -> bytes | None:
+def _inflate(compressed: bytes | None) -> bytes | None:
     try:
-        return zlib.decompress(packed)
+        return zlib.decompress(compressed or b"")
     except zlib.error:
         return None

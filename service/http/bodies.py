@@ -1,5 +1,7 @@
 """Request bodies, and JSON in and out of Flask."""
 
+from contextlib import suppress
+from socket import SHUT_RD
 from typing import Any
 
 import msgspec
@@ -8,9 +10,11 @@ from flask.json.provider import JSONProvider
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from domain.messages import invalid, msg
+from service.runtime.threads import deadline
 
 LARGEST_BODY = 256 * 1024
 DEEPEST = 20
+GRACE_SECONDS, SLOWEST_BYTES_A_SECOND = 20, 32 * 1024
 
 
 class MsgspecJson(JSONProvider):
@@ -51,9 +55,14 @@ def _read(largest: int) -> bytes:
     if length and length > largest:
         raise RequestEntityTooLarge
     try:
-        body: bytes | None = request.input_stream.read(largest + 1 if length is None else length)
-    except OSError:  # the connection dropped, or a chunk was malformed
+        wanted = largest + 1 if length is None else length
+        with deadline(GRACE_SECONDS + wanted / SLOWEST_BYTES_A_SECOND):
+            body: bytes | None = request.input_stream.read(wanted)
+    except OSError:  # the connection dropped or stalled, or a chunk was malformed
         body = None
+        if line := request.environ.get("gunicorn.socket"):
+            with suppress(OSError):
+                line.shutdown(SHUT_RD)  # or the server would go on waiting for the rest
     if body is None or len(body) < (length or 0):
         raise invalid("body", msg("Only part of the request arrived. Send it again."))
     if len(body) > largest:

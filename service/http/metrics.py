@@ -26,6 +26,7 @@ from service.runtime.logs import REQUESTS, request_id
 from service.settings import CannotStart, Settings
 from service.storage.connection import STORAGE_ERRORS
 from service.storage.health import Health
+from service.storage.host import HostNotes
 
 log = logging.getLogger(REQUESTS)
 
@@ -38,10 +39,12 @@ _METHODS = frozenset(HTTPMethod.__members__)
 
 
 class Metrics:
-    def __init__(self, settings: Settings, outbox: Outbox, projector: Projector, now: Now) -> None:
+    def __init__(
+        self, settings: Settings, outbox: Outbox, projector: Projector, notes: HostNotes, now: Now
+    ) -> None:
         self._token = settings.metrics_token
         self._registry = CollectorRegistry()
-        self._registry.register(_Work(outbox, Health(settings), now))
+        self._registry.register(_Work(outbox, Health(settings), notes, now))
         own: CollectorRegistry | None = self._registry
         if "PROMETHEUS_MULTIPROC_DIR" in os.environ:  # each process counts in a file there
             own = None
@@ -112,8 +115,8 @@ def _direct_from_this_machine() -> bool:
 class _Work(Collector):
     """Read from Redis at each scrape, so every web process gives the same answer."""
 
-    def __init__(self, outbox: Outbox, health: Health, now: Now) -> None:
-        self._outbox, self._health, self._now = outbox, health, now
+    def __init__(self, outbox: Outbox, health: Health, notes: HostNotes, now: Now) -> None:
+        self._outbox, self._health, self._notes, self._now = outbox, health, notes, now
 
     def collect(self) -> Iterator[Metric]:
         up = 1
@@ -134,6 +137,15 @@ class _Work(Collector):
         yield _by_queue("failing_jobs", "Jobs that failed and were retried.", outbox.failing())
         yield _by_queue("set_aside_jobs", "Jobs that are no longer tried.", dead)
         yield _by_queue("queued_jobs", "Jobs in the RQ queue.", self._health.queued(queues.ALL))
+        notes = self._notes.read()
+        yield _moment("last_backup", "the last good scheduled backup began", notes.backup_at)
+        yield _moment("truncated", "Redis found its file cut short", notes.truncated_at)
+
+
+def _moment(name: str, event: str, at: int) -> Metric:
+    return GaugeMetricFamily(
+        f"velodrome_{name}_timestamp_seconds", f"When {event}, or 0.", at / 1000
+    )
 
 
 def _by_queue(name: str, meaning: str, values: Mapping[str, float]) -> Metric:

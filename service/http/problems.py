@@ -21,6 +21,7 @@ STATUS = {
     "unauthenticated": 401,
     "not_a_player": 403,
     "not_an_admin": 403,
+    "not_a_moderator": 403,
     "insufficient_scope": 403,
     "csrf_failed": 403,
     "wrong_password": 403,

@@ -53,6 +53,7 @@ class Options(TypedDict, total=False):
     query: type[Schema]
     upload: Upload
     idempotent: bool  # it honours Idempotency-Key
+    crowded: bool  # a whole hall may ask at once, so those for one address take turns
     status: int
     answers: dict[int, Any]  # for a handler that returns a Response: a view's type, or a media type
 

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
+from threading import Semaphore
 from typing import Any, get_type_hints
+from weakref import WeakValueDictionary
 
 import msgspec
 from flask import Response, request
@@ -30,10 +32,18 @@ class Endpoint:
         self._identity: Identity = services[Identity]
         self._limiter: RateLimiter = services[RateLimiter]
         body, query = route.options.get("body"), route.options.get("query")
+        self._queues = WeakValueDictionary[str, Semaphore]()
         self._body = body() if body else None
         self._query = query(unknown=EXCLUDE) if query else None
 
     def __call__(self, **path: object) -> Any:
+        if not self._route.options.get("crowded"):
+            return self._serve(path)
+        # Other requests then wait behind one of the crowd, and not behind all of it.
+        with self._queues.setdefault(request.path, Semaphore()):
+            return self._serve(path)
+
+    def _serve(self, path: Json) -> Any:
         options, (needs_player, check_access, handler) = self._route.options, self._plan
         if self._limiter.enabled:
             self._limiter.count(options.get("limits", ()), self._proven_player())

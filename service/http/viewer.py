@@ -15,6 +15,7 @@ class Player(NamedTuple):
     id: str
     name: str
     scopes: tuple[Scope, ...] = SCOPES  # of the token that they came with
+    moderator: bool = False
 
 
 @dataclass(frozen=True)

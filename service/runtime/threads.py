@@ -1,6 +1,8 @@
 """Sharing the web server's event loop. Outside the web server, these change nothing."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import copy_context
 from typing import TypeVar
 
 import gevent
@@ -20,7 +22,7 @@ def run_in_thread(work: Callable[[], T]) -> T:
         except Exception as error:  # passed back, or gevent would print each refusal as a crash
             return error
 
-    outcome: tuple[T] | Exception = gevent.get_hub().threadpool.apply(attempt)
+    outcome: tuple[T] | Exception = gevent.get_hub().threadpool.apply(copy_context().run, [attempt])
     if isinstance(outcome, Exception):
         raise outcome
     return outcome[0]
@@ -29,3 +31,9 @@ def run_in_thread(work: Callable[[], T]) -> T:
 def yield_to_other_requests() -> None:
     if monkey.is_module_patched("socket"):
         gevent.sleep(0)
+
+
+def deadline(seconds: float) -> AbstractContextManager[object]:
+    """Ends a wait on the network with a TimeoutError."""
+    timeout: AbstractContextManager[object] = gevent.Timeout(seconds, TimeoutError())
+    return timeout if monkey.is_module_patched("socket") else nullcontext()

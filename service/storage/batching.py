@@ -9,6 +9,8 @@ from redis import RedisError
 from service.runtime.threads import yield_to_other_requests
 from service.storage.connection import Client, RedisCommand, exchange
 
+MOST_AT_ONCE = 400
+
 
 class _Job:
     def __init__(self, commands: Sequence[RedisCommand]) -> None:
@@ -27,11 +29,14 @@ class Batcher:
         self._busy = False
 
     def one(self, *command: str | bytes | int) -> Any:
-        return self.many([command])[0]
+        return self._exchange([command])[0]
 
     def many(self, commands: Sequence[RedisCommand]) -> list[Any]:
-        if not commands:
-            return []
+        """A long list goes in parts, so that other requests get in between."""
+        parts = (commands[n : n + MOST_AT_ONCE] for n in range(0, len(commands), MOST_AT_ONCE))
+        return [answer for part in parts for answer in self._exchange(part)]
+
+    def _exchange(self, commands: Sequence[RedisCommand]) -> list[Any]:
         job = _Job(commands)
         with self._guard:
             self._waiting.append(job)

@@ -10,7 +10,7 @@ from service.storage import keys
 from service.storage.connection import STORAGE_ERRORS, Client, one_key_per_node, primaries
 from service.storage.hashes import SERVER, Hashes
 
-FORMAT = 1
+FORMAT = 2
 REPLICA_PATIENCE_MILLISECONDS = 2000
 
 
@@ -32,6 +32,11 @@ class Database:
                 f"format {FORMAT}. Upgrade Velodrome."
             )
         return bytes.fromhex(secret or "")
+
+    def upgrade(self) -> None:
+        """Older data needs no change, but an older Velodrome can't read what this one may write."""
+        if self._hashes.get(SERVER, "format") != [str(FORMAT)]:
+            self._hashes.put(SERVER, {"format": str(FORMAT)})
 
     def close(self) -> None:
         for node in primaries(self._redis):

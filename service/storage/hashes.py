@@ -43,6 +43,9 @@ class Hashes:
         values = self._batcher.one("HMGET", keys.data(name), *fields)
         return [value and value.decode() for value in values]
 
+    def size(self, name: str) -> int:
+        return int(self._batcher.one("HLEN", keys.data(name)))
+
     def gather(self, names: Sequence[str], field: str) -> list[str | None]:
         """One field from each of many hashes."""
         values = self._batcher.many([("HGET", keys.data(name), field) for name in names])

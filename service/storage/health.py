@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from redis import ResponseError
 from redis.exceptions import NoPermissionError
+from rq import Queue, Worker
 
 from service.settings import CannotStart, Settings
 from service.storage import keys
@@ -14,8 +15,9 @@ from service.storage.connection import Client, connect, is_cluster, primaries
 _DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 # Examples, which are never run. Redis checks their keys, channels and number of arguments.
 _ON_OUR_KEYS = """
-DEL, EXISTS, EXPIRE 1, GET, INCRBY 1, SET v, TTL, HDEL f, HGET f, HGETALL, HINCRBY f 1, HMGET f,
-HSET f v, XADD * f v, XLEN, XRANGE - +, XREVRANGE + -, ZADD 0 m, ZCARD, ZCOUNT 0 1, ZRANGE 0 1,
+DEL, EXISTS, EXPIRE 1, GET, GETRANGE 0 1, INCRBY 1, SET v, TTL, HDEL f, HGET f, HGETALL,
+HINCRBY f 1, HLEN, HMGET f, HSET f v, HSETNX f v, XADD * f v, XLEN, XRANGE - +, XREVRANGE + -,
+ZADD 0 m, ZCARD, ZCOUNT 0 1, ZRANGE 0 1,
 ZRANGEBYLEX - +, ZRANGEBYSCORE 0 1, ZREM m, ZREMRANGEBYLEX - +, ZREVRANGE 0 1,
 ZREVRANGEBYLEX + -, ZREVRANGEBYSCORE 1 0, ZREVRANK m, ZSCORE m
 """
@@ -102,6 +104,10 @@ class Health:
             return _denials(queue, "the keys rq:*", needs)
         except NoPermissionError:
             return []  # the check needs EVAL, but the queues don't
+
+    def workers(self, queue: str) -> int:
+        """RQ lists a killed worker for some minutes."""
+        return len(Worker.all(queue=Queue(f"velodrome-{queue}", self._queue)))
 
     def queued(self, queues: Sequence[str]) -> dict[str, int]:
         pipe = self._queue.pipeline(transaction=False)

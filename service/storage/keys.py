@@ -23,6 +23,10 @@ def log(stream: str) -> str:
     return key(tag_of(stream), f"log:{stream}")
 
 
+def pack(stream: str) -> str:
+    return key(tag_of(stream), f"pack:{stream}")
+
+
 def logs(tag: str) -> str:
     return key(tag, "logs")
 

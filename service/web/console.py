@@ -1,5 +1,7 @@
 """The console from which admins run a tournament. It only reads: its forms go to the API."""
 
+from functools import partial
+
 from flask import redirect, render_template, request, url_for
 from werkzeug.wrappers import Response as Redirect
 
@@ -8,8 +10,8 @@ from domain.tournament import drawing
 from domain.tournament.pairing.field import pairs_at
 from domain.tournament.scoring import TIEBREAKS
 from domain.tournament.state import Tournament
-from projections.tournament import ENTRANTS, OVERVIEW, ROUNDS
-from projections.tournament_views import RoundView
+from projections.tournament import OVERVIEW, ROUNDS
+from projections.tournament_views import RoundView, TableView
 from service.features.games.schemas import YEAR
 from service.features.tournaments.announcements import Announcements
 from service.features.tournaments.announcements_api import webhook_view
@@ -17,10 +19,13 @@ from service.features.tournaments.claims import Claims
 from service.features.tournaments.commands import TournamentCommands, require_admin
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.schemas import LONGEST_DESCRIPTION
+from service.features.tournaments.snapshots import Snapshots
 from service.http.routes import Routes
 from service.http.viewer import Origin, Viewer
 from service.runtime.clock import Now
+from service.runtime.threads import run_in_thread
 from service.web.hall import round_clock
+from service.web.parts import sought
 
 pages = Routes(prefix="")
 TABS = ("rounds", "entrants", "settings")
@@ -39,6 +44,7 @@ def admin_or_signed_out(
 @pages.get("/tournaments/<tournament>/console", access=admin_or_signed_out)
 def console_page(
     queries: TournamentQueries,
+    snapshots: Snapshots,
     announcements: Announcements,
     claims: Claims,
     viewer: Viewer,
@@ -49,17 +55,28 @@ def console_page(
 ) -> str | Redirect:
     if not viewer.id:
         return redirect(url_for("sign_in_page", next=request.path))
-    found = queries.read(tournament, OVERVIEW, ENTRANTS, ROUNDS)
+    found = queries.read(tournament, OVERVIEW, ROUNDS)
     overview, rounds = found[OVERVIEW], found[ROUNDS]
-    people = {each.id: each for each in queries.entrants(tournament, found[ENTRANTS], viewer)}
+    people = snapshots.of(tournament, overview, viewer).field.by_id
     tab = request.args.get("tab")
     if tab not in TABS:
         tab = "rounds" if people else "entrants"
     asked, latest = request.args.get("round", type=int), rounds[-1] if rounds else None
-    return render_template(
+    round_ = next((each for each in rounds if each.number == asked), latest)
+    kept = {key: request.args[key] for key in ("find", "part") if key in request.args}
+
+    def words_of(entrant: str) -> str:
+        each = people[entrant]
+        return " ".join([each.name, each.club or "", *(one.name for one in each.members)])
+
+    def words_at(table: TableView) -> str:
+        return " ".join([f"#{table.number}", *map(words_of, table.entrants)])
+
+    draw = partial(
+        render_template,
         f"console/{tab}.html",
         tab=tab,
-        address=url_for("console_page", tournament=tournament, tab=tab),
+        address=url_for("console_page", tournament=tournament, tab=tab, **kept),  # type: ignore[arg-type]
         tournament=queries.tournament(tournament, overview, viewer),
         base=f"/tournaments/{tournament}",
         seen={"seen_version": overview.version},
@@ -72,13 +89,16 @@ def console_page(
         clock=round_clock(latest, now()),
         rounds=rounds,
         latest=latest,
-        round=next((each for each in rounds if each.number == asked), latest),
+        round=round_,
+        found_people=lambda: sought(people.values(), lambda each: words_of(each.id)),
+        found_tables=lambda: sought(round_.tables if round_ else [], words_at),
         troubles=_troubles(t, latest) if latest and latest.status == "draft" else {},
         hook=webhook_view(announcements.hook(tournament), viewer),
         LONGEST_DESCRIPTION=LONGEST_DESCRIPTION,
         TIEBREAKS=TIEBREAKS,
         LONGEST_CLOCK=YEAR,
     )
+    return run_in_thread(draw)
 
 
 def _troubles(t: Tournament, draft: RoundView) -> dict[int, Json]:

@@ -9,11 +9,8 @@ from markupsafe import Markup
 from domain.events import Json
 from domain.messages import Refusal, not_found
 from domain.timestamps import to_millis
-from projections.names import marked
-from projections.tournament import entrants, rounds
+from projections.tournament import entrants, one_round
 from projections.tournament_views import RoundView
-from service.features.accounts import names
-from service.features.tournaments.access import may_see
 from service.features.tournaments.commands import TournamentCommands, require_admin
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.slips import At, Slips
@@ -22,7 +19,9 @@ from service.http.schemas import InviteSchema, number
 from service.http.viewer import Origin, Viewer
 from service.runtime.clock import Now
 from service.runtime.threads import run_in_thread
-from service.web.tournaments import CodeSchema, context
+from service.web.crowd import TournamentPage, tournament_page_of
+from service.web.parts import sought
+from service.web.tournaments import CodeSchema
 
 pages = Routes(prefix="/tournaments/<tournament>")
 SLIPS_AT_ONCE = 50
@@ -33,22 +32,39 @@ class SheetQuerySchema(InviteSchema):
     first = number(1, 2000, load_default=1)  # table
 
 
-@pages.get("/display", access=may_see, query=InviteSchema)
-def display_page(queries: TournamentQueries, viewer: Viewer, now: Now, tournament: str) -> str:
-    shown = _for_a_round(context(queries, viewer, tournament), None)
-    return render_template("hall/display.html", clock=round_clock(shown["round"], now()), **shown)
+@pages.get("/display", access=tournament_page_of, query=InviteSchema, crowded=True)
+def display_page(page: TournamentPage, now: Now) -> str:
+    snapshot, round_ = page.snapshot, _round(page, None)
+
+    def lists() -> Json:
+        return {
+            "round": round_,
+            "by_name": sought(snapshot.field.by_name, lambda each: each[0]),
+            "ranking": sought(snapshot.standings.standings, lambda row: row.name),
+        }
+
+    return render_template(
+        "hall/display.html",
+        panels=page.shared("hall/panels.html", lists),
+        round=round_,
+        clock=round_clock(round_, now()),
+        **page.context(),
+    )
 
 
-@pages.get("/print", access=may_see, query=SheetQuerySchema)
-def print_page(queries: TournamentQueries, viewer: Viewer, tournament: str, query: Json) -> str:
-    shown = _for_a_round(context(queries, viewer, tournament), query["round"])
-    return render_template("hall/print.html", **shown)
+@pages.get("/print", access=tournament_page_of, query=SheetQuerySchema, crowded=True)
+def print_page(page: TournamentPage, query: Json) -> str:
+    round_ = _round(page, query["round"])
+    sheets = page.shared(
+        "hall/sheets.html", lambda: {"round": round_, "by_name": page.snapshot.field.by_name}
+    )
+    return render_template("hall/print.html", sheets=sheets, round=round_, **page.context())
 
 
-@pages.get("/slips", access=may_see, query=SheetQuerySchema)
+@pages.get("/slips", access=tournament_page_of, query=SheetQuerySchema)
 def slips_page(
     commands: TournamentCommands,
-    queries: TournamentQueries,
+    page: TournamentPage,
     slips: Slips,
     viewer: Viewer,
     origin: Origin,
@@ -64,7 +80,8 @@ def slips_page(
         slips=some,
         codes=codes,
         firsts=range(1, len(every) + 1, SLIPS_AT_ONCE),
-        **_for_a_round(context(queries, viewer, tournament), None),
+        round=_round(page, None),
+        **page.context(),
     )
 
 
@@ -86,8 +103,8 @@ def report_page(
     seat = slips.seat_of(t, At(tournament, number, table), viewer.id, query["code"])
     if t.terms.reporting != "players":
         raise Refusal("not_an_admin", "In this tournament the admins enter the results.")
-    round_, seated = list(rounds(t))[number - 1], t.heat(number, table).entrants
-    people = queries.entrants(tournament, [e for e in entrants(t) if e.id in seated], viewer)
+    round_, seated = run_in_thread(lambda: one_round(t, number)), t.heat(number, table).entrants
+    people = queries.entrants(tournament, entrants(t, seated), viewer)
     return render_template(
         "hall/report.html",
         base=f"/tournaments/{tournament}",
@@ -114,19 +131,11 @@ def _millis(timestamp: str) -> int:
     return to_millis(datetime.fromisoformat(timestamp))
 
 
-def _for_a_round(shown: Json, asked: int | None) -> Json:
-    published = shown["rounds"]
+def _round(page: TournamentPage, asked: int | None) -> RoundView | None:
+    published = page.snapshot.rounds
     if asked and asked > len(published):
         raise not_found()
-    people = [
-        (marked(one.name, one.is_bot), each)
-        for each in shown["entrants"].values()
-        for one in each.people
-    ]
-    return shown | {
-        "round": published[(asked or len(published)) - 1] if published else None,
-        "by_name": sorted(people, key=lambda each: names.alphabetical(each[0])),
-    }
+    return published[(asked or len(published)) - 1] if published else None
 
 
 def _qr_code(url: str) -> Markup:

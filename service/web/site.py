@@ -15,6 +15,7 @@ from projections.settings_changes import FORMATS
 from service.features.chat.commands import LONGEST_MESSAGE
 from service.http.identity import HOLDER, Identity, language, localized
 from service.http.viewer import Player
+from service.runtime.memo import Memo
 from service.settings import Settings
 from service.storage.connection import STORAGE_ERRORS
 from service.web import (
@@ -28,7 +29,9 @@ from service.web import (
     installing,
     lessons,
     lobby,
+    moderation,
     notices,
+    parts,
     ratings,
     replay,
     seasons,
@@ -53,6 +56,7 @@ _MODULES = (
     seasons,
     ratings,
     workshop,
+    moderation,
 )
 PAGES = [route for module in _MODULES for route in module.pages]
 
@@ -80,9 +84,11 @@ def set_up_templates(app: Flask, identity: Identity, settings: Settings) -> None
         rating_chart=ratings.rating_chart,
         this_page=lambda: request.full_path.rstrip("?"),
         here_with=_here_with,
+        part_of=parts.part_of,
         invited=_invited,
         FORMATS=FORMATS,
     )
+    app.extensions["drawings"] = Memo(64)  # see crowd.py
     app.context_processor(lambda: {"me": _me(identity)})
 
 

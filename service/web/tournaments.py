@@ -1,14 +1,14 @@
 """Tournaments, as entrants and onlookers see them."""
 
+from collections.abc import Iterable
+
 from flask import render_template
-from msgspec.structs import asdict
 
 from domain.events import Json
 from domain.messages import not_found
 from domain.schemas import text
-from projections.tournament import ALL, ENTRANTS, OVERVIEW, ROUNDS, entrants, tournaments_of
-from projections.tournament_views import Overview, RoundView
-from projections.views import derive
+from projections.tournament import ALL, entrants, tournaments_of
+from projections.tournament_views import Overview
 from service.features.accounts import names
 from service.features.boards.queries import BoardQueries
 from service.features.tournaments.access import may_see
@@ -16,10 +16,14 @@ from service.features.tournaments.claims import Claims
 from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.queries import TournamentQueries, Wanted
 from service.features.tournaments.schemas import TournamentsQuerySchema
+from service.features.tournaments.snapshots import Snapshots
 from service.features.tournaments.views import EntrantView
 from service.http.routes import Routes, anyone
 from service.http.schemas import CursorField, InviteSchema
 from service.http.viewer import Viewer
+from service.runtime.threads import run_in_thread
+from service.web.crowd import TournamentPage, tournament_page_of
+from service.web.parts import part_of
 from service.web.workshop import offered_boards
 
 pages = Routes(prefix="")
@@ -50,20 +54,25 @@ def new_tournament_page(boards: BoardQueries, viewer: Viewer) -> str:
     return render_template("tournaments/new.html", boards=offered_boards(boards, viewer, None))
 
 
-@pages.get(ONE, access=may_see, query=InviteSchema)
-def tournament_page(queries: TournamentQueries, viewer: Viewer, tournament: str) -> str:
-    return render_template("tournaments/tournament.html", **context(queries, viewer, tournament))
+@pages.get(ONE, access=tournament_page_of, query=InviteSchema, crowded=True)
+def tournament_page(page: TournamentPage) -> str:
+    parts = page.shared("tournaments/parts.html")
+    return render_template("tournaments/tournament.html", parts=parts, **page.context())
 
 
-@pages.get(f"{ONE}/audit", access=may_see, query=InviteSchema)
+@pages.get(f"{ONE}/audit", access=may_see, query=InviteSchema, crowded=True)
 def audit_page(queries: TournamentQueries, viewer: Viewer, tournament: str, found: Overview) -> str:
-    lines, back = queries.audit(tournament, viewer), f"/tournaments/{tournament}"
-    return render_template("tournaments/audit.html", name=found.name, back=back, lines=lines)
+    part, back = part_of(range(found.version, 0, -1), "part", 200), f"/tournaments/{tournament}"
+    lines = queries.audit(tournament, viewer, slice(part.items[-1] - 1, part.items[0]))
+    return render_template(
+        "tournaments/audit.html", name=found.name, back=back, lines=lines, part=part
+    )
 
 
-@pages.get(f"{ONE}/claim", access=may_see, query=InviteSchema)
-def claim_page(queries: TournamentQueries, viewer: Viewer, tournament: str, found: Overview) -> str:
-    choices = _unclaimed(queries.all_entrants(tournament, viewer))
+@pages.get(f"{ONE}/claim", access=may_see, query=InviteSchema, crowded=True)
+def claim_page(snapshots: Snapshots, viewer: Viewer, tournament: str, found: Overview) -> str:
+    people = snapshots.of(tournament, found, viewer).field.by_id.values()
+    choices = run_in_thread(lambda: _unclaimed(people))
     return render_template(
         "tournaments/claim.html", id=tournament, name=found.name, choices=choices, code=None
     )
@@ -82,49 +91,17 @@ def claim_link_page(
 ) -> str:
     """The code is enough to see this much of a private tournament."""
     t, code = commands.load(tournament), query["code"]
-    if not code:
+    if not code or t.hidden:
         raise not_found()
     claims.require_code(tournament, t, entrant, member, code)
-    theirs = queries.entrants(tournament, [e for e in entrants(t) if e.id == entrant], viewer)
+    theirs = queries.entrants(tournament, entrants(t, [entrant]), viewer)
     choices = [each for each in _unclaimed(theirs) if each["member"] == member]
     return render_template(
         "tournaments/claim.html", id=tournament, name=t.terms.name, choices=choices, code=code
     )
 
 
-def context(queries: TournamentQueries, viewer: Viewer, tournament: str) -> Json:
-    found = queries.read(tournament, OVERVIEW, ENTRANTS, ROUNDS)
-    people, me = queries.entrants(tournament, found[ENTRANTS], viewer), viewer.id
-    mine = [each for each in people if me and me in (one.player for one in each.people)]
-    claim = next((each for each in found[OVERVIEW].claims if each.player == me), None)
-    # No draft, not even for admins, who may have this page on the hall's screen.
-    published = (queries.with_invites(each) for each in found[ROUNDS] if each.status != "draft")
-    return {
-        "t": queries.tournament(tournament, found[OVERVIEW], viewer),
-        "entrants": {each.id: each for each in people},
-        "rounds": [*map(_with_seating, published)],
-        "myself": min(mine, key=lambda each: each.status == "dropped", default=None),
-        "my_claim": claim,
-        "unclaimed": bool(_unclaimed(people)),
-        "admin": me in found[OVERVIEW].admins,
-        **asdict(queries.standings(tournament, viewer)),
-    }
-
-
-class SeatedRound(RoundView, frozen=True):
-    seating: dict[str, Json]  # each entrant's `table` and `seat`
-
-
-def _with_seating(round_: RoundView) -> SeatedRound:
-    seating = {
-        entrant: {"table": table, "seat": seat}
-        for table in round_.tables
-        for seat, entrant in enumerate(table.entrants, start=1)
-    }
-    return derive(SeatedRound, round_, seating=seating)
-
-
-def _unclaimed(people: list[EntrantView]) -> list[Json]:
+def _unclaimed(people: Iterable[EntrantView]) -> list[Json]:
     found: list[Json] = [
         {"entrant": each.id, "member": member, "name": one.name}
         for each in people

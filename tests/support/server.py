@@ -32,7 +32,9 @@ class Server:
 def environment(env=None):
     """Ours, without any Velodrome settings that the developer's shell holds."""
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("VELODROME_")}
-    return inherited | {"VELODROME_RATE_LIMITS": "off"} | (env or {})
+    return (
+        inherited | {"VELODROME_RATE_LIMITS": "off", "VELODROME_WEB_PROCESSES": "1"} | (env or {})
+    )
 
 
 @contextmanager

@@ -58,7 +58,7 @@ def demo(redis_url: str | None, data_dir: Path, public_url: str | None) -> None:
         with options.progress("Playing the demo's games", STEPS) as advance:
             password = secrets.token_urlsafe(12)
             tournament = velodrome.inject(Demonstration)().stage(password, advance)
-    site = options.site(public_url)
+        site = options.site(public_url, velodrome.notes)
     # A Redis URL may hold a password, so it isn't printed.
     store = "--redis-url URL" if redis_url else f"--data-dir {shlex.quote(str(data_dir))}"
     click.echo(

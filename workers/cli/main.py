@@ -34,6 +34,7 @@ class _Commands(click.Group):
         *(upkeep.rebuild, upkeep.verify, upkeep.backup, upkeep.restore),
         *(people.add_player, people.reset_password, people.ban, people.unban, people.add_admin),
         *(people.messages, people.remove_message, people.delete_import),
+        *(people.add_moderator, people.remove_moderator),
         *(designing.simulate, designing.check_game),
     ],
 )

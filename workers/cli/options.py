@@ -14,7 +14,10 @@ from rich.progress import Progress
 
 from service.bootstrap import Velodrome
 from service.settings import PREFIX, CannotStart, Settings
+from service.storage.connection import STORAGE_ERRORS
+from service.storage.host import HostNotes
 from workers.supervisor.data_folder import DataFolder
+from workers.supervisor.processes import cores
 
 Flagged = TypeVar("Flagged", bound=Callable[..., Any] | click.Command)
 
@@ -32,11 +35,12 @@ class _Number(click.IntRange):
     name = "number"  # else "abc" is "not a valid integer range"
 
 
-def site(public_url: str | None) -> str:
-    """Where a printed link leads."""
-    if not public_url:
-        click.echo("If players reach the server at another address, give --public-url.", err=True)
-    return public_url or "http://127.0.0.1:8000"
+def site(public_url: str | None, notes: HostNotes) -> str:
+    """Where a printed link leads: to the server as it last ran, unless told."""
+    if known := public_url or notes.read().public_url:
+        return known
+    click.echo("If players reach the server at another address, give --public-url.", err=True)
+    return "http://127.0.0.1:8000"
 
 
 def _web_address(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
@@ -52,8 +56,21 @@ port = flag(
     "--port", "The port to listen on. 0 picks a free one.", default=8000, type=_Number(0, 65535)
 )
 processes = flag(
-    "--web-processes", "How many processes serve requests.", default=1, type=_Number(1)
+    "--web-processes",
+    "How many processes serve requests. One for each core, unless told.",
+    default=cores(),
+    type=_Number(1),
 )
+pack_after = flag(
+    "--pack-after",
+    "Pack games that have been finished for this many seconds. Seven days, unless told.",
+    type=_Number(0),
+)
+backup_dir = flag(
+    "--backup-dir", "Keep backups in this folder.", type=click.Path(file_okay=False, path_type=Path)
+)
+backup_every = flag("--backup-every", "Seconds between backups.", default=86_400, type=_Number(1))
+backup_keep = flag("--backup-keep", "How many backups to keep.", default=14, type=_Number(1))
 public_url = flag(
     "--public-url",
     "The address at which players reach the server, used in links, mail and previews.",
@@ -78,8 +95,13 @@ def store_url(redis_url: str | None, data_dir: Path) -> Iterator[str]:
     folder = DataFolder(data_dir)
     if not (folder.path / "appendonlydir").is_dir():
         raise CannotStart(f"There is no Velodrome data in {folder.path}. Check --data-dir.")
-    with folder.visit() as url:
-        yield url
+    try:
+        with folder.visit() as url:
+            yield url
+    except (CannotStart, *STORAGE_ERRORS) as error:
+        if (cause := folder.full_disk() or folder.damage()) and cause not in str(error):
+            raise CannotStart(f"{cause} {error}") from None
+        raise
 
 
 def store_command(action: Callable[..., None]) -> click.Command:

@@ -10,65 +10,103 @@ from service.eventstore.streams import Streams
 from service.features.accounts.commands import AccountCommands
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.sign_ins import SignInCommands
-from service.features.chat.commands import ChatCommands
 from service.features.chat.store import ChatStore
 from service.features.games.store import game_stream
-from service.features.privacy.commands import PrivacyCommands
+from service.features.moderation.commands import ModerationCommands, Warrant
 from service.features.records.commands import RecordCommands
 from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.store import tournament_stream
 from service.http.viewer import Player
+from service.storage.host import HostNotes
 from workers.cli import options
 from workers.cli.records import printable
 
 EVERY_MESSAGE = 1_000_000
+_reason = click.option("--reason", default="", help="For the moderators' log.")
 
 
 @options.store_command
 @click.argument("name")
 @options.public_url
 def add_player(
-    accounts: AccountCommands, sign_ins: SignInCommands, name: str, public_url: str | None
+    accounts: AccountCommands,
+    sign_ins: SignInCommands,
+    notes: HostNotes,
+    name: str,
+    public_url: str | None,
 ) -> None:
     """Make a player, even with sign-up closed, and print a link that sets their password."""
     player, token = accounts.sign_up(name)
     sign_ins.sign_out(player.id, token)
-    _print_link(sign_ins, player, public_url)
+    click.echo(options.site(public_url, notes) + sign_ins.reset_path(player.id))
 
 
 @options.store_command
 @click.argument("name")
 @options.public_url
 def reset_password(
-    players: PlayerQueries, sign_ins: SignInCommands, name: str, public_url: str | None
+    players: PlayerQueries,
+    sign_ins: SignInCommands,
+    notes: HostNotes,
+    name: str,
+    public_url: str | None,
 ) -> None:
     """Print a link that sets a player's password. It works once, for an hour."""
     player = _called(players, name)
     if players.is_banned(player.id):
         raise click.ClickException(f"{player.name} is banned. Run `velodrome unban` first.")
-    _print_link(sign_ins, player, public_url)
+    click.echo(options.site(public_url, notes) + sign_ins.reset_path(player.id))
 
 
 @options.store_command
 @click.argument("name")
-def ban(players: PlayerQueries, privacy: PrivacyCommands, name: str) -> None:
+@_reason
+def ban(players: PlayerQueries, moderation: ModerationCommands, name: str, reason: str) -> None:
     """Shut a player out, and withdraw them from live games and tournaments."""
     player = _called(players, name)
-    privacy.ban(player.id)
+    moderation.ban(Warrant(None, reason), player.id)
     click.echo(f"Banned {player.name}.")
 
 
 @options.store_command
 @click.argument("name")
-def unban(players: PlayerQueries, accounts: AccountCommands, name: str) -> None:
+@_reason
+def unban(players: PlayerQueries, moderation: ModerationCommands, name: str, reason: str) -> None:
     """Let a banned player sign in again."""
     player = _called(players, name)
     if not players.is_banned(player.id):
         raise click.ClickException(f"{player.name} is not banned.")
-    accounts.unban(player.id)
+    moderation.unban(Warrant(None, reason), player.id)
     click.echo(f"Unbanned {player.name}.")
     if not players.has_password(player.id):
         click.echo("They have no password. `velodrome reset-password` gives them a way back in.")
+
+
+@options.store_command
+@click.argument("name")
+@options.public_url
+def add_moderator(
+    players: PlayerQueries,
+    moderation: ModerationCommands,
+    notes: HostNotes,
+    name: str,
+    public_url: str | None,
+) -> None:
+    """Make a player a moderator."""
+    player = _called(players, name)
+    moderation.add_moderator(Warrant(None, ""), player.id)
+    click.echo(f"{player.name} is a moderator: {options.site(public_url, notes)}/moderation")
+
+
+@options.store_command
+@click.argument("name")
+def remove_moderator(players: PlayerQueries, moderation: ModerationCommands, name: str) -> None:
+    """Make a moderator an ordinary player again, and end their invitations."""
+    player = _called(players, name)
+    if not players.is_moderator(player.id):
+        raise click.ClickException(f"{player.name} is not a moderator.")
+    moderation.remove_moderator(Warrant(None, ""), player.id)
+    click.echo(f"{player.name} is no longer a moderator.")
 
 
 @options.store_command
@@ -107,10 +145,13 @@ def messages(players: PlayerQueries, streams: Streams, chats: ChatStore, game: s
 @options.store_command
 @click.argument("game")
 @click.argument("message", metavar="ID", type=int)
-def remove_message(streams: Streams, chat: ChatCommands, game: str, message: int) -> None:
+@_reason
+def remove_message(
+    streams: Streams, moderation: ModerationCommands, game: str, message: int, reason: str
+) -> None:
     """Remove a message from a game's chat. `velodrome messages GAME` lists the ids."""
     _require_game(streams, game)
-    if not chat.remove(game, message):
+    if not moderation.remove_message(Warrant(None, reason), game, message):
         raise click.ClickException(f"That game has no message {message}.")
     click.echo(f"Removed message {message}.")
 
@@ -133,7 +174,3 @@ def _called(players: PlayerQueries, name: str) -> Player:
 def _require_game(streams: Streams, game: str) -> None:
     if not streams.exists(game_stream(game)):
         raise click.ClickException(f"There is no game {game!r}. Its id ends its page's address.")
-
-
-def _print_link(sign_ins: SignInCommands, player: Player, public_url: str | None) -> None:
-    click.echo(options.site(public_url) + sign_ins.reset_path(player.id))

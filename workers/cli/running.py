@@ -10,6 +10,7 @@ import click
 
 from service.bootstrap import Velodrome
 from service.features.backup.packages import missing_packages
+from service.features.backup.schedule import Schedule
 from service.http.addresses import read_proxies
 from service.settings import CannotStart, Settings
 from service.storage.health import Health
@@ -18,6 +19,7 @@ from workers.jobs import WORKER_POOLS
 from workers.supervisor import processes
 from workers.supervisor.children import stop_signal, supervise
 from workers.supervisor.data_folder import DataFolder
+from workers.supervisor.watch import RedisWatch
 
 log = logging.getLogger("velodrome")
 
@@ -30,21 +32,41 @@ log = logging.getLogger("velodrome")
 @options.queue_url
 @options.public_url
 @options.processes
-def serve(host: str, port: int, data_dir: Path, web_processes: int, **given: str | None) -> None:
+@options.pack_after
+@options.backup_dir
+@options.backup_every
+@options.backup_keep
+def serve(
+    host: str,
+    port: int,
+    data_dir: Path,
+    web_processes: int,
+    backup_dir: Path | None,
+    backup_every: int,
+    backup_keep: int,
+    **given: str | None,
+) -> None:
     """Run everything: Redis, the web server and the workers."""
-    stop = stop_signal()
+    stop, schedule = stop_signal(), _schedule(backup_dir, backup_every, backup_keep)
     with ExitStack() as stack:
         listener = stack.enter_context(processes.listen(host, port))
-        redis = []
-        if not given["redis_url"]:
-            folder = DataFolder(data_dir)
-            redis.append(stack.enter_context(folder.own()))
+        folder = None if given["redis_url"] else DataFolder(data_dir)
+        watch = folder and RedisWatch(folder, stack.enter_context(folder.own()))
+        if folder:
             given["redis_url"] = folder.url
-        settings = _checked(given)
-        if redis:
+        velodrome = _checked(given)
+        settings = velodrome.settings
+        velodrome.notes.note(
+            public_url=_address(listener, settings),
+            folder=str(folder.path) if folder else "",
+            backup_every=schedule.every if schedule else 0,
+            backups_since=velodrome.now(),
+        )
+        if folder:
             click.echo(f"Keeping data in {folder.path}", err=True)
         children = [processes.web(settings, listener, web_processes), *processes.workers(settings)]
-        supervise(children, stop, redis, _announcer(listener, settings))
+        children += [processes.backups(settings, schedule)] if schedule else []
+        supervise(children, stop, _announcer(listener, settings), watch.is_up if watch else None)
 
 
 @click.command()
@@ -57,7 +79,9 @@ def web(host: str, port: int, web_processes: int, **given: str | None) -> None:
     """Run the web server alone."""
     stop = stop_signal()
     with processes.listen(host, port) as listener:
-        settings = _checked(given)
+        velodrome = _checked(given)
+        settings = velodrome.settings
+        velodrome.notes.note(public_url=_address(listener, settings))
         children = [processes.web(settings, listener, web_processes)]
         supervise(children, stop, tick=_announcer(listener, settings))
 
@@ -66,17 +90,33 @@ def web(host: str, port: int, web_processes: int, **given: str | None) -> None:
 @options.given_redis_url
 @options.queue_url
 @options.public_url
+@options.pack_after
 @options.flag(
     "--crew", "Run only these workers.", multiple=True, type=click.Choice(list(WORKER_POOLS))
 )
 def worker(crew: tuple[str, ...], **given: str | None) -> None:
     """Run a dispatcher and the RQ workers alone."""
-    stop, settings, pools = stop_signal(), _checked(given), crew or WORKER_POOLS
+    stop, settings, pools = stop_signal(), _checked(given).settings, crew or WORKER_POOLS
     click.echo(f"Starting the workers: {', '.join(pools)}")
     supervise(processes.workers(settings, pools), stop)
 
 
-def _checked(given: dict[str, str | None]) -> Settings:
+def _schedule(folder: Path | None, every: int, keep: int) -> Schedule | None:
+    if not folder:
+        return None
+    try:
+        folder = folder.expanduser().resolve()
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise CannotStart(f"Can't keep backups in {folder}: {error.strerror}.") from None
+    return Schedule(folder, every, keep)
+
+
+def _address(listener: socket.socket, settings: Settings) -> str:
+    return settings.public_url or f"http://{processes.local_address(listener)}"
+
+
+def _checked(given: dict[str, str | None]) -> Velodrome:
     """Fail here, in one line, rather than in every child."""
     settings = Settings.from_environment(**given)  # type: ignore[arg-type]
     read_proxies(settings.proxies)
@@ -84,11 +124,13 @@ def _checked(given: dict[str, str | None]) -> Settings:
     denials = health.denials() + (health.queue_denials() if "queue_url" in given else [])
     if denials:
         raise CannotStart(" ".join(denials))
-    missing = Velodrome(settings).inject(missing_packages)()
+    velodrome = Velodrome(settings)
+    velodrome.database.upgrade()
+    missing = velodrome.inject(missing_packages)()
     risks, doubts = health.durability()
     for warning in (*risks, *doubts, *missing):
         log.warning(warning)
-    return settings
+    return velodrome
 
 
 def _announcer(listener: socket.socket, settings: Settings) -> Callable[[], None]:

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from pathlib import Path
+from threading import Event
 
 from service.runtime.clock import wall_clock
 from service.runtime.logs import start_logging
@@ -27,7 +29,16 @@ def run(name: str, *arguments: str) -> None:
         velodrome = Velodrome(settings)
         velodrome.inject(renew_views)()
         velodrome.inject(resume_packages)()
+        velodrome.packer.start()
         Dispatcher(velodrome.outbox, settings, wall_clock).run(stop_signal())
+    elif name == "backups":
+        from service.features.backup.schedule import Schedule, ScheduledBackups
+
+        os.nice(10)
+        velodrome, (folder, every, keep) = Velodrome(settings), arguments
+        schedule = Schedule(Path(folder), int(every), int(keep))
+        # No handler for signals: one that is cut short leaves nothing that looks like a backup.
+        ScheduledBackups(schedule, velodrome.backup, velodrome.notes, wall_clock).run(Event())
     else:
         from workers.worker import work
 

@@ -60,6 +60,14 @@ class Child:
             preexec_fn=die_with_parent,  # noqa: PLW1509 - the parent has no threads
         )
 
+    def revive(self) -> bool:
+        """Start it again if it has stopped, but not twice in a second."""
+        if self.running or time.monotonic() - self.started_at < 1:
+            return False
+        log.warning("Restarting %s, which stopped", self.name)
+        self.start()
+        return True
+
     def ask_to_stop(self) -> None:
         if self._process:
             self._process.terminate()
@@ -81,19 +89,18 @@ class Child:
 def supervise(
     children: Sequence[Child],
     stop: Event,
-    also: Sequence[Child] = (),
     tick: Callable[[], None] = lambda: None,
+    store_is_up: Callable[[], bool] | None = None,
 ) -> None:
-    """Run `children` until told to stop. Those in `also` are kept alive, and left running."""
+    """Run `children` until told to stop. None is started again while the store is down."""
     try:
         for child in children:
             child.start()
         while not stop.wait(0.1):
-            for child in [*also, *children]:
-                if not child.running and time.monotonic() - child.started_at > 1:
-                    log.warning("Restarting %s, which stopped", child.name)
-                    child.start()
-            tick()
+            if not store_is_up or store_is_up():
+                for child in children:
+                    child.revive()
+                tick()
     finally:
         for child in children:
             child.ask_to_stop()

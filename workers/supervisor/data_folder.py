@@ -12,8 +12,12 @@ from urllib.parse import quote
 from filelock import FileLock, Timeout
 from redis import RedisError
 
+from service.runtime.clock import wall_clock
 from service.settings import CannotStart
+from service.storage.batching import Batcher
 from service.storage.connection import single
+from service.storage.hashes import Hashes
+from service.storage.host import FULL, HostNotes, free_bytes
 from workers.supervisor.children import Child
 from workers.supervisor.redis_binary import redis_servers
 
@@ -21,6 +25,8 @@ log = logging.getLogger(__name__)
 
 _LONGEST_SOCKET_PATH = 100
 LOG = "redis.log"
+REPAIR = 'See "A damaged file" in docs/hosts/faults.md.'
+_TRUNCATED = re.compile("short read while loading|Revert incomplete MULTI/EXEC")
 
 
 class DataFolder:
@@ -76,20 +82,45 @@ class DataFolder:
                 redis = Child("redis", self._command(binary))
                 redis.start()
                 stack.callback(redis.stop)
-                while redis.running and not self._answers():
+                while redis.running and not self.answers():
                     time.sleep(0.02)
                 if redis.running:
                     if why_not or _snapshot(self.path):
                         self._make_portable()
+                    self.report_truncation()
                     return redis
                 why_not = self._why_not(binary)
         except CannotStart as error:
             why_not = f"{why_not} {error}".lstrip()
         raise CannotStart(why_not)
 
+    def full_disk(self) -> str:
+        """Empty unless it is."""
+        free = free_bytes(self.path)
+        full = free is not None and free < FULL
+        return f"The disk is full: {self.path} has no space left. Make room." if full else ""
+
+    def damage(self) -> str:
+        """Empty unless the last Redis refused its file."""
+        if not any("append only file" in each.lower() for each in _last_complaints(self.path)):
+            return ""
+        return f"The append-only file in {self.path} is damaged. {REPAIR}"
+
+    def report_truncation(self) -> None:
+        """Redis loads what is left of such a file, and tells only its own log."""
+        if _TRUNCATED.search(_last_run(self.path)):
+            log.error(
+                "DATA MAY BE LOST: the append-only file in %s was truncated. Redis has loaded "
+                "what was left, so the last moves may be missing. %s",
+                *(self.path, REPAIR),
+            )
+            with single(self.url) as redis:
+                HostNotes(Hashes(redis, Batcher(redis))).note(truncated_at=wall_clock())
+
     def _why_not(self, binary: str) -> str:
         said = ". ".join(_last_complaints(self.path)) or "it gave no reason"
         why = f"{binary} stopped as it started: {said}. See {self.path / LOG}."
+        why = " ".join(filter(None, [self.full_disk(), why, self.damage()]))
         if snapshot := _snapshot(self.path):
             writer = _writer_of(snapshot)
             why += f" The folder was written by {writer}: try that on PATH before any repair."
@@ -138,7 +169,7 @@ class DataFolder:
         }
         return [binary, *(part for k, v in settings.items() for part in (f"--{k}", str(v)))]
 
-    def _answers(self) -> bool:
+    def answers(self) -> bool:
         with suppress(RedisError), single(self.url) as redis:
             return bool(redis.ping())
         return False
@@ -161,12 +192,15 @@ def _writer_of(snapshot: Path) -> str:
     return b" ".join(found.groups()).decode().title() if found else "an unknown server"
 
 
+def _last_run(folder: Path) -> str:
+    try:
+        return (folder / LOG).read_text(errors="replace").rpartition("is starting oO0Oo")[2]
+    except OSError:
+        return ""  # Redis couldn't use it either, and has said so on standard error
+
+
 def _last_complaints(folder: Path) -> list[str]:
     """The warnings with which the last Redis ended the log, less its advice on tuning."""
-    try:
-        log = (folder / LOG).read_text(errors="replace")
-    except OSError:
-        return []  # Redis couldn't use it either, and has said so on standard error
-    run = log.rpartition("is starting oO0Oo")[2]
+    run = _last_run(folder)
     lines = re.findall(r"^\d+:M [\w :.]+ # (?!WARNING|Server initialized)(.+)", run, re.MULTILINE)
     return [" ".join(line.split()).rstrip(".") for line in lines[-3:]]

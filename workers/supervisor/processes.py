@@ -7,8 +7,10 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import closing, suppress
+from dataclasses import astuple
 from http.client import HTTPConnection, HTTPException
 
+from service.features.backup.schedule import Schedule
 from service.settings import PREFIX, CannotStart, Settings
 from workers.jobs import WORKER_POOLS
 from workers.supervisor.children import Child
@@ -23,6 +25,15 @@ def web(settings: Settings, listener: socket.socket, processes: int) -> Child:
 def workers(settings: Settings, pools: Iterable[str] = WORKER_POOLS) -> list[Child]:
     working = [_child(settings, pool, *WORKER_POOLS[pool]) for pool in pools]
     return [_child(settings, "dispatcher"), *working]
+
+
+def backups(settings: Settings, schedule: Schedule) -> Child:
+    return _child(settings, "backups", *map(str, astuple(schedule)))
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def listen(host: str, port: int) -> socket.socket:

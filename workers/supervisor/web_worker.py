@@ -1,6 +1,6 @@
-"""gunicorn's gevent worker, sending the answer to a command in one piece.
+"""gunicorn's gevent worker. It sends a command's answer in one piece, and drops stalled clients.
 
-docs/hosts/performance.md says what that is worth.
+docs/hosts/performance.md says what the first is worth.
 """
 
 from socket import socket
@@ -8,6 +8,8 @@ from typing import Any
 
 import gevent
 from gunicorn.workers.ggevent import GeventWorker
+
+STALL_SECONDS = 30
 
 
 class _Gathering:
@@ -23,6 +25,14 @@ class _Gathering:
 
 class WebWorker(GeventWorker):  # type: ignore[misc]
     def handle_request(self, listener: Any, request: Any, line: socket, address: Any) -> None:
+        line.settimeout(STALL_SECONDS)
+        try:
+            self._answer(listener, request, line, address)
+        except TimeoutError:
+            raise StopIteration from None  # gunicorn's way to close a connection quietly
+        line.settimeout(None)  # the wait for its next request has a limit of its own
+
+    def _answer(self, listener: Any, request: Any, line: socket, address: Any) -> None:
         """gunicorn sends head and body apart, which is two packets and wakes the client twice."""
         if request.method != "POST":  # it may be an event stream, which can't be kept back
             super().handle_request(listener, request, line, address)

@@ -1,5 +1,6 @@
 """Routes for accounts, passwords, sign-ins and tokens."""
 
+from contextlib import nullcontext
 from typing import Annotated
 
 import segno
@@ -13,6 +14,7 @@ from projections.views import Timestamp, View, about, derive
 from service.features.accounts import names, passwords
 from service.features.accounts.commands import AccountCommands
 from service.features.accounts.device_links import DeviceLinks
+from service.features.accounts.invitations import Invitations
 from service.features.accounts.queries import (
     MOST_FOUND,
     AccountFacts,
@@ -49,13 +51,14 @@ SIGN_INS_BY_NAME = Rate("sign-ins-by-name", 10 * MINUTE, address=10, shared=True
 RESETS = Rate("resets", 10 * MINUTE, address=60, shared=True)
 NEW_PASSWORDS = Rate("passwords", 10 * MINUTE, player=10, shared=True)
 RENAMES = Rate("renames", DAY, player=10, shared=True)
-DEVICE_LINKS = Rate("device-links", 10 * MINUTE, player=20)
+DEVICE_LINKS = Rate("device-links", 10 * MINUTE, player=20, shared=True)
 
 
 class NewPlayerSchema(Schema):
     name = text(200, required=True)
     password = text(passwords.LONGEST, passwords.SHORTEST, load_default=None)
     is_bot = Flag(load_default=False, metadata={"description": "A program will play it."})
+    invitation = text(200, metadata={"description": "A moderator's `code`, if sign-up is closed."})
 
 
 def _only_true(is_bot: bool) -> None:
@@ -106,6 +109,7 @@ class SignedInView(AccountFacts, frozen=True):
 
 class MeView(AccountFacts, frozen=True):
     has_password: bool
+    moderator: bool
     scopes: Annotated[tuple[Scope, ...], about("Of the token that asked.")]
 
 
@@ -132,9 +136,9 @@ def of_a_player(players: PlayerQueries, player: str) -> ProfileView:
     return players.profile(player)
 
 
-def sign_up_open(settings: Settings) -> None:
-    """Anyone, unless the host has closed sign-up."""
-    if not settings.sign_up:
+def sign_up_open(settings: Settings, body: Json) -> None:
+    """Anyone. If the host has closed sign-up, it takes an invitation."""
+    if not settings.sign_up and "invitation" not in body:
         raise Refusal("sign_up_closed", "Sign-up is closed here. Ask the host for an account.")
 
 
@@ -147,10 +151,16 @@ def sign_up_open(settings: Settings) -> None:
     status=201,
 )
 def sign_up(
-    accounts: AccountCommands, players: PlayerQueries, identity: Identity, body: Json
+    accounts: AccountCommands,
+    invitations: Invitations,
+    players: PlayerQueries,
+    identity: Identity,
+    body: Json,
 ) -> SignedInView:
     """Make a player. The token is shown only now."""
-    player, issued = identity.keep_signed_in(lambda: accounts.sign_up(**body))
+    code = body.pop("invitation", None)
+    with nullcontext() if code is None else invitations.using(code):
+        player, issued = identity.keep_signed_in(lambda: accounts.sign_up(**body))
     return derive(SignedInView, players.profile(player.id), token=issued)
 
 
@@ -164,7 +174,10 @@ def find_players(players: PlayerQueries, query: Json) -> PlayerListView:
 def show_me(players: PlayerQueries, me: Player) -> MeView:
     """Who I am."""
     has_password = players.has_password(me.id)
-    return derive(MeView, players.profile(me.id), has_password=has_password, scopes=me.scopes)
+    profile = players.profile(me.id)
+    return derive(
+        MeView, profile, has_password=has_password, moderator=me.moderator, scopes=me.scopes
+    )
 
 
 @routes.patch("/me", access=signed_in, limits=(RENAMES,), body=MeChangeSchema)

@@ -10,7 +10,9 @@ from service.features.accounts.store import (
     BOTS,
     ERASED,
     IS_BOT,
+    MODERATOR,
     NAMES,
+    NAMES_REVISION,
     NameIndex,
     TokenStore,
     account_of,
@@ -20,7 +22,7 @@ from service.http.scopes import Scope, require_all
 from service.http.viewer import Player
 from service.runtime.clock import Now
 from service.settings import Settings
-from service.storage.hashes import Hashes
+from service.storage.hashes import SERVER, Hashes
 
 MOST_TOKENS = 20
 
@@ -65,10 +67,12 @@ class AccountCommands:
         for guest in self._hashes.read(guests_of(player.id)):
             # Only a true copy: anybody can import a record that gives an id another name.
             self._hashes.swap(account_of(guest), "name", player.name, now)
+        self._note_change()
 
     def mark_as_bot(self, player: str) -> None:
         self._hashes.put(BOTS, {player: ""})
         self._hashes.update(account_of(player), {IS_BOT: "1"})
+        self._note_change()
 
     def issue_token(self, player: Player, name: str, scopes: tuple[Scope, ...]) -> str:
         require_all(player.scopes, *scopes)
@@ -111,12 +115,22 @@ class AccountCommands:
     def unban(self, player: str) -> None:
         self._hashes.drop(account_of(player), BANNED)
 
+    def appoint_moderator(self, player: str) -> None:
+        self._hashes.update(account_of(player), {MODERATOR: "1"})
+
+    def dismiss_moderator(self, player: str) -> None:
+        self._hashes.drop(account_of(player), MODERATOR)
+
     def erase(self, player: Player) -> None:
         self._hashes.put(ERASED, {player.id: "1"})
         self._index.remove(player.id, player.name)
         self.forget_guests(self._hashes.read(guests_of(player.id)))
         self._hashes.release(NAMES, names.looks(player.name), player.id)
         self._hashes.erase(account_of(player.id))
+        self._note_change()
+
+    def _note_change(self) -> None:
+        self._hashes.put(SERVER, {NAMES_REVISION: secrets.token_hex(4)})
 
     def _claim(self, player: str, name: str) -> bool:
         return not names.reserved(name) and self._hashes.claim(NAMES, names.looks(name), player)

@@ -14,7 +14,9 @@ from service.features.accounts.store import (
     BANNED,
     BOTS,
     IS_BOT,
+    MODERATOR,
     NAMES,
+    NAMES_REVISION,
     TOKEN_PREFIX,
     NameIndex,
     Token,
@@ -24,7 +26,7 @@ from service.features.accounts.store import (
 )
 from service.http.scopes import Scope
 from service.http.viewer import Player, Viewer
-from service.storage.hashes import Hashes
+from service.storage.hashes import SERVER, Hashes
 
 MOST_FOUND = 20
 IsBot = Annotated[bool, about("The account is played by a program.")]
@@ -73,10 +75,11 @@ class PlayerQueries:
 
     def holder_of(self, token: str) -> Player | None:
         player, field = token.partition(".")[0], TOKEN_PREFIX + token_id(token)
-        name, known, banned = self._hashes.get(account_of(player), "name", field, BANNED)
+        account = self._hashes.get(account_of(player), "name", field, BANNED, MODERATOR)
+        name, known, banned, moderator = account
         if not name or not known or banned:
             return None
-        return Player(player, name, _read_token(known).scopes)
+        return Player(player, name, _read_token(known).scopes, bool(moderator))
 
     def has_account(self, player: str) -> bool:
         """Not once it is erased. Nor has a player in an imported game."""
@@ -106,10 +109,13 @@ class PlayerQueries:
     def is_banned(self, player: str) -> bool:
         return bool(self._hashes.get(account_of(player), BANNED)[0])
 
+    def is_moderator(self, player: str) -> bool:
+        return bool(self._hashes.get(account_of(player), MODERATOR)[0])
+
     def find(self, name: str) -> Player | None:
         """Whoever has this name, in any case or width. A mere look-alike finds nobody."""
         holders = self.names(self._hashes.get(NAMES, *names.looks(name)))
-        found = (Player(*holder) for holder in holders.items())
+        found = (Player(player, called) for player, called in holders.items())
         return next((each for each in found if names.plain(each.name) == names.plain(name)), None)
 
     def search(self, start: str) -> list[PersonView]:
@@ -118,6 +124,9 @@ class PlayerQueries:
         ids = self._index.starting(start, MOST_FOUND) if start else []
         found = people(ids, self.names(ids))
         return [each for each in found if names.plain(each.name).startswith(start)]
+
+    def names_revision(self) -> str | None:
+        return self._hashes.get(SERVER, NAMES_REVISION)[0]
 
     def names(self, players: Iterable[str | None]) -> Directory:
         """Those who have erased their accounts are left out."""

@@ -30,6 +30,7 @@ from service.runtime.clock import Now
 from service.settings import CannotStart
 from service.storage.database import FORMAT
 from service.storage.hashes import SERVER, Hashes
+from service.storage.host import HOST
 
 Progress = Callable[[int], None]  # told how many more streams are done
 RENEWED_A_SECOND = 200
@@ -114,7 +115,7 @@ class Restorer:
         if not unfinished:
             if int(found or 0) > FORMAT:
                 raise CannotStart(f"The target is in format {found}, from a newer Velodrome.")
-            hashes = (name for name in self.dump.hash_names() if name not in (SERVER, HEARTBEAT))
+            hashes = (n for n in self.dump.hash_names() if n not in (SERVER, HOST, HEARTBEAT))
             if self.streams.any_but(OUTAGES) or any(hashes):
                 raise CannotStart(
                     "The target is not empty. Restore into a new data folder or an empty Redis."

@@ -16,6 +16,7 @@ from service.features.tournaments.store import names_of, tournament_stream
 from service.settings import CannotStart
 from service.storage.database import Database
 from service.storage.hashes import SERVER, Hashes
+from service.storage.host import HOST
 
 _REFERRED_TO = (board_stream(""), names_of(""), account_of(""))  # the hashes that streams refer to
 
@@ -46,7 +47,7 @@ class Backup:
         yield from dump.hashes(
             name
             for name in dump.hash_names()
-            if name not in (SERVER, HEARTBEAT, NAMES) and not name.startswith(_REFERRED_TO)
+            if name not in (SERVER, HOST, HEARTBEAT, NAMES) and not name.startswith(_REFERRED_TO)
         )
         for batch in self._streams.batches():
             tournaments = only("tournament", batch)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from service.eventstore.packs import FIELDS, Pack, Packs
 from service.storage import keys
 from service.storage.connection import Client, primaries
 from service.storage.hashes import SERVER
@@ -21,14 +22,16 @@ return 1
 """
 
 Item = TypeVar("Item")
+Rows = Sequence[tuple[bytes, Mapping[bytes, bytes]]]
 
 
-class Page(Struct, tag="stream"):
+class Page(Struct, tag="stream", omit_defaults=True):
     """A stream's entries from version `after` + 1 on, each as it is stored."""
 
     name: str
     after: int
     entries: list[dict[str, str]]
+    packed: bool = False  # then it is the whole stream
 
 
 class Fields(Struct, tag="hash"):
@@ -45,22 +48,33 @@ def in_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
 
 
 class Dump:
-    def __init__(self, client: Client) -> None:
-        self._redis = client
+    def __init__(self, client: Client, packs: Packs) -> None:
+        self._redis, self._packs = client, packs
 
     def pages(self, streams: Sequence[str]) -> Iterator[Page]:
-        """Each stream until a read comes back short, so it ends where some append did."""
+        """Each stream as it was at one moment, so it ends where some append did."""
         pipe = self._redis.pipeline(transaction=False)
         for stream in streams:
             pipe.xrange(keys.log(stream), "-", "+", PAGE)
         for stream, first in zip(streams, pipe.execute(), strict=True):
-            after, rows = 0, first
-            while rows:
+            yield from self._pages(stream, first)
+
+    def _pages(self, stream: str, rows: Rows) -> Iterator[Page]:
+        """It may be packed or unpacked between any two reads."""
+        after = 0
+        while True:
+            if rows:
                 yield Page(stream, after, [_text(row) for _, row in rows])
+                after += len(rows)
                 if len(rows) < PAGE:
-                    break
-                after += PAGE
-                rows = self._redis.xrange(keys.log(stream), f"{after + 1}-0", "+", PAGE)
+                    return
+            elif isinstance(found := self._packs.or_length(stream), Pack):
+                rest = [dict(zip(FIELDS, map(bytes.decode, r), strict=True)) for r in found.rows()]
+                yield Page(stream, after, rest[after:], packed=not after)
+                return
+            elif found <= after:
+                return
+            rows = self._redis.xrange(keys.log(stream), f"{after + 1}-0", "+", PAGE)
 
     def hash_names(self, prefix: str = "") -> Iterator[str]:
         for key in self._scan(keys.key("??", f"data:{prefix}*")):
@@ -91,6 +105,10 @@ class Dump:
         for part in parts:
             if isinstance(part, Fields):
                 pipe.hset(keys.data(part.name), mapping=part.fields)
+            elif part.packed:  # at once, or a large store would not fit where it came from
+                rows = [[entry[field].encode() for field in FIELDS] for entry in part.entries]
+                pipe.zadd(keys.logs(keys.tag_of(part.name)), {part.name: 0})
+                pipe.set(keys.pack(part.name), Pack.of(rows).encode())
             else:
                 pipe.zadd(keys.logs(keys.tag_of(part.name)), {part.name: 0})
                 for version, entry in enumerate(part.entries, start=part.after + 1):

@@ -28,7 +28,7 @@ from service.runtime.threads import run_in_thread
 routes = Routes("boards", "Tracks and scenarios, built in or made by players", scopes.PLAY)
 ONE = "/boards/<board>"
 JSON = "application/json"
-BOARDS_A_DAY = Rate("boards", DAY, player=100)
+BOARDS_A_DAY = Rate("boards", DAY, player=100, shared=True)
 CHECKS = (Rate("board-checks", MINUTE, player=240),)  # saving checks too
 PICTURES = (Rate("board-pictures", MINUTE, player=600, address=600),)
 A_FILE = Upload(4 * LARGEST_BODY, {JSON: {"schema": {"type": "object"}}})

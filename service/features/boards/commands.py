@@ -68,9 +68,20 @@ class BoardCommands:
         self._hashes.drop(stream, *set(before.digests) - set(after.digests))
         self._projector.update([stream])
 
-    def delete(self, board: str, player: str) -> None:
+    def hide(self, board: str, *, hidden: bool) -> None:
         def decide(design: Design | None) -> list[Entry]:
-            assert design
+            if not design or design.deleted:
+                raise not_found()
+            events = [] if design.hidden == hidden else [e.BoardHidden(hidden)]
+            return self._entries("hide", None, design.version, *events)
+
+        self._repository.execute(board_stream(board), decide)
+        self._projector.update([board_stream(board)])
+
+    def delete(self, board: str, player: str | None) -> None:
+        def decide(design: Design | None) -> list[Entry]:
+            if not design:
+                raise not_found()
             events = [] if design.deleted else [e.BoardDeleted()]
             return self._entries("delete", player, design.version, *events)
 
@@ -83,7 +94,7 @@ class BoardCommands:
         for board in self._boards.ids_of(player):
             self.delete(board, player)
 
-    def _entries(self, command: str, player: str, after: int, *events: Event) -> list[Entry]:
+    def _entries(self, command: str, player: str | None, after: int, *events: Event) -> list[Entry]:
         return numbered(Cause({"type": command}, player), events, after, self._now())
 
 

@@ -48,7 +48,7 @@ class BoardQueries:
         if not name or not written:  # it was deleted meanwhile
             raise not_found()
         owner = self._players.person(design.owner, viewer)
-        facts = board, name, design.game, revision, design.visibility, owner
+        facts = board, name, design.game, revision, design.visibility, owner, design.hidden
         return BoardView(*facts, list(design.revisions), msgspec.json.decode(written))
 
     def find(self, board: str, viewer: Viewer, revision: int | None = None) -> BoardView | None:
@@ -90,7 +90,8 @@ class BoardQueries:
         found = self.find(options["board"], Viewer(player, "en"), options.get("board_revision"))
         if not found or found.game != game:
             raise no_such_board()
-        return OwnBoard(found.id, found.revision, found.data, found.visibility == "private")
+        private = found.visibility == "private" or found.hidden
+        return OwnBoard(found.id, found.revision, found.data, private)
 
     def ids_of(self, player: str) -> list[str]:
         return [id_of(stream) for _, stream in self._views.listed(boards_of(player), 1000)]
@@ -106,4 +107,4 @@ class BoardQueries:
 
 def _built_in(board: str, viewer: Viewer) -> BoardSummaryView:
     name = viewer.localize(WORKSHOPS[_BUILT_IN[board]].built_in[board].title)
-    return BoardSummaryView(board, name, _BUILT_IN[board], 1, "public", None)
+    return BoardSummaryView(board, name, _BUILT_IN[board], 1, "public", None, hidden=False)

@@ -99,6 +99,9 @@ class ChatStore:
         found = self._hashes.get(chat_of(game), *(f"message:{n}" for n in ids)) if ids else []
         return {n: _read(each) for n, each in zip(ids, found, strict=True) if each}, ids.start
 
+    def message(self, game: str, number: int) -> ChatMessage | None:
+        return self.latest(game, 1, number + 1)[0].get(number)
+
     def written_by(self, game: str, player: str) -> dict[int, ChatMessage]:
         messages = {
             int(field.removeprefix("message:")): _read(value)

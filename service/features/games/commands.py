@@ -13,11 +13,13 @@ from domain.messages import Refusal, invalid, msg, not_found
 from domain.table import commands as c
 from domain.table.clock import PausesOf
 from domain.table.events import GameCreated
+from domain.table.limits import require_room
 from domain.table.play import acting_seat, as_if_waiting_for
 from domain.table.state import Table
 from domain.table.unit_of_work import UnitOfWork
 from service.eventstore.idempotency import Caller, IdempotencyKey
 from service.eventstore.repository import Repository
+from service.eventstore.streams import id_of
 from service.features.games.invites import require_invite
 from service.features.games.store import bot_queue, game_stream
 from service.runtime.clock import Now
@@ -62,6 +64,7 @@ class GameCommands:
             host = uow.table.terms.host
             if host and not uow.table.seats_of(caller.id) and self._blocked(host, caller.id):
                 raise Refusal("blocked", "This game’s creator has blocked you.")
+            require_room(uow.table, None, c.Join(caller.id))
             uow.execute(c.Join(caller.id), caller.id)
 
         return self.execute(game, caller, act, invite)
@@ -124,6 +127,16 @@ class GameCommands:
 
         self.execute(game, None, act)
 
+    def hide(self, game: str, *, hidden: bool) -> None:
+        """For a moderator, who is named in their own log and not in the game's."""
+
+        def decide(table: Table | None) -> list[Entry]:
+            if not table or table.deleted:
+                raise not_found()
+            return self._decide(table, lambda uow: uow.execute(c.Hide(hidden)))
+
+        self.tables.execute(game_stream(game), decide)
+
     def load(self, game: str, player: str | None, invite: str | None = None) -> Table:
         """The game's state, if the player may see it."""
         table = self.tables.load(game_stream(game)).state
@@ -135,6 +148,10 @@ class GameCommands:
         """For the server's own use: it doesn't ask who may see the game."""
         found = self.tables.find(game_stream(game))
         return found.state if found else None
+
+    def find_all(self, games: Sequence[str]) -> dict[str, Table]:
+        found = self.tables.states([*map(game_stream, games)])
+        return {id_of(stream): table for stream, table in found.items()}
 
     def open(
         self, game: str, terms: GameCreated, act: Act, idempotency: IdempotencyKey | None = None
@@ -199,6 +216,8 @@ class GameCommands:
             raise not_found()
         importer = table.terms.imported and player == table.creator
         belongs = table.seats_of(player) or player in table.kept or importer
+        if table.hidden and not belongs:
+            raise not_found()
         if table.terms.visibility == "private" and not belongs:
             require_invite(game, invite, self._signer)
 
@@ -226,6 +245,8 @@ def _play(uow: UnitOfWork, player: str, request: Json) -> None:
     if request["expected_version"] != table.version:
         stale = Refusal("stale_version", "The game has moved on. Look at the board again.")
         raise stale.with_facts(version=table.version)
+    for command in commands:
+        require_room(table, seat, command)
     if table.seats[seat].absent and table.status == "active" and c.is_move(commands[0]):
         uow.execute(c.Reclaim(), player, seat)  # whoever moves is back
     uow.execute_all(commands, player, seat)

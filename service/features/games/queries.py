@@ -36,6 +36,8 @@ class GameQueries:
         if not board or board.deleted:
             raise not_found()
         belongs = player and (board.belongs_to(player) or player in board.kept)
+        if board.hidden and not belongs:
+            raise not_found()
         if board.visibility == "private" and not belongs:
             require_invite(game, invite, self._signer)
         board.rules.require_installed()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from domain.events import Json
 from domain.log import Entry
 from projections.clocks import clock_now
-from service.eventstore.streams import Streams
+from service.eventstore.streams import FOLLOWED_AT_ONCE, Streams
 from service.features.chat.store import ChatStore, chat_of
 from service.features.clocks.queries import ClockQueries
 from service.features.clocks.store import holidays_of
@@ -49,14 +49,16 @@ class LiveQueries:
         while not signals.closed:
             with signals.watch(*sources) as moved:
                 extras = self._extras(game, viewer)
-                entries = self._streams.read(game_stream(game), after)
+                entries = self._streams.read(game_stream(game), after, FOLLOWED_AT_ONCE)
                 after += len(entries)
+                if len(entries) == FOLLOWED_AT_ONCE:
+                    moved.set()  # there may be more
                 if entries:  # the reader fetches the game after an event, and so its clock
                     told["clock"] = extras.values.get("clock")
                 news = {name: now for name, now in extras.values.items() if told.get(name) != now}
                 told |= news
                 yield Update(entries, news)
-                del entries  # an idle stream should not hold a whole game in memory
+                del entries  # an idle stream should hold nothing
                 while extras.sources == sources and (left := extras.good_until - self._now()) > 0:
                     if signals.closed or moved.wait(min(HEARTBEAT_SECONDS, left / 1000)):
                         break

@@ -52,7 +52,7 @@ class LobbyQueries:
             viewer,
             found,
             limit,
-            lambda board: (board.status, board.visibility) == (status, "public"),
+            lambda board: board.status == status and board.public,
         )
 
     def archive(

@@ -21,7 +21,7 @@ from service.http.routes import Routes, anyone, signed_in
 from service.http.schemas import known_zone
 from service.http.viewer import Me, Origin, Player
 
-CHANGES = Rate("notice-settings", 10 * MINUTE, player=30)
+CHANGES = Rate("notice-settings", 10 * MINUTE, player=30, shared=True)
 RESET_MAILS = Rate("reset-mails", 10 * MINUTE, address=60, shared=True)
 routes = Routes("notices", "Notices by mail, webhook and Web Push", scopes.ACCOUNT)
 

@@ -25,7 +25,7 @@ from service.http.routes import Routes, signed_in
 from service.http.viewer import Me, Player
 
 player_routes, routes = Routes(*PLAYERS), Routes(*ACCOUNT)
-DOWNLOADS = Rate("downloads", MINUTE, player=10)
+DOWNLOADS = Rate("downloads", MINUTE, player=10, shared=True)
 
 
 class ExportQuerySchema(Schema):

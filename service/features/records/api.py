@@ -26,7 +26,7 @@ from service.http.viewer import Me, Player
 routes = Routes("records", "A game as one file, and playing on from any point", scopes.PLAY)
 A_RECORD = Upload(8 * 1024 * 1024, {"application/json": {"schema": RecordSchema}})
 EXPORTS = Rate("exports", MINUTE, player=300, address=600)
-IMPORTS_A_DAY = Rate("imports", DAY, player=500)
+IMPORTS_A_DAY = Rate("imports", DAY, player=500, shared=True)
 
 
 class ForkSchema(InviteSchema):

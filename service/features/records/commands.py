@@ -95,7 +95,7 @@ class RecordCommands:
             *(old.game, old.revision, old.options, old.seats, old.terrain),
             host=caller.id,
             hot_seat=True,
-            visibility=old.visibility,
+            visibility="private" if table.hidden else old.visibility,
             position=old.position,
             forked_from=(source, start),
         )

@@ -29,7 +29,7 @@ from service.http.viewer import Me, Player, Viewer
 
 routes = Routes("seasons", "Tournaments, added up by final rank", scopes.ORGANISE)
 ONE = "/seasons/<season>"
-SEASONS_A_DAY = Rate("seasons", DAY, player=20)
+SEASONS_A_DAY = Rate("seasons", DAY, player=20, shared=True)
 CHANGES = (Rate("season-changes", MINUTE, player=120),)
 MOST_RANKS = 200
 

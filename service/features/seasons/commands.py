@@ -51,7 +51,7 @@ class SeasonCommands:
 
     def count(self, season: str, caller: Caller, tournament: str) -> Season:
         t = self._tournaments.visible(tournament, caller.id, None)
-        private, mine = t.visibility == "private", caller.id in t.admins
+        private, mine = t.visibility == "private" or t.hidden, caller.id in t.admins
         rule = partial(
             rules.count, tournament=tournament, game=t.game, private=private, its_admin=mine
         )

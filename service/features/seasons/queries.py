@@ -116,8 +116,9 @@ class SeasonQueries:
             [*map(tournament_stream, listed)], OVERVIEW
         ).items():
             t, key = found[OVERVIEW], id_of(stream)
-            private = t.visibility == "private"
-            name, status = (t.name, t.status) if listed[key] or not private else (None, None)
+            private = t.visibility == "private" or t.hidden
+            shown = not t.hidden and (listed[key] or not private)
+            name, status = (t.name, t.status) if shown else (None, None)
             counted.append(v.CountedView(key, name, status, private, status == "finished"))
         return counted
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from domain.messages import Refusal
 from domain.tournament.state import Tournament
-from projections.tournament import entrants, overview, rounds
+from projections.tournament import entrants, one_round, overview
 from projections.tournament_views import Overview, RoundView
 from service.features.tournaments.commands import Rule, TournamentCommands, require_admin
 from service.features.tournaments.queries import TournamentQueries
@@ -14,6 +14,7 @@ from service.features.tournaments.views import EntrantView, TournamentView
 from service.http.routes import API_ROOT
 from service.http.scopes import require_any
 from service.http.viewer import Me, Viewer
+from service.runtime.threads import run_in_thread
 
 PREFIX = f"{API_ROOT}/tournaments/<tournament>"  # of the routes within one tournament
 
@@ -42,14 +43,13 @@ class Acting:
         return self.show_entrants(t, entrant)[0]
 
     def show(self, t: Tournament) -> TournamentView:
-        return self.queries.tournament(self.tournament, overview(t), self.me)
+        return self.queries.tournament(self.tournament, run_in_thread(lambda: overview(t)), self.me)
 
     def show_entrants(self, t: Tournament, *ids: str) -> list[EntrantView]:
-        rows = {row.id: row for row in entrants(t)}
-        return self.queries.entrants(self.tournament, [rows[each] for each in ids], self.me)
+        return self.queries.entrants(self.tournament, entrants(t, ids), self.me)
 
     def show_round(self, t: Tournament, number: int) -> RoundView:
-        return self.queries.with_invites(list(rounds(t))[number - 1])
+        return self.queries.with_invites(run_in_thread(lambda: one_round(t, number)))
 
 
 def may_see(
@@ -68,7 +68,7 @@ def any_player(
 ) -> Acting:
     """An admin may enter anybody. Other players enter themselves, if the terms allow it."""
     t = commands.load(tournament)
-    if t.terms.visibility == "private" and me.id not in t.admins:
+    if (t.terms.visibility == "private" or t.hidden) and me.id not in t.admins:
         queries.visible(tournament, me.id, invite)
     return Acting(commands, queries, me, tournament, t)
 

@@ -18,7 +18,7 @@ from service.outbound.attempt import Failure
 
 routes = Routes("announcements", "A tournament's webhook", scopes.ORGANISE)
 WEBHOOK = "/tournaments/<tournament>/webhook"
-CHANGES = Rate("webhooks", 10 * MINUTE, player=30)
+CHANGES = Rate("webhooks", 10 * MINUTE, player=30, shared=True)
 
 
 class NewWebhookSchema(Schema):

@@ -18,6 +18,7 @@ from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.process_manager import ProcessManager
 from service.features.tournaments.queries import TournamentQueries, Wanted
 from service.features.tournaments.registration import Registration
+from service.features.tournaments.snapshots import Snapshots
 from service.features.tournaments.store import tournament_stream
 from service.features.tournaments.views import (
     AuditView,
@@ -40,7 +41,7 @@ routes = Routes(
 )
 ONE = "/tournaments/<tournament>"
 CALENDAR = "text/calendar"
-TOURNAMENTS_A_DAY = Rate("tournaments", DAY, player=100)
+TOURNAMENTS_A_DAY = Rate("tournaments", DAY, player=100, shared=True)
 
 
 def _tidied(terms: Json) -> Json:
@@ -133,13 +134,15 @@ def remove_admin(acting: Acting, admin: str) -> TournamentView:
     return acting.show(acting.execute("remove_admin", partial(founding.remove_admin, player=admin)))
 
 
-@routes.get(f"{ONE}/standings", access=may_see, query=InviteSchema)
-def show_standings(queries: TournamentQueries, viewer: Viewer, tournament: str) -> StandingsView:
+@routes.get(f"{ONE}/standings", access=may_see, query=InviteSchema, crowded=True)
+def show_standings(
+    snapshots: Snapshots, viewer: Viewer, tournament: str, found: Overview
+) -> StandingsView:
     """The standings, with each tie-break explained."""
-    return queries.standings(tournament, viewer)
+    return snapshots.of(tournament, found, viewer).standings
 
 
-@routes.get(f"{ONE}/audit", access=may_see, query=InviteSchema)
+@routes.get(f"{ONE}/audit", access=may_see, query=InviteSchema, crowded=True)
 def show_audit(queries: TournamentQueries, viewer: Viewer, tournament: str) -> AuditView:
     """Who changed what, when and why."""
     return AuditView(queries.audit(tournament, viewer))

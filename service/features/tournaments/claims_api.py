@@ -23,7 +23,7 @@ from service.http.routes import Routes
 from service.http.viewer import Me, Origin
 
 routes = Routes("claims", "Joining an entry to an account", scopes.ORGANISE, PREFIX)
-CLAIMS = Rate("claims", 10 * MINUTE, player=30)
+CLAIMS = Rate("claims", 10 * MINUTE, player=30, shared=True)
 
 
 def claimant(

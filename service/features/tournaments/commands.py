@@ -8,7 +8,7 @@ from random import Random
 from domain.events import Event
 from domain.log import Cause, Entry, numbered
 from domain.messages import Refusal, not_found
-from domain.tournament import entry, founding, rounds
+from domain.tournament import entry, founding, limits, rounds
 from domain.tournament.events import TournamentCreated
 from domain.tournament.state import Tournament
 from service.eventstore.idempotency import Caller
@@ -17,6 +17,7 @@ from service.features.tournaments.store import tournament_stream
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
 from service.runtime.threads import run_in_thread
+from service.storage.locks import Locks
 
 Rule = Callable[..., Sequence[Event]]  # given the tournament
 
@@ -27,8 +28,10 @@ def require_admin(t: Tournament, player: str | None) -> None:
 
 
 class TournamentCommands:
-    def __init__(self, repository: Repository[Tournament], signer: Signer, now: Now) -> None:
-        self._repository, self._signer, self._now = repository, signer, now
+    def __init__(
+        self, repository: Repository[Tournament], locks: Locks, signer: Signer, now: Now
+    ) -> None:
+        self._repository, self._locks, self._signer, self._now = repository, locks, signer, now
 
     def load(self, tournament: str) -> Tournament:
         return self._repository.load(tournament_stream(tournament)).state
@@ -55,6 +58,26 @@ class TournamentCommands:
 
         If the caller last saw an older version, `rule` is also given that one, as `seen`.
         """
+        self._locks.wait_for(tournament_stream(tournament))
+        return self._execute(tournament, caller, command, rule, reason, seen_version, admin_only)
+
+    def _drawing(
+        self, tournament: str, caller: Caller | None, command: str, rule: Rule
+    ) -> Tournament:
+        """Other changes wait for it, since each would make a slow draw begin again."""
+        with self._locks.hold(tournament_stream(tournament)):
+            return self._execute(tournament, caller, command, rule, None, None, admin_only=True)
+
+    def _execute(
+        self,
+        tournament: str,
+        caller: Caller | None,
+        command: str,
+        rule: Rule,
+        reason: str | None,
+        seen_version: int | None,
+        admin_only: bool,
+    ) -> Tournament:
         stream = tournament_stream(tournament)
         described = {"type": command} | ({"reason": reason} if reason else {})
         cause = Cause(described, caller.id if caller else None)
@@ -68,6 +91,8 @@ class TournamentCommands:
                 events = rule(t, seen=self._repository.at(stream, seen_version))
             else:
                 events = rule(t)
+            if caller:
+                limits.require_room(t, events)
             return numbered(cause, events, t.version, self._now())
 
         return self._repository.execute(stream, decide, caller.idempotency if caller else None)
@@ -85,11 +110,14 @@ class TournamentCommands:
                 return []
             return run_in_thread(lambda: rounds.draw(t, number, Random(), game_id))
 
-        return self.execute(tournament, caller, "draw", rule, admin_only=True), not found
+        return self._drawing(tournament, caller, "draw", rule), not found
 
-    def start_on_time(self, tournament: str) -> Tournament:
+    def start_on_time(self, tournament: str) -> None:
+        due = rounds.start_due(self.load(tournament))
+        if due is None or self._now() < due:
+            return
         start = partial(rounds.start_on_time, random=Random(), game_id=self.game_ids(tournament))
-        return self.execute(
+        self._drawing(
             tournament, None, "start", lambda t: run_in_thread(lambda: start(t, self._now()))
         )
 

@@ -5,6 +5,7 @@ from functools import partial
 from domain.events import Json
 from domain.messages import invalid, msg
 from domain.tournament import entry
+from projections.tournament_views import Overview
 from service.features.accounts import names
 from service.features.tournaments import schemas
 from service.features.tournaments.access import (
@@ -15,9 +16,9 @@ from service.features.tournaments.access import (
     may_see,
     tournament_admin,
 )
-from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import LONGEST_NAME, Registration
 from service.features.tournaments.schemas import NewEntrantSchema, ReasonSchema, SubstituteSchema
+from service.features.tournaments.snapshots import Snapshots
 from service.features.tournaments.views import EntrantsView, EntrantView, TournamentView
 from service.http import scopes
 from service.http.routes import Routes
@@ -49,10 +50,12 @@ def add_entrant(acting: Acting, registration: Registration, body: Json) -> Entra
     return acting.show_entrants(t, entrant)[0]
 
 
-@routes.get("/entrants", access=may_see, query=InviteSchema)
-def list_entrants(queries: TournamentQueries, viewer: Viewer, tournament: str) -> EntrantsView:
+@routes.get("/entrants", access=may_see, query=InviteSchema, crowded=True)
+def list_entrants(
+    snapshots: Snapshots, viewer: Viewer, tournament: str, found: Overview
+) -> EntrantsView:
     """The entrants, in order of entry."""
-    return EntrantsView(queries.all_entrants(tournament, viewer))
+    return EntrantsView([*snapshots.of(tournament, found, viewer).field.by_id.values()])
 
 
 @routes.patch(ONE, access=tournament_admin, body=schemas.SeedingChangeSchema)

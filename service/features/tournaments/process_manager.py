@@ -28,8 +28,7 @@ class ProcessManager:
 
     def run(self, tournament: str) -> Done:
         """Settle every table, and start the next round if it is due."""
-        if rounds.start_due(self._tournaments.load(tournament)):
-            self._tournaments.start_on_time(tournament)
+        self._tournaments.start_on_time(tournament)
         t = self.settle_tables(tournament)
         if t.terms.auto_rounds and t.status == "active" and t.rounds[-1].complete:
             with suppress(Refusal):  # too few are left, which is for an admin to settle
@@ -46,10 +45,16 @@ class ProcessManager:
 
     def settle_tables(self, tournament: str) -> Tournament:
         t = self._tournaments.load(tournament)
-        for round_ in t.published:
-            for table, heat in enumerate(round_.heats, start=1):
-                if heat.game and (heat.ruled or not heat.places):
-                    self.settle(t, Fixture(tournament, round_.number, table), heat.game)
+        unsettled = {
+            heat.game: (heat, Fixture(tournament, round_.number, table))
+            for round_ in t.published
+            for table, heat in enumerate(round_.heats, start=1)
+            if heat.game and (heat.ruled or not heat.places)
+        }
+        tables = self._games.find_all([*unsettled])  # in one trip, since few have anything new
+        for game, (heat, fixture) in unsettled.items():
+            if game not in tables or _out_of_step(t, heat, tables[game]):
+                self.settle(t, fixture, game)
         for round_ in t.withdrawn:
             for table, heat in enumerate(round_.heats, start=1):
                 if heat.game and (made := self._games.find(heat.game)) and made.status == "active":
@@ -98,6 +103,10 @@ class ProcessManager:
 def _seat(people: list[Person], uow: UnitOfWork) -> None:
     for each in people:
         uow.execute(c.AddBot(each.bot) if each.bot else c.Join(str(each.player)))
+
+
+def _out_of_step(t: Tournament, heat: Heat, table: Table) -> bool:
+    return bool(table.result and not heat.places) or any(True for _ in _rulings(t, heat, table))
 
 
 def _rulings(t: Tournament, heat: Heat | None, table: Table) -> Iterator[c.Ruling]:

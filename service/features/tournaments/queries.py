@@ -1,16 +1,17 @@
 """Reading tournaments: their entrants, rounds, standings and audit trails."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from msgspec import UNSET
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from domain.messages import not_found
 from domain.timestamps import to_rfc3339
 from domain.tournament.elimination import CUT_TIE_RULE, TIE_RULE
 from domain.tournament.scoring import TIEBREAKS
+from domain.tournament.standings import Standing
 from projections import audit
 from projections.audit_wording import message_of
 from projections.holders import Names
@@ -36,6 +37,7 @@ from service.features.tournaments import views as v
 from service.features.tournaments.store import names_of, tournament_stream
 from service.http.viewer import Viewer
 from service.runtime.signer import Signer
+from service.runtime.threads import run_in_thread
 from service.storage.hashes import Hashes
 
 
@@ -47,6 +49,8 @@ class Wanted(NamedTuple):
     public: bool = False
 
     def fits(self, t: Overview) -> bool:
+        if t.hidden:
+            return False
         status = t.status == self.status if self.status else t.status != "cancelled"
         return (
             status and self.game in (None, t.game) and (t.visibility == "public" or not self.public)
@@ -70,10 +74,13 @@ class TournamentQueries:
     def visible(self, tournament: str, player: str | None, invite: str | None) -> Overview:
         """A private one is refused as if it didn't exist, which gives nothing away."""
         overview = self.read(tournament, OVERVIEW)[OVERVIEW]
-        if overview.visibility == "public" or player in overview.admins:
+        invited = self._signer.matches(invite, "entry", tournament)
+        if player in overview.admins:
             return overview
-        if self._signer.matches(invite, "entry", tournament):
+        if not overview.hidden and (overview.visibility == "public" or invited):
             return overview
+        if player and self.is_playing(player, tournament):
+            return overview  # as for a whole hall, which need not read every entrant
         rows = self.read(tournament, ENTRANTS)[ENTRANTS] if player else []
         if any(player in row.holder.players for row in rows):
             return overview
@@ -170,44 +177,48 @@ class TournamentQueries:
     def standings(self, tournament: str, viewer: Viewer) -> v.StandingsView:
         found = self.read(tournament, OVERVIEW, ENTRANTS, STANDINGS)
         people = {each.id: each for each in self.entrants(tournament, found[ENTRANTS], viewer)}
-        rows = [
-            derive(
-                v.StandingView,
-                row,
-                name=who.name,
-                is_bot=who.is_bot,
-                player=who.player,
-                club=who.club,
-                status=who.status,
-            )
-            for row, who in ((row, people[row.entrant]) for row in found[STANDINGS])
-        ]
-        ranked = (row for row in rows if row.played and row.status != "disqualified")
-        finished = found[OVERVIEW].status == "finished"
-        winners = [row.entrant for row in ranked if finished and row.rank == 1]
-        used = [(name, TIEBREAKS[name]) for name in found[OVERVIEW].scoring.tiebreaks]
-        tiebreaks = [
-            v.TiebreakView(name, viewer.localize(each.title), viewer.localize(each.explanation))
-            for name, each in used
-        ]
-        return v.StandingsView(rows, winners, tiebreaks)
+        return standings_view(found[OVERVIEW], found[STANDINGS], people, viewer)
 
-    def audit(self, tournament: str, viewer: Viewer) -> list[v.AuditLineView]:
+    def audit(
+        self, tournament: str, viewer: Viewer, part: slice = slice(None)
+    ) -> list[v.AuditLineView]:
+        """It has a line for each version."""
         found = self.read(tournament, OVERVIEW, AUDIT)
-        lines, overview = found[AUDIT], found[OVERVIEW]
+        lines, overview = found[AUDIT][part], found[OVERVIEW]
         if not viewer.acts_as_one_of(overview.admins):
             lines = [audit.for_the_public(line, overview.round) for line in lines]
         ids = (each for line in lines for each in (line.by, line.data.get("player")) if each)
         holders = (holder for line in lines for holder in line.holders.values())
         names = self.names(tournament, holders, viewer.language, also=ids)
         in_words = names.marked()
-        return [
-            derive(
-                v.AuditLineView,
-                line,
-                at=to_rfc3339(line.at),
-                by=person(line.by, names.players, viewer) if line.by else None,
-                text=viewer.localize(message_of(line, in_words)),
-            )
-            for line in lines
-        ]
+
+        def line_view(line: audit.AuditLine) -> v.AuditLineView:
+            by = person(line.by, names.players, viewer) if line.by else None
+            text = viewer.localize(message_of(line, in_words))
+            return derive(v.AuditLineView, line, at=to_rfc3339(line.at), by=by, text=text)
+
+        return run_in_thread(lambda: [*map(line_view, lines)])
+
+
+def standings_view(
+    t: Overview, standings: Sequence[Standing], people: Mapping[str, v.EntrantView], viewer: Viewer
+) -> v.StandingsView:
+    rows = [
+        v.StandingView(
+            **asdict(row),
+            name=who.name,
+            is_bot=who.is_bot,
+            player=who.player,
+            club=who.club,
+            status=who.status,
+        )
+        for row, who in ((row, people[row.entrant]) for row in standings)
+    ]
+    ranked = (row for row in rows if row.played and row.status != "disqualified")
+    winners = [row.entrant for row in ranked if t.status == "finished" and row.rank == 1]
+    used = [(name, TIEBREAKS[name]) for name in t.scoring.tiebreaks]
+    tiebreaks = [
+        v.TiebreakView(name, viewer.localize(each.title), viewer.localize(each.explanation))
+        for name, each in used
+    ]
+    return v.StandingsView(rows, winners, tiebreaks)

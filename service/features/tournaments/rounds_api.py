@@ -40,13 +40,13 @@ def draw_round(acting: Acting, process: ProcessManager, body: Json) -> tuple[Res
     return jsonify(acting.show_round(t, body["number"])), 201 if new else 200
 
 
-@routes.get("/rounds", access=may_see, query=InviteSchema)
+@routes.get("/rounds", access=may_see, query=InviteSchema, crowded=True)
 def list_rounds(queries: TournamentQueries, viewer: Viewer, tournament: str) -> RoundsView:
     """Every round. Only admins see a draft."""
     return RoundsView(queries.rounds(tournament, viewer))
 
 
-@routes.get(ONE, access=may_see, query=InviteSchema)
+@routes.get(ONE, access=may_see, query=InviteSchema, crowded=True)
 def show_round(
     queries: TournamentQueries, viewer: Viewer, tournament: str, number: int
 ) -> RoundView:

@@ -24,7 +24,7 @@ from service.http.viewer import Me, Player, Viewer
 routes = Routes("trials", "Bots playing a board many times", scopes.PLAY)
 ONE = "/trials/<trial>"
 TRIALS_A_DAY = Rate("trials", DAY, player=50, shared=True)
-SAMPLES = Rate("samples", DAY, player=200)
+SAMPLES = Rate("samples", DAY, player=200, shared=True)
 
 
 class NewBoardTrialSchema(Schema):

@@ -7,6 +7,7 @@ const paged = () => getComputedStyle(byId("pager")).display !== "none";
 const stride = (list) => list.clientWidth + parseFloat(getComputedStyle(list).columnGap);
 let shown = 0;
 let firstPanel;
+let pageCount = 1;
 
 function show() {
   const panels = [...document.querySelectorAll(".panel")];
@@ -21,7 +22,8 @@ function show() {
     const last = list.lastElementChild?.offsetLeft - list.firstElementChild?.offsetLeft || 0;
     return Array.from({ length: Math.floor((last + 2) / stride(list)) + 1 }, (_, n) => ({ panel, list, n }));
   });
-  shown %= pages.length;
+  pageCount = pages.length;
+  shown %= pageCount;
   const { panel, list, n } = pages[shown];
   for (const other of panels) other.hidden = other !== panel;
   // Moved rather than scrolled, since the last page may be only part of a screen wide.
@@ -31,6 +33,11 @@ function show() {
 
 setInterval(() => {
   if (byId("hold").ariaPressed !== "true") shown += 1;
+  const { next } = byId("panels").dataset; // a large field comes in parts
+  if (paged() && next && shown >= pageCount) {
+    history.replaceState(null, "", next);
+    document.dispatchEvent(new Event("outdated"));
+  }
   show();
 }, A_PAGE);
 byId("hold").addEventListener("click", ({ target }) => (target.ariaPressed = target.ariaPressed !== "true"));

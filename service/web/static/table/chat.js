@@ -6,7 +6,7 @@ import { showTimes } from "../shared/times.js";
 const chat = byId("chat");
 const log = byId("chat-log");
 const form = chat.querySelector("form");
-const { me, mute, unmute } = chat.dataset;
+const { me, mute, unmute, report, reportAt } = chat.dataset;
 const { game, invite } = dataIn("table-data");
 const path = `/games/${game.id}/chat`;
 const query = new URLSearchParams(invite ? { invite } : {});
@@ -24,7 +24,8 @@ function countUnread() {
 function line({ id, player, at, text }) {
   const name = html("a", { href: `/players/${player.id}` }, html("bdi", {}, marked(player)));
   const time = html("time", { datetime: at, "data-show": "moment" });
-  return html("div", { id: `said-${id}` }, name, time, html("p", { dir: "auto" }, text));
+  const flag = me && me !== player.id ? html("a", { href: `${reportAt}&message=${id}`, class: "report" }, report) : "";
+  return html("div", { id: `said-${id}` }, name, time, flag, html("p", { dir: "auto" }, text));
 }
 
 function muteButton(player, muted) {

@@ -1,6 +1,6 @@
 // A tournament's page: fetches itself again when something happens, and mends the parts that changed.
 import { fetchPage } from "../shared/api.js";
-import { byId, keepingFocus } from "../shared/dom.js";
+import { byId, keepingFocus, pause } from "../shared/dom.js";
 import { keepUp } from "../shared/live.js";
 import { patch } from "../shared/patch.js";
 import { showTimes } from "../shared/times.js";
@@ -26,5 +26,8 @@ async function refresh() {
 
 const { stream } = connection.dataset;
 const address = () => `${stream}${stream.includes("?") ? "&" : "?"}after=${shown}`;
-keepUp({ address, shown: () => shown, refresh, rest: BETWEEN_FETCHES });
+// Each page waits a while of its own, so that a hall's phones don't all ask at once.
+const soon = () => pause(Math.random() * Number(connection.dataset.spread)).then(refresh);
+keepUp({ address, shown: () => shown, refresh: soon, rest: BETWEEN_FETCHES });
+document.addEventListener("outdated", () => refresh().catch(() => {}));
 showLatestStage();

@@ -1,0 +1,47 @@
+"""Limits on what can be repeated in a tournament. None stands in the way of playing it out."""
+
+from collections.abc import Sequence
+
+from domain.events import Event
+from domain.messages import Refusal
+from domain.tournament import events as e
+from domain.tournament.state import Tournament
+
+MOST_RETURNS = 20  # to one entry, by dropping out and coming back
+MOST_CLAIMS = 20  # by one player
+# In the whole tournament. Each is an admin's.
+MOST: dict[type[Event], int] = {
+    e.RoundDiscarded: 200,
+    e.RoundWithdrawn: 50,
+    e.RoundReseated: 1000,
+    e.RoundClocksChanged: 1000,
+    e.TermsChanged: 1000,
+    e.ApartSet: 1000,
+    e.AdminAdded: 1000,
+    e.EntrantSubstituted: 1000,
+    e.EntrantDisqualified: 4000,
+    e.EntrantChanged: 10_000,
+}
+MOST_CORRECTIONS = 50  # of one table's result
+
+
+def counted_as(t: Tournament, event: Event) -> dict[str, int]:
+    """The counts to which an event adds, and the limit of each."""
+    counts = {event.stored_name: MOST[type(event)]} if type(event) in MOST else {}
+    match event:
+        case e.EntrantAdmitted(entrant) if t.entrants[entrant].status == "dropped":
+            counts[f"returns {entrant}"] = MOST_RETURNS
+        case e.ClaimRequested(player=player):
+            counts[f"claims {player}"] = MOST_CLAIMS
+        case e.ResultReported(number, table) if t.heat(number, table).places:
+            counts[f"corrections {number} {table}"] = MOST_CORRECTIONS
+    return counts
+
+
+def require_room(t: Tournament, events: Sequence[Event]) -> None:
+    """A command is known by its first event."""
+    for name, most in (counted_as(t, events[0]) if events else {}).items():
+        if t.counts.get(name, 0) >= most:
+            raise Refusal(
+                "too_many_requests", "That can be done {most} times in a tournament.", most=most
+            )

@@ -1,0 +1,88 @@
+"""Backups that make themselves, are read back, and rotate."""
+
+import logging
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from threading import Event
+
+from domain.spans import SECOND
+from domain.timestamps import to_millis
+from service.features.backup.archive import Archive
+from service.features.backup.commands import check
+from service.features.backup.queries import Backup
+from service.runtime.clock import Now
+from service.settings import CannotStart
+from service.storage.connection import STORAGE_ERRORS
+from service.storage.host import HostNotes
+
+log = logging.getLogger(__name__)
+
+NAME = "velodrome-%Y%m%dT%H%M%SZ.backup"
+_OURS = "velodrome-" + "[0-9]" * 8 + "T" + "[0-9]" * 6 + "Z.backup"  # no other file is touched
+_UNCHECKED = ".velodrome-unchecked"
+RETRY_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Schedule:
+    folder: Path
+    every: int  # seconds
+    keep: int
+
+
+@dataclass(frozen=True)
+class ScheduledBackups:
+    _schedule: Schedule
+    _begin: Callable[[], Backup]
+    _notes: HostNotes
+    _now: Now
+
+    def run(self, stop: Event) -> None:
+        wait = self.seconds_until_due()
+        while not stop.wait(wait):
+            good = self.back_up()
+            wait = self.seconds_until_due() if good else min(self._schedule.every, RETRY_SECONDS)
+
+    def seconds_until_due(self) -> float:
+        """By the files, so that neither a restart nor a lost folder upsets it."""
+        times = (datetime.strptime(f"{each.name}+0000", f"{NAME}%z") for each in self._kept())
+        now, every = self._now(), self._schedule.every
+        last = max((at for at in map(to_millis, times) if at <= now), default=0)
+        return max(0, every - (now - last) / SECOND)
+
+    def back_up(self) -> bool:
+        began = self._now()
+        try:
+            self._write(began)
+            self._notes.note(backup_at=began, backup_error="")
+        except (OSError, CannotStart, *STORAGE_ERRORS) as error:
+            why = f"{self._schedule.folder}: {getattr(error, 'strerror', None) or error}"
+            log.error("The backup failed: %s", why)
+            self._notes.note(backup_error=why)
+            return False
+        return True
+
+    def _write(self, began: int) -> None:
+        """An old backup goes only when a new one has been read back whole."""
+        folder = self._schedule.folder
+        work = folder / _UNCHECKED
+        shutil.rmtree(work, ignore_errors=True)  # what a killed run has left
+        work.mkdir(mode=0o700, parents=True)
+        name = datetime.fromtimestamp(began / SECOND, UTC).strftime(NAME)
+        try:
+            self._begin().write(work / name, began, lambda _: None)
+            with (work / name).open("rb") as file:
+                check(Archive(file))
+            (work / name).replace(folder / name)
+        finally:
+            shutil.rmtree(work, ignore_errors=True)
+        older = [each for each in self._kept() if each.name != name]
+        for old in older[: max(0, len(older) + 1 - self._schedule.keep)]:
+            old.unlink()
+        log.info("Backed up to %s", folder / name)
+
+    def _kept(self) -> list[Path]:
+        return sorted(self._schedule.folder.glob(_OURS))

@@ -1,0 +1,1 @@
+"""Players' reports, what moderators do about them, and the log of that."""

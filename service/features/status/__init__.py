@@ -1,0 +1,1 @@
+"""How the service is doing, and whether it needs its host."""

@@ -1,0 +1,107 @@
+"""A tournament as the public sees it, with its names. It is put together once for each version."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+from domain.events import Json
+from projections.names import marked
+from projections.tournament import ENTRANTS, OVERVIEW, ROUNDS, STANDINGS
+from projections.tournament_views import Overview, RoundView
+from projections.views import derive
+from service.features.accounts import names
+from service.features.accounts.queries import PlayerQueries
+from service.features.tournaments.queries import TournamentQueries, standings_view
+from service.features.tournaments.views import EntrantView, StandingsView, StandingView
+from service.http.viewer import Viewer
+from service.runtime.memo import Memo
+from service.runtime.threads import run_in_thread
+
+KEPT = 16  # the largest takes some megabytes
+
+
+class SeatedRound(RoundView, frozen=True):
+    seating: dict[str, Json]  # each entrant's `table` and `seat`
+
+
+@dataclass(frozen=True)
+class Field:
+    """The entrants. Most changes leave them as they are."""
+
+    by_id: dict[str, EntrantView]
+
+    @cached_property
+    def by_player(self) -> dict[str | None, list[EntrantView]]:
+        found = defaultdict(list)
+        for each in self.by_id.values():
+            for one in each.people:
+                found[one.player].append(each)
+        return dict(found)
+
+    @cached_property
+    def by_name(self) -> list[tuple[str, EntrantView]]:
+        """Each person, partners too."""
+        entrants = self.by_id.values()
+        people = [(marked(one.name, one.is_bot), e) for e in entrants for one in e.people]
+        return sorted(people, key=lambda each: names.alphabetical(each[0]))
+
+    @cached_property
+    def has_unclaimed(self) -> bool:
+        return any(not (one.player or one.bot) for e in self.by_id.values() for one in e.people)
+
+    def entry_of(self, player: str | None) -> EntrantView | None:
+        mine = self.by_player.get(player, []) if player else []
+        return min(mine, key=lambda each: each.status == "dropped", default=None)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    key: Hashable  # differs whenever anything here may
+    overview: Overview
+    field: Field
+    rounds: list[SeatedRound]  # no draft, since an admin may have a page on the hall's screen
+    standings: StandingsView
+
+    @cached_property
+    def standing_of(self) -> dict[str, StandingView]:
+        return {row.entrant: row for row in self.standings.standings}
+
+
+class Snapshots:
+    def __init__(self, queries: TournamentQueries, players: PlayerQueries) -> None:
+        self._queries, self._players = queries, players
+        self._snapshots, self._fields = Memo(KEPT), Memo(KEPT)
+
+    def of(self, tournament: str, seen: Overview, viewer: Viewer) -> Snapshot:
+        """At the version seen, or a later one."""
+        named = tournament, viewer.language, self._players.names_revision()
+        return self._snapshots.get(
+            (named, seen.version), lambda: self._take(tournament, named, viewer)
+        )
+
+    def _take(self, tournament: str, named: Hashable, viewer: Viewer) -> Snapshot:
+        queries = self._queries
+        found = queries.read(tournament, OVERVIEW, ENTRANTS, ROUNDS, STANDINGS)
+        overview, rows = found[OVERVIEW], found[ENTRANTS]
+        field = self._fields.get(
+            (named, *rows),
+            lambda: Field({each.id: each for each in queries.entrants(tournament, rows, viewer)}),
+        )
+
+        def put_together() -> Snapshot:
+            published = (each for each in found[ROUNDS] if each.status != "draft")
+            rounds = [_with_seating(queries.with_invites(each)) for each in published]
+            standings = standings_view(overview, found[STANDINGS], field.by_id, viewer)
+            return Snapshot((named, overview.version), overview, field, rounds, standings)
+
+        return run_in_thread(put_together)
+
+
+def _with_seating(round_: RoundView) -> SeatedRound:
+    seating = {
+        entrant: {"table": table, "seat": seat}
+        for table in round_.tables
+        for seat, entrant in enumerate(table.entrants, start=1)
+    }
+    return derive(SeatedRound, round_, seating=seating)

@@ -1,0 +1,38 @@
+"""Keeping the data folder's Redis running, and saying why when it can't."""
+
+import logging
+import time
+
+from workers.supervisor.children import Child
+from workers.supervisor.data_folder import DataFolder
+
+log = logging.getLogger(__name__)
+
+REPEAT_SECONDS = 60  # between two lines about the same trouble, and two tries at a damaged file
+
+
+class RedisWatch:
+    def __init__(self, folder: DataFolder, redis: Child) -> None:
+        self._folder, self._redis = folder, redis
+        self._loading, self._quiet_until, self._next_try = False, 0.0, 0.0
+
+    def is_up(self) -> bool:
+        """Also starts it again, unless it would only stop at once."""
+        if self._redis.running:
+            if self._loading and self._folder.answers():
+                self._loading, self._quiet_until = False, 0.0
+                self._folder.report_truncation()
+            return not self._loading
+        if full := self._folder.full_disk():
+            self._complain(f"{full} Redis is started again when there is.")
+        elif self._loading and (damage := self._folder.damage()):
+            self._loading, self._next_try = False, time.monotonic() + REPEAT_SECONDS
+            self._complain(damage)
+        elif time.monotonic() >= self._next_try:
+            self._loading |= self._redis.revive()
+        return False
+
+    def _complain(self, trouble: str) -> None:
+        if time.monotonic() >= self._quiet_until:
+            self._quiet_until = time.monotonic() + REPEAT_SECONDS
+            log.error(trouble)
