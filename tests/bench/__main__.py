@@ -2,13 +2,16 @@
 
 import argparse
 
-from tests.bench import crowd, footprint, latency, long_game, turns, workshop
+from tests.bench import crowd, footprint, hall, latency, long_game, turns, workshop
+from workers.supervisor.processes import cores
 
 SECTIONS = {
     "turns": turns.report,
     "latency": latency.report,
     "long-game": long_game.report,
     "crowd": crowd.report,
+    "hall": hall.report_hall,
+    "growth": hall.report_growth,
     "rebuild": crowd.report_rebuild,
     "memory": footprint.report_memory,
     "streams": footprint.report_streams,
@@ -23,7 +26,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", help=f"any of: {', '.join(SECTIONS)}; all by default")
 parser.add_argument("--rounds", type=int, default=3, help="how often each measure is repeated")
 parser.add_argument("--races", type=int, default=320, help="in each round of turns")
-parser.add_argument("--web-processes", type=int, default=2)
+parser.add_argument("--web-processes", type=int, default=cores())
 options = parser.parse_args()
 if unknown := set(options.sections) - set(SECTIONS):
     parser.error(f"there is no section {min(unknown)}")

@@ -95,9 +95,15 @@ def cpu_ms(pids):
 
 
 @contextmanager
-def club(web_processes):
+def club(web_processes, rate_limits="off"):
     with (
         tempfile.TemporaryDirectory() as folder,
-        serving(folder, "--web-processes", web_processes, quiet=True) as server,
+        serving(
+            folder,
+            "--web-processes",
+            web_processes,
+            env={"VELODROME_RATE_LIMITS": rate_limits},
+            quiet=True,
+        ) as server,
     ):
         yield Club(server)

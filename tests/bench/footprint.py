@@ -10,6 +10,7 @@ from urllib.parse import urljoin
 
 import httpx
 
+from projections.views import TO_PACK
 from tests.bench import wire
 from tests.bench.club import club
 from tests.bench.figures import SHORT_ROUNDS, ratio, spread
@@ -30,7 +31,11 @@ def report_memory(options):
         before = stored_bytes()
         turns = wire.play(here.port, [here.race().requests for _ in range(200)])
         each = (stored_bytes() - before) / 200
+        for stream in here.velodrome.views.lowest([TO_PACK], 200):
+            assert here.velodrome.views.pack(stream)
+        packed = (stored_bytes() - before) / 200
     yield f"a finished race of {turns / 200:.0f} commands, with all its views: {each / 1000:.1f} KB"
+    yield f"packed, with its places on lists and its ratings: {packed / 1000:.1f} KB"
 
 
 def _resident_kb(pids):

@@ -46,7 +46,7 @@ def report(options):
         yield f"Skipping boardgame.io: {no_peer}."
     rates, costs = defaultdict(list), defaultdict(list)
     with (
-        club(options.web_processes) as here,
+        club(options.web_processes, rate_limits="on") as here,
         floor(here.redis_url, options.web_processes) as (floor_port, floor_pid),
     ):
         races = [here.race() for _ in range(WARM_UP_RACES)]

@@ -45,6 +45,8 @@ def main(faults, seed):
         "Tournaments": len(evidence.tables),
         "Bot moves": unprompted - timeouts,
         "Timeouts": timeouts,
+        "Hidings of finished games": evidence.hidings.total(),
+        "Trials": len(evidence.trials),
     }.items():
         click.echo(f"{name}: {value}")
     click.echo("\n".join(found) or "Nothing was lost or doubled.")

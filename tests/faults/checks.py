@@ -19,6 +19,10 @@ class Evidence:
     tables: dict
     differences: str  # what `velodrome verify` said, if it failed
     dead_letters: list
+    unpacked: list  # the games that were never packed
+    hidings: dict  # by stream, how often a moderator hid it or showed it again
+    trials: list  # the reports of trials, all of one seed
+    restored: str  # what restoring the latest backup said, if it failed
 
 
 def findings(evidence):
@@ -28,6 +32,14 @@ def findings(evidence):
         *_tournaments(evidence),
         *([f"views differ: {evidence.differences}"] if evidence.differences else []),
         *(f"set aside: {job}" for job in evidence.dead_letters),
+        *(f"never packed: {stream}" for stream in evidence.unpacked),
+        *(
+            f"hidden other than {count} times: {stream}"
+            for stream, count in evidence.hidings.items()
+            if commands_in(evidence.streams[stream], "hide") != count
+        ),
+        *(f"a trial differs: {each}" for each in evidence.trials if each != evidence.trials[0]),
+        *([f"a backup is unfit: {evidence.restored}"] if evidence.restored else []),
     ]
 
 

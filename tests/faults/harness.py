@@ -1,5 +1,6 @@
 """Faults, one after another, while people play."""
 
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -7,9 +8,11 @@ from threading import Event
 
 from redis import RedisError
 
+from projections.views import TO_PACK
 from service.bootstrap import Velodrome
-from service.eventstore.queues import CLOCKS
+from service.eventstore.queues import CLOCKS, PACKING
 from service.settings import Settings
+from service.storage import keys
 from tests.faults.checks import Evidence
 from tests.faults.line import Line
 from tests.faults.players import Club
@@ -25,6 +28,7 @@ WEIGHTS = {
     "dispatcher": 2,
     "redis": 4,
     "web": 3,
+    "backups": 1,
     "all": 1,
 }
 
@@ -44,6 +48,7 @@ def run(folder, faults, random, tell=lambda *_: None):
         with line.http, closing(Velodrome(Settings(victim.redis_url))) as velodrome:
             try:
                 club = Club(line, random)
+                velodrome.accounts.appoint_moderator(club.moderator["id"])
                 playing = [threads.submit(pastime) for pastime in club.pastimes()]
                 for number, fault in enumerate(faults, start=1):
                     _await_an_answer(line, playing)
@@ -91,8 +96,10 @@ def lose_the_queue(url):
 def _evidence(victim, velodrome, line, club):
     # A finished game keeps its outbox entry for the clocks until its last deadline.
     wait_for(
-        "idle workers", lambda: not any(map(velodrome.outbox.pending, QUEUES.keys() - {CLOCKS}))
+        "idle workers",
+        lambda: not any(map(velodrome.outbox.pending, QUEUES.keys() - {CLOCKS, PACKING})),
     )
+    wait_for("packing", lambda: not velodrome.views.size(TO_PACK))
     verified = command_line("verify", "--data-dir", victim.folder)
     names = [name for batch in velodrome.streams.batches() for name in batch]
     games = [name for name in names if name.startswith("game:")]
@@ -105,4 +112,17 @@ def _evidence(victim, velodrome, line, club):
         tables=club.tables,
         differences=verified.stdout + verified.stderr if verified.returncode else "",
         dead_letters=velodrome.outbox.dead_letters(),
+        unpacked=[name for name in games if not velodrome.client.exists(keys.pack(name))],
+        hidings=club.hidings,
+        trials=club.trials,
+        restored=_restored(victim.folder),
     )
+
+
+def _restored(folder):
+    """What went wrong in restoring the latest scheduled backup, or in verifying that."""
+    backups, copy = folder / "backups", ("--data-dir", folder / "restored")
+    latest = wait_for("a backup", lambda: max(backups.glob("*.backup"), default=None))
+    shutil.copy(latest, folder / "latest")  # before it is rotated away
+    steps = command_line("restore", folder / "latest", *copy), command_line("verify", *copy)
+    return "".join(each.stdout + each.stderr for each in steps if each.returncode)

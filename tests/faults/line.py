@@ -59,6 +59,12 @@ class Line:
         self.answers.append(Answer(stream, player["id"], key, version, body.get("command")))
         return answer
 
+    def send(self, player, method, path, body):
+        """Like post, but its answer is not written down."""
+        headers = _as(player) | {"Idempotency-Key": secrets.token_hex(8)}
+        response = self._insist(method, path, headers, body).raise_for_status()
+        return response.json() if response.content else None
+
     def _insist(self, method, path, headers, body=None):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline and not self.closed.is_set():

@@ -5,6 +5,7 @@ waiting for ever, and fails the run.
 """
 
 import time
+from collections import Counter
 from itertools import cycle
 from threading import Event
 
@@ -20,13 +21,14 @@ class Club:
     def __init__(self, line, random):
         self._line, self._random = line, random
         self._people = [line.sign_up() for _ in range(6)]
-        self.closing = Event()
+        self.moderator, self.closing = line.sign_up(), Event()
+        self.hidings, self.trials = Counter(), []
         self.abandoned = []  # the streams of games in which one timeout is due
         self.tables = {}  # a finished tournament's stream -> its tables' streams
 
     def pastimes(self):
         against_bots = [lambda game=game: self._play_bots(game) for game in GAMES]
-        return [*against_bots, self._walk_away, self._hold_tournaments]
+        return [*against_bots, self._walk_away, self._hold_tournaments, self._moderate, self._try]
 
     def _play_bots(self, name):
         me = self._people[0]
@@ -69,6 +71,28 @@ class Club:
                     games.append(f"game:{table['game']}")
             wait_for(f"the end of {path}", lambda p=path: line.get(p)["status"] == "finished")
             self.tables[f"tournament:{cup}"] = games
+
+    def _moderate(self):
+        """Each hiding unpacks a finished game, or comes between a worker and its packing."""
+        line, me = self._line, self._people[3]
+        for name in self._until_closing(GAMES):
+            game = line.post(me, "/games", {"game": name, "seats": 3, "bots": ["easy"] * 2})["id"]
+            self._play(game, moves=2)
+            for method in ("PUT", "DELETE") * 3:
+                time.sleep(self._random.uniform(0, 2))
+                line.send(
+                    self.moderator, method, f"/moderation/hidden/games/{game}", {"reason": "-"}
+                )
+                self.hidings[f"game:{game}"] += 1
+
+    def _try(self):
+        line, me = self._line, self._people[4]
+        for _ in self._until_closing([None]):
+            terms = {"games": 6, "seed": 1}
+            path = f"/trials/{line.send(me, 'POST', '/boards/classic/trials', terms)['id']}"
+            wait_for(path, lambda path=path: line.get(path, me)["status"] == "done")
+            self.trials.append(line.get(path, me)["report"])
+            self.closing.wait(10)
 
     def _once_there(self, path):
         return wait_for(path, lambda: self._line.find(path))

@@ -13,12 +13,15 @@ pytestmark = on_linux
 
 def test_nothing_is_lost_or_doubled_and_the_checks_would_notice(tmp_path):
     random = Random(1)
-    evidence, retries = harness.run(tmp_path, harness.schedule(7, random), random)
+    evidence, retries = harness.run(
+        tmp_path, harness.schedule(len(harness.WEIGHTS), random), random
+    )
 
     assert findings(evidence) == []
     assert retries
     assert evidence.tables
     assert evidence.abandoned
+    assert evidence.trials[0]["games"] == 6
     for complaint, doctored in doctorings(evidence):
         assert any(complaint in finding for finding in findings(doctored)), complaint
 
@@ -56,3 +59,7 @@ def doctorings(evidence):
     yield "0 results", stored(cup, before_first("take_result", cup))
     yield "views differ", replace(evidence, differences="game:1: differs")
     yield "set aside", replace(evidence, dead_letters=[("views", "game:1", "KeyError")])
+    yield "never packed", replace(evidence, unpacked=[left])
+    yield "hidden other than", replace(evidence, hidings=dict.fromkeys(evidence.hidings, 1))
+    yield "a trial differs", replace(evidence, trials=[*evidence.trials, {"games": 7}])
+    yield "a backup is unfit", replace(evidence, restored="it is cut off")

@@ -45,12 +45,13 @@ class Victim(ExitStack):
         return DataFolder(self.folder).url
 
     def start(self):
-        flags = "--port", self.port, "--data-dir", self.folder
+        flags = "--port", self.port, "--data-dir", self.folder, "--pack-after", 0
+        flags += "--backup-dir", self.folder / "backups", "--backup-every", 30, "--backup-keep", 2
         self.server = self.enter_context(running("serve", *flags))
         return self.server
 
     def processes(self, part):
-        """The ids of the "web", "worker", "dispatcher" or "redis" processes, once there is one."""
+        """The ids of one part's processes, such as "web" or "worker", once there is one."""
         return wait_for(part, lambda: [pid for pid in self._family() if _part(pid) == part])
 
     def kill(self, *pids):

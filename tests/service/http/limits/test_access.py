@@ -1,7 +1,7 @@
 """Every route of the API, tried by nobody, a stranger, a player and an admin.
 
-The admin hosts the private games and runs the tournaments. The player has a seat in each, and is
-an entrant. The stranger has only an account. All four find the store as it was before any of them.
+The admin hosts the private games, runs the tournaments and moderates. The player has a seat in
+each, and is an entrant. The stranger has only an account. All find the store as it first was.
 Each route is also tried with tokens of one scope each.
 """
 
@@ -207,10 +207,31 @@ POST   S/splits                          --o- 401 403 403 400 {"entries": ["unkn
 GET    S/standings                       rpo- 200 200 200 200
 GET    S/standings.csv                   rpo- 200 200 200 200
 GET    S/audit                           rpo- 200 200 200 200
+POST   /reports                          -p-- 401 201 201 201 $abuse
+GET    M/reports                         --o- 401 403 403 200
+DELETE M/reports/{report}                --o- 401 403 403 204 $why
+GET    M/log                             --o- 401 403 403 200
+GET    M/status                          --o- 401 403 403 200
+PUT    M/bans/{player}                   --o- 401 403 403 204 $why
+DELETE M/bans/{player}                   --o- 401 403 403 204 $why
+PUT    M/names/{player}                  --o- 401 403 403 204 $why
+PUT    M/hidden/games/{game}             --o- 401 403 403 204 $why
+DELETE M/hidden/games/{game}             --o- 401 403 403 204 $why
+PUT    M/hidden/tournaments/{tournament} --o- 401 403 403 204 $why
+DELETE M/hidden/tournaments/{tournament} --o- 401 403 403 204 $why
+PUT    M/hidden/boards/{board}           --o- 401 403 403 204 $why
+DELETE M/hidden/boards/{board}           --o- 401 403 403 204 $why
+DELETE M/games/{game}/chat/{message}     --o- 401 403 403 204 $why
+DELETE M/tournaments/{tournament}        --o- 401 403 403 204 $why
+DELETE M/boards/{board}                  --o- 401 403 403 204 $why
+POST   M/invitations                     --o- 401 403 403 201
+GET    M/invitations                     --o- 401 403 403 200
+DELETE M/invitations/{invitation}        --o- 401 403 403 204
 """
 ROWS = [
     line.replace(" T", " /tournaments/{tournament}", 1)
     .replace(" S", " /seasons/{season}", 1)
+    .replace(" M", " /moderation", 1)
     .split(maxsplit=7)
     for line in TABLE.strip().splitlines()
 ]
@@ -254,7 +275,12 @@ def set_the_scene(velodrome, admin, player, other, work):
     holidays = ok(player.post("/me/holidays", {"days": 1, "start": "2030-06-01T00:00:00Z"}))
     seats = admin.read(over, "/review")["seats"]
     lesson = GAMES[game["game"]].lessons[0]
+    velodrome.accounts.appoint_moderator(admin.id)
+    abuse = {"player": other.id, "reason": "Rude"}
     blanks = {
+        "report": ok(player.post("/reports", abuse))["id"],
+        "message": ok(player.post(f"/games/{game['id']}/chat", {"text": "Hi"}))["id"],
+        "invitation": ok(admin.post("/moderation/invitations"))["id"],
         "kind": game["game"],
         "game": game["id"],
         "public": public["id"],
@@ -285,6 +311,8 @@ def set_the_scene(velodrome, admin, player, other, work):
         "resign": resign | {"expected_version": game["version"]},
         "resign_public": resign | {"expected_version": public["version"]},
         "draft": draft,
+        "abuse": abuse,
+        "why": {"reason": "Rude"},
         "track": ring(),
         "board": {"game": "spokes", "name": "Ring", "data": ring()},
         "season": season,

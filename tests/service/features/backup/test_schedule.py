@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import pytest
+
+from service.features.backup import archive
+from service.features.backup.schedule import Schedule, ScheduledBackups
+
+DAY = 86_400
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "backups"
+
+
+@pytest.fixture
+def backups(velodrome, clock, folder):
+    velodrome.notes.note(backup_every=DAY, backups_since=clock())
+    return ScheduledBackups(Schedule(folder, DAY, 2), velodrome.backup, velodrome.notes, clock)
+
+
+def troubles(velodrome):
+    return [t for t in velodrome.status.status(velodrome.health, "en").troubles if "backup" in t]
+
+
+def test_they_rotate_and_leave_other_files_alone(aiko, app, backups, folder, clock, restored):
+    assert backups.seconds_until_due() == 0
+    assert backups.back_up()
+    (folder / "velodrome-before-the-upgrade.backup").write_text("mine")
+    for _ in range(2):
+        clock.advance(days=1)
+        assert backups.back_up()
+    began = clock()
+    clock.advance(hours=18)
+
+    assert sorted(each.name for each in folder.iterdir()) == [
+        "velodrome-20300102T120000Z.backup",
+        "velodrome-20300103T120000Z.backup",
+        "velodrome-before-the-upgrade.backup",
+    ]
+    assert backups.seconds_until_due() == 6 * 3600
+    metrics = dict(
+        line.rsplit(" ", 1) for line in app.test_client().get("/metrics").text.splitlines()
+    )
+    assert float(metrics["velodrome_last_backup_timestamp_seconds"]) == began / 1000
+    _, visitor = restored(folder / "velodrome-20300103T120000Z.backup")
+    assert replace(aiko, app=visitor.app).get("/me").json["name"] == "Aiko"
+
+
+def test_one_that_does_not_read_back_replaces_none(velodrome, backups, folder, clock, monkeypatch):
+    for _ in range(2):
+        backups.back_up()
+        clock.advance(days=1)
+    good, write = sorted(folder.iterdir()), archive.write
+    assert troubles(velodrome) == []
+
+    def badly(path, *parts):
+        write(path, *parts)
+        path.write_bytes(path.read_bytes()[:-12])
+
+    with monkeypatch.context() as patch:
+        patch.setattr(archive, "write", badly)
+        assert not backups.back_up()
+    clock.advance(hours=2)
+
+    assert sorted(folder.iterdir()) == good
+    failed, overdue = troubles(velodrome)
+    assert failed.startswith("The last backup failed")
+    assert "cut off" in failed
+    assert overdue == "A backup is overdue."
+    assert backups.back_up()
+    assert troubles(velodrome) == []
