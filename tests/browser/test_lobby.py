@@ -43,7 +43,7 @@ def test_strangers_meet_in_the_lobby_chat_and_mute(visit):
     ben.press(f"Mute {aiko.name}")
     expect(ben.page.locator("#chat-log p")).to_have_count(0)
     ben.press(f"Unmute {aiko.name}")
-    ben.page.locator("#chat-log a").click()
+    ben.page.locator("#chat-log a:not(.report)").click()
     expect(ben.page.locator("h1")).to_have_text(aiko.name)
     ben.finds_it_usable()
 

@@ -23,6 +23,9 @@ AROUND = f"""{{
     skip_install_trust
     auto_https disable_redirects
     default_bind 127.0.0.1
+    servers {{
+        protocols h1 h2
+    }}
 }}
 import {CADDYFILE}
 """

@@ -72,6 +72,7 @@ def export_my_data(
             AccountView,
             players.profile(me.id),
             has_password=has_password,
+            moderator=players.is_moderator(me.id),
             scopes=me.scopes,
             tokens=token_views(tokens.of(me.id)),
         ),

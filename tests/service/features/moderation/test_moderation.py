@@ -191,7 +191,9 @@ def test_erasure_takes_reports_and_names_out_of_the_queue_and_the_log(aiko, ben,
     ok(mod.put(f"/moderation/names/{ben.id}", {"name": "Benjamin"} | WHY))
     ok(aiko.post("/reports", {"player": mod.id} | WHY))
     ok(sign_up("Chie").post("/reports", {"player": ben.id} | WHY))
-    assert [each["reason"] for each in ok(aiko.get("/me/export"))["reports"]] == ["Abuse"]
+    assert [each["reason"] for each in ok(aiko.get("/me/export"))["personal"]["reports"]] == [
+        "Abuse"
+    ]
 
     ok(aiko.delete("/me")), ok(ben.delete("/me"))
 

@@ -209,5 +209,8 @@ def test_a_finished_game_is_on_few_lists_and_an_imported_one_on_its_importers(ai
 
     imported = type(table.terms)(**vars(table.terms) | {"imported": "verified"})
 
-    assert len(listings(table)) == 3 + 2 * 3
-    assert listings(replace(table, terms=imported)).keys() == {f"player:{table.creator}:past"}
+    assert len(listings(table)) == 4 + 2 * 3
+    assert listings(replace(table, terms=imported)).keys() == {
+        f"player:{table.creator}:past",
+        "to-pack",
+    }

@@ -191,8 +191,10 @@ def test_a_reader_ahead_of_the_views_works_out_only_what_it_asks_for_and_off_the
     monkeypatch.setattr(projector, "run_in_thread", lambda work: steps.append("aside") or work())
     monkeypatch.setattr(views, "standings", lambda t: steps.append("standings") or standings(t))
     event.read()
-    event.standings()
-    assert steps == ["aside", "aside", "aside", "standings"]  # the second: who may see them
+    assert steps == ["aside"]
+    for _ in range(2):
+        event.standings()
+    assert steps == ["aside"] * 4 + ["standings"]  # with the entrants and the rounds, and once
 
 
 def test_tournaments_are_listed_a_page_at_a_time(aiko, clock, work):

@@ -57,9 +57,9 @@ def test_each_size_is_refused_just_beyond_its_limit(aiko):
         ("commands", {"commands": [{"type": "resign"}] * 21}),
     ):
         assert aiko.submit(game, body | {"expected_version": 0}).json["field"] == field
-    endless = aiko.post("/games/import", json.loads(RECORD) | {"events": [{}] * 20_001})
+    endless = aiko.post("/games/import", json.loads(RECORD) | {"events": [{}] * 30_001})
     assert refusal(endless) == (422, "invalid_record")
-    assert "20000" in endless.json["detail"]
+    assert "30000" in endless.json["detail"]
     crowd = "name\n" + "".join(f"Rider {n}\n" for n in range(2001))
     assert refusal(aiko.post(roster, data=crowd)) == (422, "too_many_entrants")
 
@@ -212,7 +212,7 @@ def test_games_that_an_admin_seats_a_player_in_use_up_nothing(monkeypatch, aiko,
     ("kind", "path", "body"),
     [("game", "/games/import", json.loads(RECORD)), ("tournament", "/tournaments", CUP)],
 )
-def test_only_new_successes_use_up_a_days_quota(monkeypatch, aiko, ben, clock, kind, path, body):
+def test_only_new_successes_use_up_a_days_quota(monkeypatch, aiko, ben, start, kind, path, body):
     module, name = {
         "game": (records, "IMPORTS_A_DAY"),
         "tournament": (tournaments, "TOURNAMENTS_A_DAY"),
@@ -223,8 +223,7 @@ def test_only_new_successes_use_up_a_days_quota(monkeypatch, aiko, ben, clock, k
     assert statuses(2, lambda: aiko.post(path, body)) == [201, 429]
     ok(aiko.post(path, body, key="first"))
     ok(ben.post(path, body))
-    clock.advance(days=1)
-    ok(aiko.post(path, body))
+    assert refusal(aiko.through(create_app(start())).post(path, body)) == LIMITED
 
 
 def test_lifted_limits_count_nothing(three_a_minute, aiko, start, settings):
