@@ -103,7 +103,7 @@ def test_a_player_claims_an_entry_and_then_sees_their_own_table_first(visit):
 
 def test_the_display_shows_everybody_in_turn_and_follows_the_rounds(visit):
     admin, projector = visit().named("Organiser"), visit()
-    path, _ = entered(admin, 90, round_minutes=45)
+    path, _ = entered(admin, 210, round_minutes=45)
     page = projector.page
     page.clock.install()
     page.goto(f"{path}/display")
@@ -123,7 +123,9 @@ def test_the_display_shows_everybody_in_turn_and_follows_the_rounds(visit):
         )
         page.clock.fast_forward(10_000)
 
-    assert (pages > 1, len(seen)) == (True, 90)
+    assert (pages > 1, len(seen)) == (True, 200)
+    expect(page.locator(".panel:visible li")).to_have_count(10)  # the next part comes by itself
+    expect(page.locator(":is(input, .paging):visible")).to_have_count(0)
     projector.finds_it_usable()
 
 
