@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from domain.catalogue import GAMES
 from tests.browser.test_race import race_from
+from tests.browser.visitor import box
 from tests.support.remote import eventually
 
 SCREENS = [(360, 640), (640, 360), (1280, 720)]
@@ -38,9 +39,7 @@ def fits(page, *wanted):
         size = page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]")
         assert size == [width, height]
         assert page.evaluate(OUT_OF_SIGHT, [*wanted, "#stage", ".tray button"]) == []
-        assert (
-            min(page.locator("#stage").bounding_box()[side] for side in ("width", "height")) > 220
-        )
+        assert min(box(page, "#stage")[side] for side in ("width", "height")) > 220
     resize(page, 360, 640)
 
 
@@ -85,7 +84,7 @@ def test_a_turn_fits_one_screen(visit, game, mode, locale):
 
 def scale_and_middle(page):
     x, y, width, height = map(float, page.get_attribute("#picture > svg", "viewBox").split())
-    return page.locator("#picture").bounding_box()["width"] / width, x + width / 2, y + height / 2
+    return box(page, "#picture")["width"] / width, x + width / 2, y + height / 2
 
 
 def test_the_board_follows_the_move_and_fingers_zoom_and_pan_it(visit):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from domain.catalogue import GAMES
+from tests.browser.visitor import box
 
 
 def played(visitor, name, moves):
@@ -33,7 +34,7 @@ def test_a_game_is_replayed_on_a_phone_by_button_key_line_and_slider(name, visit
     aiko = visit(phone=True).named("Aiko")
     page, (path, turns) = aiko.page, played(aiko, name, 12)
     open_replay(aiko, f"{path}/replay")
-    board, controls = (page.locator(part).bounding_box() for part in ("#stage", ".controls"))
+    board, controls = (box(page, part) for part in ("#stage", ".controls"))
     assert board["y"] + board["height"] <= controls["y"] <= 640 - controls["height"]
     opening = page.inner_html("#picture > svg")
 

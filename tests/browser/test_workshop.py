@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.visitor import box
 from tests.support.boards import SIDES, ring, with_pig
 from tests.support.server import serving
 
@@ -11,8 +12,8 @@ TABLET = {"viewport": {"width": 1024, "height": 768}, "has_touch": True}
 
 
 def middle(page, selector):
-    box = page.locator(selector).bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    found = box(page, selector)
+    return found["x"] + found["width"] / 2, found["y"] + found["height"] / 2
 
 
 def drag(page, start, end):

@@ -9,6 +9,12 @@ from axe_playwright_python.sync_playwright import Axe
 from tests.support.remote import eventually
 
 
+def box(page, selector):
+    """Found and measured in one step: between two, a redraw could replace the element."""
+    measure = "selector => document.querySelector(selector).getBoundingClientRect().toJSON()"
+    return page.evaluate(measure, selector)
+
+
 class Visitor:
     def __init__(self, context):
         self.context, self.page, self.errors = context, context.new_page(), []

@@ -121,10 +121,10 @@ def test_blocking_declines_and_then_refuses_every_way_in(aiko, ben, work):
 
 def test_erasure_forgets_whom_I_blocked(aiko, ben, redis, work):
     ok(aiko.put(f"/me/blocks/{ben.id}"))
-    assert redis.keys("*blocks:*")
+    assert list(redis.scan_iter("*blocks:*"))
     ok(aiko.delete("/me"))
     work()
-    assert not redis.keys("*blocks:*")
+    assert not list(redis.scan_iter("*blocks:*"))
 
 
 def test_strangers_cannot_flood_a_player_but_an_opponent_can_still_ask(
