@@ -5,9 +5,11 @@ A stream is either a log or a pack, and one script turns each into the other.
 
 import zlib
 from collections.abc import Sequence
+from importlib.resources import files
 
 import msgspec
 from msgspec import Raw, Struct
+from zstandard import ZstdCompressionDict, ZstdCompressor, ZstdDecompressor
 
 from projections.views import TO_PACK, VIEW_FORMAT
 from service.eventstore.queues import VIEWS
@@ -17,6 +19,9 @@ from service.storage.batching import Batcher
 Row = Sequence[bytes]  # an entry's values, as the log holds them
 FIELDS = "type", "v", "at", "data", "cause"
 _DIGITS = 8  # a pack begins with its version, so that a script can read that
+# What games have in common, such as their boards. No pack can be read without these very bytes.
+DICTIONARY = ZstdCompressionDict(files(__package__).joinpath("packs.dict").read_bytes())
+_LEVEL = 10  # a tenth more can be saved, but in five times as long
 
 # For the other scripts: a stream's version, whichever way it is kept.
 VERSION_OF = f"""
@@ -64,10 +69,12 @@ class Pack(Struct, frozen=True, array_like=True):
 
     @classmethod
     def decode(cls, value: bytes) -> "Pack":
-        return msgspec.msgpack.decode(zlib.decompress(value[_DIGITS:]), type=cls)
+        plain = ZstdDecompressor(DICTIONARY).decompress(value[_DIGITS:])
+        return msgspec.msgpack.decode(plain, type=cls)
 
     def encode(self) -> bytes:
-        return b"%0*d" % (_DIGITS, self.version) + zlib.compress(msgspec.msgpack.encode(self), 9)
+        compressor = ZstdCompressor(_LEVEL, DICTIONARY, write_checksum=True)
+        return b"%0*d" % (_DIGITS, self.version) + compressor.compress(msgspec.msgpack.encode(self))
 
     def rows(self) -> list[Row]:
         return [*zip(*msgspec.msgpack.decode(self.columns), strict=True)]

@@ -1,10 +1,12 @@
 """A packed game is one value, and nobody can tell."""
 
+from hashlib import sha256
+
 import pytest
 
 from domain.catalogue import GAMES
 from service.app import create_app
-from service.eventstore.packs import Pack
+from service.eventstore.packs import DICTIONARY, Pack
 from service.storage import keys
 from tests.support.client import ok, play
 from tests.support.tournaments import SWISS, Event
@@ -137,3 +139,7 @@ def test_damaged_views_are_made_again_first(aiko, ben, velodrome, redis, work, p
 
     assert kept_as(redis, game) == ["pack"]
     assert differences(velodrome) == []
+
+
+def test_the_dictionary_is_the_one_that_stored_packs_need():
+    assert sha256(DICTIONARY.as_bytes()).hexdigest()[:32] == "5733a8abfbc2d79d73a69009e053b48b"
