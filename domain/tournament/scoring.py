@@ -59,14 +59,14 @@ def _as_written(number: float) -> Fraction:
     return Fraction(str(number))
 
 
-def _in_whole_parts(totals: Totals) -> tuple[dict[str, int], int]:
-    """Numerators and their common denominator. Fractions are too slow for a large field's pairs."""
+def in_whole_parts(totals: Values) -> tuple[dict[str, int], int]:
+    """Numerators and their common denominator. Fractions are too slow for a large field."""
     parts = lcm(*(total.denominator for total in totals.values()))
-    return {entrant: int(total * parts) for entrant, total in totals.items()}, parts
+    return {key: each.numerator * parts // each.denominator for key, each in totals.items()}, parts
 
 
 def _opponents(t: Tournament, totals: Totals) -> Values:
-    whole, parts = _in_whole_parts(totals)
+    whole, parts = in_whole_parts(totals)
     met = defaultdict[str, list[int]](list)
     for places in results(t):
         for entrant in places:
@@ -79,7 +79,7 @@ def _wins(t: Tournament, totals: Totals) -> Values:
 
 
 def _head_to_head(t: Tournament, totals: Totals) -> Values:
-    whole, _ = _in_whole_parts(totals)
+    whole, _ = in_whole_parts(totals)
     balance = Counter[str]()
     for places in results(t):
         for entrant, mine in places.items():

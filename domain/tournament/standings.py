@@ -2,6 +2,8 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import cache
+from itertools import groupby
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -32,19 +34,22 @@ def standings(t: Tournament) -> list[Standing]:
     listed = [
         each for each in t.seeded() if each in took_part or t.entrants[each].status == "active"
     ]
-    ties = {each: {name: by.get(each, 0) for name, by in values.items()} for each in listed}
     absent = no_shows(t)
+    columns = [scoring.in_whole_parts(each) for each in (points, *values.values())]
 
+    @cache
     def merit(entrant: str) -> tuple[object, ...]:
         out = t.entrants[entrant].status == "disqualified"
-        tiebreaks = (-value for value in ties[entrant].values())
-        return out, entrant in absent, progress.get(entrant, (0,)), -points[entrant], *tiebreaks
+        scores = (-whole.get(entrant, 0) for whole, _ in columns)
+        return out, entrant in absent, progress.get(entrant, (0,)), *scores
 
-    rows: list[Standing] = []
-    for n, entrant in enumerate(sorted(listed, key=merit), start=1):
-        rank = rows[-1].rank if rows and merit(rows[-1].entrant) == merit(entrant) else n
-        total, shown = _shown(points[entrant]), {k: _shown(v) for k, v in ties[entrant].items()}
-        rows.append(Standing(rank, entrant, total, played[entrant], shown, entrant in absent))
+    rows, shown = list[Standing](), cache(_shown)
+    for _, level in groupby(sorted(listed, key=merit), merit):
+        rank = len(rows) + 1
+        for entrant in level:
+            total, *others = (shown(whole.get(entrant, 0), parts) for whole, parts in columns)
+            ties = dict(zip(values, others, strict=True))
+            rows.append(Standing(rank, entrant, total, played[entrant], ties, entrant in absent))
     return rows
 
 
@@ -64,8 +69,8 @@ def no_shows(t: Tournament) -> set[str]:
     return awaited.difference(*(round_.field for round_ in t.published))
 
 
-def _shown(value: Fraction | int) -> float:
-    return float(round(value, DIGITS))
+def _shown(numerator: int, denominator: int) -> float:
+    return float(round(Fraction(numerator, denominator), DIGITS))
 
 
 def _progress(t: Tournament) -> dict[str, tuple[int, ...]]:

@@ -80,12 +80,14 @@ class Projector:
         if not (loaded := self.replayers[kind].find(stream)):
             return []
         self.on_behind(kind)
-        projection, moment = self._kinds[kind], (stream, loaded.version, loaded.at)
+        projection, moment = self._kinds[kind], (loaded.version, loaded.at)
         if not projection.slow:
             return [each.make(loaded.state) for each in documents]
         return [
-            self._made.get(
-                (moment, each.name), partial(run_in_thread, partial(each.make, loaded.state))
+            self._made.latest(
+                (stream, each.name),
+                moment,
+                partial(run_in_thread, partial(each.make, loaded.state)),
             )
             for each in documents
         ]

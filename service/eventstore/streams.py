@@ -9,6 +9,7 @@ import msgspec
 from domain.events import Event, event_reader
 from domain.log import Cause, Entry
 from service.eventstore.packs import Pack, Packs, Row
+from service.runtime.semaphores import Semaphores
 from service.storage import keys
 from service.storage.batching import Batcher
 from service.storage.connection import Client, RedisCommand, is_cluster
@@ -57,6 +58,7 @@ class Streams:
     def __init__(self, client: Client, batcher: Batcher, signals: Signals) -> None:
         self._redis, self._batcher, self._resends = client, batcher, is_cluster(client)
         self._signals, self._packs = signals, Packs(batcher)
+        self._followers = Semaphores(8)
 
     def append(
         self,
@@ -105,7 +107,8 @@ class Streams:
             if not (behind := changed):
                 yield []
             while behind:
-                entries = self.read(stream, after, FOLLOWED_AT_ONCE)
+                with self._followers[stream]:
+                    entries = self.read(stream, after, FOLLOWED_AT_ONCE)
                 after, behind = after + len(entries), len(entries) == FOLLOWED_AT_ONCE
                 yield entries
                 del entries  # an idle stream should hold nothing

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
-from threading import Semaphore
 from typing import Any, get_type_hints
-from weakref import WeakValueDictionary
 
 import msgspec
 from flask import Response, request
@@ -20,6 +18,7 @@ from service.http.limits import RateLimiter
 from service.http.routes import Route
 from service.http.scopes import SCOPES, require_all, require_any
 from service.http.viewer import Me, Origin, Player, Viewer
+from service.runtime.semaphores import Semaphores
 
 
 def needs_token(route: Route) -> bool:
@@ -32,15 +31,14 @@ class Endpoint:
         self._identity: Identity = services[Identity]
         self._limiter: RateLimiter = services[RateLimiter]
         body, query = route.options.get("body"), route.options.get("query")
-        self._queues = WeakValueDictionary[str, Semaphore]()
+        self._crowds = Semaphores(1)
         self._body = body() if body else None
         self._query = query(unknown=EXCLUDE) if query else None
 
     def __call__(self, **path: object) -> Any:
         if not self._route.options.get("crowded"):
             return self._serve(path)
-        # Other requests then wait behind one of the crowd, and not behind all of it.
-        with self._queues.setdefault(request.path, Semaphore()):
+        with self._crowds[request.path]:
             return self._serve(path)
 
     def _serve(self, path: Json) -> Any:

@@ -19,3 +19,7 @@ class Memo:
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
         value: T = self._get(key, make)
         return value
+
+    def latest(self, key: Hashable, version: Hashable, make: Callable[[], T]) -> T:
+        """Keeps one version a key. Outdated values would lengthen each garbage collection."""
+        return self.get(key, lambda: Memo(1)).get(version, make)

@@ -76,16 +76,17 @@ class Snapshots:
     def of(self, tournament: str, seen: Overview, viewer: Viewer) -> Snapshot:
         """At the version seen, or a later one."""
         named = tournament, viewer.language, self._players.names_revision()
-        return self._snapshots.get(
-            (named, seen.version), lambda: self._take(tournament, named, viewer)
+        return self._snapshots.latest(
+            named, seen.version, lambda: self._take(tournament, named, viewer)
         )
 
     def _take(self, tournament: str, named: Hashable, viewer: Viewer) -> Snapshot:
         queries = self._queries
         found = queries.read(tournament, OVERVIEW, ENTRANTS, ROUNDS, STANDINGS)
         overview, rows = found[OVERVIEW], found[ENTRANTS]
-        field = self._fields.get(
-            (named, *rows),
+        field = self._fields.latest(
+            named,
+            tuple(rows),
             lambda: Field({each.id: each for each in queries.entrants(tournament, rows, viewer)}),
         )
 
