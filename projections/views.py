@@ -16,7 +16,7 @@ V = TypeVar("V", bound=Struct)
 Timestamp = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
 
 
-class View(Struct, frozen=True):
+class View(Struct, frozen=True, gc=False):  # views form no cycles, and come by the thousand
     pass
 
 

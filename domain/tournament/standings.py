@@ -15,7 +15,7 @@ DIGITS = 6  # that are shown; ranks are decided before rounding
 _UNPLAYED = 99  # a place, for a table that has no result yet
 
 
-class Standing(Struct, frozen=True):
+class Standing(Struct, frozen=True, gc=False):
     rank: int
     entrant: str
     points: float

@@ -1,5 +1,6 @@
 """From streams to views: for the workers, for readers who are ahead of them, and for repair."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
@@ -15,6 +16,7 @@ from service.runtime.memo import Memo
 from service.runtime.threads import run_in_thread
 
 T = TypeVar("T")
+LOOKS, LOOK_EVERY_SECONDS = 20, 0.05  # while waiting for a worker
 
 
 class Projection(NamedTuple):
@@ -62,6 +64,13 @@ class Projector:
         stored = zip(streams, self._views.current(streams, *documents), strict=True)
         found = {stream: values or self._fresh(stream, documents) for stream, values in stored}
         return {stream: Documents(documents, values) for stream, values in found.items() if values}
+
+    def wait_for_worker(self, stream: str, version: int) -> None:
+        """Not for long. It saves a reader from making views that are being made anyway."""
+        for _ in range(LOOKS):
+            if self._views.progress(stream, VIEWS)[0] >= version:
+                return
+            time.sleep(LOOK_EVERY_SECONDS)
 
     def has_views(self, stream: str) -> bool:
         return kind_of(stream) in self._kinds

@@ -71,6 +71,9 @@ class TournamentQueries:
             return found
         raise not_found()
 
+    def wait_for_worker(self, tournament: str, version: int) -> None:
+        self._projector.wait_for_worker(tournament_stream(tournament), version)
+
     def visible(self, tournament: str, player: str | None, invite: str | None) -> Overview:
         """A private one is refused as if it didn't exist, which gives nothing away."""
         overview = self.read(tournament, OVERVIEW)[OVERVIEW]

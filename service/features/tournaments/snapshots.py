@@ -19,6 +19,7 @@ from service.runtime.memo import Memo
 from service.runtime.threads import run_in_thread
 
 KEPT = 16  # the largest takes some megabytes
+LARGE = 500  # entrants, whose standings would hold up other requests if they were made here
 
 
 class SeatedRound(RoundView, frozen=True):
@@ -77,11 +78,13 @@ class Snapshots:
         """At the version seen, or a later one."""
         named = tournament, viewer.language, self._players.names_revision()
         return self._snapshots.latest(
-            named, seen.version, lambda: self._take(tournament, named, viewer)
+            named, seen.version, lambda: self._take(tournament, seen, named, viewer)
         )
 
-    def _take(self, tournament: str, named: Hashable, viewer: Viewer) -> Snapshot:
+    def _take(self, tournament: str, seen: Overview, named: Hashable, viewer: Viewer) -> Snapshot:
         queries = self._queries
+        if seen.entrant_count > LARGE:
+            queries.wait_for_worker(tournament, seen.version)
         found = queries.read(tournament, OVERVIEW, ENTRANTS, ROUNDS, STANDINGS)
         overview, rows = found[OVERVIEW], found[ENTRANTS]
         field = self._fields.latest(
