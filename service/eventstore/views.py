@@ -184,7 +184,7 @@ def _writing(stream: str, views: Projected) -> RedisCommand:
         keys.CHANNEL,
     ]
     for name, document in views.documents.items():
-        values += name, zlib.compress(_encode(document))
+        values += name, zlib.compress(_encode(document), zlib.Z_BEST_SPEED)
     touched = keys.view(stream), keys.log(stream), keys.pack(stream)
     return "EVAL", _WRITE, 3, *touched, *values, "shape", VIEW_FORMAT
 

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from flask import Response, request
 from limits import RateLimitItem, RateLimitItemPerSecond
-from limits.storage import MemoryStorage, Storage
+from limits.storage import Storage
 from limits.strategies import FixedWindowRateLimiter
 
 from domain.messages import Refusal
 from service.eventstore.streams import Streams
 from service.http.addresses import origin, read_proxies
+from service.http.counters import Counters
 from service.runtime.signer import Signer
 from service.settings import Settings
 from service.storage.signals import HEARTBEAT_SECONDS
@@ -46,7 +47,7 @@ STREAMS = Rate("streams", 0, player=1000, address=2000)  # open at once
 class RateLimiter:
     def __init__(self, settings: Settings, shared: Storage, signer: Signer, store: Streams) -> None:
         self.enabled, self._proxies = settings.rate_limits, read_proxies(settings.proxies)
-        self._shared, self._own = map(FixedWindowRateLimiter, (shared, MemoryStorage()))
+        self._shared, self._own = map(FixedWindowRateLimiter, (shared, Counters()))
         self._signer, self._streams, self._lock = signer, Counter[str](), Lock()
         self._exists = store.exists
 

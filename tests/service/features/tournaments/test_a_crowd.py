@@ -8,6 +8,7 @@ import pytest
 from jinja2 import Template
 
 from domain.tournament import limits, rounds
+from service.features.tournaments import snapshots
 from tests.support.client import ok, refusal
 from tests.support.tournaments import Event, seated
 
@@ -48,6 +49,16 @@ def test_the_parts_of_each_list_hold_everybody_once(hall, aiko, visitor):
     assert list(map(len, lines)) == [200, hall.read()["version"] - 200]
     found = visitor.page(f"{hall.path}/display?find=RIDER+298").text
     assert re.findall(r'data-find="([^"]+)"', found) == ["Rider 298"]
+
+
+def test_a_large_fields_standings_are_current_though_no_worker_comes(hall, monkeypatch):
+    monkeypatch.setattr(snapshots, "LARGE", 100)
+    winner = hall.round["tables"][0]["entrants"][0]
+    assert hall.standings()[winner]["points"] == 0
+
+    ok(hall.report(hall.round, 1, [1, 2, 3, 4]))
+
+    assert hall.standings()[winner]["points"] == 10
 
 
 def test_it_is_drawn_once_for_each_version_and_each_reader_sees_their_own(

@@ -29,7 +29,7 @@ def settings(settings):
 
 @pytest.fixture(autouse=True)
 def counting_by_the_tests_clock(monkeypatch, clock):
-    for module in ("limits.storage.memory", "service.http.limits"):
+    for module in ("service.http.counters", "service.http.limits"):
         monkeypatch.setattr(f"{module}.time", SimpleNamespace(time=lambda: clock() / 1000))
 
 
