@@ -17,10 +17,17 @@ from tests.support.cluster import cluster  # noqa: E402
 from tests.support.haste import make_haste  # noqa: E402
 from tests.support.work import work_until_idle  # noqa: E402
 from workers.supervisor.data_folder import DataFolder  # noqa: E402
+from workers.supervisor.processes import cores  # noqa: E402
 
 
 def pytest_addoption(parser):
     parser.addoption("--cluster", action="store_true", help="keep the store on a Redis Cluster")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One to spare, since a test is often waiting for a server or a browser."""
+    return cores() + 1
 
 
 def pytest_collection_finish():

@@ -25,7 +25,7 @@ def chromium():
         stop = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
         stop("The browser tests need Chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, "--disable-gpu"])
 
 
 @pytest.fixture(scope="package")

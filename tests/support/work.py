@@ -21,9 +21,11 @@ def work_until_idle(velodrome, *queues, may_fail=False):
     )
     with _signals_kept(), _errors_logged() as errors:
         for _ in range(MOST_ROUNDS):
-            if not dispatcher.dispatch(queues) and not any(len(queued[queue]) for queue in queues):
+            dispatcher.dispatch(queues)
+            # Only these, since a new worker first tidies each of its queues, which is slow.
+            if not (waiting := [queue for queue in queues if len(queued[queue])]):
                 return
-            work(velodrome, queues, burst=True)
+            work(velodrome, waiting, burst=True)
             assert may_fail or not errors, logging.Formatter().format(errors[0])
     raise AssertionError("The work never ends.")
 
