@@ -61,7 +61,7 @@ def test_a_deadline_is_shown_in_my_zone_on_either_side_of_summer_time(visit):
     rider.page.evaluate(
         """async (moments) => {
             const tag = at => `<time datetime="${at}" data-show="moment"></time>`;
-            document.body.innerHTML = moments.map(tag).join("");
+            document.body.insertAdjacentHTML("beforeend", moments.map(tag).join(""));
             (await import("/static/shared/times.js")).showTimes();
         }""",
         [datetime(2030, 3, day, 12, tzinfo=UTC).isoformat() for day in (30, 31)],
