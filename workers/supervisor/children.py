@@ -3,12 +3,14 @@
 import ctypes
 import gc
 import logging
+import os
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Event, Thread
 
 log = logging.getLogger(__name__)
@@ -17,9 +19,11 @@ _PR_SET_PDEATHSIG = 1
 _GRACE_SECONDS = 8
 
 
-def die_with_parent() -> None:
+def die_with_parent(parent: int) -> None:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    if os.getppid() != parent:  # it has died since the fork, so no signal will come
+        os._exit(1)
 
 
 def collect_less_often() -> None:
@@ -57,7 +61,7 @@ class Child:
             pass_fds=self.files,
             stdin=subprocess.DEVNULL,
             start_new_session=True,  # Ctrl-C reaches only the parent, which stops Redis last
-            preexec_fn=die_with_parent,  # noqa: PLW1509 - the parent has no threads
+            preexec_fn=partial(die_with_parent, os.getpid()),  # noqa: PLW1509 - we have no threads
         )
 
     def revive(self) -> bool:

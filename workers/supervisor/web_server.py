@@ -31,7 +31,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             "control_socket_disable": True,
             "on_starting": _log_like_the_rest,
             "pre_fork": listeners.hand_over,
-            "post_fork": lambda _server, _worker: die_with_parent(),
+            "post_fork": lambda server, _worker: die_with_parent(server.pid),
             "post_worker_init": _end_streams_at_shutdown,
         }
         if processes > 1:
