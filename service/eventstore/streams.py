@@ -50,6 +50,7 @@ return 1
 """
 _PACKED = -1
 FOLLOWED_AT_ONCE = 200  # entries, so that a reader who stalls holds little memory
+FOLLOWERS_AT_ONCE = 8  # of one stream, so that a move doesn't wait behind a whole hall
 _encode = msgspec.json.encode
 _read_cause = msgspec.json.Decoder(Cause).decode
 
@@ -58,7 +59,7 @@ class Streams:
     def __init__(self, client: Client, batcher: Batcher, signals: Signals) -> None:
         self._redis, self._batcher, self._resends = client, batcher, is_cluster(client)
         self._signals, self._packs = signals, Packs(batcher)
-        self._followers = Semaphores(8)
+        self._followers = Semaphores(FOLLOWERS_AT_ONCE)
 
     def append(
         self,
