@@ -70,12 +70,9 @@ class Club:
             time.sleep(0.01)
 
     def processes(self, part=""):
-        """The server's processes whose command line holds `part`."""
-        return [
-            pid
-            for pid in family(self.server.process.pid)
-            if part in Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
-        ]
+        """The server's processes whose names hold `part`."""
+        pids = family(self.server.process.pid)
+        return [pid for pid in pids if part in Path(f"/proc/{pid}/comm").read_text()]
 
 
 def family(parent):

@@ -54,7 +54,7 @@ def report_streams(options):
         idle = [watched.race() for _ in range(50)]
         for here in (quiet, watched):
             wire.timed(here.port, here.race().requests)
-        before = _resident_kb(watched.processes("child web"))
+        before = _resident_kb(watched.processes("web"))
         for n in range(STREAMS):
             race, line = (
                 idle[n % len(idle)],
@@ -62,7 +62,7 @@ def report_streams(options):
             )
             line.sendall(wire.request(f"/api/v1/games/{race.id}/stream?after={race.start}"))
             assert line.recv(4096).startswith(b"HTTP/1.1 200")
-        each = (_resident_kb(watched.processes("child web")) - before) / STREAMS
+        each = (_resident_kb(watched.processes("web")) - before) / STREAMS
         times = {quiet: [], watched: []}
         for _ in range(SHORT_ROUNDS * options.rounds):
             for here, taken in times.items():
@@ -97,9 +97,9 @@ def report_personal_streams(options):
         others = [accounts.sign_up(f"Idler {n}")[1] for n in range(STREAMS - len(here.tokens))]
         for server in (quiet, here):
             wire.timed(server.port, server.race().requests)
-        before = _resident_kb(here.processes("child web"))
+        before = _resident_kb(here.processes("web"))
         lines = [*map(listen, [*others, *here.tokens.values()])]
-        each = (_resident_kb(here.processes("child web")) - before) / STREAMS
+        each = (_resident_kb(here.processes("web")) - before) / STREAMS
         times, told, reads = {quiet: [], here: []}, set(), {quiet: [], here: []}
         for _ in range(SHORT_ROUNDS * options.rounds):
             for server, taken in times.items():

@@ -52,7 +52,7 @@ def report(options):
         races = [here.race() for _ in range(WARM_UP_RACES)]
         turns_a_second(here, races)
         _appends_a_second(floor_port, races)
-        web, redis = here.processes("child web"), here.processes("redis-server")
+        web, redis = here.processes("web"), here.processes("redis-server")
         workers = set(here.processes()) - {*web, *redis}
         contenders = {
             "Velodrome": (turns_a_second, here, {"web": web, "workers": workers}),

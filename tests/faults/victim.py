@@ -84,10 +84,9 @@ def _parents():
 
 
 def _part(pid):
-    with suppress(OSError, ValueError):
-        words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
-        if Path(words[0].partition(" ")[0]).name in ("redis-server", "valkey-server"):
+    with suppress(OSError):
+        name = Path(f"/proc/{pid}/comm").read_text().strip()
+        if name in ("redis-server", "valkey-server"):
             return "redis"
-        name = words[words.index("workers.supervisor.child") + 1]
         return "worker" if name in WORKER_POOLS else name
     return None

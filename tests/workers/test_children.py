@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-CHILD = "from workers.supervisor.children import die_with_parent; die_with_parent({}); print('on')"
+CHILD = "from workers.supervisor.launch import die_with_parent; die_with_parent({}); print('on')"
 
 
 @pytest.mark.parametrize(("parent", "said"), [(os.getpid, "on\n"), (os.getppid, "")])

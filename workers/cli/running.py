@@ -19,6 +19,7 @@ from workers.jobs import WORKER_POOLS
 from workers.supervisor import processes
 from workers.supervisor.children import stop_signal, supervise
 from workers.supervisor.data_folder import DataFolder
+from workers.supervisor.port import is_healthy, listen, local_address
 from workers.supervisor.watch import RedisWatch
 
 log = logging.getLogger("velodrome")
@@ -49,7 +50,7 @@ def serve(
     """Run everything: Redis, the web server and the workers."""
     stop, schedule = stop_signal(), _schedule(backup_dir, backup_every, backup_keep)
     with ExitStack() as stack:
-        listener = stack.enter_context(processes.listen(host, port))
+        listener = stack.enter_context(listen(host, port))
         folder = None if given["redis_url"] else DataFolder(data_dir)
         watch = folder and RedisWatch(folder, stack.enter_context(folder.own()))
         if folder:
@@ -78,7 +79,7 @@ def serve(
 def web(host: str, port: int, web_processes: int, **given: str | None) -> None:
     """Run the web server alone."""
     stop = stop_signal()
-    with processes.listen(host, port) as listener:
+    with listen(host, port) as listener:
         velodrome = _checked(given)
         settings = velodrome.settings
         velodrome.notes.note(public_url=_address(listener, settings))
@@ -113,7 +114,7 @@ def _schedule(folder: Path | None, every: int, keep: int) -> Schedule | None:
 
 
 def _address(listener: socket.socket, settings: Settings) -> str:
-    return settings.public_url or f"http://{processes.local_address(listener)}"
+    return settings.public_url or f"http://{local_address(listener)}"
 
 
 def _checked(given: dict[str, str | None]) -> Velodrome:
@@ -134,11 +135,11 @@ def _checked(given: dict[str, str | None]) -> Velodrome:
 
 
 def _announcer(listener: socket.socket, settings: Settings) -> Callable[[], None]:
-    address, announced = processes.local_address(listener), False
+    address, announced = local_address(listener), False
 
     def announce() -> None:
         nonlocal announced
-        if not announced and processes.is_healthy(address):
+        if not announced and is_healthy(address):
             announced = True
             public = f" ({settings.public_url})" if settings.public_url else ""
             click.echo(f"Velodrome is ready at http://{address}{public}")

@@ -1,29 +1,17 @@
-"""Child processes that are restarted when they die, and never outlive their parent."""
+"""Child processes that are restarted when they die."""
 
-import ctypes
 import gc
 import logging
-import os
 import signal
-import subprocess
-import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from threading import Event, Thread
+from typing import Protocol
 
 log = logging.getLogger(__name__)
 
-_PR_SET_PDEATHSIG = 1
 _GRACE_SECONDS = 8
-
-
-def die_with_parent(parent: int) -> None:
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    if os.getppid() != parent:  # it has died since the fork, so no signal will come
-        os._exit(1)
 
 
 def collect_less_often() -> None:
@@ -40,29 +28,27 @@ def stop_signal() -> Event:
     return stop
 
 
+class Process(Protocol):
+    def is_alive(self) -> bool: ...
+    def join(self, timeout: float | None = None) -> None: ...
+    def terminate(self) -> None: ...
+    def kill(self) -> None: ...
+
+
 @dataclass
 class Child:
     name: str
-    command: Sequence[str]
-    environment: Mapping[str, str] | None = field(default=None, repr=False)  # it holds secrets
-    files: Sequence[int] = ()
+    launch: Callable[[], Process] = field(repr=False)  # its arguments hold secrets
     started_at: float = 0.0
-    _process: subprocess.Popen[bytes] | None = None
+    _process: Process | None = None
 
     @property
     def running(self) -> bool:
-        return self._process is not None and self._process.poll() is None
+        return self._process is not None and self._process.is_alive()
 
     def start(self) -> None:
         self.started_at = time.monotonic()
-        self._process = subprocess.Popen(
-            self.command,
-            env=self.environment,
-            pass_fds=self.files,
-            stdin=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C reaches only the parent, which stops Redis last
-            preexec_fn=partial(die_with_parent, os.getpid()),  # noqa: PLW1509 - we have no threads
-        )
+        self._process = self.launch()
 
     def revive(self) -> bool:
         """Start it again if it has stopped, but not twice in a second."""
@@ -78,12 +64,11 @@ class Child:
 
     def wait(self) -> None:
         if self._process:
-            try:
-                self._process.wait(_GRACE_SECONDS)
-            except subprocess.TimeoutExpired:
+            self._process.join(_GRACE_SECONDS)
+            if self.running:
                 log.warning("Killing %s, which did not stop when asked", self.name)
                 self._process.kill()
-                self._process.wait()
+                self._process.join()
 
     def stop(self) -> None:
         self.ask_to_stop()

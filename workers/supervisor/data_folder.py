@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -18,6 +19,7 @@ from service.storage.batching import Batcher
 from service.storage.connection import single
 from service.storage.hashes import Hashes
 from service.storage.host import FULL, HostNotes, free_bytes
+from workers.supervisor import launch
 from workers.supervisor.children import Child
 from workers.supervisor.redis_binary import redis_servers
 
@@ -79,7 +81,7 @@ class DataFolder:
         why_not = ""
         try:
             for binary in redis_servers():
-                redis = Child("redis", self._command(binary))
+                redis = Child("redis", partial(launch.program, self._command(binary)))
                 redis.start()
                 stack.callback(redis.stop)
                 while redis.running and not self.answers():

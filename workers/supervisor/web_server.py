@@ -1,4 +1,7 @@
-"""The web server: gunicorn, with a greenlet for each request and event stream."""
+"""The web server: gunicorn, with a greenlet for each request and event stream.
+
+It runs as a program of its own, since gevent must patch sockets before anything else loads them.
+"""
 
 import os
 import resource
@@ -14,7 +17,8 @@ from gunicorn.app.base import BaseApplication
 from service.runtime.logs import LogFormatter
 from service.settings import Settings
 from workers.supervisor import listeners
-from workers.supervisor.children import collect_less_often, die_with_parent
+from workers.supervisor.children import collect_less_often
+from workers.supervisor.launch import die_with_parent, run_as
 
 
 class WebServer(BaseApplication):  # type: ignore[misc]
@@ -83,3 +87,7 @@ def _allow_many_connections() -> None:
     with suppress(ValueError, OSError):
         wanted = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+if __name__ == "__main__":
+    run_as("web", lambda: WebServer(Settings.from_environment(), *map(int, sys.argv[1:])).run())

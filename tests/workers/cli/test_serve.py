@@ -17,7 +17,7 @@ import pytest
 from service.settings import CannotStart
 from tests.support.remote import eventually, get, move, my_turn, new_race, player_at, post
 from tests.support.server import ready, running, serving
-from workers.supervisor.processes import listen
+from workers.supervisor.port import listen
 
 README = Path(__file__).parents[3] / "README.md"
 
