@@ -8,6 +8,7 @@ from redis import ResponseError
 from redis.exceptions import NoPermissionError
 from rq import Queue, Worker
 
+from domain.messages import Message, msg
 from service.settings import CannotStart, Settings
 from service.storage import keys
 from service.storage.connection import Client, connect, is_cluster, primaries
@@ -42,8 +43,8 @@ class Memory(NamedTuple):
 
 
 class Durability(NamedTuple):
-    risks: list[str]  # settings that can lose an answered move
-    doubts: list[str]  # settings that Redis won't show
+    risks: list[Message]  # settings that can lose an answered move
+    doubts: list[Message]  # settings that Redis won't show
 
 
 class Health:
@@ -68,30 +69,44 @@ class Health:
         for name, wanted in _DURABLE.items():
             values = {node[name] for node in nodes}
             if None in values:
-                found.doubts.append(f"Redis won't show {name}. Check that it is {wanted}.")
+                found.doubts.append(
+                    msg(
+                        "Redis won't show {name}. Check that it is {wanted}.",
+                        name=name,
+                        wanted=wanted,
+                    )
+                )
             found.risks.extend(
-                f"Redis has {name} {value}, so answered moves can be lost. Set it to {wanted}."
+                msg(
+                    "Redis has {name} {value}, so answered moves can be lost. Set it to {wanted}.",
+                    name=name,
+                    value=value,
+                    wanted=wanted,
+                )
                 for value in sorted(values - {wanted, None}, key=str)
             )
         return found
 
-    def denials(self) -> list[str]:
+    def denials(self) -> list[Message]:
         """A sentence for each thing that the store needs and Redis's access rules deny.
 
         It is asked ahead, since a denial inside a script undoes nothing.
         """
         channel, wait = keys.CHANNEL, ["WAIT 1 1"] if self._settings.wait_replicas else []
-        needs = {
-            "the keys velodrome:*": _on(keys.data("example"), _ON_OUR_KEYS),
-            f"the channel {channel}": [f"PUBLISH {channel} m", f"SUBSCRIBE {channel}"],
-            "its connections": ["PING", "SCRIPT LOAD s", "EVALSHA s 0", *wait],
-        }
+        needs = [
+            (_keys("velodrome:*"), _on(keys.data("example"), _ON_OUR_KEYS)),
+            (
+                msg("the channel {name}", name=channel),
+                [f"PUBLISH {channel} m", f"SUBSCRIBE {channel}"],
+            ),
+            (msg("its connections"), ["PING", "SCRIPT LOAD s", "EVALSHA s 0", *wait]),
+        ]
         try:
-            return [each for need in needs.items() for each in _denials(self._store, *need)]
+            return [each for need in needs for each in _denials(self._store, *need)]
         except NoPermissionError:
-            return ["Redis's ACL must let Velodrome use EVAL."]
+            return [msg("Redis's ACL must let Velodrome use EVAL.")]
 
-    def queue_denials(self) -> list[str]:
+    def queue_denials(self) -> list[Message]:
         """The same for the Redis that holds RQ's queues."""
         try:
             queue = self._queue
@@ -101,7 +116,7 @@ class Health:
             raise CannotStart("RQ can't use a Redis Cluster. Give a single Redis as --queue-url.")
         needs = [*_on("rq:example", _ON_RQS_KEYS), "MULTI", "EXEC"]
         try:
-            return _denials(queue, "the keys rq:*", needs)
+            return _denials(queue, _keys("rq:*"), needs)
         except NoPermissionError:
             return []  # the check needs EVAL, but the queues don't
 
@@ -135,7 +150,12 @@ def _on(key: str, examples: str) -> list[str]:
     return [" ".join([name, key, *rest]) for name, *rest in commands]
 
 
-def _denials(client: Client, what: str, examples: Sequence[str]) -> list[str]:
+def _keys(pattern: str) -> Message:
+    return msg("the keys {pattern}", pattern=pattern)
+
+
+def _denials(client: Client, what: Message, examples: Sequence[str]) -> list[Message]:
     denied = {name for node in primaries(client) for name in node.eval(_DENIED, 0, *examples)}
     names = b", ".join(sorted(denied)).decode()
-    return [f"Redis's ACL must let Velodrome use {names} on {what}."] if denied else []
+    denial = msg("Redis's ACL must let Velodrome use {names} on {what}.", names=names, what=what)
+    return [denial] if denied else []

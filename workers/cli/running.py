@@ -8,6 +8,8 @@ from pathlib import Path
 
 import click
 
+from domain.messages import sentences
+from projections.language import localize
 from service.bootstrap import Velodrome
 from service.features.backup.packages import missing_packages
 from service.features.backup.schedule import Schedule
@@ -124,13 +126,13 @@ def _checked(given: dict[str, str | None]) -> Velodrome:
     health = Health(settings)
     denials = health.denials() + (health.queue_denials() if "queue_url" in given else [])
     if denials:
-        raise CannotStart(" ".join(denials))
+        raise CannotStart(localize(sentences(*denials), "en"))
     velodrome = Velodrome(settings)
     velodrome.database.upgrade()
     missing = velodrome.inject(missing_packages)()
     risks, doubts = health.durability()
     for warning in (*risks, *doubts, *missing):
-        log.warning(warning)
+        log.warning(localize(warning, "en"))
     return velodrome
 
 

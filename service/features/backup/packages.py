@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from domain.catalogue import BROKEN, GAMES
+from domain.messages import Message, msg
 from projections.listings import of_package
 from service.eventstore.outbox import Outbox
 from service.eventstore.streams import Streams
@@ -15,12 +16,16 @@ _FIELD = "package:"  # in the server's hash: whether it was there at the last st
 _THERE, _GONE = "there", "gone"
 
 
-def missing_packages(hashes: Hashes, views: ViewStore) -> Iterator[str]:
+def missing_packages(hashes: Hashes, views: ViewStore) -> Iterator[Message]:
     for name, error in BROKEN.items():
-        yield f"The package of the game {name} can't be loaded: {error}"
+        yield msg("The package of the game {name} can't be loaded: {error}", name=name, error=error)
     for name in _ever_installed(hashes):
         if name not in GAMES and (count := views.size(of_package(name))):
-            yield f"The game {name} is not installed. Its tables are kept until it is: {count}."
+            yield msg(
+                "The game {name} is not installed. Its tables are kept until it is: {count}.",
+                name=name,
+                count=count,
+            )
 
 
 def resume_packages(

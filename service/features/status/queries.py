@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from domain.messages import msg
+from domain.messages import msg, sentences
 from domain.spans import SECOND
 from domain.timestamps import to_rfc3339
 from projections.language import localize
@@ -80,7 +80,7 @@ class StatusQueries:
         except (*STORAGE_ERRORS, CannotStart) as error:
             work = []
             troubles.append(msg("Can't read the queues. Check --queue-url. {error}", error=error))
-        synced = " ".join(doubts) or msg("every write is synced to disk")
+        synced = sentences(*doubts) if doubts else msg("every write is synced to disk")
         found = StatusView(
             troubles=[],
             format=int(self._hashes.get(SERVER, "format")[0] or 0),

@@ -200,3 +200,14 @@ def test_erasure_takes_reports_and_names_out_of_the_queue_and_the_log(aiko, ben,
     assert queue(mod) == []
     assert "Benjamin" not in mod.get("/moderation/log").text
     assert mod.page("/moderation/log").status_code == 200
+
+
+def test_the_servers_status_is_in_the_moderators_language(mod, redis):
+    redis.config_set("appendfsync", "everysec")
+    try:
+        troubles = ok(mod.get("/moderation/status?lang=ja"))["troubles"]
+    finally:
+        redis.config_set("appendfsync", "always")
+
+    assert troubles[0].startswith("Redisのappendfsyncがeverysecのため")
+    assert not [each for each in troubles if each.isascii()]
