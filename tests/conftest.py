@@ -26,8 +26,8 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """One to spare, since a test is often waiting for a server or a browser."""
-    return cores() + 1
+    """Two to spare, since a test is often waiting for the disk, a server or a browser."""
+    return cores() + 2
 
 
 def pytest_collection_finish():

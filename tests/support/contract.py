@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from jsonschema import Draft4Validator
+from jsonschema_rs import Draft4Validator
 from werkzeug.exceptions import HTTPException
 
 _document = {}  # the same for every app, so it is fetched once

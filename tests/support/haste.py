@@ -3,6 +3,7 @@
 from functools import cache, partial
 
 from flask import Flask
+from jinja2 import BytecodeCache
 from werkzeug.routing import Rule
 
 from workers.supervisor.children import collect_less_often
@@ -20,6 +21,20 @@ class LazyRule(Rule):
         return build
 
 
+class CompiledTemplates(BytecodeCache):
+    """Or each app would compile them anew."""
+
+    def __init__(self):
+        self._code = {}
+
+    def load_bytecode(self, bucket):
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket):
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
 def make_haste():
+    Flask.jinja_options = {"bytecode_cache": CompiledTemplates()}
     Flask.url_rule_class = LazyRule
     collect_less_often()

@@ -1,7 +1,8 @@
 import re
 
 import pytest
-from jsonschema import Draft4Validator, ValidationError
+from jsonschema import Draft4Validator
+from jsonschema_rs import ValidationError
 
 from tests.support import contract
 
