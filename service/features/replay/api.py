@@ -12,7 +12,7 @@ from domain.messages import msg, not_found
 from domain.schemas import mistake, one_of, text
 from projections.chart import draw_chart
 from projections.pictures import draw_board as picture_of
-from projections.preview import as_png
+from projections.preview import card
 from projections.timeline import ChartPoint
 from projections.views import View, about
 from service.features.games.access import Seen, may_watch
@@ -20,6 +20,7 @@ from service.features.games.presenter import GamePresenter
 from service.features.games.views import PositionView
 from service.features.games.watching_api import WATCHING
 from service.features.lobby.queries import GamePageView, LobbyQueries, Search
+from service.features.replay.pngs import as_png
 from service.features.replay.queries import ReplayQueries
 from service.features.tournaments.queries import TournamentQueries
 from service.http import scopes
@@ -27,7 +28,6 @@ from service.http.limits import MINUTE, Rate
 from service.http.routes import SVG, Routes, anyone
 from service.http.schemas import InviteSchema, PageQuerySchema, VersionQuerySchema
 from service.http.viewer import Viewer
-from service.runtime.threads import run_in_thread
 
 routes, watching_routes = (
     Routes("replay", "Replays and the archive", scopes.PLAY),
@@ -99,7 +99,7 @@ def draw_board_png(replay: ReplayQueries, query: Json, seen: Seen) -> Response:
     drawn = picture_of(
         replay.board_at(seen.game, seen.board, query["version"]), seen.viewer.language
     )
-    return Response(run_in_thread(lambda: as_png(drawn)), mimetype="image/png")
+    return Response(as_png(card(drawn)), mimetype="image/png")
 
 
 @routes.get("/games/<game>/timeline", access=may_watch, query=InviteSchema)

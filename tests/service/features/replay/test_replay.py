@@ -3,6 +3,7 @@
 import re
 import struct
 from html import unescape
+from threading import Semaphore
 from xml.etree import ElementTree
 
 import pytest
@@ -11,9 +12,11 @@ from msgspec.structs import replace
 from domain.catalogue import GAMES
 from projections import pictures
 from projections.listings import listings
-from projections.preview import as_png
+from projections.preview import card
 from projections.timeline import SPACING
 from service.features.games.store import game_stream
+from service.features.replay import pngs
+from service.features.replay.png_writer import render
 from tests.support.client import ok, play, refusal
 
 PNG = b"\x89PNG"
@@ -136,10 +139,26 @@ def test_a_board_is_drawn_where_there_are_no_fonts(name, aiko):
     terrain = aiko.read(start, "/terrain")["terrain"]
     positions = [game["position"] for game in (start, aiko.move(start))]
 
-    one, other = (as_png(pictures.draw(name, terrain, p, "ja"), fonts=False) for p in positions)
+    one, other = (
+        render(card(pictures.draw(name, terrain, p, "ja")), fonts=False) for p in positions
+    )
 
     assert one.startswith(PNG)
     assert one != other
+
+
+def test_only_so_many_pictures_wait_to_be_drawn_and_a_drawn_one_needs_no_place(aiko, monkeypatch):
+    start = aiko.open_game(hot_seat=True)
+    path, versions = f"/games/{start['id']}/board.png?version=", (start, aiko.move(start))
+    drawn, other = (f"{path}{each['version']}" for each in versions)
+    pngs.as_png.cache_clear()
+    monkeypatch.setattr(pngs, "_places", places := Semaphore(1))
+    picture = aiko.get(drawn).data
+
+    with places:
+        assert aiko.get(drawn).data == picture
+        assert refusal(aiko.get(other)) == (429, "rate_limited")
+    assert aiko.get(other).data.startswith(PNG)
 
 
 def test_a_private_game_is_not_replayed_to_strangers(aiko, app):
