@@ -11,6 +11,7 @@ from service.storage.connection import STORAGE_ERRORS, Client, one_key_per_node,
 from service.storage.hashes import SERVER, Hashes
 
 FORMAT = 2
+COOKIE = "velodrome"
 REPLICA_PATIENCE_MILLISECONDS = 2000
 
 
@@ -23,6 +24,8 @@ class Database:
         if self._hashes.get(SERVER, "restoring")[0]:
             raise CannotStart("A restore has not finished. Run `velodrome restore` again.")
         if not all(self._hashes.get(SERVER, "format", "secret")):
+            # The secret comes last, so a store that has one is stamped in full.
+            self._hashes.claim(SERVER, ["cookie"], f"{COOKIE}_{secrets.token_hex(4)}")
             self._hashes.claim(SERVER, ["format"], str(FORMAT))
             self._hashes.claim(SERVER, ["secret"], secrets.token_hex(32))
         found, secret = self._hashes.get(SERVER, "format", "secret")
@@ -32,6 +35,14 @@ class Database:
                 f"format {FORMAT}. Upgrade Velodrome."
             )
         return bytes.fromhex(secret or "")
+
+    def cookie_name(self) -> str:
+        """Return the name of this store's session cookie. Call `open` first.
+
+        Browsers share cookies between the ports of a host, so each new store has a name of its
+        own. A store that was made without one keeps the name that its players' browsers hold.
+        """
+        return self._hashes.get(SERVER, "cookie")[0] or COOKIE
 
     def upgrade(self) -> None:
         """Older data needs no change, but an older Velodrome can't read what this one may write."""
