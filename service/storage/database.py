@@ -10,7 +10,7 @@ from service.storage import keys
 from service.storage.connection import STORAGE_ERRORS, Client, one_key_per_node, primaries
 from service.storage.hashes import SERVER, Hashes
 
-FORMAT = 2
+FORMAT = 3
 COOKIE = "velodrome"
 REPLICA_PATIENCE_MILLISECONDS = 2000
 

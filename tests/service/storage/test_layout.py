@@ -70,3 +70,11 @@ def test_a_store_in_a_newer_format_is_not_opened(redis, start):
     redis.hset(keys.data("server"), "format", FORMAT + 1)
     with pytest.raises(CannotStart, match="newer Velodrome"):
         start()
+
+
+@pytest.mark.parametrize("older", [1, 2])
+def test_a_store_in_an_older_format_is_only_marked(redis, start, older):
+    stamp = {b"format": b"%d" % older, b"secret": b"ab" * 32}
+    redis.hset(keys.data("server"), mapping=stamp)
+    start().database.upgrade()
+    assert redis.hgetall(keys.data("server")) == stamp | {b"format": b"3"}

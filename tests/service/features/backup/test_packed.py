@@ -45,4 +45,4 @@ def test_a_server_marks_an_older_store_so_that_the_release_refuses_it(velodrome,
 
     velodrome.database.upgrade()
 
-    assert format_in(back_up()) == FORMAT == 2
+    assert format_in(back_up()) == FORMAT == 3
