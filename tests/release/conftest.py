@@ -1,40 +1,91 @@
-"""What the release stored and promised. Its files are never made again to get a test to pass."""
+"""What the releases stored and promised. Their files are never made again to get a test to pass.
+
+Each folder here is named after the commit that made its files. `facts.json` names what is in the
+store, and `answers.json` is what the release answered to Aiko at the moment `now`.
+"""
 
 import json
+import tarfile
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
+from itsdangerous import TimestampSigner, base64_decode
 
 from workers.cli.main import main
+from workers.supervisor.data_folder import DataFolder
+
+HERE = Path(__file__).parent
+BACKUP, DATA_FOLDER = "club.backup", "data.tar.gz"
 
 
 @pytest.fixture(
-    params=[each.parent for each in Path(__file__).parent.glob("*/facts.json")],
-    ids=lambda each: each.name,
+    params=sorted(each.parent for each in HERE.glob("*/facts.json")), ids=lambda each: each.name
 )
 def release(request):
-    """A folder, named after the commit that made its files."""
+    """The folder of each release."""
     return request.param
 
 
+@pytest.fixture(
+    params=sorted(
+        str(each.relative_to(HERE))
+        for name in (BACKUP, DATA_FOLDER)
+        for each in HERE.glob(f"*/{name}")
+    )
+)
+def stored(request):
+    """Each backup and data folder. A test picks some by parametrizing this fixture indirectly."""
+    return HERE / request.param
+
+
 @pytest.fixture
-def settings(settings):
+def facts(stored):
+    return json.loads(stored.with_name("facts.json").read_text("utf-8"))
+
+
+@pytest.fixture
+def data_dir(stored, tmp_path):
+    """A copy of the release's data folder, for a test whose `stored` is one."""
+    with tarfile.open(stored) as archive:
+        for member in filter(tarfile.TarInfo.isfile, archive):
+            path = tmp_path / "data" / member.name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(archive.extractfile(member).read())
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def club_url(stored, redis, redis_url, monkeypatch, request):
+    """The address of a Redis that runs on the data folder, or that holds the restored backup."""
+    if stored.name == DATA_FOLDER:
+        folder = DataFolder(request.getfixturevalue("data_dir"))
+        with folder.own():
+            yield folder.url
+    else:
+        monkeypatch.setattr("workers.cli.main.start_logging", lambda: None)
+        result = CliRunner().invoke(main, ["restore", str(stored), "--redis-url", redis_url])
+        assert result.exit_code == 0, result.output
+        yield redis_url
+
+
+@pytest.fixture
+def settings(settings, request):
     """The club had a mail server. These tests run no deliveries, so nothing connects to it."""
+    if "club_url" in request.fixturenames:
+        settings = replace(settings, redis_url=request.getfixturevalue("club_url"))
     return replace(settings, smtp_url="smtp+plain://127.0.0.1:9", mail_from="club@example.org")
 
 
 @pytest.fixture
-def club(release, redis, redis_url, clock, monkeypatch, request):
-    """The release's backup, restored, at the moment when it was taken."""
-    monkeypatch.setattr("workers.cli.main.start_logging", lambda: None)
-    restore = ["restore", str(release / "club.backup"), "--redis-url", redis_url]
-    result = CliRunner().invoke(main, restore)
-    assert result.exit_code == 0, result.output
-    facts = json.loads((release / "facts.json").read_text("utf-8"))
+def club(club_url, facts, clock, monkeypatch, request):
+    """The facts, with a client for each player, at the moment when the store was left."""
     clock.advance(milliseconds=facts["now"] - clock())
+    # Flask ages a cookie by the real date, so it is told that a day has passed since the signing.
+    signed = int.from_bytes(base64_decode(facts["cookie"].split(".")[-2]))
+    monkeypatch.setattr(TimestampSigner, "get_timestamp", lambda _: signed + 86_400)
     visitor = request.getfixturevalue("visitor")
     players = {key: replace(visitor, **each) for key, each in facts["players"].items()}
     return SimpleNamespace(**facts | players, visitor=visitor)
