@@ -23,26 +23,42 @@ _HEADINGS = {
     "seed": "seed seeds seeding seedno シード シード順 シード順位 シード番号 setzplatz setzung "
     "têtedesérie cabezadeserie 种子 시드",
     "club": "club clubs clubname クラブ クラブ名 所属 所属名 所属先 所属クラブ 所属団体 "
-    "verein klub clube klubb circolo seura клуб 俱乐部 소속",
+    "verein klub clube klubb circolo seura клуб 俱乐部 소속 所属クラブ名 所属団体名 vereniging "
+    "forening förening kulüp egyesület oddíl 俱樂部 클럽",
     # The club, unless another column is plainly that.
-    "team": "team teamname チーム チーム名 団体 団体名 équipe equipo mannschaft",
+    "team": "team teamname チーム チーム名 団体 団体名 équipe equipo mannschaft 所属チーム "
+    "所属チーム名 команда equipe equipa squadra drużyna tým csapat takım joukkue 队伍 팀 팀명",
     "member1": "member1 partner1 player1 選手1 メンバー1 プレイヤー1",
     "member2": "member2 partner2 player2 選手2 メンバー2 プレイヤー2",
 }
 _MEANINGS = {word: meaning for meaning, words in _HEADINGS.items() for word in words.split()}
 _HALVES = ("first_name", "last_name")
+_NAMING = {"name", "person", "player", *_HALVES}
+_HONORIFIC = re.compile("^[おご御]")
+_READING = re.compile(r"\(.*(?:カナ|かな|ガナ|がな|よみ|ヨミ|読み|ローマ字|kana|romaji).*\)")
 
 
 def meaning(heading: str) -> str:
-    words = names.plain(heading[:100]) if heading else ""
+    words = _HONORIFIC.sub("", names.plain(heading[:100])) if heading else ""
     if exact := _MEANINGS.get(re.sub(r"[\W_]", "", words)):
         return exact
+    if {_MEANINGS.get(part.strip()) for part in words.split("/")} == {"club", "team"}:
+        return "team"
     noted = _MEANINGS.get(re.sub(r"\(.*\)|[\W_]", "", words), "")  # such as "Seed (optional)"
     return "person" if noted == "name" else noted
 
 
+def meanings_of(headings: list[str]) -> list[str]:
+    """Return each heading's meaning. A reading, as in 氏名（カナ）, has none beside its name."""
+    found = [(meaning(each), _READING.search(names.plain(each[:100]))) for each in headings]
+    written = {each for each, reading in found if not reading}
+    if written & _NAMING - {"player"}:
+        written |= _NAMING
+    return ["" if reading and each in written else each for each, reading in found]
+
+
 def names_somebody(meanings: list[str]) -> bool:
-    return bool({"name", "person", "player", *_HALVES, "member1"} & {*meanings})
+    return bool({*_NAMING, "member1"} & {*meanings})
 
 
 def fields_of(meanings: list[str]) -> list[str]:
