@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 import regex
@@ -13,11 +15,11 @@ from domain.events import Json
 from domain.messages import Refusal, invalid, msg
 from domain.tournament.entry import MOST_ENTRANTS
 from service.features.accounts import names
-from service.features.tournaments import sheets
+from service.features.tournaments import sections, sheets
 from service.features.tournaments.headings import (
     LAST_HEADER_ROW,
     fields_of,
-    meaning,
+    meanings_of,
     names_somebody,
 )
 from service.features.tournaments.registration import LONGEST_NAME
@@ -31,10 +33,20 @@ _SEP = re.compile(r'"?sep=([,;\t|:])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
 _SEED = re.compile(r"[#+']?([0-9]{1,9})(?:[.,]0{0,2})?")  # 1.000 may be a thousand
 _PLAYER_ID = re.compile(r"[0-9a-f]{12}")
 _FAMILY_FIRST = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
-_FOOTERS = ("total", "totals", "grand total", "sum", "合計", "総計", "計", "以上", "```")
+_SCRIPTS = {"漢字", "カナ", "かな", "フリガナ", "ふりがな", "ローマ字"}
 
 
-class Layout(NamedTuple):
+class LeftOut(NamedTuple):
+    """What a file holds besides the people that are read from it."""
+
+    columns: list[tuple[int, str]]  # each one's number, from 1, and its heading
+    rows: list[int]
+    hidden_rows: int
+    sheets: list[str]
+
+
+@dataclass(frozen=True)
+class Layout:
     """Where a file has its people."""
 
     sheets: list[str]
@@ -44,9 +56,12 @@ class Layout(NamedTuple):
     header: int  # its row, or 0
     columns: list[str]  # one of FIELDS for each, or nothing
     guessed: bool
+    hidden: frozenset[int] = frozenset()  # a workbook's hidden rows, which are empty in the text
+    whole: bool = True
 
     def require_certain(self) -> None:
         """The first row may be somebody's name, or a heading in another language."""
+        self._require_whole()
         if self.guessed:
             raise Refusal(
                 "invalid_request",
@@ -60,48 +75,101 @@ class Layout(NamedTuple):
 
     def people(self) -> list[Json]:
         """Each one's `name`, `seed`, `club`, `player` and `row`, and a pair's `members`."""
+        self._require_whole()
         _require_usable(self.columns, self.header)
-        people = [_person(row, cells) for row, cells in self._records()]
+        people = [_person(row.number, self._fields(row)) for row in self._listed]
         if not people:
             raise fault(self.header or 1, msg("Nobody is listed below this header."))
-        if names.plain(last := people[-1]["name"]) in _FOOTERS and not people[-1]["player"]:
-            reason = msg("“{name}” looks like a footer. Delete the row.", name=last)
-            raise fault(people[-1]["row"], reason)
         _require_distinct(people)
         return people
 
-    def _records(self) -> Iterator[tuple[int, dict[str, str]]]:
-        below = islice(sheets.rows(self.text, self.delimiter, self.header), self.header, None)
-        filled = list(islice((each for each in below if any(each[1])), MOST_ENTRANTS + 1))
-        if len(filled) > MOST_ENTRANTS:
+    def left_out(self) -> LeftOut:
+        """Say what `people` passed over. Call it only once that has succeeded."""
+        listed = {row.number for row in self._listed}
+        cells = zip_longest(*(row.cells for row in self._listed), fillvalue="")
+        columns = zip_longest(self.columns, self._head.headings, cells, fillvalue="")
+        ignored = [
+            (n, heading[:LONGEST_NAME])
+            for n, (field, heading, below) in enumerate(columns, start=1)
+            if not field and (heading or any(below))
+        ]
+        return LeftOut(
+            ignored[:WIDEST],
+            [row.number for row in self._filled if row.number not in listed],
+            sum(number > self.header for number in self.hidden),
+            [name for n, name in enumerate(self.sheets, start=1) if n != self.sheet],
+        )
+
+    def _require_whole(self) -> None:
+        if not self.whole:
             raise Refusal(
-                "too_many_entrants", "A tournament has {most} entrants at most.", most=MOST_ENTRANTS
+                "invalid_request",
+                "The sheet “{sheet}” can’t be read: it has too many cells, or one far from the "
+                "rest. Copy the entrants into a new sheet.",
+                sheet=self.sheets[self.sheet - 1],
             )
-        width, above = len(self.columns), _loosely(self.text, self.delimiter, self.header)
-        headings = [*map(meaning, above[-1])] if above and width > 1 else []
+
+    @cached_property
+    def _head(self) -> sections.Head:
+        *above, cells = _loosely(self.text, self.delimiter, self.header) or [[]]
+        headings = _headings(above[-1] if above else [], cells)
+        return sections.Head([each for each in above if any(each)], cells, headings, self.columns)
+
+    @cached_property
+    def _filled(self) -> list[sections.Row]:
+        """The rows below the header that hold anything. Titles and totals may be half of them."""
+        filled, gap = [], False
+        below = islice(sheets.rows(self.text, self.delimiter, self.header), self.header, None)
+        for number, cells in below:
+            if any(cells):
+                filled.append(sections.Row(number, cells, gap and bool(filled)))
+            if len(filled) > 2 * MOST_ENTRANTS:
+                raise _too_many()
+            gap = gap if number in self.hidden else not any(cells)
+        return filled
+
+    @cached_property
+    def _listed(self) -> list[sections.Row]:
+        """The rows that are people."""
+        rows = sections.people_among(self._filled, self._head)
+        if len(rows) > MOST_ENTRANTS:
+            raise _too_many()
+        width = len(self.columns)
         # Some programs end every row with a delimiter. On only some, it means cells have shifted.
-        padded = width == 1 or (len(filled) > 1 and len({len(cells) for _, cells in filled}) == 1)
-        for row, cells in filled:
+        padded = width == 1 or (len(rows) > 1 and len({len(row.cells) for row in rows}) == 1)
+        for number, cells, _ in rows:
             if any(cells[width:]) or (len(cells) > width and not padded):
                 reason = msg(
                     "There are more cells than headings. "
                     "Put quotation marks around a name that holds a comma, a semicolon or a tab."
                 )
-                raise fault(row, reason)
-            if not any(headings) or [*map(meaning, cells)] != headings:  # not the header again
-                yield row, dict(zip(self.columns, [*cells, *[""] * width], strict=False))
+                raise fault(number, reason)
+        return rows
+
+    def _fields(self, row: sections.Row) -> dict[str, str]:
+        return dict(zip(self.columns, [*row.cells, *[""] * len(self.columns)], strict=False))
 
 
 class _Header(NamedTuple):
     row: int
     delimiter: str
+    cells: list[str]
     meanings: list[str]
+    stacked: bool  # It is the lower row of a header that takes two.
 
-    def merit(self) -> tuple[bool, int, int, int]:
+    def merit(self) -> tuple[bool, int, bool, int, int]:
         """A title may say "Player" too, but the header says more."""
         known = {*self.meanings} - {""}
-        named = "name" in known or {"first_name", "last_name"} <= known
-        return named, len(known), -self.row, len(self.meanings)
+        named = self.stacked or "name" in known or {"first_name", "last_name"} <= known
+        return named, len(known), self.stacked, -self.row, len(self.meanings)
+
+    def comes_before(self, other: "_Header") -> bool:
+        """Say whether this heads an earlier section, with fewer headings than the other's."""
+        named, known, *_ = self.merit()
+        alike = known > 1 or {*self.cells} - {""} <= {*other.cells}
+        labelled = any(cell.endswith((":", "：")) for cell in self.cells)  # as in "Name:,Cup"
+        earlier = self.delimiter == other.delimiter and self.row < other.row - 1
+        return earlier and named and alike and not labelled
 
 
 def lay_out(
@@ -156,14 +224,37 @@ def _loosely(text: str, delimiter: str, count: int) -> list[list[str]]:
 
 
 def _find_header(text: str, delimiters: str, row: int | None) -> _Header | None:
-    candidates = (
-        _Header(number, delimiter, [*map(meaning, cells)])
-        for delimiter in delimiters
-        for number, cells in enumerate(_loosely(text, delimiter, LAST_HEADER_ROW), start=1)
-        if row in (None, number)
-    )
-    found = (each for each in candidates if names_somebody(each.meanings))
-    return max(found, key=_Header.merit, default=None)
+    found = []
+    for delimiter in delimiters:
+        rows = _loosely(text, delimiter, LAST_HEADER_ROW)
+        for number, (above, cells) in enumerate(zip([[], *rows], rows, strict=False), start=1):
+            meanings = meanings_of(headings := _headings(above, cells))
+            if row in (None, number) and names_somebody(meanings):
+                found.append(_Header(number, delimiter, cells, meanings, headings != cells))
+    best = max(found, key=_Header.merit, default=None)
+    return best and next(each for each in found if each is best or each.comes_before(best))
+
+
+def _headings(above: list[str], cells: list[str]) -> list[str]:
+    """Return a row's headings, joined with those above it if the header takes two rows.
+
+    In such a header, one heading spans several below it, as 氏名 does 姓 and 名, or 漢字 and カナ.
+    """
+    pairs = list(zip_longest(above, cells, fillvalue=""))
+    own = [lower for upper, lower in pairs if lower != upper]
+    spanning = any(lower and not upper for upper, lower in pairs)
+    if not (spanning and names_somebody(meanings_of(above))):
+        return cells
+    if not ({"first_name", "last_name"} <= {*meanings_of(own)} or len(_SCRIPTS & {*own}) > 1):
+        return cells
+    headings, group = [], ""
+    for upper, lower in pairs:
+        group = upper or group
+        if lower in _SCRIPTS and group != lower:
+            headings.append(f"{group}({lower})")
+        else:
+            headings.append(f"{lower}({group})" if lower and group in _SCRIPTS else lower or upper)
+    return headings
 
 
 def _likeliest(text: str, delimiters: str, header: int) -> str:
@@ -173,6 +264,12 @@ def _likeliest(text: str, delimiters: str, header: int) -> str:
         return sum(len(cells) > 1 for cells in _loosely(text, delimiter, MOST_ENTRANTS)[header:])
 
     return max(delimiters, key=splits)
+
+
+def _too_many() -> Refusal:
+    return Refusal(
+        "too_many_entrants", "A tournament has {most} entrants at most.", most=MOST_ENTRANTS
+    )
 
 
 def _guess(cells: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
-import chardet
+import chardetng_py
 from flask import Response
 
 from domain.events import Json
@@ -17,21 +17,46 @@ from domain.messages import Message, Refusal, msg
 _FORMULA = r"""(?=['"\s]*[-=+@－＝＋＠])"""
 _UNGUARDED = re.compile(f"(^|;){_FORMULA}")
 _GUARDED = re.compile(f"(^|;)'{_FORMULA}")
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp932"]
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 # As in browsers, the name of a narrow standard stands for what Windows really writes.
-_WIDER = {"shift_jis": "cp932", "iso8859-1": "cp1252", "ascii": "cp1252", "euc_kr": "cp949"}
+_WIDER = {
+    "shift_jis": "cp932",
+    "iso8859-1": "cp1252",
+    "ascii": "cp1252",
+    "euc_kr": "cp949",
+    "gb2312": "gb18030",
+    "big5": "cp950",
+}
 
 
-def decode(file: bytes, named: str | None) -> str:
-    encoding = (None if file.startswith(_BYTE_ORDER_MARKS) else named) or _detected(file)
+def certain_encoding(file: bytes, named: str | None) -> str | None:
+    """Return the encoding that the file's mark gives, or the named one, or UTF-8 if it fits."""
+    marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if file.startswith(mark))
+    return next(marked, named) or (None if _first_not_utf8(file) is None else "utf-8")
+
+
+def likeliest_encoding(file: bytes, language: str) -> str:
+    """Return a guess, which is only ever offered: no detector is right on a few letters."""
+    if b"\0" in file:
+        return "utf-16le"
+    return chardetng_py.detect(file, tld=b"jp" if language == "ja" else None).lower()
+
+
+def decode(file: bytes, named: str | None, language: str = "en") -> str:
+    """Return the file's text. If its encoding is not certain, refuse it and suggest one."""
+    if not (encoding := certain_encoding(file, named)):
+        raise _unnamed(file, likeliest_encoding(file, language))
     try:
         label = encoding.lower().removeprefix("x-").replace("windows-31j", "cp932")
         name = codecs.lookup(label).name
         return file.decode(_WIDER.get(name, name))
     except UnicodeDecodeError as error:
         reason = msg("This is not {encoding} text. Save the file as CSV UTF-8.", encoding=encoding)
-        raise fault(file[: error.start].count(b"\n") + 1, reason) from None
+        raise fault(_row_at(file, error.start), reason) from None
     except (LookupError, ValueError):
         unknown = Refusal(
             "invalid_request",
@@ -40,11 +65,27 @@ def decode(file: bytes, named: str | None) -> str:
         raise unknown.with_facts(field="encoding") from None
 
 
-def _detected(file: bytes) -> str:
-    found = chardet.detect(
-        file, max_bytes=len(file) + 1, include_encodings=_ENCODINGS, prefer_superset=True
+def _first_not_utf8(file: bytes) -> int | None:
+    """Return where the file stops being UTF-8 text. UTF-16 has a zero byte in its first letters."""
+    try:
+        file.decode()
+    except UnicodeDecodeError as error:
+        return error.start
+    return 0 if b"\0" in file[:2] else None
+
+
+def _unnamed(file: bytes, likeliest: str) -> Refusal:
+    reason = msg(
+        "This is not utf-8 text. It may be {encoding}: if so, add ?encoding={encoding}. "
+        "Or save the file as CSV UTF-8.",
+        encoding=likeliest,
     )
-    return found["encoding"] or "utf-8"
+    refusal = fault(_row_at(file, _first_not_utf8(file) or 0), reason).with_facts(field="encoding")
+    return refusal.worded_for_pages(msg("Choose the file’s encoding, and check the names below."))
+
+
+def _row_at(file: bytes, offset: int) -> int:
+    return len((file[:offset] + b".").splitlines())
 
 
 def fault(row: int, reason: Message) -> Refusal:

@@ -1,10 +1,12 @@
 """Routes that read rosters, and write entrants and standings for spreadsheets."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from flask import Response, request
 from marshmallow import Schema, post_load
+from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict
 
 from domain.events import Json
@@ -17,7 +19,7 @@ from service.features.tournaments.access import PREFIX, Acting, may_see, tournam
 from service.features.tournaments.headings import FIELDS, LAST_HEADER_ROW
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
-from service.features.tournaments.views import EntrantsView
+from service.features.tournaments.views import EntrantView
 from service.http import scopes
 from service.http.limits import UPLOADS
 from service.http.routes import Routes, Upload
@@ -40,7 +42,12 @@ SHOWN = 12  # rows of a preview
 
 
 class RosterQuerySchema(Schema):
-    encoding = text(40, 0, load_default=None, metadata={"description": "Detected, by default."})
+    encoding = text(
+        40,
+        0,
+        load_default=None,
+        metadata={"description": "A CSV file needs it unless it is UTF-8, or UTF-16 with its mark."},
+    )
     columns = text(
         2000,
         0,
@@ -70,7 +77,31 @@ class RosterRowView(View, frozen=True):
     club: str | None
 
 
-class RosterView(View, frozen=True):
+class IgnoredColumnView(View, frozen=True):
+    column: Annotated[int, about("From 1.")]
+    heading: str
+
+
+class LeftOutView(View, frozen=True, kw_only=True):
+    ignored_columns: Annotated[
+        list[IgnoredColumnView] | UnsetType, about("The columns that were not read, if any.")
+    ] = UNSET
+    skipped_rows: Annotated[
+        list[int] | UnsetType, about("The titles, headers and totals below the header, if any.")
+    ] = UNSET
+    hidden_rows: Annotated[
+        int | UnsetType, about("How many rows were not read because they are hidden, if any.")
+    ] = UNSET
+    ignored_sheets: Annotated[
+        list[str] | UnsetType, about("A workbook's other sheets, if it has any.")
+    ] = UNSET
+
+
+class ImportedRosterView(LeftOutView, frozen=True):
+    entrants: list[EntrantView]
+
+
+class RosterView(LeftOutView, frozen=True):
     sheets: Annotated[list[str], about("The names of a workbook's sheets.")]
     sheet: int
     rows: Annotated[list[list[str]], about("The top of the file, from row 1.")]
@@ -80,15 +111,39 @@ class RosterView(View, frozen=True):
     count: int
     entrants: Annotated[list[RosterRowView], about("The first few.")]
     problem: Annotated[str | None, about("Why the file would be refused, if it would.")]
+    encoding: Annotated[str | None, about("What the file was read as. A workbook has none.")]
+    encoding_guessed: Annotated[bool, about("Check the names. To import, send `encoding`.")]
+    names_to_check: Annotated[list[str], about("The first names and clubs that are not ASCII.")]
 
 
-def _layout(file: bytes, query: Json) -> roster.Layout:
-    encoding = query.pop("encoding") or request.mimetype_params.get("charset")
-    # Not in the thread, since it waits for a process.
-    book = workbooks.as_csv(file) if workbooks.is_workbook(file) else None
-    return run_in_thread(
-        lambda: roster.lay_out(book or [("", sheets.decode(file, encoding))], **query)
+def _named_encoding(query: Json) -> str | None:
+    return query["encoding"] or request.mimetype_params.get("charset") or None
+
+
+def _layout(file: bytes, encoding: str | None, query: Json, viewer: Viewer) -> roster.Layout:
+    if workbooks.is_workbook(file):
+        book = workbooks.as_csv(file)  # not in a thread, since it waits for a process
+    else:
+        decoded = run_in_thread(lambda: sheets.decode(file, encoding, viewer.language))
+        book = [workbooks.Sheet(text=decoded)]
+    texts = [(each.name, each.text) for each in book]
+    layout = run_in_thread(
+        lambda: roster.lay_out(texts, query["sheet"], query["header"], query["columns"])
     )
+    chosen = book[layout.sheet - 1]
+    return replace(layout, hidden=chosen.hidden, whole=chosen.whole)
+
+
+def _left_out(layout: roster.Layout) -> Json:
+    """Return the fields of a LeftOutView that have anything to say."""
+    left = run_in_thread(layout.left_out)
+    fields = {
+        "ignored_columns": [IgnoredColumnView(*each) for each in left.columns],
+        "skipped_rows": left.rows,
+        "hidden_rows": left.hidden_rows,
+        "ignored_sheets": left.sheets,
+    }
+    return {name: value for name, value in fields.items() if value}
 
 
 @routes.post(
@@ -101,13 +156,13 @@ def _layout(file: bytes, query: Json) -> roster.Layout:
 )
 def import_roster(
     acting: Acting, registration: Registration, query: Json, file: bytes
-) -> EntrantsView:
+) -> ImportedRosterView:
     """Enter all of a roster or none of it. It is CSV, or an `.xlsx` or `.ods` workbook."""
-    layout = _layout(file, query)
+    layout = _layout(file, _named_encoding(query), query, acting.me)
     layout.require_certain()
     people = [registration.from_roster(acting.before, row) for row in run_in_thread(layout.people)]
     t, entered = registration.enter(acting.tournament, acting.me, people)
-    return EntrantsView(acting.show_entrants(t, *entered))
+    return ImportedRosterView(acting.show_entrants(t, *entered), **_left_out(layout))
 
 
 @routes.post(
@@ -119,7 +174,12 @@ def import_roster(
 )
 def preview_roster(viewer: Viewer, query: Json, file: bytes) -> RosterView:
     """See how a roster would be read. Nothing is stored."""
-    layout, people, problem = _layout(file, query), [], None
+    encoding, guess = None, None
+    if not workbooks.is_workbook(file):
+        encoding = sheets.certain_encoding(file, _named_encoding(query))
+        if not encoding:
+            guess = run_in_thread(lambda: sheets.likeliest_encoding(file, viewer.language))
+    layout, people, problem = _layout(file, encoding or guess, query, viewer), [], None
     try:
         people = run_in_thread(layout.people)
     except Refusal as refusal:
@@ -129,7 +189,11 @@ def preview_roster(viewer: Viewer, query: Json, file: bytes) -> RosterView:
         for each in people[:SHOWN]
     ]
     where = layout.sheets, layout.sheet, layout.top(layout.header + SHOWN), layout.header
-    return RosterView(*where, layout.columns, layout.guessed, len(people), first, problem)
+    read = layout.columns, layout.guessed, len(people), first, problem
+    left_out = _left_out(layout) if people else {}
+    shown = (word for each in people for word in (roster.shown_name(each), each["club"] or ""))
+    to_check = [*dict.fromkeys(word for word in shown if not word.isascii())][:SHOWN]
+    return RosterView(*where, *read, encoding or guess, bool(guess), to_check, **left_out)
 
 
 @routes.get("/entrants.csv", access=may_see, query=InviteSchema, answers=CSV)

@@ -3,30 +3,39 @@
 import io
 import subprocess
 import sys
+from importlib.resources import files
 from zipfile import BadZipFile, ZipFile
 
 import msgspec
 
 from domain.messages import Refusal
-from service.features.tournaments import workbook_reader
 
 MOST_UNPACKED = 16 * 1024 * 1024
 PATIENCE = 10  # seconds
+
+_READER = files(__package__) / "workbook_reader.py"
+
+
+class Sheet(msgspec.Struct):
+    name: str = ""
+    text: str = ""  # CSV, in which a hidden row is empty
+    hidden: frozenset[int] = frozenset()  # the numbers of the hidden rows that hold anything
+    whole: bool = True  # Of a sheet that is too large, the text is only its top.
 
 
 def is_workbook(file: bytes) -> bool:
     return file.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def as_csv(file: bytes) -> list[tuple[str, str]]:
-    """The name and text of each sheet that is not hidden."""
+def as_csv(file: bytes) -> list[Sheet]:
+    """Return each sheet that is not hidden."""
     if _unpacked_size(file) > MOST_UNPACKED:
         raise Refusal(
             "too_large", "A workbook may unpack to {most} MiB at most.", most=MOST_UNPACKED >> 20
         )
     try:
         done = subprocess.run(
-            [sys.executable, "-P", workbook_reader.__file__],
+            [sys.executable, "-P", str(_READER)],
             input=file,
             capture_output=True,
             timeout=PATIENCE,
@@ -38,7 +47,7 @@ def as_csv(file: bytes) -> list[tuple[str, str]]:
             "This workbook can’t be read: it is damaged, has a password, or has too many cells. "
             "Copy the entrants into a new one.",
         ) from None
-    return msgspec.json.decode(done.stdout, type=list[tuple[str, str]]) or [("", "")]
+    return msgspec.json.decode(done.stdout, type=list[Sheet]) or [Sheet()]
 
 
 def _unpacked_size(file: bytes) -> int:
