@@ -4,7 +4,8 @@ import secrets
 from collections.abc import Iterable
 
 from domain.messages import Refusal, not_found
-from service.features.accounts import names, passwords
+from service.features.accounts import former_names, names, passwords
+from service.features.accounts.former_names import FORMER_NAMES
 from service.features.accounts.store import (
     BANNED,
     BOTS,
@@ -17,6 +18,7 @@ from service.features.accounts.store import (
     TokenStore,
     account_of,
     guests_of,
+    lost_name,
 )
 from service.http.scopes import Scope, require_all
 from service.http.viewer import Player
@@ -51,12 +53,19 @@ class AccountCommands:
         self._index.add(player.id, player.name)
         return player, self._tokens.issue(player.id)
 
-    def rename(self, player: Player, name: str) -> None:
-        """The new name is claimed before the old is let go, so that nobody can take it between."""
+    def rename(self, player: Player, name: str, *, by_moderator: bool = False) -> None:
+        """Change a player's name. They can't go back to one that a moderator has taken away.
+
+        The new name is claimed before the old is let go, so that nobody can take it between.
+        """
         name, account = names.tidy(name), account_of(player.id)
+        if not by_moderator and name != player.name:
+            self._refuse_if_taken_away(player, name)
         if not self._claim(player.id, name):
             raise _name_taken()
         self._index.add(player.id, name)
+        if name != player.name:
+            self._remember_name(player, by_moderator=by_moderator)
         self._hashes.swap(account, "name", player.name, name)
         # Another tab may have renamed or erased the account meanwhile.
         now = self._hashes.get(account, "name")[0] or ""
@@ -109,6 +118,7 @@ class AccountCommands:
 
     def ban(self, player: str) -> None:
         """The account stays, so its name can't be taken again."""
+        self._index.flag(player, BANNED)
         self._hashes.update(account_of(player), {BANNED: str(self._now())})
         self._tokens.revoke_all(player)
 
@@ -116,6 +126,7 @@ class AccountCommands:
         self._hashes.drop(account_of(player), BANNED)
 
     def appoint_moderator(self, player: str) -> None:
+        self._index.flag(player, MODERATOR)
         self._hashes.update(account_of(player), {MODERATOR: "1"})
 
     def dismiss_moderator(self, player: str) -> None:
@@ -124,10 +135,34 @@ class AccountCommands:
     def erase(self, player: Player) -> None:
         self._hashes.put(ERASED, {player.id: "1"})
         self._index.remove(player.id, player.name)
+        self._index.unflag(player.id, BANNED, MODERATOR, *map(lost_name, self._lost(player)))
         self.forget_guests(self._hashes.read(guests_of(player.id)))
         self._hashes.release(NAMES, names.looks(player.name), player.id)
         self._hashes.erase(account_of(player.id))
         self._note_change()
+
+    def _remember_name(self, player: Player, *, by_moderator: bool) -> None:
+        """Add the player's name to their former names, unless it has just been changed."""
+        account = account_of(player.id)
+        while True:
+            name, stored = self._hashes.get(account, "name", FORMER_NAMES)
+            if name != player.name:
+                return
+            if by_moderator:
+                self._index.flag(player.id, lost_name(name))
+            longer = former_names.with_another(stored, name, self._now(), by_moderator=by_moderator)
+            if self._hashes.swap(account, FORMER_NAMES, stored, longer):
+                break
+        kept = {*map(lost_name, former_names.taken_away(longer))}
+        for forgotten in {*map(lost_name, former_names.taken_away(stored))} - kept:
+            self._index.unflag(player.id, forgotten)
+
+    def _lost(self, player: Player) -> list[str]:
+        return former_names.taken_away(self._hashes.get(account_of(player.id), FORMER_NAMES)[0])
+
+    def _refuse_if_taken_away(self, player: Player, name: str) -> None:
+        if any(names.alike(name, lost) for lost in self._lost(player)):
+            raise Refusal("name_removed", "A moderator took that name away. Choose another.")
 
     def _note_change(self) -> None:
         self._hashes.put(SERVER, {NAMES_REVISION: secrets.token_hex(4)})

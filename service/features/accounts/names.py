@@ -12,6 +12,7 @@ from projections.names import BOT_LEVELS, ERASED
 LONGEST = 40
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800]")
 _UNFIT = regex.compile(r"[\p{Cc}\p{Co}\p{Cs}\p{Bidi_Control}]")
+_SEPARATOR = regex.compile(r"[\p{P}\p{Z}]")
 _CAPITAL = regex.compile(r"(?![A-Z])\p{Lu}")
 _SECOND_DOT = regex.compile(r"(?<=[ij])\u0307+")
 # Unicode likens several small Cyrillic and Greek letters to these, and stops there.
@@ -56,6 +57,14 @@ def looks(name: str) -> list[str]:
     bare = _bare(name)
     latin = _CAPITAL.sub(lambda letter: _skeleton(letter[0]).replace("l", "i"), bare)
     return sorted({_skeleton(bare), _skeleton(bare.casefold()), _skeleton(latin.casefold())})
+
+
+def alike(one: str, other: str) -> bool:
+    """Return whether two names read the same, if spaces and punctuation are passed over."""
+    first, second = (
+        {_SEPARATOR.sub("", look) or look for look in looks(name)} for name in (one, other)
+    )
+    return bool(first & second)
 
 
 def reserved(name: str) -> bool:

@@ -9,7 +9,8 @@ from domain.messages import not_found
 from domain.timestamps import to_rfc3339
 from projections.names import ERASED, Directory
 from projections.views import Timestamp, View, about, derive
-from service.features.accounts import names
+from service.features.accounts import former_names, names
+from service.features.accounts.former_names import FORMER_NAMES
 from service.features.accounts.store import (
     BANNED,
     BOTS,
@@ -54,6 +55,12 @@ class TokenView(View, frozen=True):
     name: str | None
     scopes: tuple[Scope, ...]
     created_at: Timestamp
+
+
+class FormerNameView(View, frozen=True):
+    name: str
+    until: Timestamp
+    by_moderator: bool
 
 
 def person(player: str, known: Directory, viewer: Viewer) -> PersonView:
@@ -112,6 +119,32 @@ class PlayerQueries:
     def is_moderator(self, player: str) -> bool:
         return bool(self._hashes.get(account_of(player), MODERATOR)[0])
 
+    def banned(self) -> set[str]:
+        """Return the ids of all banned players."""
+        return self._with(BANNED)
+
+    def moderators(self) -> set[str]:
+        """Return the ids of all moderators, less any who are banned."""
+        return {each for each in self._with(MODERATOR) if not self.is_banned(each)}
+
+    def names_at(self, players: Iterable[str | None], moment: int) -> dict[str, str]:
+        """Return what each player was called at a moment, for comparing and never for showing.
+
+        A player is left out if they are erased, or if their name of that time is forgotten.
+        """
+        ids = [player for player in set(players) if player]
+        rows = self._hashes.rows([account_of(player) for player in ids], "name", FORMER_NAMES)
+        return {
+            player: then
+            for player, (name, former) in zip(ids, rows, strict=True)
+            if name and (then := former_names.name_at(moment, former_names.read(former), name))
+        }
+
+    def former_names(self, player: str) -> list[FormerNameView]:
+        """Return a player's former names, oldest first. Only that player may be shown them."""
+        found = former_names.read(self._hashes.get(account_of(player), FORMER_NAMES)[0])
+        return [derive(FormerNameView, each, until=to_rfc3339(each.until)) for each in found]
+
     def find(self, name: str) -> Player | None:
         """Whoever has this name, in any case or width. A mere look-alike finds nobody."""
         holders = self.names(self._hashes.get(NAMES, *names.looks(name)))
@@ -137,3 +170,8 @@ class PlayerQueries:
             {player: name for player, (name, _) in found if name},
             {player for player, (_, is_bot) in found if is_bot},
         )
+
+    def _with(self, flag: str) -> set[str]:
+        listed = self._index.flagged(flag)
+        held = self._hashes.gather([account_of(player) for player in listed], flag)
+        return {player for player, has in zip(listed, held, strict=True) if has}

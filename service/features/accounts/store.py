@@ -8,6 +8,7 @@ from threading import Lock
 import msgspec
 from msgspec import Struct
 
+from service.features.accounts.former_names import FORMER_NAMES, taken_away
 from service.features.accounts.names import plain
 from service.http.scopes import SCOPES, Scope
 from service.runtime.clock import Now
@@ -23,7 +24,8 @@ DEVICE_PREFIX = "device:"  # and a token's id: what lasts only as long as that s
 BANNED, IS_BOT, MODERATOR = "banned", "is_bot", "moderator"
 NAMES_REVISION = "names"  # in the server's hash. It changes whenever a name that was shown does
 _INDEX = keys.key(keys.tag_of(NAMES), "index:names")
-_COMPLETE = ""  # a member of the index, once every account is in it
+_FLAGS = keys.key(keys.tag_of(NAMES), "index:flags")
+_COMPLETE = ""  # a member of each index, once every account is in it
 _BATCH = 500
 MOST_SIGN_INS = 20
 
@@ -110,7 +112,11 @@ class TokenStore:
 
 
 class NameIndex:
-    """Players in the order of their names. It follows from the accounts, so no backup holds it."""
+    """Finds players by the beginning of their names, and by a flag such as `BANNED`.
+
+    It follows from the accounts, so no backup holds it, and an older store is indexed on first
+    use. It may list too many players, so a reader checks each against the account.
+    """
 
     def __init__(self, client: Client, hashes: Hashes) -> None:
         self._redis, self._hashes, self._filling = client, hashes, Lock()
@@ -122,21 +128,35 @@ class NameIndex:
         self._redis.zrem(_INDEX, _member(player, name))
 
     def starting(self, start: str, limit: int) -> list[str]:
-        """The ids of those whose plain names begin so. An older store is indexed on first use."""
-        if not self._is_complete():
-            with self._filling:
-                if not self._is_complete():
-                    self._fill()
-        lowest = b"[" + start.encode()
-        found = self._redis.zrangebylex(_INDEX, lowest, lowest + b"\xff", 0, limit)
-        return [member.decode().rpartition("\0")[2] for member in found]
+        """Return the ids of the players whose plain names begin so."""
+        return self._range(_INDEX, start, limit)
+
+    def flag(self, player: str, flag: str) -> None:
+        """List a player under a flag. Call it before the account changes, in case of a crash."""
+        self._redis.zadd(_FLAGS, {f"{flag}\0{player}": 0})
+
+    def unflag(self, player: str, *flags: str) -> None:
+        self._redis.zrem(_FLAGS, *(f"{flag}\0{player}" for flag in flags))
+
+    def flagged(self, flag: str) -> list[str]:
+        """Return the ids of the players who have or had this flag."""
+        return self._range(_FLAGS, f"{flag}\0", -1)
 
     def rebuild(self) -> None:
-        self._redis.delete(_INDEX)
+        self._redis.delete(_INDEX, _FLAGS)
         self._fill()
 
-    def _is_complete(self) -> bool:
-        return self._redis.zscore(_INDEX, _COMPLETE) is not None
+    def _range(self, index: str, start: str, limit: int) -> list[str]:
+        if not self._is_complete(index):
+            with self._filling:
+                if not self._is_complete(index):
+                    self._fill()
+        lowest = b"[" + start.encode()
+        found = self._redis.zrangebylex(index, lowest, lowest + b"\xff", 0, limit)
+        return [member.decode().rpartition("\0")[2] for member in found]
+
+    def _is_complete(self, index: str) -> bool:
+        return self._redis.zscore(index, _COMPLETE) is not None
 
     def _fill(self) -> None:
         players = list(set(self._hashes.read(NAMES).values()))
@@ -145,14 +165,31 @@ class NameIndex:
             found = self._hashes.gather([account_of(each) for each in batch], "name")
             if named := {each: name for each, name in zip(batch, found, strict=True) if name}:
                 self._add_all(named)
-        self._redis.zadd(_INDEX, {_COMPLETE: 0})
+        for index in (_INDEX, _FLAGS):
+            self._redis.zadd(index, {_COMPLETE: 0})
 
     def _add_all(self, named: Mapping[str, str]) -> None:
         self._redis.zadd(_INDEX, {_member(*each): 0 for each in named.items()})
+        rows = self._hashes.rows([*map(account_of, named)], BANNED, MODERATOR, FORMER_NAMES)
+        flags = {player: _flags(*row) for player, row in zip(named, rows, strict=True)}
+        for player, held in flags.items():
+            for flag in held:
+                self.flag(player, flag)
         # Checked last, in case one of them is being erased at this moment.
         for player, erased in zip(named, self._hashes.get(ERASED, *named), strict=True):
             if erased:
                 self.remove(player, named[player])
+                self.unflag(player, BANNED, MODERATOR, *flags[player])
+
+
+def lost_name(name: str) -> str:
+    """Return the flag of the players from whom a moderator took this name."""
+    return f"lost:{plain(name)}"
+
+
+def _flags(banned: str | None, moderator: str | None, former: str | None) -> list[str]:
+    held = [flag for flag, has in ((BANNED, banned), (MODERATOR, moderator)) if has]
+    return [*held, *map(lost_name, taken_away(former))]
 
 
 def _member(player: str, name: str) -> str:

@@ -1,0 +1,47 @@
+"""The names that an account has had. They are a field of the account, and are erased with it."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+
+FORMER_NAMES = "former_names"
+MOST_FORMER_NAMES = 50
+
+
+class FormerName(Struct, frozen=True):
+    name: str
+    since: int  # It is 0 for the account's first name.
+    until: int
+    by_moderator: bool = False  # A moderator took this name away.
+
+
+def read(stored: str | None) -> list[FormerName]:
+    """Return the names in the account's field, oldest first."""
+    return msgspec.json.decode(stored or "[]", type=list[FormerName])
+
+
+def with_another(stored: str | None, name: str, now: int, *, by_moderator: bool) -> str:
+    """Return the account's field with a name added that ends now.
+
+    A full list forgets the name that was held for the shortest time, since the least was done
+    under it. The names that a moderator took away are forgotten last.
+    """
+    earlier = read(stored)
+    since = earlier[-1].until if earlier else 0
+    if len(earlier) >= MOST_FORMER_NAMES:
+        earlier.remove(min(earlier, key=lambda each: (each.by_moderator, each.until - each.since)))
+    ended = FormerName(name, since, max(since, now), by_moderator)
+    return msgspec.json.encode([*earlier, ended]).decode()
+
+
+def name_at(moment: int, former: Sequence[FormerName], current: str) -> str | None:
+    """Return the name that was held at a moment, or None if that name has been forgotten."""
+    if not former or former[-1].until <= moment:
+        return current
+    return next((each.name for each in former if each.since <= moment < each.until), None)
+
+
+def taken_away(stored: str | None) -> list[str]:
+    """Return the names that a moderator took away."""
+    return [each.name for each in read(stored) if each.by_moderator]
