@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from domain.events import Json
 from domain.messages import Refusal
@@ -32,7 +33,7 @@ from service.runtime.clock import Now
 from service.runtime.signer import Signer
 from service.settings import Settings
 
-A_DAY = {"verify": 3, "reset": 5, "test": 20}
+A_DAY = {"verify": 3, "reset": 5, "test": 20, "report_waiting": 20, "renamed": 20}
 MOST_CAUGHT_UP = 2000
 REMEMBERED = 180 * DAY  # how long a sent notice is remembered, in a game that never ends
 
@@ -105,6 +106,17 @@ class NoticeCommands:
             raise self._enough_for_today()
         for channel in channels:
             self._post_now(player, channel, "test")
+
+    def tell(self, player: str, kind: Literal["report_waiting", "renamed"]) -> None:
+        """Queue a notice on each of a player's channels, unless today's allowance is spent.
+
+        It replaces any notice of the same kind that has yet to be sent.
+        """
+        wishes = self._store.preferences(player)
+        channels = wishes.channels(self._settings)
+        if channels and wishes.wanted.get(kind, True) and self._spend(kind, player):
+            for channel in channels:
+                self._post_now(player, channel, kind)
 
     def notify(self, tables: Mapping[str, Table]) -> dict[str, Done]:
         """Queue what these games call for. Each is due again when a reminder could be."""

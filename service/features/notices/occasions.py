@@ -25,7 +25,7 @@ GAME_KINDS = (
     "game_over",
 )
 TOURNAMENT_KINDS = ("tournament_soon", "tournament_waiting")
-KINDS = GAME_KINDS + TOURNAMENT_KINDS
+KINDS = (*GAME_KINDS, *TOURNAMENT_KINDS, "report_waiting")  # Each of these can be switched off.
 IN_A_DIGEST = ("game_started", "your_turn")
 RESULT_IS_NEWS = 3 * DAY
 

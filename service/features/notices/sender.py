@@ -28,8 +28,8 @@ from service.features.notices.occasions import (
 )
 from service.features.notices.store import NoticeStore, Outcome, Preferences
 from service.features.notices.wording import (
-    ABOUT_THE_ACCOUNT,
     Notice,
+    about_account,
     about_game,
     about_tournament,
     in_a_digest,
@@ -92,7 +92,7 @@ class _Sender:
             "notice", self.player, delivery.topic, str(delivery.sequence)
         )
         if not subject:
-            notice: Notice | None = self._about_the_account(notice_id, kind, wishes)
+            notice = self._about_the_account(notice_id, kind, wishes)
         elif kind == "digest":
             notice = self._digest(notice_id, int(subject), wishes)
         else:
@@ -123,13 +123,18 @@ class _Sender:
         listening = self.channel in wishes.channels(self.using.settings)
         return listening and wishes.wanted.get(kind, True)
 
-    def _about_the_account(self, notice_id: str, kind: str, wishes: Preferences) -> Notice:
-        path = "/settings"
-        if kind == "verify":
+    def _about_the_account(self, notice_id: str, kind: str, wishes: Preferences) -> Notice | None:
+        path, players = "/settings", self.using.players
+        if kind == "report_waiting":
+            if not players.is_moderator(self.player) or players.is_banned(self.player):
+                return None
+            path = "/moderation"
+        elif kind == "verify":
             path = f"/verify-mail/{self._token('verify', wishes)}"
         elif kind == "reset":
             path = self.using.sign_ins.reset_path(self.player)
-        subject, text = (localize(words, wishes.language) for words in ABOUT_THE_ACCOUNT[kind])
+        name = players.names([self.player]).get(self.player, "")
+        subject, text = (localize(words, wishes.language) for words in about_account(kind, name))
         return Notice(notice_id, subject, text, self._link(path, wishes))
 
     def _about_game(

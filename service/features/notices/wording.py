@@ -19,23 +19,40 @@ class Notice(NamedTuple):
     deadline: int | None = None
 
 
-ABOUT_THE_ACCOUNT = {
-    "test": (msg("A test from Velodrome"), msg("Your notices arrive here.")),
-    "verify": (
-        msg("Confirm your address for Velodrome"),
-        msg("Open this link to confirm your address. If you didn’t ask for it, ignore this mail."),
-    ),
-    "reset": (
-        msg("Reset your Velodrome password"),
-        msg("Open this link to choose a new password. If you didn’t ask for it, ignore this mail."),
-    ),
-}
-
-
 _AFTER_A_TIMEOUT = {
     "bot": msg("A bot plays for you until you take your seat back."),
     "forfeit": msg("You have forfeited."),
 }
+
+
+def about_account(kind: str, name: str) -> tuple[Message, Message]:
+    """Return the subject and the text of a notice that concerns no game or tournament."""
+    return {
+        "test": (msg("A test from Velodrome"), msg("Your notices arrive here.")),
+        "verify": (
+            msg("Confirm your address for Velodrome"),
+            msg(
+                "Open this link to confirm your address. "
+                "If you didn’t ask for it, ignore this mail."
+            ),
+        ),
+        "reset": (
+            msg("Reset your Velodrome password"),
+            msg(
+                "Open this link to choose a new password for the account “{name}”. "
+                "If you didn’t ask for it, ignore this mail.",
+                name=name,
+            ),
+        ),
+        "renamed": (
+            msg("Your name on Velodrome has changed"),
+            msg("A moderator changed your name. You are now called “{name}”.", name=name),
+        ),
+        "report_waiting": (
+            msg("A report on Velodrome"),
+            msg("A player’s report waits for a moderator."),
+        ),
+    }[kind]
 
 
 def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Message, Message]:
