@@ -10,7 +10,8 @@ FIELDS = ("name", "first_name", "last_name", "seed", "club", "player", "member1"
 _HEADINGS = {
     "name": "name names fullname playername entrantname 名前 お名前 なまえ 氏名 姓名 選手名 "
     "参加者名 参加者氏名 プレイヤー名 プレーヤー名 nom nombre nome naam namn navn nimi nomcomplet "
-    "nombrecompleto imięinazwisko jméno név isim adsoyad имя фио 이름 성명 名称 pairname ペア名",
+    "nombrecompleto imięinazwisko jméno név isim adsoyad имя фио 이름 성명 名称 pairname ペア名 "
+    "yourname participantname фамилияимя имяифамилия",
     # The name, unless another column is plainly that.
     "person": "entrant participant pair 選手 参加者 プレイヤー プレーヤー ペア teilnehmer spieler "
     "joueur jugador giocatore jogador speler gracz участник 选手",
@@ -24,7 +25,7 @@ _HEADINGS = {
     "têtedesérie cabezadeserie 种子 시드",
     "club": "club clubs clubname クラブ クラブ名 所属 所属名 所属先 所属クラブ 所属団体 "
     "verein klub clube klubb circolo seura клуб 俱乐部 소속 所属クラブ名 所属団体名 vereniging "
-    "forening förening kulüp egyesület oddíl 俱樂部 클럽",
+    "forening förening kulüp egyesület oddíl 俱樂部 클럽 yourclub",
     # The club, unless another column is plainly that.
     "team": "team teamname チーム チーム名 団体 団体名 équipe equipo mannschaft 所属チーム "
     "所属チーム名 команда equipe equipa squadra drużyna tým csapat takım joukkue 队伍 팀 팀명",

@@ -245,7 +245,10 @@ def _headings(above: list[str], cells: list[str]) -> list[str]:
     spanning = any(lower and not upper for upper, lower in pairs)
     if not (spanning and names_somebody(meanings_of(above))):
         return cells
-    if not ({"first_name", "last_name"} <= {*meanings_of(own)} or len(_SCRIPTS & {*own}) > 1):
+    meanings = meanings_of(own)
+    halved = {"first_name", "last_name"} <= {*meanings} or len(_SCRIPTS & {*own}) > 1
+    only_above = meanings_of([upper for upper, lower in pairs if not lower])
+    if not (halved or (names_somebody(meanings) and {"club", "team", "seed"} & {*only_above})):
         return cells
     headings, group = [], ""
     for upper, lower in pairs:

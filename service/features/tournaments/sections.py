@@ -1,7 +1,8 @@
 """Telling a roster's people from the titles, headers and totals that stand among them.
 
-A row is skipped only if both its words and its place show that it is no person. If just one of
-them does, the roster is refused, because skipping a person is as wrong as entering a title.
+A row is skipped if its words are unmistakable, or if both its words and its place show that it is
+no person. Where there is doubt the roster is refused, because skipping a person is as wrong as
+entering a title.
 """
 
 import re
@@ -16,19 +17,24 @@ from service.features.tournaments.sheets import fault
 
 USUAL = 5  # This many rows that all have several cells make a row with one cell suspect.
 
+_PEOPLE = "(players|entrants|entries|participants|people|teams|pairs|(wo)?men)"
 _TOTAL = re.compile(
     r"((grand |sub-?)?totals?|summary|count|average|(total )?(number|no\.) of|gesamt|summe|anzahl"
     r"|totale|totaal|razem|итого|всего|合計|総計|小計|集計|総数|(合計|参加)?人数|参加者数|以上|合计|합계)"
-    r"( (of )?(players|entrants|entries|participants|people|teams|pairs))?[\W\d]*[名人組]?\W*|```"
+    rf"( (of )?{_PEOPLE})?[\W\d]*[名人組]?\W*|\d+ {_PEOPLE}( in (all|total))?"
 )
-_SECTION = re.compile(
-    r"(section|division|category)\b.*|(group|class|部門|区分|グループ|クラス)( ?\d+| \w|:.*)?|.*:"
-)
+_SUMMARY = re.compile(r"(summary|集計)\W*")  # All that follows it is suspect.
+_SECTION = re.compile(r"section|division|category|group|class|部門|区分|グループ|クラス|.*:")
 # These could be somebody's name, so they count only in a row that has no other words.
 _ALONE = re.compile(
     r"sum|計[\W\d]*[名人組]?|(wo)?men|ladies|boys|girls|juniors|seniors|男子|女子|.+の部|.+部門"
+    r"|(section|division|category)\b.*|.+ (section|division|category)|end of (list|report|file)"
+    r"|(group|class|部門|区分|グループ|クラス)( ?\d+| \w|:.*)|[-=_*`]{3,}"
     r"|※.*|.+: .+|(generated|exported|printed|(last )?updated|page) .*\d.*"
 )
+# These are nobody's name, wherever they stand.
+_UNMISTAKABLE = re.compile(rf"(section|summary|(total|(total )?number of) {_PEOPLE})[\W\d]*")
+_ORNAMENTS = " -=*#~[]<>【】■□●◆"
 
 
 class Row(NamedTuple):
@@ -52,6 +58,8 @@ class Head(NamedTuple):
 
 def people_among(rows: Sequence[Row], head: Head) -> list[Row]:
     """Return the rows that are people, or refuse a row that may or may not be one."""
+    if len(rows) > 2 and all(row.after_gap for row in rows[1:]):  # The file is double-spaced.
+        rows = [row._replace(after_gap=False) for row in rows]
     sections: list[list[Row]] = [[]]
     headers: list[Row] = []
     for row in rows:
@@ -92,7 +100,9 @@ def _without_title(section: list[Row], header: Row, head: Head) -> list[Row]:
     rows = list(section)
     while rows and any(_echoes(rows[-1], title) for title in head.titles):
         header = rows.pop()
-    if not rows or (header.after_gap and not rows[-1].after_gap):
+    if not rows or 0 < len(head.titles) <= len(section) - len(rows):
+        return rows
+    if header.after_gap and not rows[-1].after_gap:
         return rows
     if _is_label(last := rows[-1], head):
         return [*rows[:-1], last._replace(after_gap=True)]  # The header sets it apart.
@@ -110,13 +120,20 @@ def _without_title(section: list[Row], header: Row, head: Head) -> list[Row]:
 
 
 def _without_labels(section: list[Row], head: Head) -> list[Row]:
-    people, apart, summary = [], False, False
+    """Return a section's people. Below a total or a summary, only labels are expected."""
+    people, apart, totals, summary = [], False, False, False
     for row in section:
-        apart, summary = apart or row.after_gap, summary and not row.after_gap
-        label, detailed = _is_label(row, head), _words(row) > 2
-        if label and apart and not detailed:
-            summary = summary or bool(_TOTAL.fullmatch(_plain(row.filled[0])))
-        elif summary or (label and (apart or not detailed)):
+        first = _plain(row.filled[0])
+        apart = apart or row.after_gap or bool(_UNMISTAKABLE.fullmatch(first))
+        totals = totals and not row.after_gap
+        label, total = _is_label(row, head), bool(_TOTAL.fullmatch(first))
+        detailed = _words(row) > 2
+        # "Count,Reds" may be somebody and their club, whereas "Count,12" is not.
+        if label and apart and not detailed and not (total and _words(row, after=1)):
+            totals, summary = totals or total, summary or bool(_SUMMARY.fullmatch(first))
+        elif totals or summary or (label and (apart or not detailed)):
+            raise _doubt(row)
+        elif row.after_gap and _ALONE.fullmatch(_name(row, head)):  # as in "Section 2,Women"
             raise _doubt(row)
         else:
             people.append(row)
@@ -137,15 +154,14 @@ def _is_label(row: Row, head: Head) -> bool:
     cells = dict(zip(head.columns, row.cells, strict=False))
     if any(character.isdigit() for character in cells.get("player", "")):
         return False  # It has an account's id.
-    first, name = _plain(row.filled[0]), _plain(cells.get("name", ""))
+    first, name = _plain(row.filled[0]), _name(row, head)
     if _words(row, after=1) == 0 and _ALONE.fullmatch(first):
         return True
-    if _TOTAL.fullmatch(first) or _TOTAL.fullmatch(name) or _SECTION.fullmatch(name):
-        return True
-    # A first column may hold each person's section, as in "Group A", and that is no title.
-    return bool(_SECTION.fullmatch(first)) and (
-        len(row.filled) == 1 or first.isalpha() or first.endswith(":")
-    )
+    return any(words.fullmatch(cell) for words in (_TOTAL, _SECTION) for cell in (first, name))
+
+
+def _name(row: Row, head: Head) -> str:
+    return _plain(dict(zip(head.columns, row.cells, strict=False)).get("name", ""))
 
 
 def _echoes(row: Row, title: list[str]) -> bool:
@@ -170,7 +186,8 @@ def _shape(cells: list[str]) -> list[int]:
 
 
 def _plain(cell: str) -> str:
-    return names.plain(cell[:100])
+    plain = names.plain(cell[:100])
+    return plain.strip(_ORNAMENTS) or plain
 
 
 def _doubt(row: Row) -> Refusal:

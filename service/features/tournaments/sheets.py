@@ -36,13 +36,13 @@ _WIDER = {
 def certain_encoding(file: bytes, named: str | None) -> str | None:
     """Return the encoding that the file's mark gives, or the named one, or UTF-8 if it fits."""
     marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if file.startswith(mark))
-    return next(marked, named) or (None if _first_not_utf8(file) is None else "utf-8")
+    return next(marked, named) or ("utf-8" if _first_not_utf8(file) is None else None)
 
 
 def likeliest_encoding(file: bytes, language: str) -> str:
     """Return a guess, which is only ever offered: no detector is right on a few letters."""
-    if b"\0" in file:
-        return "utf-16le"
+    if file.count(0) > 1:  # The detector knows no UTF-16.
+        return "utf-16be" if file[::2].count(0) > file[1::2].count(0) else "utf-16le"
     return chardetng_py.detect(file, tld=b"jp" if language == "ja" else None).lower()
 
 
@@ -66,12 +66,12 @@ def decode(file: bytes, named: str | None, language: str = "en") -> str:
 
 
 def _first_not_utf8(file: bytes) -> int | None:
-    """Return where the file stops being UTF-8 text. UTF-16 has a zero byte in its first letters."""
+    """Return where the file stops being UTF-8 text. Zero bytes show it to be UTF-16."""
     try:
         file.decode()
     except UnicodeDecodeError as error:
         return error.start
-    return 0 if b"\0" in file[:2] else None
+    return 0 if file.count(0) > 1 else None
 
 
 def _unnamed(file: bytes, likeliest: str) -> Refusal:

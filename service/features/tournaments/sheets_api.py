@@ -46,7 +46,9 @@ class RosterQuerySchema(Schema):
         40,
         0,
         load_default=None,
-        metadata={"description": "A CSV file needs it unless it is UTF-8, or UTF-16 with its mark."},
+        metadata={
+            "description": "A CSV file needs it unless it is UTF-8, or UTF-16 with its mark."
+        },
     )
     columns = text(
         2000,

@@ -13,8 +13,6 @@ from xml.etree.ElementTree import Element, TreeBuilder, tostring
 from xml.parsers import expat
 from zipfile import ZipFile
 
-import xlrd
-
 MOST_CELLS = 1_500_000  # from A1 to a sheet's furthest row and column
 TOP_ROWS, TOP_COLUMNS = 100, 50  # What is left of a sheet that is cut is enough to find a header.
 
@@ -31,9 +29,7 @@ class Outline:
 
 
 def outlined(file: bytes) -> tuple[bytes, dict[str, Outline]]:
-    """Return the workbook with its sprawling sheets cut, and each sheet's outline by its name."""
-    if not file.startswith(b"PK"):
-        return file, _of_xls(file)
+    """Return an .xlsx or .ods file with its sprawling sheets cut, and each sheet's outline."""
     with ZipFile(io.BytesIO(file)) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
     outlines = _of_ods(parts) if "content.xml" in parts else _of_xlsx(parts)
@@ -41,19 +37,6 @@ def outlined(file: bytes) -> tuple[bytes, dict[str, Outline]]:
         for name, content in parts.items():
             archive.writestr(name, content)
     return packed.getvalue(), outlines
-
-
-def _of_xls(file: bytes) -> dict[str, Outline]:
-    book = xlrd.open_workbook(
-        file_contents=file, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
-    )
-    return {
-        sheet.name: Outline(
-            [range(n, n + 1) for n, row in sheet.rowinfo_map.items() if row.hidden],
-            [(range(top, below), column) for top, below, column, _ in sheet.merged_cells],
-        )
-        for sheet in book.sheets()
-    }
 
 
 def _of_xlsx(parts: dict[str, bytes]) -> dict[str, Outline]:

@@ -5,39 +5,80 @@ import io
 import json
 import resource
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 import python_calamine as calamine
+import xlrd
 
-from service.features.tournaments.workbook_outline import TOP_COLUMNS, TOP_ROWS, Outline, outlined
+from service.features.tournaments.workbook_outline import (
+    MOST_CELLS,
+    TOP_COLUMNS,
+    TOP_ROWS,
+    Outline,
+    outlined,
+)
 
 MOST_MEMORY = 512 * 1024 * 1024
 MOST_TEXT = 4 * 1024 * 1024  # of one sheet
 MOST_TEXT_IN_ALL = 4 * MOST_TEXT
+
+_Sheet = tuple[str, Sequence[Sequence[object]], Outline]
 
 
 def main() -> None:
     with suppress(ValueError):  # macOS has no such limit
         resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    file, outlines = outlined(sys.stdin.buffer.read())
-    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(file))
+    file = sys.stdin.buffer.read()
     sheets, room = [], MOST_TEXT_IN_ALL
+    for name, cells, outline in _zipped(file) if file.startswith(b"PK") else _xls(file):
+        rows = [[*map(_as_shown, row)] for row in cells]
+        _fill_merged(rows, outline)
+        hidden = _blank_hidden(rows, outline)
+        whole = not outline.cut and _size(rows) <= MOST_TEXT
+        text = _as_csv(rows if whole else _top(rows))
+        if (room := room - len(text)) < 0:
+            sys.exit("Too many cells.")
+        sheets.append({"name": name, "text": text, "hidden": hidden, "whole": whole})
+    json.dump(sheets, sys.stdout)
+
+
+def _zipped(file: bytes) -> Iterator[_Sheet]:
+    """Yield the visible sheets of an .xlsx or .ods file."""
+    file, outlines = outlined(file)
+    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(file))
     for each in book.sheets_metadata:
         worksheet = each.typ == calamine.SheetTypeEnum.WorkSheet
         if worksheet and each.visible == calamine.SheetVisibleEnum.Visible:
-            outline = outlines[each.name]
             cells = book.get_sheet_by_name(each.name).to_python(skip_empty_area=False)
-            rows = [[*map(_as_shown, row)] for row in cells]
-            _fill_merged(rows, outline)
-            hidden = _blank_hidden(rows, outline)
-            whole = not outline.cut and sum(len(cell) for row in rows for cell in row) <= MOST_TEXT
-            text = _as_csv(rows if whole else _top(rows))
-            if (room := room - len(text)) < 0:
-                sys.exit("Too many cells.")
-            sheets.append({"name": each.name, "text": text, "hidden": hidden, "whole": whole})
-    json.dump(sheets, sys.stdout)
+            yield each.name, cells, outlines[each.name]
+
+
+def _xls(file: bytes) -> Iterator[_Sheet]:
+    """Yield the visible sheets of an .xls file."""
+    book = xlrd.open_workbook(
+        file_contents=file, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+    )
+
+    def value(cell: xlrd.sheet.Cell) -> object:
+        if cell.ctype == xlrd.XL_CELL_DATE:  # Its number would pass for a seed.
+            return xlrd.xldate_as_datetime(float(cell.value), book.datemode)
+        if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+            return bool(cell.value)
+        return "" if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
+
+    for sheet in book.sheets():
+        if not sheet.visibility:
+            outline = Outline(
+                [range(n, n + 1) for n, row in sheet.rowinfo_map.items() if row.hidden],
+                [(range(top, below), column) for top, below, column, _ in sheet.merged_cells],
+                cut=sheet.nrows * sheet.ncols > MOST_CELLS,
+            )
+            rows = islice(sheet.get_rows(), TOP_ROWS if outline.cut else None)
+            blank = [""] * sheet.ncols
+            yield sheet.name, [[*map(value, row), *blank[len(row) :]] for row in rows], outline
 
 
 def _fill_merged(rows: list[list[str]], outline: Outline) -> None:
@@ -56,6 +97,10 @@ def _blank_hidden(rows: list[list[str]], outline: Outline) -> list[int]:
     for number in hidden:
         rows[number] = [""] * len(rows[number])
     return [number + 1 for number in hidden]
+
+
+def _size(rows: list[list[str]]) -> int:
+    return sum(len(cell) + len('"",') for row in rows for cell in row)
 
 
 def _top(rows: list[list[str]]) -> list[list[str]]:

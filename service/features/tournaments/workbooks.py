@@ -3,7 +3,6 @@
 import io
 import subprocess
 import sys
-from importlib.resources import files
 from zipfile import BadZipFile, ZipFile
 
 import msgspec
@@ -13,7 +12,7 @@ from domain.messages import Refusal
 MOST_UNPACKED = 16 * 1024 * 1024
 PATIENCE = 10  # seconds
 
-_READER = files(__package__) / "workbook_reader.py"
+_READER = f"{__package__}.workbook_reader"
 
 
 class Sheet(msgspec.Struct):
@@ -35,7 +34,7 @@ def as_csv(file: bytes) -> list[Sheet]:
         )
     try:
         done = subprocess.run(
-            [sys.executable, "-P", str(_READER)],
+            [sys.executable, "-P", "-m", _READER],
             input=file,
             capture_output=True,
             timeout=PATIENCE,

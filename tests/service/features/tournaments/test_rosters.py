@@ -9,15 +9,6 @@ from projections.language import localize
 from service.features.tournaments import roster, sheets
 from tests.support.client import ok, refusal
 
-WESTERN = (
-    "José Müller Zoë Émile Šimon Žižek O’Brien François Søren Åsa Ångström Jääskeläinen Þórður "
-    "Nuño Weiß MÜLLER ÉLODIE Œuvray Özil João Gonçalves Renée Björn Ólafur Cœur Miloš Úna"
-)
-JAPANESE = (
-    "山田 佐藤 鈴木 高橋 田中 伊藤 渡辺 山本 中村 小林 加藤 吉田 松本 井上 木村 林 森 清水 髙橋 "
-    "山﨑 原 堀 辻 さくら ソウタ ﾔﾏﾀﾞ 東京A チームB 表 能登 佐々木 斎藤 山口 石川 橋本 長谷川 岡 西"
-)
-
 
 def read_roster(file, encoding=None, **choices):
     layout = roster.lay_out([("", sheets.decode(file, encoding))], **choices)
@@ -48,13 +39,38 @@ def sheet(response):
     return list(csv.DictReader(io.StringIO(response.data.decode("utf-8-sig"), newline="")))
 
 
-@pytest.mark.parametrize(("names", "encoding"), [(WESTERN, "cp1252"), (JAPANESE, "cp932")])
-def test_a_short_roster_is_enough_to_tell_the_encoding(names, encoding):
-    everybody = names.split()
-    for first in range(len(everybody) - 7):
-        eight = everybody[first : first + 8]
-        file = "\r\n".join(["name", *eight]).encode(encoding)
-        assert [name for name, _, _ in people(file)] == eight
+@pytest.mark.parametrize(
+    ("names", "saved", "suggested"),
+    [
+        (["François", "Núñez"], "cp1252", "windows-1252"),
+        (["山田 太郎", "髙橋 さくら"], "cp932", "shift_jis"),
+        (["Иван Петров", "Мария Смирнова"], "cp1251", "windows-1251"),
+        (["Zoë", "山田"], "utf-16-le", "utf-16le"),
+        (["Jo", "Al"], "utf-16-be", "utf-16be"),
+    ],
+)
+def test_an_encoding_is_suggested_but_never_assumed(aiko, names, saved, suggested):
+    cup, file = create(aiko), "\r\n".join(["name", *names]).encode(saved)
+
+    refused, read = upload(aiko, cup, file), ok(upload(aiko, cup, file, "/preview"))
+
+    assert (*refusal(refused), refused.json["field"]) == (400, "invalid_request", "encoding")
+    assert f"?encoding={suggested}." in refused.json["detail"]
+    assert (read["encoding"], read["encoding_guessed"]) == (suggested, True)
+    assert [each["name"] for each in read["entrants"]] == names
+    assert names_in(upload(aiko, cup, file, f"?encoding={suggested}")) == names
+
+
+def test_a_preview_shows_the_names_that_depend_on_the_encoding(aiko):
+    file = "\n".join(["name", *(f"Rider {n}" for n in range(30)), "Zoë"]).encode("cp1252")
+
+    read = ok(upload(aiko, create(aiko), file, "/preview?encoding=windows-1251"))
+
+    assert (read["names_to_check"], read["encoding_guessed"]) == (["Zoл"], False)
+
+
+def test_a_reader_of_japanese_is_offered_shift_jis_for_one_letter():
+    assert sheets.likeliest_encoding("name\n関".encode("cp932"), "ja") == "shift_jis"
 
 
 def test_a_byte_order_mark_outweighs_a_named_encoding():
@@ -76,13 +92,13 @@ def test_a_japanese_roster_reads_alike_however_it_is_saved(encoding):
             text = "春の大会\n\n所属,氏　名,備考,ｼｰﾄﾞ\n一橋,山田 太郎,,３\n,,,\n,ソウタ,遅刻,\n"
             file = text.replace(",", delimiter).replace("\n", end).encode(encoding)
 
-            assert people(file) == [("山田 太郎", 3, "一橋"), ("ソウタ", None, None)]
+            assert people(file, encoding) == [("山田 太郎", 3, "一橋"), ("ソウタ", None, None)]
 
 
 @pytest.mark.parametrize(
     ("file", "expected"),
     [
-        ("name;club\nMüller;Zoë".encode("cp1252"), ("Müller", None, "Zoë")),
+        ("name;club\nMüller;Zoë".encode(), ("Müller", None, "Zoë")),
         (b"sep=;\r\nName;Seed\r\nSmith, Jo;3,0\r\n", ("Smith, Jo", 3, None)),
         (b'"Spring" cup; day 1, hall\nNAME,Seed\n"Jo ""J""\nSmith", 3', ('Jo "J" Smith', 3, None)),
         (b"Player\nName,Seed (optional),Team\nJo,3.0,Reds", ("Jo", 3, "Reds")),
@@ -96,6 +112,12 @@ def test_a_japanese_roster_reads_alike_however_it_is_saved(encoding):
         (b"Last name;First name;Club\nSmith;;Reds", ("Smith", None, "Reds")),
         ("名,姓,所属\n太郎,山田,一橋".encode(), ("山田 太郎", None, "一橋")),
         ("Nom;Prénom;Club\nDupont;Zoë;Lyon".encode(), ("Zoë Dupont", None, "Lyon")),
+        ("Имя;Команда\nИван;Спартак".encode(), ("Иван", None, "Спартак")),
+        ("お名前,ご所属\n山田,一橋".encode(), ("山田", None, "一橋")),
+        ("氏名（カナ）,氏名（漢字）\nヤマダ,山田".encode(), ("山田", None, None)),
+        ("氏名（カナ）\nヤマダ".encode(), ("ヤマダ", None, None)),
+        ("氏名,,所属\n姓,名,\n山田,太郎,一橋".encode(), ("山田 太郎", None, "一橋")),
+        (b"Player,,Club\nName,Rating,\nJo,1200,Reds", ("Jo", None, "Reds")),
         (b"Name;Vorname;Verein\nWeiss;Jan;Ulm", ("Jan Weiss", None, "Ulm")),
     ],
 )
