@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from domain.events import Json
 from domain.log import Entry
-from domain.table.state import Table, replay
-from projections import history, ratings
+from domain.table.state import Table
+from projections import history, ratings, trail
 from projections.board import Board, board_view
 from projections.listings import listings
 from projections.statistics import Tally, tally_of
@@ -21,12 +21,15 @@ class GameSoFar(NamedTuple):
     table: Table
     history: list[history.Line]
     terrain: str  # its digest: the track or map is in the first event, and most games share one
+    steps: list[trail.Step]
 
 
 def fold(so_far: GameSoFar | None, entries: Sequence[Entry]) -> GameSoFar:
-    table = replay(so_far.table if so_far else None, entries)
+    before, steps = (so_far.table, so_far.steps) if so_far else (None, [])
+    table, steps = trail.follow(before, steps, entries)
     lines = history.extend(so_far.history if so_far else [], table.rules, entries)
-    return GameSoFar(table, lines, so_far.terrain if so_far else _digest(table.terms.terrain))
+    terrain = so_far.terrain if so_far else _digest(table.terms.terrain)
+    return GameSoFar(table, lines, terrain, steps)
 
 
 def _digest(terrain: Json) -> str:
@@ -49,8 +52,9 @@ TALLY = Document(
     Tally,
     lambda game: tally_of(game.table, game.history) if game.table.result else Tally(),
 )
+TRAIL = Document("trail", list[int], lambda game: trail.to_guard(game.table, game.steps))
 
 
 def project(game: GameSoFar) -> Projected:
-    documents = {each.name: each.make(game) for each in (BOARD, HISTORY, OUTCOME, TALLY)}
+    documents = {each.name: each.make(game) for each in (BOARD, HISTORY, OUTCOME, TALLY, TRAIL)}
     return Projected(game.table.version, documents, listings(game.table))

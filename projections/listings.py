@@ -48,6 +48,11 @@ def lobby(status: str, game: str | None = None) -> str:
     return f"lobby:{status}:{game}" if game else f"lobby:{status}"
 
 
+def contested(game: str) -> str:
+    """The games that people are playing against each other, private ones too."""
+    return f"contested:{game}"
+
+
 def of_package(game: str) -> str:
     """Every table of a package's game, to be found if the package goes, or comes back."""
     return f"package:{game}"
@@ -69,7 +74,8 @@ def _listings(table: Table) -> dict[str, int]:
         listed = table.creator and not table.deleted
         return {my_past(str(table.creator)): table.created_at} if listed else {}
     public = {} if table.hidden else _in_the_lobby(table) | _in_the_archive(table)
-    return _of_its_players(table) | _calls(table) | public
+    guarded = {contested(table.terms.game): table.created_at} if table.contested else {}
+    return _of_its_players(table) | _calls(table) | public | guarded
 
 
 def _in_the_archive(table: Table) -> dict[str, int]:

@@ -53,6 +53,7 @@ from service.features.drafts.queries import DraftQueries
 from service.features.drafts.store import DraftStore
 from service.features.games.challenges import Challenges
 from service.features.games.commands import GameCommands
+from service.features.games.fair_play import FairPlay
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.games.quota import GameQuota
@@ -95,6 +96,7 @@ from service.features.tournaments.store import tournament_work
 from service.features.trials.commands import TrialCommands
 from service.features.trials.queries import TrialQueries
 from service.features.trials.store import TrialStore
+from service.http.event_streams import StreamGuard
 from service.outbound.delivery import DeliveryQueue
 from service.outbound.push import Pusher
 from service.runtime.clock import Now, wall_clock
@@ -168,6 +170,7 @@ class Velodrome(Storage):
         self.device_links = DeviceLinks(hashes, self.tokens, now)
         self.invitations = invitations = Invitations(hashes, signer, now)
         self.blocks = blocks = Blocks(hashes)
+        self.stream_guard = StreamGuard(players.holder_of)
 
         pauses = Repository(streams, replay_pauses)
         self.clock_queries = clocks = ClockQueries(pauses, hashes, now)
@@ -178,14 +181,19 @@ class Velodrome(Storage):
         self.boards = BoardCommands(revisions, designs, self.projector, hashes, now)
 
         tables, dice = Repository(streams, table.replay, game_work), RandomChance(SystemRandom())
-        self.games = games = GameCommands(tables, signer, now, dice, clocks.pauses_of, blocks.has)
-        self.game_queries = boards = GameQueries(self.projector, streams, views, signer)
+        self.game_queries = boards = GameQueries(
+            self.projector, streams, views, outbox, signer, players.is_moderator
+        )
+        self.fair_play = fair_play = FairPlay(tables, boards, cache)
+        self.games = games = GameCommands(
+            tables, signer, now, dice, clocks.pauses_of, blocks.has, fair_play
+        )
         self.presenter = show = GamePresenter(players, clocks.pauses_of, signer, now)
         self.quota = GameQuota(games, boards, views, settings)
         self.challenges = Challenges(players, blocks, views)
         self.rematches = Rematches(games, self.challenges, signer)
 
-        self.lobby = LobbyQueries(boards, show, players, views)
+        self.lobby = LobbyQueries(boards, show, players, blocks, views)
         self.player_records = PlayerRecords(boards, players, blocks, views)
         self.replay = ReplayQueries(streams)
         self.rating_queries = RatingQueries(self.ledgers, players)
@@ -197,7 +205,7 @@ class Velodrome(Storage):
 
         self.chat_store = chats = ChatStore(self.client, hashes, self.signals)
         self.chat = ChatCommands(chats, hashes, settings, now)
-        self.chat_queries = ChatQueries(chats, hashes, players)
+        self.chat_queries = ChatQueries(chats, hashes, players, blocks)
         self.live = LiveQueries(streams, self.signals, boards, self.rematches, clocks, chats, now)
 
         self.draft_store = drafts = DraftStore(hashes)

@@ -38,6 +38,7 @@ class Rewind(NamedTuple):
     version: int
     play: Any
     earned: tuple[int, ...]  # as the clocks had it
+    moves: int
 
 
 class Takeback(NamedTuple):
@@ -73,6 +74,7 @@ class Table(Struct, frozen=True):
     finished_at: int | None = None
     clocks: Clocks = Clocks()
     turns: int = 0  # begun or taken back, so that no two turns share a number
+    moves: int = 0  # that stand. A move is all that one seat does before play passes on
     rewinds: dict[int, Rewind] = {}
     irreversible_at: int = 0  # the last roll's or resignation's version: no takeback crosses it
     takeback: Takeback | None = None
@@ -91,6 +93,12 @@ class Table(Struct, frozen=True):
         unusual = terms.hot_seat or terms.position or terms.imported or terms.forked_from
         between_people = None not in people and len(people) == len(self.seats) > 1
         return terms.rated and between_people and not unusual
+
+    @property
+    def contested(self) -> bool:
+        """Whether two or more people are playing it here now."""
+        people = {seat.player for seat in self.seats if seat.player}
+        return self.status == "active" and len(people) > 1 and not self.terms.imported
 
     @property
     def kept(self) -> list[str]:
@@ -170,8 +178,9 @@ def _playing_on(table: Table, seat: int) -> Table:
     """It turns down any takeback. A new turn is also a place to which one can go back."""
     if table.mid_turn:
         return replace(table, takeback=None)
-    rewinds = table.rewinds | {seat: Rewind(table.version, table.play, table.clocks.earned)}
-    return replace(table, takeback=None, rewinds=rewinds, turns=table.turns + 1)
+    here = Rewind(table.version, table.play, table.clocks.earned, table.moves)
+    rewinds, turns, moves = table.rewinds | {seat: here}, table.turns + 1, table.moves + 1
+    return replace(table, takeback=None, rewinds=rewinds, turns=turns, moves=moves)
 
 
 def _at_the_table(table: Table, entry: Entry) -> Table:
@@ -221,10 +230,8 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             return replace(table, takeback=None)
         case e.TakenBack(seat, to):
             earlier = {n: rewind for n, rewind in table.rewinds.items() if rewind.version < to}
-            play, table = (
-                table.rewinds[seat].play,
-                replace(table, asked=_counted(table.asked, seat, -1)),
-            )
+            play, moves = table.rewinds[seat].play, table.rewinds[seat].moves
+            table = replace(table, moves=moves, asked=_counted(table.asked, seat, -1))
             return replace(table, play=play, rewinds=earlier, takeback=None, turns=table.turns + 1)
         case e.GameFinished(places, winners, reason):
             return replace(
