@@ -267,6 +267,7 @@ class Velodrome(Storage):
 
         # A feature that keeps something about a player needs a line here.
         personal = {
+            "former_names": PersonalData(players.former_names, None),
             "notices": PersonalData(self.notice_queries.settings, notices.forget),
             "devices": PersonalData(self.devices.endpoints, None),
             "blocks": PersonalData(blocks.of, blocks.forget),

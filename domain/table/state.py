@@ -72,12 +72,14 @@ class Table(Struct, frozen=True):
     challenges: int = 0
     started_at: int | None = None
     finished_at: int | None = None
+    ended_at: int = 0  # when it was cancelled, or when its result was last set
     clocks: Clocks = Clocks()
     turns: int = 0  # begun or taken back, so that no two turns share a number
     moves: int = 0  # that stand. A move is all that one seat does before play passes on
     rewinds: dict[int, Rewind] = {}
     irreversible_at: int = 0  # the last roll's or resignation's version: no takeback crosses it
     takeback: Takeback | None = None
+    taken_back: bool = False  # whether any turn has been
     extended: int = 0  # the seconds that admins have added to every clock
     timeouts: dict[int, int] = {}  # by seat, the version at which it last ran out of time
     corrections: int = 0  # of its result
@@ -204,7 +206,9 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             return replace(table, status="active", started_at=entry.at)
         case e.GameCancelled():
             clocks = table.clocks.stop(entry.at)
-            return replace(table, status="cancelled", clocks=clocks, takeback=None)
+            return replace(
+                table, status="cancelled", ended_at=entry.at, clocks=clocks, takeback=None
+            )
         case e.GameDeleted():
             return replace(table, deleted=True)
         case e.GameHidden(hidden):
@@ -230,8 +234,10 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             return replace(table, takeback=None)
         case e.TakenBack(seat, to):
             earlier = {n: rewind for n, rewind in table.rewinds.items() if rewind.version < to}
-            play, moves = table.rewinds[seat].play, table.rewinds[seat].moves
-            table = replace(table, moves=moves, asked=_counted(table.asked, seat, -1))
+            play, table = (
+                table.rewinds[seat].play,
+                replace(table, asked=_counted(table.asked, seat, -1), taken_back=True),
+            )
             return replace(table, play=play, rewinds=earlier, takeback=None, turns=table.turns + 1)
         case e.GameFinished(places, winners, reason):
             return replace(
@@ -241,6 +247,7 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
                 play=table.rules.evolve(table.play, event),
                 result=Result(places, winners, reason),
                 finished_at=table.finished_at or entry.at,  # a correction doesn't move it
+                ended_at=entry.at,
                 clocks=table.clocks.stop(entry.at),
                 takeback=None,
             )

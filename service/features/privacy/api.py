@@ -74,6 +74,7 @@ def export_my_data(
             has_password=has_password,
             moderator=players.is_moderator(me.id),
             scopes=me.scopes,
+            renamed=players.was_renamed(me.id),
             tokens=token_views(tokens.of(me.id)),
         ),
         # Encoded one by one, since the objects take many times the memory.
