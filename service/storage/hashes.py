@@ -59,6 +59,10 @@ class Hashes:
     def put(self, name: str, fields: Mapping[str, str]) -> None:
         self._redis.hset(keys.data(name), mapping=fields)
 
+    def sample(self, name: str, count: int) -> list[str]:
+        """Return the names of up to `count` fields, picked at random."""
+        return [field.decode() for field in self._redis.hrandfield(keys.data(name), count)]
+
     def update(self, name: str, fields: Mapping[str, str]) -> None:
         """Like put, but never brings back a hash that was erased meanwhile."""
         self._redis.eval(

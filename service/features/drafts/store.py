@@ -3,8 +3,11 @@
 import msgspec
 
 from domain.events import Json
+from domain.messages import Refusal
 from domain.table.state import Table
 from service.storage.hashes import Hashes
+
+LARGEST_DRAFT = 16 * 1024  # bytes of JSON
 
 
 class Draft(msgspec.Struct, frozen=True):
@@ -29,8 +32,15 @@ class DraftStore:
         stored = self._hashes.read(_drafts_of(player))
         return {game: msgspec.json.decode(draft, type=Draft) for game, draft in stored.items()}
 
+    def some_games(self, player: str, count: int) -> list[str]:
+        """Return a few of the games in which the player has a draft, picked at random."""
+        return self._hashes.sample(_drafts_of(player), count)
+
     def put(self, player: str, game: str, draft: Draft) -> None:
-        self._hashes.put(_drafts_of(player), {game: msgspec.json.encode(draft).decode()})
+        stored = msgspec.json.encode(draft)
+        if len(stored) > LARGEST_DRAFT:
+            raise Refusal("too_large", "A draft may take {most} KiB.", most=LARGEST_DRAFT // 1024)
+        self._hashes.put(_drafts_of(player), {game: stored.decode()})
 
     def discard(self, player: str, game: str) -> None:
         self._hashes.drop(_drafts_of(player), game)
