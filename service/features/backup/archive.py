@@ -18,7 +18,7 @@ from service.settings import CannotStart
 from service.storage.database import FORMAT
 
 VERSION = 1
-LONGEST_LINE = 64 * 2**20
+LONGEST_HEADER = 2**20
 
 
 class Versions(Struct):
@@ -57,8 +57,6 @@ def write(path: Path, header: Header, parts: Iterable[Page | Fields]) -> None:
             with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file) as packed:
                 for part in chain([header], parts):
                     line = msgspec.json.encode(part) + b"\n"
-                    if len(line) > LONGEST_LINE:
-                        raise CannotStart("A part of the store is too large for a backup to hold.")
                     digest.update(line)
                     packed.write(line)
                 packed.write(msgspec.json.encode(End(digest.hexdigest())) + b"\n")
@@ -110,8 +108,8 @@ class Archive:
         self._file.seek(0)
         try:
             with gzip.GzipFile(mode="rb", fileobj=self._file) as packed:
-                while line := packed.readline(LONGEST_LINE):
-                    yield line
+                yield packed.readline(LONGEST_HEADER)  # Some other file may have no lines.
+                yield from packed
         except EOFError:
             raise self.damaged("it is cut off") from None
         except (gzip.BadGzipFile, zlib.error):

@@ -1,6 +1,6 @@
 """All that can't be rebuilt, as plain text with no keys in it: out of a store, and into one."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from service.storage.connection import Client, primaries
 from service.storage.hashes import SERVER
 
 PAGE = 500
+PART = 2**20  # characters, after which a line of a backup takes no further entry or field
 # No Velodrome opens a format as high as this, whether or not it knows what `restoring` means.
 _UNOPENABLE = 999_999
 _FINISH = """
@@ -64,8 +65,9 @@ class Dump:
         after = 0
         while True:
             if rows:
-                yield Page(stream, after, [_text(row) for _, row in rows])
-                after += len(rows)
+                for entries in _by_size((_text(row) for _, row in rows), dict.values):
+                    yield Page(stream, after, entries)
+                    after += len(entries)
                 if len(rows) < PAGE:
                     return
             elif isinstance(found := self._packs.or_length(stream), Pack):
@@ -101,8 +103,10 @@ class Dump:
             self._redis.unlink(*batch)
 
     def write(self, parts: Iterable[Page | Fields]) -> None:
-        pipe = self._redis.pipeline(transaction=False)
+        pipe, waiting = self._redis.pipeline(transaction=False), 0
         for part in parts:
+            rows_of_text = [part.fields] if isinstance(part, Fields) else part.entries
+            waiting += sum(len(value) for each in rows_of_text for value in each.values())
             if isinstance(part, Fields):
                 pipe.hset(keys.data(part.name), mapping=part.fields)
             elif part.packed:  # at once, or a large store would not fit where it came from
@@ -113,8 +117,9 @@ class Dump:
                 pipe.zadd(keys.logs(keys.tag_of(part.name)), {part.name: 0})
                 for version, entry in enumerate(part.entries, start=part.after + 1):
                     pipe.xadd(keys.log(part.name), entry, id=f"{version}-0")
-            if len(pipe) >= PAGE:
+            if len(pipe) >= PAGE or waiting >= PART:
                 pipe.execute()
+                waiting = 0
         pipe.execute()
 
     def finish_restore(self, attempt: str, stamp: Mapping[str, str]) -> bool:
@@ -132,4 +137,18 @@ def _text(stored: Mapping[bytes, bytes]) -> dict[str, str]:
 
 
 def _in_parts(name: str, fields: Iterable[tuple[bytes, bytes]]) -> Iterator[Fields]:
-    return (Fields(name, _text(dict(part))) for part in in_batches(fields, PAGE))
+    decoded = ((field.decode(), value.decode()) for field, value in fields)
+    return (Fields(name, dict(part)) for part in _by_size(decoded, iter))
+
+
+def _by_size(items: Iterable[Item], texts: Callable[[Item], Iterable[str]]) -> Iterator[list[Item]]:
+    """Yield batches that end at `PAGE` items, or with the item that takes them past `PART`."""
+    batch, size = list[Item](), 0
+    for item in items:
+        batch.append(item)
+        size += sum(map(len, texts(item)))
+        if len(batch) == PAGE or size >= PART:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
