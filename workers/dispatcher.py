@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from threading import Event
 
 from service.eventstore.outbox import Outbox
@@ -15,20 +15,26 @@ log = logging.getLogger(__name__)
 
 # Work waits in the outbox, where a burst of moves is one entry, and not as a long queue of jobs.
 JOBS_AHEAD = 2
+CHORE_SECONDS = 2
 
 
 class Dispatcher:
     def __init__(self, outbox: Outbox, settings: Settings, now: Now) -> None:
         self._outbox, self._queues, self._now = outbox, rq_queues(settings), now
 
-    def run(self, stop: Event) -> None:
-        next_look = dict.fromkeys(QUEUES, 0.0)
+    def run(self, stop: Event, chores: Sequence[Callable[[], None]] = ()) -> None:
+        """Dispatch until told to stop, and do the `chores` every few seconds."""
+        next_look, next_chores = dict.fromkeys(QUEUES, 0.0), 0.0
         while not stop.wait(max(0, min(next_look.values()) - time.monotonic())):
             now = time.monotonic()
             queues = [name for name, at in next_look.items() if at <= now]
             next_look |= {name: now + QUEUES[name].pause_seconds for name in queues}
             try:
                 self.dispatch(queues)
+                if now >= next_chores:
+                    next_chores = now + CHORE_SECONDS
+                    for chore in chores:
+                        chore()
             except STORAGE_ERRORS as error:
                 log.warning("Redis failed: %s", error)
                 stop.wait(1)

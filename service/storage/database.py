@@ -9,6 +9,7 @@ from service.settings import CannotStart
 from service.storage import keys
 from service.storage.connection import STORAGE_ERRORS, Client, one_key_per_node, primaries
 from service.storage.hashes import SERVER, Hashes
+from service.storage.purging import Purger
 
 FORMAT = 3
 COOKIE = "velodrome"
@@ -18,6 +19,7 @@ REPLICA_PATIENCE_MILLISECONDS = 2000
 class Database:
     def __init__(self, client: Client, hashes: Hashes) -> None:
         self._redis, self._hashes = client, hashes
+        self.purger = Purger(client, hashes, self.time)
 
     def open(self) -> bytes:
         """Check the store's format, stamp a new store, and return the server's secret."""
@@ -65,11 +67,15 @@ class Database:
                 raise RedisError(f"{have} of {wanted} replicas confirmed the write")
 
     def purge_erased(self) -> None:
-        """Have Redis rewrite its append-only file, which still holds whatever was erased."""
-        for node in primaries(self._redis):
-            with suppress(*STORAGE_ERRORS):  # one is under way, or this Redis forbids the command
-                if node.info("persistence").get("aof_enabled"):
-                    node.bgrewriteaof()
+        """Ask for erased data to leave Redis's files. Many requests share one rewrite of them."""
+        self.purger.request()
+        with suppress(*STORAGE_ERRORS):  # The dispatcher goes on from here.
+            self.purger.advance()
+
+    def time(self) -> int:
+        """Return Redis's time in milliseconds. On a cluster it is always the same node's."""
+        seconds, microseconds = self._redis.eval("return redis.call('TIME')", 1, keys.data(SERVER))
+        return int(seconds) * 1000 + int(microseconds) // 1000
 
     def check_writable(self) -> None:
         """Raise unless Redis takes writes. Only a real write finds a full memory or disk."""

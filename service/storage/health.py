@@ -17,8 +17,8 @@ _DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "n
 # Examples, which are never run. Redis checks their keys, channels and number of arguments.
 _ON_OUR_KEYS = """
 DEL, EXISTS, EXPIRE 1, GET, GETRANGE 0 1, INCRBY 1, SET v, TTL, HDEL f, HGET f, HGETALL,
-HINCRBY f 1, HLEN, HMGET f, HSET f v, HSETNX f v, XADD * f v, XLEN, XRANGE - +, XREVRANGE + -,
-ZADD 0 m, ZCARD, ZCOUNT 0 1, ZRANGE 0 1,
+HINCRBY f 1, HLEN, HMGET f, HRANDFIELD, HSET f v, HSETNX f v, XADD * f v, XLEN, XRANGE - +,
+XREVRANGE + -, ZADD 0 m, ZCARD, ZCOUNT 0 1, ZRANGE 0 1,
 ZRANGEBYLEX - +, ZRANGEBYSCORE 0 1, ZREM m, ZREMRANGEBYLEX - +, ZREVRANGE 0 1,
 ZREVRANGEBYLEX + -, ZREVRANGEBYSCORE 1 0, ZREVRANK m, ZSCORE m
 """
@@ -99,7 +99,7 @@ class Health:
                 msg("the channel {name}", name=channel),
                 [f"PUBLISH {channel} m", f"SUBSCRIBE {channel}"],
             ),
-            (msg("its connections"), ["PING", "SCRIPT LOAD s", "EVALSHA s 0", *wait]),
+            (msg("its connections"), ["PING", "TIME", "SCRIPT LOAD s", "EVALSHA s 0", *wait]),
         ]
         try:
             return [each for need in needs for each in _denials(self._store, *need)]
