@@ -1,6 +1,6 @@
-"""Times when clocks stand still: a player's holidays, and the server's outages."""
+"""Times when clocks stand still: holidays, the server's outages, and a package's absence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from domain.spans import DAY, HOUR, SECOND, Span, overlap
 from domain.timestamps import to_millis
 
 HOLIDAY_DAYS_A_YEAR = 30
+BOOKINGS_A_YEAR = 100  # Those that are called off count too, since they stay in the stream.
 
 
 class HolidayBooked(Event, name="holiday_booked", version=1):
@@ -30,22 +31,58 @@ class ServerWasDown(Event, name="server_was_down", version=1):
     end: int
 
 
+class PackageWasMissing(Event, name="package_was_missing", version=1):
+    """No web server had the package of this game, so nobody could move in it."""
+
+    game: str
+    start: int
+    end: int
+
+
+class DateWasSetBack(Event, name="date_was_set_back", version=1):
+    """The date went back from `start` to `end`, so what was stored as later than `end` is void."""
+
+    start: int
+    end: int
+
+
 class Pauses(NamedTuple):
+    """The state of a player's stream of holidays, or of the server's stream of outages."""
+
     spans: tuple[Span, ...] = ()
     version: int = 0
+    bookings: Mapping[int, int] = {}  # by the year in which they were made
+    absences: Mapping[str, tuple[Span, ...]] = {}  # by the game whose package was missing
+    set_backs: tuple[Span, ...] = ()
 
 
 def replay(pauses: Pauses | None, entries: Iterable[Entry]) -> Pauses:
-    spans, version = pauses or Pauses()
+    before = pauses or Pauses()
+    spans, version, set_backs = list(before.spans), before.version, before.set_backs
+    bookings, absences = dict(before.bookings), dict(before.absences)
     for entry in entries:
         version = entry.version
         match entry.event:
-            case HolidayBooked(start, end) | ServerWasDown(start, end):
-                spans = (*spans, Span(start, end))
+            case HolidayBooked(start, end):
+                spans.append(Span(start, end))
+                bookings[year_of(entry.at)] = bookings.get(year_of(entry.at), 0) + 1
             case HolidayEnded(start, end):
-                others = tuple(span for span in spans if span.start != start)
-                spans = (*others, Span(start, end)) if end > start else others
-    return Pauses(spans, version)
+                spans = [span for span in spans if span.start != start]
+                spans += [Span(start, end)] if end > start else []
+            case ServerWasDown(start, end) if spans and spans[-1].start <= start <= spans[-1].end:
+                spans[-1] = Span(spans[-1].start, max(spans[-1].end, end))
+            case ServerWasDown(start, end):
+                spans.append(Span(start, end))
+            case PackageWasMissing(game, start, end):
+                absences[game] = (*absences.get(game, ()), Span(start, end))
+            case DateWasSetBack(start, end):
+                spans, set_backs = _until(end, spans), (*set_backs, Span(start, end))
+                absences = {game: tuple(_until(end, each)) for game, each in absences.items()}
+    return Pauses(tuple(spans), version, bookings, absences, set_backs)
+
+
+def _until(moment: int, spans: Iterable[Span]) -> list[Span]:
+    return [Span(start, min(end, moment)) for start, end in spans if start < moment]
 
 
 def days_from(start: int | None, days: int, now: int) -> Span:
@@ -69,7 +106,11 @@ def calendar_days(first: date, days: int, zone: tzinfo, now: int) -> Span:
     return Span(max(now, start), end)
 
 
-def book_holiday(holidays: Pauses, wanted: Span) -> HolidayBooked:
+def book_holiday(holidays: Pauses, wanted: Span, now: int) -> HolidayBooked:
+    if holidays.bookings.get(year_of(now), 0) >= BOOKINGS_A_YEAR:
+        raise Refusal(
+            "too_many_requests", "You can book {most} holidays in a year.", most=BOOKINGS_A_YEAR
+        )
     if overlap(holidays.spans, *wanted):
         raise Refusal("holiday_overlaps", "You have a holiday at that time already.")
     for year in {year_of(wanted.start), year_of(wanted.end - 1)}:

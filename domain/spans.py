@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 SECOND = 1000
-HOUR = 3600 * SECOND
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 
 
 class Span(NamedTuple):
+    """A stretch of time. One that ends before it starts covers nothing: the date was set back."""
+
     start: int
     end: int
 
@@ -28,7 +31,7 @@ def after(start: int, duration: int, skipping: Iterable[Span]) -> int:
     for span in sorted(skipping):
         if span.start >= start + duration:
             break
-        if span.end > start:
+        if span.end > max(start, span.start):
             duration, start = duration - max(0, span.start - start), span.end
     return start + duration
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from domain.spans import SECOND, end_of_cover
 from domain.table.clock import ClockTerms, PausesOf
+from domain.table.timing import package_of
 from domain.timestamps import to_rfc3339
 from projections.board import Board
 from projections.views import Timestamp, about, derive
@@ -27,14 +28,14 @@ def clock_now(board: Board, now: int, pauses_of: PausesOf) -> ClockView | None:
     for number, seat in enumerate(board.seats):
         if not seat.player or not (live or number in clocks.stopped):
             continue
-        pauses = terms.pauses(seat.player, pauses_of)
+        pauses = terms.pauses(seat.player, pauses_of, package_of(board.rules))
         if live:
             away_until[number] = to_rfc3339(end_of_cover(pauses, now))
         if number in clocks.stopped:
             left[number] = clocks.left(number, clocks.stopped_at, pauses)
         if number in clocks.running:
             left[number] = clocks.left(number, now, pauses)
-            deadlines[number] = to_rfc3339(clocks.deadline(number, pauses))
+            deadlines[number] = to_rfc3339(clocks.as_of(now, pauses).deadline(number, pauses))
     seconds = [bank / SECOND for bank in left]
     return derive(
         ClockView,

@@ -1,15 +1,24 @@
 """Clocks. A seat's bank runs while a person in it is waited for."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from domain.spans import SECOND, Span, after, overlap
+from domain.spans import MINUTE, SECOND, Span, after, overlap
 
-PausesOf = Callable[[str | None], Sequence[Span]]
-"""When clocks stand still for a player or, given None, for everybody."""
+MISDATED = MINUTE  # A clock that was pressed this far in the future was pressed under a wrong date.
+
+
+class PackageOf(NamedTuple):
+    """The package that holds a game's rules."""
+
+    game: str
+
+
+PausesOf = Callable[[str | PackageOf | None], Sequence[Span]]
+"""When clocks stand still for a player, for the games of a package or, given None, for all."""
 
 
 class ClockTerms(Struct, frozen=True):
@@ -31,8 +40,12 @@ class ClockTerms(Struct, frozen=True):
         """The bank of a player who takes their seat back, having used theirs up."""
         return min(self.cap * SECOND, max(self.increment * SECOND, self.initial * SECOND // 10))
 
-    def pauses(self, player: str | None, pauses_of: PausesOf) -> Sequence[Span]:
-        return pauses_of(player if self.holidays else None)
+    def pauses(
+        self, player: str | None, pauses_of: PausesOf, package: PackageOf | None = None
+    ) -> Sequence[Span]:
+        """Return the times at which this player's clock stands still."""
+        absences = pauses_of(package) if package else ()
+        return [*pauses_of(player if self.holidays else None), *absences]
 
 
 class Clocks(Struct, frozen=True):
@@ -49,8 +62,16 @@ class Clocks(Struct, frozen=True):
             replace(self, running=(), stopped=self.running, stopped_at=at) if self.running else self
         )
 
+    def as_of(self, now: int, pauses: Sequence[Span]) -> "Clocks":
+        """Count a clock that was pressed under a wrong date from when that was put right."""
+        if self.since <= now + MISDATED:
+            return self
+        mended = (end for start, end in pauses if end < start and self.since <= start + MISDATED)
+        return replace(self, since=max(mended, default=self.since))
+
     def left(self, seat: int, now: int, pauses: Sequence[Span]) -> int:
-        spent = max(0, now - self.since) - overlap(pauses, self.since, now)
+        since = self.as_of(now, pauses).since
+        spent = max(0, now - since) - overlap(pauses, since, now)
         return max(0, self.banks[seat] - spent)
 
     def deadline(self, seat: int, pauses: Sequence[Span]) -> int:

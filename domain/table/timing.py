@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from domain.events import Event
 from domain.messages import Refusal
+from domain.rules import AnyRules
 from domain.spans import SECOND
 from domain.table import events as e
-from domain.table.clock import PausesOf
+from domain.table.clock import PackageOf, PausesOf
 from domain.table.state import STAND_IN, Table
 
 
@@ -16,10 +17,23 @@ def time_left(table: Table, now: int, pauses_of: PausesOf) -> dict[int, int]:
     terms, clocks = table.terms.clock, table.clocks
     if not terms:
         return {}
+    package = package_of(table.rules)
     return {
-        seat: clocks.left(seat, now, terms.pauses(table.seats[seat].player, pauses_of))
+        seat: clocks.left(seat, now, terms.pauses(table.seats[seat].player, pauses_of, package))
         for seat in clocks.running
     }
+
+
+def deadline(table: Table, seat: int, now: int, pauses_of: PausesOf) -> int:
+    """Return the moment at which a running clock will run out."""
+    assert table.terms.clock
+    pauses = table.terms.clock.pauses(table.seats[seat].player, pauses_of, package_of(table.rules))
+    return table.clocks.as_of(now, pauses).deadline(seat, pauses)
+
+
+def package_of(rules: AnyRules) -> PackageOf | None:
+    """Return None for a built-in game, which can't go missing."""
+    return PackageOf(rules.name) if rules.package else None
 
 
 class Press(NamedTuple):

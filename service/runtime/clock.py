@@ -8,3 +8,10 @@ Now = Callable[[], int]
 
 def wall_clock() -> int:
     return time.time_ns() // 1_000_000
+
+
+def steady_clock() -> int:
+    """Return milliseconds since some fixed moment. Setting the date doesn't move it."""
+    # On Linux only this clock goes on counting while the machine sleeps.
+    clock = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
+    return time.clock_gettime_ns(clock) // 1_000_000

@@ -21,6 +21,14 @@ class Notes(msgspec.Struct, frozen=True):
     backups_since: int = 0
     backup_at: int = 0  # of the last that was read back whole
     backup_error: str = ""  # of the last try
+    jumped_at: int = 0  # when the date last jumped, until the host has seen that
+    jumped_by: int = 0  # milliseconds, which are negative if it went back
+    skewed_at: int = 0  # when a machine's clock last differed from Redis's, likewise
+    skewed_by: int = 0  # milliseconds, which are negative if the machine was behind
+    skewed_machine: str = ""
+    held_since: int = 0  # Redis's own time when its date jumped
+    held_offset: int = 0  # what is added to Redis's time while that jump is ignored
+    rescheduled: int = 0  # the time of the last set-back after which all work was made due
 
 
 class HostNotes:

@@ -16,7 +16,7 @@ from workers.cli import options
 
 @options.store_command
 @click.option("--retry", is_flag=True, help="Try the set-aside jobs again.")
-@click.option("--acknowledge", is_flag=True, help="Stop telling of a truncated file.")
+@click.option("--acknowledge", is_flag=True, help="Stop telling of a cut file or a wrong date.")
 @options.queue_url
 def status(
     queries: StatusQueries,
@@ -32,7 +32,7 @@ def status(
     if retry:
         click.echo(f"Set-aside jobs to be tried again: {outbox.retry_dead_letters(now())}")
     if acknowledge:
-        notes.note(truncated_at=0)
+        notes.note(truncated_at=0, jumped_at=0, skewed_at=0)
     found = queries.status(Health(replace(settings, queue_url=queue_url or "")), "en")
     _print_store(found)
     _print_work(found)
@@ -49,7 +49,7 @@ def _print_store(found: StatusView) -> None:
     if found.disk_free is not None:
         _fact("Disk", f"{found.disk_free / 2**20:,.0f} MiB free")
     _fact("Durability", found.durability)
-    _fact("Last backup", found.last_backup or "none by `serve --backup-dir`")
+    _fact("Last backup", found.last_backup or "none by `serve`")
     silence = found.heartbeat_seconds
     _fact("Last pulse", "never" if silence is None else f"{silence:.1f} s ago")
 

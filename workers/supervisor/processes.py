@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from threading import Event
 
-from service.bootstrap import Velodrome
 from service.features.backup.commands import renew_views
 from service.features.backup.packages import resume_packages
 from service.features.backup.schedule import Schedule, ScheduledBackups
-from service.runtime.clock import wall_clock
+from service.features.clocks.shared_time import reschedule_work
 from service.settings import PREFIX, Settings
 from workers.dispatcher import Dispatcher
 from workers.jobs import WORKER_POOLS
 from workers.supervisor import launch
 from workers.supervisor.children import Child, collect_less_often, stop_signal
+from workers.supervisor.timekeeping import start_service
 from workers.worker import work
 
 
@@ -47,22 +47,23 @@ def _child(name: str, run: Callable[[], None]) -> Child:
 
 
 def _dispatch(settings: Settings) -> None:
-    velodrome = Velodrome(settings)
+    velodrome = start_service(settings)
     velodrome.inject(renew_views)()
     velodrome.inject(resume_packages)()
     velodrome.packer.start()
-    Dispatcher(velodrome.outbox, settings, wall_clock).run(stop_signal())
+    chores = velodrome.database.purger.advance, velodrome.inject(reschedule_work)
+    Dispatcher(velodrome.outbox, settings, velodrome.now).run(stop_signal(), chores)
 
 
 def _work(settings: Settings, pool: str) -> None:
     if pool == "trials":
         os.nice(10)  # it takes all the processor that it can get
     collect_less_often()
-    work(Velodrome(settings), WORKER_POOLS[pool])
+    work(start_service(settings), WORKER_POOLS[pool])
 
 
 def _back_up(settings: Settings, schedule: Schedule) -> None:
     os.nice(10)
-    velodrome = Velodrome(settings)
+    velodrome = start_service(settings)
     # No handler for signals: one that is cut short leaves nothing that looks like a backup.
-    ScheduledBackups(schedule, velodrome.backup, velodrome.notes, wall_clock).run(Event())
+    ScheduledBackups(schedule, velodrome.backup, velodrome.notes, velodrome.now).run(Event())

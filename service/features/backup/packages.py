@@ -9,6 +9,7 @@ from service.eventstore.outbox import Outbox
 from service.eventstore.streams import Streams
 from service.eventstore.views import ViewStore
 from service.features.backup.commands import work_of
+from service.features.clocks.store import HEARTBEAT, heartbeat_of
 from service.runtime.clock import Now
 from service.storage.hashes import SERVER, Hashes
 
@@ -26,6 +27,14 @@ def missing_packages(hashes: Hashes, views: ViewStore) -> Iterator[Message]:
                 name=name,
                 count=count,
             )
+
+
+def stop_clocks_of_missing_packages(hashes: Hashes) -> None:
+    """Count a package that went before it had a heartbeat as missing all along."""
+    for name, state in _ever_installed(hashes).items():
+        is_missing = state == _GONE or name not in GAMES
+        if is_missing and not any(hashes.get(HEARTBEAT, heartbeat_of(name))):
+            hashes.claim(HEARTBEAT, [heartbeat_of(name)], "0")
 
 
 def resume_packages(

@@ -5,11 +5,12 @@ from typing import Annotated
 from domain import pauses
 from domain.spans import Span
 from domain.table import timing
+from domain.table.clock import PackageOf
 from domain.table.state import Table
 from domain.timestamps import to_rfc3339
 from projections.views import Timestamp, View, about
 from service.eventstore.replayer import Replayer
-from service.features.clocks.store import HEARTBEAT, OUTAGES, holidays_of
+from service.features.clocks.store import HEARTBEAT, OUTAGES, heartbeat_of, holidays_of
 from service.runtime.clock import Now
 from service.storage.hashes import Hashes
 
@@ -34,22 +35,34 @@ class ClockQueries:
     def __init__(self, repository: Replayer[pauses.Pauses], hashes: Hashes, now: Now) -> None:
         self._repository, self._hashes, self._now = repository, hashes, now
 
-    def pauses_of(self, player: str | None) -> list[Span]:
+    def pauses_of(self, whose: str | PackageOf | None) -> list[Span]:
+        """Return the pauses that are stored, and the one that a silent heartbeat stands for."""
+        package = whose.game if isinstance(whose, PackageOf) else None
         # The heartbeat is read first, since an outage is stored before the heartbeat moves on.
-        unrecorded = self.unrecorded_outages()
-        holidays = self._spans(holidays_of(player)) if player else ()
-        return [*unrecorded, *self._spans(OUTAGES), *holidays]
+        [beat] = self._hashes.get(HEARTBEAT, heartbeat_of(package) if package else "at")
+        outages, now = self.outages(), self._now()
+        last = int(beat) if beat else now
+        if outages.set_backs and last == outages.set_backs[-1].start:
+            last = outages.set_backs[-1].end  # The date was set back between the two reads.
+        unrecorded = [Span(last, now)] if abs(now - last) > LONGEST_SILENCE else []
+        if package:
+            return [*unrecorded, *outages.absences.get(package, ())]
+        holidays = self._spans(holidays_of(whose)) if isinstance(whose, str) and whose else ()
+        return [*unrecorded, *outages.spans, *outages.set_backs, *holidays]
 
     def time_left(self, table: Table, at: int | None = None) -> dict[int, int]:
-        return timing.time_left(table, self._now() if at is None else at, self.pauses_of)
+        """Return the milliseconds on each running clock, counting no time after `at`."""
+        now = self._now()
+        uncounted = [Span(at, now)] if at is not None and at < now else []
+        return timing.time_left(table, now, lambda whose: [*self.pauses_of(whose), *uncounted])
 
     def last_seen_up(self) -> int:
         [at] = self._hashes.get(HEARTBEAT, "at")
         return int(at) if at else self._now()
 
-    def unrecorded_outages(self) -> list[Span]:
-        last, now = self.last_seen_up(), self._now()
-        return [Span(last, now)] if now - last > LONGEST_SILENCE else []
+    def outages(self) -> pauses.Pauses:
+        found = self._repository.find(OUTAGES)
+        return found.state if found else pauses.Pauses()
 
     def holidays(self, player: str) -> HolidaysView:
         spans, now = sorted(self._spans(holidays_of(player))), self._now()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from domain.messages import msg, sentences
-from domain.spans import SECOND
+from domain.spans import DAY, SECOND
 from domain.timestamps import to_rfc3339
 from projections.language import localize
 from projections.views import Timestamp, View, about
@@ -14,6 +14,7 @@ from service.eventstore.outbox import Outbox
 from service.eventstore.streams import Streams
 from service.eventstore.views import ViewStore
 from service.features.backup.packages import missing_packages
+from service.features.clocks.queries import LONGEST_SILENCE
 from service.features.clocks.store import HEARTBEAT
 from service.runtime.clock import Now
 from service.settings import CannotStart
@@ -94,6 +95,7 @@ class StatusQueries:
             dead_letters=[DeadLetterView(*each) for each in self._outbox.dead_letters()],
         )
         troubles += [*_of_the_data(found, notes, now), *_of_the_work(found)]
+        troubles += _of_the_time(notes, int(beat or now), self._now())
         troubles += missing_packages(self._hashes, self._views)
         found.troubles.extend(localize(each, language) for each in troubles)
         return found
@@ -131,6 +133,33 @@ def _of_the_data(status: StatusView, notes: Notes, now: int) -> Iterator[object]
     waited = (now - max(notes.backup_at, notes.backups_since)) / SECOND
     if notes.backup_every and waited > notes.backup_every + BACKUP_GRACE_SECONDS:
         yield msg("A backup is overdue.")
+
+
+def _of_the_time(notes: Notes, beat: int, now: int) -> Iterator[object]:
+    if notes.jumped_at and now - notes.jumped_at < DAY:
+        yield msg(
+            "At {time} the server’s date jumped by {seconds} s. No game’s clock was charged for "
+            "it. Check the date, then run `velodrome status --acknowledge`.",
+            time=to_rfc3339(notes.jumped_at),
+            seconds=_signed_seconds(notes.jumped_by),
+        )
+    if notes.skewed_at and now - notes.skewed_at < DAY:
+        yield msg(
+            "At {time} the clock of {machine} was off from Redis’s by {seconds} s. Games go by "
+            "Redis’s. Set the clocks right, then run `velodrome status --acknowledge`.",
+            time=to_rfc3339(notes.skewed_at),
+            machine=notes.skewed_machine,
+            seconds=_signed_seconds(notes.skewed_by),
+        )
+    if beat - now > LONGEST_SILENCE:
+        yield msg(
+            "A web server’s clock is {seconds} s ahead of this one.",
+            seconds=round((beat - now) / SECOND),
+        )
+
+
+def _signed_seconds(milliseconds: int) -> str:
+    return f"{milliseconds / SECOND:+,.0f}"
 
 
 def _of_the_work(status: StatusView) -> Iterator[object]:
