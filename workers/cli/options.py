@@ -12,12 +12,13 @@ from platformdirs import user_data_path
 from rich.console import Console
 from rich.progress import Progress
 
-from service.bootstrap import Velodrome
 from service.settings import PREFIX, CannotStart, Settings
 from service.storage.connection import STORAGE_ERRORS
 from service.storage.host import HostNotes
+from workers.supervisor.data_files import FILES
 from workers.supervisor.data_folder import DataFolder
 from workers.supervisor.processes import cores
+from workers.supervisor.timekeeping import start_service
 
 Flagged = TypeVar("Flagged", bound=Callable[..., Any] | click.Command)
 
@@ -67,9 +68,13 @@ pack_after = flag(
     type=_Number(0),
 )
 backup_dir = flag(
-    "--backup-dir", "Keep backups in this folder.", type=click.Path(file_okay=False, path_type=Path)
+    "--backup-dir",
+    "Keep backups in this folder. `backups` in the data folder, unless told.",
+    type=click.Path(file_okay=False, path_type=Path),
 )
-backup_every = flag("--backup-every", "Seconds between backups.", default=86_400, type=_Number(1))
+backup_every = flag(
+    "--backup-every", "Seconds between backups. 0 makes none.", default=86_400, type=_Number(0)
+)
 backup_keep = flag("--backup-keep", "How many backups to keep.", default=14, type=_Number(1))
 public_url = flag(
     "--public-url",
@@ -93,8 +98,9 @@ def store_url(redis_url: str | None, data_dir: Path) -> Iterator[str]:
         yield redis_url
         return
     folder = DataFolder(data_dir)
-    if not (folder.path / "appendonlydir").is_dir():
-        raise CannotStart(f"There is no Velodrome data in {folder.path}. Check --data-dir.")
+    if not (folder.path / FILES).is_dir():
+        absent = f"There is no Velodrome data in {folder.path}. Check --data-dir."
+        raise CannotStart(folder.files.loss() or absent)
     try:
         with folder.visit() as url:
             yield url
@@ -110,7 +116,8 @@ def store_command(action: Callable[..., None]) -> click.Command:
     @wraps(action)
     def connected(redis_url: str | None, data_dir: Path, **arguments: object) -> None:
         with store_url(redis_url, data_dir) as url:
-            Velodrome(Settings.from_environment(redis_url=url)).inject(action)(**arguments)
+            settings = Settings.from_environment(redis_url=url)
+            start_service(settings, lasting=False).inject(action)(**arguments)
 
     return data_dir(redis_url(click.command(connected)))
 

@@ -11,8 +11,8 @@ import click
 from domain.messages import sentences
 from projections.language import localize
 from service.bootstrap import Velodrome
-from service.features.backup.packages import missing_packages
-from service.features.backup.schedule import Schedule
+from service.features.backup.packages import missing_packages, stop_clocks_of_missing_packages
+from service.features.backup.schedule import Schedule, backups_in
 from service.http.addresses import read_proxies
 from service.settings import CannotStart, Settings
 from service.storage.health import Health
@@ -20,8 +20,10 @@ from workers.cli import options
 from workers.jobs import WORKER_POOLS
 from workers.supervisor import processes
 from workers.supervisor.children import stop_signal, supervise
+from workers.supervisor.data_files import BACKUPS
 from workers.supervisor.data_folder import DataFolder
 from workers.supervisor.port import is_healthy, listen, local_address
+from workers.supervisor.timekeeping import start_service
 from workers.supervisor.watch import RedisWatch
 
 log = logging.getLogger("velodrome")
@@ -50,14 +52,17 @@ def serve(
     **given: str | None,
 ) -> None:
     """Run everything: Redis, the web server and the workers."""
-    stop, schedule = stop_signal(), _schedule(backup_dir, backup_every, backup_keep)
+    stop = stop_signal()
     with ExitStack() as stack:
         listener = stack.enter_context(listen(host, port))
         folder = None if given["redis_url"] else DataFolder(data_dir)
+        if folder and backup_dir:
+            _require_no_lost_store(folder, backup_dir)
         watch = folder and RedisWatch(folder, stack.enter_context(folder.own()))
         if folder:
             given["redis_url"] = folder.url
-        velodrome = _checked(given)
+            backup_dir = backup_dir or folder.path / BACKUPS
+        velodrome, schedule = _checked(given), _schedule(backup_dir, backup_every, backup_keep)
         settings = velodrome.settings
         velodrome.notes.note(
             public_url=_address(listener, settings),
@@ -104,8 +109,21 @@ def worker(crew: tuple[str, ...], **given: str | None) -> None:
     supervise(processes.workers(settings, pools), stop)
 
 
+def _require_no_lost_store(folder: DataFolder, backup_dir: Path) -> None:
+    """Refuse a new data folder beside old backups, as when its disk is not mounted."""
+    if folder.files.is_new() and (backups := backups_in(backup_dir.expanduser())):
+        raise CannotStart(
+            f"The data folder {folder.path} has no store, but {backup_dir} has backups of one. "
+            f"Check --data-dir, or run `velodrome restore {backups[-1]}`. "
+            "For a new store, choose another --backup-dir."
+        )
+
+
 def _schedule(folder: Path | None, every: int, keep: int) -> Schedule | None:
+    if not every:
+        return None
     if not folder:
+        log.warning("No backups are made, since there is no data folder. Give --backup-dir.")
         return None
     try:
         folder = folder.expanduser().resolve()
@@ -127,8 +145,9 @@ def _checked(given: dict[str, str | None]) -> Velodrome:
     denials = health.denials() + (health.queue_denials() if "queue_url" in given else [])
     if denials:
         raise CannotStart(localize(sentences(*denials), "en"))
-    velodrome = Velodrome(settings)
+    velodrome = start_service(settings, lasting=False)
     velodrome.database.upgrade()
+    stop_clocks_of_missing_packages(velodrome.hashes)
     missing = velodrome.inject(missing_packages)()
     risks, doubts = health.durability()
     for warning in (*risks, *doubts, *missing):

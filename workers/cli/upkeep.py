@@ -92,7 +92,7 @@ def _target(redis_url: str | None, data_dir: Path) -> Iterator[str]:
         yield redis_url
         return
     folder = DataFolder(data_dir)
-    with folder.own():
+    with folder.own(to_restore=True):
         yield folder.url
 
 

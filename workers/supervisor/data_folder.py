@@ -20,13 +20,13 @@ from service.storage.connection import single
 from service.storage.hashes import Hashes
 from service.storage.host import FULL, HostNotes, free_bytes
 from workers.supervisor import launch
-from workers.supervisor.children import Child
+from workers.supervisor.children import Child, Process
+from workers.supervisor.data_files import FILES, LOG, DataFiles
 from workers.supervisor.redis_binary import redis_servers
 
 log = logging.getLogger(__name__)
 
 _LONGEST_SOCKET_PATH = 100
-LOG = "redis.log"
 REPAIR = 'See "A damaged file" in docs/hosts/faults.md.'
 _TRUNCATED = re.compile("short read while loading|Revert incomplete MULTI/EXEC")
 
@@ -35,6 +35,7 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
         self._socket = self.path / "redis.sock"
+        self.files, self._cut_short = DataFiles(self.path), False
 
     @property
     def url(self) -> str:
@@ -42,9 +43,12 @@ class DataFolder:
         return f"unix://{quote(str(self._socket.resolve()))}"
 
     @contextmanager
-    def own(self) -> Iterator[Child]:
-        """Run Redis on the folder, which no other process may be using."""
-        with self._hold() as redis:
+    def own(self, *, to_restore: bool = False) -> Iterator[Child]:
+        """Run Redis on the folder, which no other process may be using.
+
+        A folder that has lost all its data is opened only `to_restore` a backup into it.
+        """
+        with self._hold(to_restore) as redis:
             if not redis:
                 raise CannotStart(
                     f"The data folder {self.path} is in use by another Velodrome. "
@@ -59,11 +63,15 @@ class DataFolder:
             yield self.url
 
     @contextmanager
-    def _hold(self) -> Iterator[Child | None]:
+    def _hold(self, to_restore: bool = False) -> Iterator[Child | None]:
         with ExitStack() as stack:
             try:
                 self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+                if not (self.path / "lock").exists():  # A refusal must not even leave that file.
+                    self._require_whole(to_restore)
                 mine = bool(stack.enter_context(FileLock(self.path / "lock", blocking=False)))
+                self._stop_leftover()
+                self._require_whole(to_restore)
             except Timeout:
                 mine = False
             except OSError as error:
@@ -72,16 +80,21 @@ class DataFolder:
             if not mine:
                 yield None
                 return
-            self._stop_leftover()
+            if self.files.is_new():
+                self.files.begin_anew()
             stack.enter_context(self._room_for_socket())
             yield self._start(stack)
+
+    def _require_whole(self, to_restore: bool) -> None:
+        if not (to_restore and self.files.is_new()) and (loss := self.files.loss()):
+            raise CannotStart(loss)
 
     def _start(self, stack: ExitStack) -> Child:
         """Run the first server that can read the folder, and leave it readable by the others."""
         why_not = ""
         try:
             for binary in redis_servers():
-                redis = Child("redis", partial(launch.program, self._command(binary)))
+                redis = Child("redis", partial(self._launch, binary))
                 redis.start()
                 stack.callback(redis.stop)
                 while redis.running and not self.answers():
@@ -90,11 +103,17 @@ class DataFolder:
                     if why_not or _snapshot(self.path):
                         self._make_portable()
                     self.report_truncation()
+                    stack.callback(self.files.note_sizes)
                     return redis
                 why_not = self._why_not(binary)
         except CannotStart as error:
             why_not = f"{why_not} {error}".lstrip()
         raise CannotStart(why_not)
+
+    def _launch(self, binary: str) -> Process:
+        self.files.remove_unfinished_rewrites()
+        self._cut_short = self.files.is_cut_short()
+        return launch.program(self._command(binary))
 
     def full_disk(self) -> str:
         """Empty unless it is."""
@@ -110,7 +129,7 @@ class DataFolder:
 
     def report_truncation(self) -> None:
         """Redis loads what is left of such a file, and tells only its own log."""
-        if _TRUNCATED.search(_last_run(self.path)):
+        if self._cut_short or _TRUNCATED.search(_last_run(self.path)):
             log.error(
                 "DATA MAY BE LOST: the append-only file in %s was truncated. Redis has loaded "
                 "what was left, so the last moves may be missing. %s",
@@ -118,6 +137,12 @@ class DataFolder:
             )
             with single(self.url) as redis:
                 HostNotes(Hashes(redis, Batcher(redis))).note(truncated_at=wall_clock())
+        self.files.note_sizes()
+
+    def write_files_again(self) -> None:
+        """Have the running Redis write all of its data to new files."""
+        with suppress(RedisError), single(self.url) as redis:  # It may be doing so already.
+            redis.bgrewriteaof()
 
     def _why_not(self, binary: str) -> str:
         said = ". ".join(_last_complaints(self.path)) or "it gave no reason"
@@ -184,7 +209,7 @@ class DataFolder:
 
 def _snapshot(folder: Path) -> Path | None:
     """The data's binary part, if it has one. A server older than its writer can't read it."""
-    return next(folder.glob("appendonlydir/*.base.rdb"), None)
+    return next(folder.glob(f"{FILES}/*.base.rdb"), None)
 
 
 def _writer_of(snapshot: Path) -> str:

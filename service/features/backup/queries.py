@@ -35,6 +35,10 @@ class Backup:
     def streams(self) -> int:
         return self._streams.count()
 
+    def secret(self) -> str:
+        """Return the store's secret, by which its backups are told from another store's."""
+        return self._hashes.get(SERVER, "secret")[0] or ""
+
     def write(self, path: Path, now: int, advance: Callable[[int], None]) -> None:
         stamp = self._hashes.read(SERVER)
         header = archive.Header(archive.VERSION, int(stamp["format"]), now, stamp)

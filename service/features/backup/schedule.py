@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,12 +12,11 @@ from threading import Event
 from domain.spans import SECOND
 from domain.timestamps import to_millis
 from service.features.backup.archive import Archive
-from service.features.backup.commands import check
 from service.features.backup.queries import Backup
 from service.runtime.clock import Now
 from service.settings import CannotStart
 from service.storage.connection import STORAGE_ERRORS
-from service.storage.host import HostNotes
+from service.storage.host import HostNotes, free_bytes
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +24,11 @@ NAME = "velodrome-%Y%m%dT%H%M%SZ.backup"
 _OURS = "velodrome-" + "[0-9]" * 8 + "T" + "[0-9]" * 6 + "Z.backup"  # no other file is touched
 _UNCHECKED = ".velodrome-unchecked"
 RETRY_SECONDS = 600
+
+
+def backups_in(folder: Path) -> list[Path]:
+    """Return the backups that a schedule has made in a folder, oldest first."""
+    return sorted(folder.glob(_OURS))
 
 
 @dataclass(frozen=True)
@@ -41,10 +46,15 @@ class ScheduledBackups:
     _now: Now
 
     def run(self, stop: Event) -> None:
-        wait = self.seconds_until_due()
+        """Back up whenever one is due. Each wait is short, since the machine may sleep in it."""
+        wait = 0.0
         while not stop.wait(wait):
-            good = self.back_up()
-            wait = self.seconds_until_due() if good else min(self._schedule.every, RETRY_SECONDS)
+            try:
+                wait = min(self.seconds_until_due(), RETRY_SECONDS)
+            except STORAGE_ERRORS:
+                wait = 1
+            if not wait and not self.back_up():
+                wait = min(self._schedule.every, RETRY_SECONDS)
 
     def seconds_until_due(self) -> float:
         """By the files, so that neither a restart nor a lost folder upsets it."""
@@ -58,7 +68,7 @@ class ScheduledBackups:
         try:
             self._write(began)
             self._notes.note(backup_at=began, backup_error="")
-        except (OSError, CannotStart, *STORAGE_ERRORS) as error:
+        except Exception as error:  # Whatever the cause is, `status` must tell of it.
             why = f"{self._schedule.folder}: {getattr(error, 'strerror', None) or error}"
             log.error("The backup failed: %s", why)
             self._notes.note(backup_error=why)
@@ -71,11 +81,15 @@ class ScheduledBackups:
         work = folder / _UNCHECKED
         shutil.rmtree(work, ignore_errors=True)  # what a killed run has left
         work.mkdir(mode=0o700, parents=True)
+        # A full disk would stop a Redis that shares it.
+        if any((free_bytes(folder) or 0) < 2 * last.stat().st_size for last in self._kept()[-1:]):
+            work.rmdir()
+            raise CannotStart("the disk has too little room for another backup.")
         name = datetime.fromtimestamp(began / SECOND, UTC).strftime(NAME)
         try:
             self._begin().write(work / name, began, lambda _: None)
             with (work / name).open("rb") as file:
-                check(Archive(file))
+                deque(Archive(file).parts(), maxlen=0)
             (work / name).replace(folder / name)
         finally:
             shutil.rmtree(work, ignore_errors=True)
@@ -85,4 +99,14 @@ class ScheduledBackups:
         log.info("Backed up to %s", folder / name)
 
     def _kept(self) -> list[Path]:
-        return sorted(self._schedule.folder.glob(_OURS))
+        """Return this store's backups. Another's may be all that is left of that store."""
+        secret = self._begin().secret()
+        return [each for each in backups_in(self._schedule.folder) if _is_of(secret, each)]
+
+
+def _is_of(secret: str, backup: Path) -> bool:
+    try:
+        with backup.open("rb") as file:
+            return Archive(file).header.stamp.get("secret") == secret
+    except (OSError, CannotStart):
+        return False
