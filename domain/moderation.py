@@ -13,6 +13,8 @@ Action = Literal[
     "hide",
     "unhide",
     "remove",
+    "strike",
+    "unstrike",
     "dismiss",
     "invite",
     "end_invitation",
@@ -29,6 +31,7 @@ class Subject(Struct, frozen=True, omit_defaults=True):
     board: str | None = None
     game: str | None = None
     message: int | None = None
+    season: str | None = None
 
 
 class Moderated(Event, name="moderated", version=1):

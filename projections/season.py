@@ -1,16 +1,17 @@
 """What is projected from a season's stream. Its standings are added up on reading."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from domain.events import plain
 from domain.log import Entry, by_command
-from domain.messages import Message, msg
-from domain.season.state import Season, replay
+from domain.messages import Message, msg, sentences
+from domain.season import events as e
+from domain.season.state import Season
 from projections.audit import AuditLine
 from projections.settings_changes import changed, settings_changed
 from projections.views import Document, Projected
 
+SEASON = Document("season", Season, lambda s: s)
 ALL = "seasons"
 _SENTENCES = {
     "season_created": msg("The season was created."),
@@ -20,6 +21,7 @@ _SENTENCES = {
     "tournament_uncounted": msg("{tournament} no longer counts."),
     "people_merged": msg("These are one person: {entries}."),
     "person_split": msg("These are a person of their own: {entries}."),
+    "season_hidden": msg("A moderator has shown this season again."),
 }
 
 
@@ -27,35 +29,33 @@ def seasons_of(player: str) -> str:
     return f"player:{player}:seasons"
 
 
-class SeasonSoFar(NamedTuple):
-    season: Season
-    audit: list[AuditLine]
+def project(s: Season) -> Projected:
+    lists = [] if s.deleted else [*map(seasons_of, s.admins)]
+    if not (s.deleted or s.hidden):
+        lists.insert(0, ALL)
+    return Projected(s.version, {SEASON.name: s}, dict.fromkeys(lists, s.created_at))
 
 
-def fold(so_far: SeasonSoFar | None, entries: Sequence[Entry]) -> SeasonSoFar:
-    s, lines = so_far.season if so_far else None, list(so_far.audit if so_far else [])
+def audit_lines(before: Entry, entries: Sequence[Entry]) -> list[AuditLine]:
+    """Make a line of each entry. `before` holds the terms as they were when these began."""
+    assert isinstance(before.event, e.SeasonCreated | e.SeasonChanged)
+    terms, lines = before.event.terms, []
     for cause, group in by_command(entries):
         for entry in group:
-            before, s = s, replay(s, [entry])
-            changes = changed(plain((before or s).terms), plain(s.terms))
-            what = entry.event.stored_name, None, plain(entry.event), changes
+            event, changes = entry.event, {}
+            if isinstance(event, e.SeasonChanged):
+                changes, terms = changed(plain(terms), plain(event.terms)), event.terms
+            what = event.stored_name, None, plain(event), changes
             lines.append(AuditLine(entry.version, entry.at, cause.by, *what, {}))
-    assert s
-    return SeasonSoFar(s, lines)
-
-
-SEASON = Document("season", Season, lambda so_far: so_far.season)
-AUDIT = Document("audit", list[AuditLine], lambda so_far: so_far.audit)
-
-
-def project(so_far: SeasonSoFar) -> Projected:
-    s = so_far.season
-    lists = [] if s.deleted else [ALL, *map(seasons_of, s.admins)]
-    documents = {each.name: each.make(so_far) for each in (SEASON, AUDIT)}
-    return Projected(s.version, documents, dict.fromkeys(lists, s.created_at))
+    return lines
 
 
 def message_of(line: AuditLine, **named: object) -> Message:
     if line.type == "season_changed":
         return settings_changed(line.changes)
-    return Message(_SENTENCES[line.type].text, named)
+    if line.type == "season_hidden" and line.data["hidden"]:
+        return msg("A moderator has hidden this season. Only its admins see it.")
+    said = Message(_SENTENCES[line.type].text, named)
+    if line.data.get("named_after"):
+        return sentences(said, msg("They are shown as {name}.", name=named["name"]))
+    return said

@@ -25,4 +25,4 @@ class BoardHidden(Event, name="board_hidden", version=1):
 
 
 class BoardDeleted(Event, name="board_deleted", version=1):
-    pass
+    """The board is gone. If the cause names no player, a moderator has removed it."""

@@ -24,6 +24,7 @@ class Design(Struct, frozen=True):
     digests: tuple[str, ...] = ()  # of the latest revisions, oldest first
     deleted: bool = False
     hidden: bool = False  # by a moderator
+    removed: bool = False  # A moderator has deleted it, so its words are blanked in games too.
 
     @property
     def revisions(self) -> dict[int, str]:
@@ -40,6 +41,8 @@ def replay(design: Design | None, entries: Iterable[Entry]) -> Design:
             design = Design(new.game, new.owner, entry.at)
         assert design
         design = replace(evolve(design, entry.event), version=entry.version)
+        if isinstance(entry.event, e.BoardDeleted) and entry.cause and not entry.cause.by:
+            design = replace(design, removed=True)
     assert design
     return design
 

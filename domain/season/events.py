@@ -42,12 +42,17 @@ class PeopleMerged(Event, name="people_merged", version=1):
     """Whoever made these entries is one person, in all their other entries too."""
 
     entries: tuple[str, ...]
+    named_after: str | None = None  # The person is shown under this entry's name.
 
 
 class PersonSplit(Event, name="person_split", version=1):
     """These entries, and no others, are one person's."""
 
     entries: tuple[str, ...]
+
+
+class SeasonHidden(Event, name="season_hidden", version=1):
+    hidden: bool  # It is false when a moderator shows the season again.
 
 
 class SeasonDeleted(Event, name="season_deleted", version=1):

@@ -1,18 +1,33 @@
 """What a season's admins may do."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import msgspec
 
 from domain.events import Event, Json, plain
 from domain.messages import Refusal, invalid, msg
 from domain.season import events as e
-from domain.season.standings import Finish, people
-from domain.season.state import Season
+from domain.season.people import Finish, Results, people
+from domain.season.state import Season, tournament_of
 
 MOST_ADMINS = 20
 MOST_TOURNAMENTS = 60
 MOST_RULINGS = 1000
+MOST_RULED_ON = 120  # Each tournament that a merge or a split names is read for the standings.
+MOST_CHANGES = 2000
+_ALWAYS_ALLOWED = e.TournamentUncounted | e.SeasonAdminRemoved | e.SeasonHidden | e.SeasonDeleted
+
+
+def require_room(s: Season, events: Sequence[Event]) -> None:
+    """Refuse a change past the limit. Whatever takes something away is still allowed."""
+    if s.version >= MOST_CHANGES and not all(isinstance(each, _ALWAYS_ALLOWED) for each in events):
+        raise Refusal(
+            "too_many_changes", "A season can be changed {most} times at most.", most=MOST_CHANGES
+        )
+
+
+def hide(s: Season, *, hidden: bool) -> list[Event]:
+    return [] if s.hidden == hidden else [e.SeasonHidden(hidden)]
 
 
 def change(s: Season, changes: Json) -> list[Event]:
@@ -52,26 +67,45 @@ def uncount(s: Season, tournament: str) -> list[Event]:
     return [e.TournamentUncounted(tournament)] if tournament in s.tournaments else []
 
 
-def merge(s: Season, entries: Sequence[str], finishes: Sequence[Finish]) -> list[Event]:
-    _require_known(s, entries, finishes)
-    theirs = [each for each in people(s, finishes) if {one.entry for one in each} & {*entries}]
-    _require_one_person([finish for each in theirs for finish in each])
-    return [e.PeopleMerged(tuple(entries))] if len(theirs) > 1 else []
+def merge(
+    s: Season, entries: Sequence[str], results: Results, bearers: Collection[str] | None = None
+) -> list[Event]:
+    """Make one person of several. `bearers` are the entries that have the name chosen for them."""
+    _require_known(s, entries, results)
+    theirs = [each for each in people(s, results) if not each.entries.isdisjoint(entries)]
+    finishes = [finish for each in theirs for finish in each.finishes]
+    _require_one_person(finishes)
+    named_after = None
+    if bearers is not None:
+        if not (named := [each.entry for each in finishes if each.entry in bearers]):
+            raise invalid("name", msg("Choose a name that one of these people has played under."))
+        named_after = next((each for each in entries if each in named), named[-1])
+        entries = [*entries, named_after]
+        _require_known(s, entries, results)
+    if len(theirs) == 1 and named_after in (None, theirs[0].named_after):
+        return []
+    return [e.PeopleMerged(tuple(dict.fromkeys(entries)), named_after)]
 
 
-def split(s: Season, entries: Sequence[str], finishes: Sequence[Finish]) -> list[Event]:
-    _require_known(s, entries, finishes)
-    _require_one_person([each for each in finishes if each.entry in entries])
-    alone = any({one.entry for one in each} == {*entries} for each in people(s, finishes))
+def split(s: Season, entries: Sequence[str], results: Results) -> list[Event]:
+    _require_known(s, entries, results)
+    _require_one_person([each for each in results.counted if each.entry in entries])
+    alone = any({one.entry for one in each.finishes} == {*entries} for each in people(s, results))
     return [] if alone else [e.PersonSplit(tuple(entries))]
 
 
-def _require_known(s: Season, entries: Sequence[str], finishes: Sequence[Finish]) -> None:
-    if not {*entries} <= {each.entry for each in finishes}:
+def _require_known(s: Season, entries: Sequence[str], results: Results) -> None:
+    if not {*entries} <= {each.entry for each in results.counted}:
         raise invalid("entries", msg("Name only results that are in the standings."))
     if len(s.rulings) >= MOST_RULINGS:
         raise Refusal(
             "too_many_merges", "A season has {most} merges and splits at most.", most=MOST_RULINGS
+        )
+    if len(s.ruled_on | {*map(tournament_of, entries)}) > MOST_RULED_ON:
+        raise Refusal(
+            "too_many_merges",
+            "A season’s merges and splits can name {most} tournaments at most.",
+            most=MOST_RULED_ON,
         )
 
 

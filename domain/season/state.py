@@ -10,6 +10,14 @@ from domain.log import Entry
 from domain.season import events as e
 
 
+class Ruling(Struct, frozen=True):
+    """An admin has merged these entries' people, or has split the entries off."""
+
+    merges: bool
+    entries: tuple[str, ...]
+    named_after: str | None = None
+
+
 class Season(Struct, frozen=True):
     game: str
     terms: e.SeasonTerms
@@ -17,8 +25,23 @@ class Season(Struct, frozen=True):
     created_at: int
     version: int = 1
     tournaments: dict[str, bool] = {}  # whether an admin of each had it counted
-    rulings: tuple[tuple[bool, tuple[str, ...]], ...] = ()  # in order: whether a merge, and of what
+    rulings: tuple[Ruling, ...] = ()
     deleted: bool = False
+    hidden: bool = False  # A moderator has hidden it.
+    terms_set_at: tuple[int, ...] = (1,)  # These are the versions that hold its terms.
+
+    @property
+    def ruled_on(self) -> set[str]:
+        """Return the tournaments that a merge or a split names, even those that were taken off."""
+        return {tournament_of(entry) for each in self.rulings for entry in each.entries}
+
+
+def entry_id(tournament: str, name_id: str) -> str:
+    return f"{tournament}.{name_id}"
+
+
+def tournament_of(entry: str) -> str:
+    return entry.partition(".")[0]
 
 
 def replay(season: Season | None, entries: Iterable[Entry]) -> Season:
@@ -34,7 +57,7 @@ def replay(season: Season | None, entries: Iterable[Entry]) -> Season:
 def evolve(s: Season, event: Event) -> Season:
     match event:
         case e.SeasonChanged(terms):
-            return replace(s, terms=terms)
+            return replace(s, terms=terms, terms_set_at=(*s.terms_set_at, s.version + 1))
         case e.SeasonAdminAdded(player):
             return replace(s, admins=(*s.admins, player))
         case e.SeasonAdminRemoved(player):
@@ -43,8 +66,12 @@ def evolve(s: Season, event: Event) -> Season:
             return replace(s, tournaments=s.tournaments | {tournament: by_its_admin})
         case e.TournamentUncounted(gone):
             return replace(s, tournaments={k: v for k, v in s.tournaments.items() if k != gone})
-        case e.PeopleMerged(entries) | e.PersonSplit(entries):
-            return replace(s, rulings=(*s.rulings, (isinstance(event, e.PeopleMerged), entries)))
+        case e.PeopleMerged(entries, named_after):
+            return replace(s, rulings=(*s.rulings, Ruling(True, entries, named_after)))
+        case e.PersonSplit(entries):
+            return replace(s, rulings=(*s.rulings, Ruling(False, entries)))
+        case e.SeasonHidden(hidden):
+            return replace(s, hidden=hidden)
         case e.SeasonDeleted():
             return replace(s, deleted=True)
     return s

@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
+from domain.events import Event
 from domain.log import Entry, by_command
 from domain.messages import not_found
 from service.eventstore.streams import Streams
@@ -21,6 +22,7 @@ class Loaded(NamedTuple, Generic[State]):
     version: int
     at: int  # when the last entry was stored
     answered: Mapping[str, tuple[str, int]]  # idempotency key -> its request, and last version
+    first: Event  # If words in it are blanked later, the stream is folded again.
 
 
 class Replayer(Generic[State]):
@@ -62,7 +64,7 @@ class Replayer(Generic[State]):
         return {
             stream: self._advance(stream, known, tail[1:]) if tail[1:] else known
             for (stream, known), tail in zip(cached.items(), tails, strict=True)
-            if tail and tail[0].at == known.at
+            if tail and tail[0].at == known.at and self._streams.as_shown(known.first) is known.first
         }
 
     def _from_the_start(self, stream: str) -> Loaded[State] | None:
@@ -83,7 +85,8 @@ class Replayer(Generic[State]):
             if cause.idempotency_key:
                 key, request = cause.idempotency_key.split(".")
                 answered[key] = request, group[-1].version
-        loaded = Loaded(state, entries[-1].version, entries[-1].at, answered)
+        first = known.first if known else entries[0].event
+        loaded = Loaded(state, entries[-1].version, entries[-1].at, answered, first)
         with self._lock:
             self._cache[stream] = loaded
         return loaded

@@ -60,6 +60,8 @@ class Streams:
         self._redis, self._batcher, self._resends = client, batcher, is_cluster(client)
         self._signals, self._packs = signals, Packs(batcher)
         self._followers = Semaphores(FOLLOWERS_AT_ONCE)
+        # A stream's first event passes through this as it is read, so that words can be blanked.
+        self.as_shown: Callable[[Event], Event] = lambda first: first
 
     def append(
         self,
@@ -89,16 +91,16 @@ class Streams:
         while not (rows := self._batcher.one(*_reading(stream, after), *count)):
             found = self._packs.or_length(stream)
             if isinstance(found, Pack):
-                return _entries(found.rows()[after:][:limit], after)
+                return self._shown(found.rows()[after:][:limit], after)
             if found <= after or limit == 0:
                 break  # else it was unpacked, or has moved, between the two reads
-        return _entries(rows, after)
+        return self._shown(rows, after)
 
     def tails(self, after: Mapping[str, int]) -> list[list[Entry]]:
         """Each stream from a version on. Those that have entries there share a round trip."""
         found = self._batcher.many([_reading(*each) for each in after.items()])
         return [
-            _entries(rows, version) if rows else self.read(stream, version)
+            self._shown(rows, version) if rows else self.read(stream, version)
             for (stream, version), rows in zip(after.items(), found, strict=True)
         ]
 
@@ -113,6 +115,10 @@ class Streams:
                 after, behind = after + len(entries), len(entries) == FOLLOWED_AT_ONCE
                 yield entries
                 del entries  # an idle stream should hold nothing
+
+    def versions(self, streams: Sequence[str]) -> list[int]:
+        """Return each stream's version without reading it. It is 0 for one that is packed."""
+        return list(self._batcher.many([("XLEN", keys.log(stream)) for stream in streams]))
 
     def exists(self, stream: str) -> bool:
         return self._batcher.one("ZSCORE", keys.logs(keys.tag_of(stream)), stream) is not None
@@ -130,6 +136,12 @@ class Streams:
             while names := self._redis.zrangebylex(keys.logs(tag), after, "+", 0, size):
                 yield [name.decode() for name in names]
                 after = b"(" + names[-1]
+
+    def _shown(self, rows: Sequence[Row], after: int) -> list[Entry]:
+        entries = _entries(rows, after)
+        if entries and not after:
+            entries[0] = msgspec.structs.replace(entries[0], event=self.as_shown(entries[0].event))
+        return entries
 
 
 def _reading(stream: str, after: int) -> RedisCommand:

@@ -9,10 +9,12 @@ from domain.schemas import text
 from service.features.accounts.invitations import Invitations
 from service.features.moderation.api import LogQuerySchema, moderator
 from service.features.moderation.queries import ModerationQueries
+from service.features.moderation.store import ReportStore
 from service.features.status.queries import StatusQueries
 from service.http.routes import Routes, anyone
 from service.http.schemas import InviteSchema, number
 from service.http.viewer import Origin, Viewer
+from service.storage.connection import STORAGE_ERRORS
 from service.storage.health import Health
 
 pages = Routes(prefix="")
@@ -22,9 +24,18 @@ AT_ONCE = 50
 class SubjectQuerySchema(InviteSchema):
     player = text(64)
     tournament = text(64)
+    season = text(64)
     board = text(64)
     game = text(64)
     message = number(1)
+
+
+def waiting_reports(reports: ReportStore) -> int:
+    """Count the reports for the foot of a moderator's pages."""
+    try:
+        return reports.count()
+    except STORAGE_ERRORS:  # The page that says so must still be drawn.
+        return 0
 
 
 @pages.get("/report", access=anyone, query=SubjectQuerySchema)
@@ -52,6 +63,12 @@ def moderation_page(queries: ModerationQueries, viewer: Viewer) -> str:
 @pages.get("/moderation/log", access=moderator, query=LogQuerySchema)
 def moderation_log_page(queries: ModerationQueries, viewer: Viewer, query: Json) -> str:
     return render_template("moderation/log.html", tab="/log", page=queries.log(viewer, **query))
+
+
+@pages.get("/moderation/hidden", access=moderator, query=LogQuerySchema)
+def hidden_page(queries: ModerationQueries, viewer: Viewer, query: Json) -> str:
+    page = queries.hidden(viewer, **query)
+    return render_template("moderation/hidden.html", tab="/hidden", page=page)
 
 
 @pages.get("/moderation/invitations", access=moderator)

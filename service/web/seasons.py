@@ -1,19 +1,26 @@
 """Seasons: their list, and each one's standings with its admins' forms."""
 
-from flask import render_template
+from flask import current_app, render_template, request
+from markupsafe import Markup
 
 from domain.events import Json
 from domain.season.state import Season
 from projections.tournament import ALL, tournaments_of
 from service.features.seasons.api import of_a_season
-from service.features.seasons.queries import SeasonQueries
+from service.features.seasons.queries import AUDIT_PAGE, SeasonQueries
+from service.features.seasons.tallies import Tallies, Tally
+from service.features.seasons.views import SeasonView
 from service.features.tournaments.queries import TournamentQueries, Wanted
 from service.http.routes import Routes, anyone
 from service.http.schemas import PageQuerySchema
 from service.http.viewer import Viewer
+from service.runtime.memo import Memo
+from service.runtime.threads import run_in_thread
+from service.web.parts import part_of
 
 pages = Routes(prefix="/seasons")
 OFFERED = 100  # of an admin's own tournaments, and of everybody's
+ROWS_AT_ONCE = 500
 
 
 @pages.get("", access=anyone, query=PageQuerySchema)
@@ -21,9 +28,14 @@ def seasons_page(seasons: SeasonQueries, query: Json) -> str:
     return render_template("seasons/list.html", page=seasons.page(**query))
 
 
-@pages.get("/<season>", access=of_a_season)
+@pages.get("/<season>", access=of_a_season, crowded=True)
 def season_page(
-    seasons: SeasonQueries, tournaments: TournamentQueries, viewer: Viewer, season: str, s: Season
+    seasons: SeasonQueries,
+    tallies: Tallies,
+    tournaments: TournamentQueries,
+    viewer: Viewer,
+    season: str,
+    s: Season,
 ) -> str:
     shown, admin, offered = seasons.show(season, s, viewer), viewer.id in s.admins, {}
     counted = {each.id for each in shown.tournaments if each.name}
@@ -32,17 +44,38 @@ def season_page(
         for each in tournaments.page(listing, viewer, wanted, OFFERED, None).tournaments:
             if each.id not in counted:
                 offered[each.id] = each.name
+    tally = tallies.of(season, s, viewer.language)
+    context: Json = {"season": shown, "standings": tally.standings}
+    if admin:
+        titles = {each.id: each.name for each in tally.counting}
+        forms = current_app.jinja_env.get_template("seasons/people.html").render
+        context["people_forms"] = Markup(run_in_thread(lambda: forms(context, titles=titles)))  # noqa: S704 - the template has escaped it
     return render_template(
         "seasons/season.html",
-        season=shown,
-        standings=seasons.standings(s, viewer),
+        table=_table(tally, shown, viewer),
         admin=admin,
         offered=offered,
-        titles={each.id: each.name for each in shown.tournaments},
+        **context,
     )
 
 
-@pages.get("/<season>/audit", access=of_a_season)
+@pages.get("/<season>/audit", access=of_a_season, crowded=True)
 def season_audit_page(seasons: SeasonQueries, viewer: Viewer, season: str, s: Season) -> str:
-    lines, back = seasons.audit(season, s, viewer), f"/seasons/{season}"
-    return render_template("tournaments/audit.html", name=s.terms.name, back=back, lines=lines)
+    part, back = part_of(range(s.version, 0, -1), "part", AUDIT_PAGE), f"/seasons/{season}"
+    lines = seasons.audit(season, s, viewer, part.items[-1] - 1, len(part.items))
+    return render_template(
+        "tournaments/audit.html", name=s.terms.name, back=back, lines=lines, part=part
+    )
+
+
+def _table(tally: Tally, shown: SeasonView, viewer: Viewer) -> Markup:
+    """Draw the standings once for all readers, and then mark this reader's row."""
+    drawings: Memo = current_app.extensions["drawings"]
+    draw = current_app.jinja_env.get_template("seasons/standings.html").render
+    part = part_of(tally.standings, "part", ROWS_AT_ONCE)
+    html = drawings.get(
+        (tally.key, request.query_string),
+        lambda: run_in_thread(lambda: draw(season=shown, counting=tally.counting, part=part)),
+    )
+    mark = f'<tr data-player="{viewer.id}"'
+    return Markup(html.replace(mark, f'{mark} class="mine"'))  # noqa: S704 - the template has escaped it

@@ -79,10 +79,12 @@ class BoardCommands:
         self._projector.update([board_stream(board)])
 
     def delete(self, board: str, player: str | None) -> None:
+        """With no player, a moderator removes the board, even one that its owner has deleted."""
+
         def decide(design: Design | None) -> list[Entry]:
             if not design:
                 raise not_found()
-            events = [] if design.deleted else [e.BoardDeleted()]
+            events = [] if (design.deleted if player else design.removed) else [e.BoardDeleted()]
             return self._entries("delete", player, design.version, *events)
 
         stream = board_stream(board)

@@ -10,6 +10,7 @@ from domain.design.state import Design
 from domain.events import Json
 from domain.messages import Refusal, not_found
 from domain.schemas import load
+from domain.table.events import GameCreated
 from domain.table.seating import no_such_board
 from domain.workshop import OwnBoard
 from projections.design import DESIGN, boards_of, listed_boards
@@ -19,6 +20,7 @@ from service.eventstore.projector import Projector
 from service.eventstore.streams import id_of
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries, person
+from service.features.boards.removal import blanked_if_removed
 from service.features.boards.store import NAME, board_stream
 from service.features.boards.views import BoardPageView, BoardSummaryView, BoardView
 from service.http.viewer import Viewer
@@ -40,7 +42,7 @@ class BoardQueries:
         if board in _BUILT_IN and revision in (None, 1):
             data = WORKSHOPS[_BUILT_IN[board]].built_in[board].data
             return derive(BoardView, _built_in(board, viewer), revisions=[1], data=data)
-        design = self._designs([board], viewer.id).get(board)
+        design = self._designs([board], viewer).get(board)
         if not design or revision not in (None, *design.revisions):
             raise not_found()
         revision = revision or design.revision
@@ -66,12 +68,13 @@ class BoardQueries:
         mine = self.ids_of(viewer.id) if viewer.id else []
         first = [] if cursor else [*_BUILT_IN, *mine]
         found = self.summaries([*first, *(each for each in public if each not in mine)], viewer)
-        return BoardPageView([each for each in found if game in (None, each.game)], more)
+        listed = (each for each in found if not each.hidden or each.id in mine)
+        return BoardPageView([each for each in listed if game in (None, each.game)], more)
 
     def summaries(self, boards: Sequence[str], viewer: Viewer) -> list[BoardSummaryView]:
         """Of those that the viewer may see."""
         built_in = [_built_in(board, viewer) for board in boards if board in _BUILT_IN]
-        designs = self._designs([board for board in boards if board not in _BUILT_IN], viewer.id)
+        designs = self._designs([board for board in boards if board not in _BUILT_IN], viewer)
         names = self._hashes.gather([*map(board_stream, designs)], NAME)
         known = self._players.names(each.owner for each in designs.values())
         return built_in + [
@@ -87,11 +90,16 @@ class BoardQueries:
         options = load(GAMES[game].options, options, "options")
         if "board" not in options or options["board"] in _BUILT_IN:
             return None
-        found = self.find(options["board"], Viewer(player, "en"), options.get("board_revision"))
+        as_a_player = Viewer(player, "en", scopes=("play",))  # A moderator may only look.
+        found = self.find(options["board"], as_a_player, options.get("board_revision"))
         if not found or found.game != game:
             raise no_such_board()
         private = found.visibility == "private" or found.hidden
         return OwnBoard(found.id, found.revision, found.data, private)
+
+    def as_shown(self, terms: GameCreated) -> GameCreated:
+        """Blank a removed board's words in a game's terms that were kept outside any stream."""
+        return blanked_if_removed(self._projector, terms)
 
     def ids_of(self, player: str) -> list[str]:
         return [id_of(stream) for _, stream in self._views.listed(boards_of(player), 1000)]
@@ -100,9 +108,17 @@ class BoardQueries:
         found = (self.find(board, Viewer(player, "en")) for board in self.ids_of(player))
         return [board for board in found if board]
 
-    def _designs(self, boards: Sequence[str], player: str | None) -> dict[str, Design]:
+    def _designs(self, boards: Sequence[str], viewer: Viewer) -> dict[str, Design]:
+        """Return those that the viewer may see. Moderators see what has been hidden."""
+
+        def seen(design: Design) -> bool:
+            if design.is_seen_by(viewer.id):
+                return True
+            hidden = design.hidden and not design.deleted
+            return hidden and viewer.acts_as_one_of(self._players.moderators())
+
         found = self._projector.read([*map(board_stream, boards)], DESIGN).items()
-        return {id_of(key): each[DESIGN] for key, each in found if each[DESIGN].is_seen_by(player)}
+        return {id_of(key): each[DESIGN] for key, each in found if seen(each[DESIGN])}
 
 
 def _built_in(board: str, viewer: Viewer) -> BoardSummaryView:

@@ -15,7 +15,7 @@ class BoardSummaryView(View, frozen=True):
     revision: int
     visibility: Visibility
     owner: Annotated[PersonView | None, about("Null for a built-in board.")]
-    hidden: Annotated[bool, about("By a moderator. Only its owner sees it.")]
+    hidden: Annotated[bool, about("By a moderator. Only its owner and the moderators see it.")]
 
 
 class BoardView(BoardSummaryView, frozen=True):

@@ -88,6 +88,12 @@ def show_moderation_log(
     return queries.log(viewer, **query)
 
 
+@routes.get("/hidden", access=moderator, query=LogQuerySchema)
+def list_hidden(queries: ModerationQueries, viewer: Viewer, query: Json) -> v.ModerationLogView:
+    """All that is hidden now, each as the line of the log that hid it, newest first."""
+    return queries.hidden(viewer, **query)
+
+
 @routes.put("/bans/<player>", **ACTS)
 def ban_player(commands: ModerationCommands, warrant: Warrant, player: str) -> None:
     """Shut a player out, and withdraw them from live games and tournaments."""
@@ -108,7 +114,7 @@ def rename_player(commands: ModerationCommands, warrant: Warrant, player: str, b
 
 @routes.put("/hidden/games/<game>", **ACTS)
 def hide_game(commands: ModerationCommands, warrant: Warrant, game: str) -> None:
-    """Take a game off the public lists. It is 404 to all but its players."""
+    """Take a game off the public lists. Only its players and the moderators see it."""
     commands.hide(warrant, Subject(game=game), hidden=True)
 
 
@@ -120,7 +126,7 @@ def unhide_game(commands: ModerationCommands, warrant: Warrant, game: str) -> No
 
 @routes.put("/hidden/tournaments/<tournament>", **ACTS)
 def hide_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
-    """Take a tournament off every list. It is 404 to all but its admins and entrants."""
+    """Take a tournament off every list. Only its admins, entrants and moderators see it."""
     commands.hide(warrant, Subject(tournament=tournament), hidden=True)
 
 
@@ -130,9 +136,21 @@ def unhide_tournament(commands: ModerationCommands, warrant: Warrant, tournament
     commands.hide(warrant, Subject(tournament=tournament), hidden=False)
 
 
+@routes.put("/hidden/seasons/<season>", **ACTS)
+def hide_season(commands: ModerationCommands, warrant: Warrant, season: str) -> None:
+    """Take a season off the list. Only its admins and the moderators see it."""
+    commands.hide(warrant, Subject(season=season), hidden=True)
+
+
+@routes.delete("/hidden/seasons/<season>", **ACTS)
+def unhide_season(commands: ModerationCommands, warrant: Warrant, season: str) -> None:
+    """Show a hidden season again."""
+    commands.hide(warrant, Subject(season=season), hidden=False)
+
+
 @routes.put("/hidden/boards/<board>", **ACTS)
 def hide_board(commands: ModerationCommands, warrant: Warrant, board: str) -> None:
-    """Take a board off the public list. It is 404 to all but its owner."""
+    """Take a board off the public list. Only its owner and the moderators see it."""
     commands.hide(warrant, Subject(board=board), hidden=True)
 
 
@@ -140,6 +158,30 @@ def hide_board(commands: ModerationCommands, warrant: Warrant, board: str) -> No
 def unhide_board(commands: ModerationCommands, warrant: Warrant, board: str) -> None:
     """Show a hidden board again."""
     commands.hide(warrant, Subject(board=board), hidden=False)
+
+
+@routes.put("/struck/games/<game>", **ACTS)
+def strike_game(commands: ModerationCommands, warrant: Warrant, game: str) -> None:
+    """Strike a game's result from the ratings, which are counted again."""
+    commands.strike(warrant, Subject(game=game), struck=True)
+
+
+@routes.delete("/struck/games/<game>", **ACTS)
+def unstrike_game(commands: ModerationCommands, warrant: Warrant, game: str) -> None:
+    """Let a struck game count for the ratings again."""
+    commands.strike(warrant, Subject(game=game), struck=False)
+
+
+@routes.put("/struck/tournaments/<tournament>", **ACTS)
+def strike_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
+    """Strike a tournament's results from the ratings, which are counted again."""
+    commands.strike(warrant, Subject(tournament=tournament), struck=True)
+
+
+@routes.delete("/struck/tournaments/<tournament>", **ACTS)
+def unstrike_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
+    """Let a struck tournament count for the ratings again."""
+    commands.strike(warrant, Subject(tournament=tournament), struck=False)
 
 
 @routes.delete("/games/<game>/chat/<int:message>", **ACTS)
@@ -153,13 +195,19 @@ def remove_chat_message(
 
 @routes.delete("/tournaments/<tournament>", **ACTS)
 def remove_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
-    """Hide a tournament, end it, and call off its games."""
+    """Hide a tournament, end it, call off its games, and blank its words for good."""
     commands.remove_tournament(warrant, tournament)
+
+
+@routes.delete("/seasons/<season>", **ACTS)
+def remove_season(commands: ModerationCommands, warrant: Warrant, season: str) -> None:
+    """Delete a season for good. Its tournaments stay."""
+    commands.remove_season(warrant, season)
 
 
 @routes.delete("/boards/<board>", **ACTS)
 def remove_board(commands: ModerationCommands, warrant: Warrant, board: str) -> None:
-    """Delete a board for good. Games keep their copies."""
+    """Delete a board for good, and blank its names in the games that were played on it."""
     commands.remove_board(warrant, board)
 
 

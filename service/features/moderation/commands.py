@@ -8,7 +8,9 @@ from typing import NamedTuple
 from domain.events import Event
 from domain.messages import Refusal, not_found
 from domain.moderation import Action, Moderated, Subject
+from domain.table.commands import Strike
 from domain.tournament import founding, rounds
+from domain.tournament.events import TournamentBlanked, TournamentStruck
 from domain.tournament.state import Tournament
 from service.eventstore.projector import Projector
 from service.features.accounts.commands import AccountCommands
@@ -19,7 +21,9 @@ from service.features.chat.commands import ChatCommands
 from service.features.games.commands import GameCommands
 from service.features.games.store import game_stream
 from service.features.moderation.store import ModerationLog, ReportStore
+from service.features.notices.commands import NoticeCommands
 from service.features.privacy.commands import PrivacyCommands
+from service.features.seasons.commands import SeasonCommands
 from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.process_manager import ProcessManager
 from service.http.viewer import Player
@@ -44,6 +48,8 @@ class ModerationCommands:
     _process: ProcessManager
     _boards: BoardCommands
     _projector: Projector
+    _seasons: SeasonCommands
+    _notices: NoticeCommands
 
     def ban(self, warrant: Warrant, player: str) -> None:
         self._below(warrant, player)
@@ -58,7 +64,9 @@ class ModerationCommands:
             self._note(warrant, "unban", Subject(player=player))
 
     def rename(self, warrant: Warrant, player: str, name: str | None) -> None:
-        self._accounts.rename(self._below(warrant, player), name or f"Rider {secrets.token_hex(3)}")
+        name = name or f"Rider {secrets.token_hex(3)}"
+        self._accounts.rename(self._below(warrant, player), name, by_moderator=True)
+        self._notices.tell(player, "renamed")
         self._settled(warrant, "rename", Subject(player=player))
 
     def hide(self, warrant: Warrant, subject: Subject, *, hidden: bool) -> None:
@@ -68,12 +76,25 @@ class ModerationCommands:
         if subject.tournament:
             rule = partial(founding.hide, hidden=hidden)
             self._tournaments.execute(subject.tournament, None, "hide", rule)
+        if subject.season:
+            self._seasons.hide(subject.season, hidden=hidden)
         if subject.board:
             self._boards.hide(subject.board, hidden=hidden)
         if hidden:
             self._settled(warrant, "hide", subject)
         else:
             self._note(warrant, "unhide", subject)
+
+    def strike(self, warrant: Warrant, subject: Subject, *, struck: bool) -> None:
+        """Strike results from the ratings, or put them back. The outbox sees to the recount."""
+        if subject.game:
+            self._games.execute(subject.game, None, lambda uow: uow.execute(Strike(struck)))
+        if subject.tournament:
+            self._tournaments.moderate(subject.tournament, warrant.by, TournamentStruck(struck))
+        if struck:
+            self._settled(warrant, "strike", subject)
+        else:
+            self._note(warrant, "unstrike", subject)
 
     def remove_message(self, warrant: Warrant, game: str, message: int) -> bool:
         """Whether there was such a message."""
@@ -82,15 +103,20 @@ class ModerationCommands:
         return removed
 
     def remove_tournament(self, warrant: Warrant, tournament: str) -> None:
-        """Hide it and end it. Its events stay, since games and ratings rest on them."""
+        """Hide it, end it and blank its words. Its events stay, since games and ratings rest on them."""
 
         def remove(t: Tournament) -> list[Event]:
             running = t.status in ("open", "active")
             return [*founding.hide(t, hidden=True), *(rounds.finish(t) if running else [])]
 
         self._tournaments.execute(tournament, None, "remove", remove)
+        self._tournaments.moderate(tournament, warrant.by, TournamentBlanked())
         self._process.settle_tables(tournament)
         self._settled(warrant, "remove", Subject(tournament=tournament))
+
+    def remove_season(self, warrant: Warrant, season: str) -> None:
+        self._seasons.remove(season)
+        self._settled(warrant, "remove", Subject(season=season))
 
     def remove_board(self, warrant: Warrant, board: str) -> None:
         self._boards.delete(board, None)

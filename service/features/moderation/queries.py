@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import asdict
 
@@ -10,8 +11,9 @@ from domain.log import Entry
 from domain.moderation import Moderated, Subject
 from domain.timestamps import to_rfc3339
 from projections.design import DESIGN
+from projections.season import SEASON
 from projections.tournament import OVERVIEW
-from projections.views import derive
+from projections.views import Document, derive
 from service.eventstore.projector import Projector
 from service.features.accounts.invitations import Invitation, Invitations
 from service.features.accounts.queries import PlayerQueries
@@ -20,9 +22,23 @@ from service.features.chat.store import ChatStore
 from service.features.games.queries import GameQueries
 from service.features.moderation import views as v
 from service.features.moderation.store import ModerationLog, ReportStore
+from service.features.seasons.store import season_stream
 from service.features.tournaments.store import tournament_stream
 from service.http.viewer import Origin, Viewer
 from service.storage.hashes import Hashes
+
+T = TypeVar("T")
+
+
+class _Look(NamedTuple):
+    """This is how a thing stands now."""
+
+    text: str | None = None
+    author: str | None = None
+    hidden: bool = False
+    struck: bool = False
+    removed: bool = False
+    played_on: str | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +71,13 @@ class ModerationQueries:
         more = entries[-1].version if entries and entries[-1].version > 1 else None
         return v.ModerationLogView([self._line(entry, viewer) for entry in entries], more)
 
+    def hidden(self, viewer: Viewer, limit: int, cursor: int | None) -> v.ModerationLogView:
+        """Return the log's line for each hidden thing, less those that have since been deleted."""
+        entries = self._log.hidings(cursor)
+        lines = (self._line(entry, viewer) for entry in entries[:limit])
+        more = entries[limit - 1].version if len(entries) > limit else None
+        return v.ModerationLogView([each for each in lines if each.hidden], more)
+
     def invitations(self, origin: Origin) -> list[v.InvitationView]:
         return [self.invitation(*each, origin) for each in self._invitations.live().items()]
 
@@ -65,12 +88,11 @@ class ModerationQueries:
 
     def about(self, subject: Subject, viewer: Viewer) -> Json:
         """The fields of a SubjectView."""
-        text, author, hidden = self._look_at(subject)
-        return asdict(subject) | {
+        look = self._look_at(subject)
+        author = look.author
+        return asdict(subject) | look._asdict() | {
             "message": str(subject.message) if subject.message else None,
-            "text": text,
             "author": self._players.person(author, viewer) if author else None,
-            "hidden": hidden,
             "banned": bool(author and self._players.is_banned(author)),
         }
 
@@ -85,21 +107,25 @@ class ModerationQueries:
             reason=event.reason,
         )
 
-    def _look_at(self, subject: Subject) -> tuple[str | None, str | None, bool]:
-        """Its text, its author, and whether it is hidden."""
+    def _look_at(self, subject: Subject) -> _Look:
         if player := subject.player:
-            return self._players.names([player]).get(player), player, False
-        if subject.tournament:
-            stream = tournament_stream(subject.tournament)
-            for t in (each[OVERVIEW] for each in self._projector.read([stream], OVERVIEW).values()):
-                return "\n".join(filter(None, [t.name, t.description])), t.admins[0], t.hidden
-        if subject.board:
-            stream = board_stream(subject.board)
-            for design in (
-                each[DESIGN] for each in self._projector.read([stream], DESIGN).values()
-            ):
-                return self._hashes.get(stream, NAME)[0], design.owner, design.hidden
+            return _Look(self._players.names([player]).get(player), player)
+        if subject.tournament and (t := self._read(tournament_stream(subject.tournament), OVERVIEW)):
+            text = None if t.blanked else "\n".join(filter(None, [t.name, t.description]))
+            return _Look(text, t.admins[0], t.hidden, t.struck, t.blanked, t.options.get("board"))
+        if subject.season and (s := self._read(season_stream(subject.season), SEASON)):
+            return _Look() if s.deleted else _Look(s.terms.name, s.admins[0], s.hidden)
+        if subject.board and (design := self._read(board_stream(subject.board), DESIGN)):
+            [name] = self._hashes.get(board_stream(subject.board), NAME)
+            hidden = design.hidden and not design.deleted
+            return _Look(name, design.owner, hidden, removed=design.removed)
         if subject.game and (game := self._games.boards([subject.game]).get(subject.game)):
             said = subject.message and self._chats.message(subject.game, subject.message)
-            return (said.text, said.player, game.hidden) if said else (None, None, game.hidden)
-        return None, None, False
+            words = (said.text, said.player) if said else (None, None)
+            board = game.options.get("board") if game.rules.workshop else None
+            return _Look(*words, game.hidden and not game.deleted, game.struck, played_on=board)
+        return _Look()
+
+    def _read(self, stream: str, document: Document[T]) -> T | None:
+        found = self._projector.read([stream], document).values()
+        return next((each[document] for each in found), None)

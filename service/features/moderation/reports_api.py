@@ -16,6 +16,8 @@ from service.features.chat.store import ChatStore
 from service.features.games.queries import GameQueries
 from service.features.moderation.store import Report, ReportStore
 from service.features.moderation.views import FiledView
+from service.features.notices.commands import NoticeCommands
+from service.features.seasons.queries import SeasonQueries
 from service.features.tournaments.queries import TournamentQueries
 from service.http import scopes
 from service.http.limits import DAY, Rate
@@ -29,7 +31,7 @@ routes = Routes("reporting", "Telling the moderators of abuse", scopes.PLAY)
 REPORTS_A_DAY = Rate("abuse-reports", DAY, player=30, shared=True)
 MOST_WAITING = 2000
 LONGEST_REASON = 500
-KINDS = "player", "tournament", "board", "game"
+KINDS = "player", "tournament", "season", "board", "game"
 
 
 class MessageId(fields.String):
@@ -42,6 +44,7 @@ class MessageId(fields.String):
 class NewAbuseReportSchema(InviteSchema):
     player = text(64)
     tournament = text(64)
+    season = text(64)
     board = text(64)
     game = text(64)
     message = MessageId(metadata={"description": "Its id in the `game`'s chat."})
@@ -57,6 +60,7 @@ def reason_in(body: Json) -> str:
 def sees_it(
     players: PlayerQueries,
     tournaments: TournamentQueries,
+    seasons: SeasonQueries,
     boards: BoardQueries,
     games: GameQueries,
     chats: ChatStore,
@@ -66,12 +70,14 @@ def sees_it(
     """A player who may see what they report."""
     given = {kind: body[kind] for kind in (*KINDS, "message") if kind in body}
     if len(given.keys() & KINDS) != 1 or ("message" in given and "game" not in given):
-        raise invalid("body", msg("Name one player, tournament, board or game’s message."))
+        raise invalid("body", msg("Name one player, tournament, season, board or game’s message."))
     subject = Subject(**given)
     if subject.player:
         players.profile(subject.player)
     if subject.tournament:
         tournaments.visible(subject.tournament, me.id, body["invite"])
+    if subject.season:
+        seasons.visible(subject.season, me)
     if subject.board and not boards.board(subject.board, me).owner:
         raise not_found()  # it is built in
     if subject.game:
@@ -85,11 +91,13 @@ def sees_it(
     "/reports", access=sees_it, limits=(REPORTS_A_DAY,), body=NewAbuseReportSchema, status=201
 )
 def report_abuse(
-    reports: ReportStore, signer: Signer, now: Now, me: Me, subject: Subject, body: Json
+    reports: ReportStore, players: PlayerQueries, notices: NoticeCommands, signer: Signer, now: Now, me: Me, subject: Subject, body: Json
 ) -> FiledView:
-    """Report a name, a message, a tournament or a board. It replaces my last on the same."""
+    """Report a name, a message, a tournament, a season or a board. It replaces my last on it."""
     if reports.count() >= MOST_WAITING:
         raise Refusal("too_many_reports", "Too many reports wait for the moderators. Try later.")
     key = signer.sign("report", me.id, repr(astuple(subject)))
     reports.put(key, Report(me.id, now(), subject, reason_in(body)))
+    for moderator in players.moderators() - {me.id}:
+        notices.tell(moderator, "report_waiting")
     return FiledView(key)

@@ -4,7 +4,6 @@ from functools import partial
 
 from flask import Response
 from marshmallow import Schema, post_load
-from msgspec.structs import asdict
 
 from domain.catalogue import GAMES
 from domain.events import Json
@@ -14,18 +13,24 @@ from domain.season.events import SeasonCreated, SeasonDeleted, SeasonTerms
 from domain.season.state import Season
 from service.features.accounts import names
 from service.features.seasons.commands import SeasonCommands, require_admin
-from service.features.seasons.queries import SeasonQueries
+from service.features.seasons.queries import AUDIT_PAGE, SeasonQueries
 from service.features.seasons.store import season_stream
-from service.features.seasons.views import SeasonPageView, SeasonStandingsView, SeasonView
+from service.features.seasons.tallies import Tallies
+from service.features.seasons.views import (
+    SeasonAuditView,
+    SeasonPageView,
+    SeasonStandingsView,
+    SeasonView,
+)
 from service.features.tournaments import sheets
 from service.features.tournaments.registration import Registration
 from service.features.tournaments.schemas import Points, SomebodySchema
-from service.features.tournaments.views import AuditView
 from service.http import scopes
 from service.http.limits import DAY, MINUTE, Rate, RateLimiter
 from service.http.routes import Routes, anyone, signed_in
-from service.http.schemas import PageQuerySchema
+from service.http.schemas import PageQuerySchema, number
 from service.http.viewer import Me, Player, Viewer
+from service.runtime.threads import run_in_thread
 
 routes = Routes("seasons", "Tournaments, added up by final rank", scopes.ORGANISE)
 ONE = "/seasons/<season>"
@@ -56,14 +61,23 @@ class EntriesSchema(Schema):
     entries = many(text(), rules.MOST_TOURNAMENTS, 1, required=True)
 
 
-def of_a_season(seasons: SeasonQueries, season: str) -> Season:
-    """Anyone."""
-    return seasons.load(season)
+class MergeSchema(EntriesSchema):
+    name = text(200, metadata={"description": "To show them by: the `name` of a result of theirs."})
 
 
-def season_admin(seasons: SeasonQueries, me: Player, season: str) -> Season:
+class SeasonAuditQuerySchema(Schema):
+    limit = number(1, AUDIT_PAGE, load_default=AUDIT_PAGE)
+    cursor = number(load_default=0, metadata={"description": "The last page's `next`."})
+
+
+def of_a_season(seasons: SeasonQueries, viewer: Viewer, season: str) -> Season:
+    """Anyone. A hidden season is for its admins and the moderators."""
+    return seasons.visible(season, viewer)
+
+
+def season_admin(seasons: SeasonQueries, me: Player, viewer: Viewer, season: str) -> Season:
     """An admin of the season."""
-    require_admin(s := seasons.load(season), me.id)
+    require_admin(s := seasons.visible(season, viewer), me.id)
     return s
 
 
@@ -137,46 +151,46 @@ def remove_season_admin(commands: SeasonCommands, me: Me, season: str, admin: st
     commands.as_admin(season, me, "remove_admin", partial(rules.remove_admin, player=admin))
 
 
-@routes.post(f"{ONE}/merges", access=season_admin, limits=CHANGES, body=EntriesSchema)
+@routes.post(f"{ONE}/merges", access=season_admin, limits=CHANGES, body=MergeSchema)
 def merge_people(
-    commands: SeasonCommands, seasons: SeasonQueries, me: Me, season: str, s: Season, body: Json
+    commands: SeasonCommands, tallies: Tallies, me: Me, season: str, s: Season, body: Json
 ) -> None:
-    """Say that the people who have these results are one person."""
-    rule = partial(rules.merge, finishes=seasons.finished(s, me).finishes, **body)
-    commands.as_admin(season, me, "merge", rule)
+    """Say that the people who have these results are one person, and what to call them."""
+    tally = tallies.of(season, s, me.language)
+    bearers = tally.entries_called(body["name"]) if "name" in body else None
+    rule = partial(rules.merge, entries=body["entries"], results=tally.results, bearers=bearers)
+    commands.as_admin(season, me, "merge", lambda s: run_in_thread(partial(rule, s)))
 
 
 @routes.post(f"{ONE}/splits", access=season_admin, limits=CHANGES, body=EntriesSchema)
 def split_person(
-    commands: SeasonCommands, seasons: SeasonQueries, me: Me, season: str, s: Season, body: Json
+    commands: SeasonCommands, tallies: Tallies, me: Me, season: str, s: Season, body: Json
 ) -> None:
     """Say that these results, and no others, are one person's."""
-    rule = partial(rules.split, finishes=seasons.finished(s, me).finishes, **body)
-    commands.as_admin(season, me, "split", rule)
+    rule = partial(rules.split, results=tallies.of(season, s, me.language).results, **body)
+    commands.as_admin(season, me, "split", lambda s: run_in_thread(partial(rule, s)))
 
 
-@routes.get(f"{ONE}/standings", access=of_a_season)
-def show_season_standings(seasons: SeasonQueries, viewer: Viewer, s: Season) -> SeasonStandingsView:
+@routes.get(f"{ONE}/standings", access=of_a_season, crowded=True)
+def show_season_standings(
+    tallies: Tallies, viewer: Viewer, season: str, s: Season
+) -> SeasonStandingsView:
     """The standings, from the finished tournaments as they are now."""
-    return SeasonStandingsView(seasons.standings(s, viewer))
+    return SeasonStandingsView(tallies.of(season, s, viewer.language).standings)
 
 
-@routes.get(f"{ONE}/standings.csv", access=of_a_season, answers={200: "text/csv"})
-def export_season(seasons: SeasonQueries, viewer: Viewer, season: str, s: Season) -> Response:
-    """The standings for a spreadsheet, with each tournament's points in a column."""
-    counting = [each for each in seasons.show(season, s, viewer).tournaments if each.counts]
-    columns = {key: key for key in ("rank", "name", "player", "points")}
-    columns |= {each.id: str(each.name) for each in counting}
-    rows = (
-        dict.fromkeys(columns)
-        | asdict(row)
-        | {each.tournament: each.points for each in row.results}
-        for row in seasons.standings(s, viewer)
-    )
-    return sheets.download(f"season-{season}", sheets.write(columns, rows))
+@routes.get(f"{ONE}/standings.csv", access=of_a_season, answers={200: "text/csv"}, crowded=True)
+def export_season(tallies: Tallies, viewer: Viewer, season: str, s: Season) -> Response:
+    """The standings, with a column for each tournament. Discarded points are written as `[18]`."""
+    tally = tallies.of(season, s, viewer.language)
+    return sheets.download(f"season-{season}", run_in_thread(lambda: tally.sheet))
 
 
-@routes.get(f"{ONE}/audit", access=of_a_season)
-def show_season_audit(seasons: SeasonQueries, viewer: Viewer, season: str, s: Season) -> AuditView:
-    """Who changed what, and when."""
-    return AuditView(seasons.audit(season, s, viewer))
+@routes.get(f"{ONE}/audit", access=of_a_season, query=SeasonAuditQuerySchema, crowded=True)
+def show_season_audit(
+    seasons: SeasonQueries, viewer: Viewer, season: str, s: Season, query: Json
+) -> SeasonAuditView:
+    """Who changed what, and when, oldest first."""
+    lines = seasons.audit(season, s, viewer, query["cursor"], query["limit"])
+    end = query["cursor"] + len(lines)
+    return SeasonAuditView(lines, end if end < s.version else None)

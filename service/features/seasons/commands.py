@@ -9,7 +9,7 @@ from domain.events import Event
 from domain.log import Cause, Entry, numbered
 from domain.messages import Refusal, not_found
 from domain.season import rules
-from domain.season.events import SeasonCreated
+from domain.season.events import SeasonCreated, SeasonDeleted
 from domain.season.state import Season
 from projections.tournament import OVERVIEW
 from service.eventstore.idempotency import Caller
@@ -64,10 +64,27 @@ class SeasonCommands:
             counted = tournament in s.tournaments
             t = self._tournaments.read(tournament, OVERVIEW)[OVERVIEW] if counted else None
             if not (t and t.visibility == "private" and caller.id in t.admins):
+                if s.hidden and caller.id not in s.admins:
+                    raise not_found()
                 require_admin(s, caller.id)
             return rules.uncount(s, tournament)
 
         return self._execute(season, caller, "uncount", rule)
+
+    def hide(self, season: str, *, hidden: bool) -> None:
+        """Hide or show a season for a moderator, who is named in their own log and not here."""
+        self._execute(season, None, "hide", partial(rules.hide, hidden=hidden))
+
+    def remove(self, season: str) -> None:
+        """Delete a season for a moderator. It is safe to repeat."""
+
+        def decide(s: Season | None) -> list[Entry]:
+            if not s:
+                raise not_found()
+            events = [] if s.deleted else [SeasonDeleted()]
+            return numbered(Cause({"type": "remove"}, None), events, s.version, self._now())
+
+        self._repository.execute(season_stream(season), decide)
 
     def forget(self, player: str) -> None:
         for season in self._seasons.ids_of(player):
@@ -82,7 +99,8 @@ class SeasonCommands:
         def decide(s: Season | None) -> list[Entry]:
             if not s or s.deleted:
                 raise not_found()
-            return numbered(cause, rule(s), s.version, self._now())
+            rules.require_room(s, events := rule(s))
+            return numbered(cause, events, s.version, self._now())
 
         key = caller.idempotency if caller else None
         return self._repository.execute(season_stream(season), decide, key)

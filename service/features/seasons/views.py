@@ -4,6 +4,7 @@ from typing import Annotated
 
 from projections.views import Timestamp, View, about
 from service.features.accounts.queries import IsBot, PersonView
+from service.features.tournaments.views import AuditView
 
 
 class SeasonSummaryView(View, frozen=True):
@@ -30,6 +31,7 @@ class CountedView(View, frozen=True):
 
 
 class SeasonView(SeasonSummaryView, frozen=True):
+    hidden: Annotated[bool, about("A moderator has hidden it from all but its admins.")]
     admins: list[PersonView]
     tournaments: Annotated[list[CountedView], about("In the order in which they were added.")]
 
@@ -54,3 +56,7 @@ class SeasonStandingView(View, frozen=True):
 
 class SeasonStandingsView(View, frozen=True):
     standings: list[SeasonStandingView]
+
+
+class SeasonAuditView(AuditView, frozen=True):
+    next: Annotated[int | None, about("A cursor, if there are later lines.")]

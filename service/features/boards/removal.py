@@ -1,0 +1,41 @@
+"""Blanking a removed board's words in the games and tournaments that hold a copy of it.
+
+The copy is in a stream's first event, and is blanked as that is read. So one write takes effect at
+once in every game, fork, rematch and import, with no job to find them.
+"""
+
+from dataclasses import replace
+from typing import TypeVar
+
+import msgspec
+
+from domain.catalogue import GAMES
+from domain.events import Event, Json
+from domain.table.events import GameCreated
+from domain.tournament.events import TournamentCreated
+from domain.workshop import without_names
+from projections.design import DESIGN
+from service.eventstore.projector import Projector
+from service.features.boards.store import board_stream
+
+E = TypeVar("E", bound=Event)
+
+
+def blanked_if_removed(projector: Projector, event: E) -> E:
+    """Return the event without a removed board's words, or the same object if it has none."""
+
+    def blanked(game: str, board: object, data: Json) -> Json | None:
+        if not (isinstance(board, str) and game in GAMES and GAMES[game].workshop):
+            return None
+        found = projector.read([board_stream(board)], DESIGN).values()
+        if any(each[DESIGN].removed for each in found) and (blank := without_names(data)) != data:
+            return blank
+        return None
+
+    if isinstance(event, GameCreated):
+        if terrain := blanked(event.game, event.options.get("board"), event.terrain):
+            return replace(event, terrain=terrain)
+    elif isinstance(event, TournamentCreated) and event.board:
+        if data := blanked(event.game, event.board.id, event.board.data):
+            return replace(event, board=msgspec.structs.replace(event.board, data=data))
+    return event

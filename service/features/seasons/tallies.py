@@ -1,0 +1,195 @@
+"""A season's standings with their names. They are added up once for each change, not each reader."""
+
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from msgspec.structs import asdict
+
+from domain.season.people import Account, Finish, Results
+from domain.season.standings import Total, paid_as, standings
+from domain.season.state import Season, entry_id
+from projections.holders import Names
+from projections.tournament import ENTRANTS, OVERVIEW, STANDINGS
+from projections.tournament_views import Overview
+from projections.views import derive
+from service.eventstore.projector import Documents, Projector
+from service.eventstore.streams import Streams, id_of
+from service.features.accounts import names
+from service.features.accounts.queries import PlayerQueries
+from service.features.seasons import views as v
+from service.features.seasons.store import NameHistory, name_histories
+from service.features.tournaments import sheets
+from service.features.tournaments.store import names_of, tournament_stream
+from service.runtime.memo import Memo
+from service.runtime.threads import run_in_thread
+from service.storage.hashes import Hashes
+
+KEPT = 16
+
+
+@dataclass(frozen=True)
+class Tally:
+    key: Hashable  # It differs whenever anything here may.
+    counting: list[v.CountedView]
+    results: Results
+    names: dict[str, str]  # By entry, these are the names that the public may see.
+    standings: list[v.SeasonStandingView]
+
+    def entries_called(self, name: str) -> set[str]:
+        return {entry for entry, called in self.names.items() if called == name}
+
+    @cached_property
+    def sheet(self) -> bytes:
+        columns = {key: key for key in ("rank", "name", "player", "points")}
+        columns |= {each.id: str(each.name) for each in self.counting}
+        rows = (dict.fromkeys(columns) | asdict(row) | _cells(row) for row in self.standings)
+        return sheets.write(columns, rows)
+
+
+class _Source(NamedTuple):
+    """A tournament that the season counts, or that one of its merges or splits names."""
+
+    view: v.CountedView
+    version: int
+
+
+class _Read(NamedTuple):
+    view: v.CountedView
+    documents: Documents
+    names: Names
+
+
+class Tallies:
+    def __init__(
+        self, projector: Projector, streams: Streams, hashes: Hashes, players: PlayerQueries
+    ) -> None:
+        self._projector, self._streams = projector, streams
+        self._hashes, self._players = hashes, players
+        self._sources, self._tallies = Memo(KEPT), Memo(KEPT)
+
+    def tournaments(self, season: str, s: Season) -> list[v.CountedView]:
+        return [each.view for each in self._sources_of(season, s) if each.view.id in s.tournaments]
+
+    def of(self, season: str, s: Season, language: str) -> Tally:
+        """Return the standings as they are now. A tournament that is still running is not read."""
+        ruled_on = s.ruled_on
+        sources = tuple(
+            each for each in self._sources_of(season, s) if each.view.counts or each.view.id in ruled_on
+        )
+        name, version = (season, language), (s.version, sources, self._players.names_revision())
+        return self._tallies.latest(
+            name,
+            version,
+            lambda: self._add_up((name, version), s, [each.view for each in sources], language),
+        )
+
+    def _sources_of(self, season: str, s: Season) -> list[_Source]:
+        streams = [*map(tournament_stream, dict.fromkeys([*s.tournaments, *sorted(s.ruled_on)]))]
+
+        def read() -> list[_Source]:
+            found = self._projector.read(streams, OVERVIEW).items()
+            overviews = ((id_of(stream), each[OVERVIEW]) for stream, each in found)
+            return [_Source(counted_view(s, key, t), t.version) for key, t in overviews]
+
+        return self._sources.latest(season, (s.version, *self._streams.versions(streams)), read)
+
+    def _add_up(
+        self, key: Hashable, s: Season, sources: list[v.CountedView], language: str
+    ) -> Tally:
+        found = {each.id: self._documents(each.id) for each in sources}
+        rows = (row for each in found.values() for row in each[ENTRANTS])
+        players = self._players.names(player for row in rows for player in row.holder.players)
+        read = [
+            _Read(each, found[each.id], Names(players, self._hashes.read(names_of(each.id)), language))
+            for each in sources
+        ]
+        histories = name_histories(self._hashes, players)
+        return run_in_thread(lambda: _tally(key, s, read, histories, players.bots))
+
+    def _documents(self, tournament: str) -> Documents:
+        """Read one tournament at a time, so that other requests are served in between."""
+        stream = tournament_stream(tournament)
+        return self._projector.read([stream], OVERVIEW, ENTRANTS, STANDINGS)[stream]
+
+
+def counted_view(s: Season, tournament: str, t: Overview) -> v.CountedView:
+    """Show a tournament as the season may. A private one needs the leave of one of its admins."""
+    private = t.visibility == "private" or t.hidden
+    shown = not t.hidden and (s.tournaments.get(tournament) or not private)
+    name, status = (t.name, t.status) if shown else (None, None)
+    counts = status == "finished" and tournament in s.tournaments
+    return v.CountedView(tournament, name, status, private, counts)
+
+
+def _tally(
+    key: Hashable,
+    s: Season,
+    sources: list[_Read],
+    histories: Mapping[str, NameHistory],
+    bots: Collection[str],
+) -> Tally:
+    counted, uncounted, shown = list[Finish](), list[Finish](), dict[str, str]()
+    ended_at, plain = dict[str, int](), cache(names.plain)
+    for source in sources:
+        t = source.documents[OVERVIEW]
+        ended_at[source.view.id] = t.finished_at or t.created_at
+        for finish, name in _finishes(source):
+            (counted if source.view.counts else uncounted).append(finish)
+            if source.view.name:
+                shown[finish.entry] = name
+    accounts = {
+        player: Account(
+            history.created_at,
+            {each: plain(name) for each, at in ended_at.items() if (name := history.until(at))},
+        )
+        for player, history in histories.items()
+    }
+    results = Results(counted, uncounted, ended_at, accounts)
+    rows = [_row(each, shown, bots) for each in standings(s, results)]
+    return Tally(key, [each.view for each in sources if each.view.counts], results, shown, rows)
+
+
+def _finishes(source: _Read) -> Iterator[tuple[Finish, str]]:
+    """Partners each get their pair's rank. Built-in bots are left out."""
+    tournament, t = source.view.id, source.documents[OVERVIEW]
+    rows, attended = {row.id: row for row in source.documents[ENTRANTS]}, set(t.attended)
+    for standing in source.documents[STANDINGS]:
+        row, rank = rows[standing.entrant], standing.rank
+        played = row.id in attended and row.status != "disqualified"
+        paid = paid_as(rank, played=played, decided=t.decided)
+        for who in (each for each in row.holder.people if not each.bot):
+            entry, typed = entry_id(tournament, who.name_id), source.names.kept.get(who.name_id)
+            finish = Finish(entry, tournament, rank, paid, who.player, typed and names.plain(typed))
+            yield finish, source.names.of(who)
+
+
+def _row(total: Total, shown: dict[str, str], bots: Collection[str]) -> v.SeasonStandingView:
+    """Name a person as an admin chose, or else by their account, or else as they last played."""
+    finishes = [each.finish for each in total.results]
+    accounts = [each for each in finishes if each.player]
+    chosen = (each for each in accounts if each.entry == total.named_after)
+    latest = next(chosen, (accounts or finishes)[-1])
+    results = [
+        derive(
+            v.SeasonResultView,
+            finish,
+            name=shown[finish.entry],
+            points=float(points),
+            counted=counted,
+        )
+        for finish, points, counted in total.results
+    ]
+    name, points = shown.get(total.named_after or "", shown[latest.entry]), float(total.points)
+    return v.SeasonStandingView(
+        total.rank, name, latest.player in bots, latest.player, points, results
+    )
+
+
+def _cells(row: v.SeasonStandingView) -> dict[str, object]:
+    """Put discarded points in square brackets, since a spreadsheet reads (18) as minus 18."""
+    return {
+        each.tournament: each.points if each.counted else f"[{each.points:.15g}]"
+        for each in sorted(row.results, key=lambda each: each.counted)
+    }
