@@ -15,11 +15,12 @@ from projections.pictures import japan
 from projections.pictures import kanno_counters as counters
 from projections.pictures.japan import INK, PAPER
 from projections.pictures.kanno_ground import Ground, anchors, ground_of, water_route
-from projections.pictures.svg import Point, at, breadth, fitting, heat_spots, picture, tag
+from projections.pictures.svg import Point, at, breadth, heat_spots, picture, tag, wrapped
 
 # By the number of sides in an area: how far apart their counters stand, and how large they are.
 CROWDING = {1: (0, "1"), 2: (54, ".96"), 3: (43, ".82")}
 NAME_ROOM = 160
+LEAST_NAME, LEAST_OTHER_NAME = 16, 12  # A name that would be smaller takes more lines.
 
 
 def draw(terrain: Json, position: Json, language: str) -> Markup:
@@ -108,23 +109,31 @@ def _names(points: dict[str, Point], areas: Json, language: str) -> Iterator[Mar
     names, others, values = [], [], []
     for area, facts in areas.items():
         (x, y), name = points[area], localize(facts["name"], language)
-        size = fitting(name, usual, NAME_ROOM)
+        lines, size = wrapped(name, usual, LEAST_NAME, NAME_ROOM)
+        size = min(size, (usual, 21, 17)[len(lines) - 1])
         if facts["value"] != 1:
-            half_width = breadth(name) * size / 2
+            half_width = breadth(lines[-1]) * size / 2
             values.append(counters.worth(facts["value"], (x + half_width + 10, y - 43)))
             x -= 10
-        names.append(tag("text", name, x=x, y=y - 33, font_size=size if size < usual else None))
+        names += _lines(lines, (x, y - 33), size, usual)
+        above = y - 61 if len(lines) == 1 else y - 35 - len(lines) * size
         if (translated := localize(facts["name"], other)) != name:
-            size = fitting(translated, 17, NAME_ROOM)
-            others.append(
-                tag("text", translated, x=x, y=y - 61, font_size=size if size < 17 else None)
-            )
+            lines, size = wrapped(translated, 17, LEAST_OTHER_NAME, NAME_ROOM)
+            size = size if len(lines) == 1 else min(size, LEAST_OTHER_NAME)
+            others += _lines(lines, (x, above), size, 17)
     halo = {"stroke": PAPER, "paint_order": "stroke", "text_anchor": "middle"}
     yield tag(
         "g", *others, **halo, stroke_width=3, font_size=17, font_weight=400, class_="other-name"
     )
     yield tag("g", *names, **halo, stroke_width=5, font_size=usual)
     yield from values
+
+
+def _lines(lines: list[str], last: Point, size: float, usual: float) -> Iterator[Markup]:
+    """Yield the lines of a name, stacked upwards from where the last one stands."""
+    x, y = last
+    for below, line in zip(reversed(range(len(lines))), lines, strict=True):
+        yield tag("text", line, x=x, y=y - below * size, font_size=size if size < usual else None)
 
 
 def _stacks(point: Point, area: str, units: list[Json]) -> Markup:

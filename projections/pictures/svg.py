@@ -1,6 +1,8 @@
 """Writing SVG, with every value escaped."""
 
+import textwrap
 from collections.abc import Iterable, Mapping
+from math import ceil
 from unicodedata import east_asian_width
 
 from markupsafe import Markup, escape
@@ -53,6 +55,29 @@ def breadth(words: str) -> float:
 def fitting(words: str, size: float, room: float) -> float:
     """The font size, made smaller if the words need more room than there is."""
     return min(size, room / max(1, breadth(words)))
+
+
+def wrapped(words: str, size: float, least: float, room: float) -> tuple[list[str], float]:
+    """Return the fewest lines, up to three, that fit the room at the least size, and their size.
+
+    Lines break between words if that is enough, and otherwise anywhere.
+    """
+
+    def lines_of(count: int) -> list[str]:
+        widths = range(ceil(len(words) / count), len(words) + 1)
+        tries = (textwrap.wrap(words, width, break_long_words=False) for width in widths)
+        return next(lines for lines in tries if len(lines) <= count)
+
+    def cut_into(count: int) -> list[str]:
+        width = ceil(len(words) / count)
+        return [words[start : start + width] for start in range(0, len(words), width)]
+
+    words = " ".join(words.split())
+    lines = [words]
+    for split, count in ((lines_of, 2), (lines_of, 3), (cut_into, 2), (cut_into, 3)):
+        if max(map(breadth, lines)) * least > room:
+            lines = split(count)
+    return lines, fitting(max(lines, key=breadth), size, room)
 
 
 def around(points: Iterable[Point], margin: float) -> Box:

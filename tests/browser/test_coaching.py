@@ -50,6 +50,7 @@ def test_the_daily_solo_ends_with_the_solvers_score_and_a_link_to_share(visit, s
     rider.picks("Resign")
 
     expect(page.locator("#daily-score")).to_contain_text("Spokes used: 0. The solver won with")
+    expect(page.locator("#daily-score")).to_contain_text("The rider gave up.")
     expect(page.get_by_role("button", name="Share my score")).to_be_in_viewport()
     expect(page.get_by_role("button", name="Rematch")).to_have_count(0)
     assert page.input_value("#daily-share").endswith(f" {site}/daily?game=spokes")

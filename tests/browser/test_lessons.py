@@ -53,3 +53,19 @@ def test_a_failed_attempt_is_explained_and_can_be_tried_again(visit):
     newcomer.finds_it_usable()
     tap_out(page, GAMES["spokes"].lessons[0].solution, None)
     expect(page.locator("#verdict")).to_contain_text("Well done.")
+
+
+def test_a_move_is_shown_as_being_sent_and_a_broken_connection_is_put_in_words(visit):
+    page, held = visit(phone=True).page, []
+    page.goto("/learn/spokes/wheel")
+    page.route("**/outcome?*", lambda route: held.append(route))
+    with page.expect_request("**/outcome?*"):
+        tap_out(page, GAMES["spokes"].lessons[0].solution, None)
+    expect(page.locator("#prompt")).to_have_text("Sending your move…")
+
+    held[0].abort()
+
+    expect(page.locator("#trouble")).to_contain_text("The server can’t be reached.")
+    page.unroute("**/outcome?*")
+    page.tap("#confirm")
+    expect(page.locator("#verdict")).to_contain_text("Well done.")

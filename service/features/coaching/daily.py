@@ -56,6 +56,7 @@ class AidsView(View, frozen=True):
 
 class DailyOutcomeView(View, frozen=True):
     won: bool
+    reason: Annotated[str, about("How it ended, as in the game's result.")]
     used: Annotated[int, about("Turns, without the set-up.")]
     aids: AidsView
     solver: SolutionView
@@ -113,6 +114,7 @@ class Dailies:
             best = _turns_used(self._games.events(solution, 0, solved.version))
             outcome = DailyOutcomeView(
                 won=bool(table.result.winners),
+                reason=table.result.reason,
                 used=_turns_used(entries),
                 aids=aids,
                 solver=SolutionView(best, solution, invite, replay),

@@ -50,7 +50,7 @@ def meaning(heading: str) -> str:
 
 
 def meanings_of(headings: list[str]) -> list[str]:
-    """Return each heading's meaning. A reading, as in 氏名（カナ）, has none beside its name."""
+    """Return each heading's meaning. A reading, as in 氏名(カナ), has none beside its name."""
     found = [(meaning(each), _READING.search(names.plain(each[:100]))) for each in headings]
     written = {each for each, reading in found if not reading}
     if written & _NAMING - {"player"}:

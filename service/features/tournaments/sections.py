@@ -128,12 +128,11 @@ def _without_labels(section: list[Row], head: Head) -> list[Row]:
         totals = totals and not row.after_gap
         label, total = _is_label(row, head), bool(_TOTAL.fullmatch(first))
         detailed = _words(row) > 2
+        titular = row.after_gap and _ALONE.fullmatch(_name(row, head))  # as in "Section 2,Women"
         # "Count,Reds" may be somebody and their club, whereas "Count,12" is not.
         if label and apart and not detailed and not (total and _words(row, after=1)):
             totals, summary = totals or total, summary or bool(_SUMMARY.fullmatch(first))
-        elif totals or summary or (label and (apart or not detailed)):
-            raise _doubt(row)
-        elif row.after_gap and _ALONE.fullmatch(_name(row, head)):  # as in "Section 2,Women"
+        elif totals or summary or titular or (label and (apart or not detailed)):
             raise _doubt(row)
         else:
             people.append(row)

@@ -24,14 +24,13 @@ const offline = () => Promise.reject(new Refusal({ code: "offline", detail: docu
 
 /** A fresh copy of this page or a part of it. An expired page says so, and waits for its player to sign in. */
 export async function fetchPage(address) {
-  const response = await fetch(address, { headers: fromThisPage(), signal: AbortSignal.timeout(PATIENCE) });
+  const response = await fetch(address, { headers: fromThisPage(), signal: AbortSignal.timeout(PATIENCE) }).catch(offline);
   if (response.redirected || [403, 404, 422].includes(response.status)) {
     showExpired();
     await new Promise((resume) => document.addEventListener("signed-in", resume, { once: true }));
     return fetchPage(address);
   }
-  if (!response.ok) throw new Error(response.statusText);
-  return response.text();
+  return response.ok ? response.text().catch(offline) : offline();
 }
 
 /** The response, if it is a success. What the player `pressed` is sent again once they have signed in. */
@@ -41,7 +40,7 @@ async function call(address, { headers, patience, pressed, ...request }) {
   if (response.ok) return response;
   const problem = await response.json().catch(offline);
   if (["csrf_failed", "player_changed"].includes(problem.code)) {
-    const again = pressed && !isAsking() && (await signInAgain(AbortSignal.timeout(PATIENCE)));
+    const again = pressed && !isAsking() && (await signInAgain(AbortSignal.timeout(PATIENCE)).catch(offline));
     if (again) return call(address, { ...request, headers, patience });
     showExpired();
   }

@@ -15,8 +15,25 @@ export function refuse({ code, message }) {
   if (!byId("composer")) return;
   const passing = PASSING.includes(code);
   byId(passing ? "trouble" : "refusal").textContent = message;
-  if (!passing) byId("confirm").disabled = true;
+  if (!passing && byId("confirm")) byId("confirm").disabled = true;
 }
+
+/** Sends the move. The composer says so until it is refused, or the next position replaces it. */
+export async function submit(table, commands) {
+  const composer = byId("composer");
+  if (composer.ariaBusy) return;
+  say(composer.dataset.sending);
+  composer.ariaBusy = "true";
+  try {
+    await table.send(commands);
+  } catch (refusal) {
+    composer.ariaBusy = null;
+    refuse(refusal);
+  }
+}
+
+// Saving a draft leaves the page, and Back would restore it as still sending.
+addEventListener("pageshow", ({ persisted }) => persisted && byId("composer")?.ariaBusy && location.reload());
 
 /** The move in words, unless it is refused, or has been changed since. */
 export async function judge(table, commands) {

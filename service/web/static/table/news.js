@@ -32,7 +32,7 @@ export async function playNews(shown) {
 
   async function show(version, before) {
     const [drawn, { position }] = await Promise.all([
-      fetch(`/api/v1${path}/board.svg?version=${version}`).then((answer) => answer.text()),
+      fetch(`/api/v1${path}/board.svg?version=${version}`).then((answer) => (answer.ok ? answer.text() : Promise.reject(new Error(answer.statusText)))),
       api("GET", `${path}/positions/${version}`),
     ]);
     if (!playing()) return position;

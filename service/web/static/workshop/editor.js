@@ -61,7 +61,7 @@ async function check() {
 
 function remember() {
   byId("refusal").textContent = "";
-  byId("unsaved").hidden = false;
+  byId("unsaved").classList.remove("idle");
   keep("draft", { data: editor.data, name: byId("board-name").value, revision, past: past.slice(-KEPT_UNDOS) });
 }
 
@@ -126,8 +126,7 @@ async function save({ submitter }) {
     const saved = own && submitter.id === "save"
       ? await api("PUT", `/boards/${board.id}`, { ...sent, expected_revision: revision })
       : await api("POST", "/boards", { ...sent, game });
-    forget("draft");
-    forget("photo");
+    forget();
     location.assign(`/boards/${saved.id}`);
   } catch ({ message }) {
     byId("refusal").textContent = message;
@@ -143,12 +142,13 @@ byId("redo").onclick = () => travel(future, past);
 byId("fit").onclick = editor.fit;
 byId("saving").onsubmit = save;
 byId("board-name").oninput = remember;
-byId("discard").onclick = ({ target }) => confirm(target.dataset.sure) && (forget("draft"), true);
+byId("discard").onclick = ({ target }) => confirm(target.dataset.sure) && (forget(), true);
 addEventListener("keydown", (event) => {
   const key = (event.ctrlKey || event.metaKey) && !event.target.matches("input") && event.key.toLowerCase();
   if (key === "z" || key === "y") byId(key === "y" || event.shiftKey ? "redo" : "undo").click();
 });
-if (draft) [byId("board-name").value, byId("unsaved").hidden] = [draft.name, false];
+if (draft) byId("board-name").value = draft.name;
+byId("unsaved").classList.toggle("idle", !draft);
 pick(byId("tool-move"));
 editor.fit();
 check();

@@ -1,7 +1,7 @@
 // A photo under the board, for tracing. It is never sent anywhere.
 import { byId } from "../shared/dom.js";
 import { seen } from "./canvas.js";
-import { forget, keep, recall } from "./drafts.js";
+import { keep, recall } from "./drafts.js";
 
 const LONGEST_SIDE = 1600; // pixels, so that the browser has room to keep it
 let photo = recall("photo"); // {address, x, y, width, height, size}
@@ -16,7 +16,7 @@ function show() {
   byId("photo-size").value = photo.size;
 }
 
-const settle = () => (photo ? keep("photo", photo) : forget("photo"));
+const settle = () => keep("photo", photo);
 
 export function grab({ point: [fromX, fromY] }) {
   if (!photo) return null;

@@ -1,7 +1,7 @@
 // Composing a go of Kannō no Jōran: several marches, sent together. The server judges them.
 import { byId, dataIn, fill, html, keepingFocus, svg, target } from "../../shared/dom.js";
 import * as camera from "../../table/camera.js";
-import { closeNotes, judge, light, refuse, say } from "../../table/composing.js";
+import { closeNotes, judge, light, say, submit } from "../../table/composing.js";
 import { areaOf, arrow, pointOf, TARGET } from "./board.js";
 
 // The half-made go. It outlives a redraw of the table, and a refusal.
@@ -140,7 +140,7 @@ export function compose(table) {
     byId(byId("confirm").hidden ? "stop" : "confirm").focus();
   }
 
-  const send = () => table.send(commands()).catch(refuse);
+  const send = () => submit(table, commands());
   byId("back").onclick = change(() => marches.pop(), true);
   byId("confirm").onclick = send;
   byId("stop").onclick = () => confirm(words.sure) && send();

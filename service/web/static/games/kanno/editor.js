@@ -3,6 +3,7 @@ import { byId, svg } from "../../shared/dom.js";
 
 const SIDES = ["south", "takauji", "tadayoshi"];
 const KINDS = ["land", "water"];
+const LONGEST_LABEL = 7.5; // in font sizes
 const bySide = () => Object.fromEntries(SIDES.map((side) => [side, []]));
 const holderOf = ({ held }, area) => SIDES.find((side) => held[side].includes(area)) ?? "";
 const bandsIn = ({ bands }, side, area) => bands[side].reduce((sum, [at, count]) => sum + (at === area ? count : 0), 0);
@@ -71,6 +72,17 @@ export const taps = {
   },
 };
 
+/** Returns the words' rough width, in font sizes. */
+const breadth = (words) => [...words].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 1 : 0.6), 0);
+
+/** Cuts a name that would be too small to read. The area's form has all of it. */
+function shortened(name) {
+  if (breadth(name) <= LONGEST_LABEL) return name;
+  const letters = [...name];
+  while (breadth(`${letters.join("")}…`) > LONGEST_LABEL) letters.pop();
+  return `${letters.join("")}…`;
+}
+
 export function draw(scenario) {
   const areas = Object.entries(scenario.areas);
   const outlines = areas.filter(([, { outline }]) => outline).map(([, { outline }]) => svg("path", { class: "outline", d: `M${outline.join("L")}z` }));
@@ -79,13 +91,15 @@ export function draw(scenario) {
     return svg("g", { "data-link": `${id}-${to}`, class: kind }, svg("path", { class: "reach", d }), svg("path", { class: "link", d }));
   })));
   const discs = areas.map(([id, { name, value, position, outline }]) => {
-    const [called, r] = [name[document.documentElement.lang] || name.en, outline ? 42 : 72];
+    const [whole, r] = [name[document.documentElement.lang] || name.en, outline ? 42 : 72];
+    const called = shortened(whole);
     const bands = SIDES.reduce((sum, side) => sum + bandsIn(scenario, side, id), 0);
     const line = (y, fontSize, words) => svg("text", { y: y * r, "font-size": fontSize }, words);
     return svg("g", { "data-place": id, transform: `translate(${position})` },
+      svg("title", {}, whole),
       svg("circle", { r, class: `place ${holderOf(scenario, id)}` }),
       line(-0.52, 0.36 * r, `${id === scenario.capital ? "♛ " : ""}${value}`),
-      line(-0.05, Math.min(0.42, 3 / called.length) * r, called),
+      line(-0.05, Math.min(0.42, 1.9 / breadth(called)) * r, called),
       line(0.45, 0.36 * r, `★${generalsIn(scenario, id).length} ●${bands}`));
   });
   return [...outlines, ...links, ...discs];

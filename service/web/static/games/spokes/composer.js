@@ -1,7 +1,7 @@
 // Composing a turn of Spokes. The server lists the rides and judges the result; this only points.
 import { byId, dataIn, fill, html, keepingFocus, pause, svg, target } from "../../shared/dom.js";
 import * as camera from "../../table/camera.js";
-import { closeNotes, judge, light, refuse, say } from "../../table/composing.js";
+import { closeNotes, judge, light, refuse, say, submit } from "../../table/composing.js";
 import { pointIn, routeOn } from "./board.js";
 
 const TARGET = 100; // across, in the board's units
@@ -185,7 +185,7 @@ export function compose(table) {
   }
   if (!placing) byId("by-hand").onclick = (event) => change({ byHand: !turn.byHand, ...(turn.byHand && along([bike().space])) }, event, firstTarget);
   byId("back").onclick = (event) => change(along(turn.route.slice(0, -1)), event, firstTarget);
-  byId("confirm").onclick = () => table.send([command()]).catch(refuse);
+  byId("confirm").onclick = () => submit(table, [command()]);
   draw();
   const loaded = load();
 

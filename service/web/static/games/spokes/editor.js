@@ -1,6 +1,7 @@
 // Editing a track.
 import { byId, svg } from "../../shared/dom.js";
 import { apart, cutBy, oval, rounded } from "./oval.js";
+import { reverse } from "./reverse.js";
 
 const ends = (spoke) => spoke.split("-");
 const joins = (pair) => (other) => pair.every((space) => other.includes(space));
@@ -92,7 +93,7 @@ export function fill({ data, chosen }) {
 
 export function wire(editor) {
   byId("solo").onchange = ({ target }) => editor.change((track) => (track.solo = target.checked));
-  byId("reverse").onclick = () => editor.change(({ line }) => line.forEach((pair) => pair.reverse()));
+  byId("reverse").onclick = () => editor.change(reverse);
   byId("oval").onsubmit = () => editor.fit(editor.change((track) => Object.assign(track, oval(byId("lanes").valueAsNumber, byId("spaces").valueAsNumber))));
   byId("space-name").onchange = ({ target }) => {
     const fit = /^[\p{L}\p{N}_]+$/u.test(target.value) && !Object.hasOwn(editor.data.spaces, target.value);
