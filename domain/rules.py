@@ -112,6 +112,7 @@ class Rules(Generic[State]):
     result: Callable[[State], Result | None]
     choices: Callable[[State], list[Json]]  # legal moves, to help compose one; always bounded
     bots: Mapping[str, Bot[State]]  # the weakest first
+    likeness: Callable[[State], object] | None = None  # what any copy of a position has too
     side_of: Callable[[State, int], int] | None = None  # shared by the seats of a team
     appraise: Callable[[State, Command], Appraisal | None] | None = None  # for reviews
     appraisal_unit: Message | None = None  # where that is not the score's

@@ -1,7 +1,7 @@
 """Games between bots, at tables that are never stored. A seed fixes all that happens in them."""
 
 from collections.abc import Iterable
-from random import Random
+from random import Random, SystemRandom
 
 from msgspec import Struct
 
@@ -33,13 +33,14 @@ class Experiment(Struct, frozen=True):
         return total
 
 
-def experiment(terms: GameCreated, bots: str, seed: int) -> Experiment:
+def experiment(terms: GameCreated, bots: str, seed: int | None) -> Experiment:
+    """With no seed, it draws a new one that is short enough to type again."""
     levels = tuple(level.strip() for level in bots.split(","))
     if not set(levels) <= set(known := GAMES[terms.game].bots):
         raise not_one_of("bots", known)
     if len(levels) not in (1, terms.seats):
         raise invalid("bots", msg("Name one level, or one for each seat."))
-    return Experiment(terms, levels, seed)
+    return Experiment(terms, levels, SystemRandom().randrange(10**9) if seed is None else seed)
 
 
 class Playout:

@@ -57,7 +57,9 @@ class GamesReportView(View, frozen=True):
     unfinished: Annotated[int, about("They were called off, or never ended.")]
     seats: list[WinRateView]
     bots: Annotated[dict[str, WinRateView], about("By level, where levels were mixed.")]
-    turns: Annotated[LengthsView, about("The moves of all seats together, in games that ended.")]
+    turns: Annotated[
+        LengthsView, about("All seats' moves, as a replay counts, in games that ended.")
+    ]
     heat: Annotated[dict[str, int], about("By place: where bikes stopped, or battles fell.")]
 
 
@@ -75,8 +77,7 @@ def tally_of(table: Table, history: Sequence[Line], levels: Sequence[str] = ()) 
         for key in (str(seat), *levels[seat : seat + 1]):
             sat[key] += 1
             won[key] += A_WIN // len(sides) if seat in result.winners else 0
-    moves = sum(line.seat is not None and not line.consequence for line in lines)
-    return Tally(1, 0, dict(sat), dict(won), {moves: 1}, spots)
+    return Tally(1, 0, dict(sat), dict(won), {table.moves: 1}, spots)
 
 
 def report(tally: Tally, seats: int = 0) -> GamesReportView:

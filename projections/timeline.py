@@ -21,6 +21,7 @@ class Timeline(NamedTuple):
     table: Table
     kept: list[Table]  # at versions 1, 1 + SPACING, and so on
     turns: list[int]  # the version at the start of play, and at the end of each turn
+    moves: list[int]  # at each of those, how many moves stand
     chart: list[ChartPoint]  # the same moments, less those that were taken back
     commands: list[int]  # the version at the end of each
 
@@ -36,6 +37,7 @@ def fold(so_far: Timeline | None, entries: Sequence[Entry]) -> Timeline:
     table = so_far.table if so_far else None
     kept, turns = (list(so_far.kept), list(so_far.turns)) if so_far else ([], [])
     chart, commands = (list(so_far.chart), list(so_far.commands)) if so_far else ([], [])
+    moves = list(so_far.moves) if so_far else []
     for _, command in by_command(entries):
         for entry in command:
             table = replay(table, [entry])
@@ -45,12 +47,14 @@ def fold(so_far: Timeline | None, entries: Sequence[Entry]) -> Timeline:
                 while chart and chart[-1].version > entry.event.to:
                     chart.pop()
                 turns.append(entry.version)
+                moves.append(table.moves)
         commands.append(command[-1].version)
         if table and _ends_a_turn(command, table):
             turns.append(table.version)
+            moves.append(table.moves)
             chart.append(ChartPoint(table.version, table.rules.scores(table.play)))
     assert table
-    return Timeline(table, kept, turns, chart, commands)
+    return Timeline(table, kept, turns, moves, chart, commands)
 
 
 def _ends_a_turn(command: Sequence[Entry], table: Table) -> bool:

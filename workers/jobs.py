@@ -48,11 +48,11 @@ def watch_clocks(
 
 
 def move_easy_bots(streams: Sequence[str], games: GameCommands) -> dict[str, Done]:
-    return {stream: Done(games.move_for_bot(id_of(stream), queues.BOTS)) for stream in streams}
+    return {stream: games.move_for_bot(id_of(stream), queues.BOTS) for stream in streams}
 
 
 def move_thinking_bots(streams: Sequence[str], games: GameCommands) -> dict[str, Done]:
-    return {stream: Done(games.move_for_bot(id_of(stream), queues.SEARCH)) for stream in streams}
+    return {stream: games.move_for_bot(id_of(stream), queues.SEARCH) for stream in streams}
 
 
 def review(streams: Sequence[str], reviews: Reviews) -> dict[str, Done]:

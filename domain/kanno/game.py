@@ -60,6 +60,7 @@ KANNO: Rules[war.War] = Rules(
     result=settlement.result,
     choices=march.choices,
     bots={"easy": bots.easy, "medium": strategy.medium, "hard": strategy.hard},
+    likeness=war.likeness,
     appraise=strategy.appraise,
     appraisal_unit=msg("the hard bot’s own estimate of the position, not the game’s score"),
 )

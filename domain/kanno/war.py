@@ -108,6 +108,11 @@ def view(war: War) -> Json:
     }
 
 
+def likeness(war: War) -> object:
+    """What stands where, and when. A copy may call its units by other names."""
+    return war.turn, war.phase, sorted((unit.area, unit.side, unit.kind) for unit in war.units)
+
+
 def luck(event: Event) -> tuple[e.Dice, ...]:
     if isinstance(event, e.BattleFought):
         return tuple(attack.dice for attack in event.attacks)

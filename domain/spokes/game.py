@@ -61,6 +61,7 @@ SPOKES: Rules[race.Race] = Rules(
     result=finish.result,
     choices=routes.choices,
     bots={"easy": bots.easy, "medium": bots.medium, "hard": bots.hard},
+    likeness=lambda state: state.colours,
     side_of=finish.side_of,
     appraise=bots.appraise,
     solve=solver.solve,

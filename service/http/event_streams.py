@@ -1,16 +1,20 @@
 """Server-sent events."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 import msgspec
 from flask import Response, request
 
+from domain.messages import Refusal
 from domain.schemas import load
 from service.http.schemas import EventsQuerySchema
+from service.http.viewer import Player
+from service.runtime.semaphores import Semaphores
 from service.storage.connection import STORAGE_ERRORS
 
 EVENT_STREAM = {200: "text/event-stream"}
+CHECKED_AT_ONCE = 8  # of one address's readers, so that a move doesn't wait behind a whole hall
 
 
 def resumed(after: int) -> int:
@@ -32,16 +36,51 @@ def named_event(name: str, data: object) -> bytes:
     return b"event: %s\ndata: %s\n\n" % (name.encode(), msgspec.json.encode(data))
 
 
+class EventStream(Response):
+    """Batches of messages, each sent only if `allowed` still says so once it has been read."""
+
+    def __init__(self, batches: Iterable[Iterable[bytes]], extras: bool) -> None:
+        self.allowed: list[Callable[[], bool]] = []
+        # The header tells nginx to pass each message on at once.
+        super().__init__(
+            _messages(batches, self.allowed, extras),
+            mimetype="text/event-stream",
+            headers={"X-Accel-Buffering": "no"},
+        )
+
+
 def server_sent(batches: Iterable[Iterable[bytes]], *, extras: bool = False) -> Response:
     """An empty batch is sent as a heartbeat."""
+    return EventStream(batches, extras)
+
+
+def _messages(
+    batches: Iterable[Iterable[bytes]], allowed: list[Callable[[], bool]], extras: bool
+) -> Iterator[bytes]:
     # A browser's EventSource shows its page no comments.
     heartbeat = named_event("heartbeat", {}) if extras else b": still here\n\n"
+    yield b"retry: 1000\n\n"
+    with suppress(*STORAGE_ERRORS):  # when the answer ends, the client resumes from its last id
+        for batch in map(b"".join, batches):
+            if not all(check() for check in allowed):
+                yield from [named_event("closed", {})] if extras else []
+                return
+            yield batch or heartbeat
 
-    def messages() -> Iterator[bytes]:
-        yield b"retry: 1000\n\n"
-        with suppress(*STORAGE_ERRORS):  # when the answer ends, the client resumes from its last id
-            for batch in map(b"".join, batches):
-                yield batch or heartbeat
 
-    # The header tells nginx to pass each message on at once.
-    return Response(messages(), mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})
+class StreamGuard:
+    """Ends a stream with its reader's token, or with the access that opened it."""
+
+    def __init__(self, holder_of: Callable[[str], Player | None]) -> None:
+        self._holder_of, self._turns = holder_of, Semaphores(CHECKED_AT_ONCE)
+
+    def watch(self, stream: EventStream, token: str | None, access: Callable[[], object]) -> None:
+        path = request.path
+
+        def allowed() -> bool:
+            with self._turns[path], suppress(Refusal):
+                access()
+                return not token or bool(self._holder_of(token))
+            return False
+
+        stream.allowed.append(allowed)

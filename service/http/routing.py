@@ -13,12 +13,16 @@ from domain.events import Json
 from domain.messages import Refusal
 from domain.schemas import load
 from service.http.bodies import json_body, raw_body
-from service.http.identity import Identity, viewer
+from service.http.event_streams import EventStream, StreamGuard
+from service.http.identity import Identity, token, viewer
 from service.http.limits import RateLimiter
 from service.http.routes import Route
 from service.http.scopes import SCOPES, require_all, require_any
 from service.http.viewer import Me, Origin, Player, Viewer
 from service.runtime.semaphores import Semaphores
+
+# From a request's parts to a call with all its arguments, which can outlive the request.
+Binding = Callable[[Json], Callable[[], Any]]
 
 
 def needs_token(route: Route) -> bool:
@@ -49,17 +53,21 @@ class Endpoint:
         if "HTTP_AUTHORIZATION" in request.environ:  # a cookie holds every scope
             self._check_scopes()
         given = self._given(path) | {"signed in": player}
-        given["granted"] = check_access(given)
+        access = check_access(given)
+        given["granted"] = access()
         if upload := options.get("upload"):
             given["file"] = raw_body(upload.largest)
-        answer = handler(given)
+        answer = handler(given)()
         if answer is None:
             return Response(status=204)
         if isinstance(answer, msgspec.Struct):
             status = options.get("status", 200)
             return Response(msgspec.json.encode(answer), status, content_type="application/json")
-        if self._limiter.enabled and getattr(answer, "mimetype", None) == "text/event-stream":
-            self._limiter.hold(answer, self._proven_player())
+        if isinstance(answer, EventStream):
+            reader = self._proven_player()
+            self._services[StreamGuard].watch(answer, token() if reader else None, access)
+            if self._limiter.enabled:
+                self._limiter.hold(answer, reader)
         return answer
 
     def _check_scopes(self) -> None:
@@ -80,12 +88,12 @@ class Endpoint:
         return given
 
     @cached_property
-    def _plan(self) -> tuple[bool, Callable[[Json], Any], Callable[[Json], Any]]:
+    def _plan(self) -> tuple[bool, Binding, Binding]:
         access = self._route.options["access"]
         handler = self._bind(self._route.handler, get_type_hints(access)["return"])
         return needs_token(self._route), self._bind(access), handler
 
-    def _bind(self, function: Callable[..., Any], granted: object = None) -> Callable[[Json], Any]:
+    def _bind(self, function: Callable[..., Any], granted: object = None) -> Binding:
         by_type: dict[object, Callable[[Json], object]] = {
             Player: lambda given: given["signed in"],
             Viewer: lambda given: viewer(given["signed in"] or self._identity.holder()),
@@ -98,8 +106,10 @@ class Endpoint:
             name: self._services[kind] for name, kind in hints.items() if kind in self._services
         }
         others = [(name, by_type.get(kind)) for name, kind in hints.items() if name not in services]
-        return lambda given: function(
-            **services, **{name: find(given) if find else given[name] for name, find in others}
+        return lambda given: partial(
+            function,
+            **services,
+            **{name: find(given) if find else given[name] for name, find in others},
         )
 
     def _proven_player(self) -> str | None:

@@ -6,9 +6,10 @@ from domain.catalogue import GAMES
 from domain.events import Json
 from service.features.coaching.api import DAILIES
 from service.features.coaching.daily import DAILY_GAMES, Dailies
-from service.features.coaching.reviews import Reviews
+from service.features.coaching.reviews import Reviews, ReviewView
 from service.features.games.access import Seen, may_watch
 from service.features.games.presenter import GamePresenter
+from service.http.limits import RateLimiter
 from service.http.routes import Routes, anyone
 from service.http.schemas import InviteSchema
 from service.http.viewer import Origin, Viewer
@@ -17,14 +18,17 @@ pages = Routes(prefix="")
 
 
 @pages.get("/games/<game>/review", access=may_watch, query=InviteSchema)
-def review_page(reviews: Reviews, show: GamePresenter, invite: str | None, seen: Seen) -> str:
-    context = _context(reviews, show, seen)
-    return render_template("coaching/review.html", invite=invite, **context)
+def review_page(
+    reviews: Reviews, limiter: RateLimiter, show: GamePresenter, invite: str | None, seen: Seen
+) -> str:
+    """A visitor may be a crawler, so their review is queued only by the page's button."""
+    review = reviews.ask(*seen, limiter) if seen.viewer.id else reviews.review(*seen)
+    return render_template("coaching/review.html", invite=invite, **_context(review, show, seen))
 
 
 @pages.get("/games/<game>/review/turns", access=may_watch, query=InviteSchema)
 def marked_turns(reviews: Reviews, show: GamePresenter, invite: str | None, seen: Seen) -> str:
-    context = _context(reviews, show, seen)
+    context = _context(reviews.review(*seen), show, seen)
     return render_template("coaching/turns.html", invite=invite, **context)
 
 
@@ -37,8 +41,8 @@ def daily_page(dailies: Dailies, viewer: Viewer, origin: Origin) -> str:
     return render_template("coaching/daily.html", rules=GAMES[name], daily=daily)
 
 
-def _context(reviews: Reviews, show: GamePresenter, seen: Seen) -> Json:
-    review, names = reviews.review(*seen), show.seat_names(seen.board, seen.viewer)
+def _context(review: ReviewView, show: GamePresenter, seen: Seen) -> Json:
+    names = show.seat_names(seen.board, seen.viewer)
     board, seats = seen.board, range(len(names))
     return {
         "id": seen.game,

@@ -55,6 +55,7 @@ def game_page(
     news = _missed(history, seats)[-RECAP_LINES:] if playing else []
     latest = last_turn(history)
     earlier = (line.version for line in history if news and line.version < news[0].version)
+    guarded = commands.fair_play.guards(game_id, board)
     link = f"{origin}/games/{game_id}" + (f"?invite={game.invite}" if game.invite else "")
     return render_template(
         "table/parts.html" if request.path.endswith("/table") else "game.html",
@@ -75,12 +76,14 @@ def game_page(
         planning=planning,
         draft=drafts.find(game_id, viewer) if playing else None,
         rematch=rematches.state(game_id, me) if me and seats and board.result else None,
-        may_hint=playing and not planning and set(board.players) == {me},
+        guarded=guarded,
+        may_hint=playing and not (planning or guarded) and set(board.players) == {me},
         daily=dailies.daily(board.game, board.daily, viewer, origin)
         if board.daily and board.result and seats
         else None,
         held=[players.person(each, viewer) for each in board.kept],
         invite=invite,
+        key=games.replay_key(game_id, board),
         link=link,
         link_is_local=_only_this_machine(link),
     )

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from flask import Response, abort, redirect, render_template, request
+from flask import Response, abort, current_app, redirect, render_template, request
 from werkzeug.wrappers import Response as Redirect
 
 from domain.catalogue import GAMES
@@ -66,6 +66,11 @@ def rules_page(name: str) -> str:
 def sample_picture(name: str) -> Response:
     drawn = draw_board(sample_board(name) if name in GAMES else abort(404), language())
     return Response(drawn, mimetype=SVG, headers={"Cache-Control": "private, max-age=3600"})
+
+
+@pages.get("/robots.txt", access=anyone)
+def robots() -> Response:
+    return current_app.send_static_file("robots.txt")
 
 
 @pages.get("/language/<code>", access=anyone)

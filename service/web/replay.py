@@ -14,13 +14,15 @@ from projections.chart import draw_chart
 from projections.history import Line, highlights
 from projections.pictures import draw_board
 from projections.timeline import Timeline
-from service.features.games.access import Seen, may_watch
+from service.features.games.access import Seen
+from service.features.games.fair_play import FairPlay
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
+from service.features.replay.access import MomentQuerySchema, ReplayKeySchema, may_replay
 from service.features.replay.queries import ReplayQueries
 from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes
-from service.http.schemas import InviteSchema, VersionQuerySchema, number
+from service.http.schemas import number
 from service.http.viewer import Origin, Viewer
 from service.runtime.threads import run_in_thread
 
@@ -30,7 +32,7 @@ FRAME_PARTS = "moment", "caption", "overlay", "panel", "start"  # each fills the
 REPLAYS = Rate("replays", MINUTE, player=600, address=3000)
 
 
-class FramesQuerySchema(InviteSchema):
+class FramesQuerySchema(ReplayKeySchema):
     versions = fields.List(number(1), required=True, validate=validate.Length(1, MOST_FRAMES))
 
     @pre_load
@@ -38,11 +40,12 @@ class FramesQuerySchema(InviteSchema):
         return data | {"versions": data["versions"].split(",")} if "versions" in data else data
 
 
-@pages.get("/games/<game>/replay", access=may_watch, limits=(REPLAYS,), query=VersionQuerySchema)
+@pages.get("/games/<game>/replay", access=may_replay, limits=(REPLAYS,), query=MomentQuerySchema)
 def replay_page(
     replay: ReplayQueries,
     games: GameQueries,
     show: GamePresenter,
+    fair_play: FairPlay,
     origin: Origin,
     query: Json,
     seen: Seen,
@@ -55,6 +58,7 @@ def replay_page(
     version, invite = max(line.turns[0], query["version"] or 0), shown.invite or query["invite"]
     [frame] = _frames(show, viewer, board, history, line, replay.tables(game, [version]))
     seat = next(iter(board.seats_of(viewer.id)), 0)
+    key, belongs = games.replay_key(game, board), viewer.id and board.belongs_to(viewer.id)
     return render_template(
         "replay/replay.html",
         game=shown,
@@ -62,18 +66,23 @@ def replay_page(
         terrain=board.terrain,
         names=names,
         invite=invite,
+        key=key,
+        only_the_replay=bool(key and query["key"] and not belongs),
+        may_fork=belongs or not board.hidden,
+        guarded=line.table.contested or fair_play.guards(game, board),
         history=show.turns(board, history, viewer),
         turns=line.turns,
+        moves=line.moves,
         last=line.table.version,
         frame=frame,
         rivals=board.rivals_in_a_fork(seat),
         chart=draw_chart(line.chart, board.rules.score_title, names, version, viewer.language),
-        link=origin + url_for("replay_page", game=game, version=version, invite=invite),
+        link=origin + url_for("replay_page", game=game, version=version, key=key),
     )
 
 
 @pages.get(
-    "/games/<game>/replay/frames", access=may_watch, limits=(REPLAYS,), query=FramesQuerySchema
+    "/games/<game>/replay/frames", access=may_replay, limits=(REPLAYS,), query=FramesQuerySchema
 )
 def replay_frames(
     replay: ReplayQueries, games: GameQueries, show: GamePresenter, query: Json, seen: Seen

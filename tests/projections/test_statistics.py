@@ -2,6 +2,7 @@ import pytest
 
 from domain.table.seating import agree_terms
 from domain.workshop import OwnBoard
+from projections import timeline
 from projections.simulation import Playout, experiment
 from projections.statistics import A_WIN, Tally, report
 from tests.support.boards import ring
@@ -30,7 +31,7 @@ def test_a_game_that_is_put_down_and_taken_up_goes_on_alike(game):
     while not rest.over:
         rest.step()
     assert rest.tally() == trial.play([3]) != trial.play([4])
-    assert rest.tally().lengths == {len(rest.moves): 1}
+    assert rest.tally().lengths == {len(timeline.fold(None, rest.uow.entries).turns) - 1: 1}
 
 
 def test_partners_both_win_and_every_ride_is_on_the_heat_map():

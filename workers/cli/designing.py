@@ -31,7 +31,7 @@ MOST_IN_A_BATCH = 10
 @click.option("--seats", type=int, help="The fewest, by default.")
 @click.option("--games", type=click.IntRange(1), default=1000, show_default=True)
 @click.option("--bots", default="easy", help="A level, or one a seat, as in hard,easy,easy.")
-@click.option("--seed", type=int, default=0, show_default=True)
+@click.option("--seed", type=int, help="A new one, by default. The report says which.")
 @click.option("--cores", type=click.IntRange(1), help="All of them, by default.")
 @click.option("--json", "as_json", is_flag=True, help="Print the whole report as JSON.")
 def simulate(
@@ -41,7 +41,7 @@ def simulate(
     seats: int | None,
     games: int,
     bots: str,
-    seed: int,
+    seed: int | None,
     cores: int | None,
     as_json: bool,
 ) -> None:
@@ -56,9 +56,12 @@ def simulate(
     elif board:
         options["board"] = board
     terms = agree_terms(game, options, seats, 1 + bots.count(","), own)
-    tally = _play(experiment(terms, bots, seed), games, cores or os.cpu_count() or 1)
-    found = report(tally, terms.seats)
-    click.echo(msgspec.json.encode(found).decode() if as_json else _in_words(found, rules))
+    trial = experiment(terms, bots, seed)
+    found = report(_play(trial, games, cores or os.cpu_count() or 1), terms.seats)
+    if as_json:
+        click.echo(msgspec.json.encode(msgspec.to_builtins(found) | {"seed": trial.seed}).decode())
+    else:
+        click.echo(_in_words(found, rules, trial.seed))
 
 
 def _play(trial: Experiment, games: int, cores: int) -> Tally:
@@ -75,11 +78,11 @@ def _play(trial: Experiment, games: int, cores: int) -> Tally:
     return total
 
 
-def _in_words(found: GamesReportView, rules: AnyRules) -> str:
+def _in_words(found: GamesReportView, rules: AnyRules, seed: int) -> str:
     titles = [localize(title, "en") for title in rules.seat_titles]
     rows = {titles[n] if titles else f"Seat {n + 1}": rate for n, rate in enumerate(found.seats)}
     rows |= {f"Each {level} bot": rate for level, rate in found.bots.items()}
-    lines = [f"Games: {found.games}. Never ended: {found.unfinished}."]
+    lines = [f"Games: {found.games}. Never ended: {found.unfinished}. Seed: {seed}."]
     if (turns := found.turns).median is not None:
         lines.append(f"Moves: median {turns.median:g}, from {turns.shortest} to {turns.longest}.")
         lines.append(f"\n{'':<20}{'Wins':>7}   95% interval")

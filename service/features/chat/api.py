@@ -40,7 +40,7 @@ def may_write(games: GameQueries, me: Player, game: str) -> None:
 
 @routes.get("/games/<game>/chat", access=may_watch, query=ChatQuerySchema)
 def read_chat(chat: ChatQueries, viewer: Viewer, game: str, query: Json) -> ChatView:
-    """The latest messages, oldest first. `muted` names the writers whom I have left out."""
+    """The latest messages, oldest first, less those of players whom I have blocked or `muted`."""
     return chat.latest(game, viewer, query["limit"], query["cursor"])
 
 

@@ -4,6 +4,7 @@ from msgspec.structs import asdict
 
 from domain.timestamps import to_rfc3339
 from projections.views import Timestamp, View, derive
+from service.features.accounts.blocks import Blocks
 from service.features.accounts.queries import PersonView, PlayerQueries, people, person
 from service.features.chat.store import ChatMessage, ChatStore, chats_of, mutes_of
 from service.http.viewer import Viewer
@@ -31,17 +32,20 @@ class ChatView(MutesView, frozen=True):
 
 
 class ChatQueries:
-    def __init__(self, store: ChatStore, hashes: Hashes, players: PlayerQueries) -> None:
-        self._store, self._hashes, self._players = store, hashes, players
+    def __init__(
+        self, store: ChatStore, hashes: Hashes, players: PlayerQueries, blocks: Blocks
+    ) -> None:
+        self._store, self._hashes, self._players, self._blocks = store, hashes, players, blocks
 
     def latest(self, game: str, viewer: Viewer, limit: int, before: int | None) -> ChatView:
         messages, first = self._store.latest(game, limit, before)
         writers = {message.player for message in messages.values()}
         muted, names = self.muted_by(viewer.id), self._players.names(writers)
+        left_out = muted.union(self._blocks.of(viewer.id) if viewer.id else ())
         shown = [
             MessageView.of(number, message, person(message.player, names, viewer))
             for number, message in messages.items()
-            if message.player not in muted
+            if message.player not in left_out
         ]
         return ChatView(
             people(sorted(muted & writers), names), shown, str(first) if first > 1 else None

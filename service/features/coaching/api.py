@@ -12,7 +12,7 @@ from service.features.games.access import Seen, may_watch, seated
 from service.features.games.presenter import GamePresenter
 from service.features.games.views import GameView
 from service.http import scopes
-from service.http.limits import MINUTE, Rate
+from service.http.limits import MINUTE, Rate, RateLimiter
 from service.http.routes import SVG, Routes, anyone, signed_in
 from service.http.schemas import InviteSchema
 from service.http.viewer import Me, Origin, Viewer
@@ -45,9 +45,9 @@ def draw_hint(hints: Hints, me: Me, game: str) -> Response:
 
 
 @routes.get("/games/<game>/review", access=may_watch, query=InviteSchema)
-def show_review(reviews: Reviews, seen: Seen) -> ReviewView:
+def show_review(reviews: Reviews, limiter: RateLimiter, seen: Seen) -> ReviewView:
     """Each seat's best turn and costliest miss in a finished game. Ask again while `pending`."""
-    return reviews.review(*seen)
+    return reviews.ask(*seen, limiter)
 
 
 @routes.get(

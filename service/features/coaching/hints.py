@@ -14,6 +14,7 @@ from projections.review import headline, suppose
 from projections.views import View, about
 from service.features.coaching.store import AidStore
 from service.features.games.commands import GameCommands
+from service.features.games.fair_play import still_playing
 from service.features.games.presenter import GamePresenter
 from service.features.games.views import GameCommand, Plan
 from service.http.viewer import Viewer
@@ -52,8 +53,10 @@ class Hints:
     def advise(self, game: str, player: str) -> Advice:
         table = self._games.load(game, player)
         seat = acting_seat(table, player)
-        if _against_people(table, player) or self._mirrors_a_live_game(table, player):
+        if _against_people(table, player):
             raise Refusal("no_hints", "There are no hints in a game against other people.")
+        if self._games.fair_play.guards(game, table):
+            raise still_playing("no_hints")
         require_active(table)
         require_in_play(table, seat)
         if seat not in table.waiting_for:
@@ -72,14 +75,6 @@ class Hints:
         uow = suppose(*advice)
         [turn] = self._show.turns(board_view(table), [headline(table, uow.entries)], viewer)
         return HintView(command, turn.text, self._show.plan(uow, viewer), table.version, seat)
-
-    def _mirrors_a_live_game(self, table: Table, player: str) -> bool:
-        """A hint in a fork would be a hint in the player's own game that it came from."""
-        source: Table | None = table
-        while source and source.terms.forked_from:
-            source = self._games.find(source.terms.forked_from[0])
-        live = source and source.status == "active" and source.seats_of(player)
-        return bool(source and live and _against_people(source, player))
 
 
 def _against_people(table: Table, player: str) -> bool:

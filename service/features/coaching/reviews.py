@@ -15,14 +15,17 @@ from service.eventstore.outbox import Done, Outbox
 from service.eventstore.queues import REVIEWS
 from service.features.coaching.hints import Advice, AdviceView
 from service.features.games.commands import GameCommands
+from service.features.games.fair_play import still_playing
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.games.store import game_stream
+from service.http.limits import HOUR, Rate, RateLimiter
 from service.http.viewer import Viewer
 from service.runtime.clock import Now
 from service.storage.cache import Cache
 
 ASK_AGAIN_SECONDS = 30
+NEW_REVIEWS = Rate("reviews", HOUR, player=60, address=30)
 
 
 class MarkedTurnView(View, frozen=True):
@@ -58,8 +61,11 @@ class Reviews:
     ) -> None:
         self._tables, self._games, self._show = commands.tables, games, show
         self._cache, self._outbox, self._now = cache, outbox, now
+        self._fair_play = commands.fair_play
 
     def review(self, game: str, board: Board, viewer: Viewer) -> ReviewView:
+        """The review as far as it has been made. Reading it queues no work."""
+
         def shown(turn: MarkedTurn | None) -> MarkedTurnView | None:
             if not turn:
                 return None
@@ -72,13 +78,25 @@ class Reviews:
 
         seats = [
             SeatReviewView(seat, shown(each.best), shown(each.miss))
-            for seat, each in enumerate(self._ask(game, board))
+            for seat, each in enumerate(self._made(game, board))
         ]
         unit = viewer.localize(board.rules.appraisal_unit or board.rules.score_title)
         return ReviewView("ready", seats, unit) if seats else ReviewView("pending", [])
 
+    def ask(self, game: str, board: Board, viewer: Viewer, limiter: RateLimiter) -> ReviewView:
+        """Read the review, and queue it if it is not ready. Only the first to ask is counted."""
+        review, name = self.review(game, board, viewer), _name(game, board.version)
+        # Queueing it on every poll would cut the worker's lease short.
+        if review.status == "pending" and not self._cache.get(f"{name}:asked", bool):
+            if limiter.enabled and not self._cache.get(f"{name}:counted", bool):
+                limiter.count((NEW_REVIEWS,), viewer.id)
+                self._cache.put(f"{name}:counted", True, HOUR)
+            self._outbox.add(REVIEWS, [game_stream(game)], self._now())
+            self._cache.put(f"{name}:asked", True, ASK_AGAIN_SECONDS)
+        return review
+
     def better_than(self, game: str, board: Board, version: int) -> Advice:
-        for seat, marked in enumerate(self._ask(game, board)):
+        for seat, marked in enumerate(self._made(game, board)):
             for turn in (marked.best, marked.miss):
                 if turn and turn.line.version == version:
                     return Advice(
@@ -89,6 +107,8 @@ class Reviews:
     def advance(self, game: str, seconds: float) -> Done:
         """Weigh one move, and more while time lasts."""
         until, table = time.monotonic() + seconds, self._tables.load(game_stream(game)).state
+        if self._fair_play.guards(game, table):
+            return Done(table.version)
         name = _name(game, table.version)
         review = self._cache.get(name, Review) or Review(0, [SeatReview()] * len(table.seats))
         for further in reviewing(review, self._games.events(game, 0, table.version)):
@@ -99,18 +119,14 @@ class Reviews:
         self._cache.put(name, replace(review, done=True))
         return Done(table.version)
 
-    def _ask(self, game: str, board: Board) -> list[SeatReview]:
+    def _made(self, game: str, board: Board) -> list[SeatReview]:
         """Each seat's marked turns. Empty until the worker has finished."""
         if board.status != "finished":
             raise Refusal("not_finished", "The game is not over yet.")
-        name = _name(game, board.version)
-        if (review := self._cache.get(name, Review)) and review.done:
-            return review.seats
-        # Queueing it on every poll would cut the worker's lease short.
-        if not self._cache.get(f"{name}:asked", bool):
-            self._outbox.add(REVIEWS, [game_stream(game)], self._now())
-            self._cache.put(f"{name}:asked", True, ASK_AGAIN_SECONDS)
-        return []
+        if self._fair_play.guards(game, board):
+            raise still_playing()
+        review = self._cache.get(_name(game, board.version), Review)
+        return review.seats if review and review.done else []
 
 
 def _name(game: str, version: int) -> str:

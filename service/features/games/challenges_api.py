@@ -1,17 +1,19 @@
 """Routes for challenges, and for blocking players."""
 
 from contextlib import suppress
+from typing import Annotated
 
 from domain.events import Json
 from domain.messages import Refusal, not_found
+from domain.table.clock import ClockTerms
 from domain.table.commands import Hold
-from projections.views import View
+from projections.views import View, about
 from service.features.accounts.blocks import Blocks
 from service.features.accounts.queries import PersonView, PlayerQueries, people, person
 from service.features.games.access import by_the_rules
 from service.features.games.challenges import Challenges
 from service.features.games.commands import GameCommands
-from service.features.games.presenter import GamePresenter
+from service.features.games.presenter import GamePresenter, for_rating
 from service.features.games.queries import GameQueries
 from service.features.games.schemas import NewChallengeSchema
 from service.features.games.views import GameView
@@ -27,6 +29,11 @@ class ChallengeView(View, frozen=True, rename={"sender": "from"}):
     game: str
     sender: PersonView
     rematch: bool
+    game_name: Annotated[str, about("Which game it is, such as `spokes`.")]
+    options: Json
+    seats: int
+    clock: ClockTerms | None
+    rated: Annotated[bool, about("Whether it will be, once people fill its seats.")]
 
 
 class ChallengeListView(View, frozen=True):
@@ -44,7 +51,16 @@ def list_challenges(games: GameQueries, players: PlayerQueries, me: Me) -> Chall
     names = players.names(board.host for board in boards.values())
     return ChallengeListView(
         [
-            ChallengeView(game, person(board.host or "", names, me), me.id in board.rematch_guests)
+            ChallengeView(
+                game=game,
+                sender=person(board.host or "", names, me),
+                rematch=me.id in board.rematch_guests,
+                game_name=board.game,
+                options=board.options,
+                seats=len(board.seats),
+                clock=board.clock,
+                rated=for_rating(board),
+            )
             for game, board in boards.items()
         ]
     )
@@ -96,14 +112,16 @@ def block_player(
     me: Me,
     other: str,
 ) -> None:
-    """They can't challenge me, or join a game that I open. Their challenges are declined."""
+    """They can't challenge me, or join a game that I open, and I don't see their chat.
+
+    Each of us loses any seat or challenge in a game that the other has opened and not begun.
+    """
     if not players.has_account(other):
         raise not_found()
     blocks.add(me.id, other)
-    for game, board in boards.challenging(me.id).items():
-        if board.host == other:
-            with suppress(Refusal):  # it has been withdrawn meanwhile
-                games.decline(game, me)
+    for game in boards.open_between(me.id, other):
+        with suppress(Refusal):  # its package is missing, or it is an import
+            games.part(game, me.id, other)
 
 
 @routes.delete("/me/blocks/<other>", access=signed_in, scopes=("play", "account"))

@@ -18,8 +18,10 @@ from domain.table.play import acting_seat, as_if_waiting_for
 from domain.table.state import Table
 from domain.table.unit_of_work import UnitOfWork
 from service.eventstore.idempotency import Caller, IdempotencyKey
+from service.eventstore.outbox import Done
 from service.eventstore.repository import Repository
 from service.eventstore.streams import id_of
+from service.features.games.fair_play import LOOK_AGAIN, FairPlay
 from service.features.games.invites import require_invite
 from service.features.games.store import bot_queue, game_stream
 from service.runtime.clock import Now
@@ -36,6 +38,7 @@ class GameCommands:
     _chance: Chance
     _pauses_of: PausesOf
     _blocked: Callable[[str, str], bool]  # whether the first player has blocked the second
+    fair_play: FairPlay
 
     def create(
         self,
@@ -47,6 +50,8 @@ class GameCommands:
         def seat_everybody(uow: UnitOfWork) -> None:
             if len(bots) >= terms.seats:
                 raise invalid("bots", msg("Leave a seat for yourself."))
+            if bots:
+                self.fair_play.require_own_position(game, uow.table)
             for _ in range(terms.seats - len(bots) if terms.hot_seat else 1):
                 uow.execute(c.Join(caller.id), caller.id)
             for level in bots:
@@ -81,6 +86,8 @@ class GameCommands:
         """The seat held for `instead_of`; or else an open one; or else one that was declined."""
 
         def commands(table: Table) -> list[Command]:
+            if isinstance(to, c.AddBot):
+                self.fair_play.require_own_position(game, table)
             asked_again = isinstance(to, c.Hold) and to.player in table.held
             if instead_of:
                 if instead_of not in table.held and not asked_again:
@@ -99,6 +106,27 @@ class GameCommands:
 
     def cancel(self, game: str, caller: Caller) -> Table:
         return self._as_host(game, caller, lambda _: [c.Cancel()])
+
+    def part(self, game: str, blocker: str, blocked: str) -> None:
+        """Take whichever of two players is the other's guest out of a game that has not begun."""
+
+        def act(uow: UnitOfWork) -> None:
+            host = uow.table.terms.host
+            if uow.table.status != "open" or host not in (blocker, blocked):
+                return
+            guest = blocked if host == blocker else blocker
+            if uow.table.seats_of(guest):
+                uow.execute(c.Leave(guest), blocker)
+            if guest == blocker and guest in uow.table.invited:
+                uow.execute(c.Decline(guest), blocker)
+            if guest == blocked and guest in uow.table.kept:
+                uow.execute(c.Release(guest), blocker)
+                others = {seat.player for seat in uow.table.seats} - {None, host}
+                # A game that was meant for them alone is not thrown open to anybody.
+                if uow.table.open_seats == 1 and not (others or uow.table.kept):
+                    uow.execute(c.Cancel(), blocker)
+
+        self.execute(game, None, act)
 
     def play(self, game: str, caller: Caller, request: Json) -> Table:
         act = partial(_play, player=caller.id, request=request)
@@ -184,12 +212,14 @@ class GameCommands:
         idempotency = caller.idempotency if caller else None
         return self.tables.execute(game_stream(game), decide, idempotency, expected_version)
 
-    def move_for_bot(self, game: str, queue: str) -> int:
-        """Make one move, if the game waits for a bot of this queue. Returns the version seen."""
+    def move_for_bot(self, game: str, queue: str) -> Done:
+        """Make one move, if the game waits for a bot of this queue."""
         table = self.tables.load(game_stream(game)).state
         seat = next(iter(table.waiting_for), None)
         if seat is None or not (level := table.bot_at(seat)) or bot_queue(level) != queue:
-            return table.version
+            return Done(table.version)
+        if self.fair_play.guards(game, table):
+            return Done(table.version, self._now() + LOOK_AGAIN)
         command = table.rules.bots[level](table.play, Random()) or c.Resign()
 
         def act(uow: UnitOfWork) -> None:
@@ -197,7 +227,7 @@ class GameCommands:
                 uow.execute(command, seat=seat)
 
         self.execute(game, None, act)
-        return table.version
+        return Done(table.version)
 
     def time_out(self, game: str, time_left: Callable[[Table], Mapping[int, int]]) -> Table:
         def act(uow: UnitOfWork) -> None:

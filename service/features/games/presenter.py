@@ -23,6 +23,13 @@ from service.runtime.clock import Now
 from service.runtime.signer import Signer
 
 
+def for_rating(board: Board) -> bool:
+    """Whether the game, or its rematch, is rated if people take its free seats."""
+    unusual = board.hot_seat or board.given_position or board.imported or board.forked_from
+    with_bots = any(seat.bot and not seat.player for seat in board.seats)
+    return len(board.seats) > 1 and not (board.casual or unusual or with_bots)
+
+
 class GamePresenter:
     def __init__(
         self, players: PlayerQueries, pauses_of: PausesOf, signer: Signer, now: Now
@@ -87,6 +94,7 @@ class GamePresenter:
             "clock": clock_now(board, self._now(), pauses_of),
             "awaits": awaits,
             "your_turn": awaits == "move",
+            "for_rating": for_rating(board),
             "may_delete": bool(board.importer) and board.importer == viewer.id,
             "created_at": to_rfc3339(board.created_at),
             "updated_at": to_rfc3339(board.updated_at),

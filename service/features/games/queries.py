@@ -1,6 +1,6 @@
 """Reading games from their stored views."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from cachetools import FIFOCache
 from msgspec.structs import replace
@@ -10,38 +10,54 @@ from domain.log import Entry
 from domain.messages import not_found
 from projections import listings
 from projections.board import Board
-from projections.game import BOARD, HISTORY
+from projections.game import BOARD, HISTORY, TRAIL
 from projections.history import Line
+from service.eventstore.outbox import Outbox
 from service.eventstore.projector import Projector
-from service.eventstore.streams import Streams, id_of
+from service.eventstore.queues import VIEWS
+from service.eventstore.streams import Streams, id_of, only
 from service.eventstore.views import ViewStore
-from service.features.games.invites import require_invite
+from service.features.games.invites import is_replay_key, replay_key_of, require_invite
 from service.features.games.store import game_stream
 from service.runtime.signer import Signer
 
 MOST_WAITING = 2000  # games that are looked at for one player
+MOST_BEHIND = 500  # games that are looked at because the lists may lack them
 
 
 class GameQueries:
     def __init__(
-        self, projector: Projector, streams: Streams, views: ViewStore, signer: Signer
+        self,
+        projector: Projector,
+        streams: Streams,
+        views: ViewStore,
+        outbox: Outbox,
+        signer: Signer,
+        is_moderator: Callable[[str], bool],
     ) -> None:
         self._projector, self._streams, self._views = projector, streams, views
-        self._signer = signer
+        self._outbox, self._signer, self._is_moderator = outbox, signer, is_moderator
         self._terrains = FIFOCache[str, Json](64)  # imported games may each bring their own
 
-    def board(self, game: str, player: str | None, invite: str | None = None) -> Board:
-        """If the player may see it."""
+    def board(
+        self, game: str, player: str | None, invite: str | None = None, key: str | None = None
+    ) -> Board:
+        """The game, if the player may see it. Only a replay's routes pass its `key`."""
         board = self.boards([game]).get(game)
         if not board or board.deleted:
             raise not_found()
         belongs = player and (board.belongs_to(player) or player in board.kept)
-        if board.hidden and not belongs:
+        if board.hidden and not belongs and not (player and self._is_moderator(player)):
             raise not_found()
-        if board.visibility == "private" and not belongs:
+        if board.visibility == "private" and not (
+            belongs or is_replay_key(game, key, self._signer)
+        ):
             require_invite(game, invite, self._signer)
         board.rules.require_installed()
         return replace(board, terrain=self._terrain(game, board.terrain_digest))
+
+    def replay_key(self, game: str, board: Board) -> str | None:
+        return replay_key_of(game, self._signer) if board.visibility == "private" else None
 
     def history(self, game: str, board: Board) -> list[Line]:
         """Up to the board's version, though the game may have moved since that was read."""
@@ -84,6 +100,30 @@ class GameQueries:
         ]
         boards = self.boards(list(dict.fromkeys(games))[:limit])
         return {game: board for game, board in boards.items() if board.belongs_to(player)}
+
+    def open_between(self, one: str, other: str) -> list[str]:
+        """The games not yet begun that one of two players has opened, with a seat for the other."""
+        lists = listings.my_live(one), listings.my_calls(one)
+        listed = (game for name in lists for game in self.listed(name, MOST_WAITING))
+        boards = self.boards(list({*self._behind(), *listed}))
+        return [
+            game
+            for game, board in boards.items()
+            if board.status == "open"
+            and board.host in (one, other)
+            and {one, other} <= {*board.players, *board.kept}
+        ]
+
+    def having_been_in(self, name: str, marks: set[int]) -> list[str]:
+        """The running games between people that have been in any of these positions."""
+        behind, contested = self._behind(), listings.contested(name)
+        games = {*behind, *self.listed(contested, self._views.size(contested) + 1)}
+        found = self._projector.read([*map(game_stream, games)], TRAIL).items()
+        return sorted(id_of(stream) for stream, each in found if not marks.isdisjoint(each[TRAIL]))
+
+    def _behind(self) -> list[str]:
+        """The games whose places on the lists may be out of date. Read this before any list."""
+        return [*map(id_of, only("game", self._outbox.pending(VIEWS))[:MOST_BEHIND])]
 
     def _terrain(self, game: str, digest: str) -> Json:
         if (terrain := self._terrains.get(digest)) is None:

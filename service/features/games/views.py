@@ -30,6 +30,7 @@ class GameSummaryView(GameFacts, frozen=True, kw_only=True):
     clock: ClockView | None
     awaits: Annotated[Awaited | None, about("What it needs from me.")]
     your_turn: bool
+    for_rating: Annotated[bool, about("Its terms make it rated, once people fill its seats.")]
     may_delete: Annotated[bool, about("I imported it.")]
     created_at: Timestamp
     updated_at: Timestamp

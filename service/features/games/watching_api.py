@@ -10,10 +10,10 @@ from service.features.games.access import Seen, may_watch
 from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
+from service.features.games.store import game_stream
 from service.http import scopes
 from service.http.routes import Routes
 from service.http.schemas import EventsQuerySchema, InviteSchema
-from service.http.viewer import Viewer
 from service.runtime.threads import run_in_thread
 
 WATCHING = (
@@ -56,12 +56,12 @@ def show_terrain(seen: Seen) -> views.TerrainView:
 
 
 @routes.get("/games/<game>/choices", access=may_watch, query=schemas.ChoicesQuerySchema)
-def list_choices(games: GameCommands, viewer: Viewer, game: str, query: Json) -> views.ChoicesView:
+def list_choices(games: GameCommands, game: str, query: Json) -> views.ChoicesView:
     """Legal moves for the seat that is waited for, each with its `command`.
 
     Moves that end alike are merged, so a legal command may be missing from the list.
     """
-    table = games.load(game, viewer.id, query["invite"])
+    table = games.tables.load(game_stream(game)).state
     if "seat" in query:
         if query["seat"] >= len(table.seats):
             raise invalid("seat", msg("There is no such seat."))

@@ -1,13 +1,10 @@
 """The routes on which a game, or all that concerns a player, is followed as it happens."""
 
-from collections.abc import Iterator
-
 from flask import Response
 from marshmallow import Schema, fields
 
 from domain.events import Json
 from projections.log import event_view
-from service.features.accounts.queries import PlayerQueries
 from service.features.games.access import may_watch
 from service.features.games.watching_api import WATCHING
 from service.features.live.personal import CHANGED, PersonalStreams
@@ -20,7 +17,6 @@ from service.http.event_streams import (
     resumed,
     server_sent,
 )
-from service.http.identity import token
 from service.http.routes import Routes, signed_in
 from service.http.schemas import StreamQuerySchema
 from service.http.viewer import Player, Viewer
@@ -46,16 +42,11 @@ def stream_game(live: LiveQueries, viewer: Viewer, game: str, query: Json) -> Re
 
 
 @routes.get("/me/stream", access=signed_in, query=MyStreamQuerySchema, answers=EVENT_STREAM)
-def stream_me(
-    streams: PersonalStreams, players: PlayerQueries, me: Player, query: Json
-) -> Response:
+def stream_me(streams: PersonalStreams, me: Player, query: Json) -> Response:
     """Server-sent events about all my games. It opens with each challenge and turn that waits."""
-    mine, extras = token() or "", query["extras"]
-
-    def batches() -> Iterator[list[bytes]]:
-        for news in streams.follow(me.id):
-            if news and not players.holder_of(mine):  # it has been revoked meanwhile
-                return
-            yield [message(each) for each in news if extras or each.type != CHANGED]
-
-    return server_sent(batches(), extras=extras)
+    extras = query["extras"]
+    batches = (
+        [message(each) for each in news if extras or each.type != CHANGED]
+        for news in streams.follow(me.id)
+    )
+    return server_sent(batches, extras=extras)

@@ -86,6 +86,8 @@ class _Told:
             old = game in self.ended or board.imported or board.updated_at < self.since - _LAG
             self.ended[game] = None
             return [] if old else [end]
+        if self.player not in (*board.players, *board.kept):  # they have lost their seat
+            return [CHANGED]
         now = _CALLS.get(board.awaits(self.player) or "")
         self.live[game] = board.version, board.status, now
         started = status == "open" and (board.started_at or 0) >= self.since

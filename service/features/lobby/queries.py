@@ -11,6 +11,7 @@ from projections.board import Board
 from projections.views import about
 from service.eventstore.cursors import Cursor, cut_page, sift_page
 from service.eventstore.views import ViewStore
+from service.features.accounts.blocks import Blocks
 from service.features.accounts.queries import PlayerQueries
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
@@ -40,19 +41,26 @@ class Search(NamedTuple):
 
 class LobbyQueries:
     def __init__(
-        self, games: GameQueries, show: GamePresenter, players: PlayerQueries, views: ViewStore
+        self,
+        games: GameQueries,
+        show: GamePresenter,
+        players: PlayerQueries,
+        blocks: Blocks,
+        views: ViewStore,
     ) -> None:
         self._games, self._show, self._players, self._views = games, show, players, views
+        self._blocks = blocks
 
     def lobby(
         self, viewer: Viewer, status: str, game: str | None, limit: int, cursor: Cursor | None
     ) -> GamePageView:
         found = self._views.listed(listings.lobby(status, game), limit + 1, _place(cursor))
+        blocked = self._blocks.of(viewer.id) if viewer.id and status == "open" else []
         return self._page(
             viewer,
             found,
             limit,
-            lambda board: board.status == status and board.public,
+            lambda board: board.status == status and board.public and board.host not in blocked,
         )
 
     def archive(

@@ -27,6 +27,7 @@ routes = Routes("records", "A game as one file, and playing on from any point", 
 A_RECORD = Upload(8 * 1024 * 1024, {"application/json": {"schema": RecordSchema}})
 EXPORTS = Rate("exports", MINUTE, player=300, address=600)
 IMPORTS_A_DAY = Rate("imports", DAY, player=500, shared=True)
+FORKS_A_DAY = Rate("forks", DAY, player=200, shared=True)
 
 
 class ForkSchema(InviteSchema):
@@ -72,7 +73,7 @@ def export_game(records: RecordQueries, game: str) -> Response:
 def import_game(
     records: RecordCommands, limiter: RateLimiter, show: GamePresenter, me: Me, file: bytes
 ) -> GameView:
-    """Judge a record again, and keep it as a read-only game that anyone with its id can watch."""
+    """Judge a record again, and keep it as a read-only game. That of a private game is private."""
     with limiter.creating(game_stream(me.new_id()), IMPORTS_A_DAY, me.id):
         return show.game(*records.import_game(me, file), me)
 
@@ -92,11 +93,19 @@ def delete_import(records: RecordCommands, me: Player, game: str) -> None:
     status=201,
 )
 def fork_game(
-    records: RecordCommands, quota: GameQuota, show: GamePresenter, me: Me, game: str, body: Json
+    records: RecordCommands,
+    quota: GameQuota,
+    limiter: RateLimiter,
+    show: GamePresenter,
+    me: Me,
+    game: str,
+    body: Json,
 ) -> GameView:
     """Start a hot-seat game from the last whole command at or before a version.
 
-    A private game needs a seat in it, or its `invite`.
+    A private game needs a seat in it, or its `invite`. While people are playing the game, or one
+    that it copies, `bots` are refused as `still_playing`.
     """
     quota.require_room(me)
-    return show.game(*records.fork(game, me, **body), me)
+    with limiter.creating(game_stream(me.new_id()), FORKS_A_DAY, me.id):
+        return show.game(*records.fork(game, me, **body), me)

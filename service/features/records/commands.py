@@ -87,6 +87,8 @@ class RecordCommands:
         if not set(bots) < set(seats):
             refusal = invalid("bots", msg("Name seats of this game, and leave one for yourself."))
             raise refusal.worded_for_pages(msg("Leave a seat for yourself."))
+        if bots:
+            self._games.fair_play.require_free_to_fork(source, table)
         occupants = [c.AddBot(bots[seat]) if seat in bots else c.Join(caller.id) for seat in seats]
         entries, old = self._streams.read(game_stream(source), 0, table.version), table.terms
         ends = (command[-1].version for _, command in by_command(entries))
@@ -130,9 +132,9 @@ def _as_guests(
             raise uncaused(entry.version)
         if isinstance(event, e.GameCreated):
             held = event.guests and tuple(str(guest(each)) for each in event.guests)
-            public = replace(event, guests=held, forked_from=None, daily=None, visibility="public")
+            alone = replace(event, guests=held, forked_from=None, daily=None)
             event = replace(
-                public, host=guest(event.host), imported="verified" if verified else "unverified"
+                alone, host=guest(event.host), imported="verified" if verified else "unverified"
             )
         if cause:
             named = {"player": guest(cause.command["player"])} if "player" in cause.command else {}

@@ -15,18 +15,20 @@ from projections.pictures import draw_board as picture_of
 from projections.preview import card
 from projections.timeline import ChartPoint
 from projections.views import View, about
-from service.features.games.access import Seen, may_watch
+from service.features.games.access import Seen
 from service.features.games.presenter import GamePresenter
+from service.features.games.queries import GameQueries
 from service.features.games.views import PositionView
 from service.features.games.watching_api import WATCHING
 from service.features.lobby.queries import GamePageView, LobbyQueries, Search
+from service.features.replay.access import MomentQuerySchema, ReplayKeySchema, may_replay
 from service.features.replay.pngs import as_png
 from service.features.replay.queries import ReplayQueries
 from service.features.tournaments.queries import TournamentQueries
 from service.http import scopes
 from service.http.limits import MINUTE, Rate
 from service.http.routes import SVG, Routes, anyone
-from service.http.schemas import InviteSchema, PageQuerySchema, VersionQuerySchema
+from service.http.schemas import PageQuerySchema
 from service.http.viewer import Viewer
 
 routes, watching_routes = (
@@ -58,6 +60,8 @@ class ArchiveQuerySchema(PageQuerySchema):
 class TimelineView(View, frozen=True):
     version: int
     turns: Annotated[list[int], about("The version at the start of play, and after each turn.")]
+    moves: Annotated[list[int], about("At each of those, how many moves stand.")]
+    key: Annotated[str | None, about("Of a private game. It opens only the replay and pictures.")]
     score_title: str
     chart: Annotated[list[ChartPoint], about("Turns that were taken back are left out.")]
 
@@ -72,14 +76,16 @@ def search_archive(
     return lobby.archive(viewer, search, query["limit"], query["cursor"], among)
 
 
-@watching_routes.get("/games/<game>/positions/<int:version>", access=may_watch, query=InviteSchema)
+@watching_routes.get(
+    "/games/<game>/positions/<int:version>", access=may_replay, query=ReplayKeySchema
+)
 def show_position(replay: ReplayQueries, version: int, seen: Seen) -> PositionView:
     """The position at any version, the middle of a turn too."""
     return PositionView(version, replay.board_at(seen.game, seen.board, version).position)
 
 
 @watching_routes.get(
-    "/games/<game>/board.svg", access=may_watch, query=VersionQuerySchema, answers={200: SVG}
+    "/games/<game>/board.svg", access=may_replay, query=MomentQuerySchema, answers={200: SVG}
 )
 def draw_board(replay: ReplayQueries, query: Json, seen: Seen) -> Response:
     """The board as a picture."""
@@ -89,9 +95,9 @@ def draw_board(replay: ReplayQueries, query: Json, seen: Seen) -> Response:
 
 @routes.get(
     "/games/<game>/board.png",
-    access=may_watch,
+    access=may_replay,
     limits=(PNGS,),
-    query=VersionQuerySchema,
+    query=MomentQuerySchema,
     answers={200: "image/png"},
 )
 def draw_board_png(replay: ReplayQueries, query: Json, seen: Seen) -> Response:
@@ -102,16 +108,17 @@ def draw_board_png(replay: ReplayQueries, query: Json, seen: Seen) -> Response:
     return Response(as_png(card(drawn)), mimetype="image/png")
 
 
-@routes.get("/games/<game>/timeline", access=may_watch, query=InviteSchema)
-def show_timeline(replay: ReplayQueries, viewer: Viewer, game: str) -> TimelineView:
+@routes.get("/games/<game>/timeline", access=may_replay, query=ReplayKeySchema)
+def show_timeline(replay: ReplayQueries, games: GameQueries, seen: Seen) -> TimelineView:
     """Where each turn ends, and the scores after it."""
-    line = replay.timeline(game)
+    game, board, viewer = seen
+    line, key = replay.timeline(game), games.replay_key(game, board)
     title = viewer.localize(line.table.rules.score_title)
-    return TimelineView(line.table.version, list(line.turns), title, list(line.chart))
+    return TimelineView(line.table.version, line.turns, line.moves, key, title, line.chart)
 
 
 @routes.get(
-    "/games/<game>/chart.svg", access=may_watch, query=VersionQuerySchema, answers={200: SVG}
+    "/games/<game>/chart.svg", access=may_replay, query=MomentQuerySchema, answers={200: SVG}
 )
 def draw_scores(replay: ReplayQueries, show: GamePresenter, query: Json, seen: Seen) -> Response:
     """The scores as a picture, with `version` marked."""

@@ -37,5 +37,8 @@ def of_a_game(game: str, query: Json) -> None:
 
 @routes.get("/stats/<game>", access=of_a_game, limits=REPORTS, query=StatisticsQuerySchema)
 def show_statistics(statistics: Statistics, game: str, query: Json) -> GamesReportView:
-    """A report over the latest 2,000 finished public games that match."""
+    """A report over the latest 2,000 finished public games that match.
+
+    Solo games are left out, unless `mode` or `seats` asks for them.
+    """
     return statistics.report(game, **query)

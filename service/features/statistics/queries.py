@@ -22,12 +22,15 @@ class Statistics:
     def report(
         self, game: str, board: str | None, mode: str | None, seats: int | None
     ) -> GamesReportView:
-        lists = [
-            measured(game, board, name, size)
+        """Solo games count only where nothing else is asked for, since they have no rival."""
+        kinds = [
+            (name, size)
             for name, each in GAMES[game].modes.items()
             for size in each.seats
             if mode in (None, name) and seats in (None, size)
         ]
+        races = [(name, size) for name, size in kinds if size > 1]
+        lists = [measured(game, board, *kind) for kind in races or kinds]
         latest = nlargest(LATEST, (e for name in lists for e in self._views.listed(name, LATEST)))
         found = self._projector.read([stream for _, stream in latest], TALLY).values()
         total = run_in_thread(lambda: sum((each[TALLY] for each in found), Tally()))

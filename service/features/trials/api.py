@@ -32,7 +32,7 @@ class NewBoardTrialSchema(Schema):
     mode = text()
     games = whole(1, MOST_GAMES, load_default=200)
     bots = text(100, load_default="easy", metadata={"description": "Or one a seat: hard,easy."})
-    seed = whole(0, 2**53, load_default=0)
+    seed = whole(0, 2**53, load_default=None, metadata={"description": "A new one, by default."})
     revision = whole(1, load_default=None, metadata={"description": "The latest, by default."})
 
 

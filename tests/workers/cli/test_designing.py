@@ -15,13 +15,15 @@ def test_a_seed_gives_one_report_on_any_number_of_cores():
         return json.loads(CliRunner().invoke(simulate, f"spokes --games 12 --json {flags}").stdout)
 
     found = run("--cores 1")
-    assert found == run("--cores 3") != run("--cores 1 --seed 1")
+    assert found == run(f"--cores 3 --seed {found['seed']}")
+    assert found["heat"] != run("--cores 1")["heat"]
     assert found["games"] == 12
     assert sum(seat["win_rate"] for seat in found["seats"]) == pytest.approx(1, abs=0.001)
 
 
 def test_it_names_the_sides_and_the_levels():
     said = CliRunner().invoke(simulate, "kanno --games 3 --bots hard,easy,easy").stdout
+    assert "Seed: " in said
     assert "Southern Court" in said
     assert "Each hard bot" in said
 

@@ -7,11 +7,11 @@ const AUTOPLAY_MILLISECONDS = 1500;
 const PARTS = ["picture", "moment", "caption", "overlay", "panel", "start"];
 const [PLAY_ICON, PAUSE_ICON] = [byId("autoplay").querySelector("path").getAttribute("d"), "M7 5h2v14H7zM15 5h2v14h-2z"];
 
-const { game, terrain, invite, turns, last, ...opening } = dataIn("replay-data");
+const { game, terrain, key, turns, moves, last, ...opening } = dataIn("replay-data");
 const board = await import(`../games/${byId("skin").dataset.skin}/board.js`);
 const first = turns[0];
 const lang = document.documentElement.lang;
-const frames = frameStore((versions) => `/games/${game.id}/replay/frames?${new URLSearchParams({ versions, lang, ...(invite && { invite }) })}`);
+const frames = frameStore((versions) => `/games/${game.id}/replay/frames?${new URLSearchParams({ versions, lang, ...(key && { key }) })}`);
 const lines = [...byId("history").querySelectorAll("a")];
 const needle = byId("chart").querySelector(".now");
 const needleStops = needle.dataset.stops.split(" ").map((stop) => stop.split(":").map(Number));
@@ -79,7 +79,7 @@ function withVersion(address) {
 
 function mark(version) {
   const turn = turns.findLastIndex((end) => end <= version);
-  byId("counter").textContent = fill(byId("counter").dataset.words, { move: turn, moves: turns.length - 1 });
+  byId("counter").textContent = fill(byId("counter").dataset.words, { move: moves[turn], moves: moves.at(-1) });
   byId("slider").ariaValueText = byId("counter").textContent;
   for (const id of ["to-start", "turn-back", "step-back"]) byId(id).ariaDisabled = version === first;
   for (const id of ["to-end", "turn-on", "step-on"]) byId(id).ariaDisabled = version === last;

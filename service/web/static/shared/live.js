@@ -36,7 +36,7 @@ export function keepUp({ address, shown, refresh, rest = 0, extras = {} }) {
   }
 
   const listeners = { message: ({ lastEventId }) => catchUp(Number(lastEventId)) };
-  for (const [name, outdates] of Object.entries(extras)) {
+  for (const [name, outdates] of Object.entries({ closed: () => true, ...extras })) {
     listeners[name] = ({ data }) => {
       if (outdates(JSON.parse(data))) outdated = true;
       catchUp(0);

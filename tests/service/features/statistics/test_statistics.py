@@ -1,5 +1,5 @@
 from tests.support.boards import make_board
-from tests.support.client import ok, play
+from tests.support.client import ok, play, to_move
 from tests.support.tournaments import SWISS, Event
 
 
@@ -18,8 +18,9 @@ def test_finished_public_games_count_by_board_mode_and_seats(aiko, ben, velodrom
     ok(aiko.post("/games/import", aiko.read(own, "/export")))
     work()
 
-    queries = "board=&mode=&seats=", "board=classic", f"board={board}", "mode=solo", "seats=3"
-    assert [stats(ben, each)["games"] for each in queries] == [3, 2, 1, 1, 0]
+    queries = "board=&mode=&seats=", "board=classic", f"board={board}", "mode=solo", "seats=1"
+    assert [stats(ben, each)["games"] for each in queries] == [2, 1, 1, 1, 1]
+    assert stats(ben, "seats=3")["games"] == 0
     race = stats(ben, "board=classic&mode=standard&seats=2")
     assert [seat["win_rate"] for seat in race["seats"]] == [1, 0]
     assert (race["turns"]["median"], sum(race["heat"].values())) == (5, 3)
@@ -38,6 +39,19 @@ def test_a_turn_that_was_taken_back_does_not_count(aiko, ben, work):
     aiko.resign(ok(ben.says(game, "agree_takeback")))
     work()
     assert (stats(ben)["turns"]["median"], stats(ben)["heat"]) == (2, {})
+    assert aiko.read(game, "/timeline")["moves"] == [0, 1, 2, 3, 2, 2]
+
+
+def test_a_move_is_a_whole_go_as_in_the_replay(aiko, ben, sign_up, work):
+    three = aiko, ben, sign_up("Chie")
+    game = aiko.open_game(*three[1:], game="kanno")
+    for _ in range(3):
+        mover = to_move(game, *three)
+        game = ok(mover.says(mover.move(game), "pass"))
+    aiko.resign(ben.resign(game))
+    work("views")
+    assert ok(ben.get("/stats/kanno"))["turns"]["median"] == 3
+    assert aiko.read(game, "/timeline")["moves"][-1] == 3
 
 
 def test_a_corrected_result_counts_once_as_corrected(aiko, ben, work):

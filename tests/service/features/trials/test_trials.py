@@ -32,11 +32,19 @@ def test_a_trial_in_slices_gives_what_the_command_does(aiko, game, velodrome, wo
     assert (trial["status"], trial["played"]) == ("done", 4)
     file.write_bytes(aiko.get(f"/boards/{board['id']}/file").data)
     flags = f"{game} --board {file} --seats 3 --games 4 --seed 5 --json"
-    assert json.loads(CliRunner().invoke(simulate, flags).stdout) == trial["report"]
+    assert json.loads(CliRunner().invoke(simulate, flags).stdout) == trial["report"] | {"seed": 5}
     assert set(trial["report"]["heat"]) <= set(
         board["data"].get("spaces") or board["data"]["areas"]
     )
     assert 'class="heat"' in aiko.get(f"/trials/{trial['id']}/heat.svg").text
+
+
+def test_each_trial_gets_a_seed_of_its_own_and_says_which(aiko, work):
+    first, second = (ok(order(aiko, {"id": "classic"}, games=1)) for _ in range(2))
+    again = ok(order(aiko, {"id": "classic"}, games=1, seed=first["seed"]))
+    work("trials")
+    assert first["seed"] != second["seed"]
+    assert read(aiko, first)["report"] == read(aiko, again)["report"]
 
 
 def test_its_sample_is_the_first_game_and_is_only_mine(aiko, ben, work):

@@ -1,0 +1,87 @@
+"""The positions that a game has been through, as short marks by which a copy is known."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from random import Random
+from typing import NamedTuple
+
+import msgspec
+
+from domain.catalogue import GAMES
+from domain.chance import RandomChance
+from domain.events import Json
+from domain.log import Entry, by_command
+from domain.messages import Refusal
+from domain.table import events as e
+from domain.table.state import Table, replay
+
+# A position's rarity is the number of moves, dice and draws that led to it.
+ORDINARY = 1  # up to here it is an opening that is nobody's own
+UNIQUE = 8  # from here on, two games don't share it by chance
+
+
+class Step(NamedTuple):
+    version: int
+    mark: int
+    luck: int  # the dice and draws so far. A given position counts as a whole deal
+    rarity: int
+
+
+def follow(
+    table: Table | None, steps: Sequence[Step], entries: Sequence[Entry], *, always: bool = False
+) -> tuple[Table, list[Step]]:
+    """Replay the entries, and add a step for each command of play in a game between people."""
+    steps = list(steps)
+    for _, command in by_command(entries):
+        table = replay(table, command)
+        if table.status == "active" and (always or table.contested):
+            _step(steps, table, command)
+    assert table
+    return table, steps
+
+
+def to_guard(table: Table, steps: Sequence[Step]) -> list[int]:
+    """The marks of a game that people are playing, without those of an ordinary opening."""
+    if not table.contested:
+        return []
+    ordinary = {step.mark for step in steps if step.rarity <= ORDINARY}
+    if table.terms.position is not None:
+        ordinary.add(mark_of_start(table.terms, None))
+    return sorted({step.mark for step in steps} - ordinary)
+
+
+def to_compare(entries: Sequence[Entry]) -> set[int]:
+    """The marks that would show an import to be a copy: its unique ones, and where it stands."""
+    table, steps = follow(None, [], entries, always=True)
+    standing = steps[-1:] if table.status == "active" else []
+    return {step.mark for step in steps if step.rarity >= UNIQUE or step in standing}
+
+
+def mark_of_start(terms: e.GameCreated, position: Json | None) -> int:
+    """The mark of a given position or, with none, of the usual set-up."""
+    rules = GAMES[terms.game]
+    play = rules.initial(terms.options, terms.terrain)
+    try:
+        for event in rules.start(play, terms.seats, position, RandomChance(Random(0))):
+            play = rules.evolve(play, event)
+    except Refusal:  # the board has no such start
+        return 0
+    return _mark(rules.likeness and rules.likeness(play))
+
+
+def _step(steps: list[Step], table: Table, command: Sequence[Entry]) -> None:
+    rules, events = table.rules, [entry.event for entry in command]
+    for to in (event.to for event in events if isinstance(event, e.TakenBack)):
+        while steps and steps[-1].version > to:
+            steps.pop()
+    if played := [event for event in events if type(event) not in e.TABLE_EVENTS]:
+        last = steps[-1] if steps else Step(0, 0, UNIQUE * (table.terms.position is not None), 0)
+        luck = last.luck + sum(len(outcome) for event in played for outcome in rules.luck(event))
+        # A game that can't start from a given position is copied only with all of its moves.
+        mark = _mark(rules.likeness(table.play) if rules.likeness else (last.mark, played))
+        steps.append(Step(table.version, mark, luck, luck + table.moves))
+
+
+def _mark(value: object) -> int:
+    written = msgspec.json.encode(value, order="sorted")
+    return int.from_bytes(blake2b(written, digest_size=6).digest(), "big")

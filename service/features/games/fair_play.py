@@ -1,0 +1,99 @@
+"""No bot, hint or review works on a copy of a game that people are still playing here."""
+
+from dataclasses import dataclass
+
+from domain.messages import Refusal
+from domain.table.state import Table
+from projections import trail
+from projections.board import Board
+from service.eventstore.repository import Repository
+from service.features.games.queries import GameQueries
+from service.features.games.store import game_stream
+from service.runtime.threads import run_in_thread
+from service.storage.cache import Cache
+
+KEEP_SECONDS = 600  # for which the search for a game's originals is not made again
+LOOK_AGAIN = 30_000  # milliseconds after which a waiting bot asks whether the original has ended
+
+
+def still_playing(code: str = "still_playing") -> Refusal:
+    return Refusal(
+        code,
+        "This is a copy of a game that people are still playing here. "
+        "Bots, hints and reviews work on it once that game is over.",
+    )
+
+
+@dataclass(frozen=True)
+class FairPlay:
+    _tables: Repository[Table]
+    _games: GameQueries
+    _cache: Cache
+
+    def guards(self, game: str, state: Table | Board) -> bool:
+        """Whether a stored game is a fork, an import or a given position of a running one."""
+        terms = state.terms if isinstance(state, Table) else state
+        given = terms.given_position if isinstance(terms, Board) else terms.position is not None
+        if not (terms.forked_from or terms.imported or given):
+            return False
+        if (originals := self._known(game)) is None:
+            originals = self._originals(game, self._tables.load(game_stream(game)).state)
+            self._cache.put(_name(game), originals, KEEP_SECONDS)
+        return self._any_running(originals)
+
+    def require_free_to_fork(self, game: str, table: Table) -> None:
+        """Refuse bots in a fork of this game."""
+        if table.contested or self.guards(game, table):
+            raise still_playing()
+
+    def require_own_position(self, game: str, table: Table) -> None:
+        """Refuse bots at a table, stored or not, whose given position is a running game's."""
+        if table.terms.position is not None and self._any_running(self._alike(game, table)):
+            raise still_playing()
+
+    def _originals(self, game: str, table: Table) -> list[str]:
+        """Go back through the forks to the game in which the play began."""
+        # The rematch of a fork names it at version 1, and has none of its play.
+        while (source := table.terms.forked_from) and source[1] > 1:
+            game = source[0]
+            if not (found := self._tables.find(game_stream(game))):
+                return []
+            table = found.state
+            if table.contested:
+                return [game, *self._alike(game, table)]
+            if (known := self._known(game)) is not None:
+                return known
+        return self._alike(game, table)
+
+    def _alike(self, game: str, table: Table) -> list[str]:
+        """The running games that have been in this import's positions, or in this given one."""
+        terms = table.terms
+        if terms.imported:
+            entries = self._games.events(game, 0, table.version)
+            marks = run_in_thread(lambda: trail.to_compare(entries))
+        elif terms.position is not None:
+            marks = {trail.mark_of_start(terms, terms.position)}
+        else:
+            return []
+        found = self._games.having_been_in(terms.game, marks)
+        if terms.imported:  # its times are the file's, and prove nothing
+            return found
+        # Several pairs may play one given position, and a later game can't stop an earlier's bots.
+        return [
+            other
+            for other, board in self._games.boards(found).items()
+            if other != game
+            and board.created_at <= table.created_at
+            and not (table.contested and board.given_position)
+        ]
+
+    def _known(self, game: str) -> list[str] | None:
+        return self._cache.get(_name(game), list[str])
+
+    def _any_running(self, games: list[str]) -> bool:
+        tables = self._tables.states([*map(game_stream, games)]) if games else {}
+        return any(table.contested for table in tables.values())
+
+
+def _name(game: str) -> str:
+    return f"originals:{game}"

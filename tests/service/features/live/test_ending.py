@@ -1,0 +1,93 @@
+"""Every stream ends with the right to it."""
+
+from contextlib import ExitStack, closing
+from itertools import islice
+
+import pytest
+
+from tests.support.client import ok, play
+from tests.support.tournaments import Event
+
+WHY = {"reason": "Rude"}
+MOST_CHUNKS = 50
+
+
+@pytest.fixture
+def listen(monkeypatch):
+    monkeypatch.setattr("service.storage.signals.HEARTBEAT_SECONDS", 0.01)
+    monkeypatch.setattr("service.features.live.queries.HEARTBEAT_SECONDS", 0.01)
+    with ExitStack() as streams:
+
+        def listen(who, path):
+            chunks = iter(streams.enter_context(closing(who.get(path))).response)
+            assert len(list(islice(chunks, 3))) == 3
+            return chunks
+
+        yield listen
+
+
+@pytest.fixture
+def moderator(sign_up, velodrome):
+    who = sign_up("Mod")
+    velodrome.accounts.appoint_moderator(who.id)
+    return who
+
+
+def rest_of(chunks):
+    return list(islice(chunks, MOST_CHUNKS))
+
+
+def test_a_hidden_games_streams_end_for_all_but_its_players_and_moderators(
+    aiko, ben, visitor, moderator, listen
+):
+    game = aiko.open_game(ben)
+    path = f"/games/{game['id']}"
+    plain, page, chat = (
+        listen(visitor, path + part) for part in ("/stream", "/stream?extras=true", "/chat/stream")
+    )
+    staying = [listen(who, f"{path}/stream") for who in (ben, moderator)]
+    ok(moderator.put(f"/moderation/hidden{path}", WHY))
+    play(aiko.read(game), aiko, ben)
+    ok(aiko.post(f"{path}/chat", {"text": "Hello"}))
+
+    assert rest_of(plain) == rest_of(chat) == []
+    assert rest_of(page) == [b"event: closed\ndata: {}\n\n"]
+    for stream in staying:
+        assert any(b"bike_placed" in chunk for chunk in islice(stream, MOST_CHUNKS))
+    assert moderator.read(game)["hidden"]
+    assert moderator.read(game, "/choices")["choices"]
+    assert moderator.page(f"{path}/replay").status_code == 200
+
+
+def test_hiding_a_private_game_does_not_open_it_to_a_moderator(aiko, ben, moderator):
+    game = aiko.open_game(ben, visibility="private")
+    ok(moderator.put(f"/moderation/hidden/games/{game['id']}", WHY))
+    assert moderator.get(f"/games/{game['id']}/chat").status_code == 404
+    assert moderator.read(game, invite=game["invite"])["hidden"]
+
+
+@pytest.mark.parametrize("how", ["sign_out", "ban", "erasure"])
+def test_every_stream_ends_with_its_token(aiko, ben, moderator, listen, how):
+    game = f"/games/{aiko.open_game(ben, visibility='private')['id']}"
+    paths = f"{game}/stream", f"{game}/chat/stream", f"{Event(aiko).path}/stream", "/me/stream"
+    streams = [listen(ben, path) for path in paths]
+    if how == "ban":
+        ok(moderator.put(f"/moderation/bans/{ben.id}", WHY))
+    else:
+        ok(ben.delete("/me" if how == "erasure" else "/sign-ins/current"))
+    assert [rest_of(each) for each in streams] == [[]] * 4
+
+
+def test_a_private_games_stream_ends_with_the_seat(aiko, ben, listen):
+    game = aiko.open_game(ben, seats=3, visibility="private")
+    stream = listen(ben, f"/games/{game['id']}/stream")
+    ok(ben.post(f"/games/{game['id']}/leave"))
+    assert rest_of(stream) == []
+
+
+def test_a_tournaments_stream_ends_when_it_is_made_private(aiko, visitor, listen):
+    cup = Event(aiko)
+    stream, admins = (listen(who, f"{cup.path}/stream") for who in (visitor, aiko))
+    ok(aiko.patch(cup.path, {"visibility": "private"}))
+    assert rest_of(stream) == []
+    assert next(admins)
