@@ -12,13 +12,6 @@ WHY = {"reason": "Abuse"}
 PAIRS = SWISS | {"table_size": 2}
 
 
-@pytest.fixture
-def mod(sign_up, velodrome):
-    moderator = sign_up("Mod")
-    velodrome.accounts.appoint_moderator(moderator.id)
-    return moderator
-
-
 def queue(mod):
     return ok(mod.get("/moderation/reports"))["reports"]
 
@@ -102,7 +95,7 @@ def test_a_hidden_game_is_for_its_players_alone(
 
     for part in ("", "/events", "/chat", "/export", "/choices", "/board.svg", "/stream"):
         assert visitor.get(path + part).status_code == 404
-    assert mod.post(f"{path}/fork").status_code == 404
+    assert sign_up("Dai").post(f"{path}/fork").status_code == 404
     assert ids(visitor, lists[0], "games") == []
     play(aiko.read(game), *players, moves=2)
     ben.resign(game), players[2].resign(game)
@@ -162,8 +155,106 @@ def test_a_hidden_board_stays_hidden_whatever_its_owner_does(aiko, mod, visitor)
     assert visitor.get(path).status_code == 404
     assert board["id"] not in ids(visitor, "/boards", "boards")
     assert aiko.open_game(options={"board": board["id"]})["visibility"] == "private"
+    assert (ok(mod.get(path))["hidden"], mod.page(path).status_code) == (True, 200)
+    assert mod.scoped("read").get(path).status_code == 404
+    assert mod.post("/games", {"game": "spokes", "options": {"board": board["id"]}}).status_code == 400
     ok(mod.delete(f"/moderation/hidden{path}", WHY))
     assert board["id"] in ids(visitor, "/boards", "boards")
+
+
+def test_a_season_is_reported_hidden_and_removed(aiko, ben, mod, visitor, work):
+    season = ok(aiko.post("/seasons", {"name": "Rude", "game": "spokes", "points": [1]}))["id"]
+    path, parts = f"/seasons/{season}", ("", "/standings", "/standings.csv", "/audit")
+    work()
+    assert f"/report?season={season}" in ben.page(path).text
+    ok(ben.post("/reports", {"season": season} | WHY))
+    assert [(each["text"], each["author"]["name"]) for each in queue(mod)] == [("Rude", "Aiko")]
+    assert "Reports waiting: 1" in mod.page("/").text
+
+    ok(mod.put(f"/moderation/hidden{path}", WHY))
+
+    assert queue(mod) == ids(visitor, "/seasons", "seasons") == []
+    assert "Reports waiting" not in mod.page("/").text
+    for reader, status in ((visitor, 404), (ben, 404), (aiko, 200), (mod, 200)):
+        answers = [*(reader.get(path + part) for part in parts), reader.page(path)]
+        assert {each.status_code for each in answers} == {status}
+    for refused in (
+        ben.post("/reports", {"season": season} | WHY),
+        ben.patch(path, {"name": "Mine"}),
+        ben.delete(f"{path}/tournaments/any"),
+    ):
+        assert refused.status_code == 404
+    ok(mod.delete(f"/moderation/hidden{path}", WHY))
+    work()
+    assert ids(visitor, "/seasons", "seasons") == [season]
+    assert [line["text"] for line in ok(ben.get(f"{path}/audit"))["audit"]][1:] == [
+        "A moderator has hidden this season. Only its admins see it.",
+        "A moderator has shown this season again.",
+    ]
+
+    ok(mod.delete(f"/moderation{path}", WHY))
+
+    assert {each.get(path).status_code for each in (aiko, mod, visitor)} == {404}
+    assert "Rude" not in mod.get("/moderation/log").text + visitor.page("/seasons").text
+
+
+def test_moderators_have_a_list_of_what_is_hidden(aiko, ben, mod):
+    season = ok(aiko.post("/seasons", {"name": "Year", "game": "spokes", "points": [1]}))
+    things = {
+        "game": aiko.open_game(ben)["id"],
+        "tournament": Event(aiko).created["id"],
+        "board": make_board(aiko, visibility="public")["id"],
+        "season": season["id"],
+    }
+    for kind, key in things.items():
+        ok(mod.put(f"/moderation/hidden/{kind}s/{key}", {"reason": kind}))
+
+    def hidden(query=""):
+        page = ok(mod.get(f"/moderation/hidden{query}"))
+        return [line["reason"] for line in page["log"]], page["next"]
+
+    assert hidden("?limit=3") == (["season", "board", "tournament"], 2)
+    assert hidden("?cursor=2") == (["game"], None)
+    page = mod.page("/moderation/hidden").text
+    assert all(f'href="/{kind}s/{key}"' in page for kind, key in things.items())
+    ok(mod.delete(f"/moderation/hidden/games/{things['game']}", WHY))
+    ok(aiko.delete(f"/boards/{things['board']}"))
+    assert hidden() == (["season", "tournament"], None)
+
+
+@pytest.mark.parametrize("kind", ["game", "tournament"])
+def test_struck_results_leave_the_ratings_until_they_are_put_back(kind, aiko, ben, mod, work):
+    if kind == "game":
+        key = ben.resign(play(aiko.open_game(ben), aiko, ben, moves=8))["id"]
+    else:
+        cup = Event(aiko, PAIRS | {"rounds": 1}, rated=True)
+        cup.ids = [ok(cup.ask("POST", "/entrants", {}, by=each))["id"] for each in (aiko, ben)]
+        cup.play(1)
+        key = cup.created["id"]
+    path = f"/moderation/struck/{kind}s/{key}"
+
+    def ratings():
+        work()
+        return [ok(each.get(f"/players/{each.id}/ratings"))["ratings"] for each in (aiko, ben)]
+
+    before = ratings()
+    assert all(before)
+
+    ok(mod.put(path, WHY))
+
+    assert ratings() == [[], []]
+    assert f"DELETE {path}" in mod.page(f"/moderation/act?{kind}={key}").text
+    ok(mod.delete(path, {"reason": "Sorry"}))
+    assert ratings() == before
+    assert logged(mod) == [("unstrike", "Sorry"), ("strike", "Abuse")]
+    assert "Back in the ratings" in mod.page("/moderation/log").text
+    assert mod.put(f"/moderation/struck/{kind}s/nothing", WHY).status_code == 404
+
+
+def test_a_renamed_player_cannot_take_the_name_back(ben, mod):
+    ok(mod.put(f"/moderation/names/{ben.id}", WHY))
+
+    assert refusal(ben.patch("/me", {"name": "Ben"})) == (422, "name_removed")
 
 
 def test_an_invitation_lets_so_many_in_until_it_ends(mod, start, settings, clock):

@@ -1,39 +1,11 @@
 import csv
 import io
 
-import pytest
-
+from domain.season import rules
+from service.features.seasons import tallies
 from tests.support.client import ok, refusal
+from tests.support.seasons import ONE_RACE, entry, finished, rows, totals
 from tests.support.tournaments import SWISS, Event
-
-ONE_RACE = SWISS | {"rounds": 1, "table_size": 3}
-
-
-@pytest.fixture
-def season(aiko):
-    terms = {"name": "2030", "game": "spokes", "points": [5, 3, 1]}
-    return f"/seasons/{ok(aiko.post('/seasons', terms))['id']}"
-
-
-def finished(admin, *people, **terms):
-    """An event that these players or names finish in this order."""
-    event = Event(admin, ONE_RACE, **terms)
-    given = ({"name": each} if isinstance(each, str) else {"player": each.id} for each in people)
-    event.ids = [event.enter(**each)["id"] for each in given]
-    event.play(1)
-    return event
-
-
-def rows(client, season):
-    return ok(client.get(f"{season}/standings"))["standings"]
-
-
-def totals(client, season):
-    return [(row["rank"], row["name"], row["points"]) for row in rows(client, season)]
-
-
-def entry(client, season, name, n=0):
-    return next(row for row in rows(client, season) if row["name"] == name)["results"][n]["entry"]
 
 
 def test_people_are_the_same_by_account_or_name_until_an_admin_says_otherwise(aiko, ben, season):
@@ -131,3 +103,92 @@ def test_a_season_is_in_downloads_and_erasure_and_can_be_deleted(aiko, ben, seas
     assert len(ok(aiko.get("/seasons"))["seasons"]) == 1
     ok(aiko.delete(season))
     assert (aiko.get(season).status_code, ok(aiko.get("/seasons"))["seasons"]) == (404, [])
+
+
+def test_an_event_with_no_result_pays_nobody(aiko, season):
+    rained_off = Event(aiko, ONE_RACE, entrants=3)
+    rained_off.draw(1)
+    ok(rained_off.ask("POST", "/finish"))
+    ok(aiko.put(season + rained_off.path))
+
+    assert [row["points"] for row in rows(aiko, season)] == [0, 0, 0]
+
+
+def test_a_bye_alone_pays_nothing(aiko, season):
+    event = Event(aiko, SWISS | {"rounds": 1, "table_size": 2}, entrants=3)
+    [bye] = event.play(1)["byes"]
+    ok(aiko.put(season + event.path))
+
+    paid = {row["name"]: row["points"] for row in rows(aiko, season)}
+    assert paid.pop(event.standings()[bye]["name"]) == 0
+    assert all(paid.values())
+
+
+def test_a_knockout_that_ends_before_its_final_pays_no_win(aiko, season):
+    cup = Event(aiko, {"type": "knockout", "table_size": 2, "advance": 1}, entrants=4)
+    cup.play(1)
+    ok(cup.ask("POST", "/finish"))
+    ok(aiko.put(season + cup.path))
+
+    assert [row["points"] for row in rows(aiko, season)] == [3, 3, 1, 1]
+
+
+def test_the_csv_marks_discarded_results(aiko, season):
+    ok(aiko.patch(season, {"best_of": 1, "points": [5, 2.5, 1]}))
+    for people in (["Jo", "Al", "Bo"], ["Al", "Jo", "Cy"]):
+        ok(aiko.put(season + finished(aiko, *people).path))
+
+    lines = aiko.get(f"{season}/standings.csv").data.decode("utf-8-sig").splitlines()
+
+    assert lines[1:4] == ["1,Jo,,5,5,[2.5]", "1,Al,,5,[2.5],5", "3,Bo,,1,1,"]
+
+
+def test_the_standings_are_added_up_once_for_each_change(aiko, ben, visitor, season, monkeypatch):
+    done, running = finished(aiko, ben, "Al", "Bo"), Event(aiko, entrants=4)
+    for event in (done, running):
+        ok(aiko.put(season + event.path))
+    sums, add_up = [], tallies.standings
+    monkeypatch.setattr(tallies, "standings", lambda *given: sums.append(1) or add_up(*given))
+
+    pages = [each.page(season).text for each in (ben, visitor, aiko)]
+    running.play(1)
+    assert visitor.get(f"{season}/standings.csv").status_code == 200
+    assert (totals(visitor, season)[0], len(sums)) == ((1, "Ben", 5), 1)
+    assert ['class="mine"' in each for each in pages] == [True, False, False]
+
+    ok(ben.patch("/me", {"name": "Benji"}))
+    assert totals(visitor, season)[0] == (1, "Benji", 5)
+    done.do(done.ids[0], "disqualify")
+    assert totals(visitor, season)[0] == (1, "Al", 5)
+    assert "Benji" in visitor.page(season).text
+
+
+def test_past_its_limit_of_changes_a_season_can_only_lose_things(aiko, ben, season, monkeypatch):
+    monkeypatch.setattr(rules, "MOST_CHANGES", 3)
+    event = Event(aiko)
+    ok(aiko.put(season + event.path))
+    ok(aiko.post(f"{season}/admins", {"name": "Ben"}))
+
+    assert refusal(aiko.patch(season, {"best_of": 2})) == (422, "too_many_changes")
+    ok(aiko.delete(season + event.path))
+    assert refusal(aiko.put(season + event.path)) == (422, "too_many_changes")
+    ok(aiko.delete(f"{season}/admins/{ben.id}"))
+    ok(aiko.delete(season))
+
+
+def test_the_audit_comes_in_pages_that_each_know_the_terms_before(aiko, season):
+    ok(aiko.patch(season, {"best_of": 2}))
+    ok(aiko.put(season + Event(aiko).path))
+    for best_of in (3, 4):
+        ok(aiko.patch(season, {"best_of": best_of}))
+    whole = ok(aiko.get(f"{season}/audit"))
+    changes = [line["changes"].get("best_of") for line in whole["audit"]]
+    assert (changes, whole["next"]) == ([None, [None, 2], None, [2, 3], [3, 4]], None)
+
+    for limit in (1, 2, 3):
+        lines, cursor = [], 0
+        while cursor is not None:
+            page = ok(aiko.get(f"{season}/audit?limit={limit}&cursor={cursor}"))
+            lines, cursor = lines + page["audit"], page["next"]
+        assert lines == whole["audit"]
+    assert ok(aiko.get(f"{season}/audit?cursor=9")) == {"audit": [], "next": None}
