@@ -38,6 +38,7 @@ from service.features.backup.queries import Backup
 from service.features.backup.store import Dump
 from service.features.boards.commands import BoardCommands
 from service.features.boards.queries import BoardQueries
+from service.features.boards.removal import blanked_if_removed
 from service.features.boards.store import board_work
 from service.features.chat.commands import ChatCommands
 from service.features.chat.queries import ChatQueries
@@ -82,6 +83,7 @@ from service.features.replay.queries import ReplayQueries
 from service.features.seasons.commands import SeasonCommands
 from service.features.seasons.queries import SeasonQueries
 from service.features.seasons.store import season_work
+from service.features.seasons.tallies import Tallies
 from service.features.statistics.queries import Statistics
 from service.features.status.queries import StatusQueries
 from service.features.tournaments.announcements import Announcements
@@ -116,7 +118,7 @@ T = TypeVar("T")
 PROJECTIONS = {
     "game": Projection(game_views.fold, game_views.project),
     "tournament": Projection(tournament_views.fold, tournament_views.project, slow=True),
-    "season": Projection(season_views.fold, season_views.project),
+    "season": Projection(season.replay, season_views.project),
     "board": Projection(design.replay, design_views.project),
 }
 
@@ -134,6 +136,7 @@ class Storage:
         self.database, self.dump = Database(client, self.hashes), Dump(client, Packs(batcher))
         self.notes = HostNotes(self.hashes)
         self.projector = Projector(self.streams, self.views, PROJECTIONS)
+        self.streams.as_shown = partial(blanked_if_removed, self.projector)
         self.ledgers = {game: Ledger(client, game) for game in GAMES}
         self.ratings = RatingCommands(self.ledgers, self.streams, self.views, self.outbox)
         self.names = NameIndex(client, self.hashes)
@@ -237,7 +240,10 @@ class Velodrome(Storage):
             tournaments, read, queue, hashes, streams, outbox, settings, signer, now
         )
 
-        self.season_queries = seasons = SeasonQueries(self.projector, views, read, players)
+        self.tallies = tallies = Tallies(self.projector, streams, hashes, players)
+        self.season_queries = seasons = SeasonQueries(
+            self.projector, views, streams, tallies, players
+        )
         years = Repository(streams, season.replay, season_work)
         self.seasons = SeasonCommands(years, seasons, read, now)
 
@@ -300,6 +306,7 @@ class Velodrome(Storage):
         self.moderation = ModerationCommands(
             *(log, reports, players, self.accounts, invitations, self.privacy, self.chat),
             *(games, tournaments, self.process, self.boards, self.projector),
+            *(self.seasons, self.notices),
         )
         self.moderation_queries = ModerationQueries(
             log, reports, invitations, players, chats, boards, self.projector, hashes

@@ -211,6 +211,7 @@ POST   /reports                          -p-- 401 201 201 201 $abuse
 GET    M/reports                         --o- 401 403 403 200
 DELETE M/reports/{report}                --o- 401 403 403 204 $why
 GET    M/log                             --o- 401 403 403 200
+GET    M/hidden                          --o- 401 403 403 200
 GET    M/status                          --o- 401 403 403 200
 PUT    M/bans/{player}                   --o- 401 403 403 204 $why
 DELETE M/bans/{player}                   --o- 401 403 403 204 $why
@@ -219,10 +220,17 @@ PUT    M/hidden/games/{game}             --o- 401 403 403 204 $why
 DELETE M/hidden/games/{game}             --o- 401 403 403 204 $why
 PUT    M/hidden/tournaments/{tournament} --o- 401 403 403 204 $why
 DELETE M/hidden/tournaments/{tournament} --o- 401 403 403 204 $why
+PUT    M/hidden/seasons/{season}         --o- 401 403 403 204 $why
+DELETE M/hidden/seasons/{season}         --o- 401 403 403 204 $why
 PUT    M/hidden/boards/{board}           --o- 401 403 403 204 $why
 DELETE M/hidden/boards/{board}           --o- 401 403 403 204 $why
+PUT    M/struck/games/{game}             --o- 401 403 403 204 $why
+DELETE M/struck/games/{game}             --o- 401 403 403 204 $why
+PUT    M/struck/tournaments/{tournament} --o- 401 403 403 204 $why
+DELETE M/struck/tournaments/{tournament} --o- 401 403 403 204 $why
 DELETE M/games/{game}/chat/{message}     --o- 401 403 403 204 $why
 DELETE M/tournaments/{tournament}        --o- 401 403 403 204 $why
+DELETE M/seasons/{season}                --o- 401 403 403 204 $why
 DELETE M/boards/{board}                  --o- 401 403 403 204 $why
 POST   M/invitations                     --o- 401 403 403 201
 GET    M/invitations                     --o- 401 403 403 200
