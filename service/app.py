@@ -57,6 +57,7 @@ from service.http.routing import Endpoint
 from service.settings import Settings
 from service.storage.connection import STORAGE_ERRORS, shared_counts
 from service.storage.database import Database
+from service.web.moderation import waiting_reports
 from service.web.site import PAGES, set_up_templates
 
 # In the order of the API's document.
@@ -126,6 +127,7 @@ def create_app(velodrome: Velodrome) -> Flask:
     app.add_url_rule("/healthz", "health", velodrome.inject(health))
 
     set_up_templates(app, identity, settings)
+    app.jinja_env.globals["waiting_reports"] = velodrome.inject(waiting_reports)
     answer_errors(app)
     compress(app)
     app.wsgi_app = protected(app.wsgi_app)  # type: ignore[method-assign, assignment]

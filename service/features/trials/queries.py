@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from msgspec.structs import replace
+
 from domain.messages import not_found
 from domain.timestamps import to_rfc3339
 from projections.statistics import GamesReportView, report
@@ -41,7 +43,8 @@ class TrialQueries:
         """If the viewer ordered it, or may see its board."""
         trial = self._store.find(key)
         if trial and (trial.order.by == viewer.id or self._boards.find(trial.order.board, viewer)):
-            return trial
+            terms = self._boards.as_shown(trial.experiment.terms)
+            return replace(trial, experiment=replace(trial.experiment, terms=terms))
         raise not_found()
 
     def of(self, player: str, board: str | None = None) -> list[BoardTrialView]:
