@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 import msgspec
@@ -58,6 +58,20 @@ class Workshop:
         if faults := self.faults(data):
             raise unfit(faults[0].reason)
         return dict(plain(self.complete(plain(msgspec.convert(data, self.shape)))))
+
+
+def without_names(data: Json) -> Json:
+    """Return a board's data with a number in place of each `name` that its maker typed."""
+    numbers = map(str, count(1))
+
+    def blanked(key: str, value: Any) -> Any:
+        if key == "name" and isinstance(value, str):
+            return ""
+        if key == "name" and isinstance(value, dict) and isinstance(value.get("en"), str):
+            return dict.fromkeys(value, next(numbers))
+        return {k: blanked(k, v) for k, v in value.items()} if isinstance(value, dict) else value
+
+    return dict(blanked("", data))
 
 
 def unfit(reason: Message) -> Refusal:

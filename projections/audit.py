@@ -35,10 +35,17 @@ def line(before: Tournament, after: Tournament, cause: Cause, entry: Entry) -> A
     if "entrant" in data:
         named = [data["entrant"]]
     holders = {each: holder_of(after, each) for each in named}
-    if isinstance(event, e.EntrantSubstituted | e.EntryClaimed):
+    if isinstance(event, e.EntrantSubstituted | e.EntryClaimed | e.ClaimUndone):
         holders["was"] = holder_of(before, event.entrant)
     reason = cause.command.get("reason")
     return AuditLine(entry.version, entry.at, cause.by, name, reason, data, plain(changes), holders)
+
+
+def blanked(line: AuditLine) -> AuditLine:
+    """Return the line without anything that an admin typed."""
+    data = {key: value for key, value in line.data.items() if key not in ("terms", "club")}
+    typed = line.type in ("terms_changed", "entrant_changed")
+    return replace(line, reason=None, data=data, changes={} if typed else line.changes)
 
 
 def for_the_public(line: AuditLine, published: int) -> AuditLine:

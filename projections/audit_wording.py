@@ -18,6 +18,9 @@ _SENTENCES = {
     "claim_requested": msg("{player} asked for the entry of {person}."),
     "claim_refused": msg("The claim of {player} to the entry of {person} was dropped."),
     "entry_claimed": msg("The entry of {was} now belongs to the player {player}."),
+    "claim_undone": msg("The entry of {person} no longer belongs to the player {player}."),
+    "entrant_renamed": msg("The name of {entrant} was corrected."),
+    "entrant_joined": msg("{entrant} joined."),
     "entrant_admitted": msg("{entrant} was admitted."),
     "entrant_checked_in": msg("{entrant} checked in."),
     "entrant_dropped": msg("{entrant} dropped out."),
@@ -33,6 +36,7 @@ _SENTENCES = {
     "start_delayed": msg("It was time to start, but there were too few entrants."),
     "tournament_finished": msg("The tournament finished."),
     "tournament_cancelled": msg("The tournament was cancelled."),
+    "tournament_blanked": msg("A moderator has removed this tournament’s words."),
 }
 MOST_TOLD = 20  # of the changes in one line
 
@@ -47,9 +51,9 @@ def message_of(line: AuditLine, names: Names) -> Message:
             entrant = who[data["entrant"]]
             return sentences(msg("The entry of {name} was changed.", name=entrant), *told(changes))
         case "result_reported":
-            return _result(line, who)
+            return _with_absentees(_result(line, who), line, who)
         case "places_reported":
-            return _report(line, who, names)
+            return _with_absentees(_report(line, who, names), line, who)
         case "round_reseated":
             moves = [_move(who[entrant], *seats) for entrant, seats in changes.items()]
             return _several(msg("The seats of round {n} were changed.", n=data["round"]), moves)
@@ -60,12 +64,16 @@ def message_of(line: AuditLine, names: Names) -> Message:
             return msg("A moderator has hidden this tournament.")
         case "tournament_hidden":
             return msg("A moderator has made this tournament visible again.")
+        case "tournament_struck" if data["struck"]:
+            return msg("A moderator has taken its results out of the ratings.")
+        case "tournament_struck":
+            return msg("A moderator has put its results back into the ratings.")
         case "round_clocks_changed":
             return _clocks(line)
     blanks: Json = {key: data[key] for key in ("round", "rematches") if key in data}
     blanks["player"] = names.players.get(data.get("player") or "", ERASED)
     if entrant := data.get("entrant", ""):
-        member, holder = data.get("member", 0), line.holders[entrant]
+        member, holder = data.get("member") or 0, line.holders[entrant]
         was = line.holders.get("was", holder).people[member]
         blanks |= {"entrant": who[entrant], "was": names.of(was)}
         blanks["person"] = names.of(holder.people[member])
@@ -81,6 +89,11 @@ def _several(first: Message, more: list[Message]) -> Message:
 def _in_order(places: Mapping[str, int], who: Mapping[str, str]) -> list[Message]:
     order = sorted(places, key=places.__getitem__)
     return [msg("{place}. {name}", place=places[each], name=who[each]) for each in order]
+
+
+def _with_absentees(result: Message, line: AuditLine, who: Mapping[str, str]) -> Message:
+    absent = [name for seat, name in enumerate(who.values()) if seat in line.data["absent"]]
+    return sentences(result, msg("Didn’t turn up: {names}.", names=absent)) if absent else result
 
 
 def _result(line: AuditLine, who: Mapping[str, str]) -> Message:

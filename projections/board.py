@@ -48,6 +48,7 @@ class GameFacts(View, frozen=True):
     forked_from: ForkPoint | None
     tournament: Fixture | None
     rated: bool
+    struck: Annotated[bool, about("A moderator has taken its result out of the ratings.")]
     daily: str | None
     takeback: TakebackView | None
     may_take_back: list[int]
@@ -146,7 +147,8 @@ def board_view(table: Table) -> Board:
         started_at=table.started_at,
         forked_from=terms.forked_from and ForkPoint(*terms.forked_from),
         tournament=terms.tournament,
-        rated=table.rated,
+        rated=table.rated and not table.struck,
+        struck=table.struck,
         daily=terms.daily,
         takeback=asked and TakebackView(asked.seat, asked.to, yet_to_agree(table, asked)),
         may_take_back=[seat for seat in sorted(table.rewinds) if can_take_back(table, seat)],

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from domain.events import Json
 from domain.log import Entry
-from domain.table.state import Table
-from projections import history, ratings, trail
+from domain.table.state import Table, replay
+from projections import history
 from projections.board import Board, board_view
 from projections.listings import listings
+from projections.rated_results import GameResult, game_result
 from projections.statistics import Tally, tally_of
 from projections.views import Document, Projected
 
@@ -42,11 +43,7 @@ def _board(game: GameSoFar) -> Board:
 
 BOARD = Document("board", Board, _board)
 HISTORY = Document("history", list[history.Line], lambda game: game.history)
-OUTCOME: Document[ratings.Outcome | None] = Document(
-    "outcome",  # so that rating a game needs no replay
-    ratings.Outcome | None,  # type: ignore[arg-type]
-    lambda game: ratings.outcome(game.table),
-)
+OUTCOME = Document("outcome", GameResult, lambda game: game_result(game.table))
 TALLY = Document(
     "tally",
     Tally,

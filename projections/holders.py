@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from domain.messages import msg
 from domain.tournament.events import Person
+from domain.tournament.limits import renamings
 from domain.tournament.state import Tournament
 from projections.language import localize
 from projections.names import BOT_LEVELS, ERASED, Directory
@@ -14,9 +17,11 @@ from projections.tournament_views import Holder
 def holder_of(t: Tournament, entrant: str) -> Holder:
     found = t.entrants[entrant]
     people = tuple(_holder(t, person) for person in found.people)
-    if not found.members:
-        return people[0]
-    return Holder(None, entrant, confirmed=all(each.confirmed for each in people), members=people)
+    confirmed = all(each.confirmed for each in people)
+    holder = (
+        Holder(None, entrant, confirmed=confirmed, members=people) if found.members else people[0]
+    )
+    return replace(holder, renamings=renamings(t, entrant))
 
 
 def _holder(t: Tournament, person: Person) -> Holder:
@@ -24,7 +29,9 @@ def _holder(t: Tournament, person: Person) -> Holder:
     if person.bot:
         people = (one for each in t.entrants.values() for one in each.people)
         number = [one for one in people if one.bot == person.bot].index(person) + 1
-    return Holder(person.player, person.name_id, person.bot, number, person.name_id in t.confirmed)
+    confirmed, claimed = person.name_id in t.confirmed, bool(person.player and person.name_key)
+    left = person.player in t.left
+    return Holder(person.player, person.name_id, person.bot, number, confirmed, claimed, left)
 
 
 class Names(NamedTuple):

@@ -92,12 +92,16 @@ def _in_the_archive(table: Table) -> dict[str, int]:
 
 
 def _results(table: Table) -> list[str]:
-    """Of those who had one seat among several."""
+    """Return the lists of wins and losses, for those who had one seat among several.
+
+    An admin can seat anybody in a tournament, so there it counts only for those who moved.
+    """
     players, winners = _players(table), table.result.winners if table.result else ()
     return [
         results(player, table.terms.game, bots=len(players) == 1, won=seats[0] in winners)
         for player in players
         if len(seats := table.seats_of(player)) == 1 < len(table.seats)
+        and (player in table.movers or not table.terms.tournament)
     ]
 
 

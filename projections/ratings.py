@@ -1,21 +1,18 @@
 """Ratings: a fold over one game's results, in the order in which they came about."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
-from openskill.models import PlackettLuce
-
-from domain.table.state import Table
-from domain.tournament.state import Heat, Tournament
+from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
 # Skills are kept in whole millionths, so that a fold can stop and go on with nothing lost.
 UNIT = 1_000_000
 FIRST_RATING, POINTS_PER_MU = 1000, 40
 
-_MODEL = PlackettLuce()
+_MODEL = BradleyTerryFull()
 
 
 class Skill(NamedTuple):
@@ -43,7 +40,7 @@ def _rating(floor: int) -> int:
 
 
 class Outcome(Struct, frozen=True, array_like=True):
-    """All that ratings need to know of a finished game."""
+    """All that ratings need to know of a result. One with no players is not rated."""
 
     game: str
     version: int
@@ -69,62 +66,6 @@ class RatedGame(Struct, frozen=True, array_like=True):
         return dict(zip(self.outcome.players, self.skills, strict=False)).get(player)
 
 
-class HallResults(Struct, frozen=True):
-    version: int
-    outcomes: dict[str, Outcome]  # by "round/table"
-
-
-def outcome(table: Table) -> Outcome | None:
-    if not (table.result and table.rated):
-        return None
-    side_of = table.rules.side_of
-    sides = [side_of(table.play, seat) if side_of else seat for seat in range(len(table.seats))]
-    return Outcome(
-        table.terms.game,
-        table.version,
-        table.finished_at or 0,
-        table.terms.visibility == "private" or table.hidden,
-        tuple(seat.player for seat in table.seats if seat.player),
-        table.result.places,
-        _teams(sides, table.result.places),
-    )
-
-
-def hall_results(t: Tournament) -> HallResults:
-    rounds = t.published if t.terms.rated and t.play != "online" else []
-    outcomes = {
-        f"{round_.number}/{table}": found
-        for round_ in rounds
-        for table, heat in enumerate(round_.heats, start=1)
-        if (found := _in_a_hall(t, heat, private=round_.private))
-    }
-    return HallResults(t.version, outcomes)
-
-
-def _in_a_hall(t: Tournament, heat: Heat, *, private: bool) -> Outcome | None:
-    """Between the sides whose players have all confirmed their entries, if there are two."""
-    players = [t.confirmed.get(name_id) for name_id in heat.played_by]
-    left_out = {t.side_of(heat, seat) for seat, player in enumerate(players) if not player}
-    seats = [seat for seat in range(len(players)) if t.side_of(heat, seat) not in left_out]
-    sides = [t.side_of(heat, seat) for seat in seats]
-    if not heat.places or len(set(sides)) < 2:
-        return None
-    places = [heat.places[seat % len(heat.places)] for seat in seats]
-    ranked = tuple(1 + sum(other < place for other in places) for place in places)
-    version = heat.result_version + len(seats)  # it grows with a correction or a confirmation
-    rated = tuple(str(players[seat]) for seat in seats)
-    return Outcome(t.game, version, heat.finished_at, private, rated, ranked, _teams(sides, ranked))
-
-
-def _teams(sides: Sequence[int], places: Sequence[int]) -> tuple[tuple[int, ...], ...]:
-    """Empty if partners were placed apart, as when one of them left."""
-    teams = dict[int, tuple[int, ...]]()
-    for seat, side in enumerate(sides):
-        teams[side] = (*teams.get(side, ()), seat)
-    together = all(places[seat] == places[team[0]] for team in teams.values() for seat in team)
-    return tuple(teams.values()) if together and len(teams) < len(places) else ()
-
-
 def fold(before: Mapping[str, Skill], lines: Iterable[RatedGame]) -> Iterator[RatedGame]:
     """Teams, or else single seats, are rated against each other. A shared place is a draw."""
     skills = dict(before)
@@ -138,5 +79,17 @@ def fold(before: Mapping[str, Skill], lines: Iterable[RatedGame]) -> Iterator[Ra
             ranks=[places[team[0]] for team in teams],
         )
         for seat, each in zip(chain(*teams), chain(*rated), strict=True):
-            skills[players[seat]] = Skill(round(each.mu * UNIT), round(each.sigma * UNIT))
+            player = players[seat]
+            skills[player] = _averaged(skills.get(player, Skill()), each, rivals=len(teams) - 1)
         yield replace(line, skills=tuple(skills[player] for player in players))
+
+
+def _averaged(before: Skill, after: BradleyTerryFullRating, rivals: int) -> Skill:
+    """Take the mean of the changes against each rival, where the model takes their sum.
+
+    A table of six then moves a rating no further than a duel does.
+    """
+    mu, variance = before.mu / UNIT, (before.sigma / UNIT) ** 2 + _MODEL.tau**2
+    mu += (after.mu - mu) / rivals
+    variance += (after.sigma**2 - variance) / rivals
+    return Skill(round(mu * UNIT), round(variance**0.5 * UNIT))

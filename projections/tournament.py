@@ -10,14 +10,16 @@ from domain.events import plain
 from domain.log import Entry, by_command
 from domain.timestamps import to_rfc3339
 from domain.tournament import drawing, elimination, scoring
+from domain.tournament.events import TournamentBlanked
 from domain.tournament.evolving import replay
 from domain.tournament.pairing.field import Pair, count_rematches, pairs_at
-from domain.tournament.standings import Standing, no_shows, standings
+from domain.tournament.ranking import Standing, no_shows
+from domain.tournament.standings import attended, is_decided, standings
 from domain.tournament.state import Heat, Round, Tournament
 from projections import audit
 from projections import tournament_views as v
 from projections.holders import holder_of
-from projections.ratings import HallResults, hall_results
+from projections.rated_results import TournamentResults, tournament_results
 from projections.tournament_views import EntrantRow, LeagueView, Overview, RoundView, TableView
 from projections.views import Document, Projected, derive
 
@@ -44,6 +46,8 @@ def fold(so_far: TournamentSoFar | None, entries: Sequence[Entry]) -> Tournament
         for entry in group:
             before, t = t, replay(t, [entry])
             lines.append(audit.line(before or t, t, cause, entry))
+            if isinstance(entry.event, TournamentBlanked):
+                lines = [*map(audit.blanked, lines)]
     assert t
     return TournamentSoFar(t, lines)
 
@@ -53,9 +57,9 @@ ENTRANTS = Document("entrants", list[EntrantRow], lambda so_far: entrants(so_far
 ROUNDS = Document("rounds", list[RoundView], lambda so_far: list(rounds(so_far.tournament)))
 STANDINGS = Document("standings", list[Standing], lambda so_far: standings(so_far.tournament))
 AUDIT = Document("audit", list[audit.AuditLine], lambda so_far: so_far.audit)
-HALL_RESULTS = Document("hall", HallResults, lambda so_far: hall_results(so_far.tournament))
+RESULTS = Document("hall", TournamentResults, lambda so_far: tournament_results(so_far.tournament))
 GAMES_PLAYED = Document("games", dict[str, int], lambda so_far: _games_played(so_far.tournament))
-_DOCUMENTS = OVERVIEW, ENTRANTS, ROUNDS, STANDINGS, AUDIT, HALL_RESULTS, GAMES_PLAYED
+_DOCUMENTS = OVERVIEW, ENTRANTS, ROUNDS, STANDINGS, AUDIT, RESULTS, GAMES_PLAYED
 
 
 def project(so_far: TournamentSoFar) -> Projected:
@@ -87,6 +91,8 @@ def overview(t: Tournament) -> Overview:
         round=len(t.published),
         points={str(size): [*map(float, by_place)] for size, by_place in points.items()},
         league=_league(t),
+        decided=is_decided(t),
+        attended=attended(t),
         claims=[v.ClaimRow(player, *claim) for player, claim in t.claims.items()],
     )
 
@@ -136,6 +142,7 @@ def rounds(t: Tournament, first: int = 1) -> Iterator[RoundView]:
             outdated=not round_.published and drawing.draft_outdated(t),
             began_at=to_rfc3339(round_.began_at or None),
             timer=_timer(t, round_),
+            private=round_.published and t.is_private(round_),
         )
         met.update(pairs)
 
@@ -146,11 +153,13 @@ def one_round(t: Tournament, number: int) -> RoundView:
 
 def table_view(number: int, heat: Heat) -> TableView:
     reports = [
-        v.ReportView(seat, dict(zip(heat.entrants, places, strict=True)))
-        for seat, places in heat.reported.items()
+        v.ReportView(
+            seat, dict(zip(heat.entrants, places, strict=True)), [heat.entrants[n] for n in absent]
+        )
+        for seat, (places, absent) in heat.reported.items()
     ]
-    places = heat.result or None
-    return derive(TableView, heat, number=number, places=places, reports=reports, invite=UNSET)
+    result = {"places": heat.result or None, "absent": heat.absentees}
+    return derive(TableView, heat, number=number, reports=reports, invite=UNSET, **result)
 
 
 def _timer(t: Tournament, round_: Round) -> v.TimerView | None:

@@ -6,6 +6,7 @@ from msgspec import UNSET, UnsetType
 
 from domain.events import Json
 from domain.tournament.events import Ids
+from domain.tournament.state import Status
 from domain.tournament.terms import Terms
 from projections.views import Timestamp, View, about, described_by
 
@@ -26,6 +27,8 @@ class TournamentFacts(Terms, frozen=True, kw_only=True):
     play: Literal["online", "in_person"]
     status: Literal["open", "active", "finished", "cancelled"]
     hidden: Annotated[bool, about("By a moderator. Only its admins and entrants see it.")]
+    struck: Annotated[bool, about("A moderator has taken its results out of the ratings.")]
+    decided: Annotated[bool, about("It has finished, and not before any final that it has.")]
     version: int
     apart: Annotated[tuple[Ids, ...], about("Empty but for admins.")]
     entrant_count: int
@@ -44,8 +47,10 @@ class ClaimRow(View, frozen=True):
 
 class Overview(TournamentFacts, frozen=True, kw_only=True):
     created_at: int
+    finished_at: int | None
     admins: Ids
     claims: list[ClaimRow]
+    attended: list[str]  # the entrants who have really played at a table
 
 
 class Holder(View, frozen=True):
@@ -56,6 +61,9 @@ class Holder(View, frozen=True):
     bot: str | None = None
     bot_number: int = 0
     confirmed: bool = False
+    claimed: bool = False  # it was entered by name, and now belongs to an account
+    left: bool = False  # its player dropped themselves out, and has not asked to come back
+    renamings: int = 0  # so that a corrected name is a change to whatever shows it
     members: tuple["Holder", ...] = ()
 
     @property
@@ -72,9 +80,10 @@ class EntrantFacts(View, frozen=True):
     player: str | None
     seed: int | None
     club: str | None
-    status: Literal["active", "waiting", "dropped", "disqualified"]
+    status: Annotated[Status, about("A pair is `pending` until the partner has confirmed.")]
+    awaited: Annotated[str | None, about("The partner who was asked, and has not confirmed.")]
     checked_in: bool
-    no_show: Annotated[bool, about("Never checked in to play.")]
+    no_show: Annotated[bool, about("Never checked in, or missed a table and played at none.")]
 
 
 class EntrantRow(EntrantFacts, frozen=True):
@@ -84,6 +93,7 @@ class EntrantRow(EntrantFacts, frozen=True):
 class ReportView(View, frozen=True):
     seat: Annotated[int, about("From 0. In pairs, the second partners follow all the first.")]
     places: dict[str, int]
+    absent: list[str]
 
 
 class TableView(View, frozen=True):
@@ -91,6 +101,7 @@ class TableView(View, frozen=True):
     entrants: Ids
     game: str | None
     places: dict[str, int] | None
+    absent: Annotated[list[str], about("Those who didn't turn up. They share the last place.")]
     ruled: Annotated[bool, about("An admin gave the result.")]
     extended: int
     paused: bool

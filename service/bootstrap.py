@@ -76,6 +76,7 @@ from service.features.privacy.commands import PrivacyCommands
 from service.features.privacy.queries import PersonalData, PrivacyQueries
 from service.features.ratings.commands import RatingCommands
 from service.features.ratings.queries import RatingQueries
+from service.features.ratings.sources import Sources
 from service.features.ratings.store import Ledger
 from service.features.records.commands import RecordCommands
 from service.features.records.queries import RecordQueries
@@ -138,7 +139,7 @@ class Storage:
         self.projector = Projector(self.streams, self.views, PROJECTIONS)
         self.streams.as_shown = partial(blanked_if_removed, self.projector)
         self.ledgers = {game: Ledger(client, game) for game in GAMES}
-        self.ratings = RatingCommands(self.ledgers, self.streams, self.views, self.outbox)
+        self.ratings = RatingCommands(self.ledgers, Sources(self.projector), self.outbox)
         self.names = NameIndex(client, self.hashes)
         self.rebuilder = Rebuilder(
             self.streams, self.views, self.projector, self.ratings, self.names
@@ -232,7 +233,7 @@ class Velodrome(Storage):
         )
         self.snapshots = Snapshots(read, players)
         self.personal_streams = PersonalStreams(self.signals, boards, read, now)
-        self.registration = Registration(tournaments, players, hashes, signer)
+        self.registration = Registration(tournaments, players, blocks, hashes, signer)
         self.claims = Claims(tournaments, read, hashes, signer)
         self.slips = Slips(tournaments, read, signer)
         self.process = ProcessManager(tournaments, games)

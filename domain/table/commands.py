@@ -1,6 +1,6 @@
 """What can be asked at any table."""
 
-from typing import get_args
+from typing import Literal, get_args
 
 from domain.events import Command
 from domain.messages import not_one_of
@@ -68,13 +68,24 @@ class CallOff(Command, type="call_off"):
     pass
 
 
-Ruling = Adjudicate | CallOff | Disqualify | Substitute | ExtendClocks | PauseClocks
+class SetVisibility(Command, type="set_visibility"):
+    visibility: Literal["public", "private"]
+    hidden: bool
+
+
+Ruling = Adjudicate | CallOff | Disqualify | Substitute | ExtendClocks | PauseClocks | SetVisibility
 
 
 class Hide(Command, type="hide"):
-    """A moderator's."""
+    """A moderator hides the game from the public, or shows it again."""
 
     hidden: bool
+
+
+class Strike(Command, type="strike"):
+    """A moderator takes the game's result out of the ratings, or puts it back."""
+
+    struck: bool
 
 
 class Resign(Command, type="resign"):
@@ -109,7 +120,7 @@ SEAT_COMMANDS = [
 
 
 # Commands that no request body holds: a route or a worker gives them.
-_UNLISTED: list[type[Command]] = [*get_args(Seating), TimeOut, Hide, *get_args(Ruling)]
+_UNLISTED: list[type[Command]] = [*get_args(Seating), TimeOut, Hide, Strike, *get_args(Ruling)]
 SERVER_COMMANDS = {command.type: command for command in _UNLISTED}
 
 

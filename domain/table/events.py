@@ -154,4 +154,17 @@ class GameHidden(Event, name="game_hidden", version=1):
     hidden: bool  # false when a moderator shows it again
 
 
+class GameStruck(Event, name="game_struck", version=1):
+    """A moderator took the result out of the ratings, or put it back."""
+
+    struck: bool
+
+
+class GameVisibilitySet(Event, name="game_visibility_set", version=1):
+    """The game follows its tournament, which was made private, public, hidden or visible."""
+
+    visibility: Literal["public", "private"]
+    hidden: bool
+
+
 TABLE_EVENTS = {GameFinished, *(kind for kind in EVENTS.values() if kind.__module__ == __name__)}

@@ -20,7 +20,9 @@ def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> 
     if isinstance(command, c.Ruling):
         return rulings.decide(table, command)
     if isinstance(command, c.Hide):
-        return [] if table.hidden == command.hidden else [e.GameHidden(command.hidden)]
+        return [] if table.hidden_itself == command.hidden else [e.GameHidden(command.hidden)]
+    if isinstance(command, c.Strike):
+        return [] if table.struck == command.struck else [e.GameStruck(command.struck)]
     require_active(table)
     assert seat is not None
     if rule := _SEAT_RULES.get(type(command)):

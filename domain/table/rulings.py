@@ -23,8 +23,10 @@ def decide(table: Table, ruling: c.Ruling) -> list[Event]:
             case c.Adjudicate(places) if started and len(places) == len(seats):
                 result = rank(dict(enumerate(places)), (), ADJUDICATED)
                 return [e.GameAdjudicated(), e.GameFinished(*astuple(result))]
-            case c.CallOff() if table.status == "active":
+            case c.CallOff() if started:  # It may have ended just as its round was withdrawn.
                 return [e.GameCancelled()]
+            case c.SetVisibility(visibility, hidden):
+                return [e.GameVisibilitySet(visibility, hidden)]
             case c.Disqualify(seat) if seat in playing:
                 return [e.SeatDisqualified(seat), *table.rules.retire(table.play, seat)]
             case c.Substitute(seat, player) if seat in playing:

@@ -1,5 +1,6 @@
 """A table, and how events change it."""
 
+import dataclasses
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -86,7 +87,19 @@ class Table(Struct, frozen=True):
     asked: dict[int, int] = {}  # by seat, the requests for a takeback that were not granted
     departures: dict[str, int] = {}  # by player, how often they gave up a seat
     deleted: bool = False
-    hidden: bool = False  # by a moderator
+    hidden_itself: bool = False  # by a moderator
+    hidden_with_tournament: bool = False
+    struck: bool = False  # from the ratings, by a moderator
+    movers: dict[str, int] = {}  # by player, the version of the first move that they made
+
+    @property
+    def hidden(self) -> bool:
+        return self.hidden_itself or self.hidden_with_tournament
+
+    @property
+    def idle(self) -> list[int]:
+        """Return the seats whose players ran out of time, and never made a move."""
+        return [seat for seat in self.timeouts if self.seats[seat].player not in self.movers]
 
     @property
     def rated(self) -> bool:
@@ -157,6 +170,8 @@ def evolve(table: Table, entry: Entry) -> Table:
         return replace(_at_the_table(table, entry), version=entry.version, updated_at=entry.at)
     if entry.cause and entry.cause.seat is not None:
         table = _playing_on(table, entry.cause.seat)
+        if entry.cause.by and entry.cause.by not in table.movers:
+            table = replace(table, movers=table.movers | {entry.cause.by: entry.version})
     rules = table.rules
     return replace(
         table,
@@ -206,13 +221,16 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             return replace(table, status="active", started_at=entry.at)
         case e.GameCancelled():
             clocks = table.clocks.stop(entry.at)
-            return replace(
-                table, status="cancelled", ended_at=entry.at, clocks=clocks, takeback=None
-            )
+            return replace(table, status="cancelled", result=None, clocks=clocks, takeback=None)
         case e.GameDeleted():
             return replace(table, deleted=True)
         case e.GameHidden(hidden):
-            return replace(table, hidden=hidden)
+            return replace(table, hidden_itself=hidden)
+        case e.GameStruck(struck):
+            return replace(table, struck=struck)
+        case e.GameVisibilitySet(visibility, hidden):
+            terms = dataclasses.replace(table.terms, visibility=visibility)
+            return replace(table, terms=terms, hidden_with_tournament=hidden)
         case e.SeatSubstituted(seat, player):
             return _seat(table, seat, player=player, bot=None)
         case e.ClocksExtended(seconds):

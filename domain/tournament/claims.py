@@ -20,6 +20,7 @@ def request(t: Tournament, entrant: str, member: int, player: str) -> list[Event
 
 def grant(t: Tournament, entrant: str, member: int, player: str) -> list[Event]:
     """If the player has also entered themselves, and has not been drawn, that entry is dropped."""
+    entry.require_not_hidden(t)
     person = t.entrant(entrant).person(member)
     if person.player == player:
         return []
@@ -42,3 +43,12 @@ def approve(t: Tournament, player: str) -> list[Event]:
 
 def refuse(t: Tournament, player: str) -> list[Event]:
     return [e.ClaimRefused(*t.claims[player], player)] if player in t.claims else []
+
+
+def undo(t: Tournament, entrant: str, member: int, seen: Tournament | None = None) -> list[Event]:
+    """Give a claimed entry back to its name, even after the end. Its results stay with it."""
+    entry.require_same_holder(t, seen, entrant)
+    person = t.entrant(entrant).person(member)
+    if not person.name_key:
+        raise Refusal("not_claimed", "This entry was not made by name, so it has no claim to undo.")
+    return [e.ClaimUndone(entrant, member, person.player)] if person.player else []

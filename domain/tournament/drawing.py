@@ -15,17 +15,22 @@ from domain.tournament.pairing.heats import seeded_heats
 from domain.tournament.pairing.league import league
 from domain.tournament.pairing.mending import rounds_ahead
 from domain.tournament.pairing.swaps import kept_apart
+from domain.tournament.pairing.swiss import byes_due
+from domain.tournament.ranking import before_the_cut
 from domain.tournament.state import Tournament
 
 
 def present(t: Tournament) -> list[str]:
-    """Who may be paired, best seed first."""
-    entrants = (t.entrants[each] for each in t.seeded())
-    return [
-        each.id
-        for each in entrants
-        if each.status == "active" and (each.checked_in or not t.terms.check_in)
-    ]
+    """Return who may be paired, best seed first.
+
+    For the first round, reserves who have checked in take the places of those who have not.
+    """
+    ready = [each for each in t.entrants.values() if each.checked_in or not t.terms.check_in]
+    here = {each.id for each in ready if each.status == "active"}
+    if t.terms.check_in and t.terms.cap and not t.published:
+        reserves = [each.id for each in ready if each.status == "waiting"]
+        here.update(reserves[: max(0, t.terms.cap - len(here))])
+    return [each for each in t.seeded() if each in here]
 
 
 def due_to_play(t: Tournament) -> list[str]:
@@ -70,12 +75,13 @@ def league_ahead(t: Tournament, plan: e.LeagueDrawn) -> Iterator[Draw]:
     """The rounds still to be published, for those who are here now."""
     played = [[heat.entrants for heat in round_.heats] for round_ in t.scored]
     field, size = contenders(t, present(t)), t.table_size
-    planned = plan.rounds[len(played) :]
+    planned = plan.rounds[len(played) : t.terms.format.rounds]
     return rounds_ahead(played, planned, set(plan.field), field, size, t.table_sizes)
 
 
 def contenders(t: Tournament, field: Sequence[str], *, scored: bool = False) -> list[Contender]:
     points = scoring.points(t) if scored else {}
+    ranks = {row.entrant: row.rank for row in before_the_cut(t)} if scored else {}
     seats: dict[str, list[tuple[int, int]]] = {entrant: [] for entrant in t.entrants}
     met = {entrant: Counter[str]() for entrant in t.entrants}
     apart = {entrant: set[str]() for entrant in t.entrants}
@@ -96,6 +102,7 @@ def contenders(t: Tournament, field: Sequence[str], *, scored: bool = False) -> 
             met[each],
             apart[each],
             club_of(t, each),
+            ranks.get(each, 0),
         )
         for each in field
     ]
@@ -169,6 +176,7 @@ def _basis(t: Tournament) -> tuple[object, ...]:
     return (
         stage,
         [(each.id, each.score) for each in field],
+        byes_due(field, t.table_size, t.table_sizes) if form.type == "swiss" and not stage else [],
         [(apart, club or [n]) for n, apart, club in kept_apart(field)],
         [heat.places for heat in t.published_heats if form.type != "league"],
     )

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from domain.messages import Refusal, msg
 from domain.tournament import scoring
-from domain.tournament.standings import seeding
+from domain.tournament.ranking import seeding
 from domain.tournament.state import Round, Tournament
 
 SMALLEST_KEIRIN = 12
@@ -33,22 +33,36 @@ def next_stage(t: Tournament, present: list[str]) -> Stage | None:
     """None when the final has been ridden. `present` is who may play, best seed first."""
     if t.published and t.published[-1].stage == "final":
         return None
+    if t.knockout:  # whoever didn't turn up is out, even where losers get another chance
+        absent = set(t.published[-1].absentees)
+        present = [each for each in present if each not in absent]
     return (_keirin if t.terms.format.type == "keirin" else _knockout)(t, present)
 
 
 def finishing_order(t: Tournament, round_: Round) -> list[str]:
     """The byes, those who go on by their place, and then the best of the rest."""
+    merit = _merit(t, round_)
+    return [*round_.byes, *sorted(merit, key=merit.__getitem__)]
+
+
+def qualified(t: Tournament, round_: Round) -> list[str]:
+    """Return those who go on by a bye or by their place, whatever the other tables bring."""
+    merit = _merit(t, round_).items()
+    return [*round_.byes, *(each for each, (missed_out, *_) in merit if not missed_out)]
+
+
+def _merit(t: Tournament, round_: Round) -> dict[str, tuple[Fraction | int, ...]]:
+    """Return a key that sorts the best first, for everybody whose table has a result."""
     points, seeds = scoring.points(t), {entrant: n for n, entrant in enumerate(seeding(t))}
     merit: dict[str, tuple[Fraction | int, ...]] = {}
     for heat in round_.heats:
-        assert heat.places
         table = sorted(
             (place, -points[each], seeds[each], each) for each, place in heat.result.items()
         )
         for n, (place, behind, seed, entrant) in enumerate(table):
             missed_out = n >= min(round_.advance, len(table) - 1)
             merit[entrant] = missed_out, n, place, behind, seed
-    return [*round_.byes, *sorted(merit, key=merit.__getitem__)]
+    return merit
 
 
 def going_on(t: Tournament, round_: Round, present: list[str]) -> list[str]:

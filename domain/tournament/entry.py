@@ -1,12 +1,11 @@
 """Who takes part."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from domain.catalogue import GAMES
 from domain.events import Event, Json
 from domain.messages import Refusal, invalid, msg, not_one_of
-from domain.timestamps import to_millis
 from domain.tournament import events as e
 from domain.tournament.evolving import evolve
 from domain.tournament.state import Entrant, Tournament
@@ -24,6 +23,7 @@ class Newcomer(NamedTuple):
     row: int | None = None  # in a roster
     bot: str | None = None
     members: tuple[e.Person, ...] = ()  # of a pair
+    awaited: str | None = None  # the partner who must accept
 
     @property
     def people(self) -> tuple[e.Person, ...]:
@@ -35,8 +35,7 @@ class Newcomer(NamedTuple):
 
 def enter(t: Tournament, newcomers: Sequence[Newcomer], by: str | None = None) -> list[Event]:
     t.require_running()
-    if t.hidden:
-        raise Refusal("entry_closed", "A moderator has hidden this tournament.")
+    require_not_hidden(t)
     if t.knockout:
         raise Refusal(
             "entry_closed", "Nobody can join a knockout once it has begun. Use a substitute."
@@ -48,101 +47,142 @@ def enter(t: Tournament, newcomers: Sequence[Newcomer], by: str | None = None) -
     everybody: list[Entrant | Newcomer] = [*t.entrants.values(), *newcomers]
     if sum(bool(one.bot) for each in everybody for one in each.people) > MOST_BOTS:
         raise Refusal("too_many_entrants", "A tournament has {most} bots at most.", most=MOST_BOTS)
-    room, taken, events = _room(t), _identities(t), list[Event]()
+    free, taken, events = room(t), identities(t), list[Event]()
     for n, new in enumerate(newcomers):
         if t.terms.pairs != bool(new.members):
             in_pairs = msg("Entry is in pairs. Name both partners.")
             raise invalid("members", in_pairs if t.terms.pairs else msg("Entry is not in pairs."))
-        _take_identities(t, new, taken)
-        facts = new.id, new.player, new.name_key, new.seed, new.club, n >= room
-        events.append(
-            e.EntrantAdded(*facts, new.bot, new.members, by if new.includes(by) else None)
-        )
-    return events
+        _take_identities(t, new, taken, by)
+        facts = new.id, new.player, new.name_key, new.seed, new.club, n >= free
+        confirmed_by = by if new.includes(by) else None
+        events.append(e.EntrantAdded(*facts, new.bot, new.members, confirmed_by, new.awaited))
+    entered = {one.player for new in newcomers for one in new.people if one.player != new.awaited}
+    return [*events, *lapse_requests_for(t, entered)]
 
 
-def enter_oneself(t: Tournament, newcomer: Newcomer, player: str, invited: bool) -> list[Event]:
-    if t.status != "open":
-        t.require_running()
-        raise Refusal("entry_closed", "Entry has closed. An admin can still add you.")
-    if t.terms.entry == "invited" and not invited:
-        raise Refusal("not_an_admin", "Entry is by invitation.")
-    before = t.entry_of(player)
-    if before and before.status == "dropped" and not before.members and _room(t):
-        return [e.EntrantAdmitted(before.id), *confirm(t, before.id, player)]
-    return enter(t, [newcomer], player)
+def lapse_requests_for(t: Tournament, players: Collection[str | None]) -> list[e.EntrantDropped]:
+    """Drop the pairs that wait for these players, so that whoever asked can ask another."""
+    pending = (each for each in t.entrants.values() if each.status == "pending")
+    return [e.EntrantDropped(each.id) for each in pending if each.awaited in players]
 
 
-def confirm(t: Tournament, entrant: str, player: str | None) -> list[Event]:
-    """A hall's results are rated only for those who have said themselves that they take part."""
-    mine = [each for each in t.entrant(entrant).people if player and each.player == player]
-    if t.play == "online" or not player or all(each.name_id in t.confirmed for each in mine):
-        return []
-    return [e.EntryConfirmed(entrant, player)]
+def require_not_hidden(t: Tournament) -> None:
+    if t.hidden:
+        raise Refusal("entry_closed", "A moderator has hidden this tournament.")
+
+
+def rename(
+    t: Tournament, entrant: str, member: int | None, name_key: str | None
+) -> e.EntrantRenamed:
+    """Correct the name of a pair, or of somebody without an account, even after the end."""
+    require_not_hidden(t)
+    found = t.entrant(entrant)
+    if found.members and member is None:
+        return e.EntrantRenamed(entrant, None, None)
+    person = found.person(member or 0)
+    if person.player or person.bot:
+        raise invalid("name", msg("This entry shows an account’s or a bot’s own name."))
+    if not name_key:
+        raise invalid("name", msg("Only a pair can do without a name."))
+    if name_key != person.name_key and name_key in identities(t):
+        raise already_entered()
+    return e.EntrantRenamed(entrant, member or 0, name_key)
 
 
 def change(
     t: Tournament, entrant: str, changes: Json, seen: Tournament | None = None
 ) -> list[Event]:
-    t.require_running()
     now = t.entrant(entrant)
     if seen and (before := seen.entrants.get(entrant)):
         shown = {"seed": before.seed, "club": before.club}
         changes = {key: changes[key] for key in shown if changes.get(key, shown[key]) != shown[key]}
     seed, club = changes.get("seed", now.seed), changes.get("club", now.club)
-    return [] if (seed, club) == (now.seed, now.club) else [e.EntrantChanged(entrant, seed, club)]
-
-
-def check_in(t: Tournament, entrant: str, by: str | None = None, now: int = 0) -> list[Event]:
-    """An admin may check anybody in at any time."""
+    if (seed, club) == (now.seed, now.club):
+        return []
     t.require_running()
-    if t.entrant(entrant).checked_in:
-        return confirm(t, entrant, by)
-    if (opens := t.terms.check_in_opens_at) and by not in t.admins:
-        if now < to_millis(opens):
-            raise Refusal("check_in_closed", "Check-in has not opened yet.")
-        if t.published:
-            raise Refusal("check_in_closed", "Check-in has closed. An admin can still let you in.")
-    return [e.EntrantCheckedIn(entrant), *confirm(t, entrant, by)]
+    return [e.EntrantChanged(entrant, seed, club)]
 
 
-def admit(t: Tournament, entrant: str) -> list[Event]:
+def admit(
+    t: Tournament, entrant: str, by: str | None = None, seen: Tournament | None = None
+) -> list[Event]:
     """An admin may go past the cap. After the end, this can only undo a disqualification."""
+    require_same_holder(t, seen, entrant)
     if t.status in ("finished", "cancelled") and t.entrant(entrant).status == "disqualified":
         return [e.EntrantReinstated(entrant)]
     t.require_running()
     if (back := t.entrant(entrant)).status == "active":
         return []
+    _require_accepted(back)
     others = (each for each in t.entrants.values() if each.status != "dropped" and each != back)
-    taken = {who for each in others for one in each.people for who in (one.player, one.name_key)}
-    if any((one.player or one.name_key) in taken - {None} for one in back.people):
+    taken = {who for each in others for who in each.identities}
+    if any((one.player or one.name_key) in taken for one in back.people):
         raise already_entered()  # with a new partner, or under the entry that they claimed
+    if t.left.intersection(back.players) - {by}:
+        raise _dropped_themselves()
     return [e.EntrantAdmitted(entrant)]
 
 
-def drop(t: Tournament, entrant: str) -> list[Event]:
+def drop(t: Tournament, entrant: str, seen: Tournament | None = None) -> list[Event]:
+    require_same_holder(t, seen, entrant)
     if t.entrant(entrant).status in ("dropped", "disqualified"):
         return []
     t.require_running()
     return _leaving(t, e.EntrantDropped(entrant))
 
 
-def disqualify(t: Tournament, entrant: str) -> list[Event]:
+def disqualify(t: Tournament, entrant: str, seen: Tournament | None = None) -> list[Event]:
     """Even after the end: cheating is often found late."""
+    require_same_holder(t, seen, entrant)
     already = t.entrant(entrant).status == "disqualified"
     return [] if already else _leaving(t, e.EntrantDisqualified(entrant))
 
 
 def substitute(
-    t: Tournament, entrant: str, new: Newcomer, member: int | None = None
+    t: Tournament,
+    entrant: str,
+    new: Newcomer,
+    member: int | None = None,
+    by: str | None = None,
+    seen: Tournament | None = None,
 ) -> list[Event]:
-    """The substitute takes over the place, with its results and any seat in a running game."""
+    """The substitute takes over the place, with its results and any seat in a running game.
+
+    A reserve leaves the waiting list, and brings their check-in and club along.
+    """
+    require_same_holder(t, seen, entrant)
     t.require_running()
-    if t.entrant(entrant).members and member is None:
+    _require_accepted(place := t.entrant(entrant))
+    if place.members and member is None:
         raise invalid("member", msg("Say which of the partners is replaced."))
-    t.entrant(entrant).person(member or 0)
-    _take_identities(t, new, _identities(t))
-    return [e.EntrantSubstituted(entrant, new.player, new.id, new.name_key, member or 0)]
+    place.person(member or 0)
+    waiting = (each for each in t.entrants.values() if each.status == "waiting" and each != place)
+    reserve = next(
+        (each for each in waiting if (new.player or new.name_key) in each.identities), None
+    )
+    _take_identities(t, new, identities(t) - (reserve.identities if reserve else set()), by)
+    events: list[Event] = [
+        e.EntrantSubstituted(entrant, new.player, new.id, new.name_key, member or 0),
+        *lapse_requests_for(t, {new.player}),
+    ]
+    if reserve:
+        events.append(e.EntrantDropped(reserve.id))
+        if reserve.checked_in and not place.checked_in:
+            events.append(e.EntrantCheckedIn(entrant))
+        if not place.members and reserve.club != place.club:
+            events.append(e.EntrantChanged(entrant, place.seed, reserve.club))
+    return events
+
+
+def require_same_holder(t: Tournament, seen: Tournament | None, entrant: str) -> None:
+    """Refuse to act on somebody who has taken over the entry since the caller looked."""
+
+    def holders(of: Tournament) -> list[tuple[str, str | None]]:
+        return [(each.name_id, each.player) for each in of.entrant(entrant).people]
+
+    if seen and entrant in seen.entrants and holders(seen) != holders(t):
+        stale = Refusal("stale_version", "This entry has changed hands. Look at it again.")
+        raise stale.with_facts(version=t.version)
 
 
 def keep_apart(
@@ -159,31 +199,41 @@ def keep_apart(
 def fill_from_waiting_list(t: Tournament) -> list[Event]:
     """Until the first round. After that, joining late is an admin's decision."""
     waiting = [each.id for each in t.entrants.values() if each.status == "waiting"]
-    return [e.EntrantAdmitted(entrant) for entrant in waiting[: _room(t)] if t.status == "open"]
+    return [e.EntrantAdmitted(entrant) for entrant in waiting[: room(t)] if t.status == "open"]
 
 
 def _leaving(t: Tournament, event: Event) -> list[Event]:
     return [event, *fill_from_waiting_list(evolve(t, event))]
 
 
-def _room(t: Tournament) -> int:
+def room(t: Tournament) -> int:
     active = sum(each.status == "active" for each in t.entrants.values())
     return max(0, (t.terms.cap or MOST_ENTRANTS) - active)
 
 
-def _identities(t: Tournament) -> set[str | None]:
+def identities(t: Tournament) -> set[str]:
     """The partners of a pair that broke up before it played may enter again, with others."""
     drawn = {each for round_ in t.rounds for each in round_.field}
     return {
         identity
         for each in t.entrants.values()
         if not (each.members and each.status == "dropped" and each.id not in drawn)
-        for person in each.people
-        for identity in (person.player, person.name_key)
+        for identity in each.identities
     }
 
 
-def _take_identities(t: Tournament, new: Newcomer, taken: set[str | None]) -> None:
+def _require_accepted(entrant: Entrant) -> None:
+    if entrant.status == "pending":
+        raise Refusal("awaiting_partner", "The partner has yet to accept.")
+
+
+def _dropped_themselves() -> Refusal:
+    return Refusal(
+        "dropped_themselves", "They dropped out themselves, so they must first ask to come back."
+    )
+
+
+def _take_identities(t: Tournament, new: Newcomer, taken: set[str], by: str | None) -> None:
     for person in new.people:
         if person.bot:
             if t.play != "online":
@@ -193,14 +243,16 @@ def _take_identities(t: Tournament, new: Newcomer, taken: set[str | None]) -> No
             continue
         if t.play == "online" and not person.player:
             raise invalid("player", msg("In an online tournament every entrant needs an account."))
-        if (person.player or person.name_key) in taken:
+        if (identity := str(person.player or person.name_key)) in taken:
             if new.row:
                 doubled = Refusal(
                     "already_entered", "Row {row}: that name is entered already.", row=new.row
                 )
                 raise doubled.with_facts(row=new.row)
             raise already_entered()
-        taken.add(person.player or person.name_key)
+        if identity in t.left - {by, new.awaited}:
+            raise _dropped_themselves()
+        taken.add(identity)
 
 
 def already_entered() -> Refusal:

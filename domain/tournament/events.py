@@ -51,6 +51,22 @@ class EntrantAdded(Event, name="entrant_added", version=1):
     bot: str | None = None
     members: tuple[Person, ...] = ()  # of a pair
     confirmed_by: str | None = None  # the player who entered themselves
+    awaited: str | None = None  # the partner who was named, and has yet to accept
+
+
+class EntrantJoined(Event, name="entrant_joined", version=1):
+    """An entry that was pending or dropped takes the place that a newcomer would get."""
+
+    entrant: str
+    waiting: bool
+
+
+class EntrantRenamed(Event, name="entrant_renamed", version=1):
+    """A typed name was corrected. The name itself is kept outside the log."""
+
+    entrant: str
+    member: int | None  # none for the name of a pair as a whole
+    name_key: str | None
 
 
 class EntryConfirmed(Event, name="entry_confirmed", version=1):
@@ -72,6 +88,14 @@ class ClaimRefused(Event, name="claim_refused", version=1):
 
 class EntryClaimed(Event, name="entry_claimed", version=1):
     """Somebody who was entered by name turns out to be this player."""
+
+    entrant: str
+    member: int
+    player: str
+
+
+class ClaimUndone(Event, name="claim_undone", version=1):
+    """A claim was wrong, so the entry goes back to the name under which it was made."""
 
     entrant: str
     member: int
@@ -172,6 +196,7 @@ class PlacesReported(Event, name="places_reported", version=1):
     table: int
     seat: int
     places: tuple[int, ...]
+    absent: tuple[int, ...] = ()  # the seats of those who didn't turn up
 
 
 class ResultReported(Event, name="result_reported", version=1):
@@ -179,6 +204,8 @@ class ResultReported(Event, name="result_reported", version=1):
     table: int
     places: tuple[int, ...]  # by seat
     ruled: bool  # by an admin, not by the game or the players
+    absent: tuple[int, ...] = ()  # the seats of those who didn't turn up. They are placed last
+    idle: tuple[int, ...] = ()  # the seats of those who ran out of time online, and never moved
 
 
 class RoundClocksChanged(Event, name="round_clocks_changed", version=1):
@@ -202,3 +229,13 @@ class TournamentCancelled(Event, name="tournament_cancelled", version=1):
 
 class TournamentHidden(Event, name="tournament_hidden", version=1):
     hidden: bool  # false when a moderator shows it again
+
+
+class TournamentStruck(Event, name="tournament_struck", version=1):
+    """A moderator took the tournament's results out of the ratings, or put them back."""
+
+    struck: bool
+
+
+class TournamentBlanked(Event, name="tournament_blanked", version=1):
+    """A moderator removed the tournament, so nothing that its admins typed is shown again."""

@@ -5,11 +5,17 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from domain.events import Event
-from domain.log import Entry
+from domain.log import Cause, Entry
 from domain.tournament import events as e
 from domain.tournament.limits import counted_as
-from domain.tournament.state import Claim, Entrant, Heat, Round, Tournament
+from domain.tournament.state import Claim, Entrant, Heat, Round, Tournament, Verdict
 from domain.tournament.terms import Terms
+
+BLANK_NAME = "—"
+# A player who causes one of these for their own entry has said that they take part.
+_TAKING_PART = (
+    e.EntrantAdded | e.EntrantJoined | e.EntrantAdmitted | e.EntrantCheckedIn | e.EntrantSubstituted
+)
 
 
 def replay(tournament: Tournament | None, entries: Iterable[Entry]) -> Tournament:
@@ -33,13 +39,27 @@ def replay(tournament: Tournament | None, entries: Iterable[Entry]) -> Tournamen
             more = {name: counts.get(name, 0) + 1 for name in counted}
             tournament = replace(tournament, counts=counts | more)
         tournament = replace(evolve(tournament, entry.event, entry.at), version=entry.version)
+        if entry.cause:
+            tournament = _own_act(tournament, entry.cause, entry.event)
     assert tournament
     return tournament
 
 
+def _own_act(t: Tournament, cause: Cause, event: Event) -> Tournament:
+    """Note who has joined or left of their own accord, which only the command's cause shows."""
+    if not isinstance(event, _TAKING_PART | e.EntrantDropped):
+        return t
+    if not cause.by or cause.by not in t.entrants[event.entrant].players:
+        return t
+    if isinstance(event, e.EntrantDropped):
+        declined = cause.by == t.entrants[event.entrant].awaited
+        return t if declined else replace(t, left=t.left | {cause.by})
+    return _confirmed(t, event.entrant, cause.by)
+
+
 def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
     match event:
-        case e.ResultReported(number, table, places, ruled):
+        case e.ResultReported(number, table, places, ruled, absent, idle):
             heat = t.heat(number, table)
             return _heat(
                 t,
@@ -47,12 +67,13 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
                 table,
                 places=places,
                 ruled=ruled,
+                absent=absent,
+                idle=heat.idle or idle,
                 played_by=heat.played_by or tuple(each.name_id for each in t.people_at(heat)),
                 finished_at=heat.finished_at or at,
-                result_version=t.version + 1,
             )
-        case e.PlacesReported(number, table, seat, places):
-            reports = *t.heat(number, table).reports, (seat, places)
+        case e.PlacesReported(number, table, seat, places, absent):
+            reports = *t.heat(number, table).reports, (seat, Verdict(places, absent))
             return _heat(t, number, table, reports=reports)
         case e.EntrantAdded():
             return _added(t, event)
@@ -65,12 +86,21 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
         case e.EntryClaimed(entrant, member, player):
             t = _confirmed(_person(t, entrant, member, player=player), entrant, player)
             return replace(t, claims={p: claim for p, claim in t.claims.items() if p != player})
+        case e.ClaimUndone(entrant, member):
+            name_id = t.entrants[entrant].people[member].name_id
+            confirmed = {key: each for key, each in t.confirmed.items() if key != name_id}
+            return replace(_person(t, entrant, member, player=None), confirmed=confirmed)
+        case e.EntrantRenamed(entrant, int(member), name_key):
+            return replace(_person(t, entrant, member, name_key=name_key), claims=t.claims)
+        case e.EntrantJoined(entrant, waiting):
+            return _joined(t, entrant, waiting)
         case e.EntrantChanged(entrant, seed, club):
             return _entrant(t, entrant, seed=seed, club=club)
         case e.EntrantAdmitted(entrant):
-            return _entrant(t, entrant, status="active")
+            t = replace(t, left=t.left.difference(t.entrants[entrant].players))
+            return _entrant(t, entrant, status="active", awaited=None)
         case e.EntrantCheckedIn(entrant):
-            return _entrant(t, entrant, checked_in=True)
+            return _entrant(replace(t, arrived_at=at), entrant, checked_in=True)
         case e.EntrantDropped(entrant):
             return _entrant(t, entrant, status="dropped")
         case e.EntrantDisqualified(entrant):
@@ -79,7 +109,10 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
             return _entrant(t, entrant, status=t.entrants[entrant].was)
         case e.EntrantSubstituted(entrant, player, name_id, name_key, member):
             new = {"player": player, "name_id": name_id, "name_key": name_key, "bot": None}
-            return _person(t, entrant, member, **new)
+            t = _person(t, entrant, member, **new)
+            # One act covers the whole tournament, as for a reserve who entered themselves.
+            willing = player in t.confirmed.values() and player not in t.left
+            return _confirmed(t, entrant, player) if player and willing else t
         case e.RoundDrawn(number, stage, tables, byes, resting, advance, go_on, ahead):
             heats = [*map(Heat, tables)]
             drawn = Round(number, stage, tuple(heats), byes, resting, advance, go_on, ahead)
@@ -106,8 +139,8 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
                 replace(heat, game=games[n] if games else None)
                 for n, heat in enumerate(t.round(number).heats)
             ]
-            private = t.terms.visibility == "private" or t.hidden
-            t = _round(t, number, heats=tuple(heats), published=True, private=private, began_at=at)
+            t = _round(t, number, heats=tuple(heats), published=True, private=t.closed, began_at=at)
+            t = _access_changed(t) if t.hidden else t
             return replace(t, status="active", drawn_from=None, held=False, delayed=False)
         case e.RoundClocksChanged():
             return _clocks(t, event) if event.tables else _timer(t, event, at)
@@ -118,6 +151,7 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
         case e.TermsChanged(terms):
             if _times(terms) != _times(t.terms):
                 t = replace(t, scheduled=t.version + 1, delayed=False)
+            t = _access_changed(t) if terms.visibility != t.terms.visibility else t
             return replace(t, terms=_settled(terms, t.play))
         case e.StartDelayed():
             return replace(t, delayed=True)
@@ -126,9 +160,15 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
         case e.AdminRemoved(player):
             return replace(t, admins=tuple(admin for admin in t.admins if admin != player))
         case e.TournamentHidden(hidden):
-            return replace(t, hidden=hidden)
+            return replace(_access_changed(t), hidden=hidden)
+        case e.TournamentStruck(struck):
+            return replace(t, struck=struck)
+        case e.TournamentBlanked():
+            terms = replace(t.terms, name=BLANK_NAME, description="")
+            entrants = {key: replace(each, club=None) for key, each in t.entrants.items()}
+            return replace(t, terms=terms, entrants=entrants, blanked=True)
         case e.TournamentFinished():
-            return replace(t, status="finished")
+            return replace(t, status="finished", finished_at=at)
         case e.TournamentCancelled():
             return replace(t, status="cancelled")
     return t
@@ -138,6 +178,10 @@ def _settled(terms: Terms, play: str) -> Terms:
     return replace(terms, rated=play == "online") if terms.rated is None else terms
 
 
+def _access_changed(t: Tournament) -> Tournament:
+    return replace(t, access_changed=bool(t.published or t.withdrawn))
+
+
 def _times(terms: Terms) -> object:
     return terms.check_in_opens_at, terms.starts_at
 
@@ -145,7 +189,8 @@ def _times(terms: Terms) -> object:
 def _added(t: Tournament, new: e.EntrantAdded) -> Tournament:
     entrant = Entrant(
         *(new.entrant, new.player, new.entrant, new.name_key, new.seed, new.club),
-        status="waiting" if new.waiting else "active",
+        status="pending" if new.awaited else "waiting" if new.waiting else "active",
+        awaited=new.awaited,
         bot=new.bot,
         members=new.members,
     )
@@ -154,13 +199,22 @@ def _added(t: Tournament, new: e.EntrantAdded) -> Tournament:
     return _confirmed(t, entrant.id, new.confirmed_by) if new.confirmed_by else t
 
 
+def _joined(t: Tournament, entrant: str, waiting: bool) -> Tournament:
+    """Move the entry to the end of the order of entry. One that comes back checks in again."""
+    others = dict(t.entrants)
+    was = others.pop(entrant)
+    checked_in = was.checked_in and was.status != "dropped"
+    now = replace(was, status="waiting" if waiting else "active", awaited=None)
+    return replace(t, entrants=others | {entrant: replace(now, checked_in=checked_in)})
+
+
 def _confirmed(t: Tournament, entrant: str, player: str) -> Tournament:
     mine = {each.name_id: player for each in t.entrants[entrant].people if each.player == player}
-    return replace(t, confirmed=t.confirmed | mine)
+    return replace(t, confirmed=t.confirmed | mine, left=t.left - {player})
 
 
 def _person(t: Tournament, entrant: str, member: int, **changes: object) -> Tournament:
-    """What others had claimed is no longer there to be had."""
+    """Change one person of an entry, and drop the claims that waited for their place."""
     t = replace(t, claims={p: each for p, each in t.claims.items() if each != (entrant, member)})
     if not (members := list(t.entrants[entrant].members)):
         return _entrant(t, entrant, **changes)

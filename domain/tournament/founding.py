@@ -79,13 +79,15 @@ def _require_still_open_to(t: Tournament, terms: Terms) -> None:
     before, after = t.terms.format, terms.format
     if not any(each.eliminates for each in t.rounds):
         before = replace(before, cut=after.cut)
-        if before.type == "swiss" and (after.rounds or 0) > len(t.rounds):
+        # A league is drawn whole with its first round, so it can be cut short but not extended.
+        drawn = len(t.league.rounds) if t.league else after.rounds or 0
+        if len(t.rounds) <= (after.rounds or 0) <= drawn:
             before = replace(before, rounds=after.rounds)
     if t.rounds and after != before:
         raise Refusal(
             "already_started",
-            "Once a round is drawn, only the cut and the number of a Swiss’s rounds to come "
-            "can change.",
+            "Once a round is drawn, only the cut and the number of rounds to come can change. "
+            "A league can’t be made longer.",
         )
     if t.board and terms.rated:
         raise invalid("rated", msg("Games on a player’s board are not rated."))

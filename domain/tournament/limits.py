@@ -8,7 +8,8 @@ from domain.tournament import events as e
 from domain.tournament.state import Tournament
 
 MOST_RETURNS = 20  # to one entry, by dropping out and coming back
-MOST_CLAIMS = 20  # by one player
+MOST_CLAIMS = 20  # by one player, and undone on one entry
+MOST_RENAMINGS = 20  # of one entry
 # In the whole tournament. Each is an admin's.
 MOST: dict[type[Event], int] = {
     e.RoundDiscarded: 200,
@@ -29,13 +30,28 @@ def counted_as(t: Tournament, event: Event) -> dict[str, int]:
     """The counts to which an event adds, and the limit of each."""
     counts = {event.stored_name: MOST[type(event)]} if type(event) in MOST else {}
     match event:
-        case e.EntrantAdmitted(entrant) if t.entrants[entrant].status == "dropped":
-            counts[f"returns {entrant}"] = MOST_RETURNS
+        case e.EntrantAdmitted(entrant) | e.EntrantJoined(entrant):
+            if t.entrants[entrant].status == "dropped":
+                counts[f"returns {entrant}"] = MOST_RETURNS
+        case e.EntrantAdded(awaited=str(), confirmed_by=str(player)):
+            counts[f"partners {player}"] = MOST_RETURNS
+        case e.EntrantRenamed(entrant):
+            counts[f"renamings {entrant}"] = MOST_RENAMINGS
+        case e.ClaimUndone(entrant, member):
+            counts[f"undone {entrant} {member}"] = MOST_CLAIMS
         case e.ClaimRequested(player=player):
             counts[f"claims {player}"] = MOST_CLAIMS
         case e.ResultReported(number, table) if t.heat(number, table).places:
             counts[f"corrections {number} {table}"] = MOST_CORRECTIONS
     return counts
+
+
+def renamings(t: Tournament, entrant: str) -> int:
+    return t.counts.get(f"renamings {entrant}", 0)
+
+
+def claims_undone(t: Tournament, entrant: str, member: int) -> int:
+    return t.counts.get(f"undone {entrant} {member}", 0)
 
 
 def require_room(t: Tournament, events: Sequence[Event]) -> None:

@@ -1,6 +1,6 @@
 """A table's result: from its game, from its players, or from an admin, whose word is final."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from domain.events import Event
 from domain.messages import Refusal, invalid, msg
@@ -9,7 +9,7 @@ from domain.tournament import events as e
 from domain.tournament.drawing import is_played_out
 from domain.tournament.evolving import evolve
 from domain.tournament.rounds import require_same_seats
-from domain.tournament.state import Heat, Tournament
+from domain.tournament.state import Heat, Tournament, Verdict
 
 MOST_REPORTS = 5  # from one seat
 
@@ -21,25 +21,32 @@ def rule(
     places: Mapping[str, int],
     reason: str | None,
     seen: Tournament | None = None,
+    absent: Collection[str] = (),
 ) -> list[Event]:
     """An admin reports a result, corrects one, or adjudicates a game that is stuck."""
     require_same_seats(t, seen, number)
     heat = published_heat(t, number, table)
-    ranked = _ranked(heat, places)
-    if ranked == heat.places:  # but over the players' own, it closes the matter
-        return [e.ResultReported(number, table, ranked, ruled=True)] if heat.report else []
-    if seen and seen.heat(number, table).places != heat.places:
+    verdict = _verdict(heat, places, absent)
+    ruling = e.ResultReported(number, table, verdict.places, ruled=True, absent=verdict.absent)
+    if verdict == heat.verdict:  # but over the players' own, it closes the matter
+        return [ruling] if heat.report else []
+    if seen and seen.heat(number, table).verdict != heat.verdict:
         stale = Refusal(
             "stale_version", "Another result has come in for this table. Look at it first."
         )
         raise stale.with_facts(version=t.version)
     if heat.places and not reason:
         raise invalid("reason", msg("A correction needs a reason."))
-    return _store(t, e.ResultReported(number, table, ranked, ruled=True))
+    return _store(t, ruling)
 
 
 def report(
-    t: Tournament, number: int, table: int, seat: int, places: Mapping[str, int]
+    t: Tournament,
+    number: int,
+    table: int,
+    seat: int,
+    places: Mapping[str, int],
+    absent: Collection[str] = (),
 ) -> list[Event]:
     """A player's report replaces their last. One that differs never undoes a result."""
     heat = published_heat(t, number, table)
@@ -47,8 +54,8 @@ def report(
         raise Refusal("not_an_admin", "In this tournament the admins enter the results.")
     if t.entrants[heat.entrants[seat % len(heat.entrants)]].status == "disqualified":
         raise Refusal("not_a_player", "You have no seat at this table.")
-    ranked = _ranked(heat, places)
-    if ranked == heat.reported.get(seat, heat.places) and not heat.ruled:
+    verdict = _verdict(heat, places, absent)
+    if verdict == heat.reported.get(seat, heat.verdict) and not heat.ruled:
         return []
     if heat.ruled:
         raise Refusal("result_final", "An admin has given this table’s result.")
@@ -56,24 +63,34 @@ def report(
         t.require_running()
     if sum(by == seat for by, _ in heat.reports) >= MOST_REPORTS:
         raise Refusal("too_many_reports", "You have reported too often. Ask an admin.")
-    reported = e.PlacesReported(number, table, seat, ranked)
+    reported = e.PlacesReported(number, table, seat, *verdict)
     t = evolve(t, reported)
     heat = t.heat(number, table)
     if heat.report == "waiting" and len({t.side_of(heat, each) for each in heat.reported}) > 1:
-        return [reported, *_store(t, e.ResultReported(number, table, ranked, ruled=False))]
+        agreed = e.ResultReported(number, table, verdict.places, ruled=False, absent=verdict.absent)
+        return [reported, *_store(t, agreed)]
     return [reported]
 
 
 def take_result(
-    t: Tournament, number: int, table: int, game: str, places: tuple[int, ...]
+    t: Tournament,
+    number: int,
+    table: int,
+    game: str,
+    places: tuple[int, ...],
+    idle: Collection[int] = (),
 ) -> list[Event]:
-    """A game has finished. An admin's ruling, if there is one, stands."""
+    """A game has finished. An admin's ruling, if there is one, stands.
+
+    `idle` has the game's seats whose players ran out of time and never moved.
+    """
     heat = t.heat_of(game, number, table)
     if not heat or heat.places or t.status != "active":
         return []
     count = len(heat.entrants)  # a pair has the better of its two seats' places
     ranked = rank({n: min(places[n::count]) for n in range(count)}, retired=(), reason="").places
-    return _store(t, e.ResultReported(number, table, ranked, ruled=False))
+    away = tuple(n for n in range(count) if {*range(n, len(places), count)} <= {*idle})
+    return _store(t, e.ResultReported(number, table, ranked, ruled=False, idle=away))
 
 
 def by_seat(t: Tournament, heat: Heat) -> tuple[int, ...]:
@@ -89,13 +106,18 @@ def published_heat(t: Tournament, number: int, table: int) -> Heat:
     return heat
 
 
-def _ranked(heat: Heat, places: Mapping[str, int]) -> tuple[int, ...]:
-    count, given = len(heat.entrants), places.values()
-    if set(places) != set(heat.entrants) or min(given) != 1 or max(given) > count:
+def _verdict(heat: Heat, places: Mapping[str, int], absent: Collection[str]) -> Verdict:
+    """Those who are `absent` need no place, and share the last one."""
+    if not {*absent} <= {*heat.entrants}:
+        raise invalid("absent", msg("Name only entrants at this table."))
+    count, given = len(heat.entrants), [n for each, n in places.items() if each not in absent]
+    everybody = {*places, *absent} == {*heat.entrants}
+    if not everybody or min(given, default=1) != 1 or max(given, default=1) > count:
         fault = msg("Give each entrant at the table a place, from 1 to {count}.", count=count)
         raise invalid("places", fault)
-    in_order = {n: places[entrant] for n, entrant in enumerate(heat.entrants)}
-    return rank(in_order, retired=(), reason="").places
+    seats = tuple(n for n, entrant in enumerate(heat.entrants) if entrant in absent)
+    order = {n: count + 1 if n in seats else places[each] for n, each in enumerate(heat.entrants)}
+    return Verdict(rank(order, retired=(), reason="").places, seats)
 
 
 def _store(t: Tournament, result: e.ResultReported) -> list[Event]:

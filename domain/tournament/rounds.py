@@ -17,6 +17,7 @@ from domain.tournament.evolving import evolve
 from domain.tournament.state import Round, Tournament
 
 GameId = Callable[[int, int, int], str]  # by round, table, and how often the round was withdrawn
+GRACE = 10 * 60_000  # how long a delayed start waits after each check-in, while others are missing
 
 
 def draw(t: Tournament, number: int, random: Random, game_id: GameId | None) -> list[Event]:
@@ -88,7 +89,8 @@ def publish(
         )
     tables = range(1, len(draft.heats) + 1) if t.play == "online" else ()
     games = tuple(game_id(number, table, t.withdrawals(number)) for table in tables)
-    return [e.RoundPublished(number, games)]
+    reserves = (each for each in draft.field if t.entrants[each].status == "waiting")
+    return [*map(e.EntrantAdmitted, reserves), e.RoundPublished(number, games)]
 
 
 def start_on_time(t: Tournament, now: int, random: Random, game_id: GameId) -> list[Event]:
@@ -105,8 +107,14 @@ def start_on_time(t: Tournament, now: int, random: Random, game_id: GameId) -> l
 
 
 def start_due(t: Tournament) -> int | None:
-    waits = t.status == "open" and not t.held
-    return to_millis(t.terms.starts_at) if t.terms.starts_at and waits else None
+    """Return when round 1 begins by itself. Once delayed, it waits while people are arriving."""
+    if not t.terms.starts_at or t.status != "open" or t.held:
+        return None
+    missing = (
+        each for each in t.entrants.values() if each.status == "active" and not each.checked_in
+    )
+    arriving = t.delayed and t.terms.check_in and any(missing)
+    return max(to_millis(t.terms.starts_at), t.arrived_at + GRACE if arriving else 0)
 
 
 def change_clocks(

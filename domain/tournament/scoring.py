@@ -43,15 +43,19 @@ def points(t: Tournament) -> Totals:
             for entrant in round_.byes:
                 totals[entrant] += average if scoring.bye is None else _as_written(scoring.bye)
         for heat in round_.heats:
-            if heat.places:
-                earned = shares_of(tuple(sorted(heat.places)))
-                for entrant, place in heat.result.items():
-                    totals[entrant] += earned[place - 1]
+            # Those who came score as a table of their own size, and one alone has a walkover.
+            played = heat.played
+            walkover = range(1, len(heat.entrants) + 1)
+            earned = shares_of(tuple(sorted(played.values()) if len(played) > 1 else walkover))
+            for entrant, place in played.items():
+                totals[entrant] += earned[place - 1]
+            for entrant in heat.absentees:
+                totals[entrant] += min([Fraction(), *earned])
     return totals
 
 
 def results(t: Tournament) -> list[dict[str, int]]:
-    return [heat.result for round_ in t.scored for heat in round_.heats if heat.places]
+    return [heat.played for round_ in t.scored for heat in round_.heats if heat.places]
 
 
 def _as_written(number: float) -> Fraction:
@@ -71,7 +75,9 @@ def _opponents(t: Tournament, totals: Totals) -> Values:
     for places in results(t):
         for entrant in places:
             met[entrant] += [whole[other] for other in places if other != entrant]
-    return {entrant: Fraction(sum(theirs), parts * len(theirs)) for entrant, theirs in met.items()}
+    return {
+        key: Fraction(sum(theirs), parts * len(theirs)) for key, theirs in met.items() if theirs
+    }
 
 
 def _wins(t: Tournament, totals: Totals) -> Values:

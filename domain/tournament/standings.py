@@ -1,86 +1,79 @@
-"""The standings."""
+"""The standings: who has gone furthest in any knockout, and whether anybody has won."""
 
-from collections import Counter
-from fractions import Fraction
-from functools import cache
-from itertools import groupby
+from enum import IntEnum
 
-from msgspec import Struct
-from msgspec.structs import replace
+from domain.tournament import elimination
+from domain.tournament.drawing import present
+from domain.tournament.ranking import Standing, ranked
+from domain.tournament.state import Round, Tournament
 
-from domain.tournament import scoring
-from domain.tournament.state import Tournament
-
-DIGITS = 6  # that are shown; ranks are decided before rounding
-_UNPLAYED = 99  # a place, for a table that has no result yet
+# These stand for a place at a table with no result yet, and for that of somebody who never came.
+_UNPLAYED, _ABSENT = 99, 100
 
 
-class Standing(Struct, frozen=True, gc=False):
-    rank: int
-    entrant: str
-    points: float
-    played: int
-    tiebreaks: dict[str, float]
-    no_show: bool
+class _Fate(IntEnum):
+    """Where somebody stands in the latest round of a knockout, from the best to the worst."""
+
+    THROUGH = 0
+    YET_TO_PLAY = 1
+    SECOND_CHANCE = 2  # a repechage, a lesser final, or perhaps a place among the best losers
+    OUT = 3
 
 
 def standings(t: Tournament) -> list[Standing]:
-    """By progress in any knockout, and then by points. Then no-shows and the disqualified."""
-    points = scoring.points(t)
-    values = {name: scoring.TIEBREAKS[name].values(t, points) for name in t.terms.scoring.tiebreaks}
-    progress = _progress(t)
-    played = Counter(entrant for heat in t.published_heats for entrant in heat.result)
-    took_part = {entrant for round_ in t.published for entrant in round_.field}
-    listed = [
-        each for each in t.seeded() if each in took_part or t.entrants[each].status == "active"
-    ]
-    absent = no_shows(t)
-    columns = [scoring.in_whole_parts(each) for each in (points, *values.values())]
-
-    @cache
-    def merit(entrant: str) -> tuple[object, ...]:
-        out = t.entrants[entrant].status == "disqualified"
-        scores = (-whole.get(entrant, 0) for whole, _ in columns)
-        return out, entrant in absent, progress.get(entrant, (0,)), *scores
-
-    rows, shown = list[Standing](), cache(_shown)
-    for _, level in groupby(sorted(listed, key=merit), merit):
-        rank = len(rows) + 1
-        for entrant in level:
-            total, *others = (shown(whole.get(entrant, 0), parts) for whole, parts in columns)
-            ties = dict(zip(values, others, strict=True))
-            rows.append(Standing(rank, entrant, total, played[entrant], ties, entrant in absent))
-    return rows
+    """Return the standings, in which whoever is still in ranks above whoever is out."""
+    return ranked(t, _progress(t))
 
 
-def seeding(t: Tournament) -> list[str]:
-    """For a knockout: the entrants' own seeds or, after a cut, the standings before it."""
-    if not t.terms.format.cut:
-        return t.seeded()
-    ranked = [row.entrant for row in standings(replace(t, rounds=tuple(t.scored)))]
-    return list(dict.fromkeys([*ranked, *t.seeded()]))
+def is_decided(t: Tournament) -> bool:
+    """Say whether the tournament has ended with a winner. One that has a final needs its result."""
+    if t.status != "finished":
+        return False
+    last = t.published[-1]
+    if t.terms.format.eliminates or t.terms.format.cut:
+        return last.stage == "final" and bool(last.heats[0].played)
+    return True
 
 
-def no_shows(t: Tournament) -> set[str]:
-    """Those who had to check in and never did, so that play began without them."""
-    if not t.terms.check_in or not t.published:
-        return set()
-    awaited = {e.id for e in t.entrants.values() if e.status == "active" and not e.checked_in}
-    return awaited.difference(*(round_.field for round_ in t.published))
-
-
-def _shown(numerator: int, denominator: int) -> float:
-    return float(round(Fraction(numerator, denominator), DIGITS))
+def attended(t: Tournament) -> list[str]:
+    """Return the entrants who have really played at a table, which a bye is not."""
+    return sorted(
+        {
+            entrant
+            for heat in t.published_heats
+            for seat, entrant in enumerate(heat.entrants)
+            if heat.places and seat not in (*heat.absent, *heat.idle)
+        }
+    )
 
 
 def _progress(t: Tournament) -> dict[str, tuple[int, ...]]:
-    """Lowest for the latest round reached, then the better final, then the place there."""
+    """Lowest is the latest round reached, then the better fate or final, then the place there."""
     reached: dict[str, tuple[int, ...]] = {}
-    for round_ in t.knockout:
-        reached |= dict.fromkeys([*round_.resting, *round_.byes], (-round_.number, 0, 0))
+    rounds = t.knockout
+    for round_ in rounds:
+        fates = _fates(t, round_) if round_ is rounds[-1] and round_.stage != "final" else {}
+        for entrant in (*round_.resting, *round_.byes):
+            reached[entrant] = -round_.number, fates.get(entrant, 0), 0
         for n, heat in enumerate(round_.heats):
             final = n if round_.stage == "final" else 0
             for seat, entrant in enumerate(heat.entrants):
                 place = heat.places[seat] if heat.places else _UNPLAYED
-                reached[entrant] = -round_.number, final, place
+                place = _ABSENT if seat in heat.absent else place
+                reached[entrant] = -round_.number, fates.get(entrant, final), place
     return reached
+
+
+def _fates(t: Tournament, round_: Round) -> dict[str, _Fate]:
+    here = present(t)
+    if round_.complete and (stage := elimination.next_stage(t, here)):
+        through, alive = elimination.going_on(t, round_, here), {*stage.field, *stage.resting}
+    else:
+        through, alive = elimination.qualified(t, round_), {*here}.difference(round_.absentees)
+    unplayed = (each for heat in round_.heats if not heat.places for each in heat.entrants)
+    fates = dict.fromkeys(unplayed, _Fate.YET_TO_PLAY)
+    fates |= dict.fromkeys([*round_.resting, *through], _Fate.THROUGH)
+    return {
+        each: fates.get(each, _Fate.SECOND_CHANCE) if each in alive else _Fate.OUT
+        for each in (*round_.resting, *round_.field)
+    }

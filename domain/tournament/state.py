@@ -14,7 +14,7 @@ from domain.tournament.events import Ids, Person
 from domain.tournament.terms import Terms
 from domain.workshop import OwnBoard
 
-Status = Literal["active", "waiting", "dropped", "disqualified"]
+Status = Literal["active", "waiting", "pending", "dropped", "disqualified"]
 
 
 class Entrant(Struct, frozen=True):
@@ -29,6 +29,7 @@ class Entrant(Struct, frozen=True):
     was: Status = "active"  # before a disqualification
     bot: str | None = None
     members: tuple[Person, ...] = ()  # of a pair
+    awaited: str | None = None  # the partner who has yet to accept, while it is pending
 
     @property
     def people(self) -> tuple[Person, ...]:
@@ -37,6 +38,12 @@ class Entrant(Struct, frozen=True):
     @property
     def players(self) -> list[str]:
         return [each.player for each in self.people if each.player]
+
+    @property
+    def identities(self) -> set[str]:
+        """Return the accounts and name keys that this entry keeps from entering again."""
+        found = {each for one in self.people for each in (one.player, one.name_key) if each}
+        return found - {self.awaited}
 
     def person(self, member: int) -> Person:
         if member >= len(self.people):
@@ -49,6 +56,13 @@ class Claim(NamedTuple):
     member: int
 
 
+class Verdict(NamedTuple):
+    """How somebody says that a table ended."""
+
+    places: tuple[int, ...]
+    absent: tuple[int, ...]  # by seat
+
+
 class Heat(Struct, frozen=True):
     """One table of one round."""
 
@@ -59,13 +73,30 @@ class Heat(Struct, frozen=True):
     extended: int = 0
     paused: bool = False
     called_off: bool = False
-    reports: tuple[tuple[int, tuple[int, ...]], ...] = ()  # each seat and its places, in order
+    absent: tuple[int, ...] = ()  # the seats of those who didn't turn up
+    idle: tuple[int, ...] = ()  # the seats of those who ran out of time online, and never moved
+    reports: tuple[tuple[int, Verdict], ...] = ()  # each seat and its word, in order
     played_by: Ids = ()  # by seat, the `name_id`s when the first result came
     finished_at: int = 0  # a correction doesn't move it
-    result_version: int = 0
 
     @property
-    def reported(self) -> dict[int, tuple[int, ...]]:
+    def verdict(self) -> Verdict | None:
+        return Verdict(self.places, self.absent) if self.places else None
+
+    @property
+    def absentees(self) -> list[str]:
+        return [self.entrants[seat] for seat in self.absent]
+
+    @property
+    def played(self) -> dict[str, int]:
+        """Return the result without those who didn't turn up."""
+        places = self.result
+        for entrant in self.absentees:
+            del places[entrant]
+        return places
+
+    @property
+    def reported(self) -> dict[int, Verdict]:
         """By seat, the latest report."""
         return dict(self.reports)
 
@@ -73,7 +104,7 @@ class Heat(Struct, frozen=True):
     def report(self) -> Literal["waiting", "disputed", "agreed"] | None:
         if self.ruled or not self.reports:
             return None
-        if len({*self.reported.values(), self.places} - {None}) > 1:
+        if len({*self.reported.values(), self.verdict} - {None}) > 1:
             return "disputed"
         return "agreed" if self.places else "waiting"
 
@@ -93,7 +124,7 @@ class Round(Struct, frozen=True):
     go_on: int
     ahead: tuple[tuple[Ids, ...], ...] = ()
     published: bool = False
-    private: bool = False  # its games are
+    private: bool = False  # the tournament was at its publication, so its games are for good
     began_at: int = 0
     extended: int = 0  # milliseconds on the hall's timer, pauses too
     paused_at: int | None = None
@@ -105,6 +136,10 @@ class Round(Struct, frozen=True):
     @property
     def complete(self) -> bool:
         return self.published and all(heat.places for heat in self.heats)
+
+    @property
+    def absentees(self) -> list[str]:
+        return [entrant for heat in self.heats for entrant in heat.absentees]
 
     @property
     def has_result(self) -> bool:
@@ -125,6 +160,7 @@ class Tournament(Struct, frozen=True):
     created_at: int
     version: int
     status: Literal["open", "active", "finished", "cancelled"] = "open"
+    finished_at: int | None = None
     rounds: tuple[Round, ...] = ()
     apart: tuple[tuple[str, str], ...] = ()
     league: e.LeagueDrawn | None = None
@@ -138,6 +174,19 @@ class Tournament(Struct, frozen=True):
     board: OwnBoard | None = None
     counts: dict[str, int] = {}  # of what has a limit
     hidden: bool = False  # by a moderator
+    struck: bool = False  # from the ratings, by a moderator
+    blanked: bool = False  # by a moderator, who removed it
+    left: frozenset[str] = frozenset()  # the players who dropped themselves out
+    arrived_at: int = 0  # when the latest entrant checked in
+    access_changed: bool = False  # who may see it has changed since its first round began
+
+    @property
+    def closed(self) -> bool:
+        """Say whether the tournament, with all its games, is kept from the public now."""
+        return self.terms.visibility == "private" or self.hidden
+
+    def is_private(self, round_: Round) -> bool:
+        return round_.private or self.closed
 
     @property
     def mode(self) -> Mode:
@@ -183,6 +232,9 @@ class Tournament(Struct, frozen=True):
     def withdrawals(self, number: int) -> int:
         return sum(each.number == number for each in self.withdrawn)
 
+    def withdrawn_with(self, game: str) -> Round:
+        return next(each for each in self.withdrawn if any(h.game == game for h in each.heats))
+
     def heat_of(self, game: str, round: int, table: int) -> Heat | None:
         """None if the game's round was withdrawn, even if another has taken its number."""
         heats = self.rounds[round - 1].heats if round <= len(self.rounds) else ()
@@ -202,9 +254,9 @@ class Tournament(Struct, frozen=True):
         return seat % (len(heat.entrants) * self.seats_each // self.mode.team)
 
     def entry_of(self, player: str | None) -> Entrant | None:
-        """Whoever claimed one entry may have a second, which was dropped for it."""
+        """Return the player's own entry, or else one that asks for them, or else a dropped one."""
         mine = [each for each in self.entrants.values() if player in each.players]
-        return min(mine, key=lambda each: each.status == "dropped", default=None)
+        return min(mine, key=lambda e: (e.status == "dropped", e.awaited == player), default=None)
 
     def entrant(self, entrant: str) -> Entrant:
         if entrant not in self.entrants:

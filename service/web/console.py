@@ -5,7 +5,7 @@ from functools import partial
 from flask import redirect, render_template, request, url_for
 from werkzeug.wrappers import Response as Redirect
 
-from domain.events import Json
+from domain.events import Json, plain
 from domain.tournament import drawing
 from domain.tournament.pairing.field import pairs_at
 from domain.tournament.scoring import TIEBREAKS
@@ -83,6 +83,8 @@ def console_page(
         running=overview.status in ("open", "active"),
         sizes=sorted(map(int, overview.points)),
         mode=t.mode,
+        ready=len(drawing.present(t)),
+        cut_now=plain(t.terms.format) | {"rounds": len(t.published)},
         people=people,
         claims=claims.show(tournament, t, viewer, origin) if tab == "entrants" else None,
         claims_waiting=len(t.claims),

@@ -42,6 +42,7 @@ class TournamentPage:
         snapshot, myself, me = self.snapshot, self._myself, self._viewer.id
         return self.public | {
             "myself": myself,
+            "asking": snapshot.field.asking(me),
             "my_standing": myself and snapshot.standing_of.get(myself.id),
             "my_claim": next((c for c in snapshot.overview.claims if c.player == me), None),
             "unclaimed": snapshot.field.has_unclaimed,

@@ -100,6 +100,8 @@ def report_page(
     if not query["code"]:
         queries.visible(tournament, viewer.id, None)
     t = commands.load(tournament)
+    if t.hidden:
+        queries.visible(tournament, viewer.id, None)
     seat = slips.seat_of(t, At(tournament, number, table), viewer.id, query["code"])
     if t.terms.reporting != "players":
         raise Refusal("not_an_admin", "In this tournament the admins enter the results.")
@@ -114,6 +116,8 @@ def report_page(
         people={each.id: each for each in people},
         seat=seat,
         code=query["code"],
+        closed=query["code"] and number < len(t.published),
+        public=not t.closed,
     )
 
 

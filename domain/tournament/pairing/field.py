@@ -18,6 +18,7 @@ class Contender(NamedTuple):
     met: Mapping[str, int]  # how often with each other entrant, some of whom may have left
     apart: Set[str]  # those to be kept from
     club: str | None  # set where members of one club are to be kept apart
+    rank: int = 0  # in the standings, with their tie-breaks
 
 
 class Draw(NamedTuple):

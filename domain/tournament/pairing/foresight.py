@@ -47,11 +47,14 @@ def with_foresight(
     ids = [each.id for each in field]
     kept = [_draw_of(ids, tables) for tables in spare[:rounds]]
     found = [*_searched(field, hall, rounds, random)]
+    if closest.byes:
+        found += _searched(field, hall, rounds, random, closest.byes)
     if len(kept) == rounds and _is_clean(field, hall, kept):
         found.append(kept)
     # A plan's rounds can be played in any order.
     choices = ([plan[n], *plan[:n], *plan[n + 1 :]] for plan in found for n in range(rounds))
-    if not (best := min(choices, key=lambda plan: _cost(field, plan[0]), default=None)):
+    best = min(choices, key=lambda plan: _cost(field, plan[0], closest.byes), default=None)
+    if not best:
         return [closest]
     return [_in_order(field, hall, best[0], random), *best[1:]]
 
@@ -98,22 +101,25 @@ def _after(field: Field, drawn: Draw) -> Field:
     ]
 
 
-def _searched(field: Field, hall: Hall, rounds: int, random: Random) -> Iterator[Plan]:
-    """Plans found by drawing round after round at random, and starting over at a dead end."""
+def _searched(
+    field: Field, hall: Hall, rounds: int, random: Random, byes: Sequence[str] = ()
+) -> Iterator[Plan]:
+    """Plans found by drawing round after round at random, and starting over at a dead end.
+
+    Any `byes` are given in the first round.
+    """
     for _ in range(max(1, ROUNDS_TRIED // max(rounds, 1))):
         plan, now = Plan(), field
-        while len(plan) < rounds and (drawn := _any_round(now, hall, random)):
+        while len(plan) < rounds and (drawn := _any_round(now, hall, random, () if plan else byes)):
             plan.append(drawn)
             now = _after(now, drawn)
         if len(plan) == rounds and _is_clean(field, hall, plan):
             yield plan
 
 
-def _any_round(field: Field, hall: Hall, random: Random) -> Draw | None:
-    sizes, field = (
-        table_sizes(len(field), hall.size, hall.allowed),
-        random.sample(field, len(field)),
-    )
+def _any_round(field: Field, hall: Hall, random: Random, byes: Sequence[str]) -> Draw | None:
+    sizes = table_sizes(len(field), hall.size, hall.allowed)
+    field = sorted(random.sample(field, len(field)), key=lambda each: each.id in byes)
     out = sitting_out([each.byes for each in field], len(field) - sum(sizes))
     playing = [each for n, each in enumerate(field) if n not in out]
     due = sides_due(playing, hall.size) if hall.sides else range(len(playing))
@@ -146,13 +152,13 @@ def _draw_of(ids: Sequence[str], tables: Sequence[Sequence[str]]) -> Draw:
     return Draw([*map(list, tables)], [each for each in ids if each not in playing])
 
 
-def _cost(field: Field, drawn: Draw) -> tuple[int, Fraction]:
-    """Pairs from one club, and then the gaps between scores. A bye is for the lowest."""
+def _cost(field: Field, drawn: Draw, byes_due: Sequence[str]) -> tuple[int, int, Fraction]:
+    """Count the byes that are not due, then pairs from one club, then the gaps between scores."""
     known, lowest = {each.id: each for each in field}, min(each.score for each in field)
     pairs = [(known[a], known[b]) for table in drawn.tables for a, b in combinations(table, 2)]
     gaps = [*(a.score - b.score for a, b in pairs), *(known[a].score - lowest for a in drawn.byes)]
     clubs = sum(a.club is not None and a.club == b.club for a, b in pairs)
-    return clubs, sum((gap**2 for gap in gaps), Fraction())
+    return len({*drawn.byes} - {*byes_due}), clubs, sum((gap**2 for gap in gaps), Fraction())
 
 
 def _in_order(field: Field, hall: Hall, drawn: Draw, random: Random) -> Draw:

@@ -32,15 +32,18 @@ def swiss(
 ) -> Draw:
     """`field` comes best seed first, as the top table does. With `sides`, none repeats a seat."""
     sizes = table_sizes(len(field), size, allowed)
-    placed = sorted(field, key=lambda each: -each.score)
-    out = sitting_out([each.byes for each in placed], len(field) - sum(sizes))
-    playing = [each for n, each in enumerate(placed) if n not in out]
+    byes = byes_due(field, size, allowed)
+    playing = sorted((each for each in field if each.id not in byes), key=lambda each: -each.score)
     tables = _tables(playing, sizes, random, sides) if sizes else []
     tables.sort(key=lambda t: (-mean(playing[n].score for n in t), min(t)))
-    return Draw(
-        [seated([playing[n] for n in table], random) for table in tables],
-        [placed[n].id for n in out],
-    )
+    return Draw([seated([playing[n] for n in table], random) for table in tables], byes)
+
+
+def byes_due(field: Sequence[Contender], size: int, allowed: Sequence[int]) -> list[str]:
+    """Return who sits out: of those with the fewest byes, the lowest in the standings."""
+    placed = sorted(field, key=lambda each: (-each.score, each.rank))
+    spare = len(field) - sum(table_sizes(len(field), size, allowed))
+    return [placed[n].id for n in sitting_out([each.byes for each in placed], spare)]
 
 
 def _tables(playing: Sequence[Contender], sizes: list[int], random: Random, sides: bool) -> Tables:

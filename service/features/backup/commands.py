@@ -13,7 +13,7 @@ from projections.views import VIEW_FORMAT
 from service.eventstore import queues
 from service.eventstore.outbox import Outbox
 from service.eventstore.projector import Projector
-from service.eventstore.streams import Streams, kind_of
+from service.eventstore.streams import Streams, kind_of, only
 from service.eventstore.views import ViewStore
 from service.features.accounts import names
 from service.features.accounts.store import NAMES, TOKEN_PREFIX, NameIndex, account_of
@@ -50,8 +50,9 @@ class Rebuilder:
     def rebuild(self, advance: Progress) -> None:
         for batch in self.streams.batches():
             self.projector.rebuild(batch)
-            self.ratings.enter(self.ratings.results(batch))
             advance(len(batch))
+        for batch in self.streams.batches():  # A tournament's results rest on its games' views.
+            self.ratings.enter(self.ratings.results(batch))
         self.views.strays(remove=True)
         self.ratings.rebuild()
         self.names.rebuild()
@@ -67,12 +68,24 @@ class Rebuilder:
 
 
 def renew_views(
-    hashes: Hashes, streams: Streams, projector: Projector, outbox: Outbox, now: Now
+    hashes: Hashes,
+    streams: Streams,
+    projector: Projector,
+    ratings: RatingCommands,
+    outbox: Outbox,
+    now: Now,
 ) -> None:
-    """After an upgrade, have the workers project every stream again, at a pace that spares play."""
+    """After an upgrade, have the workers derive everything again, at a pace that spares play.
+
+    That is each stream's views, the ratings, and what each tournament's games must follow.
+    """
     if hashes.get(SERVER, "views") != [str(VIEW_FORMAT)]:
+        ratings.fold_again()
         for second, batch in enumerate(streams.batches(RENEWED_A_SECOND)):
-            outbox.add(queues.VIEWS, filter(projector.has_views, batch), now() + second * 1000)
+            at, tournaments = now() + second * 1000, only("tournament", batch)
+            outbox.add(queues.VIEWS, filter(projector.has_views, batch), at)
+            outbox.add(queues.RATINGS, [*only("game", batch), *tournaments], at)
+            outbox.add(queues.FLOW, tournaments, at)
         hashes.put(SERVER, {"views": str(VIEW_FORMAT)})
 
 

@@ -35,7 +35,10 @@ def game_work(table: Table, entries: Sequence[Entry]) -> dict[str, int]:
     if clocks.running:
         # Holidays and outages only put a deadline off, so this is the earliest that it can be.
         due[queues.CLOCKS] = clocks.since + min(clocks.banks[seat] for seat in clocks.running)
-    if table.result and table.rated:
+    # A player's first move makes all their results in a tournament count.
+    first_move = max(table.movers.values(), default=0) >= entries[0].version
+    takes_part = first_move and table.terms.tournament and table.terms.rated
+    if takes_part or (table.finished_at and table.rated):
         due[queues.RATINGS] = now
     # A worker may have applied an admin's outdated decision, so check again after each one.
     ruling = any(entry.cause and entry.cause.seat is None for entry in entries)

@@ -33,7 +33,7 @@ class PlayerRatingsView(View, frozen=True):
 def show_leaderboard(
     ratings: RatingQueries, viewer: Viewer, game: str, query: Json
 ) -> LeaderboardView:
-    """A game's rated players, best first."""
+    """A game's rated players, best first. The banned are left out."""
     return ratings.leaderboard(game, viewer, query["cursor"], query["limit"], bots=query["bots"])
 
 

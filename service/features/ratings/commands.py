@@ -7,18 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from domain.catalogue import GAMES
-from domain.table.state import replay
-from domain.tournament.evolving import replay as replay_tournament
-from projections.game import OUTCOME
-from projections.ratings import HallResults, Outcome, RatedGame, fold, hall_results, outcome
-from projections.tournament import HALL_RESULTS
+from projections.ratings import RatedGame, fold
 from service.eventstore.outbox import Done, Outbox
 from service.eventstore.queues import RATINGS
-from service.eventstore.streams import Streams, id_of, kind_of, only
-from service.eventstore.views import ViewStore
-from service.features.games.store import game_stream
+from service.features.ratings.sources import Results, Sources, stream_of
 from service.features.ratings.store import START, Ledger, position, unpacked
-from service.features.tournaments.store import tournament_stream
 
 STRETCH = 200  # results in one write, which holds up Redis while it runs
 MOST_STRETCHES = 10  # in one job, so that correcting an old result holds up no other work
@@ -30,20 +23,13 @@ class Folded(NamedTuple):
     listed: dict[str, int | None]  # the scores that the leaderboard has now
 
 
-class Results(NamedTuple):
-    version: int  # of their stream, or 0 if that is not known
-    lines: list[RatedGame]
-
-
 class RatingCommands:
-    def __init__(
-        self, ledgers: Mapping[str, Ledger], streams: Streams, views: ViewStore, outbox: Outbox
-    ) -> None:
-        self.ledgers, self._streams, self._views, self._outbox = ledgers, streams, views, outbox
+    def __init__(self, ledgers: Mapping[str, Ledger], sources: Sources, outbox: Outbox) -> None:
+        self.ledgers, self._sources, self._outbox = ledgers, sources, outbox
 
     def rate(self, streams: Sequence[str], now: int) -> dict[str, Done]:
-        """Count these games' and halls' results. If the fold is not done by then, they stay due."""
-        found = self._read(streams)
+        """Count the results that these streams affect. They stay due until the fold is done."""
+        found = self._sources.affected(streams)
         lines = [line for each in found.values() for line in each.lines]
         self.enter(lines)
         behind = {
@@ -51,16 +37,16 @@ class RatingCommands:
             for game in _by_game(lines)
             if all(self.advance(game) for _ in range(MOST_STRETCHES))
         }
-        return {
-            stream: Done(
-                each.version or len(self._streams.read(stream)),
-                now if behind & _by_game(each.lines).keys() else None,
-            )
-            for stream, each in found.items()
-        }
+
+        def done(stream: str) -> Done:
+            read = found.get(stream, Results(0, []))
+            theirs = found.get(read.tournament or stream, read).lines
+            return Done(read.version, now if behind & _by_game(theirs[:1]).keys() else None)
+
+        return {stream: done(stream) for stream in streams}
 
     def results(self, streams: Sequence[str]) -> list[RatedGame]:
-        return [line for each in self._read(streams).values() for line in each.lines]
+        return [line for each in self._sources.own(streams).values() for line in each.lines]
 
     def enter(self, lines: Iterable[RatedGame]) -> None:
         for game, theirs in _by_game(lines).items():
@@ -77,26 +63,29 @@ class RatingCommands:
         rest = rows[STRETCH] if rows[STRETCH:] else b""
         return not ledger.write(revision, rest.partition(b" ")[0], lines, floors) or bool(rest)
 
+    def fold_again(self) -> None:
+        """Have the next fold of each ledger begin at its first result."""
+        for ledger in self.ledgers.values():
+            while ledger.stretch(START, 1).rows and not ledger.write(ledger.revision(), START):
+                pass
+
     def rebuild(self) -> None:
         """Once every result is entered: drop what no game bears out, and fold from the start."""
+        self.fold_again()
         for game, ledger in self.ledgers.items():
             for rows in _stretches(ledger):
                 if strays := self._strays(game, rows):
-                    while not ledger.write(ledger.stretch().revision, START, dropped=strays):
+                    while not ledger.write(ledger.revision(), START, dropped=strays):
                         pass
             ledger.strays(remove=True)
-            while not ledger.write(ledger.stretch().revision, START):
-                pass
             while self.advance(game):
                 pass
 
     def unentered(self, streams: Sequence[str]) -> Iterator[str]:
         """Results that the ledger lacks or has otherwise, with no worker due to see to it."""
         for game, lines in _by_game(self.results(streams)).items():
-            ledger = self.ledgers[game]
-            for line, stored in zip(lines, ledger.lines([*map(position, lines)]), strict=True):
-                if not (stored and stored.outcome == line.outcome) and self._lost(ledger, line):
-                    yield f"{_stream_of(line)}: its result is not the one in the ratings"
+            for line in self._unattended(self.ledgers[game], lines):
+                yield f"{stream_of(line)}: its result is not the one in the ratings"
 
     def verify(self) -> Iterator[str]:
         for game, ledger in self.ledgers.items():
@@ -111,65 +100,63 @@ class RatingCommands:
             if idle and ledger.stretch() == before:
                 yield f"ratings of {game}: left half counted"
 
-    def _read(self, streams: Sequence[str]) -> dict[str, Results]:
-        """From their views, or their events where those are ahead."""
-        found = {}
-        for kind, document in (("game", OUTCOME), ("tournament", HALL_RESULTS)):
-            some = only(kind, streams)
-            for stream, view in zip(some, self._views.current(some, document), strict=True):
-                found[stream] = _results(stream, view[0] if view else self._replayed(stream))
-        return found
-
-    def _replayed(self, stream: str) -> Outcome | HallResults | None:
-        if not (entries := self._streams.read(stream)):
-            return None
-        if kind_of(stream) == "game":
-            return outcome(replay(None, entries))
-        return hall_results(replay_tournament(None, entries))
-
-    def _latest(self, line: RatedGame) -> Outcome | None:
-        lines = _results(_stream_of(line), self._replayed(_stream_of(line))).lines
-        return next((each.outcome for each in lines if each.id == line.id), None)
-
     def _try_to_enter(self, ledger: Ledger, lines: Sequence[RatedGame]) -> bool:
+        """The results are read again after the revision, so an older one never replaces a newer."""
         revision, unfolded, _ = ledger.stretch()
-        changed = []
-        for line, stored in zip(lines, ledger.lines([*map(position, lines)]), strict=True):
-            result = line.outcome
-            if stored and stored.outcome.version > result.version:  # a correction overtook us
-                result = self._latest(line) or result
-            if not stored or stored.outcome != result:
-                # The old skills are shown until the fold gets here.
-                same = stored and stored.outcome.players == result.players
-                changed.append(RatedGame(line.id, result, stored.skills if stored and same else ()))
-        if not changed:
+        lines = [line for line, _ in _differing(ledger, lines)]
+        latest = self._sources.latest(lines)
+        if not (changes := _differing(ledger, [latest.get(line.id, line) for line in lines])):
             return True
-        earliest = min(filter(None, [unfolded, *map(position, changed)]))
-        return ledger.write(revision, earliest, changed)
+        left = sorted(
+            (position(old), player)
+            for new, old in changes
+            if old
+            for player in {*old.outcome.players} - {*new.outcome.players}
+        )
+        starts = [unfolded, *(position(new) for new, _ in changes), *_before_leaving(ledger, left)]
+        entered = [_with_old_skills(*each) for each in changes]
+        return ledger.write(revision, min(filter(None, starts)), entered, left=left)
 
-    def _lost(self, ledger: Ledger, line: RatedGame) -> bool:
+    def _unattended(self, ledger: Ledger, lines: Sequence[RatedGame]) -> list[RatedGame]:
         """The outbox is read first and the events last, in case a worker or a correction runs."""
-        _, due = self._views.progress(_stream_of(line), RATINGS)
-        [stored] = ledger.lines([position(line)])
-        entered = stored and stored.outcome == line.outcome
-        return not due and not entered and self._latest(line) == line.outcome
+        if not (differing := [line for line, _ in _differing(ledger, lines)]):
+            return []
+        due = self._sources.affected(self._outbox.pending(RATINGS)).values()
+        in_hand = {line.id for each in due for line in each.lines}
+        lost = [line for line, _ in _differing(ledger, differing) if line.id not in in_hand]
+        latest = self._sources.latest(lost)
+        return [line for line in lost if latest.get(line.id) == line]
 
     def _strays(self, game: str, rows: Sequence[bytes]) -> list[bytes]:
         lines = {row: unpacked(row) for row in rows}
-        real = self.results(list({_stream_of(line) for line in lines.values() if line}))
+        real = self._sources.latest(filter(None, lines.values())).values()
         known = {position(line) for line in real if line.outcome.game == game}
         return [row for row, line in lines.items() if not line or position(line) not in known]
 
 
-def _results(stream: str, found: Outcome | HallResults | None) -> Results:
-    if isinstance(found, HallResults):
-        tables = found.outcomes.items()
-        return Results(found.version, [RatedGame(f"{id_of(stream)}/{at}", o) for at, o in tables])
-    return Results(found.version, [RatedGame(id_of(stream), found)]) if found else Results(0, [])
+def _differing(
+    ledger: Ledger, lines: Sequence[RatedGame]
+) -> list[tuple[RatedGame, RatedGame | None]]:
+    """Return the lines that the ledger has otherwise, each with what it has instead."""
+    stored = ledger.lines([*map(position, lines)])
+    return [
+        (new, old)
+        for new, old in zip(lines, stored, strict=True)
+        if (old.outcome != new.outcome if old else new.outcome.players)
+    ]
 
 
-def _stream_of(line: RatedGame) -> str:
-    return tournament_stream(line.tournament) if line.tournament else game_stream(line.id)
+def _with_old_skills(new: RatedGame, old: RatedGame | None) -> RatedGame:
+    """Keep the old skills, to be shown until the fold gets here."""
+    skills = tuple(filter(None, map(old.skill_of, new.outcome.players))) if old else ()
+    return RatedGame(new.id, new.outcome, skills if len(skills) == len(new.outcome.players) else ())
+
+
+def _before_leaving(ledger: Ledger, left: Sequence[tuple[bytes, str]]) -> Iterator[bytes]:
+    """Yield the results from which the fold puts these players back on the leaderboard."""
+    for player, at in {player: at for at, player in reversed(left)}.items():
+        if earlier := ledger.entries_of([player], before=at)[player].line:
+            yield position(earlier)
 
 
 def _by_game(lines: Iterable[RatedGame]) -> Mapping[str, list[RatedGame]]:
@@ -215,9 +202,9 @@ def _miscounts(ledger: Ledger, seen: Sequence[bytes]) -> list[str]:
         stored = {unpacked(row) for row in rows}
         misplaced = {player for player, floor in floors.items() if listed[player] != floor}
         found = [
-            *(f"wrong after {_stream_of(line)}" for line in lines if line not in stored),
+            *(f"wrong after {stream_of(line)}" for line in lines if line not in stored),
             *(f"player {p} has a gap in their history" for p in sorted(ledger.unlisted(lines))),
             *(f"player {p} is misplaced on the leaderboard" for p in sorted(misplaced)),
         ]
-        if not found or ledger.stretch().revision == revision:  # else a worker came between
+        if not found or ledger.revision() == revision:  # else a worker came between
             return found

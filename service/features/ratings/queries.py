@@ -58,7 +58,9 @@ class RatingQueries:
     ) -> LeaderboardView:
         if game not in self._ledgers:
             raise not_found()
-        ledger, left_out = self._ledgers[game], set() if bots else set(self._players.bots())
+        ledger, left_out = self._ledgers[game], self._players.banned()
+        if not bots:
+            left_out |= {*self._players.bots()}
         hidden, first = ledger.ranks_of(list(left_out)), skip
         for at, _ in hidden:
             first += at <= first
@@ -77,6 +79,7 @@ class RatingQueries:
         return LeaderboardView(game, sorted(rows, key=lambda row: row.rank), more)
 
     def of_player(self, player: str, viewer: Viewer, skip: int, limit: int) -> list[GameRatingView]:
+        banned = [*self._players.banned()]
         return [
             GameRatingView(
                 **asdict(row),
@@ -84,7 +87,7 @@ class RatingQueries:
                 history=_history(player, ledger.history(player, skip, limit), viewer),
             )
             for game, ledger in self._ledgers.items()
-            for row in _ranked(ledger, [player]).values()
+            for row in _ranked(ledger, [player], [at for _, at in ledger.ranks_of(banned)]).values()
         ]
 
 

@@ -128,6 +128,9 @@ class Ledger:
         touched = self._rows, self._unfolded, self._revision
         return Stretch(*self._redis.eval(_STRETCH, 3, *touched, start, size))
 
+    def revision(self) -> bytes:
+        return self.stretch().revision
+
     def lines(self, positions: Sequence[bytes]) -> list[RatedGame | None]:
         return [unpacked(row) for row in self._redis.eval(_ROWS, 1, self._rows, *positions)]
 
@@ -182,12 +185,17 @@ class Ledger:
         lines: Iterable[RatedGame] = (),
         floors: Mapping[str, int] | None = None,
         dropped: Iterable[bytes] = (),
+        left: Iterable[tuple[bytes, str]] = (),
     ) -> bool:
+        """Store lines, or remove those with no players. `left` names who is no longer in which."""
         commands: list[RedisCommand] = [("ZREM", self._rows, row) for row in dropped]
+        for at, player in left:
+            commands += ("ZREM", self._history(player), at), ("ZREM", self._board, player)
         for line in lines:
             at = position(line)
             commands.append(("ZREMRANGEBYLEX", self._rows, b"[%b " % at, b"(%b!" % at))
-            commands.append(("ZADD", self._rows, 0, packed(line)))
+            if line.outcome.players:
+                commands.append(("ZADD", self._rows, 0, packed(line)))
             if line.skills:
                 commands += [("ZADD", self._history(p), 0, at) for p in line.outcome.players]
         commands += [("ZADD", self._board, floor, p) for p, floor in (floors or {}).items()]

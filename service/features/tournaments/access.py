@@ -1,9 +1,11 @@
 """Who may call a tournament's routes. The functions' docstrings go into the API's document."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from domain.events import Event
 from domain.messages import Refusal
 from domain.tournament.state import Tournament
 from projections.tournament import entrants, one_round, overview
@@ -36,6 +38,16 @@ class Acting:
         return self.commands.execute(
             self.tournament, self.me, command, rule, reason, seen_version, self.admin_only
         )
+
+    def as_holder_or_admin(self, rule: Rule) -> Rule:
+        """Check the caller's right again as the rule runs, in case the entry has changed hands."""
+
+        def checked(t: Tournament, entrant: str, **seen: Tournament) -> Sequence[Event]:
+            if self.me.id not in t.entrant(entrant).players:
+                require_admin(t, self.me.id)
+            return rule(t, entrant, **seen)
+
+        return checked
 
     def on_entrant(self, entrant: str, command: str, rule: Rule, **change: Any) -> EntrantView:
         """Execute a rule that takes an `entrant`, and show them as it leaves them."""

@@ -105,11 +105,16 @@ def export_calendar(
 
 
 @routes.patch(ONE, access=tournament_admin, body=schemas.TermsChangeSchema)
-def change_tournament(acting: Acting, now: Now, body: Json) -> TournamentView:
+def change_tournament(
+    acting: Acting, process: ProcessManager, now: Now, body: Json
+) -> TournamentView:
     """Replace the terms given. A new clock is for the rounds to come."""
     reason, seen = body.pop("reason"), body.pop("seen_version")
     rule = partial(founding.change_terms, changes=_tidied(body), now=now())
-    return acting.show(acting.execute("change_terms", rule, reason, seen))
+    t = acting.execute("change_terms", rule, reason, seen)
+    if t.terms.visibility != acting.before.terms.visibility:
+        process.settle_tables(acting.tournament)  # Its games follow before this is answered.
+    return acting.show(t)
 
 
 @routes.post(f"{ONE}/finish", access=tournament_admin, body=schemas.ChangeSchema, idempotent=True)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from domain.events import Event
 from domain.messages import Refusal
 from domain.tournament import claims
+from domain.tournament.limits import claims_undone
 from domain.tournament.state import Tournament
 from projections.holders import holder_of
+from projections.tournament_views import Holder
 from service.features.accounts.queries import person
 from service.features.tournaments.commands import Rule, TournamentCommands
 from service.features.tournaments.queries import TournamentQueries
@@ -39,8 +41,7 @@ class Claims:
     def require_code(
         self, tournament: str, t: Tournament, entrant: str, member: int, code: str
     ) -> None:
-        name_id = t.entrant(entrant).person(member).name_id
-        if not self._signer.matches(code, "claim", tournament, name_id):
+        if not self._signer.matches(code, *_signed(tournament, t, entrant, member)):
             raise Refusal(
                 "invalid_link", "This link is incomplete, or the entry has changed hands."
             )
@@ -60,13 +61,12 @@ class Claims:
         for entrant in t.entrants.values():
             for member, who in enumerate(entrant.people):
                 if not (who.player or who.bot):
-                    code = self._signer.sign("claim", tournament, who.name_id)
+                    code = self._signer.sign(*_signed(tournament, t, entrant.id, member))
                     url = (
                         f"{origin}/tournaments/{tournament}/claim/{entrant.id}/{member}?code={code}"
                     )
-                    links.append(
-                        ClaimLinkView(entrant.id, member, names.kept[who.name_id], code, url)
-                    )
+                    name = names.of(Holder(None, who.name_id))
+                    links.append(ClaimLinkView(entrant.id, member, name, code, url))
         return ClaimsView(waiting, links)
 
     def forget(self, player: str) -> None:
@@ -75,3 +75,9 @@ class Claims:
             confirmed = self._tournaments.load(tournament).confirmed
             theirs = (name_id for name_id, each in confirmed.items() if each == player)
             self._hashes.drop(names_of(tournament), *theirs)
+
+
+def _signed(tournament: str, t: Tournament, entrant: str, member: int) -> list[str]:
+    """Return what a claim's link signs. A substitute, or an undone claim, makes the link void."""
+    name_id, undone = t.entrant(entrant).person(member).name_id, claims_undone(t, entrant, member)
+    return ["claim", tournament, name_id, *([str(undone)] if undone else [])]

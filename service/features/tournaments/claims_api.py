@@ -1,25 +1,29 @@
 """Routes by which players say that an entry is theirs."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from domain.events import Json
-from domain.tournament import claims, entry
+from domain.events import Event, Json
+from domain.tournament import claims, consent
+from domain.tournament.state import Tournament
 from service.features.tournaments.access import (
     PREFIX,
     Acting,
+    admin_or_entrant,
     any_player,
     the_entrant,
     tournament_admin,
 )
 from service.features.tournaments.claims import Claims
-from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.commands import TournamentCommands, require_admin
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
-from service.features.tournaments.schemas import NewClaimSchema
+from service.features.tournaments.schemas import NewClaimSchema, UndoClaimSchema
 from service.features.tournaments.views import ClaimsView, EntrantView
 from service.http import scopes
 from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes
+from service.http.scopes import require_any
 from service.http.viewer import Me, Origin
 
 routes = Routes("claims", "Joining an entry to an account", scopes.ORGANISE, PREFIX)
@@ -53,10 +57,29 @@ def claim_entry(acting: Acting, claiming: Claims, entrant: str, body: Json) -> E
     return acting.on_entrant(entrant, "claim", rule)
 
 
+@routes.delete(
+    "/entrants/<entrant>/claim",
+    access=admin_or_entrant,
+    scopes=("play", "organise"),
+    body=UndoClaimSchema,
+)
+def undo_claim(acting: Acting, entrant: str, body: Json) -> EntrantView:
+    """Give a wrongly claimed entry back to its name. Its results leave the account's rating."""
+    member = body.pop("member")
+
+    def undo(t: Tournament, entrant: str, seen: Tournament | None = None) -> Sequence[Event]:
+        if t.entrant(entrant).person(member).player != acting.me.id:
+            require_any(acting.me.scopes, "organise")
+            require_admin(t, acting.me.id)
+        return claims.undo(t, entrant, member, seen)
+
+    return acting.on_entrant(entrant, "undo_claim", undo, **body)
+
+
 @routes.post("/entrants/<entrant>/confirm", access=the_entrant, scopes=("play",), idempotent=True)
 def confirm_entry(acting: Acting, entrant: str) -> EntrantView:
-    """Say that I take part, so that my results in a hall may be rated."""
-    return acting.on_entrant(entrant, "confirm", partial(entry.confirm, player=acting.me.id))
+    """Say that I take part, so that my results may be rated. It is also how a partner accepts."""
+    return acting.on_entrant(entrant, "confirm", partial(consent.confirm, player=acting.me.id))
 
 
 @routes.get("/claims", access=tournament_admin, scopes=("organise",))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from random import Random
 
 from domain.events import Event
@@ -10,6 +10,7 @@ from domain.log import Cause, Entry, numbered
 from domain.messages import Refusal, not_found
 from domain.tournament import entry, founding, limits, rounds
 from domain.tournament.events import TournamentCreated
+from domain.tournament.evolving import evolve
 from domain.tournament.state import Tournament
 from service.eventstore.idempotency import Caller
 from service.eventstore.repository import Repository
@@ -112,14 +113,22 @@ class TournamentCommands:
 
         return self._drawing(tournament, caller, "draw", rule), not found
 
-    def start_on_time(self, tournament: str) -> None:
-        due = rounds.start_due(self.load(tournament))
-        if due is None or self._now() < due:
-            return
-        start = partial(rounds.start_on_time, random=Random(), game_id=self.game_ids(tournament))
-        self._drawing(
-            tournament, None, "start", lambda t: run_in_thread(lambda: start(t, self._now()))
-        )
+    def start_on_time(self, tournament: str) -> int:
+        """Begin the first round if it is due, and return the time by which that was judged."""
+        now, due = self._now(), rounds.start_due(self.load(tournament))
+        if due and due <= now:
+            ids = self.game_ids(tournament)
+            start = partial(rounds.start_on_time, now=now, random=Random(), game_id=ids)
+            self._drawing(tournament, None, "start", lambda t: run_in_thread(lambda: start(t)))
+        return now
+
+    def moderate(self, tournament: str, event: Event) -> None:
+        """Store a moderator's decision. They are named in their own log, and not in this one."""
+
+        def rule(t: Tournament) -> Sequence[Event]:
+            return [] if evolve(t, event) == t else [event]
+
+        self.execute(tournament, None, "moderate", rule)
 
     def game_ids(self, tournament: str) -> rounds.GameId:
         """Fixed ahead, so that whoever makes a table's game, however often, makes the same one."""
@@ -134,8 +143,11 @@ class TournamentCommands:
         """For a player who is erased or banned, and must not be paired or count as an admin."""
 
         def leave(t: Tournament) -> Sequence[Event]:
-            mine, running = t.entry_of(player), t.status in ("open", "active")
-            return entry.drop(t, mine.id) if mine and running else []
+            events = list[Event]()
+            for each in t.entrants.values() if t.status in ("open", "active") else ():
+                if player in each.players:
+                    events += entry.drop(reduce(evolve, events, t), each.id)
+            return events
 
         self.execute(tournament, None, "drop", leave)
         with suppress(Refusal):  # the last admin stays until the host has named another

@@ -16,7 +16,7 @@ from domain.table.state import Table
 from domain.table.unit_of_work import UnitOfWork
 from domain.tournament import results, rounds
 from domain.tournament.events import Person
-from domain.tournament.state import Heat, Tournament
+from domain.tournament.state import Tournament
 from service.eventstore.outbox import Done
 from service.features.games.commands import GameCommands
 from service.features.tournaments.commands import TournamentCommands
@@ -28,13 +28,14 @@ class ProcessManager:
 
     def run(self, tournament: str) -> Done:
         """Settle every table, and start the next round if it is due."""
-        self._tournaments.start_on_time(tournament)
+        tried_at = self._tournaments.start_on_time(tournament)
         t = self.settle_tables(tournament)
         if t.terms.auto_rounds and t.status == "active" and t.rounds[-1].complete:
             with suppress(Refusal):  # too few are left, which is for an admin to settle
                 self._tournaments.draw(tournament, None, len(t.rounds) + 1, publish=True)
-        # Once it is delayed, only a change can start it, and each change brings it here again.
-        return Done(t.version, None if t.delayed else rounds.start_due(t))
+        # A start that is still overdue has failed. Only a change can help, and that comes here.
+        due = rounds.start_due(t)
+        return Done(t.version, None if t.delayed and due and due <= tried_at else due)
 
     def run_for_game(self, game: str) -> Done:
         """Settle one game's table."""
@@ -46,19 +47,15 @@ class ProcessManager:
     def settle_tables(self, tournament: str) -> Tournament:
         t = self._tournaments.load(tournament)
         unsettled = {
-            heat.game: (heat, Fixture(tournament, round_.number, table))
-            for round_ in t.published
+            heat.game: Fixture(tournament, round_.number, table)
+            for round_ in (*t.published, *t.withdrawn)
             for table, heat in enumerate(round_.heats, start=1)
-            if heat.game and (heat.ruled or not heat.places)
+            if heat.game and (heat.ruled or not heat.places or t.access_changed)
         }
         tables = self._games.find_all([*unsettled])  # in one trip, since few have anything new
-        for game, (heat, fixture) in unsettled.items():
-            if game not in tables or _out_of_step(t, heat, tables[game]):
+        for game, fixture in unsettled.items():
+            if _out_of_step(t, fixture, game, tables.get(game)):
                 self.settle(t, fixture, game)
-        for round_ in t.withdrawn:
-            for table, heat in enumerate(round_.heats, start=1):
-                if heat.game and (made := self._games.find(heat.game)) and made.status == "active":
-                    self.settle(t, Fixture(tournament, round_.number, table), heat.game)
         return t
 
     def settle(self, t: Tournament, fixture: Fixture, game: str) -> Table:
@@ -76,15 +73,14 @@ class ProcessManager:
                 board=t.board,
                 clock=t.terms.clock,
                 tournament=fixture,
-                visibility="private" if t.round(fixture.round).private else "public",
+                visibility="private" if t.is_private(t.round(fixture.round)) else "public",
                 rated=bool(t.terms.rated),
             )
             self._games.open(game, terms, partial(_seat, people))
 
         def pass_rulings(uow: UnitOfWork) -> None:
             latest = self._tournaments.load(fixture.id)
-            now = latest.heat_of(game, fixture.round, fixture.table)
-            while ruling := next(_rulings(latest, now, uow.table), None):
+            while ruling := next(_rulings(latest, fixture, game, uow.table), None):
                 uow.execute(ruling)
 
         table = self._games.execute(game, None, pass_rulings)
@@ -95,6 +91,7 @@ class ProcessManager:
                 table=fixture.table,
                 game=game,
                 places=result.places,
+                idle=table.idle,
             )
             self._tournaments.execute(fixture.id, None, "take_result", take)
         return table
@@ -105,15 +102,24 @@ def _seat(people: list[Person], uow: UnitOfWork) -> None:
         uow.execute(c.AddBot(each.bot) if each.bot else c.Join(str(each.player)))
 
 
-def _out_of_step(t: Tournament, heat: Heat, table: Table) -> bool:
-    return bool(table.result and not heat.places) or any(True for _ in _rulings(t, heat, table))
+def _out_of_step(t: Tournament, fixture: Fixture, game: str, table: Table | None) -> bool:
+    heat = t.heat_of(game, fixture.round, fixture.table)
+    if not table:
+        return bool(heat)
+    return bool(table.result and heat and not heat.places) or any(_rulings(t, fixture, game, table))
 
 
-def _rulings(t: Tournament, heat: Heat | None, table: Table) -> Iterator[c.Ruling]:
-    """What the tournament says that the game doesn't show yet. No heat means withdrawn."""
-    if not heat or (heat.called_off and not heat.places) or table.status == "cancelled":
-        if table.status == "active":
-            yield c.CallOff()
+def _rulings(t: Tournament, fixture: Fixture, game: str, table: Table) -> Iterator[c.Ruling]:
+    """Yield what the tournament says that the game doesn't show yet."""
+    heat = t.heat_of(game, fixture.round, fixture.table)  # It has none if it was withdrawn.
+    round_ = t.round(fixture.round) if heat else t.withdrawn_with(game)
+    access = c.SetVisibility("private" if t.is_private(round_) else "public", t.hidden)
+    if access != c.SetVisibility(table.terms.visibility, table.hidden_with_tournament):
+        yield access
+    if table.status == "cancelled":
+        return
+    if not heat or (heat.called_off and not heat.places):
+        yield c.CallOff()
         return
     ruled = results.by_seat(t, heat) if heat.ruled else None
     if ruled and (not table.result or table.result.places != ruled):

@@ -10,8 +10,8 @@ from msgspec.structs import asdict, replace
 from domain.messages import not_found
 from domain.timestamps import to_rfc3339
 from domain.tournament.elimination import CUT_TIE_RULE, TIE_RULE
+from domain.tournament.ranking import Standing
 from domain.tournament.scoring import TIEBREAKS
-from domain.tournament.standings import Standing
 from projections import audit
 from projections.audit_wording import message_of
 from projections.holders import Names
@@ -84,6 +84,8 @@ class TournamentQueries:
             return overview
         if player and self.is_playing(player, tournament):
             return overview  # as for a whole hall, which need not read every entrant
+        if player and overview.hidden and self._players.is_moderator(player):
+            return overview
         rows = self.read(tournament, ENTRANTS)[ENTRANTS] if player else []
         if any(player in row.holder.players for row in rows):
             return overview
@@ -142,6 +144,8 @@ class TournamentQueries:
                 is_bot=names.is_bot(row.holder),
                 bot=row.holder.bot,
                 confirmed=row.holder.confirmed,
+                claimed=row.holder.claimed,
+                left=row.holder.left,
                 members=[
                     derive(v.MemberView, m, name=names.of(m), is_bot=names.is_bot(m))
                     for m in row.holder.members
@@ -218,7 +222,7 @@ def standings_view(
         for row, who in ((row, people[row.entrant]) for row in standings)
     ]
     ranked = (row for row in rows if row.played and row.status != "disqualified")
-    winners = [row.entrant for row in ranked if t.status == "finished" and row.rank == 1]
+    winners = [row.entrant for row in ranked if t.decided and row.rank == 1]
     used = [(name, TIEBREAKS[name]) for name in t.scoring.tiebreaks]
     tiebreaks = [
         v.TiebreakView(name, viewer.localize(each.title), viewer.localize(each.explanation))

@@ -4,13 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from domain.events import Event, Json
-from domain.messages import invalid, msg
-from domain.tournament import entry
+from domain.messages import Refusal, invalid, msg
+from domain.tournament import consent, entry, limits
 from domain.tournament.entry import Newcomer
 from domain.tournament.events import Person
 from domain.tournament.state import Tournament
 from service.eventstore.idempotency import Caller
 from service.features.accounts import names
+from service.features.accounts.blocks import Blocks
 from service.features.accounts.queries import PlayerQueries
 from service.features.tournaments import sheets
 from service.features.tournaments.commands import Rule, TournamentCommands, require_admin
@@ -26,6 +27,7 @@ LONGEST_NAME = 80
 class Registration:
     _tournaments: TournamentCommands
     _players: PlayerQueries
+    _blocks: Blocks
     _hashes: Hashes
     _signer: Signer
 
@@ -46,8 +48,12 @@ class Registration:
             admin = caller.id in t.admins and "organise" in scopes
             if alone and not admin and not any(each.bot for each in first.people):
                 require_any(scopes, "play")
+                if any(
+                    self._blocks.has(one.player, caller.id) for one in first.members if one.player
+                ):
+                    raise Refusal("blocked", "That player has blocked you.")
                 invited = self._signer.matches(invite, "entry", tournament)
-                events = entry.enter_oneself(t, first._replace(seed=None), caller.id, invited)
+                events = consent.enter_oneself(t, first._replace(seed=None), caller.id, invited)
             else:
                 require_any(scopes, "organise")
                 require_admin(t, caller.id)
@@ -64,12 +70,50 @@ class Registration:
         """The rule by which this person takes over an entrant's place."""
         [new], kept = self._newcomers(caller, [person])
 
-        def rule(t: Tournament, entrant: str) -> Sequence[Event]:
-            events = entry.substitute(t, entrant, new, person["member"])
+        def rule(t: Tournament, entrant: str, seen: Tournament | None = None) -> Sequence[Event]:
+            events = entry.substitute(t, entrant, new, person["member"], caller.id, seen)
             self._keep_names(tournament, kept)
             return events
 
         return rule
+
+    def correction(self, tournament: str, changes: Json) -> Rule:
+        """Return the rule that changes an entrant's seed, club or typed name."""
+        if changes.get("club"):
+            changes["club"] = names.tidy(changes["club"], "club", LONGEST_NAME)
+        name = changes.get("name") and names.tidy(changes["name"], longest=LONGEST_NAME)
+
+        def rule(t: Tournament, entrant: str, seen: Tournament | None = None) -> Sequence[Event]:
+            events = entry.change(t, entrant, changes, seen)
+            if name is None:
+                return events
+            entry.require_same_holder(t, seen, entrant)
+            renamed = entry.rename(t, entrant, changes["member"], name and self._name_key(name))
+            found = t.entrants[entrant]
+            name_id = entrant if renamed.member is None else found.people[renamed.member].name_id
+            if name == (self._hashes.get(names_of(tournament), name_id)[0] or ""):
+                return events
+            limits.require_room(t, [renamed])
+            self._keep_names(tournament, {name_id: name})
+            return [*events, renamed]
+
+        return rule
+
+    def admission(self, caller: Caller) -> Rule:
+        """Return the rule that lets an entrant in, or back in."""
+
+        def rule(t: Tournament, entrant: str, seen: Tournament | None = None) -> Sequence[Event]:
+            events = entry.admit(t, entrant, caller.id, seen)
+            if t.status in ("open", "active"):
+                for player in t.entrant(entrant).players:
+                    self._require_account(player)
+            return events
+
+        return rule
+
+    def forget_names(self, tournament: str) -> None:
+        """Erase every name that was typed into a tournament that a moderator has removed."""
+        self._hashes.erase(names_of(tournament))
 
     def player_meant(self, person: Json) -> str:
         """The id of the player who is given by id or by name."""
@@ -77,6 +121,7 @@ class Registration:
             self._require_account(person["player"])
             return str(person["player"])
         if found := self._players.find(person.get("name", "")):
+            self._require_account(found.id)
             return found.id
         raise invalid("name", msg("There is no such player."))
 
@@ -105,9 +150,17 @@ class Registration:
         )
         raise sheets.fault(person["row"], reason)
 
-    def _require_account(self, player: str) -> None:
+    def _require_account(self, player: str, row: int | None = None) -> None:
         if not self._players.has_account(player):
             raise invalid("player", msg("There is no such player."))
+        if self._players.is_banned(player):
+            reason = msg(
+                "{name} is banned from this server.", name=self._players.profile(player).name
+            )
+            raise sheets.fault(row, reason) if row else invalid("player", reason)
+
+    def _name_key(self, name: str) -> str:
+        return self._signer.sign("name", names.plain(name))
 
     def _newcomers(
         self, caller: Caller, entries: Sequence[Json]
@@ -118,11 +171,11 @@ class Registration:
         def person(given: Json, *place: int) -> Person:
             name_id = self._signer.sign("entrant", request, *map(str, place), length=10)
             if player := given.get("player"):
-                self._require_account(player)
+                self._require_account(player, given.get("row"))
             if player or not given.get("name"):
                 return Person(player, name_id, None, given.get("bot"))
             kept[name_id] = names.tidy(given["name"], longest=LONGEST_NAME)
-            return Person(None, name_id, self._signer.sign("name", names.plain(kept[name_id])))
+            return Person(None, name_id, self._name_key(kept[name_id]))
 
         def newcomer(n: int, given: Json) -> Newcomer:
             who, club = person(given, n), given.get("club")

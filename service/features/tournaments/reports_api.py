@@ -48,5 +48,5 @@ def report_places(
 
 @routes.get("/slips", access=tournament_admin, scopes=("organise",))
 def list_slips(acting: Acting, slips: Slips, origin: Origin, number: int) -> SlipsView:
-    """Each seat's secret code, to print. The next round's draw makes them void."""
+    """Each seat's secret code, to print. Once the next round has begun, they report no more."""
     return SlipsView(slips.of_round(acting.tournament, acting.before, number, acting.me, origin))

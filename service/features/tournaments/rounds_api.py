@@ -88,7 +88,8 @@ def discard_round(acting: Acting, process: ProcessManager, number: int, body: Js
 def report_result(acting: Acting, number: int, table: int, body: Json) -> ReportedView:
     """Report a result, correct one with a reason, or adjudicate a game that is stuck."""
     reason = (body["reason"] or "").strip()
-    rule = partial(results.rule, number=number, table=table, places=body["places"], reason=reason)
+    verdict = {key: body[key] for key in ("places", "absent")}
+    rule = partial(results.rule, number=number, table=table, reason=reason, **verdict)
     t = acting.execute("report", rule, reason, body["seen_version"])
     later = [
         each.number for each in t.rounds[number:] if each.published or not drawing.draft_outdated(t)

@@ -146,7 +146,7 @@ class SomebodySchema(_WhoSchema, ReasonSchema):
     pass
 
 
-class SubstituteSchema(SomebodySchema):
+class SubstituteSchema(SomebodySchema, SeenSchema):
     member = whole(0, 1, load_default=None, metadata={"description": "Which of a pair goes."})
 
 
@@ -160,7 +160,12 @@ class SeedingSchema(ReasonSchema):
 
 
 class SeedingChangeSchema(SeedingSchema, SeenSchema):
-    pass
+    name = text(200, 0, metadata={"description": "Of a pair, or of somebody without an account."})
+    member = whole(0, 1, load_default=None, metadata={"description": "Whose name, in a pair."})
+
+
+class UndoClaimSchema(ChangeSchema):
+    member = whole(0, 1, load_default=0, metadata={"description": "Which of a pair."})
 
 
 class NewEntrantSchema(NewMemberSchema, SeedingSchema, InviteSchema):
@@ -191,12 +196,21 @@ class SeatsSchema(ChangeSchema):
     byes = many(text(), MOST_ENTRANTS, load_default=list)
 
 
-class NewResultSchema(ChangeSchema):
+class _VerdictSchema(Schema):
     places = fields.Dict(text(), whole(1, 12), required=True)
+    absent = many(
+        text(),
+        12,
+        load_default=list,
+        metadata={"description": "The entrants who didn't turn up. They need no place."},
+    )
 
 
-class NewReportSchema(Schema):
-    places = fields.Dict(text(), whole(1, 12), required=True)
+class NewResultSchema(_VerdictSchema, ChangeSchema):
+    pass
+
+
+class NewReportSchema(_VerdictSchema):
     code = text(load_default=None, metadata={"description": "From a slip, in place of a token."})
 
 

@@ -49,8 +49,10 @@ class Slips:
 
     def seat_of(self, t: Tournament, at: At, player: str | None, code: str | None) -> int:
         if code:
-            latest = at.round == len(t.published) and at.table <= len(t.published[-1].heats)
-            for seat, parts in enumerate(_signed(t, at) if latest else ()):
+            drawn = 0 < at.round <= len(t.published) and 0 < at.table <= len(
+                t.round(at.round).heats
+            )
+            for seat, parts in enumerate(_signed(t, at) if drawn else ()):
                 if self._signer.matches(code, *parts):
                     return seat
             raise Refusal(
@@ -64,10 +66,21 @@ class Slips:
         return seated.index(player)
 
     def report(
-        self, at: At, player: str | None, code: str | None, places: Mapping[str, int]
+        self,
+        at: At,
+        player: str | None,
+        code: str | None,
+        places: Mapping[str, int],
+        absent: Sequence[str],
     ) -> Tournament:
+        """Store a report. Once the next round has begun, a code can only repeat what it said."""
+
         def rule(t: Tournament) -> Sequence[Event]:
-            return results.report(t, at.round, at.table, self.seat_of(t, at, player, code), places)
+            seat = self.seat_of(t, at, player, code)
+            events = results.report(t, at.round, at.table, seat, places, absent)
+            if events and code and at.round < len(t.published):
+                raise Refusal("not_a_player", "The next round has begun. Ask an admin.")
+            return events
 
         caller = Caller(player) if player else None
         return self._tournaments.execute(at.tournament, caller, "report_places", rule)

@@ -53,7 +53,13 @@ class Field:
 
     def entry_of(self, player: str | None) -> EntrantView | None:
         mine = self.by_player.get(player, []) if player else []
-        return min(mine, key=lambda each: each.status == "dropped", default=None)
+        agreed = (each for each in mine if each.awaited != player)
+        return min(agreed, key=lambda each: each.status == "dropped", default=None)
+
+    def asking(self, player: str | None) -> list[EntrantView]:
+        """Return the pairs that wait for this player to accept."""
+        mine = self.by_player.get(player, []) if player else []
+        return [each for each in mine if each.status == "pending" and each.awaited == player]
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from domain.log import Entry
+from domain.tournament.events import EntrantAdded
 from domain.tournament.founding import reminder_due
 from domain.tournament.rounds import start_due
 from domain.tournament.state import Tournament
@@ -27,8 +28,10 @@ def tournament_work(t: Tournament, entries: Sequence[Entry]) -> dict[str, int]:
         due[FLOW] = max(start, now)
     if reminder := reminder_due(t):
         due[NOTICES] = max(reminder, now)
+    if any(isinstance(each.event, EntrantAdded) and each.event.awaited for each in entries):
+        due[NOTICES] = now
     if t.delayed:
         due[ANNOUNCEMENTS] = now
-    if t.published and t.terms.rated and t.play != "online":
+    if (t.published or t.withdrawn) and t.terms.rated:
         due[RATINGS] = now
     return due

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import UNSET, UnsetType
 
 from domain.events import Json
-from domain.tournament.standings import Standing
+from domain.tournament.ranking import Standing
 from projections.tournament_views import EntrantFacts, RoundView, TournamentFacts
 from projections.views import Timestamp, View, about, derive
 from service.features.accounts.queries import IsBot, PersonView
@@ -30,6 +30,8 @@ class MemberView(View, frozen=True):
     player: str | None
     bot: str | None
     confirmed: bool
+    claimed: bool
+    left: bool
 
 
 class EntrantView(EntrantFacts, frozen=True):
@@ -37,6 +39,8 @@ class EntrantView(EntrantFacts, frozen=True):
     is_bot: IsBot
     bot: Annotated[str | None, about("The level of a built-in bot.")]
     confirmed: Annotated[bool, about("They entered themselves, or have said that they take part.")]
+    claimed: Annotated[bool, about("It was entered by name, and now belongs to an account.")]
+    left: Annotated[bool, about("They dropped themselves out, so only they can undo that.")]
     members: Annotated[list[MemberView], about("Of a pair.")]
 
     @property
@@ -73,7 +77,7 @@ class TiebreakView(View, frozen=True):
 
 class StandingsView(View, frozen=True):
     standings: list[StandingView]
-    winners: Annotated[list[str], about("Once it has finished, if anybody won.")]
+    winners: Annotated[list[str], about("Once it has finished, unless that was before its final.")]
     tiebreaks: Annotated[list[TiebreakView], about("In order.")]
 
 

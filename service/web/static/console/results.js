@@ -12,7 +12,7 @@ function show(form) {
   const seated = (entrant) => names.some((name) => name.dataset.place === entrant);
   // The round may have been withdrawn, and drawn again with other people at this table.
   if (!entries.get(form.dataset.api)?.order.flat().every(seated)) entries.delete(form.dataset.api);
-  const { order, tie, over } = entryIn(form);
+  const { order, tie, over, restAbsent } = entryIn(form);
   const places = {};
   for (const level of order) {
     const place = Object.keys(places).length + 1;
@@ -20,9 +20,12 @@ function show(form) {
   }
   for (const name of names) {
     name.ariaPressed = name.dataset.place in places;
-    name.querySelector(".place").textContent = places[name.dataset.place] ?? "";
+    name.querySelector(".place").textContent = places[name.dataset.place] ?? (restAbsent ? "–" : "");
   }
-  const complete = order.flat().length === names.length;
+  const rest = names.map((name) => name.dataset.place).filter((entrant) => !(entrant in places));
+  const complete = !rest.length || Boolean(restAbsent);
+  form.elements.absent.value = JSON.stringify(restAbsent ? rest : []);
+  Object.assign(form.querySelector("[data-absent]"), { disabled: !rest.length, ariaPressed: Boolean(restAbsent) });
   form.elements.places.value = JSON.stringify(places);
   form.querySelector("[data-save]").disabled = !complete;
   Object.assign(form.querySelector("[data-tie]"), { disabled: complete || !order.length, ariaPressed: tie });
@@ -41,12 +44,14 @@ function tapped({ order, tie }, entrant) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-place], [data-tie]");
+  const button = target.closest("[data-place], [data-tie], [data-absent]");
   if (!button) return;
   const route = button.form.dataset.api;
   const entry = entryIn(button.form);
   const { place } = button.dataset;
-  entries.set(route, place ? { ...entry, order: tapped(entry, place), tie: false } : { ...entry, tie: !entry.tie });
+  if (place) entries.set(route, { ...entry, order: tapped(entry, place), tie: false, restAbsent: false });
+  else if ("tie" in button.dataset) entries.set(route, { ...entry, tie: !entry.tie });
+  else entries.set(route, { ...entry, restAbsent: !entry.restAbsent });
   show(button.form);
 });
 

@@ -2,16 +2,19 @@
 
 import dataclasses
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from random import Random
+from statistics import mean
 
 import pytest
 from msgspec import msgpack
 from msgspec.structs import replace
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 from redis.crc import key_slot
 
+from domain.log import Cause
+from domain.result import ADJUDICATED, GameFinished
 from domain.table import commands as c
-from domain.table.events import Fixture
 from projections.ratings import Outcome, RatedGame, Skill
 from service.eventstore.queues import RATINGS
 from service.features.ratings import commands as ratings
@@ -30,19 +33,13 @@ def short_stretches(monkeypatch):
 
 
 @pytest.fixture
-def work(work):
-    """Without the tournaments' lane: these games belong to no real tournament."""
-    return lambda: work("views", "clocks", "bots", RATINGS)
-
-
-@pytest.fixture
 def four(aiko, ben, sign_up):
     return [aiko, ben, sign_up("Chie"), sign_up("Dan")]
 
 
 @pytest.fixture
 def finish(velodrome, aiko):
-    """Finish a tournament's game with these places. Given its id again, correct it."""
+    """Finish a game with these places. Given its id again, correct it."""
     usual = velodrome.games.load(
         aiko.open_game(game="spokes", shuffle_seats=False)["id"], None
     ).terms
@@ -52,9 +49,9 @@ def finish(velodrome, aiko):
             for player in players:
                 uow.execute(c.Join(player.id), player.id)
 
-        terms = dataclasses.replace(usual, seats=len(players), tournament=Fixture("cup", 1, 1))
-        velodrome.games.open(game, terms, seat)
-        velodrome.games.execute(game, None, lambda uow: uow.execute(c.Adjudicate(tuple(places))))
+        result = GameFinished(tuple(places), (places.index(1),), ADJUDICATED)
+        velodrome.games.open(game, dataclasses.replace(usual, seats=len(players)), seat)
+        velodrome.games.execute(game, None, lambda uow: uow.record(Cause({}), [result]))
 
     return finish
 
@@ -72,10 +69,20 @@ def season(four, finish, clock):
 
 
 def by_openskill(results):
-    model, skills = PlackettLuce(), {}
+    """Take each table as a duel with each rival, and give each player the mean of theirs."""
+    model, skills = BradleyTerryFull(), {}
     for players, places in results.values():
-        rated = model.rate([[skills.get(p.name) or model.rating()] for p in players], places)
-        skills |= {player.name: skill for player, [skill] in zip(players, rated, strict=True)}
+        seats = [
+            (skills.get(p.name) or model.rating(), n) for p, n in zip(players, places, strict=True)
+        ]
+        for player, (mine, place) in zip(players, seats, strict=True):
+            duels = [
+                model.rate([[deepcopy(mine)], [deepcopy(theirs)]], [place, other])[0][0]
+                for theirs, other in seats
+                if theirs is not mine
+            ]
+            variance = mean(each.sigma**2 for each in duels)
+            skills[player.name] = model.rating(mean(each.mu for each in duels), variance**0.5)
     return {name: pytest.approx((s.mu, s.sigma), abs=1e-4) for name, s in skills.items()}
 
 
@@ -111,7 +118,7 @@ def test_team_mates_rise_and_fall_together(four, work):
     found, won = skills(four[0]), game["result"]["winners"][0]
     winner, loser, partner, other = (found[names[(won + n) % 4]] for n in range(4))
     assert winner == partner > (25,) > loser == other
-    model = PlackettLuce()
+    model = BradleyTerryFull()
     [up, _], [down, _] = model.rate([[model.rating(), model.rating()] for _ in range(2)], [1, 2])
     assert (*winner, *loser) == pytest.approx((up.mu, up.sigma, down.mu, down.sigma), abs=1e-4)
 

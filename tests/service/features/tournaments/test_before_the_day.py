@@ -81,6 +81,9 @@ def test_with_too_few_it_waits_and_entrants_and_admins_are_told(aiko, ben, hook,
 
     event.do(late, "check-in")
     work()
+    assert event.read()["round"] == 0  # More may be on their way.
+    clock.advance(minutes=10)
+    work()
 
     assert (event.read()["delayed"], event.read()["round"]) == (False, 1)
 

@@ -79,7 +79,9 @@ def test_codes_are_secret_and_void_after_a_new_draw(hall, visitor):
     event.play(1)
     assert visitor.page(new).status_code == 200
     event.draw(2)
-    assert visitor.page(new).status_code == 403
+    assert "Report something else" not in visitor.page(new).text
+    late = {"code": new.partition("code=")[2]} | places(event, 3, 2, 1)
+    assert event.ask("POST", REPORTS, late, by=visitor).status_code in (403, 422)
 
 
 def test_partners_cannot_agree_on_a_result_by_themselves(aiko, sign_up):
@@ -88,6 +90,7 @@ def test_partners_cannot_agree_on_a_result_by_themselves(aiko, sign_up):
     for pair in ((a, b), (c, d)):
         members = {"members": [{}, {"player": pair[1].id}]}
         event.ids.append(ok(event.ask("POST", "/entrants", members, by=pair[0]))["id"])
+        ok(event.ask("POST", f"/entrants/{event.ids[-1]}/confirm", by=pair[1]))
     event.draw(1)
 
     states = [

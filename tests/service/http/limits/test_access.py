@@ -188,6 +188,7 @@ POST   T/entrants                        -Po- 401 404 422 201 tournament=hall
 POST   T/entrants/import/preview         --o- 401 403 403 200 $roster
 POST   T/entrants/{entrant}/confirm      -p-- 401 403 200 403
 POST   T/entrants/{entrant}/claim        -p-- 401 404 422 200 tournament=hall entrant=rider
+DELETE T/entrants/{entrant}/claim        --o- 401 404 403 200 tournament=hall entrant=rider
 GET    T/claims                          --o- 401 403 403 200
 POST   T/claims/{player}/approve         --o- 401 403 403 204 tournament=drafted
 DELETE T/claims/{player}                 --o- 401 403 403 204 tournament=drafted

@@ -1,0 +1,82 @@
+"""Putting entrants in order, by points and tie-breaks."""
+
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cache
+from itertools import groupby
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.tournament import scoring
+from domain.tournament.state import Tournament
+
+DIGITS = 6  # that are shown; ranks are decided before rounding
+
+
+class Standing(Struct, frozen=True, gc=False):
+    rank: int
+    entrant: str
+    points: float
+    played: int
+    tiebreaks: dict[str, float]
+    no_show: bool
+    stage: str | None  # the last that they reached in a knockout
+
+
+def ranked(t: Tournament, progress: Mapping[str, tuple[int, ...]]) -> list[Standing]:
+    """Rank by `progress`, lowest first, then by points. No-shows and the disqualified are last."""
+    points = scoring.points(t)
+    values = {name: scoring.TIEBREAKS[name].values(t, points) for name in t.terms.scoring.tiebreaks}
+    stages = {each: r.stage for r in t.knockout for each in (*r.resting, *r.field)}
+    played = Counter(entrant for heat in t.published_heats for entrant in heat.played)
+    took_part = {entrant for round_ in t.published for entrant in round_.field}
+    listed = [
+        each for each in t.seeded() if each in took_part or t.entrants[each].status == "active"
+    ]
+    absent = no_shows(t)
+    columns = [scoring.in_whole_parts(each) for each in (points, *values.values())]
+
+    @cache
+    def merit(entrant: str) -> tuple[object, ...]:
+        out = t.entrants[entrant].status == "disqualified"
+        scores = (-whole.get(entrant, 0) for whole, _ in columns)
+        return out, progress.get(entrant, (0,)), entrant in absent, *scores
+
+    rows, shown = list[Standing](), cache(_shown)
+    for _, level in groupby(sorted(listed, key=merit), merit):
+        rank = len(rows) + 1
+        for entrant in level:
+            total, *others = (shown(whole.get(entrant, 0), parts) for whole, parts in columns)
+            ties = dict(zip(values, others, strict=True))
+            facts = total, played[entrant], ties, entrant in absent, stages.get(entrant)
+            rows.append(Standing(rank, entrant, *facts))
+    return rows
+
+
+def before_the_cut(t: Tournament) -> list[Standing]:
+    """Return the standings of a Swiss or a league, without its knockout."""
+    return ranked(replace(t, rounds=tuple(t.scored)), {})
+
+
+def seeding(t: Tournament) -> list[str]:
+    """For a knockout: the entrants' own seeds or, after a cut, the standings before it."""
+    if not t.terms.format.cut:
+        return t.seeded()
+    return list(dict.fromkeys([*(row.entrant for row in before_the_cut(t)), *t.seeded()]))
+
+
+def no_shows(t: Tournament) -> set[str]:
+    """Return those who missed a table and played at none, or never checked in and were left out."""
+    missing = {entrant for round_ in t.published for entrant in round_.absentees}
+    if missing:
+        missing.difference_update(*(heat.played for heat in t.published_heats))
+    if not t.terms.check_in or not t.published:
+        return missing
+    awaited = {e.id for e in t.entrants.values() if e.status == "active" and not e.checked_in}
+    return missing | awaited.difference(*(round_.field for round_ in t.published))
+
+
+def _shown(numerator: int, denominator: int) -> float:
+    return float(round(Fraction(numerator, denominator), DIGITS))
