@@ -1,8 +1,10 @@
 FROM debian:bookworm-slim
 
+# The fonts are for the previews of boards, which would take a serif for Japanese if they found one.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates python3-venv redis-server \
-    && rm -rf /var/lib/apt/lists/*
+        fontconfig-config fonts-dejavu-core fonts-noto-cjk \
+    && rm -rf /var/lib/apt/lists/* /usr/share/fonts/opentype/noto/NotoSerifCJK-*
 
 COPY . /source
 RUN python3 -m venv /opt/velodrome \

@@ -11,7 +11,7 @@ services:
     environment:
       VELODROME_PUBLIC_URL: https://${DOMAIN:?Set DOMAIN to the site's name}
       # Only Caddy can reach it, from whichever private network Compose makes.
-      VELODROME_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+      VELODROME_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fd00::/8
     volumes:
       - data:/data
       - backups:/backups
@@ -26,6 +26,14 @@ services:
     volumes:
       - ./Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data
+
+networks:
+  # Without IPv6 here, all visitors who use it would seem to have one address, and one rate limit.
+  default:
+    enable_ipv6: true
+    ipam:
+      config:
+        - subnet: fd5e:10d2:3e0::/64
 
 volumes:
   data:
