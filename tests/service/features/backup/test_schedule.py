@@ -70,3 +70,23 @@ def test_one_that_does_not_read_back_replaces_none(velodrome, backups, folder, c
     assert overdue == "A backup is overdue."
     assert backups.back_up()
     assert troubles(velodrome) == []
+
+
+def test_another_stores_backups_neither_count_nor_rotate(backups, folder, clock, redis, start):
+    assert backups.back_up()
+    [theirs] = folder.iterdir()
+    redis.flushall()
+    start()
+    assert backups.seconds_until_due() == 0
+    for _ in range(3):
+        clock.advance(days=1)
+        assert backups.back_up()
+    assert (theirs.exists(), len([*folder.iterdir()])) == (True, 3)
+
+
+def test_a_backup_does_not_fill_the_disk_that_redis_needs(velodrome, backups, clock, monkeypatch):
+    assert backups.back_up()
+    clock.advance(days=1)
+    monkeypatch.setattr("service.features.backup.schedule.free_bytes", lambda _: 100)
+    assert not backups.back_up()
+    assert "too little room" in troubles(velodrome)[0]

@@ -167,3 +167,23 @@ def test_a_move_by_the_absentee_takes_the_seat_back(aiko, ben, clock, work):
 def test_a_clock_needs_a_second_at_least(aiko, field):
     answer = aiko.post("/games", {"game": "spokes", "clock": CLOCK | {field: 0}})
     assert (answer.status_code, answer.json["field"]) == (400, f"clock.{field}")
+
+
+def test_holidays_that_are_called_off_count_towards_the_bookings_of_a_year(
+    aiko, clock, monkeypatch
+):
+    monkeypatch.setattr("domain.pauses.BOOKINGS_A_YEAR", 3)
+    for _ in range(3):
+        [holiday] = ok(aiko.post("/me/holidays", {"days": 1}))["holidays"]
+        ok(aiko.delete(f"/me/holidays/{holiday['id']}"))
+    assert refusal(aiko.post("/me/holidays", {"days": 1})) == (422, "too_many_requests")
+    clock.advance(days=365)
+    assert ok(aiko.post("/me/holidays", {"days": 1}))["days_left"] == 29
+
+
+@pytest.mark.parametrize(
+    "when",
+    [{"start": "9999-12-31T00:00:00Z"}, {"first_day": "9999-12-31"}, {"first_day": "0001-01-01"}],
+)
+def test_a_holiday_at_the_end_of_time_is_refused(aiko, when):
+    assert aiko.post("/me/holidays", when | {"days": 30}).status_code in (400, 422)

@@ -1,0 +1,54 @@
+"""Nobody can move in a game whose package is missing, so its clocks stand still."""
+
+from dataclasses import replace
+
+import pytest
+
+from domain.catalogue import GAMES
+from domain.kit.absent import absent
+from service.features.backup.packages import resume_packages, stop_clocks_of_missing_packages
+from service.features.clocks.store import HEARTBEAT, heartbeat_of
+from tests.service.features.clocks.test_wrong_dates import CLOCK, run_for
+
+# Kannō plays the part of a package here, since the API's schemas know only what was installed.
+PACKAGED = replace(GAMES["kanno"], package=absent("kanno").package._replace(installed=True))
+
+
+@pytest.fixture(autouse=True)
+def installed(monkeypatch):
+    monkeypatch.setitem(GAMES, "kanno", PACKAGED)
+
+
+def restart(start):
+    """Do what a server does as it starts."""
+    server = start()
+    stop_clocks_of_missing_packages(server.hashes)
+    server.inject(resume_packages)()
+    server.clocks.beat()
+    return server
+
+
+@pytest.mark.parametrize(("had_a_heartbeat", "left"), [(True, 45), (False, 55)])
+def test_nobody_forfeits_meanwhile(aiko, ben, sign_up, start, clock, work, had_a_heartbeat, left):
+    server = restart(start)
+    game = aiko.open_game(ben, sign_up("Chie"), game="kanno", clock=CLOCK)
+    [seat] = game["waiting_for"]
+    race = aiko.open_game(ben, game="spokes", clock=CLOCK)
+    run_for(10, clock, server)
+    if not had_a_heartbeat:  # That is how a store of format 2 has it.
+        server.hashes.drop(HEARTBEAT, heartbeat_of("kanno"))
+
+    del GAMES["kanno"]
+    run_for(70, clock, restart(start))
+    work("clocks", may_fail=True)  # A job that needs the package fails until it is back.
+    assert aiko.read(race)["status"] == "finished"
+
+    GAMES["kanno"] = PACKAGED
+    work("clocks")  # The workers are back before the web server.
+    server = restart(start)
+    run_for(5, clock, server)
+    work("clocks")
+    assert aiko.read(game)["clock"]["left"][seat] == left
+    run_for(left, clock, server)
+    work("clocks")
+    assert aiko.read(game)["seats"][seat]["retired"]
