@@ -9,6 +9,7 @@ from domain.kit.absent import absent
 from service.features.backup.packages import resume_packages, stop_clocks_of_missing_packages
 from service.features.clocks.store import HEARTBEAT, heartbeat_of
 from tests.service.features.clocks.test_wrong_dates import CLOCK, run_for
+from tests.support.work import work_until_idle
 
 # Kannō plays the part of a package here, since the API's schemas know only what was installed.
 PACKAGED = replace(GAMES["kanno"], package=absent("kanno").package._replace(installed=True))
@@ -29,7 +30,7 @@ def restart(start):
 
 
 @pytest.mark.parametrize(("had_a_heartbeat", "left"), [(True, 45), (False, 55)])
-def test_nobody_forfeits_meanwhile(aiko, ben, sign_up, start, clock, work, had_a_heartbeat, left):
+def test_nobody_forfeits_meanwhile(aiko, ben, sign_up, start, clock, had_a_heartbeat, left):
     server = restart(start)
     game = aiko.open_game(ben, sign_up("Chie"), game="kanno", clock=CLOCK)
     [seat] = game["waiting_for"]
@@ -39,16 +40,17 @@ def test_nobody_forfeits_meanwhile(aiko, ben, sign_up, start, clock, work, had_a
         server.hashes.drop(HEARTBEAT, heartbeat_of("kanno"))
 
     del GAMES["kanno"]
-    run_for(70, clock, restart(start))
-    work("clocks", may_fail=True)  # A job that needs the package fails until it is back.
+    server = restart(start)
+    run_for(70, clock, server)
+    work_until_idle(server, "clocks", may_fail=True)  # Its jobs fail until it is back.
     assert aiko.read(race)["status"] == "finished"
 
     GAMES["kanno"] = PACKAGED
-    work("clocks")  # The workers are back before the web server.
+    work_until_idle(start(), "clocks")  # The workers are back before the web server.
     server = restart(start)
     run_for(5, clock, server)
-    work("clocks")
+    work_until_idle(server, "clocks")
     assert aiko.read(game)["clock"]["left"][seat] == left
     run_for(left, clock, server)
-    work("clocks")
+    work_until_idle(server, "clocks")
     assert aiko.read(game)["seats"][seat]["retired"]
