@@ -47,7 +47,7 @@ from service.features.trials import api as trials
 from service.http import scopes
 from service.http.bodies import LARGEST_BODY, MsgspecJson
 from service.http.headers import compress, protected
-from service.http.identity import SAFE_METHODS, Identity
+from service.http.identity import SAFE_METHODS, Identity, renew_cookie
 from service.http.limits import RateLimiter
 from service.http.metrics import Metrics
 from service.http.openapi import openapi_document
@@ -108,10 +108,10 @@ def create_app(velodrome: Velodrome) -> Flask:
     app.config.update(
         SECRET_KEY=signer.sign("cookies", length=48),
         MAX_CONTENT_LENGTH=LARGEST_BODY,  # in case a library reads a body
-        SESSION_COOKIE_NAME="velodrome",
+        SESSION_COOKIE_NAME=velodrome.database.cookie_name(),
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=settings.public_url.startswith("https:"),
-        SESSION_REFRESH_EACH_REQUEST=False,
+        SESSION_REFRESH_EACH_REQUEST=False,  # see renew_cookie
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),
         WTF_CSRF_TIME_LIMIT=None,  # a game's page may stay open for weeks
     )
@@ -130,6 +130,7 @@ def create_app(velodrome: Velodrome) -> Flask:
     app.jinja_env.globals["waiting_reports"] = velodrome.inject(waiting_reports)
     answer_errors(app)
     compress(app)
+    app.after_request(velodrome.inject(renew_cookie))
     app.wsgi_app = protected(app.wsgi_app)  # type: ignore[method-assign, assignment]
     Metrics(
         settings, velodrome.outbox, velodrome.projector, velodrome.notes, velodrome.now

@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from hashlib import sha256
 
-from flask import request, session
+from flask import Response, request, session
 from flask_wtf.csrf import validate_csrf
 from wtforms import ValidationError
 
 from domain.messages import Refusal, invalid, msg
+from domain.spans import DAY
 from projections.language import LANGUAGES, localize
 from service.eventstore.idempotency import IdempotencyKey
 from service.http.scopes import SCOPES
 from service.http.viewer import Me, Origin, Player, Viewer
+from service.runtime.clock import Now
 from service.runtime.signer import Signer
 
 CSRF_HEADER = "X-CSRFToken"
@@ -103,6 +105,19 @@ def require_drawn_for(drawn_for: str | None, holder: Player | Me | None) -> None
     """A page names the player that it was drawn for, since another tab may change the cookie."""
     if drawn_for not in (None, holder.id if holder else "nobody"):
         raise Refusal("player_changed", "You have signed in or out since this page was opened.")
+
+
+def renew_cookie(response: Response, now: Now) -> Response:
+    """Send a signed-in browser its cookie again with its first page of the day, so that it lasts.
+
+    If every answer did so, a slow one could undo a sign-in that another tab has just made.
+    """
+    is_page = response.mimetype == "text/html" and "Cache-Control" not in response.headers
+    if is_page and request.environ.get(HOLDER) and "Authorization" not in request.headers:
+        today = now() // DAY
+        if session.get("renewed") != today:
+            session["renewed"], session.permanent = today, True
+    return response
 
 
 def drop_cookie() -> None:

@@ -88,7 +88,8 @@ class Client:
         browser = self.app.test_client()
         if self.token:
             signer = self.app.session_interface.get_signing_serializer(self.app)
-            browser.set_cookie("velodrome", signer.dumps({"token": self.token}))
+            name = self.app.config["SESSION_COOKIE_NAME"]
+            browser.set_cookie(name, signer.dumps({"token": self.token}))
         return browser.get(path)
 
 
