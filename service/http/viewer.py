@@ -16,6 +16,7 @@ class Player(NamedTuple):
     name: str
     scopes: tuple[Scope, ...] = SCOPES  # of the token that they came with
     moderator: bool = False
+    renamed: bool = False  # A moderator changed their name, and they have yet to acknowledge it.
 
 
 @dataclass(frozen=True)

@@ -66,8 +66,14 @@ def _only_true(is_bot: bool) -> None:
         raise mistake(msg("A bot’s mark can’t be taken off."))
 
 
+def _only_false(renamed: bool) -> None:
+    if renamed:
+        raise mistake(msg("This can only be set to false."))
+
+
 class MeChangeSchema(Schema):
     name = text(200)
+    renamed = Flag(validate=_only_false, metadata={"description": "Only false: I have seen it."})
     is_bot = Flag(validate=_only_true, metadata={"description": "Only true: it can't be undone."})
 
 
@@ -111,6 +117,7 @@ class MeView(AccountFacts, frozen=True):
     has_password: bool
     moderator: bool
     scopes: Annotated[tuple[Scope, ...], about("Of the token that asked.")]
+    renamed: Annotated[bool, about("A moderator changed my name, and I have yet to see it.")]
 
 
 class DeviceLinkView(View, frozen=True):
@@ -173,18 +180,23 @@ def find_players(players: PlayerQueries, query: Json) -> PlayerListView:
 @player_routes.get("/me", access=signed_in, scopes=SCOPES)
 def show_me(players: PlayerQueries, me: Player) -> MeView:
     """Who I am."""
-    has_password = players.has_password(me.id)
-    profile = players.profile(me.id)
     return derive(
-        MeView, profile, has_password=has_password, moderator=me.moderator, scopes=me.scopes
+        MeView,
+        players.profile(me.id),
+        has_password=players.has_password(me.id),
+        moderator=me.moderator,
+        scopes=me.scopes,
+        renamed=players.was_renamed(me.id),
     )
 
 
 @routes.patch("/me", access=signed_in, limits=(RENAMES,), body=MeChangeSchema)
 def change_me(accounts: AccountCommands, players: PlayerQueries, me: Player, body: Json) -> MeView:
-    """Change my name, everywhere, or mark my account as a bot's."""
+    """Change my name, acknowledge a moderator's change of it, or mark my account as a bot's."""
     if "name" in body:
         accounts.rename(me, body["name"])
+    if "renamed" in body:
+        accounts.acknowledge_rename(me.id)
     if "is_bot" in body:
         accounts.mark_as_bot(me.id)
     return show_me(players, me)
@@ -226,7 +238,7 @@ def use_device_link(
 def sign_in(
     sign_ins: SignInCommands, players: PlayerQueries, identity: Identity, body: Json
 ) -> SignedInView:
-    """Sign in with a name and a password."""
+    """Sign in with a name and a password. A name that a moderator took away works too."""
     player, issued = identity.keep_signed_in(lambda: sign_ins.sign_in(**body))
     return derive(SignedInView, players.profile(player.id), token=issued)
 
@@ -251,7 +263,7 @@ def sign_out(sign_ins: SignInCommands, me: Player) -> None:
 
 @routes.put("/me/password", access=signed_in, limits=(NEW_PASSWORDS,), body=NewPasswordSchema)
 def set_password(sign_ins: SignInCommands, me: Player, body: Json) -> None:
-    """Add or change my password. My other sign-ins end; named tokens stay."""
+    """Add or change my password. A change ends my other sign-ins, but no named token."""
     sign_ins.set_password(me.id, token() or "", body["password"], body.get("old_password", ""))
 
 

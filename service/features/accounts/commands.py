@@ -10,6 +10,7 @@ from service.features.accounts.store import (
     BANNED,
     BOTS,
     ERASED,
+    IMPOSED_NAME,
     IS_BOT,
     MODERATOR,
     NAMES,
@@ -39,7 +40,7 @@ class AccountCommands:
     def sign_up(
         self, name: str, password: str | None = None, *, is_bot: bool = False
     ) -> tuple[Player, str]:
-        player = Player(secrets.token_hex(6), names.tidy(name))
+        player = Player(secrets.token_hex(6), _account_name(name))
         account = {"name": player.name, "created_at": str(self._now())}
         if password:
             account["password"] = passwords.hashed(password)
@@ -58,7 +59,7 @@ class AccountCommands:
 
         The new name is claimed before the old is let go, so that nobody can take it between.
         """
-        name, account = names.tidy(name), account_of(player.id)
+        name, account = _account_name(name), account_of(player.id)
         if not by_moderator and name != player.name:
             self._refuse_if_taken_away(player, name)
         if not self._claim(player.id, name):
@@ -66,6 +67,7 @@ class AccountCommands:
         self._index.add(player.id, name)
         if name != player.name:
             self._remember_name(player, by_moderator=by_moderator)
+            self._hashes.update(account, {IMPOSED_NAME: name if by_moderator else ""})
         self._hashes.swap(account, "name", player.name, name)
         # Another tab may have renamed or erased the account meanwhile.
         now = self._hashes.get(account, "name")[0] or ""
@@ -77,6 +79,9 @@ class AccountCommands:
             # Only a true copy: anybody can import a record that gives an id another name.
             self._hashes.swap(account_of(guest), "name", player.name, now)
         self._note_change()
+
+    def acknowledge_rename(self, player: str) -> None:
+        self._hashes.drop(account_of(player), IMPOSED_NAME)
 
     def mark_as_bot(self, player: str) -> None:
         self._hashes.put(BOTS, {player: ""})
@@ -169,6 +174,16 @@ class AccountCommands:
 
     def _claim(self, player: str, name: str) -> bool:
         return not names.reserved(name) and self._hashes.claim(NAMES, names.looks(name), player)
+
+
+def _account_name(typed: str) -> str:
+    name = names.tidy(typed)
+    if names.has_bot_mark(name):
+        raise Refusal(
+            "name_taken",
+            "A name can’t hold “[BOT]” or anything like it. The site adds that to a bot’s name.",
+        )
+    return name
 
 
 def _name_taken() -> Refusal:

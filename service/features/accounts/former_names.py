@@ -43,5 +43,6 @@ def name_at(moment: int, former: Sequence[FormerName], current: str) -> str | No
 
 
 def taken_away(stored: str | None) -> list[str]:
-    """Return the names that a moderator took away."""
-    return [each.name for each in read(stored) if each.by_moderator]
+    """Return the names that a moderator took away, and has not given back."""
+    latest = {each.name: each.by_moderator for each in read(stored)}
+    return [name for name, by_moderator in latest.items() if by_moderator]

@@ -13,6 +13,10 @@ LONGEST = 40
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800]")
 _UNFIT = regex.compile(r"[\p{Cc}\p{Co}\p{Cs}\p{Bidi_Control}]")
 _SEPARATOR = regex.compile(r"[\p{P}\p{Z}]")
+_FILLER = regex.compile(r"[\p{M}\p{Z}\p{Pc}\p{Pd}\p{Po}]")
+# Either bracket counts on either side, since right-to-left text mirrors them.
+_BRACKET = r"[\p{Ps}\p{Pe}<>\u228f\u2290\u239b-\u23ad]"
+_BOT_MARK = regex.compile(rf"{_BRACKET}bot({_BRACKET}|$)")
 _CAPITAL = regex.compile(r"(?![A-Z])\p{Lu}")
 _SECOND_DOT = regex.compile(r"(?<=[ij])\u0307+")
 # Unicode likens several small Cyrillic and Greek letters to these, and stops there.
@@ -70,6 +74,11 @@ def alike(one: str, other: str) -> bool:
 def reserved(name: str) -> bool:
     """Whether it passes for what is shown at a seat that has no named player."""
     return any(look.replace(" ", "") in _reserved_looks() for look in looks(name))
+
+
+def has_bot_mark(name: str) -> bool:
+    """Return whether a name holds something like the “[BOT]” that follows a bot's name."""
+    return any(_BOT_MARK.search(_FILLER.sub("", look)) for look in looks(name))
 
 
 def _bare(name: str) -> str:

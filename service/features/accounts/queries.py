@@ -14,6 +14,7 @@ from service.features.accounts.former_names import FORMER_NAMES
 from service.features.accounts.store import (
     BANNED,
     BOTS,
+    IMPOSED_NAME,
     IS_BOT,
     MODERATOR,
     NAMES,
@@ -23,6 +24,7 @@ from service.features.accounts.store import (
     Token,
     TokenFacts,
     account_of,
+    lost_name,
     token_id,
 )
 from service.http.scopes import Scope
@@ -30,6 +32,7 @@ from service.http.viewer import Player, Viewer
 from service.storage.hashes import SERVER, Hashes
 
 MOST_FOUND = 20
+MOST_NAMESAKES = 5  # Each of them costs a sign-in one more check of the password.
 IsBot = Annotated[bool, about("The account is played by a program.")]
 _read_token = msgspec.json.Decoder(TokenFacts).decode
 
@@ -82,11 +85,12 @@ class PlayerQueries:
 
     def holder_of(self, token: str) -> Player | None:
         player, field = token.partition(".")[0], TOKEN_PREFIX + token_id(token)
-        account = self._hashes.get(account_of(player), "name", field, BANNED, MODERATOR)
-        name, known, banned, moderator = account
+        name, known, banned, moderator, imposed = self._hashes.get(
+            account_of(player), "name", field, BANNED, MODERATOR, IMPOSED_NAME
+        )
         if not name or not known or banned:
             return None
-        return Player(player, name, _read_token(known).scopes, bool(moderator))
+        return Player(player, name, _read_token(known).scopes, bool(moderator), imposed == name)
 
     def has_account(self, player: str) -> bool:
         """Not once it is erased. Nor has a player in an imported game."""
@@ -119,6 +123,11 @@ class PlayerQueries:
     def is_moderator(self, player: str) -> bool:
         return bool(self._hashes.get(account_of(player), MODERATOR)[0])
 
+    def was_renamed(self, player: str) -> bool:
+        """Return whether a moderator has renamed a player who has yet to acknowledge it."""
+        name, imposed = self._hashes.get(account_of(player), "name", IMPOSED_NAME)
+        return bool(name) and imposed == name
+
     def banned(self) -> set[str]:
         """Return the ids of all banned players."""
         return self._with(BANNED)
@@ -150,6 +159,23 @@ class PlayerQueries:
         holders = self.names(self._hashes.get(NAMES, *names.looks(name)))
         found = (Player(player, called) for player, called in holders.items())
         return next((each for each in found if names.plain(each.name) == names.plain(name)), None)
+
+    def signing_in_as(self, name: str) -> list[Player]:
+        """Return whoever has this name, and then the latest from whom a moderator took it.
+
+        Those may not know their new names, so the old one still leads to their accounts.
+        """
+        ids = self._index.flagged(lost_name(name))
+        rows = self._hashes.rows([*map(account_of, ids)], "name", FORMER_NAMES, BANNED)
+        lost_at = {
+            Player(player, called): each.until
+            for player, (called, former, banned) in zip(ids, rows, strict=True)
+            for each in former_names.read(former)
+            if called and not banned and each.by_moderator
+            if names.plain(each.name) == names.plain(name) != names.plain(called)
+        }
+        latest = sorted(lost_at, key=lost_at.__getitem__, reverse=True)[:MOST_NAMESAKES]
+        return [holder, *latest] if (holder := self.find(name)) else latest
 
     def search(self, start: str) -> list[PersonView]:
         """Those whose names begin so, in any case or width. An exact match is first."""

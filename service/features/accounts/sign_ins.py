@@ -27,10 +27,9 @@ class SignInCommands:
 
     def sign_in(self, name: str, password: str) -> tuple[Player, str]:
         wrong = Refusal("unauthenticated", "The name or the password is wrong.")
-        player = self._players.find(name)
-        stored = self._password(player.id if player else "")
-        if not passwords.matches(stored, password) or not player:
+        if not (found := self._with_password(name, password)):
             raise wrong
+        player, stored = found
         self._refuse_if_banned(player.id)
         token = self._tokens.issue(player.id)
         if self._password(player.id) != stored:  # changed while the old one was being checked
@@ -43,12 +42,16 @@ class SignInCommands:
         self._tokens.revoke(player, token_id(token))
 
     def set_password(self, player: str, token: str, password: str, old: str) -> None:
-        """A guest has no old password to give. Every sign-in but `token` ends."""
+        """Add or change a password. A change ends every sign-in but `token`.
+
+        A guest has no old password to give, and their other devices stay signed in.
+        """
         stored = self._password(player)
         allowed = not stored or passwords.matches(stored, old)
         if not allowed or not self._replace(player, stored, password):
             raise Refusal("wrong_password", "The current password is wrong.")
-        self._tokens.revoke(player, *self._tokens.other_sign_ins(player, token))
+        if stored:
+            self._tokens.revoke(player, *self._tokens.other_sign_ins(player, token))
 
     def reset_path(self, player: str) -> str:
         """A page that sets a new password. It works for an hour, and once."""
@@ -67,6 +70,14 @@ class SignInCommands:
             raise spent_link()
         self._tokens.revoke_all(player.id)
         return player, self._tokens.issue(player.id)
+
+    def _with_password(self, name: str, password: str) -> tuple[Player, str] | None:
+        """Return the player who signs in by this name and password, with the password's hash."""
+        named = [(each, self._password(each.id)) for each in self._players.signing_in_as(name)]
+        protected = [(each, stored) for each, stored in named if stored]
+        if not protected:
+            passwords.matches(None, password)  # It takes as long as a real check.
+        return next((each for each in protected if passwords.matches(each[1], password)), None)
 
     def _open(self, key: str) -> tuple[Player, str]:
         player, _, rest = key.partition("-")

@@ -22,6 +22,7 @@ TOKEN_PREFIX = "token:"  # noqa: S105
 BOTS = "bots"  # the ids of the accounts that programs play
 DEVICE_PREFIX = "device:"  # and a token's id: what lasts only as long as that sign-in
 BANNED, IS_BOT, MODERATOR = "banned", "is_bot", "moderator"
+IMPOSED_NAME = "imposed_name"  # the name that a moderator gave, until its player has seen that
 NAMES_REVISION = "names"  # in the server's hash. It changes whenever a name that was shown does
 _INDEX = keys.key(keys.tag_of(NAMES), "index:names")
 _FLAGS = keys.key(keys.tag_of(NAMES), "index:flags")
@@ -87,7 +88,12 @@ class TokenStore:
         return [each for each in sign_ins if each != token_id(current)]
 
     def end_oldest_sign_ins(self, player: str, current: str) -> None:
-        self.revoke(player, *self.other_sign_ins(player, current)[: 1 - MOST_SIGN_INS])
+        """End the sign-ins beyond the limit. One that gets push notices is in use, and stays."""
+        others = self.other_sign_ins(player, current)
+        if len(others) >= MOST_SIGN_INS:
+            devices = self.devices(player)
+            others.sort(key=lambda each: each in devices)
+            self.revoke(player, *others[: 1 - MOST_SIGN_INS])
 
     def revoke(self, player: str, *ids: str) -> None:
         fields = (prefix + each for each in ids for prefix in (TOKEN_PREFIX, DEVICE_PREFIX))
@@ -106,6 +112,14 @@ class TokenStore:
 
     def keep_device(self, player: str, token: str, about: str) -> None:
         self._hashes.update(account_of(player), {DEVICE_PREFIX + token: about})
+
+    def mark_lapsed(self, player: str, token: str, about: str) -> None:
+        """Empty what is kept about a device, unless the device has replaced it meanwhile."""
+        self._hashes.swap(account_of(player), DEVICE_PREFIX + token, about, "")
+
+    def has_lapsed(self, player: str, token: str) -> bool:
+        [kept] = self._hashes.get(account_of(player), DEVICE_PREFIX + token)
+        return kept is not None and not kept
 
     def drop_devices(self, player: str, *tokens: str) -> None:
         self._hashes.drop(account_of(player), *(DEVICE_PREFIX + each for each in tokens))

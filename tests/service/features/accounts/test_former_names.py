@@ -86,3 +86,46 @@ def test_the_banned_and_the_moderators_are_listed(aiko, ben, sign_up, velodrome,
         velodrome.names.rebuild()
     assert velodrome.players.banned() == {ben.id}
     assert velodrome.players.moderators() == {aiko.id}
+
+
+def sign_in(visitor, name, password):
+    return visitor.post("/sign-ins", {"name": name, "password": password})
+
+
+@pytest.mark.parametrize("index", ["kept", "rebuilt"])
+def test_a_name_that_was_taken_away_still_signs_in_beside_its_new_owner(
+    sign_up, visitor, velodrome, index
+):
+    first = sign_up("Aiko", password="correct horse")
+    take_away(velodrome, "Aiko", "Rider 1")
+    second = sign_up("Aiko", password="battery staple")
+    if index == "rebuilt":
+        velodrome.names.rebuild()
+    back = ok(sign_in(visitor, "aiko", "correct horse"))
+    assert (back["id"], back["name"]) == (first.id, "Rider 1")
+    assert ok(sign_in(visitor, "Aiko", "battery staple"))["id"] == second.id
+    assert refusal(sign_in(visitor, "Aiko", "a wrong guess")) == (401, "unauthenticated")
+
+
+def test_a_name_that_a_player_gave_up_signs_nobody_in(sign_up, visitor):
+    ok(sign_up("Aiko", password="correct horse").patch("/me", {"name": "Aya"}))
+    assert refusal(sign_in(visitor, "Aiko", "correct horse")) == (401, "unauthenticated")
+
+
+@pytest.mark.parametrize("answer", [{"renamed": False}, {"name": "Aya"}])
+def test_every_page_tells_a_renamed_player_until_they_answer(aiko, ben, velodrome, answer):
+    def told(player):
+        on_pages = ("You are now called" in player.page(path).text for path in ("/", "/lobby"))
+        return {ok(player.get("/me"))["renamed"], *on_pages}
+
+    take_away(velodrome, "Aiko", "Rider 1")
+    assert (told(aiko), told(ben)) == ({True}, {False})
+    assert aiko.patch("/me", {"renamed": True}).json["field"] == "renamed"
+    ok(aiko.patch("/me", answer))
+    assert told(aiko) == {False}
+
+
+def test_former_names_are_in_my_download(aiko):
+    ok(aiko.patch("/me", {"name": "Aya"}))
+    [former] = ok(aiko.get("/me/export"))["personal"]["former_names"]
+    assert former == {"name": "Aiko", "until": "2030-01-01T12:00:00.000Z", "by_moderator": False}

@@ -46,3 +46,32 @@ def test_nobody_takes_the_name_of_a_bot_a_free_seat_or_an_erased_player(visitor)
     for name in ("easy BOT", "Hard bot 2", "Free seat", "F0rmer player", "空席", "初級ボット１"):
         assert refusal(visitor.post("/players", {"name": name})) == (409, "name_taken"), name
     assert not reserved("Easy rider")
+
+
+POSING = (
+    "Deep [BOT]",
+    "Deep[bot]",
+    "[BOT] Deep",
+    "Deep [B0T]",
+    "Deep ［ＢＯＴ］",
+    "Deep [\u0412\u041e\u0422]",
+    "Deep [\u0299\u1d0f\u1d1b]",
+    "Deep 【BOT】",
+    "Deep (BOT)",
+    "Deep ⟦BOT⟧",
+    "Deep ⎡BOT⎦",
+    "Deep [ B.O.T ]",
+    "Deep [B\u200bO\u0323T]",
+    "Deep [BOT",
+)
+
+
+def test_nobody_takes_a_name_with_the_mark_of_a_bot(visitor, aiko):
+    for name in POSING:
+        assert refusal(visitor.post("/players", {"name": name})) == (409, "name_taken"), name
+        assert refusal(aiko.patch("/me", {"name": name})) == (409, "name_taken"), name
+
+
+def test_a_name_may_hold_brackets_or_the_letters_of_bot(sign_up):
+    for name in ("Abbot", "Deep Bot", "Ann (Botswana)", "Ann (Talbot)", "[TKY] Botan", "Ro-bot!"):
+        assert sign_up(name).name == name
