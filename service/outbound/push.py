@@ -1,8 +1,11 @@
 """Web Push (RFC 8030): a message that only the subscribed browser can read."""
 
+import re
 from base64 import urlsafe_b64encode
-from functools import cached_property
+from email.utils import parseaddr
+from functools import cached_property, lru_cache
 from hashlib import sha256
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import msgspec
@@ -16,8 +19,14 @@ from service.outbound.attempt import Failure
 from service.runtime.signer import Signer
 
 GONE = 404, 410  # the browser has given the subscription up
-_KEPT_SECONDS = 3 * 86_400  # by the push service, for a phone that is switched off
-_SIGNATURE_SECONDS = 12 * 3600
+LONGEST_KEPT_SECONDS = 86_400  # by the push service, for a phone that is switched off
+_TOKEN_SECONDS = 6 * 3600  # A signed token is used for this long, and is valid for twice as long.
+_DOMAIN = re.compile(r"(?:[a-z0-9-]+\.)+([a-z][a-z0-9-]+)")
+_PRIVATE_ENDINGS = {
+    *("arpa", "example", "home", "internal", "invalid"),
+    *("lan", "local", "localdomain", "localhost", "test"),
+}
+_NO_CONTACT = "mailto:nobody@example.com"
 
 
 class Keys(Struct, frozen=True):
@@ -39,9 +48,17 @@ class Subscription(Struct, frozen=True):
             raise ValueError(error.message) from None
 
 
+class Push(NamedTuple):
+    data: object
+    topic: str  # A push that waits for its device is replaced by a later one with this topic.
+    stale_at: int | None  # The push service drops it then, if the device has not fetched it.
+    contact: str
+
+
 class Pusher:
     def __init__(self, signer: Signer, *, private: bool) -> None:
         self._signer, self._private = signer, private
+        self._token = lru_cache(256)(self._sign)  # RFC 8292 asks that tokens be reused.
 
     @cached_property
     def _key(self) -> ec.EllipticCurvePrivateKey:
@@ -54,18 +71,45 @@ class Pusher:
         point = self._key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
         return urlsafe_b64encode(point).decode().rstrip("=")
 
-    def send(self, to: Subscription, data: object, site: str, now: int) -> None:
-        """`site` tells the push service whom to contact. Raises a Failure."""
-        service = urlsplit(to.endpoint)
-        claims = {
-            "aud": f"{service.scheme}://{service.netloc}",
-            "sub": site,
-            "exp": now // 1000 + _SIGNATURE_SECONDS,
+    def send(self, to: Subscription, push: Push, now: int) -> None:
+        """Hand a message to the subscription's push service, or raise a Failure."""
+        service, seconds = urlsplit(to.endpoint.lower()), LONGEST_KEPT_SECONDS
+        host = service.netloc.removesuffix(":443" if service.scheme == "https" else ":80")
+        expiry = (now // 1000 // _TOKEN_SECONDS + 2) * _TOKEN_SECONDS
+        if push.stale_at is not None:
+            seconds = max(0, min(seconds, (push.stale_at - now) // 1000))
+        headers = {
+            "Authorization": self._token(f"{service.scheme}://{host}", push.contact, expiry),
+            "Content-Encoding": "aes128gcm",
+            # The push service can read this header, so it must not name the game.
+            "Topic": self._signer.sign("topic", to.endpoint, push.topic, length=32),
+            "TTL": str(seconds),
+            "Urgency": "high",
         }
+        body = to.encrypt(msgspec.json.encode(push.data))
+        webhooks.post(to.endpoint, body, headers, private=self._private)
+
+    def _sign(self, audience: str, contact: str, expiry: int) -> str:
+        claims = {"aud": audience, "sub": contact, "exp": expiry}
         try:
-            headers = Vapid02(self._key, {"no-strict": True}).sign(claims)
+            return str(Vapid02(self._key, {"no-strict": True}).sign(claims)["Authorization"])
         except VapidException:
             raise Failure("bad_url") from None
-        headers |= {"Content-Encoding": "aes128gcm", "TTL": str(_KEPT_SECONDS), "Urgency": "high"}
-        body = to.encrypt(msgspec.json.encode(data))
-        webhooks.post(to.endpoint, body, headers, private=self._private)
+
+
+def contact(site: str, mail_from: str) -> str:
+    """Return whom a push service may contact, as the `https:` or `mailto:` URI of RFC 8292.
+
+    Apple's service is reported to refuse a local name, and a token with no contact at all.
+    """
+    host, sender = urlsplit(site).hostname or "", parseaddr(mail_from)[1]
+    if _is_public(host):
+        return f"https://{host}"  # A browser subscribes only over https, whatever a proxy says.
+    if "@" in sender and _is_public(sender.rpartition("@")[2].lower()):
+        return f"mailto:{sender}"
+    return _NO_CONTACT
+
+
+def _is_public(host: str) -> bool:
+    domain = _DOMAIN.fullmatch(host)
+    return domain is not None and domain[1] not in _PRIVATE_ENDINGS

@@ -9,7 +9,6 @@ from domain.messages import msg
 from domain.schemas import Flag, mistake, one_of, text, whole
 from projections.language import LANGUAGES
 from service.features.accounts import passwords
-from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.sign_ins import SignInCommands
 from service.features.notices.commands import NoticeCommands
 from service.features.notices.formats import FORMATS
@@ -54,7 +53,7 @@ class MailTokenSchema(Schema):
 
 
 class ForgottenSchema(Schema):
-    name = text(200, required=True)
+    name = text(254, required=True, metadata={"description": "A name, or a mail address."})
 
 
 @routes.get("/me/notices", access=signed_in)
@@ -116,7 +115,6 @@ def unsubscribe(notices: NoticeCommands, body: Json) -> None:
     limits=(RESET_MAILS,),
     body=ForgottenSchema,
 )
-def ask_for_reset(notices: NoticeCommands, players: PlayerQueries, body: Json) -> None:
+def ask_for_reset(notices: NoticeCommands, body: Json) -> None:
     """Mail a reset link to a player's confirmed address. The answer is alike if there is none."""
-    found = players.find(body["name"])
-    notices.ask_to_reset(found.id if found else None)
+    notices.ask_to_reset(body["name"])

@@ -63,6 +63,8 @@ class NoticeCommands:
                 self._allow_verification(player, changes["mail"])
             changes |= {"verified": None, "last_mail": None}
         self._store.save(player, changes, create=True)
+        if new_mail and before.verified:
+            self._store.addresses.remove(player, before.verified)
         for channel, new in (("mail", new_mail), ("webhook", new_url)):
             if new:  # so that the new address is told of what is waiting
                 self._store.empty(box_of(player, channel))
@@ -81,6 +83,7 @@ class NoticeCommands:
 
     def verify(self, token: str) -> None:
         player, address = self._holder("verify", token)
+        self._store.addresses.add(player, address)
         self._store.save(player, {"verified": address})
         self._catch_up(player)
 
@@ -88,12 +91,16 @@ class NoticeCommands:
         player, _ = self._holder("unsubscribe", token)
         self._store.save(player, {"by_mail": False})
 
-    def ask_to_reset(self, player: str | None) -> None:
-        """Silent about whether there is such a player, an address, or any allowance left."""
+    def ask_to_reset(self, name_or_address: str) -> None:
+        """Mail a reset link for each account that has this name or this confirmed address.
+
+        It is silent about whether there is such an account, an address, or any allowance left.
+        """
         self._need_mail()
-        address = self._store.preferences(player).verified_mail if player else None
-        if player and address and self._spend("reset", player):
-            self._post_now(player, "mail", "reset")
+        named = (each.id for each in self._players.signing_in_as(name_or_address))
+        for player in {*named, *self._store.addresses.owners(name_or_address)}:
+            if self._store.preferences(player).verified_mail and self._spend("reset", player):
+                self._post_now(player, "mail", "reset")
 
     def test(self, player: str) -> None:
         channels = self._store.preferences(player).channels(self._settings)

@@ -9,7 +9,7 @@ from service.features.accounts.store import TokenStore
 from service.outbound import webhooks
 from service.outbound.attempt import Failure
 from service.outbound.delivery import is_permanent
-from service.outbound.push import GONE, Pusher, Subscription
+from service.outbound.push import GONE, Push, Pusher, Subscription
 from service.runtime.clock import Now
 from service.settings import Settings
 from service.storage.cache import Cache
@@ -45,25 +45,35 @@ class Devices:
             raise Refusal(
                 "too_many_devices", "{most} devices get your notices already.", most=MOST_DEVICES
             )
-        self._tokens.keep_device(player, token, msgspec.json.encode(subscription).decode())
+        self._tokens.keep_device(player, token, _written(subscription))
         self._tokens.drop_devices(player, *same - {token})
 
     def remove(self, player: str, token: str) -> None:
         self._tokens.drop_devices(player, token)
 
-    def send(self, player: str, notice: str, data: object, site: str) -> None:
+    def has_lapsed(self, player: str, token: str) -> bool:
+        """Return whether the push service has ended a subscription that its player still wants."""
+        return self._tokens.has_lapsed(player, token)
+
+    def send(self, player: str, notice: str, push: Push) -> None:
         """Raises a Failure if a device failed. A later try leaves out those that have it."""
-        reached, failures = self._cache.get(f"pushed:{notice}", list[str]) or [], []
+        reached = self._cache.get(f"pushed:{notice}", list[str]) or []
+        failures, lapsed = list[Failure](), list[Failure]()
         for token, subscription in self.of(player).items():
             try:
                 if token not in reached:
-                    self._pusher.send(subscription, data, site, self._now())
+                    self._pusher.send(subscription, push, self._now())
                     reached.append(token)
             except Failure as failure:
                 if failure.status in GONE:
-                    self.remove(player, token)
-                else:
-                    failures.append(failure)
+                    self._tokens.mark_lapsed(player, token, _written(subscription))
+                (lapsed if failure.status in GONE else failures).append(failure)
         if failures:
             self._cache.put(f"pushed:{notice}", reached, _RETRIED_SECONDS)
             raise min(failures, key=is_permanent)
+        if lapsed and not reached:
+            raise lapsed[0]
+
+
+def _written(subscription: Subscription) -> str:
+    return msgspec.json.encode(subscription).decode()

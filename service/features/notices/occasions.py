@@ -45,15 +45,14 @@ def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> d
         return {"declined": max(table.held[each].version for each in table.declined)}
     if not table.seats_of(player) or table.status == "open":
         return {}
-    if table.status == "cancelled":  # only an admin cancels a game that has begun
-        recent = table.terms.tournament and now - table.updated_at < RESULT_IS_NEWS
-        return {"game_over": 0} if recent else {}
-    if table.finished_at is not None:
-        since = table.updated_at if table.corrections else table.finished_at
-        return {"game_over": table.corrections} if now - since < RESULT_IS_NEWS else {}
+    if table.status == "cancelled" and table.started_at is None and player == table.terms.host:
+        return {}  # They cancelled it themselves.
+    if table.status != "active":
+        return {"game_over": table.corrections} if now - table.ended_at < RESULT_IS_NEWS else {}
     found: dict[str, int] = {}
     seats = [seat for seat in table.seats_of(player) if not table.bot_at(seat)]
-    if seats and not any(seat in table.rewinds for seat in seats):
+    # A takeback drops the rewinds that it passes, so they no longer show who has moved.
+    if seats and not table.taken_back and not any(seat in table.rewinds for seat in seats):
         found["game_started"] = 0
     asked = table.takeback
     for seat in table.seats_of(player):

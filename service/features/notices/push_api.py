@@ -41,13 +41,16 @@ class NewSubscriptionSchema(Schema):
 class PushView(View, frozen=True):
     key: Annotated[str, about("The server's VAPID key, for `applicationServerKey`.")]
     endpoint: Annotated[str | None, about("Of this sign-in's subscription.")]
+    lapsed: Annotated[bool, about("The push service has ended it, so subscribe again.")]
 
 
 @routes.get("/me/push", access=signed_in)
 def show_push(devices: Devices, pusher: Pusher, me: Player) -> PushView:
     """What a browser needs in order to subscribe, and whether this one has."""
-    mine = devices.of(me.id).get(token_id(token() or ""))
-    return PushView(pusher.public_key, mine.endpoint if mine else None)
+    sign_in = token_id(token() or "")
+    mine = devices.of(me.id).get(sign_in)
+    endpoint = mine.endpoint if mine else None
+    return PushView(pusher.public_key, endpoint, devices.has_lapsed(me.id, sign_in))
 
 
 @routes.put("/me/push", access=signed_in, limits=(api.CHANGES,), body=NewSubscriptionSchema)

@@ -36,7 +36,7 @@ from service.features.notices.wording import (
     local_time,
 )
 from service.features.tournaments.commands import TournamentCommands
-from service.outbound import mail, webhooks
+from service.outbound import mail, push, webhooks
 from service.outbound.delivery import RETRY_SECONDS, Attempt, Delivery, DeliveryQueue
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
@@ -207,7 +207,7 @@ class _Sender:
         mail.send(self.using.settings, message, self.using.now())
 
     def _push(self, notice: Notice, tag: str, wishes: Preferences) -> None:
-        """A device shows only the latest notice with one `tag`."""
+        """A push service keeps, and a device shows, only the latest notice with one `tag`."""
         data = {
             "title": notice.subject,
             "body": notice.text.removeprefix(notice.subject).strip()[:LONGEST_PUSH],
@@ -215,7 +215,10 @@ class _Sender:
             "tag": tag,
             "waiting": self.using.boards.count_awaiting(self.player),
         }
-        self.using.devices.send(self.player, notice.id, data, self._link("", wishes))
+        # A tournament that is late still has its old start as its deadline.
+        stale_at = notice.deadline if (notice.deadline or 0) > self.using.now() else None
+        contact = push.contact(self._link("", wishes), self.using.settings.mail_from)
+        self.using.devices.send(self.player, notice.id, push.Push(data, tag, stale_at, contact))
 
     def _post(self, notice: Notice, kind: str, subject: str, wishes: Preferences) -> None:
         url, private = wishes.webhook_url or "", self.using.settings.private_webhooks

@@ -4,12 +4,15 @@ A player has a box of deliveries for each channel. A box is a hash, with no stre
 `Outbox.settle` could compare. So these scripts keep its outbox entry, in the step that changes it.
 """
 
+from hashlib import sha256
+from threading import Lock
+
 import msgspec
 from msgspec import Struct
 
 from domain.events import Json
 from service.eventstore.queues import DELIVERIES
-from service.features.accounts.store import TokenStore
+from service.features.accounts.store import NAMES, TokenStore
 from service.features.notices.occasions import KINDS
 from service.outbound.delivery import Delivery
 from service.settings import Settings
@@ -19,6 +22,9 @@ from service.storage.hashes import Hashes
 
 CHANNELS = ("mail", "webhook", "push")
 BOXES = "outbox:"
+_ADDRESSES = keys.key(keys.tag_of(NAMES), "index:addresses")
+_COMPLETE = ""  # a member of that index, once every account is in it
+_BATCH = 500
 
 # A field is a topic, and holds four numbers: the sequence number, the tries so far, when the next
 # try is due (0 if none is), and until when to remember the delivery.
@@ -122,9 +128,51 @@ def box_of(player: str, channel: str) -> str:
     return f"{BOXES}{player}:{channel}"
 
 
+class AddressIndex:
+    """Finds players by their confirmed mail address, of which it keeps only a digest.
+
+    No backup holds it, so an older or a restored store is indexed on first use.
+    """
+
+    def __init__(self, client: Client, hashes: Hashes) -> None:
+        self._redis, self._hashes, self._filling = client, hashes, Lock()
+
+    def add(self, player: str, address: str) -> None:
+        self._redis.zadd(_ADDRESSES, {_digest(address) + player: 0})
+
+    def remove(self, player: str, address: str) -> None:
+        self._redis.zrem(_ADDRESSES, _digest(address) + player)
+
+    def owners(self, address: str) -> list[str]:
+        """Return the players who have confirmed this address, in any case."""
+        with self._filling:
+            if self._redis.zscore(_ADDRESSES, _COMPLETE) is None:
+                self._fill()
+        start = _digest(address)
+        found = self._redis.zrangebylex(_ADDRESSES, f"[{start}", f"[{start}~")
+        listed = [member.decode().removeprefix(start) for member in found]
+        return [each for each, now in self._confirmed(listed).items() if _digest(now) == start]
+
+    def _confirmed(self, players: list[str]) -> dict[str, str]:
+        stored = self._hashes.gather([*map(_settings_of, players)], "verified")
+        found = zip(players, (msgspec.json.decode(each or "null") for each in stored), strict=True)
+        return {player: address for player, address in found if address}
+
+    def _fill(self) -> None:
+        players = list(set(self._hashes.read(NAMES).values()))
+        for at in range(0, len(players), _BATCH):
+            if found := self._confirmed(players[at : at + _BATCH]):
+                self._redis.zadd(_ADDRESSES, {_digest(found[each]) + each: 0 for each in found})
+                # They are read again, in case one of them is being erased at this moment.
+                for player in found.keys() - self._confirmed([*found]).keys():
+                    self.remove(player, found[player])
+        self._redis.zadd(_ADDRESSES, {_COMPLETE: 0})
+
+
 class NoticeStore:
     def __init__(self, client: Client, hashes: Hashes, tokens: TokenStore) -> None:
         self._redis, self._hashes, self._tokens = client, hashes, tokens
+        self.addresses = AddressIndex(client, hashes)
 
     def preferences(self, player: str) -> Preferences:
         stored = self._hashes.read(_settings_of(player))
@@ -140,6 +188,8 @@ class NoticeStore:
         (self._hashes.put if create else self._hashes.update)(_settings_of(player), fields)
 
     def forget(self, player: str) -> None:
+        if address := self.preferences(player).verified:
+            self.addresses.remove(player, address)
         for name in (_settings_of(player), *(box_of(player, channel) for channel in CHANNELS)):
             self._hashes.erase(name)
 
@@ -178,3 +228,7 @@ class NoticeStore:
 
 def _settings_of(player: str) -> str:
     return f"notices:{player}"
+
+
+def _digest(address: str) -> str:
+    return sha256(address.strip().lower().encode()).hexdigest()[:32]

@@ -69,13 +69,15 @@ def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Message, 
         "rematch": msg("A rematch of {game} awaits you.", game=game),
         "game_over": msg("Your game of {game} is over.", game=game),
     }[kind]
+    if table.status == "cancelled":
+        subject = msg("Your game of {game} was cancelled.", game=game)
     seated = [SeatName(n) for n, seat in enumerate(table.seats) if not seat.free]
     more = [msg("At the table: {names}.", names=seated)]
     if kind == "declined":
         more.append(msg("You can give the seat to somebody else."))
     if kind == "timed_out" and table.terms.clock:
         more.insert(0, _AFTER_A_TIMEOUT[table.terms.clock.on_timeout])
-    if table.status == "cancelled":
+    if table.status == "cancelled" and table.terms.tournament:
         more.append(msg("An admin called it off."))
     if table.corrections:
         more.append(msg("An admin corrected the result."))

@@ -1,7 +1,7 @@
 // Turns Web Push on and off for this browser, or says why it can't be had.
 import { api } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
-import { SUBSCRIBER } from "./install.js";
+import { install, SUBSCRIBER } from "./install.js";
 
 const part = byId("push");
 const manager = async () => (await navigator.serviceWorker.ready).pushManager;
@@ -31,6 +31,7 @@ async function turnOn() {
 
 async function turnOff() {
   await api("DELETE", "/me/push");
+  localStorage.removeItem(SUBSCRIBER);
   await (await (await manager()).getSubscription())?.unsubscribe();
 }
 
@@ -48,4 +49,4 @@ async function act(change) {
 
 byId("push-on").addEventListener("click", () => act(turnOn));
 byId("push-off").addEventListener("click", () => act(turnOff));
-act();
+act(() => install().catch(() => {})); // A renewal that fails leaves the button that turns notices on.

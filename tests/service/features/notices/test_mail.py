@@ -295,3 +295,54 @@ def test_a_digest_takes_the_place_of_a_mail_for_each_turn(
     clock.advance(days=1)
     work()
     assert len(inbox) == 2
+
+
+def confirm(player, address, save, work, inbox):
+    save(player, mail=address)
+    work()
+    ok(player.post("/mail-verifications", {"token": path_in(inbox.pop()).split("/")[-1]}))
+
+
+@pytest.mark.parametrize("index", ["kept", "missing"])
+def test_a_reset_by_address_mails_each_of_its_accounts_by_name(
+    verified, ben, sign_up, visitor, save, work, inbox, redis, index
+):
+    ok(visitor.post("/password-resets", {"name": "nobody@example.org"}))
+    confirm(ben, ADDRESS, save, work, inbox)
+    save(sign_up("Chie"), mail=ADDRESS)  # She never confirms it.
+    work()
+    inbox.clear()
+    if index == "missing":
+        redis.delete(*redis.scan_iter("*index:addresses"))
+    ok(visitor.post("/password-resets", {"name": " Aiko@Example.org"}))
+    work()
+    named = {re.search("“(.*)”", each.get_content())[1]: path_in(each) for each in inbox}
+    assert (sorted(named), len(inbox)) == (["Aiko", "Ben"], 2)
+    for name, path in named.items():
+        assert f"A new password for {name}" in visitor.page(path).text
+
+
+@pytest.mark.parametrize("end", ["another address", "erasure"])
+def test_an_address_that_is_given_up_finds_no_account(
+    verified, aiko, visitor, save, work, inbox, redis, end
+):
+    if end == "erasure":
+        ok(aiko.delete("/me"))
+    else:
+        confirm(aiko, "new@example.org", save, work, inbox)
+    ok(visitor.post("/password-resets", {"name": ADDRESS}))
+    work()
+    [index] = redis.scan_iter("*index:addresses")
+    assert inbox == []
+    assert sum(aiko.id.encode() in each for each in redis.zrange(index, 0, -1)) == (
+        end != "erasure"
+    )
+
+
+def test_a_reset_by_a_name_that_was_taken_away_gives_the_new_name(
+    verified, visitor, work, inbox, velodrome
+):
+    velodrome.accounts.rename(velodrome.players.find("Aiko"), "Rider 1", by_moderator=True)
+    ok(visitor.post("/password-resets", {"name": "Aiko"}))
+    work()
+    assert "for the account “Rider 1”" in inbox[0].get_content()

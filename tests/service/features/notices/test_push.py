@@ -14,7 +14,9 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from service.app import create_app
-from tests.support.client import ok, refusal
+from service.features.accounts.store import MOST_SIGN_INS
+from service.outbound import push
+from tests.support.client import ok, refusal, to_move
 from tests.support.work import work_until_idle
 
 
@@ -138,3 +140,106 @@ def test_a_subscription_is_in_my_download_and_goes_with_my_account(phone, ben, r
     work()
     hashes = (redis.hgetall(key) for key in redis.scan_iter(_type="hash"))
     assert not any(phone.hook.url in str(each) for each in hashes)
+
+
+def sent(phone, header):
+    return [headers[header] for headers, _ in phone.hook.requests]
+
+
+def claims_of(authorization):
+    return json.loads(decoded(authorization.split(".")[1]))
+
+
+@pytest.mark.parametrize(
+    ("site", "mail_from", "expected"),
+    [
+        ("https://games.example.org", "v@example.org", "https://games.example.org"),
+        ("http://Games.example.org:8000/club", "", "https://games.example.org"),
+        ("http://127.0.0.1:8000", "V <v@example.org>", "mailto:v@example.org"),
+        ("https://localhost", "v@localhost", "mailto:nobody@example.com"),
+        ("https://club.local", "v@club.lan", "mailto:nobody@example.com"),
+        ("https://[::1]", "", "mailto:nobody@example.com"),
+    ],
+)
+def test_the_contact_is_a_public_https_or_mailto_address(site, mail_from, expected):
+    assert push.contact(site, mail_from) == expected
+
+
+def test_a_token_is_reused_and_is_replaced_before_it_expires(phone, challenge, clock):
+    for hours in (0, 1, 4, 8):
+        clock.advance(hours=hours)
+        challenge()
+        claims = claims_of(sent(phone, "Authorization")[-1])
+        assert 3600 < claims["exp"] - clock() / 1000 <= 86_400
+        assert claims["sub"] == "mailto:nobody@example.com"
+    first, *later = sent(phone, "Authorization")
+    assert [each == first for each in later] == [True, True, False]
+
+
+def test_the_notices_of_one_game_share_a_topic_that_does_not_name_it(phone, challenge, ben, work):
+    first, _ = challenge(), challenge()
+    ok(ben.post(f"/games/{first['id']}/join"))
+    work()
+    one, other, *later = sent(phone, "Topic")
+    assert {one} == {*later} != {other}
+    assert re.fullmatch("[A-Za-z0-9_-]{32}", one)
+    assert first["id"] not in one
+
+
+@pytest.mark.parametrize(("seconds", "kept"), [(600, "600"), (5 * 86_400, "86400")])
+def test_a_turn_is_kept_until_its_deadline_and_a_day_at_most(
+    phone, aiko, ben, save, work, seconds, kept
+):
+    save(ben, kinds={"game_started": False})
+    terms = {"initial": seconds, "increment": 1, "cap": seconds}
+    game = aiko.open_game(ben, game="spokes", shuffle_seats=False, clock=terms)
+    assert to_move(game, aiko, ben) == ben
+    work()
+    assert sent(phone, "TTL") == [kept]
+
+
+def test_a_lapsed_subscription_is_reported_until_it_is_renewed(phone, challenge, ben):
+    phone.hook.status = 410
+    challenge()
+    assert ok(ben.get("/me/push"))["lapsed"]
+    assert ok(ben.get("/me/notices"))["deliveries"][0]["state"] == "failed"
+    phone.hook.status = 201
+    ok(ben.put("/me/push", phone.subscription | {"endpoint": f"{phone.hook.url}/2"}))
+    assert not ok(ben.get("/me/push"))["lapsed"]
+    challenge()
+    assert len(phone.shown()) == 2
+
+
+def test_a_subscription_that_is_turned_off_has_not_lapsed(phone, challenge, ben):
+    phone.hook.status = 410
+    challenge()
+    ok(ben.delete("/me/push"))
+    assert not ok(ben.get("/me/push"))["lapsed"]
+
+
+def test_a_late_refusal_does_not_end_the_subscription_that_replaced_it(phone, challenge, ben):
+    renewed = phone.subscription | {"endpoint": f"{phone.hook.url}/2"}
+    phone.hook.status, phone.hook.before_answering = 410, lambda _: ben.put("/me/push", renewed)
+    challenge()
+    assert ok(ben.get("/me/push"))["endpoint"] == renewed["endpoint"]
+
+
+def test_a_first_password_leaves_the_phone_signed_in_and_a_change_does_not(
+    phone, challenge, ben, visitor
+):
+    key = ok(ben.post("/me/device-links"))["key"]
+    laptop = replace(ben, token=ok(visitor.post("/sign-ins/link", {"key": key}))["token"])
+    ok(laptop.put("/me/password", {"password": "correct horse"}))
+    challenge()
+    assert (ben.get("/me").status_code, len(phone.shown())) == (200, 1)
+    ok(laptop.put("/me/password", {"password": "battery staple", "old_password": "correct horse"}))
+    challenge()
+    assert (ben.get("/me").status_code, len(phone.shown())) == (401, 1)
+
+
+def test_many_later_sign_ins_leave_the_phone_signed_in(phone, ben, velodrome, clock):
+    clock.advance(seconds=1)
+    for _ in range(MOST_SIGN_INS):
+        velodrome.tokens.end_oldest_sign_ins(ben.id, velodrome.tokens.issue(ben.id))
+    assert len(velodrome.tokens.of(ben.id)) == MOST_SIGN_INS
+    assert ok(ben.get("/me/push"))["endpoint"] == phone.hook.url

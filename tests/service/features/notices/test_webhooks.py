@@ -12,7 +12,7 @@ from service.features.notices import formats
 from service.features.notices.wording import Notice
 from service.outbound import destinations, webhooks
 from service.outbound.attempt import Failure
-from tests.support.client import ok, refusal, to_move
+from tests.support.client import ok, play, refusal, to_move
 from tests.support.tournaments import Event
 
 DAYS = 86400
@@ -369,3 +369,43 @@ def test_the_players_are_told_of_a_game_that_an_admin_calls_off(aiko, ben, hook,
     save(ben, webhook_url=hook.url)
     tell()
     assert [each["text"].endswith("An admin called it off.") for each in hook.notices()] == [True]
+
+
+@pytest.mark.parametrize("end", ["cancel", "leave", "erasure"])
+def test_whoever_accepted_a_game_is_told_that_it_is_cancelled(
+    aiko, ben, sign_up, hook, save, work, end
+):
+    chie = sign_up("Chie")
+    game = aiko.open_game(ben, game="spokes", seats=3, challenge=[ben.id, chie.id])
+    for player in (aiko, ben, chie):
+        save(player, webhook_url=hook.url, kinds={"challenged": False})
+    ok(aiko.delete("/me") if end == "erasure" else aiko.post(f"/games/{game['id']}/{end}"))
+    work()
+    [notice] = hook.notices()
+    assert (notice["kind"], notice["player"]) == ("game_over", ben.id)
+    assert notice["text"].startswith("Your game of Spokes was cancelled.")
+    assert "admin" not in notice["text"]
+
+
+def test_hiding_a_cancelled_game_does_not_make_it_news(
+    aiko, ben, hook, save, tell, clock, velodrome
+):
+    game = aiko.open_game(ben, game="spokes", seats=3)
+    ok(aiko.post(f"/games/{game['id']}/cancel"))
+    clock.advance(days=3)
+    save(ben, webhook_url=hook.url)
+    velodrome.games.hide(game["id"], hidden=True)
+    tell()
+    assert hook.notices() == []
+
+
+@pytest.mark.parametrize("moves", [2, 4])
+def test_a_takeback_does_not_say_that_the_game_has_started(aiko, ben, hook, save, tell, moves):
+    game = aiko.open_game(ben, game="spokes", shuffle_seats=False)
+    game = play(game, aiko, ben, moves=moves)
+    for player in (aiko, ben):
+        save(player, webhook_url=hook.url)
+    ok(aiko.says(game, "request_takeback"))
+    ok(ben.says(game, "agree_takeback"))
+    tell()
+    assert [(each["kind"], each["player"]) for each in hook.notices()] == [("your_turn", aiko.id)]
