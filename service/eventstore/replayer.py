@@ -64,7 +64,9 @@ class Replayer(Generic[State]):
         return {
             stream: self._advance(stream, known, tail[1:]) if tail[1:] else known
             for (stream, known), tail in zip(cached.items(), tails, strict=True)
-            if tail and tail[0].at == known.at and self._streams.as_shown(known.first) is known.first
+            if tail
+            and tail[0].at == known.at
+            and self._streams.as_shown(known.first) is known.first
         }
 
     def _from_the_start(self, stream: str) -> Loaded[State] | None:

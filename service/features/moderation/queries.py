@@ -90,11 +90,15 @@ class ModerationQueries:
         """The fields of a SubjectView."""
         look = self._look_at(subject)
         author = look.author
-        return asdict(subject) | look._asdict() | {
-            "message": str(subject.message) if subject.message else None,
-            "author": self._players.person(author, viewer) if author else None,
-            "banned": bool(author and self._players.is_banned(author)),
-        }
+        return (
+            asdict(subject)
+            | look._asdict()
+            | {
+                "message": str(subject.message) if subject.message else None,
+                "author": self._players.person(author, viewer) if author else None,
+                "banned": bool(author and self._players.is_banned(author)),
+            }
+        )
 
     def _line(self, entry: Entry, viewer: Viewer) -> v.LogLineView:
         event, by = entry.event, entry.cause and entry.cause.by
@@ -110,7 +114,9 @@ class ModerationQueries:
     def _look_at(self, subject: Subject) -> _Look:
         if player := subject.player:
             return _Look(self._players.names([player]).get(player), player)
-        if subject.tournament and (t := self._read(tournament_stream(subject.tournament), OVERVIEW)):
+        if subject.tournament and (
+            t := self._read(tournament_stream(subject.tournament), OVERVIEW)
+        ):
             text = None if t.blanked else "\n".join(filter(None, [t.name, t.description]))
             return _Look(text, t.admins[0], t.hidden, t.struck, t.blanked, t.options.get("board"))
         if subject.season and (s := self._read(season_stream(subject.season), SEASON)):

@@ -91,7 +91,14 @@ def sees_it(
     "/reports", access=sees_it, limits=(REPORTS_A_DAY,), body=NewAbuseReportSchema, status=201
 )
 def report_abuse(
-    reports: ReportStore, players: PlayerQueries, notices: NoticeCommands, signer: Signer, now: Now, me: Me, subject: Subject, body: Json
+    reports: ReportStore,
+    players: PlayerQueries,
+    notices: NoticeCommands,
+    signer: Signer,
+    now: Now,
+    me: Me,
+    subject: Subject,
+    body: Json,
 ) -> FiledView:
     """Report a name, a message, a tournament, a season or a board. It replaces my last on it."""
     if reports.count() >= MOST_WAITING:

@@ -76,7 +76,9 @@ class Tallies:
         """Return the standings as they are now. A tournament that is still running is not read."""
         ruled_on = s.ruled_on
         sources = tuple(
-            each for each in self._sources_of(season, s) if each.view.counts or each.view.id in ruled_on
+            each
+            for each in self._sources_of(season, s)
+            if each.view.counts or each.view.id in ruled_on
         )
         name, version = (season, language), (s.version, sources, self._players.names_revision())
         return self._tallies.latest(
@@ -102,7 +104,9 @@ class Tallies:
         rows = (row for each in found.values() for row in each[ENTRANTS])
         players = self._players.names(player for row in rows for player in row.holder.players)
         read = [
-            _Read(each, found[each.id], Names(players, self._hashes.read(names_of(each.id)), language))
+            _Read(
+                each, found[each.id], Names(players, self._hashes.read(names_of(each.id)), language)
+            )
             for each in sources
         ]
         histories = name_histories(self._hashes, players)

@@ -157,7 +157,9 @@ def test_a_hidden_board_stays_hidden_whatever_its_owner_does(aiko, mod, visitor)
     assert aiko.open_game(options={"board": board["id"]})["visibility"] == "private"
     assert (ok(mod.get(path))["hidden"], mod.page(path).status_code) == (True, 200)
     assert mod.scoped("read").get(path).status_code == 404
-    assert mod.post("/games", {"game": "spokes", "options": {"board": board["id"]}}).status_code == 400
+    assert (
+        mod.post("/games", {"game": "spokes", "options": {"board": board["id"]}}).status_code == 400
+    )
     ok(mod.delete(f"/moderation/hidden{path}", WHY))
     assert board["id"] in ids(visitor, "/boards", "boards")
 

@@ -40,11 +40,15 @@ def showing(reader, **blanks):
 
 
 @pytest.mark.parametrize("name", ["spokes", "kanno"])
-def test_a_removed_boards_words_leave_its_games(name, aiko, ben, mod, sign_up, start, velodrome, work):
+def test_a_removed_boards_words_leave_its_games(
+    name, aiko, ben, mod, sign_up, start, velodrome, work
+):
     players = aiko, ben, sign_up("Chie")
     board = make_board(aiko, name, rude_board(name), name=RUDE, visibility="public")["id"]
     twin = make_board(ben, name, rude_board(name))["id"]
-    game = play(aiko.open_game(*players[1:], game=name, options={"board": board}), *players, moves=4)
+    game = play(
+        aiko.open_game(*players[1:], game=name, options={"board": board}), *players, moves=4
+    )
     other = ben.open_game(game=name, options={"board": twin}, hot_seat=True)
     elsewhere = aiko.through(create_app(start()))  # This process is not told of the removal.
     before = showing(elsewhere, game=game["id"])
