@@ -126,7 +126,8 @@ class GameQueries:
         return [*map(id_of, only("game", self._outbox.pending(VIEWS))[:MOST_BEHIND])]
 
     def _terrain(self, game: str, digest: str) -> Json:
-        if (terrain := self._terrains.get(digest)) is None:
+        """A player's board has no digest, and is read each time, since it may have been removed."""
+        if not digest or (terrain := self._terrains.get(digest)) is None:
             [created] = self.events(game, after=0, limit=1)
             terrain = self._terrains[digest] = vars(created.event)["terrain"]
         return terrain
