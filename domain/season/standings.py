@@ -23,7 +23,7 @@ class Total(NamedTuple):
 
 
 def paid_as(rank: int, *, played: bool, decided: bool) -> int | None:
-    """Return the rank whose points a finish earns. With no winner, the leaders are paid as second."""
+    """Return the rank whose points a finish earns. With no winner, that is second at best."""
     if not played:
         return None
     return rank if decided else max(rank, 2)

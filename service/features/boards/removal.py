@@ -33,9 +33,9 @@ def blanked_if_removed(projector: Projector, event: E) -> E:
         return None
 
     if isinstance(event, GameCreated):
-        if terrain := blanked(event.game, event.options.get("board"), event.terrain):
-            return replace(event, terrain=terrain)
-    elif isinstance(event, TournamentCreated) and event.board:
-        if data := blanked(event.game, event.board.id, event.board.data):
-            return replace(event, board=msgspec.structs.replace(event.board, data=data))
+        terrain = blanked(event.game, event.options.get("board"), event.terrain)
+        return replace(event, terrain=terrain) if terrain else event
+    if isinstance(event, TournamentCreated) and (board := event.board):
+        data = blanked(event.game, board.id, board.data)
+        return replace(event, board=msgspec.structs.replace(board, data=data)) if data else event
     return event

@@ -26,7 +26,9 @@ from service.features.privacy.commands import PrivacyCommands
 from service.features.seasons.commands import SeasonCommands
 from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.process_manager import ProcessManager
+from service.features.tournaments.registration import Registration
 from service.http.viewer import Player
+from service.storage.database import Database
 
 
 class Warrant(NamedTuple):
@@ -50,6 +52,8 @@ class ModerationCommands:
     _projector: Projector
     _seasons: SeasonCommands
     _notices: NoticeCommands
+    _registration: Registration
+    _database: Database
 
     def ban(self, warrant: Warrant, player: str) -> None:
         self._below(warrant, player)
@@ -76,6 +80,7 @@ class ModerationCommands:
         if subject.tournament:
             rule = partial(founding.hide, hidden=hidden)
             self._tournaments.execute(subject.tournament, None, "hide", rule)
+            self._process.settle_tables(subject.tournament)  # Its games follow before the answer.
         if subject.season:
             self._seasons.hide(subject.season, hidden=hidden)
         if subject.board:
@@ -90,7 +95,7 @@ class ModerationCommands:
         if subject.game:
             self._games.execute(subject.game, None, lambda uow: uow.execute(Strike(struck)))
         if subject.tournament:
-            self._tournaments.moderate(subject.tournament, warrant.by, TournamentStruck(struck))
+            self._tournaments.moderate(subject.tournament, TournamentStruck(struck))
         if struck:
             self._settled(warrant, "strike", subject)
         else:
@@ -103,14 +108,16 @@ class ModerationCommands:
         return removed
 
     def remove_tournament(self, warrant: Warrant, tournament: str) -> None:
-        """Hide it, end it and blank its words. Its events stay, since games and ratings rest on them."""
+        """Hide it, end it and blank its words. Its events stay, since ratings rest on them."""
 
         def remove(t: Tournament) -> list[Event]:
             running = t.status in ("open", "active")
             return [*founding.hide(t, hidden=True), *(rounds.finish(t) if running else [])]
 
         self._tournaments.execute(tournament, None, "remove", remove)
-        self._tournaments.moderate(tournament, warrant.by, TournamentBlanked())
+        self._tournaments.moderate(tournament, TournamentBlanked())
+        self._registration.forget_names(tournament)
+        self._database.purge_erased()
         self._process.settle_tables(tournament)
         self._settled(warrant, "remove", Subject(tournament=tournament))
 

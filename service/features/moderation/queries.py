@@ -117,8 +117,8 @@ class ModerationQueries:
         if subject.tournament and (
             t := self._read(tournament_stream(subject.tournament), OVERVIEW)
         ):
-            text = None if t.blanked else "\n".join(filter(None, [t.name, t.description]))
-            return _Look(text, t.admins[0], t.hidden, t.struck, t.blanked, t.options.get("board"))
+            text = "\n".join(filter(None, [t.name, t.description]))
+            return _Look(text, t.admins[0], t.hidden, t.struck, played_on=t.options.get("board"))
         if subject.season and (s := self._read(season_stream(subject.season), SEASON)):
             return _Look() if s.deleted else _Look(s.terms.name, s.admins[0], s.hidden)
         if subject.board and (design := self._read(board_stream(subject.board), DESIGN)):

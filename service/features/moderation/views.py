@@ -20,9 +20,7 @@ class SubjectView(View, frozen=True, kw_only=True):
     author: Annotated[PersonView | None, about("Whose it is.")] = None
     hidden: bool = False
     struck: Annotated[bool, about("Its results are struck from the ratings.")] = False
-    removed: Annotated[bool, about("It is a tournament or a board, and its words are blanked.")] = (
-        False
-    )
+    removed: Annotated[bool, about("It is a board whose words are blanked.")] = False
     played_on: Annotated[str | None, about("The player's board that it is played on.")] = None
     banned: Annotated[bool, about("Its author is.")] = False
 

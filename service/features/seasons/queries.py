@@ -43,7 +43,7 @@ class SeasonQueries:
         return next((each[SEASON] for each in found if not each[SEASON].deleted), None)
 
     def visible(self, season: str, viewer: Viewer) -> Season:
-        """Return the season, if the viewer may see it. A hidden one is for admins and moderators."""
+        """Return the season if the viewer may see it. Admins and moderators see a hidden one."""
         s = self.find(season)
         if s and (not s.hidden or viewer.id in s.admins or self._moderates(viewer)):
             return s

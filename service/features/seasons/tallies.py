@@ -1,4 +1,4 @@
-"""A season's standings with their names. They are added up once for each change, not each reader."""
+"""A season's standings with their names. They are added up once for each change."""
 
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass

@@ -135,8 +135,11 @@ def test_a_hidden_tournament_is_on_no_list_and_a_removed_one_is_over(aiko, ben, 
     assert "Rude name" not in visitor.page(f"/seasons/{season}").text
     assert refusal(cup.ask("POST", "/entrants", {"player": mod.id})) == (422, "entry_closed")
     assert ok(ben.get(cup.path))["hidden"]
+    assert ok(mod.get(cup.path))["hidden"]
+    assert visitor.get(f"/games/{game['id']}").status_code == 404
     ok(mod.delete(f"/moderation/hidden{cup.path}", WHY))
     assert visitor.page(cup.path).status_code == 200
+    assert visitor.read(game)["status"] == "active"
 
     ok(mod.delete(f"/moderation{cup.path}", WHY))
 

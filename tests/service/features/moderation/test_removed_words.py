@@ -90,7 +90,8 @@ def test_a_tournament_on_a_removed_board_goes_on_without_its_words(aiko, ben, mo
 
 
 def test_a_removed_tournaments_words_are_shown_to_nobody(aiko, mod, work):
-    cup = Event(aiko, entrants=4, name=RUDE, description=RUDE)
+    cup = Event(aiko, entrants=3, name=RUDE, description=RUDE)
+    cup.ids.append(cup.enter(name=RUDE, club=RUDE)["id"])
     season = ok(aiko.post("/seasons", {"name": "Year", "game": "spokes", "points": [1]}))["id"]
     ok(aiko.put(f"/seasons/{season}{cup.path}"))
     cup.play(1)
@@ -99,6 +100,7 @@ def test_a_removed_tournaments_words_are_shown_to_nobody(aiko, mod, work):
 
     ok(mod.delete(f"/moderation{cup.path}", WHY))
 
+    cup.ask("PATCH", "", {"name": RUDE})
     work()
     assert showing(aiko, **blanks) == set()
     assert RUDE not in mod.get("/moderation/log").text + mod.page("/moderation/log").text

@@ -114,6 +114,17 @@ def test_an_event_with_no_result_pays_nobody(aiko, season):
     assert [row["points"] for row in rows(aiko, season)] == [0, 0, 0]
 
 
+def test_a_seated_absentee_is_paid_nothing(aiko, season):
+    event = Event(aiko, ONE_RACE, entrants=3)
+    event.draw(1)
+    first, second, absent = event.ids
+    result = {"places": {first: 1, second: 2}, "absent": [absent]}
+    ok(event.ask("PUT", "/rounds/1/tables/1/result", result))
+    ok(aiko.put(season + event.path))
+
+    assert totals(aiko, season) == [(1, "Rider 1", 5), (2, "Rider 2", 3), (3, "Rider 3", 0)]
+
+
 def test_a_bye_alone_pays_nothing(aiko, season):
     event = Event(aiko, SWISS | {"rounds": 1, "table_size": 2}, entrants=3)
     [bye] = event.play(1)["byes"]
