@@ -15,15 +15,14 @@ from domain.messages import Refusal
 from domain.table import events as e
 from domain.table.state import Table, replay
 
-# A position's rarity is the number of moves, dice and draws that led to it.
+# A position's rarity is the number of commands, dice and draws that led to it.
 ORDINARY = 1  # up to here it is an opening that is nobody's own
-UNIQUE = 8  # from here on, two games don't share it by chance
+UNIQUE = 16  # from here on, two games don't share it by chance
 
 
 class Step(NamedTuple):
     version: int
     mark: int
-    luck: int  # the dice and draws so far. A given position counts as a whole deal
     rarity: int
 
 
@@ -75,11 +74,11 @@ def _step(steps: list[Step], table: Table, command: Sequence[Entry]) -> None:
         while steps and steps[-1].version > to:
             steps.pop()
     if played := [event for event in events if type(event) not in e.TABLE_EVENTS]:
-        last = steps[-1] if steps else Step(0, 0, UNIQUE * (table.terms.position is not None), 0)
-        luck = last.luck + sum(len(outcome) for event in played for outcome in rules.luck(event))
+        last = steps[-1] if steps else Step(0, 0, UNIQUE if table.terms.position else 0)
+        luck = sum(len(outcome) for event in played for outcome in rules.luck(event))
         # A game that can't start from a given position is copied only with all of its moves.
         mark = _mark(rules.likeness(table.play) if rules.likeness else (last.mark, played))
-        steps.append(Step(table.version, mark, luck, luck + table.moves))
+        steps.append(Step(table.version, mark, last.rarity + luck + bool(steps)))
 
 
 def _mark(value: object) -> int:

@@ -60,8 +60,8 @@ def test_forks_and_given_positions_are_marked_and_are_nobodys_public_wins(aiko, 
     assert ">Given position<" in home.text
 
 
-def test_the_rematch_of_a_fork_keeps_its_own_track_and_is_a_fork(aiko, ben):
-    record = aiko.read(aiko.open_game(ben, game="spokes"), "/export")
+def test_the_rematch_of_a_fork_keeps_its_own_track_and_is_a_fork(aiko):
+    record = aiko.read(aiko.open_game(game="spokes", hot_seat=True), "/export")
     terrain = record["events"][0]["data"]["terrain"]
     terrain["spaces"]["a1"][0] += 0.25
     imported = ok(aiko.post("/games/import", data=json.dumps(record)))

@@ -6,7 +6,7 @@ import pytest
 
 from domain.catalogue import GAMES
 from service.features.games.fair_play import LOOK_AGAIN
-from tests.support.client import ok, play, refusal, to_move
+from tests.support.client import ok, play, refusal
 
 REFUSED, NO_HINTS = (422, "still_playing"), (422, "no_hints")
 WHY = "a game that people are still playing here"
@@ -125,10 +125,7 @@ def test_a_stand_in_waits_until_the_original_ends(live, three, stranger, velodro
 def test_an_ordinary_opening_is_never_refused(three, stranger, moves):
     opening = three[0].open_game(*three[1:], game="kanno")
     three[0].open_game(*three[1:], **given(opening))
-    live = opening
-    for _ in range(moves):
-        mover = to_move(live, *three)
-        live = ok(mover.submit(live, mover.legal_move(live, -1)))
+    live = play(opening, *three, moves=moves)
     ok(stranger.post("/games", given(live, bots=["hard", "hard"])))
     imported = ok(stranger.post("/games/import", stranger.read(live, "/export")))
     ok(fork(stranger, imported, HARD))
