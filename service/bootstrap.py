@@ -307,7 +307,7 @@ class Velodrome(Storage):
         self.moderation = ModerationCommands(
             *(log, reports, players, self.accounts, invitations, self.privacy, self.chat),
             *(games, tournaments, self.process, self.boards, self.projector),
-            *(self.seasons, self.notices),
+            *(self.seasons, self.notices, self.registration, self.database),
         )
         self.moderation_queries = ModerationQueries(
             log, reports, invitations, players, chats, boards, self.projector, hashes
