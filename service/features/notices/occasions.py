@@ -24,7 +24,7 @@ GAME_KINDS = (
     "rematch",
     "game_over",
 )
-TOURNAMENT_KINDS = ("tournament_soon", "tournament_waiting")
+TOURNAMENT_KINDS = ("tournament_soon", "tournament_waiting", "partner_request")
 KINDS = (*GAME_KINDS, *TOURNAMENT_KINDS, "report_waiting")  # Each of these can be switched off.
 IN_A_DIGEST = ("game_started", "your_turn")
 RESULT_IS_NEWS = 3 * DAY
@@ -48,7 +48,12 @@ def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> d
     if table.status == "cancelled" and table.started_at is None and player == table.terms.host:
         return {}  # They cancelled it themselves.
     if table.status != "active":
-        return {"game_over": table.corrections} if now - table.ended_at < RESULT_IS_NEWS else {}
+        voided = table.status == "cancelled" and table.finished_at is not None
+        return (
+            {"game_over": table.corrections + voided}
+            if now - table.ended_at < RESULT_IS_NEWS
+            else {}
+        )
     found: dict[str, int] = {}
     seats = [seat for seat in table.seats_of(player) if not table.bot_at(seat)]
     # A takeback drops the rewinds that it passes, so they no longer show who has moved.
@@ -80,7 +85,22 @@ def tournament_occasions(t: Tournament, now: int) -> dict[str, dict[str, int]]:
     if t.delayed and t.status == "open":
         for admin in t.admins:
             found[admin]["tournament_waiting"] = t.scheduled
+    for number, (partner, _) in partner_requests(t).items():
+        found[partner]["partner_request"] = number
     return found
+
+
+def partner_requests(t: Tournament) -> dict[int, tuple[str, str]]:
+    """Return who is asked and who asks, by the number of each pair that can still be accepted."""
+    if t.hidden or t.status not in ("open", "active"):
+        return {}
+    return {
+        number: (pair.awaited, asker)
+        for number, pair in enumerate(t.entrants.values())
+        if pair.status == "pending" and pair.awaited
+        for asker in pair.players
+        if asker != pair.awaited
+    }
 
 
 def next_digest(now: int, hour: int, zone: str | None) -> int:

@@ -23,6 +23,7 @@ from service.features.notices.occasions import (
     TOURNAMENT_KINDS,
     next_digest,
     occasions,
+    partner_requests,
     tournament_occasions,
     waited_seats,
 )
@@ -193,7 +194,10 @@ class _Sender:
             return None
         starts = to_millis(t.terms.starts_at) if t.terms.starts_at else None
         when = local_time(starts, wishes.time_zone or "UTC", language) if starts else None
-        subject, text = (localize(words, language) for words in about_tournament(kind, t, when))
+        ids = [asker for asked, asker in partner_requests(t).values() if asked == self.player]
+        askers = sorted(self.using.players.names(ids).marked().values())
+        worded = about_tournament(kind, t, when, askers)
+        subject, text = (localize(words, language) for words in worded)
         link = self._link(f"/tournaments/{tournament}", wishes)
         return Notice(notice_id, subject, text, link, starts)
 

@@ -79,7 +79,7 @@ def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Message, 
         more.insert(0, _AFTER_A_TIMEOUT[table.terms.clock.on_timeout])
     if table.status == "cancelled" and table.terms.tournament:
         more.append(msg("An admin called it off."))
-    if table.corrections:
+    if table.corrections and table.result:
         more.append(msg("An admin corrected the result."))
     if table.result and table.result.winners:
         more.append(msg("First place: {names}.", names=[SeatName(n) for n in table.result.winners]))
@@ -88,7 +88,10 @@ def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Message, 
     return subject, sentences(subject, *more)
 
 
-def about_tournament(kind: str, t: Tournament, starts: str | None) -> tuple[Message, Message]:
+def about_tournament(
+    kind: str, t: Tournament, starts: str | None, askers: list[str]
+) -> tuple[Message, Message]:
+    """Return a subject and a text. `askers` are those who want the reader as their partner."""
     name = t.terms.name
     if kind == "tournament_waiting":
         text = msg(
@@ -96,6 +99,10 @@ def about_tournament(kind: str, t: Tournament, starts: str | None) -> tuple[Mess
         )
         return msg("Your tournament is waiting for entrants."), text
     more = [msg("It starts on {time}.", time=starts)] if starts else []
+    if kind == "partner_request":
+        asked = msg("{names} asked you to be their partner in “{name}”.", names=askers, name=name)
+        answer = msg("Accept or decline on the tournament’s page.")
+        return msg("You are asked to be a partner."), sentences(asked, *more, answer)
     if t.terms.check_in:
         more.append(msg("Check-in is open."))
     entered = msg("You are entered in “{name}”.", name=name)
