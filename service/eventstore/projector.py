@@ -113,6 +113,8 @@ class Projector:
                 return []
             expected = self._from_scratch(stream, version if due else None)
             differing = self._views.differences(stream, expected)
+            if due and "shape" in differing:  # It is being made again after an upgrade.
+                return []
             # If the progress has changed, a move or a worker came between, so compare again.
             if not differing or self._views.progress(stream, VIEWS) == before:
                 return differing
