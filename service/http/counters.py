@@ -30,6 +30,7 @@ class Counters(Storage):
     def incr(self, key: str, expiry: int, amount: int = 1) -> int:
         with self._lock:
             hits, ends = self._windows.get(key) or (0, time.time() + expiry)
+            ends = min(ends, time.time() + expiry)  # The date may have been set back since.
             self._windows[key] = _Window(hits + amount, ends)
         return hits + amount
 

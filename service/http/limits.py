@@ -17,6 +17,7 @@ from domain.messages import Refusal
 from service.eventstore.streams import Streams
 from service.http.addresses import origin, read_proxies
 from service.http.counters import Counters
+from service.runtime.clock import wall_clock
 from service.runtime.signer import Signer
 from service.settings import Settings
 from service.storage.signals import HEARTBEAT_SECONDS
@@ -55,7 +56,7 @@ class RateLimiter:
         for rate in (EVERY_REQUEST, *rates):
             if counted := self._counted_as(rate, player):
                 limiter, item, who = self._window(rate, *counted)
-                if not limiter.hit(item, who):
+                if not limiter.hit(item, who) and not self._cleared_if_misdated(rate, item, who):
                     raise _too_soon(limiter, item, who)
 
     def creating(self, stream: str, rate: Rate, player: str) -> AbstractContextManager[None]:
@@ -68,7 +69,7 @@ class RateLimiter:
     def quota(self, rate: Rate, player: str) -> Iterator[None]:
         """An attempt that fails is free."""
         limiter, item, who = self._window(rate, player, rate.player or 0)
-        if not limiter.test(item, who):
+        if not limiter.test(item, who) and not self._cleared_if_misdated(rate, item, who):
             raise _too_soon(limiter, item, who)
         yield
         limiter.hit(item, who)
@@ -90,6 +91,13 @@ class RateLimiter:
                 self._streams[who] -= 1
                 if not self._streams[who]:
                     del self._streams[who]
+
+    def _cleared_if_misdated(self, rate: Rate, item: RateLimitItem, who: str) -> bool:
+        """End a window that Redis opened under a later date, since it would last until then."""
+        latest = wall_clock() / 1000 + rate.seconds + MINUTE
+        if misdated := rate.shared and self._shared.get_window_stats(item, who).reset_time > latest:
+            self._shared.clear(item, who)
+        return misdated
 
     def _counted_as(self, rate: Rate, player: str | None) -> tuple[str, int] | None:
         if rate.player and player:
