@@ -36,13 +36,17 @@ def is_decided(t: Tournament) -> bool:
 
 
 def attended(t: Tournament) -> list[str]:
-    """Return the entrants who have really played at a table, which a bye is not."""
+    """Return the entrants who have really played at a table.
+
+    A bye is not that, and neither is a result that a substitute has taken over.
+    """
     return sorted(
         {
             entrant
             for heat in t.published_heats
             for seat, entrant in enumerate(heat.entrants)
-            if heat.places and seat not in (*heat.absent, *heat.idle)
+            if seat not in (*heat.absent, *heat.idle)
+            and any(each.name_id in heat.played_by for each in t.entrants[entrant].people)
         }
     )
 

@@ -113,6 +113,12 @@ def test_an_absentee_scores_nothing_and_the_others_as_a_smaller_table():
     assert attended(four) == ["000", "002", "003"]
 
 
+def test_a_substitute_has_attended_only_once_they_have_played():
+    t = play(founded(2, SWISS))
+    t = after(t, entry.substitute(t, "000", entry.Newcomer("new", None, "new")))
+    assert (attended(t), attended(play(t))) == (["001"], ["000", "001"])
+
+
 def test_an_absentee_never_goes_through():
     t = drawn(founded(8, {"type": "knockout", "table_size": 4, "advance": 2}))
     absent = sorted(t.heat(1, 1).entrants)[:3]
