@@ -36,7 +36,7 @@ def follow(
         if table.status == "active" and (always or table.contested):
             _step(steps, table, command)
     assert table
-    return table, steps
+    return table, steps if always or table.contested else []
 
 
 def to_guard(table: Table, steps: Sequence[Step]) -> list[int]:
