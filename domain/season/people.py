@@ -107,7 +107,7 @@ class _Namesakes:
                 self._claimed[each.roster_name].add(each.player)
             elif each.roster_name:
                 self._on_rosters[each.roster_name].add(each.tournament)
-            if each.player in results.accounts:
+            if each.player and each.player in results.accounts:
                 first_played.setdefault(each.player, each.tournament)
         self._holders = {
             (name, tournament): player

@@ -6,13 +6,16 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import asdict
 
+from domain.catalogue import GAMES
 from domain.events import Json
 from domain.log import Entry
 from domain.moderation import Moderated, Subject
 from domain.timestamps import to_rfc3339
+from projections.board import Board
 from projections.design import DESIGN
 from projections.season import SEASON
 from projections.tournament import OVERVIEW
+from projections.tournament_views import Overview
 from projections.views import Document, derive
 from service.eventstore.projector import Projector
 from service.features.accounts.invitations import Invitation, Invitations
@@ -117,8 +120,8 @@ class ModerationQueries:
         if subject.tournament and (
             t := self._read(tournament_stream(subject.tournament), OVERVIEW)
         ):
-            text = "\n".join(filter(None, [t.name, t.description]))
-            return _Look(text, t.admins[0], t.hidden, t.struck, played_on=t.options.get("board"))
+            words = "\n".join(filter(None, [t.name, t.description]))
+            return _Look(words, t.admins[0], t.hidden, t.struck, played_on=_board_in(t))
         if subject.season and (s := self._read(season_stream(subject.season), SEASON)):
             return _Look() if s.deleted else _Look(s.terms.name, s.admins[0], s.hidden)
         if subject.board and (design := self._read(board_stream(subject.board), DESIGN)):
@@ -127,11 +130,16 @@ class ModerationQueries:
             return _Look(name, design.owner, hidden, removed=design.removed)
         if subject.game and (game := self._games.boards([subject.game]).get(subject.game)):
             said = subject.message and self._chats.message(subject.game, subject.message)
-            words = (said.text, said.player) if said else (None, None)
-            board = game.options.get("board") if game.rules.workshop else None
-            return _Look(*words, game.hidden and not game.deleted, game.struck, played_on=board)
+            text, author = (said.text, said.player) if said else (None, None)
+            hidden = game.hidden and not game.deleted
+            return _Look(text, author, hidden, game.struck, played_on=_board_in(game))
         return _Look()
 
     def _read(self, stream: str, document: Document[T]) -> T | None:
         found = self._projector.read([stream], document).values()
         return next((each[document] for each in found), None)
+
+
+def _board_in(played: Board | Overview) -> str | None:
+    """Return the id of the player's board that a game or a tournament is played on."""
+    return played.options.get("board") if GAMES[played.game].workshop else None

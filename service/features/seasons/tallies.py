@@ -139,10 +139,10 @@ def _tally(
     for source in sources:
         t = source.documents[OVERVIEW]
         ended_at[source.view.id] = t.finished_at or t.created_at
-        for finish, name in _finishes(source):
+        for finish, called in _finishes(source):
             (counted if source.view.counts else uncounted).append(finish)
             if source.view.name:
-                shown[finish.entry] = name
+                shown[finish.entry] = called
     accounts = {
         player: Account(
             history.created_at,

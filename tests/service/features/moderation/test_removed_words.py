@@ -50,6 +50,7 @@ def test_a_removed_boards_words_leave_its_games(
         aiko.open_game(*players[1:], game=name, options={"board": board}), *players, moves=4
     )
     other = ben.open_game(game=name, options={"board": twin}, hot_seat=True)
+    work("views")
     elsewhere = aiko.through(create_app(start()))  # This process is not told of the removal.
     before = showing(elsewhere, game=game["id"])
     assert {f"/api/v1/games/<game>/{part}" for part in ("events", "export", "stream")} <= before
@@ -63,6 +64,7 @@ def test_a_removed_boards_words_leave_its_games(
     ok(mod.delete(f"/moderation/boards/{board}", WHY))
 
     assert showing(elsewhere, game=game["id"], board=board, trial=trial) == set()
+    assert list(velodrome.rebuilder.verify(lambda _: None)) == []
     assert RUDE not in repr(velodrome.games.load(game["id"], aiko.id))
     assert RUDE not in aiko.get("/me/export").text
     assert RUDE in str(ben.read(other, "/terrain"))
@@ -71,8 +73,6 @@ def test_a_removed_boards_words_leave_its_games(
         imported = ok(aiko.post("/games/import", data=file))
         assert imported["imported"] == "verified"
         assert RUDE not in str(aiko.read(imported, "/terrain"))
-    work("views")
-    assert list(velodrome.rebuilder.verify(lambda _: None)) == []
 
 
 def test_a_tournament_on_a_removed_board_goes_on_without_its_words(aiko, ben, mod, velodrome, work):
