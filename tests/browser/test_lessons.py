@@ -56,16 +56,18 @@ def test_a_failed_attempt_is_explained_and_can_be_tried_again(visit):
 
 
 def test_a_move_is_shown_as_being_sent_and_a_broken_connection_is_put_in_words(visit):
-    page, held = visit(phone=True).page, []
-    page.goto("/learn/spokes/wheel")
-    page.route("**/outcome?*", lambda route: held.append(route))
-    with page.expect_request("**/outcome?*"):
-        tap_out(page, GAMES["spokes"].lessons[0].solution, None)
-    expect(page.locator("#prompt")).to_have_text("Sending your move…")
+    page, meanwhile = visit(phone=True).page, []
 
-    held[0].abort()
+    def drop(route):
+        meanwhile.append(page.text_content("#prompt"))
+        route.abort()
+
+    page.goto("/learn/spokes/wheel")
+    page.route("**/outcome?*", drop)
+    tap_out(page, GAMES["spokes"].lessons[0].solution, None)
 
     expect(page.locator("#trouble")).to_contain_text("The server can’t be reached.")
+    assert meanwhile == ["Sending your move…"]
     page.unroute("**/outcome?*")
     page.tap("#confirm")
     expect(page.locator("#verdict")).to_contain_text("Well done.")

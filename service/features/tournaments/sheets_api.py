@@ -159,7 +159,7 @@ def _left_out(layout: roster.Layout) -> Json:
 def import_roster(
     acting: Acting, registration: Registration, query: Json, file: bytes
 ) -> ImportedRosterView:
-    """Enter all of a roster or none of it. It is CSV, or an `.xlsx` or `.ods` workbook."""
+    """Enter all of a roster or none of it. It is CSV, or an `.xlsx`, `.xls` or `.ods` workbook."""
     layout = _layout(file, _named_encoding(query), query, acting.me)
     layout.require_certain()
     people = [registration.from_roster(acting.before, row) for row in run_in_thread(layout.people)]
