@@ -106,7 +106,9 @@ def _area(ground: Ground, area: str, facts: Json, holder: str | None, language: 
 
 def _names(points: dict[str, Point], areas: Json, language: str) -> Iterator[Markup]:
     other, usual = ("en", 29) if language == "ja" else ("ja", 25)
-    names, others, values = [], [], []
+    names: list[Markup] = []
+    others: list[Markup] = []
+    values = []
     for area, facts in areas.items():
         (x, y), name = points[area], localize(facts["name"], language)
         lines, size = wrapped(name, usual, LEAST_NAME, NAME_ROOM)

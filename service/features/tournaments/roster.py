@@ -118,7 +118,8 @@ class Layout:
     @cached_property
     def _filled(self) -> list[sections.Row]:
         """The rows below the header that hold anything. Titles and totals may be half of them."""
-        filled, gap = [], False
+        filled: list[sections.Row] = []
+        gap = False
         below = islice(sheets.rows(self.text, self.delimiter, self.header), self.header, None)
         for number, cells in below:
             if any(cells):

@@ -43,7 +43,7 @@ def likeliest_encoding(file: bytes, language: str) -> str:
     """Return a guess, which is only ever offered: no detector is right on a few letters."""
     if file.count(0) > 1:  # The detector knows no UTF-16.
         return "utf-16be" if file[::2].count(0) > file[1::2].count(0) else "utf-16le"
-    return chardetng_py.detect(file, tld=b"jp" if language == "ja" else None).lower()
+    return str(chardetng_py.detect(file, tld=b"jp" if language == "ja" else None)).lower()
 
 
 def decode(file: bytes, named: str | None, language: str = "en") -> str:

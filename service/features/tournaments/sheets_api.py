@@ -190,12 +190,22 @@ def preview_roster(viewer: Viewer, query: Json, file: bytes) -> RosterView:
         RosterRowView(each["row"], roster.shown_name(each), each["seed"], each["club"])
         for each in people[:SHOWN]
     ]
-    where = layout.sheets, layout.sheet, layout.top(layout.header + SHOWN), layout.header
-    read = layout.columns, layout.guessed, len(people), first, problem
-    left_out = _left_out(layout) if people else {}
     shown = (word for each in people for word in (roster.shown_name(each), each["club"] or ""))
-    to_check = [*dict.fromkeys(word for word in shown if not word.isascii())][:SHOWN]
-    return RosterView(*where, *read, encoding or guess, bool(guess), to_check, **left_out)
+    return RosterView(
+        sheets=layout.sheets,
+        sheet=layout.sheet,
+        rows=layout.top(layout.header + SHOWN),
+        header=layout.header,
+        columns=layout.columns,
+        guessed=layout.guessed,
+        count=len(people),
+        entrants=first,
+        problem=problem,
+        encoding=encoding or guess,
+        encoding_guessed=bool(guess),
+        names_to_check=[*dict.fromkeys(word for word in shown if not word.isascii())][:SHOWN],
+        **(_left_out(layout) if people else {}),
+    )
 
 
 @routes.get("/entrants.csv", access=may_see, query=InviteSchema, answers=CSV)
