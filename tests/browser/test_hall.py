@@ -70,7 +70,11 @@ def test_players_report_by_their_slips_and_an_admin_settles_a_dispute(visit):
     reports(links[0], (0, 1, 2), "once an opponent has reported the same")
     reports(links[1], (0, 1, 2), "The result is in.")
     reports(links[3], (0, 1, 2), "once an opponent has reported the same")
+    first = visit(phone=True).page
+    first.goto(links[3])
     reports(links[4], (2, 1, 0), "The reports differ.")
+    first.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(first.locator("#state")).to_contain_text("The reports differ.")
 
     disputed = page.locator("#table-1-2")
     expect(disputed.locator(".pill")).to_have_text("Disputed")
@@ -79,6 +83,28 @@ def test_players_report_by_their_slips_and_an_admin_settles_a_dispute(visit):
     expect(disputed.locator(".pill")).to_have_text("Result in")
     phone.page.reload()
     expect(phone.page.locator("#state")).to_have_text("An admin has given this table’s result.")
+
+
+def test_an_admin_corrects_a_name_brings_in_a_reserve_and_marks_an_absentee(visit):
+    admin = visit(phone=True).named("Organiser")
+    page, (path, _) = admin.page, entered(admin, 4, cap=3)
+    page.goto(f"{path}/console?tab=entrants")
+    row = page.locator("#group-active .entrant").first
+    row.locator("summary").tap()
+    row.get_by_label("Name", exact=True).fill("Aiko")
+    button(row, "Rename").tap()
+    expect(row.locator("summary")).to_contain_text("Aiko")
+    admin.finds_it_usable()
+    button(row, "Bring in").tap()
+    expect(page.locator("#group-waiting")).to_have_count(0)
+
+    admin.api("POST", f"{path}/rounds", {"number": 1})
+    page.goto(f"{path}/console")
+    for seat in (1, 0):
+        page.locator(".pick").nth(seat).tap()
+    admin.press("The rest didn’t turn up")
+    admin.press("Save the result")
+    expect(page.locator(".placings li").last).to_contain_text("Didn’t turn up")
 
 
 def test_a_player_claims_an_entry_and_then_sees_their_own_table_first(visit):

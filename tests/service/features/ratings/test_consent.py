@@ -70,7 +70,7 @@ def test_neither_a_stand_ins_move_nor_a_resignation_is_an_act(aiko, ben, clock, 
         game = aiko.move(game)
     clock.advance(seconds=61)
     work()
-    assert any(line.get("stand_in") for line in aiko.read(game, "/history")["lines"])
+    assert any(line.get("stand_in") for line in aiko.read(game, "/history")["turns"])
     assert ben.resign(game)["status"] == "finished"
     work()
     assert counted(aiko) == {}
