@@ -7,8 +7,8 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from domain.events import Json
 from domain.log import Entry
+from domain.table.events import GameCreated
 from domain.table.state import Table, replay
 from projections import history
 from projections.board import Board, board_view
@@ -29,12 +29,14 @@ def fold(so_far: GameSoFar | None, entries: Sequence[Entry]) -> GameSoFar:
     before, steps = (so_far.table, so_far.steps) if so_far else (None, [])
     table, steps = trail.follow(before, steps, entries)
     lines = history.extend(so_far.history if so_far else [], table.rules, entries)
-    terrain = so_far.terrain if so_far else _digest(table.terms.terrain)
-    return GameSoFar(table, lines, terrain, steps)
+    return GameSoFar(table, lines, so_far.terrain if so_far else _digest(table.terms))
 
 
-def _digest(terrain: Json) -> str:
-    return sha256(msgspec.json.encode(terrain)).hexdigest()[:32]
+def _digest(terms: GameCreated) -> str:
+    """A player's board has none, since its words may be blanked while the game stands still."""
+    if "board" in terms.options:
+        return ""
+    return sha256(msgspec.json.encode(terms.terrain)).hexdigest()[:32]
 
 
 def _board(game: GameSoFar) -> Board:
