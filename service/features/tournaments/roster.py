@@ -93,9 +93,11 @@ class Layout:
             for n, (field, heading, below) in enumerate(columns, start=1)
             if not field and (heading or any(below))
         ]
+        above = enumerate(_loosely(self.text, self.delimiter, self.header)[:-1], start=1)
         return LeftOut(
             ignored[:WIDEST],
-            [row.number for row in self._filled if row.number not in listed],
+            [number for number, cells in above if any(cells)]
+            + [row.number for row in self._filled if row.number not in listed],
             sum(number > self.header for number in self.hidden),
             [name for n, name in enumerate(self.sheets, start=1) if n != self.sheet],
         )

@@ -89,7 +89,7 @@ class LeftOutView(View, frozen=True, kw_only=True):
         list[IgnoredColumnView] | UnsetType, about("The columns that were not read, if any.")
     ] = UNSET
     skipped_rows: Annotated[
-        list[int] | UnsetType, about("The titles, headers and totals below the header, if any.")
+        list[int] | UnsetType, about("Those above the header, and any titles and totals below.")
     ] = UNSET
     hidden_rows: Annotated[
         int | UnsetType, about("How many rows were not read because they are hidden, if any.")

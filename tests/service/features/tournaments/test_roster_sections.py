@@ -55,12 +55,12 @@ def test_a_row_that_may_or_may_not_be_a_person_is_refused(rows, row):
 
 
 def test_the_answer_says_what_was_left_out(aiko):
-    file = b"name,Dojo,,\nJo,Reds,,7\n\nTotal,1"
+    file = b"Cup\nname,Dojo,,\nJo,Reds,,7\n\nTotal,1"
 
     for query in ("/preview", ""):
         answer = ok(upload(aiko, create(aiko), file, query))
 
-        assert answer["skipped_rows"] == [4]
+        assert answer["skipped_rows"] == [1, 5]
         assert answer["ignored_columns"] == [
             {"column": 2, "heading": "Dojo"},
             {"column": 4, "heading": ""},
