@@ -83,7 +83,8 @@ def test_a_race_is_streamed_live_and_outlives_ctrl_c_a_kill_and_sigterm(tmp_path
             list(lines)  # raises if the stream is cut off, as it is when a shutdown times out
         assert server.process.wait(30) == 0
         assert not family & parents().keys()
-        remarks = [line for line in server.output.splitlines() if "velodrome.requests" not in line]
+        routine = re.compile(r"velodrome\.requests|Backed up to")
+        remarks = [line for line in server.output.splitlines() if not routine.search(line)]
         assert len(remarks) == 2 + server.output.count("Fetched Redis")
 
         with serving(tmp_path) as second:
