@@ -25,6 +25,13 @@ class Timeline(NamedTuple):
     chart: list[ChartPoint]  # the same moments, less those that were taken back
     commands: list[int]  # the version at the end of each
 
+    def by_move(self) -> list[ChartPoint]:
+        """The chart with one point for each move, since a resignation or a ruling is no move."""
+        moves, points = dict(zip(self.turns, self.moves, strict=True)), dict[int, ChartPoint]()
+        for point in self.chart:
+            points.setdefault(moves[point.version], point)
+        return list(points.values())
+
     def kept_before(self, version: int) -> Table:
         return self.kept[(version - 1) // SPACING]
 

@@ -76,7 +76,7 @@ def replay_page(
         last=line.table.version,
         frame=frame,
         rivals=board.rivals_in_a_fork(seat),
-        chart=draw_chart(line.chart, board.rules.score_title, names, version, viewer.language),
+        chart=draw_chart(line.by_move(), board.rules.score_title, names, version, viewer.language),
         link=origin + url_for("replay_page", game=game, version=version, key=key),
     )
 

@@ -126,6 +126,6 @@ def draw_scores(replay: ReplayQueries, show: GamePresenter, query: Json, seen: S
     version = board.version if query["version"] is None else query["version"]
     if not 1 <= version <= board.version:
         raise not_found()
-    chart, names = replay.timeline(game).chart, show.seat_names(board, viewer)
+    chart, names = replay.timeline(game).by_move(), show.seat_names(board, viewer)
     drawn = draw_chart(chart, board.rules.score_title, names, version, viewer.language)
     return Response(drawn, mimetype=SVG)

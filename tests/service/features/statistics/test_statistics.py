@@ -1,3 +1,5 @@
+import re
+
 from tests.support.boards import make_board
 from tests.support.client import ok, play, to_move
 from tests.support.tournaments import SWISS, Event
@@ -52,6 +54,8 @@ def test_a_move_is_a_whole_go_as_in_the_replay(aiko, ben, sign_up, work):
     work("views")
     assert ok(ben.get("/stats/kanno"))["turns"]["median"] == 3
     assert aiko.read(game, "/timeline")["moves"][-1] == 3
+    [stops] = re.findall(r'data-stops="(.*?)"', aiko.get(f"/games/{game['id']}/chart.svg").text)
+    assert len(stops.split()) == 1 + 3
 
 
 def test_a_corrected_result_counts_once_as_corrected(aiko, ben, work):
