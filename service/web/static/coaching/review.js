@@ -13,7 +13,7 @@ async function fill() {
   const response = await fetch(place.dataset.from).catch(() => null);
   if (response && response.status < 500 && !response.ok) return location.reload();
   const fragment = document.createElement("template");
-  fragment.innerHTML = response?.ok ? await response.text() : "";
+  fragment.innerHTML = response?.ok ? await response.text().catch(() => "") : "";
   if (fragment.content.querySelector(".reviewed")) place.replaceChildren(fragment.content);
   else setTimeout(fill, PAUSE);
 }
