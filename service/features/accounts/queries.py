@@ -9,7 +9,7 @@ from domain.messages import not_found
 from domain.timestamps import to_rfc3339
 from projections.names import ERASED, Directory
 from projections.views import Timestamp, View, about, derive
-from service.features.accounts import former_names, names
+from service.features.accounts import former_names, names, store
 from service.features.accounts.former_names import FORMER_NAMES
 from service.features.accounts.store import (
     BANNED,
@@ -95,6 +95,9 @@ class PlayerQueries:
     def has_account(self, player: str) -> bool:
         """Not once it is erased. Nor has a player in an imported game."""
         return all(self._hashes.get(account_of(player), "name", "created_at"))
+
+    def is_erased(self, player: str) -> bool:
+        return bool(self._hashes.get(store.ERASED, player)[0])
 
     def can_play(self, player: str) -> bool:
         return self.has_account(player) and not self.is_banned(player)

@@ -135,7 +135,7 @@ class Registration:
         return given | {"player": self.player_meant(given)} if online else given
 
     def from_roster(self, t: Tournament, person: Json) -> Json:
-        """If a row's id is erased, or from another server, its name is used."""
+        """Find the account that a row means. If its id is from another server, its name is used."""
         if "members" in person:
             members = ({"row": person["row"], "player": None} | each for each in person["members"])
             return person | {"members": [self.from_roster(t, each) for each in members]}
@@ -143,6 +143,9 @@ class Registration:
             return person
         if t.play != "online":
             return person | {"player": None}
+        if person["player"] and self._players.is_erased(person["player"]):
+            reason = msg("This player has erased their account. Delete the row.")
+            raise sheets.fault(person["row"], reason)
         if found := self._players.find(person["name"]):
             return person | {"player": found.id}
         reason = msg(

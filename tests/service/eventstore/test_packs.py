@@ -97,7 +97,7 @@ def test_a_late_ruling_unpacks_it_and_it_is_packed_again(aiko, ben, velodrome, r
     cup = Event(aiko, SWISS | {"table_size": 2, "rounds": 1}, entrants=[aiko, ben], play="online")
     round_ = cup.draw(1)
     game = {"id": round_["tables"][0]["game"]}
-    places = ben.resign(game)["result"]["places"]
+    places = ben.resign(play(aiko.read(game), aiko, ben, moves=2))["result"]["places"]
     pack()
     assert kept_as(redis, game) == ["pack"]
 

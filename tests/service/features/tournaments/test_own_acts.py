@@ -99,3 +99,12 @@ def test_a_banned_player_is_entered_in_no_way(play, aiko, ben, velodrome):
     ):
         assert "Ben is banned" in refused.json["detail"]
     assert statuses(event) == []
+
+
+def test_an_erased_players_row_enters_nobody_who_has_taken_the_name(aiko, ben, sign_up):
+    roster = Event(aiko, entrants=[ben], play="online").ask("GET", "/entrants.csv").data
+    ok(ben.delete("/me"))
+    sign_up("Ben")
+    event = Event(aiko, play="online")
+    refused = event.ask("POST", "/entrants/import", data=roster, content_type="text/csv")
+    assert (refused.json["row"], statuses(event)) == (2, [])
