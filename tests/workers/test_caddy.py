@@ -17,23 +17,21 @@ from tests.support.server import serving
 
 CADDYFILE = Path(__file__).parents[2] / "Caddyfile"
 # A certificate of its own, and nothing that touches the rest of the machine.
-AROUND = f"""{{
+OPTIONS = """{
     admin off
     local_certs
     skip_install_trust
     auto_https disable_redirects
     default_bind 127.0.0.1
-    servers {{
+    servers {
         protocols h1 h2
-    }}
-}}
-import {CADDYFILE}
+    }
 """
 
 
 @contextmanager
 def caddy(folder, port, upstream):
-    (folder / "Caddyfile").write_text(AROUND)
+    (folder / "Caddyfile").write_text(OPTIONS + CADDYFILE.read_text().removeprefix("{"))
     homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))
     env = os.environ | homes | {"DOMAIN": f"localhost:{port}", "UPSTREAM": upstream}
     with subprocess.Popen(["caddy", "run"], cwd=folder, env=env) as process:
@@ -50,7 +48,7 @@ def answers(api):
         return api.get("/games").is_success
 
 
-def test_a_race_is_streamed_over_tls_and_http2(tmp_path):
+def test_a_race_is_streamed_over_tls_and_http2(tmp_path, capfd):
     if not shutil.which("caddy"):
         (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(
             "It needs Caddy on PATH"
@@ -81,3 +79,10 @@ def test_a_race_is_streamed_over_tls_and_http2(tmp_path):
         assert api.get(f"{site}/metrics").status_code == 403
         record = api.get(f"/games/{game['id']}/export").content
         assert api.post("/games/import", content=record.ljust(8 * 2**20)).status_code == 201
+
+        server.process.terminate()
+        server.process.wait(30)
+        capfd.readouterr()
+        assert api.get(f"{site}/reset/hunter2", headers={"Referer": "hunter2"}).status_code == 502
+        logged = eventually(lambda: "502" in (text := capfd.readouterr().err) and text)
+        assert "hunter2" not in logged
