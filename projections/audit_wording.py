@@ -92,7 +92,8 @@ def _in_order(places: Mapping[str, int], who: Mapping[str, str]) -> list[Message
 
 
 def _with_absentees(result: Message, line: AuditLine, who: Mapping[str, str]) -> Message:
-    absent = [name for seat, name in enumerate(who.values()) if seat in line.data["absent"]]
+    seats = line.data.get("absent", ())
+    absent = [name for seat, name in enumerate(who.values()) if seat in seats]
     return sentences(result, msg("Didn’t turn up: {names}.", names=absent)) if absent else result
 
 

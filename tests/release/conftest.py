@@ -14,6 +14,7 @@ import pytest
 from click.testing import CliRunner
 from itsdangerous import TimestampSigner, base64_decode
 
+from service.features.backup.commands import renew_views
 from workers.cli.main import main
 from workers.supervisor.data_folder import DataFolder
 
@@ -89,3 +90,11 @@ def club(club_url, facts, clock, monkeypatch, request):
     visitor = request.getfixturevalue("visitor")
     players = {key: replace(visitor, **each) for key, each in facts["players"].items()}
     return SimpleNamespace(**facts | players, visitor=visitor)
+
+
+@pytest.fixture
+def upgraded(club, velodrome, work):
+    """The club, once the workers have derived everything again. No time passes for its games."""
+    velodrome.inject(renew_views)(now=lambda: 0)
+    work("views", "flow", "ratings")
+    return club

@@ -1,15 +1,24 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
+from tests.release.breaks import BREAKS, allowed
 from tests.support.client import as_far_as, ok, play
 
 
-def test_the_store_gives_every_answer_that_the_release_gave(stored, club, velodrome):
-    answers = json.loads(stored.with_name("answers.json").read_text("utf-8"))
-    for path, answer in answers.items():
+def test_the_changelog_tells_of_each_break():
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8")
+    assert [title for title in BREAKS if f"**{title}**" not in changelog] == []
+
+
+def test_the_store_gives_every_answer_that_the_release_gave(stored, facts, upgraded, velodrome):
+    club, differing = upgraded, set()
+    for path, answer in json.loads(stored.with_name("answers.json").read_text("utf-8")).items():
         for line in answer.get("audit", ()):
             del line["text"]  # a sentence for people, whose wording is no promise
-        assert as_far_as(answer, ok(club.aiko.get(path))) == answer, path
+        now = as_far_as(answer, ok(club.aiko.get(path)))
+        differing |= {(path, key) for key in answer if key not in now or now[key] != answer[key]}
+    assert differing == allowed(stored.parent.name, facts)
     # Pig is not installed in this process. Its games are verified in test_format_2.py.
     pig = tuple(f"game:{game}:" for name, game in club.games.items() if name.endswith("pig"))
     faults = velodrome.rebuilder.verify(lambda _: None)

@@ -139,19 +139,6 @@ class PlayerQueries:
         """Return the ids of all moderators, less any who are banned."""
         return {each for each in self._with(MODERATOR) if not self.is_banned(each)}
 
-    def names_at(self, players: Iterable[str | None], moment: int) -> dict[str, str]:
-        """Return what each player was called at a moment, for comparing and never for showing.
-
-        A player is left out if they are erased, or if their name of that time is forgotten.
-        """
-        ids = [player for player in set(players) if player]
-        rows = self._hashes.rows([account_of(player) for player in ids], "name", FORMER_NAMES)
-        return {
-            player: then
-            for player, (name, former) in zip(ids, rows, strict=True)
-            if name and (then := former_names.name_at(moment, former_names.read(former), name))
-        }
-
     def former_names(self, player: str) -> list[FormerNameView]:
         """Return a player's former names, oldest first. Only that player may be shown them."""
         found = former_names.read(self._hashes.get(account_of(player), FORMER_NAMES)[0])

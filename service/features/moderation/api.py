@@ -108,7 +108,7 @@ def unban_player(commands: ModerationCommands, warrant: Warrant, player: str) ->
 
 @routes.put("/names/<player>", access=with_a_reason, body=RenamingSchema)
 def rename_player(commands: ModerationCommands, warrant: Warrant, player: str, body: Json) -> None:
-    """Give a player another name. With a password, they sign in by the new one."""
+    """Rename a player, and tell them. They can sign in by the old name, but not take it back."""
     commands.rename(warrant, player, body["name"])
 
 

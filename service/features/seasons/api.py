@@ -181,7 +181,7 @@ def show_season_standings(
 
 @routes.get(f"{ONE}/standings.csv", access=of_a_season, answers={200: "text/csv"}, crowded=True)
 def export_season(tallies: Tallies, viewer: Viewer, season: str, s: Season) -> Response:
-    """The standings, with a column for each tournament. Discarded points are written as `[18]`."""
+    """The standings, with a column for each tournament. A last one names `discarded` results."""
     tally = tallies.of(season, s, viewer.language)
     return sheets.download(f"season-{season}", run_in_thread(lambda: tally.sheet))
 

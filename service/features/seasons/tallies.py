@@ -44,7 +44,11 @@ class Tally:
     def sheet(self) -> bytes:
         columns = {key: key for key in ("rank", "name", "player", "points")}
         columns |= {each.id: str(each.name) for each in self.counting}
-        rows = (dict.fromkeys(columns) | asdict(row) | _cells(row) for row in self.standings)
+        if any(not each.counted for row in self.standings for each in row.results):
+            columns["discarded"] = "discarded"
+        rows = (
+            dict.fromkeys(columns) | asdict(row) | _cells(row, columns) for row in self.standings
+        )
         return sheets.write(columns, rows)
 
 
@@ -191,9 +195,9 @@ def _row(total: Total, shown: dict[str, str], bots: Collection[str]) -> v.Season
     )
 
 
-def _cells(row: v.SeasonStandingView) -> dict[str, object]:
-    """Put discarded points in square brackets, since a spreadsheet reads (18) as minus 18."""
-    return {
-        each.tournament: each.points if each.counted else f"[{each.points:.15g}]"
-        for each in sorted(row.results, key=lambda each: each.counted)
-    }
+def _cells(row: v.SeasonStandingView, headings: Mapping[str, str]) -> dict[str, object]:
+    """Return a person's points by tournament, and a cell that names the discarded results."""
+    discarded = (each for each in row.results if not each.counted)
+    names = "; ".join(f"{headings[each.tournament]} ({each.points:.15g})" for each in discarded)
+    best_last = sorted(row.results, key=lambda each: each.counted)
+    return {each.tournament: each.points for each in best_last} | {"discarded": names}

@@ -4,10 +4,15 @@ import pytest
 
 from service.features.accounts.former_names import MOST_FORMER_NAMES
 from service.features.accounts.store import NAMES
+from service.features.seasons.store import name_histories
 from service.storage import keys
 from tests.support.client import ok, refusal
 
 FLAGS = keys.key(keys.tag_of(NAMES), "index:flags")
+
+
+def name_at(velodrome, player, moment):
+    return name_histories(velodrome.hashes, [player.id])[player.id].until(moment + 1)
 
 
 def take_away(velodrome, old, new):
@@ -19,9 +24,9 @@ def test_a_player_has_the_name_that_they_had_at_each_moment(aiko, ben, velodrome
     for name in ("Aya", "Aya", "Emi"):
         clock.advance(seconds=1)
         ok(aiko.patch("/me", {"name": name}))
-    then = [velodrome.players.names_at([aiko.id], start + n) for n in (0, 999, 1000, 2999, 3000)]
-    assert [each[aiko.id] for each in then] == ["Aiko", "Aiko", "Aya", "Aya", "Emi"]
-    assert velodrome.players.names_at([ben.id, None, "nobody"], start) == {ben.id: "Ben"}
+    then = [name_at(velodrome, aiko, start + n) for n in (0, 999, 1000, 2999, 3000)]
+    assert then == ["Aiko", "Aiko", "Aya", "Aya", "Emi"]
+    assert name_at(velodrome, ben, start) == "Ben"
 
 
 def test_a_refused_rename_adds_no_former_name(aiko, ben, velodrome):
@@ -39,8 +44,8 @@ def test_a_full_list_forgets_the_briefest_name_and_keeps_a_removed_one(aiko, vel
         ok(aiko.patch("/me", {"name": f"Name {number}"}))
     kept = [each.name for each in velodrome.players.former_names(aiko.id)]
     assert (len(kept), kept[:3]) == (MOST_FORMER_NAMES, ["Aiko", "Rude", "Name 1"])
-    assert velodrome.players.names_at([aiko.id], start) == {aiko.id: "Aiko"}
-    assert velodrome.players.names_at([aiko.id], start + 86_400_000) == {}
+    assert name_at(velodrome, aiko, start) == "Aiko"
+    assert name_at(velodrome, aiko, start + 86_400_000) is None
 
 
 @pytest.mark.parametrize("again", ["Rude Word", "rude word", "Rudе Word", "Rude_Word.", "RudeWord"])

@@ -146,12 +146,17 @@ def test_a_knockout_that_ends_before_its_final_pays_no_win(aiko, season):
 
 def test_the_csv_marks_discarded_results(aiko, season):
     ok(aiko.patch(season, {"best_of": 1, "points": [5, 2.5, 1]}))
-    for people in (["Jo", "Al", "Bo"], ["Al", "Jo", "Cy"]):
-        ok(aiko.put(season + finished(aiko, *people).path))
+    for name, people in (("May", ["Jo", "Al", "Bo"]), ("June", ["Al", "Jo", "Cy"])):
+        ok(aiko.put(season + finished(aiko, *people, name=name).path))
 
     lines = aiko.get(f"{season}/standings.csv").data.decode("utf-8-sig").splitlines()
 
-    assert lines[1:4] == ["1,Jo,,5,5,[2.5]", "1,Al,,5,[2.5],5", "3,Bo,,1,1,"]
+    assert lines[:4] == [
+        "rank,name,player,points,May,June,discarded",
+        "1,Jo,,5,5,2.5,June (2.5)",
+        "1,Al,,5,2.5,5,May (2.5)",
+        "3,Bo,,1,1,,",
+    ]
 
 
 def test_the_standings_are_added_up_once_for_each_change(aiko, ben, visitor, season, monkeypatch):
