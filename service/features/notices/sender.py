@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from werkzeug.urls import iri_to_uri
 
 from domain.messages import msg, plural
+from domain.table import timing
 from domain.table.state import Table
 from domain.timestamps import to_millis, to_rfc3339
 from projections.board import board_view
@@ -180,10 +181,9 @@ class _Sender:
         running = [
             seat for seat in waited_seats(table, self.player) if seat in table.clocks.running
         ]
-        if not running or not (clock := table.terms.clock):
+        if not running or not table.terms.clock:
             return None, None
-        pauses = clock.pauses(self.player, self.using.clocks.pauses_of)
-        deadline = table.clocks.deadline(running[0], pauses)
+        deadline = timing.deadline(table, running[0], self.using.now(), self.using.clocks.pauses_of)
         return deadline, local_time(deadline, wishes.time_zone or "UTC", wishes.language)
 
     def _about_tournament(
