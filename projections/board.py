@@ -35,7 +35,7 @@ class GameFacts(View, frozen=True):
     version: int
     host: str | None
     visibility: str
-    hidden: Annotated[bool, about("By a moderator. Only its players see it.")]
+    hidden: Annotated[bool, about("By a moderator. Only its players and moderators see it.")]
     hot_seat: bool
     waiting_for: list[int]
     result: Result | None

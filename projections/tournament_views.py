@@ -26,7 +26,7 @@ class TournamentFacts(Terms, frozen=True, kw_only=True):
     options: Annotated[Json, described_by("Options")]
     play: Literal["online", "in_person"]
     status: Literal["open", "active", "finished", "cancelled"]
-    hidden: Annotated[bool, about("By a moderator. Only its admins and entrants see it.")]
+    hidden: Annotated[bool, about("Only its admins, its entrants and moderators see it.")]
     struck: Annotated[bool, about("A moderator has taken its results out of the ratings.")]
     decided: Annotated[bool, about("It has finished, and not before any final that it has.")]
     version: int

@@ -47,9 +47,10 @@ class GameQueries:
         if not board or board.deleted:
             raise not_found()
         belongs = player and (board.belongs_to(player) or player in board.kept)
-        if board.hidden and not belongs and not (player and self._is_moderator(player)):
-            raise not_found()
-        if board.visibility == "private" and not (
+        if board.hidden and not belongs:
+            if not (player and self._is_moderator(player)):
+                raise not_found()
+        elif board.visibility == "private" and not (
             belongs or is_replay_key(game, key, self._signer)
         ):
             require_invite(game, invite, self._signer)

@@ -107,7 +107,8 @@ def test_an_altered_or_old_reset_link_is_refused(aiko, ben, visitor, velodrome, 
 
 
 def test_the_host_prints_a_reset_link(aiko, visitor, redis_url, velodrome, monkeypatch):
-    monkeypatch.setattr("workers.cli.options.Velodrome", lambda _: velodrome)  # for its clock
+    # The command gets the tests' service, for its clock.
+    monkeypatch.setattr("workers.cli.options.start_service", lambda *_, **__: velodrome)
     flags = ["--redis-url", redis_url, "--public-url", "https://games.example.org"]
     link = CliRunner().invoke(reset_password, ["aiko", *flags]).stdout.strip()
     assert link.startswith("https://games.example.org/reset/")

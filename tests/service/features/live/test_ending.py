@@ -59,11 +59,14 @@ def test_a_hidden_games_streams_end_for_all_but_its_players_and_moderators(
     assert moderator.page(f"{path}/replay").status_code == 200
 
 
-def test_hiding_a_private_game_does_not_open_it_to_a_moderator(aiko, ben, moderator):
-    game = aiko.open_game(ben, visibility="private")
-    ok(moderator.put(f"/moderation/hidden/games/{game['id']}", WHY))
-    assert moderator.get(f"/games/{game['id']}/chat").status_code == 404
-    assert moderator.read(game, invite=game["invite"])["hidden"]
+def test_a_private_game_is_open_to_a_moderator_only_while_it_is_hidden(aiko, ben, moderator):
+    path = f"/games/{aiko.open_game(ben, visibility='private')['id']}"
+    assert moderator.get(path).status_code == 404
+    ok(moderator.put(f"/moderation/hidden{path}", WHY))
+    assert "invite" not in ok(moderator.get(path))
+    assert "Only its players and moderators see it." in ben.page(path).text
+    ok(moderator.delete(f"/moderation/hidden{path}", WHY))
+    assert moderator.get(path).status_code == 404
 
 
 @pytest.mark.parametrize("how", ["sign_out", "ban", "erasure"])
