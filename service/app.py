@@ -47,7 +47,7 @@ from service.features.trials import api as trials
 from service.http import scopes
 from service.http.bodies import LARGEST_BODY, MsgspecJson
 from service.http.headers import compress, protected
-from service.http.identity import SAFE_METHODS, Identity, renew_cookie
+from service.http.identity import SAFE_METHODS, Identity, UndatedSessions, renew_cookie
 from service.http.limits import RateLimiter
 from service.http.metrics import Metrics
 from service.http.openapi import openapi_document
@@ -130,6 +130,7 @@ def create_app(velodrome: Velodrome) -> Flask:
     app.jinja_env.globals["waiting_reports"] = velodrome.inject(waiting_reports)
     answer_errors(app)
     compress(app)
+    app.session_interface = UndatedSessions()
     app.after_request(velodrome.inject(renew_cookie))
     app.wsgi_app = protected(app.wsgi_app)  # type: ignore[method-assign, assignment]
     Metrics(

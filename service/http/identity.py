@@ -1,10 +1,13 @@
 """Who is asking, by a token or a cookie, and in which language."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from hashlib import sha256
 
-from flask import Response, request, session
+from flask import Flask, Request, Response, request, session
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf.csrf import validate_csrf
+from itsdangerous import BadSignature
 from wtforms import ValidationError
 
 from domain.messages import Refusal, invalid, msg
@@ -19,6 +22,22 @@ from service.runtime.signer import Signer
 CSRF_HEADER = "X-CSRFToken"
 HOLDER = "velodrome.holder"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+
+
+class UndatedSessions(SecureCookieSessionInterface):
+    """Cookies are believed whatever date they were signed at, and only the browser ages them.
+
+    Flask would drop one that was signed while a machine's date was ahead, and a guest's account
+    with it.
+    """
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
+        serializer = self.get_signing_serializer(app)
+        assert serializer
+        if cookie := request.cookies.get(self.get_cookie_name(app)):
+            with suppress(BadSignature):
+                return self.session_class(serializer.loads(cookie))
+        return self.session_class()
 
 
 class Identity:

@@ -12,7 +12,6 @@ from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
-from itsdangerous import TimestampSigner, base64_decode
 
 from service.features.backup.commands import renew_views
 from workers.cli.main import main
@@ -81,12 +80,9 @@ def settings(settings, request):
 
 
 @pytest.fixture
-def club(club_url, facts, clock, monkeypatch, request):
+def club(club_url, facts, clock, request):
     """The facts, with a client for each player, at the moment when the store was left."""
     clock.advance(milliseconds=facts["now"] - clock())
-    # Flask ages a cookie by the real date, so it is told that a day has passed since the signing.
-    signed = int.from_bytes(base64_decode(facts["cookie"].split(".")[-2]))
-    monkeypatch.setattr(TimestampSigner, "get_timestamp", lambda _: signed + 86_400)
     visitor = request.getfixturevalue("visitor")
     players = {key: replace(visitor, **each) for key, each in facts["players"].items()}
     return SimpleNamespace(**facts | players, visitor=visitor)

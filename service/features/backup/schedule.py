@@ -13,7 +13,7 @@ from domain.spans import SECOND
 from domain.timestamps import to_millis
 from service.features.backup.archive import Archive
 from service.features.backup.queries import Backup
-from service.runtime.clock import Now
+from service.runtime.clock import Now, wall_clock
 from service.settings import CannotStart
 from service.storage.connection import STORAGE_ERRORS
 from service.storage.host import HostNotes, free_bytes
@@ -26,9 +26,13 @@ _UNCHECKED = ".velodrome-unchecked"
 RETRY_SECONDS = 600
 
 
-def backups_in(folder: Path) -> list[Path]:
-    """Return the backups that a schedule has made in a folder, oldest first."""
-    return sorted(folder.glob(_OURS))
+def backups_in(folder: Path, now: Now = wall_clock) -> list[Path]:
+    """Return the backups that a schedule has made in a folder, oldest first.
+
+    One whose name lies in the future was made before the date was put right, so it counts as old.
+    """
+    latest = datetime.fromtimestamp(now() / SECOND + 3600, UTC).strftime(NAME)
+    return sorted(folder.glob(_OURS), key=lambda each: (each.name <= latest, each.name))
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,9 @@ class ScheduledBackups:
     def _kept(self) -> list[Path]:
         """Return this store's backups. Another's may be all that is left of that store."""
         secret = self._begin().secret()
-        return [each for each in backups_in(self._schedule.folder) if _is_of(secret, each)]
+        return [
+            each for each in backups_in(self._schedule.folder, self._now) if _is_of(secret, each)
+        ]
 
 
 def _is_of(secret: str, backup: Path) -> bool:

@@ -17,10 +17,10 @@ _HEADINGS = {
     "joueur jugador giocatore jogador speler gracz участник 选手",
     "player": "player",  # beside a name, the id of an account
     "first_name": "firstname first givenname forename 名 vorname prénom prenom voornaam förnamn "
-    "fornavn etunimi imię",
+    "fornavn etunimi imię given",
     "last_name": "lastname last familyname surname 姓 氏 名字 苗字 nachname familienname "
     "nomdefamille apellido apellidos cognome sobrenome apelido achternaam efternamn etternavn "
-    "efternavn sukunimi nazwisko příjmení фамилия 성",
+    "efternavn sukunimi nazwisko příjmení фамилия 성 family",
     "seed": "seed seeds seeding seedno シード シード順 シード順位 シード番号 setzplatz setzung "
     "têtedesérie cabezadeserie 种子 시드",
     "club": "club clubs clubname クラブ クラブ名 所属 所属名 所属先 所属クラブ 所属団体 "

@@ -33,7 +33,8 @@ _SEP = re.compile(r'"?sep=([,;\t|:])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
 _SEED = re.compile(r"[#+']?([0-9]{1,9})(?:[.,]0{0,2})?")  # 1.000 may be a thousand
 _PLAYER_ID = re.compile(r"[0-9a-f]{12}")
 _FAMILY_FIRST = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
-_SCRIPTS = {"漢字", "カナ", "かな", "フリガナ", "ふりがな", "ローマ字"}
+_READINGS = {"フリガナ", "ふりがな"}
+_SCRIPTS = {"漢字", "カナ", "かな", "ローマ字", *_READINGS}
 
 
 class LeftOut(NamedTuple):
@@ -56,6 +57,7 @@ class Layout:
     header: int  # its row, or 0
     columns: list[str]  # one of FIELDS for each, or nothing
     guessed: bool
+    stated: bool  # The admin has said which column is which.
     hidden: frozenset[int] = frozenset()  # a workbook's hidden rows, which are empty in the text
     whole: bool = True
 
@@ -77,6 +79,8 @@ class Layout:
         """Each one's `name`, `seed`, `club`, `player` and `row`, and a pair's `members`."""
         self._require_whole()
         _require_usable(self.columns, self.header)
+        if "name" in self.columns and self.header:
+            self._require_whole_names(self.columns.index("name"))
         people = [_person(row.number, self._fields(row)) for row in self._listed]
         if not people:
             raise fault(self.header or 1, msg("Nobody is listed below this header."))
@@ -111,11 +115,32 @@ class Layout:
                 sheet=self.sheets[self.sheet - 1],
             )
 
+    def _require_whole_names(self, column: int) -> None:
+        """Refuse a header whose merged cells spread each name over two columns or two rows."""
+        head, beside = self._head, slice(column + 1, column + 2)
+        unheaded = not self.stated and self.columns[beside] == head.headings[beside] == [""]
+        words = (any(map(str.isalpha, "".join(row.cells[beside]))) for row in self._listed)
+        if unheaded and self._listed and all(words):
+            reason = msg(
+                "Column {column} has no heading, and may hold a part of each name. Give it one, "
+                "or say which column is which.",
+                column=column + 2,
+            )
+            raise fault(self.header, reason)
+        above = head.titles[-1][column : column + 1] if head.titles and not head.after_gap else []
+        if {*above} & _READINGS:
+            reason = msg("Each person takes two rows here. Delete the rows that hold the readings.")
+            raise fault(self.header, reason)
+
     @cached_property
     def _head(self) -> sections.Head:
         *above, cells = _loosely(self.text, self.delimiter, self.header) or [[]]
         headings = _headings(above[-1] if above else [], cells)
-        return sections.Head([each for each in above if any(each)], cells, headings, self.columns)
+        titles, after_gap = (
+            [each for each in above if any(each)],
+            bool(above) and not any(above[-1]),
+        )
+        return sections.Head(titles, cells, headings, self.columns, after_gap)
 
     @cached_property
     def _filled(self) -> list[sections.Row]:
@@ -188,7 +213,7 @@ def lay_out(
     sheet = sheet or _likeliest_sheet(texts)
     text, delimiters = texts[sheet - 1]
     found = _find_header(text, delimiters, header)
-    guessed = not found and (header is None or not columns)
+    guessed, stated = not found and (header is None or not columns), bool(columns)
     row = found.row if found else header or 0
     several = found and len(found.meanings) > 1
     delimiter = found.delimiter if found and several else _likeliest(text, delimiters, row)
@@ -197,7 +222,8 @@ def lay_out(
     columns = columns or (fields_of(found.meanings) if found else _guess(below[0]))
     width = len(top[row - 1]) if 0 < row <= len(top) else min(map(len, below))
     columns = columns + [""] * (width - len(columns))
-    return Layout([name for name, _ in book if name], sheet, text, delimiter, row, columns, guessed)
+    titles = [name for name, _ in book if name]
+    return Layout(titles, sheet, text, delimiter, row, columns, guessed, stated)
 
 
 def shown_name(person: Json) -> str:

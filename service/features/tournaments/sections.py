@@ -23,6 +23,7 @@ _TOTAL = re.compile(
     r"|totale|totaal|razem|итого|всего|合計|総計|小計|集計|総数|(合計|参加)?人数|参加者数|以上|合计|합계)"
     rf"( (of )?{_PEOPLE})?[\W\d]*[名人組]?\W*|\d+ {_PEOPLE}( in (all|total))?"
 )
+_TOTALLING = re.compile(r"\btotal\b|合計")
 _SUMMARY = re.compile(r"(summary|集計)\W*")  # All that follows it is suspect.
 _SECTION = re.compile(r"section|division|category|group|class|部門|区分|グループ|クラス|.*:")
 # These could be somebody's name, so they count only in a row that has no other words.
@@ -54,6 +55,7 @@ class Head(NamedTuple):
     cells: list[str]  # the header's own row
     headings: list[str]
     columns: list[str]
+    after_gap: bool  # The row above the header is empty.
 
 
 def people_among(rows: Sequence[Row], head: Head) -> list[Row]:
@@ -73,6 +75,7 @@ def people_among(rows: Sequence[Row], head: Head) -> list[Row]:
         untitled = _without_title(section, header, head) if header else section
         people += _without_labels(untitled, head)
     _require_no_lone_title(people)
+    _require_no_count(people)
     return people
 
 
@@ -87,6 +90,9 @@ def _repeats_the_header(row: Row, head: Head) -> bool:
         return False
     if len({*meanings} - {""}) < 2 and not _same(row.cells[:1], head.cells[:1]):
         return False
+    in_place = any(each and field for each, field in zip(meanings, head.columns, strict=False))
+    if not in_place and not {*map(_plain, row.filled)} & {*map(_plain, head.cells)}:
+        return False  # It is somebody whose other cells happen to say "Player" and "Team".
     first = fields_of(meanings_of(head.headings))
     pairs = zip_longest(row.cells, fields_of(meanings), first, fillvalue="")
     if any(cell and field != before for cell, field, before in pairs):
@@ -109,9 +115,8 @@ def _without_title(section: list[Row], header: Row, head: Head) -> list[Row]:
     shapes = [_shape(title) for title in head.titles]
     start = max((n for n, row in enumerate(rows) if row.after_gap), default=None)
     block = [] if start is None else rows[start:]
-    if 0 < len(block) <= len(shapes) and all(
-        len(row.filled) == 1 and _shape(row.cells) in shapes for row in block
-    ):
+    shaped = all(len(row.filled) == 1 and _shape(row.cells) in shapes for row in block)
+    if 0 < len(block) <= len(shapes) and shaped and header.after_gap == head.after_gap:
         return rows[:start]
     lone = len(last.filled) == 1 < len(head.columns)
     if lone or _shape(last.cells) in shapes or (last.after_gap and not header.after_gap):
@@ -148,13 +153,24 @@ def _require_no_lone_title(people: list[Row]) -> None:
                 raise _doubt(row)
 
 
+def _require_no_count(people: list[Row]) -> None:
+    """Refuse a row that stands apart with only a number, if that could count the rows above it."""
+    for above, row in enumerate(people):
+        label, *rest = map(_plain, row.filled)
+        if not (row.after_gap and len(rest) == 1 and rest[0].isdecimal()):
+            continue
+        if int(rest[0]) == above or _TOTALLING.search(label):
+            raise _doubt(row)
+
+
 def _is_label(row: Row, head: Head) -> bool:
     """Say whether the row's words are those of a title, a total or a note."""
     cells = dict(zip(head.columns, row.cells, strict=False))
     if any(character.isdigit() for character in cells.get("player", "")):
         return False  # It has an account's id.
     first, name = _plain(row.filled[0]), _name(row, head)
-    if _words(row, after=1) == 0 and _ALONE.fullmatch(first):
+    named = name != first and any(map(str.isalpha, name))  # as in "Women,rider42"
+    if not named and _words(row, after=1) == 0 and _ALONE.fullmatch(first):
         return True
     return any(words.fullmatch(cell) for words in (_TOTAL, _SECTION) for cell in (first, name))
 

@@ -71,14 +71,29 @@ def _xls(file: bytes) -> Iterator[_Sheet]:
 
     for sheet in book.sheets():
         if not sheet.visibility:
+            height, width = _extent(sheet)
             outline = Outline(
                 [range(n, n + 1) for n, row in sheet.rowinfo_map.items() if row.hidden],
                 [(range(top, below), column) for top, below, column, _ in sheet.merged_cells],
-                cut=sheet.nrows * sheet.ncols > MOST_CELLS,
+                cut=height * width > MOST_CELLS,
             )
-            rows = islice(sheet.get_rows(), TOP_ROWS if outline.cut else None)
-            blank = [""] * sheet.ncols
-            yield sheet.name, [[*map(value, row), *blank[len(row) :]] for row in rows], outline
+            rows, blank = (
+                islice(sheet.get_rows(), TOP_ROWS if outline.cut else height),
+                [""] * width,
+            )
+            yield sheet.name, [[*map(value, row), *blank][:width] for row in rows], outline
+
+
+def _extent(sheet: xlrd.sheet.Sheet) -> tuple[int, int]:
+    """Return the rows and columns up to the furthest value. A cell with only a format is none."""
+    filled = [
+        (row, column)
+        for row in range(sheet.nrows)
+        for column, kind in enumerate(sheet.row_types(row))
+        if kind not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
+    ]
+    rows, columns = zip((-1, -1), *filled, strict=True)
+    return max(rows) + 1, max(columns) + 1
 
 
 def _fill_merged(rows: list[list[str]], outline: Outline) -> None:

@@ -1,8 +1,10 @@
 """The cookie's name, and its renewal."""
 
 import re
+import time
 from datetime import timedelta
 
+import pytest
 from itsdangerous import TimestampSigner
 
 from service.app import create_app
@@ -46,3 +48,13 @@ def test_only_the_first_page_of_a_day_renews_the_cookie(app, clock):
     paths = "/api/v1/me", "/icon-180.png", "/", "/"
     renewed = ["Set-Cookie" in browser.get(path).headers for path in paths]
     assert renewed == [False, False, True, False]
+
+
+@pytest.mark.parametrize("ahead", [3, 30 * 86_400])
+def test_a_cookie_outlasts_the_wrong_date_under_which_it_was_signed(app, monkeypatch, ahead):
+    browser = app.test_client()
+    with monkeypatch.context() as wrong:
+        wrong.setattr(TimestampSigner, "get_timestamp", lambda _: int(time.time()) + ahead)
+        sign_up(browser, "Aiko")
+    browser.get("/")
+    assert browser.get("/api/v1/me").status_code == 200

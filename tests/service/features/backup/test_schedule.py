@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from service.features.backup import archive
-from service.features.backup.schedule import Schedule, ScheduledBackups
+from service.features.backup.schedule import Schedule, ScheduledBackups, backups_in
 
 DAY = 86_400
 
@@ -90,3 +90,16 @@ def test_a_backup_does_not_fill_the_disk_that_redis_needs(velodrome, backups, cl
     monkeypatch.setattr("service.features.backup.schedule.free_bytes", lambda _: 100)
     assert not backups.back_up()
     assert "too little room" in troubles(velodrome)[0]
+
+
+def test_a_backup_made_under_a_wrong_date_rotates_out(velodrome, clock, tmp_path):
+    schedule = Schedule(tmp_path, 86_400, 2)
+    backups = ScheduledBackups(schedule, velodrome.backup, velodrome.notes, clock)
+    clock.advance(days=365)
+    assert backups.back_up()
+    [misdated] = tmp_path.glob("*.backup")
+    clock.advance(days=-365)
+    for kept in (True, False):
+        clock.advance(days=1)
+        assert backups.back_up()
+        assert (misdated.exists(), backups_in(tmp_path, clock)[-1] == misdated) == (kept, False)
