@@ -15,6 +15,7 @@ _SENTENCES = {
     "admin_removed": msg("{player} is no longer an admin."),
     "entrant_added": msg("{entrant} was entered."),
     "entry_confirmed": msg("{player} confirmed their entry."),
+    "confirmations_lapsed": msg("It is now rated, so those who have entered are asked to confirm."),
     "claim_requested": msg("{player} asked for the entry of {person}."),
     "claim_refused": msg("The claim of {player} to the entry of {person} was dropped."),
     "entry_claimed": msg("The entry of {was} now belongs to the player {player}."),

@@ -60,6 +60,7 @@ class Board(GameFacts, frozen=True):
     clock: ClockTerms | None
     clocks: Clocks | None
     importer: str | None
+    movers: tuple[str, ...]  # the players who have made a move
     rematch_guests: tuple[str, ...]
     started_at: int | None
     deleted: bool
@@ -157,6 +158,7 @@ def board_view(table: Table) -> Board:
         clock=clock,
         clocks=table.clocks if clock else None,
         importer=table.creator if terms.imported else None,
+        movers=tuple(table.movers),
         deleted=table.deleted,
         created_at=table.created_at,
         updated_at=table.updated_at,

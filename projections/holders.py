@@ -29,7 +29,7 @@ def _holder(t: Tournament, person: Person) -> Holder:
     if person.bot:
         people = (one for each in t.entrants.values() for one in each.people)
         number = [one for one in people if one.bot == person.bot].index(person) + 1
-    confirmed, claimed = person.name_id in t.confirmed, bool(person.player and person.name_key)
+    confirmed, claimed = bool(t.willing(person.name_id)), bool(person.player and person.name_key)
     left = person.player in t.left
     return Holder(person.player, person.name_id, person.bot, number, confirmed, claimed, left)
 

@@ -58,7 +58,8 @@ def tournament_results(t: Tournament) -> TournamentResults:
             elif heat.places:
                 in_a_hall[f"{round_.number}/{table}"] = _in_a_hall(t, heat, t.is_private(round_))
     games |= {heat.game: [] for round_ in t.withdrawn for heat in round_.heats if heat.game}
-    return TournamentResults(t.version, tuple(sorted({*t.confirmed.values()})), in_a_hall, games)
+    confirmed = tuple(sorted({*t.confirmed.values()} - t.lapsed))
+    return TournamentResults(t.version, confirmed, in_a_hall, games)
 
 
 def lines_of(
@@ -84,7 +85,8 @@ def _seats_that_count(t: Tournament, heat: Heat) -> list[int]:
 
 def _in_a_hall(t: Tournament, heat: Heat, private: bool) -> Outcome:
     """Rate the sides whose players have all confirmed their entries."""
-    players = tuple(t.confirmed.get(name_id, "") for name_id in heat.played_by)
+    willing = [*map(t.willing, heat.played_by)]  # After a substitution, one may have claimed two.
+    players = tuple(each if each and willing.count(each) == 1 else "" for each in willing)
     sides = [t.side_of(heat, seat) for seat in range(len(players))]
     left_out = {side for side, player in zip(sides, players, strict=True) if not player}
     seats = [seat for seat in _seats_that_count(t, heat) if sides[seat] not in left_out]

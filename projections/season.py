@@ -29,8 +29,13 @@ def seasons_of(player: str) -> str:
     return f"player:{player}:seasons"
 
 
+def counting(tournament: str) -> str:
+    """Name the list of the seasons that count a tournament."""
+    return f"tournament:{tournament}:seasons"
+
+
 def project(s: Season) -> Projected:
-    lists = [] if s.deleted else [*map(seasons_of, s.admins)]
+    lists = [] if s.deleted else [*map(seasons_of, s.admins), *map(counting, s.tournaments)]
     if not (s.deleted or s.hidden):
         lists.insert(0, ALL)
     return Projected(s.version, {SEASON.name: s}, dict.fromkeys(lists, s.created_at))

@@ -48,6 +48,8 @@ def fold(so_far: TournamentSoFar | None, entries: Sequence[Entry]) -> Tournament
             lines.append(audit.line(before or t, t, cause, entry))
             if isinstance(entry.event, TournamentBlanked):
                 lines = [*map(audit.blanked, lines)]
+            elif t.blanked:
+                lines[-1] = audit.blanked(lines[-1])
     assert t
     return TournamentSoFar(t, lines)
 

@@ -246,7 +246,7 @@ class Velodrome(Storage):
             self.projector, views, streams, tallies, players
         )
         years = Repository(streams, season.replay, season_work)
-        self.seasons = SeasonCommands(years, seasons, read, now)
+        self.seasons = SeasonCommands(years, seasons, tallies, read, now)
 
         self.notice_store = notices = NoticeStore(self.client, hashes, self.tokens)
         self.pusher = Pusher(signer, private=settings.private_webhooks)
@@ -279,8 +279,9 @@ class Velodrome(Storage):
             "devices": PersonalData(self.devices.endpoints, None),
             "blocks": PersonalData(blocks.of, blocks.forget),
             "chat": PersonalData(self.chat_queries.export, self.chat.forget),
-            "tournaments": PersonalData(read.ids_of, self.claims.forget),
+            # Seasons come first, since they match people by the names that tournaments forget.
             "seasons": PersonalData(seasons.ids_of, self.seasons.forget),
+            "tournaments": PersonalData(read.ids_of, self.claims.forget),
             "boards": PersonalData(designs.export, self.boards.forget),
             "trials": PersonalData(self.trial_queries.of, trials.forget),
             "drafts": PersonalData(drafts.of, drafts.forget),

@@ -30,7 +30,7 @@ class Results(NamedTuple):
     """The finishes that count, and all else that says whose they are."""
 
     counted: Sequence[Finish]
-    uncounted: Sequence[Finish]  # A merge or a split names their tournaments, so they still matter.
+    uncounted: Sequence[Finish]  # Their tournaments don't count now, but still show who is who.
     ended_at: Mapping[str, int]
     accounts: Mapping[str, Account]
 

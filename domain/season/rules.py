@@ -80,11 +80,22 @@ def merge(
         if not (named := [each.entry for each in finishes if each.entry in bearers]):
             raise invalid("name", msg("Choose a name that one of these people has played under."))
         named_after = next((each for each in entries if each in named), named[-1])
-        entries = [*entries, named_after]
-        _require_known(s, entries, results)
     if len(theirs) == 1 and named_after in (None, theirs[0].named_after):
         return []
+    # All their results are named, so that correcting the name on one of them loses no other.
+    entries = [*entries, *(each.entry for each in finishes)]
+    _require_known(s, entries, results)
     return [e.PeopleMerged(tuple(dict.fromkeys(entries)), named_after)]
+
+
+def keep_together(s: Season, player: str, results: Results) -> list[Event]:
+    """Store what an account's name has joined, before the account is erased."""
+    theirs = (each.finishes for each in people(s, results))
+    return [
+        e.PeopleMerged(tuple(each.entry for each in finishes))
+        for finishes in theirs
+        if {each.player for each in finishes} >= {player, None}
+    ]
 
 
 def split(s: Season, entries: Sequence[str], results: Results) -> list[Event]:

@@ -9,6 +9,8 @@ from domain.events import Event
 from domain.log import Entry
 from domain.season import events as e
 
+MOST_REMEMBERED = 60  # tournaments that were taken off
+
 
 class Ruling(Struct, frozen=True):
     """An admin has merged these entries' people, or has split the entries off."""
@@ -26,6 +28,7 @@ class Season(Struct, frozen=True):
     version: int = 1
     tournaments: dict[str, bool] = {}  # whether an admin of each had it counted
     rulings: tuple[Ruling, ...] = ()
+    taken_off: tuple[str, ...] = ()  # The latest of these still show who is the same person.
     deleted: bool = False
     hidden: bool = False  # A moderator has hidden it.
     terms_set_at: tuple[int, ...] = (1,)  # These are the versions that hold its terms.
@@ -34,6 +37,11 @@ class Season(Struct, frozen=True):
     def ruled_on(self) -> set[str]:
         """Return the tournaments that a merge or a split names, even those that were taken off."""
         return {tournament_of(entry) for each in self.rulings for entry in each.entries}
+
+    @property
+    def remembered(self) -> set[str]:
+        """Return the tournaments that show who is the same person, even if they don't count."""
+        return self.ruled_on.union(self.taken_off)
 
 
 def entry_id(tournament: str, name_id: str) -> str:
@@ -65,6 +73,7 @@ def evolve(s: Season, event: Event) -> Season:
         case e.TournamentCounted(tournament, by_its_admin):
             return replace(s, tournaments=s.tournaments | {tournament: by_its_admin})
         case e.TournamentUncounted(gone):
+            s = replace(s, taken_off=(*s.taken_off, gone)[-MOST_REMEMBERED:])
             return replace(s, tournaments={k: v for k, v in s.tournaments.items() if k != gone})
         case e.PeopleMerged(entries, named_after):
             return replace(s, rulings=(*s.rulings, Ruling(True, entries, named_after)))

@@ -32,7 +32,7 @@ def confirm(t: Tournament, entrant: str, player: str | None) -> list[Event]:
         return []
     if found.status == "pending" and found.awaited == player:
         return _accept(t, found, player)
-    said = player not in t.left and all(each.name_id in t.confirmed for each in mine)
+    said = player not in t.left and all(t.willing(each.name_id) for each in mine)
     return [] if said else [e.EntryConfirmed(entrant, player)]
 
 

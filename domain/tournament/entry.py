@@ -123,9 +123,14 @@ def admit(
     return [e.EntrantAdmitted(entrant)]
 
 
-def drop(t: Tournament, entrant: str, seen: Tournament | None = None) -> list[Event]:
+def drop(
+    t: Tournament, entrant: str, by: str | None = None, seen: Tournament | None = None
+) -> list[Event]:
+    """Drop an entrant. A player whom an admin has dropped can still leave, so as to stay out."""
     require_same_holder(t, seen, entrant)
-    if t.entrant(entrant).status in ("dropped", "disqualified"):
+    found = t.entrant(entrant)
+    leaves = by in found.identities - t.left and t.status in ("open", "active")
+    if found.status == "disqualified" or (found.status == "dropped" and not leaves):
         return []
     t.require_running()
     return _leaving(t, e.EntrantDropped(entrant))
@@ -148,7 +153,8 @@ def substitute(
 ) -> list[Event]:
     """The substitute takes over the place, with its results and any seat in a running game.
 
-    A reserve leaves the waiting list, and brings their check-in and club along.
+    A place that was dropped is in play again. A reserve leaves the waiting list, and brings their
+    check-in and club along.
     """
     require_same_holder(t, seen, entrant)
     t.require_running()
@@ -165,6 +171,9 @@ def substitute(
         e.EntrantSubstituted(entrant, new.player, new.id, new.name_key, member or 0),
         *lapse_requests_for(t, {new.player}),
     ]
+    staying = (one.player for n, one in enumerate(place.people) if n != (member or 0))
+    if place.status == "dropped" and t.left.isdisjoint(staying):
+        events.append(e.EntrantAdmitted(entrant))
     if reserve:
         events.append(e.EntrantDropped(reserve.id))
         if reserve.checked_in and not place.checked_in:
@@ -223,7 +232,7 @@ def identities(t: Tournament) -> set[str]:
 
 
 def _require_accepted(entrant: Entrant) -> None:
-    if entrant.status == "pending":
+    if entrant.awaited:
         raise Refusal("awaiting_partner", "The partner has yet to accept.")
 
 

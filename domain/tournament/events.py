@@ -74,6 +74,10 @@ class EntryConfirmed(Event, name="entry_confirmed", version=1):
     player: str
 
 
+class ConfirmationsLapsed(Event, name="confirmations_lapsed", version=1):
+    """The tournament was made rated, which those who have entered did not agree to."""
+
+
 class ClaimRequested(Event, name="claim_requested", version=1):
     entrant: str
     member: int

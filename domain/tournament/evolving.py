@@ -76,7 +76,9 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
             reports = *t.heat(number, table).reports, (seat, Verdict(places, absent))
             return _heat(t, number, table, reports=reports)
         case e.EntrantAdded():
-            return _added(t, event)
+            return _added(replace(t, entered_at=at), event)
+        case e.ConfirmationsLapsed():
+            return replace(t, lapsed=frozenset(t.confirmed.values()))
         case e.EntryConfirmed(entrant, player):
             return _confirmed(t, entrant, player)
         case e.ClaimRequested(entrant, member, player):
@@ -93,7 +95,7 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
         case e.EntrantRenamed(entrant, int(member), name_key):
             return replace(_person(t, entrant, member, name_key=name_key), claims=t.claims)
         case e.EntrantJoined(entrant, waiting):
-            return _joined(t, entrant, waiting)
+            return _joined(replace(t, entered_at=at), entrant, waiting)
         case e.EntrantChanged(entrant, seed, club):
             return _entrant(t, entrant, seed=seed, club=club)
         case e.EntrantAdmitted(entrant):
@@ -111,7 +113,7 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
             new = {"player": player, "name_id": name_id, "name_key": name_key, "bot": None}
             t = _person(t, entrant, member, **new)
             # One act covers the whole tournament, as for a reserve who entered themselves.
-            willing = player in t.confirmed.values() and player not in t.left
+            willing = player in t.confirmed.values() and player not in t.left | t.lapsed
             return _confirmed(t, entrant, player) if player and willing else t
         case e.RoundDrawn(number, stage, tables, byes, resting, advance, go_on, ahead):
             heats = [*map(Heat, tables)]
@@ -210,7 +212,8 @@ def _joined(t: Tournament, entrant: str, waiting: bool) -> Tournament:
 
 def _confirmed(t: Tournament, entrant: str, player: str) -> Tournament:
     mine = {each.name_id: player for each in t.entrants[entrant].people if each.player == player}
-    return replace(t, confirmed=t.confirmed | mine, left=t.left - {player})
+    t = replace(t, left=t.left - {player}, lapsed=t.lapsed - {player})
+    return replace(t, confirmed=t.confirmed | mine)
 
 
 def _person(t: Tournament, entrant: str, member: int, **changes: object) -> Tournament:

@@ -60,7 +60,8 @@ def change_terms(
     after = replace(t, terms=terms)
     # Without its cut, a tournament may have no round left to play.
     over = [e.TournamentFinished()] if is_played_out(after) else []
-    return [e.TermsChanged(terms), *fill_from_waiting_list(after), *over]
+    lapsed = [e.ConfirmationsLapsed()] if terms.rated and not t.terms.rated and t.confirmed else []
+    return [e.TermsChanged(terms), *lapsed, *fill_from_waiting_list(after), *over]
 
 
 def reminder_due(t: Tournament) -> int | None:

@@ -33,6 +33,8 @@ def counted_as(t: Tournament, event: Event) -> dict[str, int]:
         case e.EntrantAdmitted(entrant) | e.EntrantJoined(entrant):
             if t.entrants[entrant].status == "dropped":
                 counts[f"returns {entrant}"] = MOST_RETURNS
+        case e.EntryConfirmed(entrant, player) if player in t.left:
+            counts[f"returns {entrant}"] = MOST_RETURNS
         case e.EntrantAdded(awaited=str(), confirmed_by=str(player)):
             counts[f"partners {player}"] = MOST_RETURNS
         case e.EntrantRenamed(entrant):

@@ -12,12 +12,12 @@ from domain.messages import Refusal, invalid, msg
 from domain.timestamps import to_millis
 from domain.tournament import drawing
 from domain.tournament import events as e
-from domain.tournament.entry import fill_from_waiting_list
+from domain.tournament.entry import fill_from_waiting_list, room
 from domain.tournament.evolving import evolve
 from domain.tournament.state import Round, Tournament
 
 GameId = Callable[[int, int, int], str]  # by round, table, and how often the round was withdrawn
-GRACE = 10 * 60_000  # how long a delayed start waits after each check-in, while others are missing
+GRACE = 10 * 60_000  # how long a delayed start waits after each arrival, while more may come
 
 
 def draw(t: Tournament, number: int, random: Random, game_id: GameId | None) -> list[Event]:
@@ -110,11 +110,13 @@ def start_due(t: Tournament) -> int | None:
     """Return when round 1 begins by itself. Once delayed, it waits while people are arriving."""
     if not t.terms.starts_at or t.status != "open" or t.held:
         return None
-    missing = (
-        each for each in t.entrants.values() if each.status == "active" and not each.checked_in
-    )
-    arriving = t.delayed and t.terms.check_in and any(missing)
-    return max(to_millis(t.terms.starts_at), t.arrived_at + GRACE if arriving else 0)
+    due = [start := to_millis(t.terms.starts_at)]
+    active = (each for each in t.entrants.values() if each.status == "active")
+    if t.delayed and t.terms.check_in and not all(each.checked_in for each in active):
+        due.append(t.arrived_at + GRACE)
+    if t.delayed and t.entered_at >= start and room(t):
+        due.append(t.entered_at + GRACE)
+    return max(due)
 
 
 def change_clocks(

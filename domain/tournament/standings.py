@@ -62,7 +62,8 @@ def _progress(t: Tournament) -> dict[str, tuple[int, ...]]:
         for n, heat in enumerate(round_.heats):
             final = n if round_.stage == "final" else 0
             for seat, entrant in enumerate(heat.entrants):
-                place = heat.places[seat] if heat.places else _UNPLAYED
+                coming = _UNPLAYED if t.entrants[entrant].status == "active" else _ABSENT
+                place = heat.places[seat] if heat.places else coming
                 place = _ABSENT if seat in heat.absent else place
                 reached[entrant] = -round_.number, fates.get(entrant, final), place
     return reached

@@ -177,6 +177,8 @@ class Tournament(Struct, frozen=True):
     struck: bool = False  # from the ratings, by a moderator
     blanked: bool = False  # by a moderator, who removed it
     left: frozenset[str] = frozenset()  # the players who dropped themselves out
+    lapsed: frozenset[str] = frozenset()  # the players who confirmed before it was made rated
+    entered_at: int = 0  # when the latest entrant entered
     arrived_at: int = 0  # when the latest entrant checked in
     access_changed: bool = False  # who may see it has changed since its first round began
 
@@ -184,6 +186,11 @@ class Tournament(Struct, frozen=True):
     def closed(self) -> bool:
         """Say whether the tournament, with all its games, is kept from the public now."""
         return self.terms.visibility == "private" or self.hidden
+
+    def willing(self, name_id: str) -> str | None:
+        """Return the player who has agreed that this person's results are rated, if one has."""
+        player = self.confirmed.get(name_id)
+        return None if player in self.lapsed else player
 
     def is_private(self, round_: Round) -> bool:
         return round_.private or self.closed

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from domain.events import Json
 from projections.tournament_views import Overview
+from service.features.accounts.blocks import Blocks
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.snapshots import Snapshots
 from service.http.viewer import Viewer
@@ -23,12 +24,18 @@ class TournamentPage:
         self,
         queries: TournamentQueries,
         snapshots: Snapshots,
+        blocks: Blocks,
         viewer: Viewer,
         tournament: str,
         found: Overview,
     ) -> None:
         self.snapshot = snapshot = snapshots.of(tournament, found, viewer)
         self._viewer, self._myself = viewer, snapshot.field.entry_of(viewer.id)
+        self._asking = [
+            pair
+            for pair in snapshot.field.asking(viewer.id)
+            if not any(blocks.has(str(viewer.id), str(one.player)) for one in pair.members)
+        ]
         self.public: Json = {
             "t": queries.tournament(tournament, snapshot.overview, Viewer(None, viewer.language)),
             "entrants": snapshot.field.by_id,
@@ -42,7 +49,7 @@ class TournamentPage:
         snapshot, myself, me = self.snapshot, self._myself, self._viewer.id
         return self.public | {
             "myself": myself,
-            "asking": snapshot.field.asking(me),
+            "asking": self._asking,
             "my_standing": myself and snapshot.standing_of.get(myself.id),
             "my_claim": next((c for c in snapshot.overview.claims if c.player == me), None),
             "unclaimed": snapshot.field.has_unclaimed,
@@ -66,10 +73,11 @@ class TournamentPage:
 def tournament_page_of(
     queries: TournamentQueries,
     snapshots: Snapshots,
+    blocks: Blocks,
     viewer: Viewer,
     tournament: str,
     invite: str | None,
 ) -> TournamentPage:
     """The access of whoever may see the tournament."""
     found = queries.visible(tournament, viewer.id, invite)
-    return TournamentPage(queries, snapshots, viewer, tournament, found)
+    return TournamentPage(queries, snapshots, blocks, viewer, tournament, found)

@@ -74,7 +74,12 @@ def claim_page(snapshots: Snapshots, viewer: Viewer, tournament: str, found: Ove
     people = snapshots.of(tournament, found, viewer).field.by_id.values()
     choices = run_in_thread(lambda: _unclaimed(people))
     return render_template(
-        "tournaments/claim.html", id=tournament, name=found.name, choices=choices, code=None
+        "tournaments/claim.html",
+        id=tournament,
+        name=found.name,
+        rated=found.rated,
+        choices=choices,
+        code=None,
     )
 
 
@@ -97,7 +102,12 @@ def claim_link_page(
     theirs = queries.entrants(tournament, entrants(t, [entrant]), viewer)
     choices = [each for each in _unclaimed(theirs) if each["member"] == member]
     return render_template(
-        "tournaments/claim.html", id=tournament, name=t.terms.name, choices=choices, code=code
+        "tournaments/claim.html",
+        id=tournament,
+        name=t.terms.name,
+        rated=t.terms.rated,
+        choices=choices,
+        code=code,
     )
 
 

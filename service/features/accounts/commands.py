@@ -177,13 +177,7 @@ class AccountCommands:
 
 
 def _account_name(typed: str) -> str:
-    name = names.tidy(typed)
-    if names.has_bot_mark(name):
-        raise Refusal(
-            "name_taken",
-            "A name can’t hold “[BOT]” or anything like it. The site adds that to a bot’s name.",
-        )
-    return name
+    return names.without_bot_mark(names.tidy(typed))
 
 
 def _name_taken() -> Refusal:

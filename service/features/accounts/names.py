@@ -5,7 +5,7 @@ from functools import cache
 
 import regex
 
-from domain.messages import invalid, msg
+from domain.messages import Refusal, invalid, msg
 from projections.language import LANGUAGES, localize
 from projections.names import BOT_LEVELS, ERASED
 
@@ -74,6 +74,16 @@ def alike(one: str, other: str) -> bool:
 def reserved(name: str) -> bool:
     """Whether it passes for what is shown at a seat that has no named player."""
     return any(look.replace(" ", "") in _reserved_looks() for look in looks(name))
+
+
+def without_bot_mark(name: str) -> str:
+    """Return the name, or refuse it if it would pass for a bot's."""
+    if has_bot_mark(name):
+        raise Refusal(
+            "name_taken",
+            "A name can’t hold “[BOT]” or anything like it. The site adds that to a bot’s name.",
+        )
+    return name
 
 
 def has_bot_mark(name: str) -> bool:

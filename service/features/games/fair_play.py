@@ -37,13 +37,17 @@ class FairPlay:
         if not (terms.forked_from or terms.imported or given):
             return False
         if (originals := self._known(game)) is None:
-            originals = self._originals(game, self._tables.load(game_stream(game)).state)
+            table = self._tables.load(game_stream(game)).state
+            originals = self._originals(game, table)
+            if table.terms.forked_from:
+                originals = [*originals, *self._alike_at(table, *table.terms.forked_from)]
             self._cache.put(_name(game), originals, KEEP_SECONDS)
         return self._any_running(originals)
 
-    def require_free_to_fork(self, game: str, table: Table) -> None:
-        """Refuse bots in a fork of this game."""
-        if table.contested or self.guards(game, table):
+    def require_free_to_fork(self, game: str, table: Table, version: int) -> None:
+        """Refuse bots in a fork of this game at this version."""
+        copy = table.contested or self.guards(game, table)
+        if copy or self._any_running(self._alike_at(table, game, version)):
             raise still_playing()
 
     def require_own_position(self, game: str, table: Table) -> None:
@@ -86,6 +90,17 @@ class FairPlay:
             and board.created_at <= table.created_at
             and not (table.contested and board.given_position)
         ]
+
+    def _alike_at(self, table: Table, game: str, version: int) -> list[str]:
+        """Return the running games that have been where a game stood, if its play was imported."""
+        root: Table | None = table
+        while root and (source := root.terms.forked_from) and source[1] > 1:
+            root = self._tables.states([stream := game_stream(source[0])]).get(stream)
+        if not (root and root.terms.imported and version):
+            return []
+        entries = self._games.events(game, 0, version)
+        marks = run_in_thread(lambda: trail.to_compare(entries))
+        return self._games.having_been_in(table.terms.game, marks)
 
     def _known(self, game: str) -> list[str] | None:
         return self._cache.get(_name(game), list[str])

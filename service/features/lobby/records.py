@@ -75,7 +75,8 @@ class PlayerRecords:
         counts: dict[str, list[int]] = {}
         for board in self._games.boards([*map(id_of, both[:MOST_COMPARED])]).values():
             seats = board.seats_of(me), board.seats_of(other)
-            if board.result and all(seats):
+            agreed = not board.tournament or {me, other} <= {*board.movers}
+            if board.result and all(seats) and agreed:
                 mine, theirs = (board.result.places[each[0]] for each in seats)
                 counts.setdefault(board.game, [0, 0, 0])[(mine >= theirs) + (mine > theirs)] += 1
         return {game: VersusView(*each) for game, each in counts.items()}

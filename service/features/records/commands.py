@@ -87,12 +87,12 @@ class RecordCommands:
         if not set(bots) < set(seats):
             refusal = invalid("bots", msg("Name seats of this game, and leave one for yourself."))
             raise refusal.worded_for_pages(msg("Leave a seat for yourself."))
-        if bots:
-            self._games.fair_play.require_free_to_fork(source, table)
         occupants = [c.AddBot(bots[seat]) if seat in bots else c.Join(caller.id) for seat in seats]
         entries, old = self._streams.read(game_stream(source), 0, table.version), table.terms
         ends = (command[-1].version for _, command in by_command(entries))
         start = max((end for end in ends if end <= version), default=0)
+        if bots:
+            self._games.fair_play.require_free_to_fork(source, table, start)
         terms = e.GameCreated(
             *(old.game, old.revision, old.options, old.seats, old.terrain),
             host=caller.id,

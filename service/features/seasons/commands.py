@@ -16,6 +16,7 @@ from service.eventstore.idempotency import Caller
 from service.eventstore.repository import Repository
 from service.features.seasons.queries import SeasonQueries
 from service.features.seasons.store import season_stream
+from service.features.seasons.tallies import Tallies
 from service.features.tournaments.queries import TournamentQueries
 from service.runtime.clock import Now
 
@@ -31,6 +32,7 @@ def require_admin(s: Season, player: str | None) -> None:
 class SeasonCommands:
     _repository: Repository[Season]
     _seasons: SeasonQueries
+    _tallies: Tallies
     _tournaments: TournamentQueries
     _now: Now
 
@@ -87,6 +89,13 @@ class SeasonCommands:
         self._repository.execute(season_stream(season), decide)
 
     def forget(self, player: str) -> None:
+        """Keep the player's results together, now that their name goes, and end their rights."""
+        for season in self._seasons.counting(self._tournaments.ids_of(player)):
+            s = self._repository.load(season_stream(season)).state
+            results = self._tallies.of(season, s, "en").results
+            with suppress(Refusal):  # It has been deleted, or takes no more changes.
+                rule = partial(rules.keep_together, player=player, results=results)
+                self._execute(season, None, "merge", rule)
         for season in self._seasons.ids_of(player):
             with suppress(Refusal):  # the last admin stays, as an id with no name
                 self._execute(

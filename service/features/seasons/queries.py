@@ -1,6 +1,7 @@
 """Reading seasons, and their audit trails."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import asdict
@@ -10,7 +11,7 @@ from domain.season.state import Season, tournament_of
 from domain.timestamps import to_rfc3339
 from projections.audit import AuditLine
 from projections.names import ERASED
-from projections.season import ALL, SEASON, audit_lines, message_of, seasons_of
+from projections.season import ALL, SEASON, audit_lines, counting, message_of, seasons_of
 from projections.tournament import OVERVIEW
 from projections.views import derive
 from service.eventstore.cursors import Cursor, cut_page
@@ -51,6 +52,10 @@ class SeasonQueries:
 
     def ids_of(self, player: str) -> list[str]:
         return [id_of(stream) for _, stream in self._views.listed(seasons_of(player), 10_000)]
+
+    def counting(self, tournaments: Sequence[str]) -> set[str]:
+        """Return the seasons that count any of these tournaments."""
+        return {*map(id_of, self._views.lowest([*map(counting, tournaments)], 10_000))}
 
     def page(self, limit: int, cursor: Cursor | None) -> v.SeasonPageView:
         before = (cursor.rank, season_stream(cursor.id)) if cursor else None

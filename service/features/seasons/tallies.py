@@ -53,7 +53,7 @@ class Tally:
 
 
 class _Source(NamedTuple):
-    """A tournament that the season counts, or that one of its merges or splits names."""
+    """A tournament that the season counts or remembers."""
 
     view: v.CountedView
     version: int
@@ -78,11 +78,11 @@ class Tallies:
 
     def of(self, season: str, s: Season, language: str) -> Tally:
         """Return the standings as they are now. A tournament that is still running is not read."""
-        ruled_on = s.ruled_on
+        remembered = s.remembered
         sources = tuple(
             each
             for each in self._sources_of(season, s)
-            if each.view.counts or each.view.id in ruled_on
+            if each.view.counts or each.view.id in remembered
         )
         name, version = (season, language), (s.version, sources, self._players.names_revision())
         return self._tallies.latest(
@@ -92,7 +92,7 @@ class Tallies:
         )
 
     def _sources_of(self, season: str, s: Season) -> list[_Source]:
-        streams = [*map(tournament_stream, dict.fromkeys([*s.tournaments, *sorted(s.ruled_on)]))]
+        streams = [*map(tournament_stream, dict.fromkeys([*s.tournaments, *sorted(s.remembered)]))]
 
         def read() -> list[_Source]:
             found = self._projector.read(streams, OVERVIEW).items()
@@ -155,8 +155,19 @@ def _tally(
         for player, history in histories.items()
     }
     results = Results(counted, uncounted, ended_at, accounts)
-    rows = [_row(each, shown, bots) for each in standings(s, results)]
+    totals = standings(s, results)
+    for total in totals:
+        _hide_if_erased(total, shown, histories)
+    rows = [_row(each, shown, bots) for each in totals]
     return Tally(key, [each.view for each in sources if each.view.counts], results, shown, rows)
+
+
+def _hide_if_erased(total: Total, shown: dict[str, str], living: Collection[str]) -> None:
+    """Show an erased account's results under no roster name, unless an admin has chosen one."""
+    finishes = [each.finish for each in total.results]
+    accounts = [each for each in finishes if each.player]
+    if accounts and not (total.named_after or any(each.player in living for each in accounts)):
+        shown |= dict.fromkeys((each.entry for each in finishes), shown[accounts[0].entry])
 
 
 def _finishes(source: _Read) -> Iterator[tuple[Finish, str]]:

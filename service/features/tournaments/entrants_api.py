@@ -90,7 +90,8 @@ def check_in_entrant(acting: Acting, now: Now, entrant: str, body: Json) -> Entr
 )
 def drop_entrant(acting: Acting, entrant: str, body: Json) -> EntrantView:
     """Take an entrant out of later rounds, or decline to be a partner. Results so far stand."""
-    return acting.on_entrant(entrant, "drop", acting.as_holder_or_admin(entry.drop), **body)
+    rule = acting.as_holder_or_admin(partial(entry.drop, by=acting.me.id))
+    return acting.on_entrant(entrant, "drop", rule, **body)
 
 
 @routes.post(f"{ONE}/disqualify", access=tournament_admin, body=ChangeSchema, idempotent=True)

@@ -81,7 +81,7 @@ class Registration:
         """Return the rule that changes an entrant's seed, club or typed name."""
         if changes.get("club"):
             changes["club"] = names.tidy(changes["club"], "club", LONGEST_NAME)
-        name = changes.get("name") and names.tidy(changes["name"], longest=LONGEST_NAME)
+        name = changes.get("name") and _typed(changes["name"])
 
         def rule(t: Tournament, entrant: str, seen: Tournament | None = None) -> Sequence[Event]:
             events = entry.change(t, entrant, changes, seen)
@@ -177,7 +177,7 @@ class Registration:
                 self._require_account(player, given.get("row"))
             if player or not given.get("name"):
                 return Person(player, name_id, None, given.get("bot"))
-            kept[name_id] = names.tidy(given["name"], longest=LONGEST_NAME)
+            kept[name_id] = _typed(given["name"])
             return Person(None, name_id, self._name_key(kept[name_id]))
 
         def newcomer(n: int, given: Json) -> Newcomer:
@@ -199,3 +199,7 @@ class Registration:
         """Before the append, so that no entrant is ever without a name."""
         if kept:
             self._hashes.put(names_of(tournament), kept)
+
+
+def _typed(name: str) -> str:
+    return names.without_bot_mark(names.tidy(name, longest=LONGEST_NAME))

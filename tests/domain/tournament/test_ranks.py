@@ -91,6 +91,12 @@ def test_a_qualifier_who_drops_out_of_a_knockout_is_below_those_still_in():
     assert left["000"] > max(left[each] for each in ("001", "002", "003"))
 
 
+def test_a_finalist_who_drops_out_is_below_the_other():
+    t = drawn(play(founded(4, KNOCKOUT)))
+    left = ranks(after(t, entry.drop(t, "000")))
+    assert (left["001"], left["000"]) == (1, 2)
+
+
 def test_the_bye_goes_to_whoever_is_last_by_tie_breaks():
     t = founded(7, SWISS)
     for tables, bye in ((("16", "24", "35"), "7"), (("12", "34", "76"), "5")):

@@ -38,6 +38,8 @@ def test_a_stranger_who_is_entered_and_ruled_against_is_not_rated(league, aiko, 
     work()
     assert counted(aiko) == {}
     assert ok(aiko.get(f"/players/{ben.id}/ratings"))["ratings"] == []
+    [spokes, _] = ok(aiko.get(f"/players/{ben.id}/results"))["results"]
+    assert (spokes["people"]["played"], spokes["versus"]) == (0, None)
 
     confirm(league, ben)
     work()
@@ -172,3 +174,29 @@ def test_the_banned_leave_the_leaderboard(aiko, ben, velodrome, work):
     assert ok(aiko.get(f"/players/{aiko.id}/ratings"))["ratings"][0]["rank"] == 1
     velodrome.accounts.unban(ben.id)
     assert [row["player"]["name"] for row in leaders(aiko)] == ["Ben", "Aiko"]
+
+
+@pytest.mark.parametrize("play", ["online", "in_person"])
+def test_entering_an_unrated_event_is_no_consent_to_its_being_rated(play, aiko, ben, work):
+    event = Event(aiko, LEAGUE, entrants=[aiko], play=play, rated=False)
+    event.ids.append(ok(event.ask("POST", "/entrants", by=ben))["id"])
+    ok(event.ask("PATCH", "", {"rated": True}))
+    confirm(event, aiko)
+    event.play(1)
+    work()
+    assert (counted(aiko), "Confirm my entry" in ben.page(event.path).text) == ({}, True)
+    confirm(event, ben)
+    work()
+    assert counted(aiko) == {"Aiko": 1, "Ben": 1}
+
+
+def test_nobody_is_rated_against_themselves(aiko, ben, work):
+    event = Event(aiko, LEAGUE, entrants=2, rated=True)
+    event.play(1)
+    links = event.read("/claims")["links"]
+    assert "will count for your rating" in ben.page(links[0]["url"]).text
+    for link in links:
+        ok(event.ask("POST", f"/entrants/{link['entrant']}/claim", {"code": link["code"]}, by=ben))
+        event.do(link["entrant"], "substitute", name=f"After {link['name']}")
+    work()
+    assert counted(aiko) == {}

@@ -79,6 +79,25 @@ def test_a_delayed_start_waits_for_those_who_are_arriving(aiko, clock, work):
     assert sorted(seated(event.read("/rounds/1"))) == sorted(event.ids)
 
 
+def test_a_delayed_start_waits_for_those_who_are_entering_until_it_is_full(aiko, clock, work):
+    event = starting_soon(aiko, clock, cap=4)
+    for n in range(4):
+        clock.advance(minutes=3)
+        work()
+        assert event.read()["round"] == 0
+        event.do(event.enter(name=f"Late {n}")["id"], "check-in")
+    work()
+    assert len(seated(event.read("/rounds/1"))) == 4
+
+
+def test_a_reserve_who_replaces_a_dropped_entrant_plays(aiko):
+    event = Event(aiko, DUELS, entrants=5, cap=4)
+    event.play(1)
+    event.do(event.ids[0], "drop")
+    event.do(event.ids[0], "substitute", name="Rider 5")
+    assert event.ids[0] in seated(event.draw(2))
+
+
 def test_reserves_who_checked_in_take_the_places_of_absentees(aiko, clock, work):
     event = starting_soon(aiko, clock, entrants=8, cap=4)
     for n in (0, 1, 5, 6, 7):
@@ -168,6 +187,7 @@ def test_a_blanked_tournament_keeps_no_typed_word(aiko, velodrome):
 
     velodrome.registration.forget_names(event.created["id"])
     velodrome.tournaments.moderate(event.created["id"], TournamentBlanked())
+    event.do(entrant, "disqualify", reason="Rude afterthought")
 
     parts = ("", "/entrants", "/audit", "/standings", "/claims", "/entrants.csv")
     assert "Rude" not in "".join(event.ask("GET", each).text for each in parts)

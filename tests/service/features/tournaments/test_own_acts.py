@@ -51,7 +51,10 @@ def test_a_partner_can_decline_or_block(pairs, ben, sign_up):
     chie, dai = sign_up("Chie"), sign_up("Dai")
     declined = ok(ask(pairs, ben, chie))["id"]
     ok(pairs.ask("POST", f"/entrants/{declined}/drop", by=chie))
+    assert refusal(pairs.ask("POST", f"/entrants/{declined}/admit")) == (422, "awaiting_partner")
+    ok(ask(pairs, ben, chie))
     ok(chie.put(f"/me/blocks/{ben.id}"))
+    assert "asks you" not in chie.page(pairs.path).text
     assert refusal(ask(pairs, ben, chie)) == (422, "blocked")
     assert pairs.enter(members=[{"player": chie.id}, {"player": dai.id}])["status"] == "active"
 
@@ -108,3 +111,16 @@ def test_an_erased_players_row_enters_nobody_who_has_taken_the_name(aiko, ben, s
     event = Event(aiko, play="online")
     refused = event.ask("POST", "/entrants/import", data=roster, content_type="text/csv")
     assert (refused.json["row"], statuses(event)) == (2, [])
+
+
+def test_whoever_an_admin_has_dropped_can_still_stay_out(aiko, ben):
+    event = Event(aiko, entrants=[ben])
+    event.do(event.ids[0], "drop")
+    assert ok(event.ask("POST", f"/entrants/{event.ids[0]}/drop", by=ben))["left"]
+    assert event.ask("POST", f"/entrants/{event.ids[0]}/admit").status_code == 422
+
+
+def test_no_typed_name_passes_for_a_bots(aiko):
+    event = Event(aiko, entrants=1)
+    for method, part in (("POST", "/entrants"), ("PATCH", f"/entrants/{event.ids[0]}")):
+        assert refusal(event.ask(method, part, {"name": "Deep [BOT]"})) == (409, "name_taken")
