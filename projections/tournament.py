@@ -35,6 +35,11 @@ def rounds_of(player: str) -> str:
     return f"player:{player}:rounds"
 
 
+def asked_in(player: str) -> str:
+    """Name the list of the tournaments in which a pair waits for the player to accept."""
+    return f"player:{player}:asked"
+
+
 class TournamentSoFar(NamedTuple):
     tournament: Tournament
     audit: list[audit.AuditLine]
@@ -69,6 +74,9 @@ def project(so_far: TournamentSoFar) -> Projected:
     documents = {each.name: each.make(so_far) for each in _DOCUMENTS}
     entered = (player for each in t.entrants.values() for player in each.players)
     lists = [*map(tournaments_of, sorted({*t.admins, *entered, *t.confirmed.values()}))]
+    if t.status in ("open", "active") and not t.hidden:
+        pending = (each for each in t.entrants.values() if each.status == "pending")
+        lists += [asked_in(str(each.awaited)) for each in pending]
     if t.terms.visibility == "public" and t.status != "cancelled" and not t.hidden:
         lists.insert(0, ALL)
     return Projected(t.version, documents, dict.fromkeys(lists, t.created_at) | _playing(t))

@@ -90,6 +90,7 @@ from service.features.status.queries import StatusQueries
 from service.features.tournaments.announcements import Announcements
 from service.features.tournaments.claims import Claims
 from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.partners import PartnerRequests
 from service.features.tournaments.process_manager import ProcessManager
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
@@ -232,6 +233,7 @@ class Velodrome(Storage):
             self.projector, views, hashes, players, signer
         )
         self.snapshots = Snapshots(read, players)
+        self.partner_requests = PartnerRequests(read, self.snapshots, blocks, views)
         self.personal_streams = PersonalStreams(self.signals, boards, read, now)
         self.registration = Registration(tournaments, players, blocks, hashes, signer)
         self.claims = Claims(tournaments, read, hashes, signer)

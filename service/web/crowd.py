@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from domain.events import Json
 from projections.tournament_views import Overview
-from service.features.accounts.blocks import Blocks
+from service.features.tournaments.partners import PartnerRequests
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.snapshots import Snapshots
 from service.http.viewer import Viewer
@@ -24,18 +24,14 @@ class TournamentPage:
         self,
         queries: TournamentQueries,
         snapshots: Snapshots,
-        blocks: Blocks,
+        requests: PartnerRequests,
         viewer: Viewer,
         tournament: str,
         found: Overview,
     ) -> None:
         self.snapshot = snapshot = snapshots.of(tournament, found, viewer)
         self._viewer, self._myself = viewer, snapshot.field.entry_of(viewer.id)
-        self._asking = [
-            pair
-            for pair in snapshot.field.asking(viewer.id)
-            if not any(blocks.has(str(viewer.id), str(one.player)) for one in pair.members)
-        ]
+        self._asking = requests.unblocked(viewer.id or "", snapshot.field.asking(viewer.id))
         self.public: Json = {
             "t": queries.tournament(tournament, snapshot.overview, Viewer(None, viewer.language)),
             "entrants": snapshot.field.by_id,
@@ -73,11 +69,11 @@ class TournamentPage:
 def tournament_page_of(
     queries: TournamentQueries,
     snapshots: Snapshots,
-    blocks: Blocks,
+    requests: PartnerRequests,
     viewer: Viewer,
     tournament: str,
     invite: str | None,
 ) -> TournamentPage:
     """The access of whoever may see the tournament."""
     found = queries.visible(tournament, viewer.id, invite)
-    return TournamentPage(queries, snapshots, blocks, viewer, tournament, found)
+    return TournamentPage(queries, snapshots, requests, viewer, tournament, found)

@@ -14,6 +14,7 @@ from service.features.accounts.queries import PlayerQueries, people
 from service.features.boards.queries import BoardQueries
 from service.features.lobby.queries import LobbyQueries
 from service.features.lobby.records import PlayerRecords
+from service.features.tournaments.partners import PartnerRequests
 from service.http.identity import language
 from service.http.routes import SVG, Routes, anyone
 from service.http.viewer import Viewer
@@ -23,7 +24,7 @@ pages = Routes(prefix="")
 
 
 @pages.get("/", access=anyone)
-def home_page(lobby: LobbyQueries, viewer: Viewer) -> str:
+def home_page(lobby: LobbyQueries, requests: PartnerRequests, viewer: Viewer) -> str:
     waiting = lobby.awaiting_me(viewer, 200)
     listed = {game.id for game in waiting}
     others = [game for game in lobby.my_games(viewer, 40) if game.id not in listed]
@@ -32,6 +33,7 @@ def home_page(lobby: LobbyQueries, viewer: Viewer) -> str:
         challenges=[game for game in waiting if game.status == "open"],
         waiting=[game for game in waiting if game.status != "open"],
         others=others,
+        asked=requests.tournaments(viewer.id) if viewer.id else [],
     )
 
 

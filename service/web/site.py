@@ -11,7 +11,7 @@ from domain.messages import Message, Refusal, plural
 from projections import pictures, plots
 from projections.language import LANGUAGES, translate
 from projections.names import BOT_LEVELS, marked
-from projections.settings_changes import FORMATS
+from projections.settings_changes import FORMATS, duration
 from service.features.chat.commands import LONGEST_MESSAGE
 from service.http.identity import HOLDER, Identity, language, localized
 from service.http.viewer import Player
@@ -70,6 +70,7 @@ def set_up_templates(app: Flask, identity: Identity, settings: Settings) -> None
     app.jinja_env.globals.update(
         _=_gettext,
         plural=plural,
+        duration=duration,
         GAMES=GAMES,
         LANGUAGES=LANGUAGES,
         BOT_LEVELS=BOT_LEVELS,

@@ -126,13 +126,21 @@ class Registration:
         raise invalid("name", msg("There is no such player."))
 
     def as_meant(self, t: Tournament, given: Json, me: str) -> Json:
-        """Online, a name is that of a player. Where nobody is named, it is the caller."""
+        """Find the accounts that are meant. Where nobody is named, it is the caller.
+
+        Online, a name is that of a player. In a hall it is so only for a partner whom a player
+        names, if an account has that name, since that account must then accept.
+        """
         if "members" in given:
             return given | {"members": [self.as_meant(t, each, me) for each in given["members"]]}
         if not given.keys() & {"name", "player", "bot"}:
             return given | {"player": me}
-        online = "name" in given and t.play == "online"
-        return given | {"player": self.player_meant(given)} if online else given
+        if "name" not in given:
+            return given
+        partner = t.terms.pairs and me not in t.admins and self._players.find(given["name"])
+        return (
+            given | {"player": self.player_meant(given)} if t.play == "online" or partner else given
+        )
 
     def from_roster(self, t: Tournament, person: Json) -> Json:
         """Find the account that a row means. If its id is from another server, its name is used."""

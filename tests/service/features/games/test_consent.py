@@ -23,7 +23,11 @@ def test_the_terms_are_shown_wherever_one_agrees_to_them(aiko, ben, work):
     assert (listed["clock"], listed["rated"], listed["game_name"]) == (CLOCK, True, "spokes")
     for path in ("/", "/lobby", f"/games/{challenge['id']}", f"/games/{over['id']}"):
         page = ben.page(path).text
-        for term in ('data-left="600"', "Whoever runs out forfeits.", "It counts for ratings."):
+        for term in (
+            "Each player has 10 minutes",
+            "Whoever runs out forfeits.",
+            "It counts for ratings.",
+        ):
             assert term in page, path
     for path in ("/", f"/games/{challenge['id']}"):
         page = ben.page(path).text

@@ -124,3 +124,13 @@ def test_no_typed_name_passes_for_a_bots(aiko):
     event = Event(aiko, entrants=1)
     for method, part in (("POST", "/entrants"), ("PATCH", f"/entrants/{event.ids[0]}")):
         assert refusal(event.ask(method, part, {"name": "Deep [BOT]"})) == (409, "name_taken")
+
+
+def test_in_a_hall_too_a_partner_with_an_account_is_asked(aiko, ben, sign_up, work):
+    event, chie = Event(aiko, options={"mode": "teams"}, pairs=True), sign_up("Chie")
+    pair = ok(event.ask("POST", "/entrants", {"members": [{}, {"name": "chie"}]}, by=ben))
+    work()
+    assert (pair["awaited"], "asked to be a partner" in chie.page("/").text) == (chie.id, True)
+    alone = {"members": [{}, {"name": "Somebody new"}]}
+    assert ok(event.ask("POST", "/entrants", alone, by=chie))["status"] == "active"
+    assert "asked to be a partner" not in chie.page("/").text
