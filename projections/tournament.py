@@ -63,10 +63,11 @@ OVERVIEW = Document("overview", Overview, lambda so_far: overview(so_far.tournam
 ENTRANTS = Document("entrants", list[EntrantRow], lambda so_far: entrants(so_far.tournament))
 ROUNDS = Document("rounds", list[RoundView], lambda so_far: list(rounds(so_far.tournament)))
 STANDINGS = Document("standings", list[Standing], lambda so_far: standings(so_far.tournament))
+ATTENDED = Document("attended", list[str], lambda so_far: attended(so_far.tournament))
 AUDIT = Document("audit", list[audit.AuditLine], lambda so_far: so_far.audit)
 RESULTS = Document("hall", TournamentResults, lambda so_far: tournament_results(so_far.tournament))
 GAMES_PLAYED = Document("games", dict[str, int], lambda so_far: _games_played(so_far.tournament))
-_DOCUMENTS = OVERVIEW, ENTRANTS, ROUNDS, STANDINGS, AUDIT, RESULTS, GAMES_PLAYED
+_DOCUMENTS = OVERVIEW, ENTRANTS, ROUNDS, STANDINGS, ATTENDED, AUDIT, RESULTS, GAMES_PLAYED
 
 
 def project(so_far: TournamentSoFar) -> Projected:
@@ -102,7 +103,6 @@ def overview(t: Tournament) -> Overview:
         points={str(size): [*map(float, by_place)] for size, by_place in points.items()},
         league=_league(t),
         decided=is_decided(t),
-        attended=attended(t),
         claims=[v.ClaimRow(player, *claim) for player, claim in t.claims.items()],
     )
 

@@ -50,7 +50,6 @@ class Overview(TournamentFacts, frozen=True, kw_only=True):
     finished_at: int | None
     admins: Ids
     claims: list[ClaimRow]
-    attended: list[str]  # the entrants who have really played at a table
 
 
 class Holder(View, frozen=True):

@@ -11,7 +11,7 @@ from domain.season.people import Account, Finish, Results
 from domain.season.standings import Total, paid_as, standings
 from domain.season.state import Season, entry_id
 from projections.holders import Names
-from projections.tournament import ENTRANTS, OVERVIEW, STANDINGS
+from projections.tournament import ATTENDED, ENTRANTS, OVERVIEW, STANDINGS
 from projections.tournament_views import Overview
 from projections.views import derive
 from service.eventstore.projector import Documents, Projector
@@ -119,7 +119,7 @@ class Tallies:
     def _documents(self, tournament: str) -> Documents:
         """Read one tournament at a time, so that other requests are served in between."""
         stream = tournament_stream(tournament)
-        return self._projector.read([stream], OVERVIEW, ENTRANTS, STANDINGS)[stream]
+        return self._projector.read([stream], OVERVIEW, ENTRANTS, STANDINGS, ATTENDED)[stream]
 
 
 def counted_view(s: Season, tournament: str, t: Overview) -> v.CountedView:
@@ -173,7 +173,8 @@ def _hide_if_erased(total: Total, shown: dict[str, str], living: Collection[str]
 def _finishes(source: _Read) -> Iterator[tuple[Finish, str]]:
     """Partners each get their pair's rank. Built-in bots are left out."""
     tournament, t = source.view.id, source.documents[OVERVIEW]
-    rows, attended = {row.id: row for row in source.documents[ENTRANTS]}, set(t.attended)
+    rows = {row.id: row for row in source.documents[ENTRANTS]}
+    attended = set(source.documents[ATTENDED])
     for standing in source.documents[STANDINGS]:
         row, rank = rows[standing.entrant], standing.rank
         played = row.id in attended and row.status != "disqualified"
