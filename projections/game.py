@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from domain.log import Entry
 from domain.table.events import GameCreated
-from domain.table.state import Table, replay
-from projections import history
+from domain.table.state import Table
+from projections import history, trail
 from projections.board import Board, board_view
 from projections.listings import listings
 from projections.rated_results import GameResult, game_result
@@ -29,7 +29,8 @@ def fold(so_far: GameSoFar | None, entries: Sequence[Entry]) -> GameSoFar:
     before, steps = (so_far.table, so_far.steps) if so_far else (None, [])
     table, steps = trail.follow(before, steps, entries)
     lines = history.extend(so_far.history if so_far else [], table.rules, entries)
-    return GameSoFar(table, lines, so_far.terrain if so_far else _digest(table.terms))
+    terrain = so_far.terrain if so_far else _digest(table.terms)
+    return GameSoFar(table, lines, terrain, steps)
 
 
 def _digest(terms: GameCreated) -> str:

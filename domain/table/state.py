@@ -221,7 +221,8 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             return replace(table, status="active", started_at=entry.at)
         case e.GameCancelled():
             clocks = table.clocks.stop(entry.at)
-            return replace(table, status="cancelled", result=None, clocks=clocks, takeback=None)
+            ended = replace(table, status="cancelled", result=None, ended_at=entry.at)
+            return replace(ended, clocks=clocks, takeback=None)
         case e.GameDeleted():
             return replace(table, deleted=True)
         case e.GameHidden(hidden):
@@ -252,10 +253,9 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             return replace(table, takeback=None)
         case e.TakenBack(seat, to):
             earlier = {n: rewind for n, rewind in table.rewinds.items() if rewind.version < to}
-            play, table = (
-                table.rewinds[seat].play,
-                replace(table, asked=_counted(table.asked, seat, -1), taken_back=True),
-            )
+            play, moves = table.rewinds[seat].play, table.rewinds[seat].moves
+            requests = _counted(table.asked, seat, -1)
+            table = replace(table, moves=moves, asked=requests, taken_back=True)
             return replace(table, play=play, rewinds=earlier, takeback=None, turns=table.turns + 1)
         case e.GameFinished(places, winners, reason):
             return replace(
