@@ -16,7 +16,7 @@ def test_bots_play_a_tournament_with_a_final_by_themselves(aiko, work, game):
     names = [event.enter(bot="easy")["name"] for _ in range(3)]
 
     event.draw(1)
-    work()
+    work("bots", "flow")
 
     assert names == ["Easy bot 1", "Easy bot 2", "Easy bot 3"]
     assert (event.read()["status"], event.read("/rounds/2")["stage"]) == ("finished", "final")
