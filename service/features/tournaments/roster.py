@@ -1,7 +1,6 @@
-"""Reading a roster as people save it."""
+"""Finding the people in a roster, as people save it: its sheet, header, columns and rows."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,13 +8,10 @@ from functools import cached_property
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
-import regex
-
 from domain.events import Json
 from domain.messages import Refusal, invalid, msg
 from domain.tournament.entry import MOST_ENTRANTS
-from service.features.accounts import names
-from service.features.tournaments import sections, sheets
+from service.features.tournaments import persons, sections, sheets
 from service.features.tournaments.headings import (
     LAST_HEADER_ROW,
     fields_of,
@@ -26,13 +22,9 @@ from service.features.tournaments.registration import LONGEST_NAME
 from service.features.tournaments.sheets import fault
 
 DELIMITERS = ",;\t"
-LAST_SEED = 1_000_000
 WIDEST = 50  # columns that are shown
 
 _SEP = re.compile(r'"?sep=([,;\t|:])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
-_SEED = re.compile(r"[#+']?([0-9]{1,9})(?:[.,]0{0,2})?")  # 1.000 may be a thousand
-_PLAYER_ID = re.compile(r"[0-9a-f]{12}")
-_FAMILY_FIRST = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _READINGS = {"フリガナ", "ふりがな"}
 _SCRIPTS = {"漢字", "カナ", "かな", "ローマ字", *_READINGS}
 
@@ -81,10 +73,10 @@ class Layout:
         _require_usable(self.columns, self.header)
         if "name" in self.columns and self.header:
             self._require_whole_names(self.columns.index("name"))
-        people = [_person(row.number, self._fields(row)) for row in self._listed]
+        people = [persons.read(row.number, self._fields(row)) for row in self._listed]
         if not people:
             raise fault(self.header or 1, msg("Nobody is listed below this header."))
-        _require_distinct(people)
+        persons.require_distinct(people)
         return people
 
     def left_out(self) -> LeftOut:
@@ -226,10 +218,6 @@ def lay_out(
     return Layout(titles, sheet, text, delimiter, row, columns, guessed, stated)
 
 
-def shown_name(person: Json) -> str:
-    return str(person["name"] or " & ".join(each["name"] for each in person["members"]))
-
-
 def _without_preamble(text: str) -> tuple[str, str]:
     """Also the delimiters that it may have. Excel shows no row for a `sep=` line."""
     text = text.lstrip("\ufeff").rstrip("\x1a")
@@ -321,64 +309,3 @@ def _require_usable(columns: list[str], header: int) -> None:
             raise fault(header or 1, reason)
     if not {"name", "first_name", "last_name", "member1"} & {*columns}:
         raise Refusal("invalid_request", "Say which column holds the names.")
-
-
-def _person(row: int, cells: dict[str, str]) -> Json:
-    name = cells.get("name") or _joined(cells.get("first_name", ""), cells.get("last_name", ""))
-    seed, club, player = (cells.get(field, "") for field in ("seed", "club", "player"))
-    paired = bool(cells.keys() & {"member1", "member2"})
-    partners = [cells.get("member1", ""), cells.get("member2", "")] if paired else []
-    if not all(partners or [name]):
-        raise fault(row, msg("The name is missing."))
-    members = [{"name": _tidy(row, each, "name")} for each in partners]
-    return {
-        "row": row,
-        "name": name and _tidy(row, name, "name"),
-        "seed": _seed(row, seed) if seed else None,
-        "club": _tidy(row, club, "club") if club else None,
-        "player": player.lower() if _PLAYER_ID.fullmatch(player.lower()) and not paired else None,
-    } | ({"members": members} if paired else {})
-
-
-def _joined(first: str, last: str) -> str:
-    """A column headed "Name" may hold the whole of it, beside another for the surname."""
-    first, last = sheets.unguarded(first), sheets.unguarded(last)
-    if first.endswith(f" {last}") or first.startswith(f"{last} "):
-        return first
-    if last.endswith(f" {first}") or last.startswith(f"{first} "):
-        return last
-    family_first = _FAMILY_FIRST.match(first) and _FAMILY_FIRST.match(last)
-    return f"{last} {first}" if family_first else f"{first} {last}".strip()
-
-
-def _tidy(row: int, cell: str, field: str) -> str:
-    try:
-        return names.tidy(sheets.unguarded(cell), field, LONGEST_NAME)
-    except Refusal as refusal:
-        raise fault(row, refusal.reason) from None
-
-
-def _seed(row: int, cell: str) -> int:
-    number = _SEED.fullmatch(unicodedata.normalize("NFKC", cell))
-    if number and 1 <= int(number[1]) <= LAST_SEED:
-        return int(number[1])
-    reason = msg(
-        "The seed “{seed}” is not a whole number from 1 to {most}.", seed=cell[:40], most=LAST_SEED
-    )
-    raise fault(row, reason)
-
-
-def _require_distinct(people: list[Json]) -> None:
-    rows: dict[str, int] = {}
-    for row, person in (
-        (each["row"], one) for each in people for one in each.get("members", [each])
-    ):
-        who = person.get("player") or names.plain(person["name"])
-        if (first := rows.setdefault(who, row)) != row:
-            raise Refusal(
-                "already_entered",
-                "Row {row}: “{name}” is in row {first} too.",
-                row=row,
-                name=person["name"],
-                first=first,
-            ).with_facts(row=row)

@@ -14,7 +14,7 @@ from domain.messages import Refusal, not_one_of
 from domain.schemas import text
 from projections.tournament_views import Overview
 from projections.views import View, about
-from service.features.tournaments import roster, sheets, workbooks
+from service.features.tournaments import persons, roster, sheets, workbooks
 from service.features.tournaments.access import PREFIX, Acting, may_see, tournament_admin
 from service.features.tournaments.headings import FIELDS, LAST_HEADER_ROW
 from service.features.tournaments.queries import TournamentQueries
@@ -187,10 +187,10 @@ def preview_roster(viewer: Viewer, query: Json, file: bytes) -> RosterView:
     except Refusal as refusal:
         problem = viewer.localize(refusal.reason)
     first = [
-        RosterRowView(each["row"], roster.shown_name(each), each["seed"], each["club"])
+        RosterRowView(each["row"], persons.shown_name(each), each["seed"], each["club"])
         for each in people[:SHOWN]
     ]
-    shown = (word for each in people for word in (roster.shown_name(each), each["club"] or ""))
+    shown = (word for each in people for word in (persons.shown_name(each), each["club"] or ""))
     return RosterView(
         sheets=layout.sheets,
         sheet=layout.sheet,
