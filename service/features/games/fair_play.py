@@ -72,16 +72,11 @@ class FairPlay:
     def _alike(self, game: str, table: Table) -> list[str]:
         """The running games that have been in this import's positions, or in this given one."""
         terms = table.terms
-        if terms.imported:
-            entries = self._games.events(game, 0, table.version)
-            marks = run_in_thread(lambda: trail.to_compare(entries))
-        elif terms.position is not None:
-            marks = {trail.mark_of_start(terms, terms.position)}
-        else:
+        if terms.imported:  # An import's times are the file's, so they prove nothing.
+            return self._on_its_trail(table, game, table.version)
+        if terms.position is None:
             return []
-        found = self._games.having_been_in(terms.game, marks)
-        if terms.imported:  # its times are the file's, and prove nothing
-            return found
+        found = self._games.having_been_in(terms.game, {trail.mark_of_start(terms, terms.position)})
         # Several pairs may play one given position, and a later game can't stop an earlier's bots.
         return [
             other
@@ -98,6 +93,10 @@ class FairPlay:
             root = self._tables.states([stream := game_stream(source[0])]).get(stream)
         if not (root and root.terms.imported and version):
             return []
+        return self._on_its_trail(table, game, version)
+
+    def _on_its_trail(self, table: Table, game: str, version: int) -> list[str]:
+        """Return the running games that have been in this game's positions, up to a version."""
         entries = self._games.events(game, 0, version)
         marks = run_in_thread(lambda: trail.to_compare(entries))
         return self._games.having_been_in(table.terms.game, marks)
