@@ -75,7 +75,7 @@ def project(so_far: TournamentSoFar) -> Projected:
     documents = {each.name: each.make(so_far) for each in _DOCUMENTS}
     entered = (player for each in t.entrants.values() for player in each.players)
     lists = [*map(tournaments_of, sorted({*t.admins, *entered, *t.confirmed.values()}))]
-    if t.status in ("open", "active") and not t.hidden:
+    if t.running and not t.hidden:
         pending = (each for each in t.entrants.values() if each.status == "pending")
         lists += [asked_in(str(each.awaited)) for each in pending]
     if t.terms.visibility == "public" and t.status != "cancelled" and not t.hidden:

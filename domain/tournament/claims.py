@@ -32,7 +32,7 @@ def grant(t: Tournament, entrant: str, member: int, player: str) -> list[Event]:
     drawn = any(double.id in each.field for each in t.published)
     if drawn or double.id == entrant or double.status == "disqualified":
         raise entry.already_entered()
-    return [claimed, *entry.drop(t, double.id)] if t.status in ("open", "active") else [claimed]
+    return [claimed, *entry.drop(t, double.id)] if t.running else [claimed]
 
 
 def approve(t: Tournament, player: str) -> list[Event]:

@@ -108,7 +108,7 @@ def admit(
 ) -> list[Event]:
     """An admin may go past the cap. After the end, this can only undo a disqualification."""
     require_same_holder(t, seen, entrant)
-    if t.status in ("finished", "cancelled") and t.entrant(entrant).status == "disqualified":
+    if not t.running and t.entrant(entrant).status == "disqualified":
         return [e.EntrantReinstated(entrant)]
     t.require_running()
     if (back := t.entrant(entrant)).status == "active":
@@ -129,7 +129,7 @@ def drop(
     """Drop an entrant. A player whom an admin has dropped can still leave, so as to stay out."""
     require_same_holder(t, seen, entrant)
     found = t.entrant(entrant)
-    leaves = by in found.identities - t.left and t.status in ("open", "active")
+    leaves = by in found.identities - t.left and t.running
     if found.status == "disqualified" or (found.status == "dropped" and not leaves):
         return []
     t.require_running()

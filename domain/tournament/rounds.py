@@ -9,6 +9,7 @@ from random import Random
 
 from domain.events import Event
 from domain.messages import Refusal, invalid, msg
+from domain.spans import MINUTE
 from domain.timestamps import to_millis
 from domain.tournament import drawing
 from domain.tournament import events as e
@@ -17,7 +18,7 @@ from domain.tournament.evolving import evolve
 from domain.tournament.state import Round, Tournament
 
 GameId = Callable[[int, int, int], str]  # by round, table, and how often the round was withdrawn
-GRACE = 10 * 60_000  # how long a delayed start waits after each arrival, while more may come
+GRACE = 10 * MINUTE  # how long a delayed start waits after each arrival, while more may come
 
 
 def draw(t: Tournament, number: int, random: Random, game_id: GameId | None) -> list[Event]:

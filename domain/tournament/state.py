@@ -196,6 +196,11 @@ class Tournament(Struct, frozen=True):
         return round_.private or self.closed
 
     @property
+    def running(self) -> bool:
+        """Whether it has been neither finished nor cancelled."""
+        return self.status in ("open", "active")
+
+    @property
     def mode(self) -> Mode:
         return GAMES[self.game].tournament_mode(self.options, self.board)
 
@@ -281,5 +286,5 @@ class Tournament(Struct, frozen=True):
         return self.round(round).heats[table - 1]
 
     def require_running(self) -> None:
-        if self.status in ("finished", "cancelled"):
+        if not self.running:
             raise Refusal("tournament_over", "The tournament is over.")

@@ -111,7 +111,7 @@ class ModerationCommands:
         """Hide it, end it and blank its words. Its events stay, since ratings rest on them."""
 
         def remove(t: Tournament) -> list[Event]:
-            running = t.status in ("open", "active")
+            running = t.running
             return [*founding.hide(t, hidden=True), *(rounds.finish(t) if running else [])]
 
         self._tournaments.execute(tournament, None, "remove", remove)

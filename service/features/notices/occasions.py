@@ -92,7 +92,7 @@ def tournament_occasions(t: Tournament, now: int) -> dict[str, dict[str, int]]:
 
 def partner_requests(t: Tournament) -> dict[int, tuple[str, str]]:
     """Return who is asked and who asks, by the number of each pair that can still be accepted."""
-    if t.hidden or t.status not in ("open", "active"):
+    if t.hidden or not t.running:
         return {}
     return {
         number: (pair.awaited, asker)

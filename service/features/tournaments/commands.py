@@ -144,7 +144,7 @@ class TournamentCommands:
 
         def leave(t: Tournament) -> Sequence[Event]:
             events = list[Event]()
-            for each in t.entrants.values() if t.status in ("open", "active") else ():
+            for each in t.entrants.values() if t.running else ():
                 if player in each.players:
                     events += entry.drop(reduce(evolve, events, t), each.id)
             return events

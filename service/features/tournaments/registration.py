@@ -104,7 +104,7 @@ class Registration:
 
         def rule(t: Tournament, entrant: str, seen: Tournament | None = None) -> Sequence[Event]:
             events = entry.admit(t, entrant, caller.id, seen)
-            if t.status in ("open", "active"):
+            if t.running:
                 for player in t.entrant(entrant).players:
                     self._require_account(player)
             return events
