@@ -78,16 +78,20 @@ def _upcast(kind: type[Event], version: int, data: bytes) -> Event:
 
 @dataclass_transform(frozen_default=True)
 class Command:
-    """Something asked for. The log keeps it beside the first event that it caused."""
+    """A command asks for a change. The log keeps it beside the first event that it caused.
+
+    The fields in `unlogged` are left out of the log, as personal text, secrets and bulk must be.
+    """
 
     type: ClassVar[str]
+    _unlogged: ClassVar[tuple[str, ...]]
 
-    def __init_subclass__(cls, type: str) -> None:
-        cls.type = type
+    def __init_subclass__(cls, type: str, unlogged: tuple[str, ...] = ()) -> None:
+        cls.type, cls._unlogged = type, unlogged
         dataclass(frozen=True)(cls)
 
     def as_json(self) -> Json:
-        fields = {name: value for name, value in vars(self).items() if value is not None}
+        fields = {k: v for k, v in vars(self).items() if v is not None and k not in self._unlogged}
         return {"type": self.type, **plain(fields)}
 
 

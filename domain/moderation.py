@@ -1,10 +1,13 @@
 """What moderators and the host have done. The log is one stream of these."""
 
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from domain.events import Event
+from domain.decider import Context, Decider
+from domain.events import Command, Event
+from domain.log import Entry
 
 Action = Literal[
     "ban",
@@ -38,3 +41,36 @@ class Moderated(Event, name="moderated", version=1):
     action: Action
     subject: Subject
     reason: str
+    key: str | None = None  # This names the report that is dismissed, or the ended invitation.
+
+
+class Moderate(Command, type="moderate", unlogged=("line",)):
+    line: Moderated
+
+
+class Log(NamedTuple):
+    length: int = 0
+    hidden: Mapping[
+        Subject, Entry
+    ] = {}  # Each hidden thing has the line that hid it, oldest first.
+
+
+def decide(log: Log | None, command: Command, context: Context[None]) -> list[Event]:
+    """Log a moderator's decision. The thing that it concerns has judged it already."""
+    assert isinstance(command, Moderate)
+    return [command.line]
+
+
+def replay(log: Log | None, entries: Sequence[Entry]) -> Log:
+    hidden = dict(log.hidden) if log else {}
+    for entry in entries:
+        line = entry.event
+        assert isinstance(line, Moderated)
+        if line.action in ("hide", "unhide", "remove"):
+            hidden.pop(line.subject, None)
+        if line.action == "hide":
+            hidden[line.subject] = entry
+    return Log(entries[-1].version, hidden)
+
+
+MODERATION = Decider[Log, None](initial=Log(), decide=decide, evolve=replay)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
-from domain.events import Event
+from domain.decider import Context, Decider
+from domain.events import Command, Event
 from domain.log import Entry
 from domain.messages import Refusal, invalid, msg
 from domain.spans import DAY, HOUR, SECOND, Span, overlap
@@ -46,11 +47,23 @@ class DateWasSetBack(Event, name="date_was_set_back", version=1):
     end: int
 
 
+class BookHoliday(Command, type="book_holiday"):
+    start: int
+    end: int
+
+
+class EndHoliday(Command, type="end_holiday"):
+    start: int
+
+
+class NoteOutage(Command, type="note_outage", unlogged=("outage",)):
+    outage: ServerWasDown | PackageWasMissing | DateWasSetBack
+
+
 class Pauses(NamedTuple):
     """The state of a player's stream of holidays, or of the server's stream of outages."""
 
     spans: tuple[Span, ...] = ()
-    version: int = 0
     bookings: Mapping[int, int] = {}  # by the year in which they were made
     absences: Mapping[str, tuple[Span, ...]] = {}  # by the game whose package was missing
     set_backs: tuple[Span, ...] = ()
@@ -58,10 +71,9 @@ class Pauses(NamedTuple):
 
 def replay(pauses: Pauses | None, entries: Iterable[Entry]) -> Pauses:
     before = pauses or Pauses()
-    spans, version, set_backs = list(before.spans), before.version, before.set_backs
+    spans, set_backs = list(before.spans), before.set_backs
     bookings, absences = dict(before.bookings), dict(before.absences)
     for entry in entries:
-        version = entry.version
         match entry.event:
             case HolidayBooked(start, end):
                 spans.append(Span(start, end))
@@ -78,7 +90,21 @@ def replay(pauses: Pauses | None, entries: Iterable[Entry]) -> Pauses:
             case DateWasSetBack(start, end):
                 spans, set_backs = _until(end, spans), (*set_backs, Span(start, end))
                 absences = {game: tuple(_until(end, each)) for game, each in absences.items()}
-    return Pauses(tuple(spans), version, bookings, absences, set_backs)
+    return Pauses(tuple(spans), bookings, absences, set_backs)
+
+
+def decide(pauses: Pauses | None, command: Command, context: Context[None]) -> list[Event]:
+    match command:
+        case BookHoliday(start, end) if pauses:
+            return [book_holiday(pauses, Span(start, end), context.now)]
+        case EndHoliday(start) if pauses:
+            return [end_holiday(pauses, start, context.now)]
+        case NoteOutage(outage):
+            return [outage]
+    raise TypeError(f"pauses have no rule for {command.type}")
+
+
+PAUSES = Decider[Pauses, None](initial=Pauses(), decide=decide, evolve=replay)
 
 
 def _until(moment: int, spans: Iterable[Span]) -> list[Span]:

@@ -14,7 +14,6 @@ from domain.lesson import Lesson
 from domain.log import Entry
 from domain.messages import Message, Refusal, msg
 from domain.result import ADJUDICATED, Result
-from domain.schemas import CommandSchema
 from domain.workshop import OwnBoard, Workshop
 
 State = TypeVar("State")
@@ -81,7 +80,7 @@ class Rules(Generic[State]):
     # What comes from outside.
     options: Schema  # loads at least "mode"
     position: Schema | None  # none if it can't start from a given one
-    commands: Sequence[CommandSchema]
+    commands: Mapping[str, Schema]  # They are keyed by type, as `command_schemas` gives them.
 
     check_terrain: Callable[[Json], None]  # of an imported record; raises ValueError
 
@@ -129,8 +128,12 @@ class Rules(Generic[State]):
         fits = self.workshop.room(options, board.data) if board and self.workshop else inf
         return mode._replace(seats=[seats for seats in mode.seats if 1 < seats <= fits])
 
+    @property
+    def installed(self) -> bool:
+        return not self.package or self.package.installed
+
     def require_installed(self) -> None:
-        if self.package and not self.package.installed:
+        if not self.installed:
             raise Refusal(
                 "game_missing", "The game {game} is not installed. Tell the host.", game=self.name
             )

@@ -1,12 +1,10 @@
 """The marshmallow pieces with which input from outside is checked."""
 
 from collections.abc import Iterable, Sized
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
-import msgspec
-from marshmallow import Schema, ValidationError, fields, post_load, validate
+from marshmallow import Schema, ValidationError, fields, validate
 
-from domain.events import Command, Json
 from domain.messages import Message, Refusal, invalid, msg, not_one_of
 
 T = TypeVar("T")
@@ -93,23 +91,18 @@ class Flag(fields.Boolean):
         return value
 
 
-class CommandSchema(Schema):
-    """Loads into the command named by `makes`."""
+class Number(fields.Float):
+    """This field takes only a number, where marshmallow's own also takes text."""
 
-    makes: ClassVar[type[Command]]
-
-    @post_load
-    def _make(self, data: Json, **_: object) -> Command:
-        return msgspec.convert(data, self.makes)
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> float:
+        if isinstance(value, str):
+            raise self.make_error("invalid")
+        return super()._deserialize(value, attr, data, **kwargs)
 
 
 class BoardOptionsSchema(Schema):
     board = text(metadata={"description": "An id from `GET /boards`."})
     board_revision = whole(1, metadata={"description": "Of a player's. The latest, by default."})
-
-
-def type_of(command: type[Command]) -> fields.String:
-    return one_of([command.type], required=True)
 
 
 def load(schema: Schema, data: object, field: str) -> Any:

@@ -6,6 +6,7 @@ from domain.catalogue import GAMES
 from domain.events import Json
 from domain.result import Result
 from domain.rules import AnyRules
+from domain.table.audience import may_see
 from domain.table.clock import Clocks, ClockTerms
 from domain.table.events import Fixture
 from domain.table.state import Seat, Table
@@ -84,7 +85,11 @@ class Board(GameFacts, frozen=True):
 
     @property
     def public(self) -> bool:
-        return self.visibility == "public" and not self.hidden
+        return may_see(self, None)
+
+    @property
+    def insiders(self) -> list[str | None]:
+        return [*self.players, *self.kept, self.importer]
 
     @property
     def on_public_record(self) -> bool:

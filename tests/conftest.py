@@ -1,14 +1,15 @@
 """The service on a real Redis, which is empty at the start of each test that uses it."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
+from math import inf
 
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
 from service.app import create_app  # noqa: E402
-from service.bootstrap import Velodrome  # noqa: E402
+from service.bootstrap import bootstrap  # noqa: E402
 from service.settings import Settings  # noqa: E402
 from service.storage.connection import connect  # noqa: E402
 from tests.support.client import Client  # noqa: E402
@@ -82,7 +83,8 @@ def start(settings, clock):
     with ExitStack() as started:
 
         def start(settings=settings):
-            velodrome = Velodrome(settings, now=clock)
+            velodrome = bootstrap(settings, now=clock)
+            velodrome.follow_ups.seconds = inf  # No test may depend on how fast the machine is.
             started.callback(velodrome.close)
             return velodrome
 
@@ -124,3 +126,16 @@ def ben(sign_up):
 def work(start):
     """`work()` does all the background work that is due; `work("views")` only that queue's."""
     return partial(work_until_idle, start())
+
+
+@pytest.fixture
+def no_follow_ups(velodrome, monkeypatch):
+    """In this block, a request stores its decision and does no more, as if it were then killed."""
+
+    @contextmanager
+    def killed():
+        with monkeypatch.context() as patch:
+            patch.setattr(velodrome.follow_ups, "hurry", lambda subject: None)
+            yield
+
+    return killed

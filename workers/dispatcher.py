@@ -5,11 +5,10 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from threading import Event
 
-from service.eventstore.outbox import Outbox
-from service.runtime.clock import Now
-from service.settings import Settings
+from service.eventstore.queues import ALL
 from service.storage.connection import STORAGE_ERRORS
-from workers.jobs import QUEUES, rq_queues
+from service.velodrome import Velodrome
+from workers.jobs import rq_queues
 
 log = logging.getLogger(__name__)
 
@@ -19,16 +18,17 @@ CHORE_SECONDS = 2
 
 
 class Dispatcher:
-    def __init__(self, outbox: Outbox, settings: Settings, now: Now) -> None:
-        self._outbox, self._queues, self._now = outbox, rq_queues(settings), now
+    def __init__(self, velodrome: Velodrome) -> None:
+        self._outbox, self._jobs, self._now = velodrome.outbox, velodrome.jobs, velodrome.now
+        self._queues = rq_queues(velodrome.settings)
 
     def run(self, stop: Event, chores: Sequence[Callable[[], None]] = ()) -> None:
         """Dispatch until told to stop, and do the `chores` every few seconds."""
-        next_look, next_chores = dict.fromkeys(QUEUES, 0.0), 0.0
+        next_look, next_chores = dict.fromkeys(self._jobs, 0.0), 0.0
         while not stop.wait(max(0, min(next_look.values()) - time.monotonic())):
             now = time.monotonic()
             queues = [name for name, at in next_look.items() if at <= now]
-            next_look |= {name: now + QUEUES[name].pause_seconds for name in queues}
+            next_look |= {name: now + self._jobs[name].pause_seconds for name in queues}
             try:
                 self.dispatch(queues)
                 if now >= next_chores:
@@ -39,11 +39,11 @@ class Dispatcher:
                 log.warning("Redis failed: %s", error)
                 stop.wait(1)
 
-    def dispatch(self, queues: Iterable[str] = QUEUES) -> int:
+    def dispatch(self, queues: Iterable[str] = ALL) -> int:
         """Enqueue what is due, and return the number of jobs."""
         now, jobs = self._now(), 0
         for name, tags in self._outbox.due(queues, now).items():
-            queue, rq = QUEUES[name], self._queues[name]
+            queue, rq = self._jobs[name], self._queues[name]
             room = max(0, JOBS_AHEAD - len(rq)) * queue.batch
             streams = self._outbox.lease(name, tags, now, now + queue.lease_seconds * 1000, room)
             for start in range(0, len(streams), queue.batch):

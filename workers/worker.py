@@ -9,10 +9,10 @@ from contextvars import ContextVar
 from rq import SimpleWorker
 from rq.serializers import JSONSerializer
 
-from service.bootstrap import Velodrome
 from service.eventstore.outbox import MOST_TRIES
 from service.storage.connection import STORAGE_ERRORS, is_outage
-from workers.jobs import QUEUES, rq_queues
+from service.velodrome import Velodrome
+from workers.jobs import rq_queues
 
 log = logging.getLogger(__name__)
 
@@ -55,11 +55,11 @@ def perform(queue: str, streams: list[str]) -> None:
 
 
 def _try(velodrome: Velodrome, queue: str, streams: list[str]) -> None:
-    outbox = velodrome.outbox
+    outbox, job = velodrome.outbox, velodrome.jobs[queue]
     tries = max(outbox.begin(queue, streams))
     try:
-        with _or_exit_after(QUEUES[queue].lease_seconds + OVERTIME_SECONDS):
-            done = velodrome.inject(QUEUES[queue].run)(streams)
+        with _or_exit_after(job.lease_seconds + OVERTIME_SECONDS):
+            done = job.run(streams)
     except Exception as error:
         if is_outage(error):
             with suppress(*STORAGE_ERRORS):  # an outage is no fault of these streams

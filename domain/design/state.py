@@ -8,10 +8,8 @@ from msgspec.structs import replace
 from domain.design import events as e
 from domain.events import Event
 from domain.log import Entry
-from domain.messages import Refusal
 
 KEPT_REVISIONS = 20
-MOST_CHANGES = 2000
 
 
 class Design(Struct, frozen=True):
@@ -30,9 +28,9 @@ class Design(Struct, frozen=True):
     def revisions(self) -> dict[int, str]:
         return dict(enumerate(self.digests, start=self.revision + 1 - len(self.digests)))
 
-    def is_seen_by(self, player: str | None) -> bool:
-        public = self.visibility == "public" and not self.hidden
-        return not self.deleted and (public or player == self.owner)
+    def is_seen_by(self, player: str | None, moderator: bool = False) -> bool:
+        shown = moderator if self.hidden else self.visibility == "public"
+        return not self.deleted and (shown or player == self.owner)
 
 
 def replay(design: Design | None, entries: Iterable[Entry]) -> Design:
@@ -59,18 +57,3 @@ def evolve(design: Design, event: Event) -> Design:
         case e.BoardDeleted():
             return replace(design, deleted=True)
     return design
-
-
-def revise(
-    design: Design, digest: str | None, visibility: e.Visibility | None, expected: int | None
-) -> list[Event]:
-    if expected not in (None, design.revision):
-        stale = Refusal("stale_version", "The board was saved from elsewhere meanwhile.")
-        raise stale.with_facts(version=design.revision)
-    # Its owner can always take it off the list.
-    if design.version >= MOST_CHANGES and (digest or visibility == "public"):
-        raise Refusal("too_many_revisions", "This board has changed too often. Make a copy of it.")
-    events: list[Event] = [e.BoardRevised(digest)] if digest else []
-    if visibility and visibility != design.visibility:
-        events.append(e.BoardVisibilitySet(visibility))
-    return events

@@ -1,42 +1,23 @@
 """What a side can ask for, and the shapes in which the war's input arrives."""
 
+from typing import Annotated
+
 from marshmallow import EXCLUDE, Schema, fields
 
 from domain.events import Command
 from domain.kanno.realm import MOST_UNITS
 from domain.kanno.sides import SIDES
 from domain.kanno.war import MARCHES, PHASES, TURNS
-from domain.schemas import (
-    BoardOptionsSchema,
-    CommandSchema,
-    Flag,
-    many,
-    one_of,
-    text,
-    type_of,
-    whole,
-)
+from domain.schemas import BoardOptionsSchema, Flag, Length, many, one_of, text, whole
 
 
 class March(Command, type="march"):
-    units: tuple[str, ...]
+    units: Annotated[tuple[str, ...], Length(1, MOST_UNITS)]
     to: str
 
 
 class Pass(Command, type="pass"):
     pass
-
-
-class MarchSchema(CommandSchema):
-    makes = March
-    type = type_of(March)
-    units = many(text(), MOST_UNITS, 1, required=True)
-    to = text(required=True)
-
-
-class PassSchema(CommandSchema):
-    makes = Pass
-    type = type_of(Pass)
 
 
 class KannoOptionsSchema(BoardOptionsSchema):

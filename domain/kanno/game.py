@@ -1,5 +1,6 @@
 """Kannō no Jōran, as the table sees it."""
 
+from domain.declarations import command_schemas
 from domain.events import plain
 from domain.kanno import bots, commands, march, sequence, settlement, setup, story, strategy, war
 from domain.kanno.chart import charted
@@ -35,7 +36,7 @@ KANNO: Rules[war.War] = Rules(
     lessons=read_lessons(__package__),
     options=commands.KannoOptionsSchema(),
     position=commands.KannoPositionSchema(),
-    commands=[commands.MarchSchema(), commands.PassSchema()],
+    commands=command_schemas(commands.March, commands.Pass),
     check_terrain=check_realm,
     initial=war.initial,
     evolve=war.evolve,

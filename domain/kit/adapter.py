@@ -12,8 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.chance import Chance, DiceAhead
+from domain.declarations import command_schemas
 from domain.events import EVENTS, Command, Event, Json, plain
-from domain.kit.commands import plain_label, schema_of
 from domain.kit.events import MoveMade, PlayBegan, SeatRetired
 from domain.log import Entry
 from domain.messages import Message, Refusal, SeatName, msg, sentences
@@ -28,6 +28,13 @@ _ENDINGS = {
     "score": msg("The highest score wins."),
     "last_left": msg("Everybody else has left the game."),
 }
+
+
+def plain_label(command: Command) -> Message:
+    """Return the words on a command's button, for a game that gives none."""
+    name = msg(command.type.replace("_", " ").capitalize())
+    values = list(vars(command).values())
+    return msg("{move}: {values}", move=name, values=values) if values else name
 
 
 class PlainOptionsSchema(Schema):
@@ -85,7 +92,7 @@ class Game(Generic[State]):
             package=Package(own.picture, own.label, self.how_to_play, self.translations),
             options=PlainOptionsSchema(),
             position=None,
-            commands=[schema_of(self.name, command) for command in self.commands],
+            commands=command_schemas(*self.commands, prefix=self.name.title()),
             check_terrain=_require_none,
             initial=lambda *_: Play(self.begin(min(self.seats)), min(self.seats)),
             evolve=own.evolve,

@@ -33,6 +33,9 @@ class Season(Struct, frozen=True):
     hidden: bool = False  # A moderator has hidden it.
     terms_set_at: tuple[int, ...] = (1,)  # These are the versions that hold its terms.
 
+    def is_seen_by(self, player: str | None, moderator: bool = False) -> bool:
+        return not self.deleted and (not self.hidden or player in self.admins or moderator)
+
     @property
     def ruled_on(self) -> set[str]:
         """Return the tournaments that a merge or a split names, even those that were taken off."""

@@ -1,18 +1,11 @@
 """What a rider can ask for, and the shapes in which a race's input arrives."""
 
+from typing import Annotated
+
 from marshmallow import EXCLUDE, Schema, fields
 
 from domain.events import Command
-from domain.schemas import (
-    BoardOptionsSchema,
-    CommandSchema,
-    Flag,
-    many,
-    one_of,
-    text,
-    type_of,
-    whole,
-)
+from domain.schemas import Between, BoardOptionsSchema, Flag, Length, many, one_of, text, whole
 from domain.spokes.race import FINISH, MODES
 from domain.spokes.track import layouts
 from domain.spokes.wheel import COLOURS, SLOTS
@@ -25,25 +18,10 @@ class PlaceBike(Command, type="place_bike"):
 
 
 class TakeTurn(Command, type="take_turn"):
-    slot: int
+    slot: Annotated[int, Between(0, SLOTS - 1)]
     spoke: str
-    route: tuple[str, ...]
-    bike: int | None = None
-
-
-class PlaceBikeSchema(CommandSchema):
-    makes = PlaceBike
-    type = type_of(PlaceBike)
-    space = text(required=True)
-
-
-class TakeTurnSchema(CommandSchema):
-    makes = TakeTurn
-    type = type_of(TakeTurn)
-    slot = whole(0, SLOTS - 1, required=True)
-    spoke = text(required=True)
-    route = many(text(), LONGEST_ROUTE, required=True)
-    bike = whole(0, 99, allow_none=True)
+    route: Annotated[tuple[str, ...], Length(0, LONGEST_ROUTE)]
+    bike: Annotated[int | None, Between(0, 99)] = None
 
 
 class SpokesOptionsSchema(BoardOptionsSchema):

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from domain.declarations import command_schemas
 from domain.lesson import read_lessons
 from domain.messages import msg
 from domain.rules import Rules
@@ -36,7 +37,7 @@ SPOKES: Rules[race.Race] = Rules(
     lessons=read_lessons(__package__),
     options=commands.SpokesOptionsSchema(),
     position=commands.SpokesPositionSchema(),
-    commands=[commands.PlaceBikeSchema(), commands.TakeTurnSchema()],
+    commands=command_schemas(commands.PlaceBike, commands.TakeTurn),
     check_terrain=check_layout,
     initial=race.initial,
     evolve=race.evolve,

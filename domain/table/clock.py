@@ -1,14 +1,19 @@
 """Clocks. A seat's bank runs while a person in it is waited for."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from domain.schemas import Between
 from domain.spans import MINUTE, SECOND, Span, after, overlap
 
 MISDATED = MINUTE  # A clock that was pressed this far in the future was pressed under a wrong date.
+
+
+LONGEST_CLOCK = 366 * 86_400
+Seconds = Annotated[int, Between(1, LONGEST_CLOCK)]
 
 
 class PackageOf(NamedTuple):
@@ -22,11 +27,11 @@ PausesOf = Callable[[str | PackageOf | None], Sequence[Span]]
 
 
 class ClockTerms(Struct, frozen=True):
-    initial: int  # seconds, as are the next two
-    increment: int
-    cap: int
+    initial: Seconds
+    increment: Seconds
+    cap: Seconds
     on_timeout: Literal["bot", "forfeit"] = "bot"
-    holidays: bool = True
+    holidays: Annotated[bool, Meta(description="Whether they stop the clocks.")] = True
 
     def after_turn(self, bank: int) -> int:
         # A bank that an admin has raised past the cap gains nothing, but isn't cut back.

@@ -2,10 +2,11 @@
 
 from typing import Literal, get_args
 
+from domain.declarations import command_schemas
 from domain.events import Command
 from domain.messages import not_one_of
 from domain.rules import AnyRules
-from domain.schemas import CommandSchema, load, type_of
+from domain.schemas import load
 
 
 class Join(Command, type="join"):
@@ -108,15 +109,7 @@ class DeclineTakeback(Command, type="decline_takeback"):
     pass
 
 
-def _bare(command: type[Command]) -> CommandSchema:
-    members = {"makes": command, "type": type_of(command)}
-    schema: CommandSchema = type(f"{command.__name__}Schema", (CommandSchema,), members)()
-    return schema
-
-
-SEAT_COMMANDS = [
-    _bare(c) for c in (Resign, Reclaim, RequestTakeback, AgreeTakeback, DeclineTakeback)
-]
+SEAT_COMMANDS = command_schemas(Resign, Reclaim, RequestTakeback, AgreeTakeback, DeclineTakeback)
 
 
 # Commands that no request body holds: a route or a worker gives them.
@@ -125,12 +118,12 @@ SERVER_COMMANDS = {command.type: command for command in _UNLISTED}
 
 
 def is_move(command: Command) -> bool:
-    return all(type(command) is not schema.makes for schema in SEAT_COMMANDS)
+    return command.type not in SEAT_COMMANDS
 
 
 def read_command(rules: AnyRules, data: object, field: str) -> Command:
     """Check a command that a seat sent: the game's own, or one that all games share."""
-    schemas = {schema.makes.type: schema for schema in [*rules.commands, *SEAT_COMMANDS]}
+    schemas = {**rules.commands, **SEAT_COMMANDS}
     kind = data.get("type") if isinstance(data, dict) else None
     if not isinstance(kind, str) or kind not in schemas:
         raise not_one_of(f"{field}.type", schemas)

@@ -37,9 +37,7 @@ def attempt(table: Table, lesson: Lesson, commands: Sequence[Json]) -> Attempt:
     read = [c.read_command(table.rules, each, f"commands.{n}") for n, each in enumerate(commands)]
     for n, command in enumerate(read):
         if not c.is_move(command):
-            raise not_one_of(
-                f"commands.{n}.type", (each.makes.type for each in table.rules.commands)
-            )
+            raise not_one_of(f"commands.{n}.type", table.rules.commands)
     uow = UnitOfWork(table, 0, RandomChance(Random(lesson.seed)))
     uow.execute_all(read, LEARNER, 0)
     events = [{"type": each.event.stored_name} | vars(each.event) for each in uow.entries]

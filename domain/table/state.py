@@ -97,6 +97,15 @@ class Table(Struct, frozen=True):
         return self.hidden_itself or self.hidden_with_tournament
 
     @property
+    def visibility(self) -> str:
+        return self.terms.visibility
+
+    @property
+    def insiders(self) -> list[str | None]:
+        importer = self.creator if self.terms.imported else None
+        return [*(seat.player for seat in self.seats), *self.kept, importer]
+
+    @property
     def idle(self) -> list[int]:
         """Return the seats whose players ran out of time, and never made a move."""
         return [seat for seat in self.timeouts if self.seats[seat].player not in self.movers]

@@ -1,33 +1,38 @@
 """Pressing the clock after a command, running out of time, and coming back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from domain.events import Event
 from domain.messages import Refusal
 from domain.rules import AnyRules
-from domain.spans import SECOND
+from domain.spans import SECOND, Span
 from domain.table import events as e
 from domain.table.clock import PackageOf, PausesOf
 from domain.table.state import STAND_IN, Table
 
+SeatPauses = Mapping[int, Sequence[Span]]
 
-def time_left(table: Table, now: int, pauses_of: PausesOf) -> dict[int, int]:
-    """Milliseconds, for each seat whose clock is running."""
-    terms, clocks = table.terms.clock, table.clocks
-    if not terms:
-        return {}
-    package = package_of(table.rules)
+
+def seat_pauses(table: Table, pauses_of: PausesOf) -> SeatPauses:
+    """Look up when each running clock stands still."""
+    terms, package = table.terms.clock, package_of(table.rules)
     return {
-        seat: clocks.left(seat, now, terms.pauses(table.seats[seat].player, pauses_of, package))
-        for seat in clocks.running
+        seat: terms.pauses(table.seats[seat].player, pauses_of, package)
+        for seat in table.clocks.running
+        if terms
     }
+
+
+def time_left(table: Table, now: int, pauses: SeatPauses) -> dict[int, int]:
+    """Return the milliseconds on each running clock, by seat."""
+    clocks = table.clocks
+    return {seat: clocks.left(seat, now, pauses.get(seat, ())) for seat in clocks.running}
 
 
 def deadline(table: Table, seat: int, now: int, pauses_of: PausesOf) -> int:
     """Return the moment at which a running clock will run out."""
-    assert table.terms.clock
-    pauses = table.terms.clock.pauses(table.seats[seat].player, pauses_of, package_of(table.rules))
+    pauses = seat_pauses(table, pauses_of)[seat]
     return table.clocks.as_of(now, pauses).deadline(seat, pauses)
 
 
@@ -44,7 +49,7 @@ class Press(NamedTuple):
     ended_turn: int | None = None  # the seat whose turn it ended
 
 
-def clocks_after(table: Table, press: Press, now: int, pauses_of: PausesOf) -> e.ClocksSet | None:
+def clocks_after(table: Table, press: Press, now: int, pauses: SeatPauses) -> e.ClocksSet | None:
     """The clocks after a command's events, if they are to change."""
     terms, clocks = table.terms.clock, table.clocks
     if not terms or table.status != "active":
@@ -53,7 +58,7 @@ def clocks_after(table: Table, press: Press, now: int, pauses_of: PausesOf) -> e
     running = () if clocks.paused else people
     seats = range(len(table.seats))
     stored = dict(enumerate(clocks.banks or [terms.initial * SECOND for _ in seats]))
-    before = list((stored | time_left(table, now, pauses_of)).values())
+    before = list((stored | time_left(table, now, pauses)).values())
     banks, earned = list(before), list(clocks.earned or [0 for _ in seats])
     if (seat := press.ended_turn) is not None and not table.bot_at(seat):
         banks[seat] = terms.after_turn(before[seat])

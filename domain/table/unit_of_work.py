@@ -10,23 +10,19 @@ from domain.log import Cause, Entry, numbered
 from domain.messages import Refusal
 from domain.table import events as e
 from domain.table import timing
-from domain.table.clock import PausesOf
 from domain.table.play import decide, require_in_play
 from domain.table.state import Table, replay
+from domain.table.timing import SeatPauses
 
 
 class UnitOfWork:
     table: Table
 
     def __init__(
-        self,
-        table: Table | e.GameCreated,
-        now: int,
-        chance: Chance,
-        pauses_of: PausesOf = lambda _: (),
+        self, table: Table | e.GameCreated, now: int, chance: Chance, pauses: SeatPauses = {}
     ) -> None:
-        """Sit down at a table, or at a new one with these terms."""
-        self.now, self.chance, self.pauses_of = now, chance, pauses_of
+        """Begin at a table, or at a new one with these terms."""
+        self.now, self.chance, self.pauses = now, chance, pauses
         if isinstance(table, Table):
             self.table, self.entries = table, list[Entry]()
         else:
@@ -71,10 +67,8 @@ class UnitOfWork:
 
     def close(self, press: timing.Press | None = None) -> None:
         """What follows any command: the result, or else the clocks."""
-        table = self.table
+        table, press = self.table, press or timing.Press(self.table)
         if table.status == "active" and (result := table.rules.result(table.play)):
             self.record(None, [e.GameFinished(*astuple(result))])
-        elif clocks := timing.clocks_after(
-            table, press or timing.Press(table), self.now, self.pauses_of
-        ):
+        elif clocks := timing.clocks_after(table, press, self.now, self.pauses):
             self.record(None, [clocks])

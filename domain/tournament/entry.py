@@ -1,6 +1,7 @@
 """Who takes part."""
 
 from collections.abc import Collection, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from domain.catalogue import GAMES
@@ -134,6 +135,16 @@ def drop(
         return []
     t.require_running()
     return _leaving(t, e.EntrantDropped(entrant))
+
+
+def withdraw(t: Tournament, player: str) -> list[Event]:
+    """Drop a player's entries and end their rights. A last admin stays until there is another."""
+    events = list[Event]()
+    for each in t.entrants.values() if t.running else ():
+        if player in each.players:
+            events += drop(reduce(evolve, events, t), each.id)
+    one_of_several = player in t.admins and len(t.admins) > 1
+    return [*events, e.AdminRemoved(player)] if one_of_several else events
 
 
 def disqualify(t: Tournament, entrant: str, seen: Tournament | None = None) -> list[Event]:

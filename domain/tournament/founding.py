@@ -140,6 +140,8 @@ def _format(chosen: Json, sizes: Sequence[int], seats_each: int) -> Json:
     settled, size = {"type": kind, "table_size": seats}, seats // seats_each
     if kind == "knockout":
         settled["advance"] = _advance(chosen.get("advance"), size, "format.advance")
+    elif chosen.get("advance"):
+        raise invalid("format.advance", msg("Only a knockout has this. A cut has its own."))
     if kind in ("swiss", "league"):
         if not chosen.get("rounds"):
             raise invalid("format.rounds", msg("Say how many rounds there are."))
@@ -179,7 +181,3 @@ def _merged(before: Any, mine: Any, theirs: Any) -> Any:
     if not all(isinstance(each, dict) for each in (before, mine, theirs)):
         return mine
     return {key: _merged(before.get(key), mine.get(key), theirs.get(key)) for key in theirs | mine}
-
-
-def hide(t: Tournament, *, hidden: bool) -> list[Event]:
-    return [] if t.hidden == hidden else [e.TournamentHidden(hidden)]

@@ -4,6 +4,8 @@ import secrets
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from domain.messages import Refusal
+
 
 class IdempotencyKey(NamedTuple):
     """Hashes of the client's key with its player, and of the request that came with it."""
@@ -23,3 +25,7 @@ class Caller:
     def new_id(self) -> str:
         """The id of a stream that this request creates. A repeat gets the same, and finds it."""
         return self.idempotency.key if self.idempotency else secrets.token_hex(8)
+
+
+def key_reused() -> Refusal:
+    return Refusal("idempotency_key_reused", "This Idempotency-Key came with another request.")

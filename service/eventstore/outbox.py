@@ -3,8 +3,10 @@
 An append adds its stream in the same script, so no crash can store events and lose their work.
 """
 
+import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from service.eventstore.packs import VERSION_OF
@@ -48,6 +50,21 @@ redis.call('HDEL', KEYS[2], ARGV[2], 'aside ' .. ARGV[2])
 """
 
 
+_PUT = """
+for field, value in pairs(cjson.decode(ARGV[3])) do
+  if (redis.call('HGET', KEYS[1], field) or '') ~= value then return 0 end
+end
+redis.call('HSET', KEYS[1], unpack(ARGV, 4))
+redis.call('ZADD', KEYS[2], ARGV[2], ARGV[1])
+return 1
+"""
+_REMOVE_IF = """
+if tonumber(redis.call('ZSCORE', KEYS[1], ARGV[1])) == tonumber(ARGV[2]) then
+  redis.call('ZREM', KEYS[1], ARGV[1])
+end
+"""
+
+
 class Done(NamedTuple):
     version: int  # how far the job read the stream
     again_at: int | None = None
@@ -87,8 +104,21 @@ class Outbox:
 
     def add(self, queue: str, streams: Iterable[str], at: int) -> None:
         """Those that are due sooner stay so."""
-        places = ((keys.due(keys.tag_of(each), queue), each) for each in streams)
-        self._many([("ZADD", key, "LT", at, each) for key, each in places])
+        self._many([("ZADD", _due(queue, each), "LT", at, each) for each in streams])
+
+    def put(
+        self, queue: str, name: str, fields: Mapping[str, str], at: int, expected: Mapping[str, str]
+    ) -> bool:
+        """Write to a hash and add its work in one step, unless a field is not as `expected`."""
+        touched, values = (keys.data(name), _due(queue, name)), chain(*fields.items())
+        return bool(self._one("EVAL", _PUT, 2, *touched, name, at, json.dumps(expected), *values))
+
+    def due_at(self, queue: str, name: str) -> int:
+        return int(float(self._one("ZSCORE", _due(queue, name), name) or 0))
+
+    def remove_if_due_at(self, queue: str, name: str, at: int) -> None:
+        """Remove an entry, unless a later write has given it another time."""
+        self._one("EVAL", _REMOVE_IF, 1, _due(queue, name), name, at)
 
     def backlog(self, queues: Collection[str], now: int) -> dict[str, tuple[int, int | None]]:
         """For each queue, how many streams wait for a worker, and since when the first has."""
@@ -160,6 +190,10 @@ class Outbox:
         )
 
 
+def _due(queue: str, stream: str) -> str:
+    return keys.due(keys.tag_of(stream), queue)
+
+
 def _failure(queue: str, stream: str) -> tuple[str, str]:
     """The key and field that count a stream's tries."""
     return keys.failures(keys.tag_of(stream)), f"{queue} {stream}"
@@ -167,5 +201,5 @@ def _failure(queue: str, stream: str) -> tuple[str, str]:
 
 def _script(script: str, queue: str, stream: str, *more: str | int) -> RedisCommand:
     failures, failure = _failure(queue, stream)
-    touched = keys.due(keys.tag_of(stream), queue), failures, keys.log(stream), keys.pack(stream)
+    touched = _due(queue, stream), failures, keys.log(stream), keys.pack(stream)
     return "EVAL", script, len(touched), *touched, stream, failure, *more

@@ -1,5 +1,6 @@
 """Packing the streams that ended long enough ago, oldest first."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from domain.spans import SECOND
@@ -27,6 +28,9 @@ class Packer:
 
     def start(self) -> None:
         self._outbox.retry(PACKING, [SWEEP], self._now())
+
+    def job(self, sweeps: Sequence[str]) -> dict[str, Done]:
+        return {each: self.sweep() for each in sweeps}
 
     def sweep(self) -> Done:
         now, age = self._now(), self._settings.pack_after * SECOND

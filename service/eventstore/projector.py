@@ -1,16 +1,17 @@
 """From streams to views: for the workers, for readers who are ahead of them, and for repair."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 from projections.views import Document, Projected
+from service.eventstore.follow_ups import Difference
 from service.eventstore.outbox import Done
 from service.eventstore.queues import VIEWS
 from service.eventstore.replayer import Fold, Replayer
-from service.eventstore.streams import Streams, kind_of
+from service.eventstore.streams import Streams, id_of, kind_of
 from service.eventstore.views import ViewStore
 from service.runtime.memo import Memo
 from service.runtime.threads import run_in_thread
@@ -40,11 +41,17 @@ class Documents:
 
 
 class Projector:
-    def __init__(self, streams: Streams, views: ViewStore, kinds: Mapping[str, Projection]) -> None:
-        self._streams, self._views, self._kinds = streams, views, kinds
-        self.replayers = {kind: Replayer(streams, each.fold) for kind, each in kinds.items()}
-        self._made = Memo(32)
+    def __init__(self, streams: Streams, views: ViewStore) -> None:
+        self._streams, self._views, self._made = streams, views, Memo(32)
+        self._kinds: dict[str, Projection] = {}
+        self.replayers: dict[str, Replayer[Any]] = {}
         self.on_behind: Callable[[str], None] = lambda kind: None  # a reader had to fold
+
+    def add(self, kind: str, projection: Projection) -> None:
+        self._kinds[kind], self.replayers[kind] = (
+            projection,
+            Replayer(self._streams, projection.fold),
+        )
 
     def project(self, streams: Sequence[str]) -> dict[str, Projected]:
         views = {}
@@ -64,6 +71,17 @@ class Projector:
         stored = zip(streams, self._views.current(streams, *documents), strict=True)
         found = {stream: values or self._fresh(stream, documents) for stream, values in stored}
         return {stream: Documents(documents, values) for stream, values in found.items() if values}
+
+    def documents(self, kind: str, ids: Iterable[str], document: Document[T]) -> dict[str, T]:
+        """Return one document of each of these streams that exists, by id."""
+        found = self.read([f"{kind}:{each}" for each in ids], document)
+        return {id_of(stream): each[document] for stream, each in found.items()}
+
+    def outstanding(self, stream: str, version: int) -> Iterator[Difference]:
+        """Yield a difference if the views wait for a worker, for lists that must follow at once."""
+        stored, due = self._views.progress(stream, VIEWS)
+        if due and stored < version:
+            yield Difference(stream, "has views that are behind", partial(self.update, [stream]))
 
     def wait_for_worker(self, stream: str, version: int) -> None:
         """Not for long. It saves a reader from making views that are being made anyway."""

@@ -4,7 +4,8 @@ VIEWS = "views"
 BOTS = "bots"
 SEARCH = "search"  # the bots that think for long
 REVIEWS = "reviews"
-FLOW = "flow"  # keeps a tournament and its games in step
+FOLLOW_UPS = "follow-ups"  # It carries out what follows from a decision, such as a ban.
+FLOW = "flow"  # It takes a tournament's results from its games, and starts its rounds.
 RATINGS = "ratings"
 ANNOUNCEMENTS = "announcements"
 CLOCKS = "clocks"
@@ -13,6 +14,6 @@ DELIVERIES = "deliveries"
 TRIALS = "trials"
 PACKING = "packing"
 ALL = (
-    *(VIEWS, BOTS, SEARCH, REVIEWS, FLOW, RATINGS),
+    *(VIEWS, BOTS, SEARCH, REVIEWS, FOLLOW_UPS, FLOW, RATINGS),
     *(ANNOUNCEMENTS, CLOCKS, NOTICES, DELIVERIES, TRIALS, PACKING),
 )

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from threading import Lock
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
 from cachetools import LRUCache
 
+from domain.decider import State
 from domain.events import Event
 from domain.log import Entry, by_command
 from domain.messages import not_found
 from service.eventstore.streams import Streams
 
-State = TypeVar("State")
 Fold = Callable[[State | None, Sequence[Entry]], State]
 
 CACHED_STREAMS = 2000
@@ -53,12 +53,12 @@ class Replayer(Generic[State]):
             raise not_found()
         return self._fold(None, entries)
 
-    def _cached(self, stream: str) -> Loaded[State] | None:
+    def cached(self, stream: str) -> Loaded[State] | None:
         with self._lock:
             return self._cache.get(stream)
 
     def _caught_up(self, streams: Sequence[str]) -> dict[str, Loaded[State]]:
-        cached = {stream: known for stream in streams if (known := self._cached(stream))}
+        cached = {stream: known for stream in streams if (known := self.cached(stream))}
         # From the last entry seen, to notice a Redis that was restored or has lost its tail.
         tails = self._streams.tails({stream: known.version - 1 for stream, known in cached.items()})
         return {
@@ -77,9 +77,9 @@ class Replayer(Generic[State]):
         self, stream: str, known: Loaded[State] | None, entries: Sequence[Entry]
     ) -> Loaded[State]:
         state = self._fold(known.state if known else None, entries)
-        return self._remember(stream, known, entries, state)
+        return self.remember(stream, known, entries, state)
 
-    def _remember(
+    def remember(
         self, stream: str, known: Loaded[State] | None, entries: Sequence[Entry], state: State
     ) -> Loaded[State]:
         answered = dict(known.answered) if known else {}

@@ -1,77 +1,59 @@
-"""The one function through which every command is written."""
+"""A repository reads the streams of one kind as states, by id. `Handler` writes through it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic
 
-from msgspec.structs import replace
-
+from domain.decider import Decider, State
 from domain.log import Entry
-from domain.messages import Refusal
-from service.eventstore.idempotency import IdempotencyKey
-from service.eventstore.replayer import Fold, Loaded, Replayer, State
-from service.eventstore.streams import Streams
-
-# Which queues an append has work for, and from when.
-WorkDue = Callable[[State, Sequence[Entry]], Mapping[str, int]]
+from service.eventstore.projector import Projection
+from service.eventstore.queues import VIEWS
+from service.eventstore.replayer import Loaded, Replayer
+from service.eventstore.streams import Streams, id_of
 
 
-class Repository(Replayer[State]):
-    def __init__(
-        self, streams: Streams, fold: Fold[State], work_due: WorkDue[State] = lambda *_: {}
-    ) -> None:
-        super().__init__(streams, fold)
-        self._work_due = work_due
+class Repository(Generic[State]):
+    """A feature's `store.py` has a subclass for each kind of stream that the feature owns."""
 
-    def execute(
-        self,
-        stream: str,
-        decide: Callable[[State | None], Sequence[Entry]],
-        idempotency: IdempotencyKey | None = None,
-        expected_version: int | None = None,
-    ) -> State:
-        """Load, decide, append. Whoever loses a race decides again, on what the winner left.
+    kind: ClassVar[str]  # Its streams are named `kind:id`, and those names are stored for good.
+    decider: Decider[State, Any]
+    projection: ClassVar[Projection | None] = None
 
-        `decide` is given None for a stream that doesn't exist yet. A caller who expects the version
-        that is cached saves the first read, since the append checks the version anyway.
-        """
-        known = self._cached(stream)
-        fresh = not known or known.version != expected_version
-        while True:
-            known = self.find(stream) if fresh else known
-            if known and idempotency and idempotency.key in known.answered:
-                return self._repeat(stream, known, idempotency)
-            try:
-                entries = _with_key(decide(known.state if known else None), idempotency)
-            except Refusal:
-                if fresh:
-                    raise
-                entries = []  # only an append shows that the cache was right, so read and try again
-            if known and fresh and not entries:
-                return known.state
-            if entries and (stored := self._append(stream, known, entries)):
-                return stored.state
-            fresh = True
+    def __init__(self, streams: Streams) -> None:
+        self._streams, self.replayer = streams, Replayer(streams, self.decider.evolve)
 
-    def _append(
+    @classmethod
+    def stream(cls, id: str) -> str:
+        return f"{cls.kind}:{id}"
+
+    def work(self, state: State, entries: Sequence[Entry]) -> Mapping[str, int]:
+        """Return the queues that have work after these entries, and when each is due."""
+        return {VIEWS: entries[-1].at} if self.projection else {}
+
+    def find(self, id: str) -> State | None:
+        found = self.replayer.find(self.stream(id))
+        return found.state if found else self.decider.initial
+
+    def find_all(self, ids: Sequence[str]) -> dict[str, State]:
+        found = self.replayer.states([*map(self.stream, ids)])
+        return {id_of(stream): state for stream, state in found.items()}
+
+    def load(self, id: str) -> State:
+        """Return the state, or refuse with `not_found`. Nobody's access is checked."""
+        return self.replayer.load(self.stream(id)).state
+
+    def at(self, id: str, version: int) -> State:
+        return self.replayer.at(self.stream(id), version)
+
+    def entries(self, id: str, after: int = 0, limit: int | None = None) -> list[Entry]:
+        return self._streams.read(self.stream(id), after, limit)
+
+    def append(
         self, stream: str, known: Loaded[State] | None, entries: Sequence[Entry]
-    ) -> Loaded[State] | None:
-        after = self._fold(known.state if known else None, entries)
-        due = self._work_due(after, entries)
-        stored = self._streams.append(stream, entries, due, known.at if known else None)
-        return self._remember(stream, known, entries, after) if stored else None
-
-    def _repeat(self, stream: str, known: Loaded[State], idempotency: IdempotencyKey) -> State:
-        request, version = known.answered[idempotency.key]
-        if request != idempotency.request:
-            raise Refusal(
-                "idempotency_key_reused", "This Idempotency-Key came with another request."
-            )
-        return known.state if version == known.version else self.at(stream, version)
-
-
-def _with_key(entries: Sequence[Entry], idempotency: IdempotencyKey | None) -> list[Entry]:
-    """The key is stored with the request's last command, so the same write uses it up."""
-    keyed, causes = list(entries), [(n, each.cause) for n, each in enumerate(entries) if each.cause]
-    if idempotency and causes:
-        n, cause = causes[-1]
-        keyed[n] = replace(keyed[n], cause=replace(cause, idempotency_key=str(idempotency)))
-    return keyed
+    ) -> tuple[State, Mapping[str, int]] | None:
+        """Store entries with their work, and return both. None means that a race was lost."""
+        after = self.decider.evolve(known.state if known else None, entries)
+        due = self.work(after, entries)
+        if not self._streams.append(stream, entries, due, known.at if known else None):
+            return None
+        self.replayer.remember(stream, known, entries, after)
+        return after, due

@@ -56,9 +56,9 @@ _read_cause = msgspec.json.Decoder(Cause).decode
 
 
 class Streams:
-    def __init__(self, client: Client, batcher: Batcher, signals: Signals) -> None:
+    def __init__(self, client: Client, batcher: Batcher, signals: Signals, packs: Packs) -> None:
         self._redis, self._batcher, self._resends = client, batcher, is_cluster(client)
-        self._signals, self._packs = signals, Packs(batcher)
+        self._signals, self._packs = signals, packs
         self._followers = Semaphores(FOLLOWERS_AT_ONCE)
         # A stream's first event passes through this as it is read, so that words can be blanked.
         self.as_shown: Callable[[Event], Event] = lambda first: first
@@ -125,9 +125,6 @@ class Streams:
 
     def count(self) -> int:
         return sum(self._redis.zcard(keys.logs(tag)) for tag in keys.TAGS)
-
-    def any_but(self, stream: str) -> bool:
-        return any(other != stream for batch in self.batches() for other in batch)
 
     def batches(self, size: int = 100) -> Iterator[list[str]]:
         """Every stream's name, a few at a time."""

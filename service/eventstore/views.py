@@ -8,7 +8,10 @@ from typing import Any
 import msgspec
 
 from projections.views import TO_PACK, VIEW_FORMAT, Document, Projected
+from service.eventstore.outbox import Outbox
 from service.eventstore.packs import VERSION_OF, Pack, Packs
+from service.eventstore.queues import VIEWS
+from service.eventstore.streams import id_of, only
 from service.storage import keys
 from service.storage.batching import Batcher
 from service.storage.connection import Client, RedisCommand
@@ -58,10 +61,9 @@ _encode = msgspec.json.encode
 
 
 class ViewStore:
-    def __init__(self, client: Client, batcher: Batcher, unpacked: Sequence[str] = ()) -> None:
-        """A pack leaves out the documents in `unpacked`, which are made again when asked for."""
-        self._redis, self._batcher = client, batcher
-        self._packs, self._unpacked = Packs(batcher), unpacked
+    def __init__(self, client: Client, batcher: Batcher, packs: Packs, outbox: Outbox) -> None:
+        self._redis, self._batcher, self._packs, self._outbox = client, batcher, packs, outbox
+        self.unpacked: list[str] = []  # A pack leaves these documents out, to be made on reading.
 
     def write(self, views: Mapping[str, Projected]) -> None:
         """Write each stream's views whole, unless newer ones are there."""
@@ -71,7 +73,7 @@ class ViewStore:
 
     def pack(self, stream: str) -> bool:
         """False if its views are behind or damaged."""
-        return self._packs.pack(stream, without=self._unpacked)
+        return self._packs.pack(stream, without=self.unpacked)
 
     def current(self, streams: Sequence[str], *documents: Document[Any]) -> list[list[Any] | None]:
         """Each stream's documents, or None where they are behind or damaged."""
@@ -105,6 +107,12 @@ class ViewStore:
                 pipe.zrangebyscore(key, before[0], before[0], withscores=True)
         found = ((int(rank), stream.decode()) for stream, rank in chain(*pipe.execute()))
         return sorted((each for each in found if not before or each < before), reverse=True)[:limit]
+
+    def possibly_on(self, kind: str, *names: str) -> list[str]:
+        """Return the ids on some lists, and those that may be once their views have caught up."""
+        # The outbox is read first, since a worker lists a stream before it takes it out of that.
+        behind = only(kind, self._outbox.pending(VIEWS))
+        return [*map(id_of, dict.fromkeys([*behind, *self.lowest(names, 2**31)]))]
 
     def lowest(self, names: Sequence[str], limit: int) -> list[str]:
         """The streams at the foot of some lists, lowest first."""
@@ -144,7 +152,7 @@ class ViewStore:
         if pack := self._packs.read([stream]).get(stream):
             stored = _fields_of(pack)
             listings.pop(TO_PACK, None)
-            documents = {k: v for k, v in documents.items() if k not in self._unpacked}
+            documents = {k: v for k, v in documents.items() if k not in self.unpacked}
         else:
             found = self._redis.hgetall(keys.view(stream)).items()
             stored = {k.decode(): _inflate(v) if k.decode() in documents else v for k, v in found}

@@ -6,9 +6,10 @@ from contextlib import suppress
 import msgspec
 from flask import Response, request
 
+from domain.declarations import schema_of
 from domain.messages import Refusal
 from domain.schemas import load
-from service.http.schemas import EventsQuerySchema
+from service.http.requests import StreamQuery
 from service.http.viewer import Player
 from service.runtime.semaphores import Semaphores
 from service.storage.connection import STORAGE_ERRORS
@@ -20,7 +21,8 @@ CHECKED_AT_ONCE = 8  # of one address's readers, so that a move doesn't wait beh
 def resumed(after: int) -> int:
     """The version to go on from: a reconnecting client names the last that it got."""
     if last_seen := request.headers.get("Last-Event-ID"):
-        after = load(EventsQuerySchema(), {"after": last_seen}, "Last-Event-ID")["after"]
+        schema = schema_of(StreamQuery, in_address=True)
+        after = load(schema, {"after": last_seen}, "Last-Event-ID").after
     return after
 
 
@@ -39,7 +41,8 @@ def named_event(name: str, data: object) -> bytes:
 class EventStream(Response):
     """Batches of messages, each sent only if `allowed` still says so once it has been read."""
 
-    def __init__(self, batches: Iterable[Iterable[bytes]], extras: bool) -> None:
+    def __init__(self, batches: Iterable[Iterable[bytes]], *, extras: bool) -> None:
+        """An empty batch is sent as a heartbeat."""
         self.allowed: list[Callable[[], bool]] = []
         # The header tells nginx to pass each message on at once.
         super().__init__(
@@ -47,11 +50,6 @@ class EventStream(Response):
             mimetype="text/event-stream",
             headers={"X-Accel-Buffering": "no"},
         )
-
-
-def server_sent(batches: Iterable[Iterable[bytes]], *, extras: bool = False) -> Response:
-    """An empty batch is sent as a heartbeat."""
-    return EventStream(batches, extras)
 
 
 def _messages(

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from flask import Response, request
 from limits import RateLimitItem, RateLimitItemPerSecond
-from limits.storage import Storage
 from limits.strategies import FixedWindowRateLimiter
 
 from domain.messages import Refusal
@@ -20,6 +19,7 @@ from service.http.counters import Counters
 from service.runtime.clock import wall_clock
 from service.runtime.signer import Signer
 from service.settings import Settings
+from service.storage.connection import Client, shared_counts
 from service.storage.signals import HEARTBEAT_SECONDS
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
@@ -46,7 +46,8 @@ STREAMS = Rate("streams", 0, player=1000, address=2000)  # open at once
 
 
 class RateLimiter:
-    def __init__(self, settings: Settings, shared: Storage, signer: Signer, store: Streams) -> None:
+    def __init__(self, settings: Settings, client: Client, signer: Signer, store: Streams) -> None:
+        shared = shared_counts(client, settings.redis_url)
         self.enabled, self._proxies = settings.rate_limits, read_proxies(settings.proxies)
         self._shared, self._own = map(FixedWindowRateLimiter, (shared, Counters()))
         self._signer, self._streams, self._lock = signer, Counter[str](), Lock()
@@ -61,18 +62,31 @@ class RateLimiter:
 
     def creating(self, stream: str, rate: Rate, player: str) -> AbstractContextManager[None]:
         """Count a new stream against a quota. A repeat is free."""
-        return (
-            self.quota(rate, player) if self.enabled and not self._exists(stream) else nullcontext()
-        )
+        return nullcontext() if self.enabled and self._exists(stream) else self.quota(rate, player)
 
     @contextmanager
     def quota(self, rate: Rate, player: str) -> Iterator[None]:
-        """An attempt that fails is free."""
+        """Count whatever the block does, or refuse it. An attempt that fails is free."""
+        if not self.enabled:
+            yield
+            return
         limiter, item, who = self._window(rate, player, rate.player or 0)
         if not limiter.test(item, who) and not self._cleared_if_misdated(rate, item, who):
             raise _too_soon(limiter, item, who)
         yield
         limiter.hit(item, who)
+
+    def spend(self, rate: Rate, now: int, *who: str) -> int:
+        """Count one for each of these, or return the seconds until there is room for all.
+
+        The windows follow the calendar, as a day in UTC does. This holds even with rate limits
+        off, and outside a request.
+        """
+        number, past = divmod(now // 1000, rate.seconds)
+        windows = [self._window(rate, f"{number} {each}", rate.player or 0) for each in who]
+        room = all(limiter.test(item, each) for limiter, item, each in windows)
+        spent = room and all(limiter.hit(item, each) for limiter, item, each in windows)
+        return 0 if spent else rate.seconds - past
 
     def hold(self, stream: Response, player: str | None) -> None:
         """Count an event stream for as long as it is open."""

@@ -73,7 +73,7 @@ class Metrics:
         projector.on_behind = lambda kind: folds.labels(kind).inc()
 
     def observe(self, app: Flask) -> None:
-        app.add_url_rule("/metrics", "metrics", self._show)
+        app.view_functions["metrics"] = self._show
         app.before_request(_begin)
         app.after_request(self._record)
 

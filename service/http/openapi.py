@@ -4,17 +4,18 @@ import inspect
 import re
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
-from typing import Any, get_type_hints
+from typing import Any
 
 import msgspec
 from apispec import APISpec
 from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema
 
+from domain.declarations import schema_of
 from domain.events import Json, plain
 from service.http.problems import Problem
 from service.http.routes import Route
-from service.http.routing import needs_token
+from service.http.routing import PATH_PARAMETER
 
 _ABOUT = (
     "Play board games a turn at a time. Make a player with `POST /players`, and send its token as "
@@ -27,7 +28,6 @@ _IDEMPOTENCY_KEY = {
     "description": "A repeat with the same key gets the first answer again, and changes nothing.",
 }
 _NULLS = ({"type": "null"}, {"type": "object", "nullable": True})  # msgspec's, and apispec's
-_PARAMETER = re.compile(r"<(?:(int):)?(\w+)>")
 
 
 def openapi_document(routes: Sequence[Route], described: Mapping[str, Sequence[Schema]]) -> Json:
@@ -45,9 +45,13 @@ def openapi_document(routes: Sequence[Route], described: Mapping[str, Sequence[S
     for tag, description in {r.group.tag: r.group.description for r in routes}.items():
         spec.tag({"name": tag, "description": description})
     for route in routes:
-        in_path = [_in_path(name, bool(whole)) for whole, name in _PARAMETER.findall(route.path)]
+        in_path = [
+            _in_path(name, bool(whole)) for whole, name in PATH_PARAMETER.findall(route.path)
+        ]
         operations = {route.method.lower(): _operation(route)}
-        spec.path(_PARAMETER.sub(r"{\2}", route.path), operations=operations, parameters=in_path)
+        spec.path(
+            PATH_PARAMETER.sub(r"{\2}", route.path), operations=operations, parameters=in_path
+        )
     document = plain(spec.to_dict())
     answers = (kind for route in routes for kind in _answers(route).values())
     views = {kind for kind in answers if isinstance(kind, msgspec.StructMeta)}
@@ -68,25 +72,27 @@ def _in_path(name: str, whole: bool) -> Json:
 
 def _operation(route: Route) -> Json:
     options = route.options
-    summary, _, more = (inspect.getdoc(route.handler) or "").partition("\n\n")
+    summary, _, more = (inspect.getdoc(route.function) or "").partition("\n\n")
     problem = {"application/problem+json": {"schema": _reference("Problem")}}
     refused = {"description": "A refusal, or an error.", "content": problem}
-    checked = {400: refused} if "body" in options or "query" in options else {}
+    checked = {400: refused} if route.body or route.query else {}
     answers = {status: _answer(status, kind) for status, kind in _answers(route).items()}
     who = f"Who may call it: {inspect.getdoc(options['access'])}"
     operation: Json = {
-        "operationId": route.handler.__name__,
+        "operationId": route.function.__name__,
         "tags": [route.group.tag],
         "summary": summary,
         "description": f"{more}\n\n{who}\n\nScope: {' or '.join(route.scopes)}.".lstrip(),
-        "security": [{"token": []}, *([] if needs_token(route) else [{}])],
-        "parameters": [_IDEMPOTENCY_KEY] if options.get("idempotent") else [],
+        "security": [{"token": []}, *([] if route.needs_token else [{}])],
+        "parameters": [_IDEMPOTENCY_KEY] if route.idempotent else [],
         "responses": answers | checked | {"default": refused},
     }
-    if query := options.get("query"):
+    if route.query:
+        query = schema_of(route.query, in_address=True)
         operation["parameters"].append({"in": "query", "schema": query})
-    if body := options.get("body"):
-        required = any(field.required for field in body().fields.values())
+    if route.body:
+        body = schema_of(route.body)
+        required = any(field.required for field in body.fields.values())
         content = {"application/json": {"schema": body}}
         operation["requestBody"] = {"required": required, "content": content}
     if upload := options.get("upload"):
@@ -95,7 +101,7 @@ def _operation(route: Route) -> Json:
 
 
 def _answers(route: Route) -> dict[int, Any]:
-    returned = get_type_hints(route.handler)["return"]
+    returned = route.hints[1]["return"]
     usual = {204: None} if returned is type(None) else {route.options.get("status", 200): returned}
     return route.options.get("answers") or usual
 
@@ -113,7 +119,7 @@ def _answer(status: int, kind: Any) -> Json:
 
 def _name_of(schema: Any) -> str:
     kind = schema if isinstance(schema, type) else type(schema)
-    return re.sub("(Schema|View)$", "", kind.__name__)
+    return re.sub("(Schema|Request|View)$", "", kind.__name__)
 
 
 def _reference(name: str) -> Json:

@@ -1,33 +1,34 @@
-"""Declaring routes. Each states who may call it, how often, and what it takes.
+"""A route is declared with who may call it, and how often. Its parameters say what it takes.
 
-A handler asks for what it uses, in its annotated parameters:
-
-| Parameter | Gets |
+| A parameter that is | Gets |
 |---|---|
-| `body`, `query`, `file`, `invite` | that part of the request, once checked |
 | named in the path, as `<game>` | that part of the path |
-| of type `Me`, `Player`, `Viewer` or `Origin` | who is asking, and where |
-| of the type that its `access` returns | what that loaded in order to decide |
+| a `Request` or a `Query` | the body or the query string, once checked |
+| `bytes` | the uploaded file |
+| a `Me`, `Player`, `Viewer` or `Origin` | who is asking, and where |
+| of the type that the route's `access` returns | what that loaded in order to decide |
 | of any other type | the service of that type |
 
-`access` asks for its parameters in the same way, and raises a Refusal.
+`access` asks for its parameters in the same way, and raises a Refusal. A POST that takes `Me`
+honours `Idempotency-Key`, since `Me` carries the key to the handler of commands.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Required, TypedDict, TypeVar, Unpack
-
-from marshmallow import Schema
+from functools import cached_property
+from typing import Any, NamedTuple, Required, TypedDict, TypeVar, Unpack, get_type_hints
 
 from domain.events import Json
 from service.http.limits import Rate
+from service.http.requests import Input, Query, Request
 from service.http.scopes import Needs, Scope
-from service.http.viewer import Player
+from service.http.viewer import Me, Player
 
 API_ROOT = "/api/v1"
 SVG = "image/svg+xml"
 _PAGES = Needs((), ())
-Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def anyone() -> None:
@@ -39,42 +40,69 @@ def signed_in(player: Player) -> None:
 
 
 class Upload(NamedTuple):
-    """A body that is a file."""
+    """The route's body is a file."""
 
     largest: int
-    content: Json  # its media types, as OpenAPI describes them
+    content: Json  # These are its media types, as OpenAPI describes them.
 
 
 class Options(TypedDict, total=False):
-    access: Required[Callable[..., Any]]
-    scopes: tuple[Scope, ...]  # any one will do. By default, what its group needs
-    limits: tuple[Rate, ...]  # besides the one for every request
-    body: type[Schema]
-    query: type[Schema]
+    access: Required[Callable[..., Any]]  # Its docstring goes into the API's document.
+    scopes: tuple[Scope, ...]  # Any one will do. By default they are those of the group.
+    limits: tuple[Rate, ...]  # These apply besides the limit on every request.
     upload: Upload
-    idempotent: bool  # it honours Idempotency-Key
-    crowded: bool  # a whole hall may ask at once, so those for one address take turns
+    crowded: bool  # A whole hall may ask at once, so those for one address take turns.
     status: int
-    answers: dict[int, Any]  # for a handler that returns a Response: a view's type, or a media type
+    answers: dict[int, Any]  # If it returns a Response, each status has a view or a media type.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Route:
     method: str
     path: str
-    handler: Callable[..., Any]  # its name is the endpoint and the operationId, so it must stay
+    function: Callable[..., Any]  # Its name is the endpoint and the operationId, so it must stay.
     options: Options
     group: "Routes"
 
     @property
     def scopes(self) -> tuple[Scope, ...]:
-        """Empty for a page, which may show anything, and so needs them all."""
+        """Return the scopes that will do. A page has none, since it needs them all."""
         usual = self.group.needs.to_read if self.method == "GET" else self.group.needs.to_change
         return self.options.get("scopes", usual)
 
+    @cached_property
+    def hints(self) -> tuple[Json, Json]:
+        """Return the annotations of `access`, and those of the function."""
+        return get_type_hints(self.options["access"]), get_type_hints(self.function)
+
+    @cached_property
+    def body(self) -> type | None:
+        return self._widest(Request)
+
+    @cached_property
+    def query(self) -> type | None:
+        return self._widest(Query)
+
+    @property
+    def needs_token(self) -> bool:
+        return any(kind in (Player, Me) for kind in self.hints[0].values())
+
+    @property
+    def idempotent(self) -> bool:
+        return self.method == "POST" and any(Me in each.values() for each in self.hints)
+
+    def _widest(self, base: type[Input]) -> type | None:
+        """Return the class to load. `access` and the function may each ask for one of its bases."""
+        hints = (kind for each in self.hints for kind in each.values())
+        kinds = [kind for kind in hints if isinstance(kind, type) and issubclass(kind, base)]
+        widest = [kind for kind in kinds if all(issubclass(kind, other) for other in kinds)]
+        if kinds and not widest:
+            raise TypeError(f"{self.function.__name__} takes two kinds of {base.__name__}")
+        return widest[0] if widest else None
+
 
 class Routes(list[Route]):
-    """A group of routes. In the API's document, it is a tag."""
+    """A group of routes is a tag in the API's document."""
 
     def __init__(
         self, tag: str = "", description: str = "", needs: Needs = _PAGES, prefix: str = API_ROOT
@@ -89,10 +117,10 @@ class _Method(NamedTuple):
     group: Routes
     name: str
 
-    def __call__(self, path: str, **options: Unpack[Options]) -> Callable[[Handler], Handler]:
-        def declare(handler: Handler) -> Handler:
-            route = Route(self.name, self.group.prefix + path, handler, options, self.group)
+    def __call__(self, path: str, **options: Unpack[Options]) -> Callable[[Function], Function]:
+        def declare(function: Function) -> Function:
+            route = Route(self.name, self.group.prefix + path, function, options, self.group)
             self.group.append(route)
-            return handler
+            return function
 
         return declare

@@ -1,14 +1,18 @@
-"""Serving a route: count it, check who is asking and what they sent, and call its handler."""
+"""An endpoint counts a request, checks who sent it and what it holds, and calls its route."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cached_property, partial
-from typing import Any, get_type_hints
+from dataclasses import dataclass
+from functools import partial
+from inspect import signature
+from operator import attrgetter
+from typing import Any
 
 import msgspec
 from flask import Response, request
-from marshmallow import EXCLUDE
 
+from domain.declarations import schema_of
 from domain.events import Json
 from domain.messages import Refusal
 from domain.schemas import load
@@ -16,28 +20,44 @@ from service.http.bodies import json_body, raw_body
 from service.http.event_streams import EventStream, StreamGuard
 from service.http.identity import Identity, token, viewer
 from service.http.limits import RateLimiter
+from service.http.requests import Query, Request
 from service.http.routes import Route
 from service.http.scopes import SCOPES, require_all, require_any
 from service.http.viewer import Me, Origin, Player, Viewer
 from service.runtime.semaphores import Semaphores
 
-# From a request's parts to a call with all its arguments, which can outlive the request.
-Binding = Callable[[Json], Callable[[], Any]]
+PATH_PARAMETER = re.compile(r"<(?:(int):)?(\w+)>")
 
 
-def needs_token(route: Route) -> bool:
-    return bool({Player, Me} & {*get_type_hints(route.options["access"]).values()})
+@dataclass(slots=True)
+class _Call:
+    """These are the parts of one request, as far as they have been read."""
+
+    path: Json
+    player: Player | None
+    sent: object = None
+    body: object = None
+    query: object = None
+    granted: object = None
+    file: bytes = b""
+
+    def fingerprint(self) -> bytes:
+        """JSON is sorted, so that a retry which orders or spaces it otherwise is still a repeat."""
+        return msgspec.json.encode(self.sent, order="sorted") if self.body else raw_body()
 
 
 class Endpoint:
     def __init__(self, route: Route, services: Mapping[Any, Any]) -> None:
-        self._route, self._services = route, services
+        """Raise a TypeError if the route has a parameter that nothing could fill."""
+        self._route, self._services, self._crowds = route, services, Semaphores(1)
         self._identity: Identity = services[Identity]
         self._limiter: RateLimiter = services[RateLimiter]
-        body, query = route.options.get("body"), route.options.get("query")
-        self._crowds = Semaphores(1)
-        self._body = body() if body else None
-        self._query = query(unknown=EXCLUDE) if query else None
+        self._needs_token = route.needs_token
+        self._body = route.body and schema_of(route.body)
+        self._query = route.query and schema_of(route.query, in_address=True)
+        of_access, of_function = route.hints
+        self._access = self._bind(route.options["access"], of_access, None)
+        self._function = self._bind(route.function, of_function, of_access["return"])
 
     def __call__(self, **path: object) -> Any:
         if not self._route.options.get("crowded"):
@@ -46,18 +66,24 @@ class Endpoint:
             return self._serve(path)
 
     def _serve(self, path: Json) -> Any:
-        options, (needs_player, check_access, handler) = self._route.options, self._plan
+        options = self._route.options
         if self._limiter.enabled:
             self._limiter.count(options.get("limits", ()), self._proven_player())
-        player = self._identity.player() if needs_player else None  # a 401 comes before any 400
-        if "HTTP_AUTHORIZATION" in request.environ:  # a cookie holds every scope
+        call = _Call(
+            path, self._identity.player() if self._needs_token else None
+        )  # 401 comes first.
+        if "HTTP_AUTHORIZATION" in request.environ:  # A cookie holds every scope.
             self._check_scopes()
-        given = self._given(path) | {"signed in": player}
-        access = check_access(given)
-        given["granted"] = access()
+        if self._body:
+            call.sent = json_body()
+            call.body = load(self._body, call.sent, "")
+        if self._query:
+            call.query = load(self._query, request.args.to_dict(), "")
+        access = self._access(call)
+        call.granted = access()
         if upload := options.get("upload"):
-            given["file"] = raw_body(upload.largest)
-        answer = handler(given)()
+            call.file = raw_body(upload.largest)
+        answer = self._function(call)()
         if answer is None:
             return Response(status=204)
         if isinstance(answer, msgspec.Struct):
@@ -76,41 +102,36 @@ class Endpoint:
             wanted = self._route.scopes
             (require_any if wanted else require_all)(holder.scopes, *(wanted or SCOPES))
 
-    def _given(self, path: Json) -> Json:
-        given: Json = path | {"invite": None}
-        if self._body:
-            given["sent"] = json_body()
-            given["body"] = load(self._body, given["sent"], "")
-            given["invite"] = given["body"].get("invite")
-        if self._query:
-            given["query"] = load(self._query, request.args.to_dict(), "")
-            given["invite"] = given["query"].get("invite")
-        return given
+    def _bind(
+        self, function: Callable[..., Any], hints: Json, granted: object
+    ) -> Callable[[_Call], Callable[[], Any]]:
+        """Return what fills in a function's arguments. The call can then outlive the request."""
+        services, sources = {}, []
+        for name in signature(function).parameters:
+            if (kind := hints.get(name)) in self._services:
+                services[name] = self._services[kind]
+            elif source := self._source(name, kind, granted):
+                sources.append((name, source))
+            else:
+                raise TypeError(f"nothing fills {name} of {function.__name__}: {self._route.path}")
+        return lambda call: partial(function, **services, **{n: get(call) for n, get in sources})
 
-    @cached_property
-    def _plan(self) -> tuple[bool, Binding, Binding]:
-        access = self._route.options["access"]
-        handler = self._bind(self._route.handler, get_type_hints(access)["return"])
-        return needs_token(self._route), self._bind(access), handler
-
-    def _bind(self, function: Callable[..., Any], granted: object = None) -> Binding:
-        by_type: dict[object, Callable[[Json], object]] = {
-            Player: lambda given: given["signed in"],
-            Viewer: lambda given: viewer(given["signed in"] or self._identity.holder()),
-            Origin: lambda _: self._identity.origin(),
-            Me: lambda given: self._identity.me(given["signed in"], partial(_fingerprint, given)),
-            granted: lambda given: given["granted"],
+    def _source(self, name: str, kind: Any, granted: object) -> Callable[[_Call], object] | None:
+        route, identity = self._route, self._identity
+        if ("int" if kind is int else "", name) in PATH_PARAMETER.findall(route.path):
+            return lambda call: call.path[name]
+        if isinstance(kind, type) and issubclass(kind, Request | Query):
+            return attrgetter("body" if issubclass(kind, Request) else "query")
+        sources: dict[object, Callable[[Any], object]] = {
+            Viewer: lambda call: viewer(call.player or identity.holder()),
+            Origin: lambda _: identity.origin(),
         }
-        hints = {name: kind for name, kind in get_type_hints(function).items() if name != "return"}
-        services = {
-            name: self._services[kind] for name, kind in hints.items() if kind in self._services
-        }
-        others = [(name, by_type.get(kind)) for name, kind in hints.items() if name not in services]
-        return lambda given: partial(
-            function,
-            **services,
-            **{name: find(given) if find else given[name] for name, find in others},
-        )
+        if route.needs_token:
+            sources[Player] = attrgetter("player")
+            sources[Me] = lambda call: identity.me(call.player, call.fingerprint)
+        if "upload" in route.options:
+            sources[bytes] = attrgetter("file")
+        return attrgetter("granted") if kind and kind == granted else sources.get(kind)
 
     def _proven_player(self) -> str | None:
         """A token begins with a player's id, so only a checked one may be counted against them."""
@@ -118,11 +139,6 @@ class Endpoint:
         return holder.id if holder else None
 
     def _proven_holder(self) -> Player | None:
-        with suppress(Refusal):  # the route meets the same refusal, if it asks
+        with suppress(Refusal):  # The route meets the same refusal, if it asks.
             return self._identity.holder()
         return None
-
-
-def _fingerprint(given: Json) -> bytes:
-    """JSON is sorted, so that a retry which orders or spaces it differently is still a repeat."""
-    return msgspec.json.encode(given["sent"], order="sorted") if "sent" in given else raw_body()

@@ -1,13 +1,14 @@
 """Web Push (RFC 8030): a message that only the subscribed browser can read."""
 
 import re
-from base64 import urlsafe_b64encode
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from email.utils import parseaddr
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+import http_ece
 import msgspec
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
@@ -17,6 +18,7 @@ from py_vapid import Vapid02, VapidException
 from service.outbound import webhooks
 from service.outbound.attempt import Failure
 from service.runtime.signer import Signer
+from service.settings import Settings
 
 GONE = 404, 410  # the browser has given the subscription up
 LONGEST_KEPT_SECONDS = 86_400  # by the push service, for a phone that is switched off
@@ -39,13 +41,12 @@ class Subscription(Struct, frozen=True):
     keys: Keys
 
     def encrypt(self, message: bytes) -> bytes:
-        """Raises a ValueError if the keys are unfit."""
-        from pywebpush import WebPusher, WebPushException  # noqa: PLC0415 - slow to load
-
-        try:
-            return bytes(WebPusher(msgspec.to_builtins(self)).encode(message)["body"])
-        except WebPushException as error:
-            raise ValueError(error.message) from None
+        """Encrypt a message for this browser, or raise a ValueError if its keys are unfit."""
+        point, auth = (
+            urlsafe_b64decode(f"{each}==") for each in (self.keys.p256dh, self.keys.auth)
+        )
+        once = ec.generate_private_key(ec.SECP256R1())
+        return bytes(http_ece.encrypt(message, private_key=once, dh=point, auth_secret=auth))
 
 
 class Push(NamedTuple):
@@ -56,8 +57,8 @@ class Push(NamedTuple):
 
 
 class Pusher:
-    def __init__(self, signer: Signer, *, private: bool) -> None:
-        self._signer, self._private = signer, private
+    def __init__(self, signer: Signer, settings: Settings) -> None:
+        self._signer, self._private = signer, settings.private_webhooks
         self._token = lru_cache(256)(self._sign)  # RFC 8292 asks that tokens be reused.
 
     @cached_property

@@ -3,7 +3,7 @@
 import re
 import weakref
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 import hiredis
@@ -15,7 +15,9 @@ from redis.retry import Retry
 
 from service.settings import CannotStart
 
-Client = Any  # a Redis or a RedisCluster, whose stubs share no usable type
+Client = Annotated[Any, "It is a Redis or a RedisCluster, whose types share nothing usable."]
+
+
 RedisCommand = tuple[str | bytes | int, ...]
 STORAGE_ERRORS = (RedisError, errors.RedisClusterException)
 

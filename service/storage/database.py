@@ -1,6 +1,7 @@
 """The store as a whole: its format, its secret, and how safely it takes writes."""
 
 import secrets
+from collections.abc import Mapping
 from contextlib import suppress
 
 from redis import RedisError
@@ -37,6 +38,13 @@ class Database:
                 f"format {FORMAT}. Upgrade Velodrome."
             )
         return bytes.fromhex(secret or "")
+
+    def stamp(self) -> dict[str, str]:
+        """Return the server's hash, which has the format, the secret and a few marks."""
+        return self._hashes.read(SERVER)
+
+    def mark(self, fields: Mapping[str, str]) -> None:
+        self._hashes.put(SERVER, fields)
 
     def cookie_name(self) -> str:
         """Return the name of this store's session cookie. Call `open` first.

@@ -1,12 +1,18 @@
 """Hashes that live outside the streams, so that what they hold can be changed and erased."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import msgspec
 
 from service.storage import keys
 from service.storage.batching import Batcher
-from service.storage.connection import Client
+from service.storage.connection import Client, primaries
 
-SERVER = "server"  # the hash with the store's format and secret
+T = TypeVar("T")
+
+SERVER = "server"  # This hash holds the store's format and secret.
 
 _CLAIM = """
 for i = 2, #ARGV do
@@ -39,6 +45,12 @@ class Hashes:
     def read(self, name: str) -> dict[str, str]:
         return {k.decode(): v.decode() for k, v in self._redis.hgetall(keys.data(name)).items()}
 
+    def names(self, prefix: str = "") -> Iterator[str]:
+        """Yield the name of every hash that begins so. It walks the whole store."""
+        for node in primaries(self._redis):
+            for key in node.scan_iter(keys.key("??", f"data:{prefix}*"), count=1000):
+                yield key.decode().partition(":data:")[2]
+
     def get(self, name: str, *fields: str) -> list[str | None]:
         values = self._batcher.one("HMGET", keys.data(name), *fields)
         return [value and value.decode() for value in values]
@@ -47,9 +59,8 @@ class Hashes:
         return int(self._batcher.one("HLEN", keys.data(name)))
 
     def gather(self, names: Sequence[str], field: str) -> list[str | None]:
-        """One field from each of many hashes."""
-        values = self._batcher.many([("HGET", keys.data(name), field) for name in names])
-        return [value and value.decode() for value in values]
+        """Return one field from each of many hashes."""
+        return [value for [value] in self.rows(names, field)]
 
     def rows(self, names: Sequence[str], *fields: str) -> list[list[str | None]]:
         """Some fields from each of many hashes."""
@@ -86,3 +97,47 @@ class Hashes:
 
     def erase(self, name: str) -> None:
         self._redis.delete(keys.data(name))
+
+
+@dataclass(frozen=True)
+class JsonHash(Generic[T]):
+    """This is one hash, in which every field holds a value of one type as JSON."""
+
+    _hashes: Hashes
+    _name: str
+    _kind: type[T]
+
+    def get(self, field: str) -> T | None:
+        [stored] = self._hashes.get(self._name, field)
+        return self._decoded(stored) if stored else None
+
+    def all(self) -> dict[str, T]:
+        return {field: self._decoded(each) for field, each in self._hashes.read(self._name).items()}
+
+    def size(self) -> int:
+        return self._hashes.size(self._name)
+
+    def sample(self, count: int) -> list[str]:
+        return self._hashes.sample(self._name, count)
+
+    def put(self, field: str, value: T) -> None:
+        self._hashes.put(self._name, {field: as_json(value)})
+
+    def swap(self, field: str, old: T, new: T) -> bool:
+        """Replace a value, unless it has changed or gone meanwhile."""
+        [stored] = self._hashes.get(self._name, field)
+        same = bool(stored and self._decoded(stored) == old)
+        return same and self._hashes.swap(self._name, field, stored, as_json(new))
+
+    def drop(self, *fields: str) -> None:
+        self._hashes.drop(self._name, *fields)
+
+    def erase(self) -> None:
+        self._hashes.erase(self._name)
+
+    def _decoded(self, stored: str) -> T:
+        return msgspec.json.decode(stored, type=self._kind)
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

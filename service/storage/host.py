@@ -43,6 +43,11 @@ class HostNotes:
         with suppress(*STORAGE_ERRORS):
             self._hashes.put(HOST, {name: str(value) for name, value in fields.items()})
 
+    def release(self, field: str, value: int) -> None:
+        """Drop a note, unless it has been changed meanwhile."""
+        with suppress(*STORAGE_ERRORS):
+            self._hashes.release(HOST, [field], str(value))
+
 
 def free_bytes(folder: str | Path) -> int | None:
     """None if this machine has no such folder."""

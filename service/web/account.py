@@ -4,15 +4,14 @@ from flask import redirect, render_template, request, url_for
 from werkzeug.wrappers import Response as Redirect
 
 from domain.messages import Refusal
-from service.features.accounts.blocks import Blocks
 from service.features.accounts.device_links import DeviceLinks
 from service.features.accounts.queries import PlayerQueries, people, token_views
 from service.features.accounts.sign_ins import SignInCommands
-from service.features.accounts.store import TokenStore
+from service.features.accounts.store import Blocks, TokenStore
 from service.features.clocks.queries import ClockQueries
 from service.features.notices.queries import NoticeQueries
+from service.http.requests import time_zones
 from service.http.routes import Routes, anyone
-from service.http.schemas import time_zones
 from service.http.viewer import Viewer
 from service.web.home import local_path
 

@@ -1,18 +1,21 @@
 """The archive of finished games."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
 
 from flask import render_template, request
-from marshmallow import EXCLUDE
 
+from domain.declarations import schema_of
 from domain.events import Json
 from domain.messages import Refusal, invalid, msg
-from domain.schemas import load, text
+from domain.schemas import load
 from service.features.accounts import names
 from service.features.accounts.queries import PersonView, PlayerQueries
-from service.features.lobby.queries import GamePageView, LobbyQueries, Search
-from service.features.replay.api import MODES, ArchiveQuerySchema
+from service.features.lobby.queries import GamePageView, LobbyQueries
+from service.features.replay.api import MODES, ArchiveQuery, search_archive
 from service.features.tournaments.queries import TournamentQueries
+from service.http.requests import Name
 from service.http.routes import Routes, anyone
 from service.http.viewer import Viewer
 
@@ -20,8 +23,8 @@ pages = Routes(prefix="")
 FORM_FIELDS = ("name", "game", "mode", "from", "to")
 
 
-class SearchFormSchema(ArchiveQuerySchema):
-    name = text(200, load_default=None)
+class SearchFormQuery(ArchiveQuery):
+    name: Name | None = None
 
 
 @pages.get("/archive", access=anyone)
@@ -31,24 +34,22 @@ def archive_page(
     """It checks its own query, so that a mistake is shown in the form and not as an error page."""
     typed = {key: value.strip() for key, value in request.args.items() if value.strip()}
     try:
-        query = load(SearchFormSchema(unknown=EXCLUDE), typed, "")
+        query = cast(SearchFormQuery, load(schema_of(SearchFormQuery, in_address=True), typed, ""))
     except Refusal as refusal:
         if refusal.facts["field"] not in FORM_FIELDS:
             raise
         return _page(typed, mistake=refusal), 400
 
     others: list[PersonView] = []
-    if name := query["name"]:
+    if name := query.name:
         if not (others := players.search(name)):
             nobody = invalid("name", msg("No player is called {name}.", name=name))
             return _page(typed, mistake=nobody), 200
         if len(others) > 1 and names.plain(others[0].name) != names.plain(name):
             return _page(typed, others=others), 200
-        query["player"] = others.pop(0).id
-    search = Search(*(query[each] for each in Search._fields))
-    among = tournaments.games_of(query["tournament"]) if query["tournament"] else None
-    found = lobby.archive(viewer, search, query["limit"], query["cursor"], among)
-    whose = players.names([search.player]).get(query["player"], "")
+        query = replace(query, player=others.pop(0).id)
+    found = search_archive(lobby, tournaments, viewer, query)
+    whose = players.names([query.player]).get(query.player or "", "")
     return _page({"name": whose} | typed, found=found, whose=whose, others=others), 200
 
 

@@ -9,27 +9,26 @@ from service.features.coaching.daily import DAILY_GAMES, Dailies
 from service.features.coaching.reviews import Reviews, ReviewView
 from service.features.games.access import Seen, may_watch
 from service.features.games.presenter import GamePresenter
-from service.http.limits import RateLimiter
+from service.http.requests import InviteQuery
 from service.http.routes import Routes, anyone
-from service.http.schemas import InviteSchema
 from service.http.viewer import Origin, Viewer
 
 pages = Routes(prefix="")
 
 
-@pages.get("/games/<game>/review", access=may_watch, query=InviteSchema)
-def review_page(
-    reviews: Reviews, limiter: RateLimiter, show: GamePresenter, invite: str | None, seen: Seen
-) -> str:
+@pages.get("/games/<game>/review", access=may_watch)
+def review_page(reviews: Reviews, show: GamePresenter, query: InviteQuery, seen: Seen) -> str:
     """A visitor may be a crawler, so their review is queued only by the page's button."""
-    review = reviews.ask(*seen, limiter) if seen.viewer.id else reviews.review(*seen)
-    return render_template("coaching/review.html", invite=invite, **_context(review, show, seen))
+    review = reviews.ask(*seen) if seen.viewer.id else reviews.review(*seen)
+    return render_template(
+        "coaching/review.html", invite=query.invite, **_context(review, show, seen)
+    )
 
 
-@pages.get("/games/<game>/review/turns", access=may_watch, query=InviteSchema)
-def marked_turns(reviews: Reviews, show: GamePresenter, invite: str | None, seen: Seen) -> str:
+@pages.get("/games/<game>/review/turns", access=may_watch)
+def marked_turns(reviews: Reviews, show: GamePresenter, query: InviteQuery, seen: Seen) -> str:
     context = _context(reviews.review(*seen), show, seen)
-    return render_template("coaching/turns.html", invite=invite, **context)
+    return render_template("coaching/turns.html", invite=query.invite, **context)
 
 
 @pages.get("/daily", access=anyone, limits=(DAILIES,))

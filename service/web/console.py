@@ -6,20 +6,20 @@ from flask import redirect, render_template, request, url_for
 from werkzeug.wrappers import Response as Redirect
 
 from domain.events import Json, plain
+from domain.table.clock import LONGEST_CLOCK
 from domain.tournament import drawing
+from domain.tournament.decider import require_admin
 from domain.tournament.pairing.field import pairs_at
 from domain.tournament.scoring import TIEBREAKS
 from domain.tournament.state import Tournament
 from projections.tournament import OVERVIEW, ROUNDS
 from projections.tournament_views import RoundView, TableView
-from service.features.games.schemas import YEAR
-from service.features.tournaments.announcements import Announcements
 from service.features.tournaments.announcements_api import webhook_view
-from service.features.tournaments.claims import Claims
-from service.features.tournaments.commands import TournamentCommands, require_admin
+from service.features.tournaments.handouts import Handouts
 from service.features.tournaments.queries import TournamentQueries
-from service.features.tournaments.schemas import LONGEST_DESCRIPTION
+from service.features.tournaments.requests import LONGEST_DESCRIPTION
 from service.features.tournaments.snapshots import Snapshots
+from service.features.tournaments.store import Hooks, Tournaments
 from service.http.routes import Routes
 from service.http.viewer import Origin, Viewer
 from service.runtime.clock import Now
@@ -32,7 +32,7 @@ TABS = ("rounds", "entrants", "settings")
 
 
 def admin_or_signed_out(
-    tournaments: TournamentCommands, queries: TournamentQueries, viewer: Viewer, tournament: str
+    tournaments: Tournaments, queries: TournamentQueries, viewer: Viewer, tournament: str
 ) -> Tournament:
     t = tournaments.load(tournament)
     if viewer.id:
@@ -45,8 +45,8 @@ def admin_or_signed_out(
 def console_page(
     queries: TournamentQueries,
     snapshots: Snapshots,
-    announcements: Announcements,
-    claims: Claims,
+    hooks: Hooks,
+    handouts: Handouts,
     viewer: Viewer,
     origin: Origin,
     now: Now,
@@ -86,7 +86,7 @@ def console_page(
         ready=len(drawing.present(t)),
         cut_now=plain(t.terms.format) | {"rounds": len(t.published)},
         people=people,
-        claims=claims.show(tournament, t, viewer, origin) if tab == "entrants" else None,
+        claims=handouts.claims(tournament, t, viewer, origin) if tab == "entrants" else None,
         claims_waiting=len(t.claims),
         clock=round_clock(latest, now()),
         rounds=rounds,
@@ -95,10 +95,10 @@ def console_page(
         found_people=lambda: sought(people.values(), lambda each: words_of(each.id)),
         found_tables=lambda: sought(round_.tables if round_ else [], words_at),
         troubles=_troubles(t, latest) if latest and latest.status == "draft" else {},
-        hook=webhook_view(announcements.hook(tournament), viewer),
+        hook=webhook_view(hooks.get(tournament), viewer),
         LONGEST_DESCRIPTION=LONGEST_DESCRIPTION,
         TIEBREAKS=TIEBREAKS,
-        LONGEST_CLOCK=YEAR,
+        LONGEST_CLOCK=LONGEST_CLOCK,
     )
     return run_in_thread(draw)
 

@@ -11,6 +11,7 @@ from projections.tournament_views import Overview
 from service.features.tournaments.partners import PartnerRequests
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.snapshots import Snapshots
+from service.http.requests import InviteQuery
 from service.http.viewer import Viewer
 from service.runtime.memo import Memo
 from service.runtime.threads import run_in_thread
@@ -72,8 +73,8 @@ def tournament_page_of(
     requests: PartnerRequests,
     viewer: Viewer,
     tournament: str,
-    invite: str | None,
+    query: InviteQuery,
 ) -> TournamentPage:
     """The access of whoever may see the tournament."""
-    found = queries.visible(tournament, viewer.id, invite)
+    found = queries.visible(tournament, viewer.id, query.invite)
     return TournamentPage(queries, snapshots, requests, viewer, tournament, found)

@@ -13,12 +13,12 @@ from service.features.accounts.queries import PlayerQueries
 from service.features.coaching.daily import Dailies
 from service.features.drafts.queries import DraftQueries
 from service.features.games.access import Seen, may_watch
-from service.features.games.commands import GameCommands
+from service.features.games.fair_play import FairPlay
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
-from service.features.games.rematch import Rematches
+from service.features.games.rematch import RematchQueries
+from service.http.requests import InviteQuery
 from service.http.routes import Routes
-from service.http.schemas import InviteSchema
 from service.http.viewer import Origin
 
 pages = Routes(prefix="")
@@ -26,18 +26,18 @@ HISTORY_LINES = 60
 RECAP_LINES = 200
 
 
-@pages.get("/games/<game>/table", access=may_watch, query=InviteSchema)
-@pages.get("/games/<game>", access=may_watch, query=InviteSchema)
+@pages.get("/games/<game>/table", access=may_watch)
+@pages.get("/games/<game>", access=may_watch)
 def game_page(
-    commands: GameCommands,
+    fair_play: FairPlay,
     games: GameQueries,
     show: GamePresenter,
-    rematches: Rematches,
+    rematches: RematchQueries,
     drafts: DraftQueries,
     dailies: Dailies,
     players: PlayerQueries,
     origin: Origin,
-    invite: str | None,
+    query: InviteQuery,
     seen: Seen,
 ) -> str:
     game_id, board, viewer = seen
@@ -50,12 +50,12 @@ def game_page(
     planning = playing and "plan" in request.args and bool(board.rules.suppose_turn)
     if planning and seat is None:
         seat = mine[0]
-        table = as_if_waiting_for(commands.load(game_id, me), seat)
+        table = as_if_waiting_for(games.table(game_id, me), seat)
         game = replace(game, position=table.rules.view(table.play))
     news = _missed(history, seats)[-RECAP_LINES:] if playing else []
     latest = last_turn(history)
     earlier = (line.version for line in history if news and line.version < news[0].version)
-    guarded = commands.fair_play.guards(game_id, board)
+    guarded = fair_play.guards(game_id, board)
     link = f"{origin}/games/{game_id}" + (f"?invite={game.invite}" if game.invite else "")
     return render_template(
         "table/parts.html" if request.path.endswith("/table") else "game.html",
@@ -82,7 +82,7 @@ def game_page(
         if board.daily and board.result and seats
         else None,
         held=[players.person(each, viewer) for each in board.kept],
-        invite=invite,
+        invite=query.invite,
         key=games.replay_key(game_id, board),
         link=link,
         link_is_local=_only_this_machine(link),

@@ -1,6 +1,7 @@
 """Pages for a hall: the projector's display, printed sheets and slips, and reporting by phone."""
 
 from datetime import datetime
+from typing import Annotated
 
 import segno
 from flask import render_template
@@ -8,31 +9,32 @@ from markupsafe import Markup
 
 from domain.events import Json
 from domain.messages import Refusal, not_found
+from domain.schemas import Between
 from domain.timestamps import to_millis
+from domain.tournament.decider import require_admin
 from projections.tournament import entrants, one_round
 from projections.tournament_views import RoundView
-from service.features.tournaments.commands import TournamentCommands, require_admin
+from service.features.tournaments.handouts import Handouts
 from service.features.tournaments.queries import TournamentQueries
-from service.features.tournaments.slips import At, Slips
+from service.features.tournaments.store import Tournaments
+from service.http.requests import CodeQuery, InviteQuery
 from service.http.routes import Routes, anyone
-from service.http.schemas import InviteSchema, number
 from service.http.viewer import Origin, Viewer
 from service.runtime.clock import Now
 from service.runtime.threads import run_in_thread
 from service.web.crowd import TournamentPage, tournament_page_of
 from service.web.parts import sought
-from service.web.tournaments import CodeSchema
 
 pages = Routes(prefix="/tournaments/<tournament>")
 SLIPS_AT_ONCE = 50
 
 
-class SheetQuerySchema(InviteSchema):
-    round = number(1, 1000, load_default=None)
-    first = number(1, 2000, load_default=1)  # table
+class SheetQuery(InviteQuery):
+    round: Annotated[int | None, Between(1, 1000)] = None
+    first: Annotated[int, Between(1, 2000)] = 1
 
 
-@pages.get("/display", access=tournament_page_of, query=InviteSchema, crowded=True)
+@pages.get("/display", access=tournament_page_of, crowded=True)
 def display_page(page: TournamentPage, now: Now) -> str:
     snapshot, round_ = page.snapshot, _round(page, None)
 
@@ -52,28 +54,28 @@ def display_page(page: TournamentPage, now: Now) -> str:
     )
 
 
-@pages.get("/print", access=tournament_page_of, query=SheetQuerySchema, crowded=True)
-def print_page(page: TournamentPage, query: Json) -> str:
-    round_ = _round(page, query["round"])
+@pages.get("/print", access=tournament_page_of, crowded=True)
+def print_page(page: TournamentPage, query: SheetQuery) -> str:
+    round_ = _round(page, query.round)
     sheets = page.shared(
         "hall/sheets.html", lambda: {"round": round_, "by_name": page.snapshot.field.by_name}
     )
     return render_template("hall/print.html", sheets=sheets, round=round_, **page.context())
 
 
-@pages.get("/slips", access=tournament_page_of, query=SheetQuerySchema)
+@pages.get("/slips", access=tournament_page_of)
 def slips_page(
-    commands: TournamentCommands,
+    tournaments: Tournaments,
     page: TournamentPage,
-    slips: Slips,
+    handouts: Handouts,
     viewer: Viewer,
     origin: Origin,
     tournament: str,
-    query: Json,
+    query: SheetQuery,
 ) -> str:
-    require_admin(t := commands.load(tournament), viewer.id)
-    every = slips.of_round(tournament, t, len(t.published), viewer, origin)
-    some = every[query["first"] - 1 :][:SLIPS_AT_ONCE]
+    require_admin(t := tournaments.load(tournament), viewer.id)
+    every = handouts.slips(tournament, t, len(t.published), viewer, origin)
+    some = every[query.first - 1 :][:SLIPS_AT_ONCE]
     codes = run_in_thread(lambda: {s.url: _qr_code(s.url) for each in some for s in each.seats})
     return render_template(
         "hall/slips.html",
@@ -85,24 +87,18 @@ def slips_page(
     )
 
 
-@pages.get("/report/<int:number>/<int:table>", access=anyone, query=CodeSchema)
+@pages.get("/report/<int:number>/<int:table>", access=anyone)
 def report_page(
-    commands: TournamentCommands,
     queries: TournamentQueries,
-    slips: Slips,
     viewer: Viewer,
     tournament: str,
     number: int,
     table: int,
-    query: Json,
+    query: CodeQuery,
 ) -> str:
     """A seat's code is enough to see this much of a private tournament."""
-    if not query["code"]:
-        queries.visible(tournament, viewer.id, None)
-    t = commands.load(tournament)
-    if t.hidden:
-        queries.visible(tournament, viewer.id, None)
-    seat = slips.seat_of(t, At(tournament, number, table), viewer.id, query["code"])
+    t = queries.state(tournament, viewer.id, has_code=bool(query.code))
+    seat = queries.codes(tournament).seat_of(t, number, table, viewer.id, query.code)
     if t.terms.reporting != "players":
         raise Refusal("not_an_admin", "In this tournament the admins enter the results.")
     round_, seated = run_in_thread(lambda: one_round(t, number)), t.heat(number, table).entrants
@@ -115,8 +111,8 @@ def report_page(
         table=round_.tables[table - 1],
         people={each.id: each for each in people},
         seat=seat,
-        code=query["code"],
-        closed=query["code"] and number < len(t.published),
+        code=query.code,
+        closed=query.code and number < len(t.published),
         public=not t.closed,
     )
 

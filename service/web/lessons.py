@@ -1,8 +1,10 @@
 """A lesson's page. It is a game's page with a task, and with nothing stored behind it."""
 
+from typing import Annotated
+
 import msgspec
 from flask import abort, redirect, render_template, url_for
-from marshmallow import ValidationError, pre_load
+from marshmallow import ValidationError
 from werkzeug.wrappers import Response as Redirect
 
 from domain.catalogue import GAMES
@@ -10,21 +12,25 @@ from domain.events import Json
 from domain.messages import msg
 from projections import history
 from projections.board import board_view
+from service.features.games.requests import CommandList
 from service.features.lessons import queries
-from service.features.lessons.api import LESSONS, AttemptSchema
+from service.features.lessons.api import LESSONS
+from service.http.requests import Query
 from service.http.routes import Routes, anyone
 from service.http.viewer import Viewer
 
 pages = Routes(prefix="")
 
 
-class AttemptQuerySchema(AttemptSchema):
-    @pre_load
-    def _decode(self, data: Json, **_: object) -> Json:
-        try:
-            return {"commands": msgspec.json.decode(data.get("commands", ""))}
-        except (ValueError, RecursionError):
-            raise ValidationError("Not JSON.", "commands") from None
+def _decoded(text: str) -> object:
+    try:
+        return msgspec.json.decode(text)
+    except (ValueError, RecursionError):
+        raise ValidationError("Not JSON.") from None
+
+
+class AttemptQuery(Query):
+    commands: Annotated[CommandList, {"pre_load": _decoded}]
 
 
 @pages.get("/learn/<name>", access=anyone)
@@ -38,11 +44,9 @@ def lesson_page(viewer: Viewer, name: str, lesson: str) -> str:
     return render_template("lessons/lesson.html", **_setting(viewer, name, lesson))
 
 
-@pages.get(
-    "/learn/<name>/<lesson>/outcome", access=anyone, limits=(LESSONS,), query=AttemptQuerySchema
-)
-def outcome_of_lesson(viewer: Viewer, name: str, lesson: str, query: Json) -> str:
-    tried = queries.try_lesson(name, lesson, query["commands"])
+@pages.get("/learn/<name>/<lesson>/outcome", access=anyone, limits=(LESSONS,))
+def outcome_of_lesson(viewer: Viewer, name: str, lesson: str, query: AttemptQuery) -> str:
+    tried = queries.try_lesson(name, lesson, query.commands)
     board = board_view(tried.table)
     lines = history.extend([], board.rules, tried.entries)
     outcome = {

@@ -2,17 +2,16 @@
 
 from flask import render_template
 
-from domain.events import Json
 from domain.messages import not_found
 from domain.moderation import Subject
-from domain.schemas import text
+from projections.views import derive
 from service.features.accounts.invitations import Invitations
-from service.features.moderation.api import LogQuerySchema, moderator
+from service.features.moderation.api import LogQuery, moderator
 from service.features.moderation.queries import ModerationQueries
 from service.features.moderation.store import ReportStore
 from service.features.status.queries import StatusQueries
+from service.http.requests import InviteQuery, Positive
 from service.http.routes import Routes, anyone
-from service.http.schemas import InviteSchema, number
 from service.http.viewer import Origin, Viewer
 from service.storage.connection import STORAGE_ERRORS
 from service.storage.health import Health
@@ -21,36 +20,35 @@ pages = Routes(prefix="")
 AT_ONCE = 50
 
 
-class SubjectQuerySchema(InviteSchema):
-    player = text(64)
-    tournament = text(64)
-    season = text(64)
-    board = text(64)
-    game = text(64)
-    message = number(1)
+class SubjectQuery(InviteQuery):
+    player: str | None = None
+    tournament: str | None = None
+    season: str | None = None
+    board: str | None = None
+    game: str | None = None
+    message: Positive | None = None
 
 
 def waiting_reports(reports: ReportStore) -> int:
     """Count the reports for the foot of a moderator's pages."""
     try:
-        return reports.count()
+        return reports.size()
     except STORAGE_ERRORS:  # The page that says so must still be drawn.
         return 0
 
 
-@pages.get("/report", access=anyone, query=SubjectQuerySchema)
-def report_abuse_page(query: Json) -> str:
+@pages.get("/report", access=anyone)
+def report_abuse_page(query: SubjectQuery) -> str:
     """It shows nothing of the thing itself, so only sending it asks who may see that."""
-    if query.keys() <= {"invite", "message"}:
+    subject = {key: value for key, value in vars(query).items() if value}
+    if subject.keys() <= {"invite", "message"}:
         raise not_found()
-    subject = {key: value for key, value in query.items() if value}
     return render_template("moderation/report.html", subject=subject)
 
 
-@pages.get("/moderation/act", access=moderator, query=SubjectQuerySchema)
-def moderate_page(queries: ModerationQueries, viewer: Viewer, query: Json) -> str:
-    del query["invite"]
-    about = queries.about(Subject(**query), viewer)
+@pages.get("/moderation/act", access=moderator)
+def moderate_page(queries: ModerationQueries, viewer: Viewer, query: SubjectQuery) -> str:
+    about = queries.about(derive(Subject, query), viewer)
     return render_template("moderation/act.html", tab=None, about=about)
 
 
@@ -60,14 +58,16 @@ def moderation_page(queries: ModerationQueries, viewer: Viewer) -> str:
     return render_template("moderation/reports.html", tab="", queue=queue)
 
 
-@pages.get("/moderation/log", access=moderator, query=LogQuerySchema)
-def moderation_log_page(queries: ModerationQueries, viewer: Viewer, query: Json) -> str:
-    return render_template("moderation/log.html", tab="/log", page=queries.log(viewer, **query))
+@pages.get("/moderation/log", access=moderator)
+def moderation_log_page(queries: ModerationQueries, viewer: Viewer, query: LogQuery) -> str:
+    return render_template(
+        "moderation/log.html", tab="/log", page=queries.log(viewer, query.limit, query.cursor)
+    )
 
 
-@pages.get("/moderation/hidden", access=moderator, query=LogQuerySchema)
-def hidden_page(queries: ModerationQueries, viewer: Viewer, query: Json) -> str:
-    page = queries.hidden(viewer, **query)
+@pages.get("/moderation/hidden", access=moderator)
+def hidden_page(queries: ModerationQueries, viewer: Viewer, query: LogQuery) -> str:
+    page = queries.hidden(viewer, query.limit, query.cursor)
     return render_template("moderation/hidden.html", tab="/hidden", page=page)
 
 

@@ -4,12 +4,11 @@ from flask import render_template
 from markupsafe import Markup
 
 from domain.catalogue import GAMES
-from domain.events import Json
-from domain.schemas import one_of
 from projections.pictures.svg import path, picture, tag
 from projections.ratings import FIRST_RATING
-from service.features.ratings.api import LeadersQuerySchema
+from service.features.ratings.api import LeadersQuery
 from service.features.ratings.queries import GameRatingView, RatingQueries
+from service.http.requests import GameName
 from service.http.routes import Routes, anyone
 from service.http.viewer import Viewer
 
@@ -17,16 +16,14 @@ pages = Routes(prefix="")
 WIDTH, HEIGHT, LEFT, MARGIN = 320, 100, 40, 10
 
 
-class BoardQuerySchema(LeadersQuerySchema):
-    game = one_of(GAMES, load_default=next(iter(GAMES)))
+class BoardQuery(LeadersQuery):
+    game: GameName = next(iter(GAMES))
 
 
-@pages.get("/ratings", access=anyone, query=BoardQuerySchema)
-def leaderboard_page(ratings: RatingQueries, viewer: Viewer, query: Json) -> str:
-    board = ratings.leaderboard(
-        query["game"], viewer, query["cursor"], query["limit"], bots=query["bots"]
-    )
-    return render_template("ratings/leaderboard.html", board=board, bots=query["bots"])
+@pages.get("/ratings", access=anyone)
+def leaderboard_page(ratings: RatingQueries, viewer: Viewer, query: BoardQuery) -> str:
+    board = ratings.leaderboard(query.game, viewer, query.cursor, query.limit, bots=query.bots)
+    return render_template("ratings/leaderboard.html", board=board, bots=query.bots)
 
 
 def rating_chart(rated: GameRatingView, label: str) -> Markup:

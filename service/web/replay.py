@@ -1,13 +1,14 @@
 """A game's replay."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
 from flask import redirect, render_template, url_for
-from marshmallow import fields, pre_load, validate
 from msgspec.structs import replace
 from werkzeug.wrappers import Response as Redirect
 
 from domain.events import Json
+from domain.schemas import Length
 from domain.table.state import Table
 from projections.board import Board, board_view
 from projections.chart import draw_chart
@@ -18,11 +19,11 @@ from service.features.games.access import Seen
 from service.features.games.fair_play import FairPlay
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
-from service.features.replay.access import MomentQuerySchema, ReplayKeySchema, may_replay
+from service.features.replay.access import MomentQuery, ReplayKeyQuery, may_replay
 from service.features.replay.queries import ReplayQueries
 from service.http.limits import MINUTE, Rate
+from service.http.requests import Positive
 from service.http.routes import Routes
-from service.http.schemas import number
 from service.http.viewer import Origin, Viewer
 from service.runtime.threads import run_in_thread
 
@@ -32,30 +33,28 @@ FRAME_PARTS = "moment", "caption", "overlay", "panel", "start"  # each fills the
 REPLAYS = Rate("replays", MINUTE, player=600, address=3000)
 
 
-class FramesQuerySchema(ReplayKeySchema):
-    versions = fields.List(number(1), required=True, validate=validate.Length(1, MOST_FRAMES))
-
-    @pre_load
-    def _split(self, data: Json, **_: object) -> Json:
-        return data | {"versions": data["versions"].split(",")} if "versions" in data else data
+class FramesQuery(ReplayKeyQuery):
+    versions: Annotated[
+        tuple[Positive, ...], Length(1, MOST_FRAMES), {"pre_load": lambda text: text.split(",")}
+    ]
 
 
-@pages.get("/games/<game>/replay", access=may_replay, limits=(REPLAYS,), query=MomentQuerySchema)
+@pages.get("/games/<game>/replay", access=may_replay, limits=(REPLAYS,))
 def replay_page(
     replay: ReplayQueries,
     games: GameQueries,
     show: GamePresenter,
     fair_play: FairPlay,
     origin: Origin,
-    query: Json,
+    query: MomentQuery,
     seen: Seen,
 ) -> str | Redirect:
     game, board, viewer = seen
     line, history = replay.timeline(game), games.history(game, board)
     if not line.turns:
-        return redirect(url_for("game_page", game=game, invite=query["invite"]))
+        return redirect(url_for("game_page", game=game, invite=query.invite))
     shown, names = show.game(game, board, viewer), show.seat_names(board, viewer)
-    version, invite = max(line.turns[0], query["version"] or 0), shown.invite or query["invite"]
+    version, invite = max(line.turns[0], query.version or 0), shown.invite or query.invite
     [frame] = _frames(show, viewer, board, history, line, replay.tables(game, [version]))
     seat = next(iter(board.seats_of(viewer.id)), 0)
     key, belongs = games.replay_key(game, board), viewer.id and board.belongs_to(viewer.id)
@@ -67,7 +66,7 @@ def replay_page(
         names=names,
         invite=invite,
         key=key,
-        only_the_replay=bool(key and query["key"] and not belongs),
+        only_the_replay=bool(key and query.key and not belongs),
         may_fork=belongs or not board.hidden,
         guarded=line.table.contested or fair_play.guards(game, board),
         history=show.turns(board, history, viewer),
@@ -81,14 +80,12 @@ def replay_page(
     )
 
 
-@pages.get(
-    "/games/<game>/replay/frames", access=may_replay, limits=(REPLAYS,), query=FramesQuerySchema
-)
+@pages.get("/games/<game>/replay/frames", access=may_replay, limits=(REPLAYS,))
 def replay_frames(
-    replay: ReplayQueries, games: GameQueries, show: GamePresenter, query: Json, seen: Seen
+    replay: ReplayQueries, games: GameQueries, show: GamePresenter, query: FramesQuery, seen: Seen
 ) -> Json:
     game, board, viewer = seen
-    tables = replay.tables(game, query["versions"])
+    tables = replay.tables(game, query.versions)
     history, line = games.history(game, board), replay.timeline(game)
     return {"frames": _frames(show, viewer, board, history, line, tables)}
 

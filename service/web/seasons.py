@@ -11,8 +11,8 @@ from service.features.seasons.queries import AUDIT_PAGE, SeasonQueries
 from service.features.seasons.tallies import Tallies, Tally
 from service.features.seasons.views import SeasonView
 from service.features.tournaments.queries import TournamentQueries, Wanted
+from service.http.requests import PageQuery
 from service.http.routes import Routes, anyone
-from service.http.schemas import PageQuerySchema
 from service.http.viewer import Viewer
 from service.runtime.memo import Memo
 from service.runtime.threads import run_in_thread
@@ -23,9 +23,9 @@ OFFERED = 100  # of an admin's own tournaments, and of everybody's
 ROWS_AT_ONCE = 500
 
 
-@pages.get("", access=anyone, query=PageQuerySchema)
-def seasons_page(seasons: SeasonQueries, query: Json) -> str:
-    return render_template("seasons/list.html", page=seasons.page(**query))
+@pages.get("", access=anyone)
+def seasons_page(seasons: SeasonQueries, query: PageQuery) -> str:
+    return render_template("seasons/list.html", page=seasons.page(query.limit, query.cursor))
 
 
 @pages.get("/<season>", access=of_a_season, crowded=True)

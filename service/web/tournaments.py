@@ -6,20 +6,17 @@ from flask import render_template
 
 from domain.events import Json
 from domain.messages import not_found
-from domain.schemas import text
 from projections.tournament import ALL, entrants, tournaments_of
 from projections.tournament_views import Overview
 from service.features.accounts import names
 from service.features.boards.queries import BoardQueries
 from service.features.tournaments.access import may_see
-from service.features.tournaments.claims import Claims
-from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.queries import TournamentQueries, Wanted
-from service.features.tournaments.schemas import TournamentsQuerySchema
+from service.features.tournaments.requests import TournamentsQuery
 from service.features.tournaments.snapshots import Snapshots
 from service.features.tournaments.views import EntrantView
+from service.http.requests import CodeQuery, NextPage
 from service.http.routes import Routes, anyone
-from service.http.schemas import CursorField, InviteSchema
 from service.http.viewer import Viewer
 from service.runtime.threads import run_in_thread
 from service.web.crowd import TournamentPage, tournament_page_of
@@ -30,22 +27,18 @@ pages = Routes(prefix="")
 ONE = "/tournaments/<tournament>"
 
 
-class BothListsSchema(TournamentsQuerySchema):
-    mine = CursorField(load_default=None)
+class BothListsQuery(TournamentsQuery):
+    mine: NextPage = None
 
 
-class CodeSchema(InviteSchema):
-    code = text(load_default=None)
-
-
-@pages.get("/tournaments", access=anyone, query=BothListsSchema)
-def tournaments_page(queries: TournamentQueries, viewer: Viewer, query: Json) -> str:
-    me, limit, wanted = viewer.id, query["limit"], Wanted(query["status"], query["game"])
+@pages.get("/tournaments", access=anyone)
+def tournaments_page(queries: TournamentQueries, viewer: Viewer, query: BothListsQuery) -> str:
+    me, limit, wanted = viewer.id, query.limit, Wanted(query.status, query.game)
     return render_template(
         "tournaments/list.html",
         wanted=wanted,
-        mine=queries.page(tournaments_of(me), viewer, wanted, limit, query["mine"]) if me else None,
-        everybodys=queries.page(ALL, viewer, wanted._replace(public=True), limit, query["cursor"]),
+        mine=queries.page(tournaments_of(me), viewer, wanted, limit, query.mine) if me else None,
+        everybodys=queries.page(ALL, viewer, wanted._replace(public=True), limit, query.cursor),
     )
 
 
@@ -54,13 +47,13 @@ def new_tournament_page(boards: BoardQueries, viewer: Viewer) -> str:
     return render_template("tournaments/new.html", boards=offered_boards(boards, viewer, None))
 
 
-@pages.get(ONE, access=tournament_page_of, query=InviteSchema, crowded=True)
+@pages.get(ONE, access=tournament_page_of, crowded=True)
 def tournament_page(page: TournamentPage) -> str:
     parts = page.shared("tournaments/parts.html")
     return render_template("tournaments/tournament.html", parts=parts, **page.context())
 
 
-@pages.get(f"{ONE}/audit", access=may_see, query=InviteSchema, crowded=True)
+@pages.get(f"{ONE}/audit", access=may_see, crowded=True)
 def audit_page(queries: TournamentQueries, viewer: Viewer, tournament: str, found: Overview) -> str:
     part, back = part_of(range(found.version, 0, -1), "part", 200), f"/tournaments/{tournament}"
     lines = queries.audit(tournament, viewer, slice(part.items[-1] - 1, part.items[0]))
@@ -69,7 +62,7 @@ def audit_page(queries: TournamentQueries, viewer: Viewer, tournament: str, foun
     )
 
 
-@pages.get(f"{ONE}/claim", access=may_see, query=InviteSchema, crowded=True)
+@pages.get(f"{ONE}/claim", access=may_see, crowded=True)
 def claim_page(snapshots: Snapshots, viewer: Viewer, tournament: str, found: Overview) -> str:
     people = snapshots.of(tournament, found, viewer).field.by_id.values()
     choices = run_in_thread(lambda: _unclaimed(people))
@@ -83,22 +76,20 @@ def claim_page(snapshots: Snapshots, viewer: Viewer, tournament: str, found: Ove
     )
 
 
-@pages.get(f"{ONE}/claim/<entrant>/<int:member>", access=anyone, query=CodeSchema)
+@pages.get(f"{ONE}/claim/<entrant>/<int:member>", access=anyone)
 def claim_link_page(
-    commands: TournamentCommands,
     queries: TournamentQueries,
-    claims: Claims,
     viewer: Viewer,
     tournament: str,
     entrant: str,
     member: int,
-    query: Json,
+    query: CodeQuery,
 ) -> str:
     """The code is enough to see this much of a private tournament."""
-    t, code = commands.load(tournament), query["code"]
-    if not code or t.hidden:
+    if not (code := query.code):
         raise not_found()
-    claims.require_code(tournament, t, entrant, member, code)
+    t = queries.state(tournament, None, has_code=True)
+    queries.codes(tournament).require_claim(t, entrant, member, code)
     theirs = queries.entrants(tournament, entrants(t, [entrant]), viewer)
     choices = [each for each in _unclaimed(theirs) if each["member"] == member]
     return render_template(

@@ -1,20 +1,22 @@
 """The workshop: boards, their editor, trials, and reports over real games."""
 
+from typing import Annotated
+
 from flask import abort, render_template, request
-from marshmallow import Schema
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.schemas import text
+from domain.schemas import Length
 from projections.pictures import draw_empty
-from service.features.boards.api import BoardsQuerySchema, RevisionQuerySchema, may_see_board
+from service.features.boards.api import BoardsQuery, may_see_board
 from service.features.boards.queries import WORKSHOPS, BoardQueries
 from service.features.boards.views import BoardView
-from service.features.statistics.api import REPORTS, StatisticsQuerySchema, of_a_game
+from service.features.statistics.api import REPORTS, StatisticsQuery, of_a_game
 from service.features.statistics.queries import Statistics
 from service.features.trials.api import may_see_trial
 from service.features.trials.queries import TrialQueries, present
 from service.features.trials.store import Trial
+from service.http.requests import Query
 from service.http.routes import Routes, anyone
 from service.http.viewer import Viewer
 
@@ -22,8 +24,8 @@ pages = Routes(prefix="")
 OFFERED = 20  # public boards, in a form's list
 
 
-class ComparisonSchema(Schema):
-    against = text(shortest=0, load_default="")
+class ComparisonQuery(Query):
+    against: Annotated[str, Length(0, 64)] = ""
 
 
 def offered_boards(boards: BoardQueries, viewer: Viewer, game: str | None) -> list[Json]:
@@ -34,9 +36,9 @@ def offered_boards(boards: BoardQueries, viewer: Viewer, game: str | None) -> li
     return [{"board": each, "chosen": each.id == named} for each in listed.values()]
 
 
-@pages.get("/workshop", access=anyone, query=BoardsQuerySchema)
-def workshop_page(boards: BoardQueries, viewer: Viewer, query: Json) -> str:
-    page = boards.page(viewer, query["game"], OFFERED, query["cursor"])
+@pages.get("/workshop", access=anyone)
+def workshop_page(boards: BoardQueries, viewer: Viewer, query: BoardsQuery) -> str:
+    page = boards.page(viewer, query.game, OFFERED, query.cursor)
     return render_template("workshop/workshop.html", page=page, workshops=WORKSHOPS)
 
 
@@ -46,14 +48,14 @@ def new_board_page(game: str) -> str:
     return render_template("workshop/editor.html", rules=rules, board=None, own=False)
 
 
-@pages.get("/boards/<board>/edit", access=may_see_board, query=RevisionQuerySchema)
+@pages.get("/boards/<board>/edit", access=may_see_board)
 def board_editor_page(viewer: Viewer, found: BoardView) -> str:
     """Anybody but its owner works on a copy."""
     own = bool(found.owner and found.owner.id == viewer.id)
     return render_template("workshop/editor.html", rules=GAMES[found.game], board=found, own=own)
 
 
-@pages.get("/boards/<board>", access=may_see_board, query=RevisionQuerySchema)
+@pages.get("/boards/<board>", access=may_see_board)
 def board_page(trials: TrialQueries, viewer: Viewer, found: BoardView) -> str:
     rules = GAMES[found.game]
     return render_template(
@@ -66,17 +68,17 @@ def board_page(trials: TrialQueries, viewer: Viewer, found: BoardView) -> str:
     )
 
 
-@pages.get("/trials/<trial>", access=may_see_trial, query=ComparisonSchema)
+@pages.get("/trials/<trial>", access=may_see_trial)
 def trial_page(
     trials: TrialQueries,
     boards: BoardQueries,
     viewer: Viewer,
     trial: str,
     found: Trial,
-    query: Json,
+    query: ComparisonQuery,
 ) -> str:
     shown, game = {trial: found}, found.experiment.terms.game
-    if against := query["against"]:
+    if against := query.against:
         shown[against] = trials.trial(against, viewer)
     if any(each.experiment.terms.game != game for each in shown.values()):
         abort(404)
@@ -93,12 +95,12 @@ def trial_page(
     )
 
 
-@pages.get("/stats/<game>", access=of_a_game, limits=REPORTS, query=StatisticsQuerySchema)
+@pages.get("/stats/<game>", access=of_a_game, limits=REPORTS)
 def statistics_page(
-    statistics: Statistics, boards: BoardQueries, viewer: Viewer, game: str, query: Json
+    statistics: Statistics, boards: BoardQueries, viewer: Viewer, game: str, query: StatisticsQuery
 ) -> str:
-    report = statistics.report(game, **query)
-    board = boards.find(query["board"], viewer) if query["board"] and report.heat else None
+    report = statistics.report(game, query.board, query.mode, query.seats)
+    board = boards.find(query.board, viewer) if query.board and report.heat else None
     heat = (
         board and board.game == game and draw_empty(game, board.data, report.heat, viewer.language)
     )

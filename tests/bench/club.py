@@ -11,11 +11,14 @@ from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from domain.chance import NoChance
+from domain.table.compound import Create, Sit
 from domain.table.seating import agree_terms
 from domain.table.unit_of_work import UnitOfWork
-from service.bootstrap import Velodrome
+from service.bootstrap import bootstrap
 from service.eventstore import queues
 from service.eventstore.idempotency import Caller
+from service.features.accounts.commands import AccountCommands
+from service.features.games.commands import GameCommands
 from service.settings import Settings
 from service.storage.connection import connect
 from tests.bench.wire import request
@@ -37,19 +40,21 @@ class Club:
     def __init__(self, server):
         self.server, self.port = server, urlsplit(server.url).port
         self.redis_url = f"unix://{quote(str((server.data_dir / 'redis.sock').resolve()))}"
-        self.redis, self.velodrome = connect(self.redis_url), Velodrome(Settings(self.redis_url))
+        self.redis, self.velodrome = connect(self.redis_url), bootstrap(Settings(self.redis_url))
         assert self.redis.config_get("appendfsync") == {"appendfsync": "always"}
         joined = (
-            self.velodrome.accounts.sign_up(f"Rider {secrets.token_hex(6)}") for _ in range(128)
+            self.velodrome[AccountCommands].sign_up(f"Rider {secrets.token_hex(6)}")
+            for _ in range(128)
         )
         self.tokens, self._random = {player.id: token for player, token in joined}, Random(0)
 
     def race(self, choose=greedy, seats=4):
         host, *guests = self._random.sample(sorted(self.tokens), seats)
-        games = self.velodrome.games
-        game, table = games.create(Caller(host), agree_terms("spokes", {}, seats, host=host), [])
+        games = self.velodrome[GameCommands]
+        game, terms = Caller(host).new_id(), agree_terms("spokes", {}, seats, host=host)
+        table = games.handle(game, Create(terms), Caller(host))
         for guest in guests:
-            table = games.join(game, Caller(guest), None)
+            table = games.handle(game, Sit(), Caller(guest))
         race, uow = Race(game, table.version, [], []), UnitOfWork(table, 0, NoChance())
         while (table := uow.table).status == "active":
             [seat], command = table.waiting_for, choose(table, self._random)

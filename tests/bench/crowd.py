@@ -7,6 +7,8 @@ import time
 from statistics import median
 
 from projections.ratings import Outcome, RatedGame
+from service.features.games.store import Tables
+from service.features.ratings.commands import RatingCommands
 from service.storage import keys
 from tests.bench import wire
 from tests.bench.club import club
@@ -42,12 +44,12 @@ def stock(here, count):
         if n % 500 == 0:
             pipe.execute()
     pipe.execute()
-    return here.tokens[here.velodrome.games.tables.load(originals[1]).state.seats[0].player]
+    return here.tokens[here.velodrome[Tables].replayer.load(originals[1]).state.seats[0].player]
 
 
 def _rate_players(here, count):
     """A leaderboard with a player for every five games."""
-    ratings = here.velodrome.ratings
+    ratings = here.velodrome[RatingCommands]
     for first in range(0, count // 10, 200):
         results = range(first, first + 200)
         ratings.enter(

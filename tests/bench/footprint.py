@@ -11,6 +11,8 @@ from urllib.parse import urljoin
 import httpx
 
 from projections.views import TO_PACK
+from service.eventstore.views import ViewStore
+from service.features.accounts.commands import AccountCommands
 from tests.bench import wire
 from tests.bench.club import club
 from tests.bench.figures import SHORT_ROUNDS, ratio, spread
@@ -31,8 +33,8 @@ def report_memory(options):
         before = stored_bytes()
         turns = wire.play(here.port, [here.race().requests for _ in range(200)])
         each = (stored_bytes() - before) / 200
-        for stream in here.velodrome.views.lowest([TO_PACK], 200):
-            assert here.velodrome.views.pack(stream)
+        for stream in here.velodrome[ViewStore].lowest([TO_PACK], 200):
+            assert here.velodrome[ViewStore].pack(stream)
         packed = (stored_bytes() - before) / 200
     yield f"a finished race of {turns / 200:.0f} commands, with all its views: {each / 1000:.1f} KB"
     yield f"packed, with its places on lists and its ratings: {packed / 1000:.1f} KB"
@@ -93,7 +95,7 @@ def report_personal_streams(options):
             assert line.recv(4096).startswith(b"HTTP/1.1 200")
             return line
 
-        accounts = here.velodrome.accounts
+        accounts = here.velodrome[AccountCommands]
         others = [accounts.sign_up(f"Idler {n}")[1] for n in range(STREAMS - len(here.tokens))]
         for server in (quiet, here):
             wire.timed(server.port, server.race().requests)

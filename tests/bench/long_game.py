@@ -12,6 +12,7 @@ from domain.spokes.routes import options, to_go
 from domain.spokes.setup import unplaced
 from domain.table.state import replay
 from service.eventstore.replayer import Replayer
+from service.eventstore.streams import Streams
 from tests.bench import wire
 from tests.bench.club import club, greedy
 from tests.bench.figures import SHORT_ROUNDS, ratio, spread
@@ -80,7 +81,7 @@ def report(options):
             race = here.race(dawdle, SEATS)
             commands.append(_early_and_late(here, here.race(seats=SEATS), race))
         here.catch_up()
-        events, streams = race.versions[-1], here.velodrome.streams
+        events, streams = race.versions[-1], here.velodrome[Streams]
         library = _library(folder, events)
         collect_less_often()  # as the server does; the library gains by it too
         replays = [

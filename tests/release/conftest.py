@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
-from service.features.backup.commands import renew_views
+from service.features.backup.rebuilder import Rebuilder
 from workers.cli.main import main
 from workers.supervisor.data_folder import DataFolder
 
@@ -91,6 +91,6 @@ def club(club_url, facts, clock, request):
 @pytest.fixture
 def upgraded(club, velodrome, work):
     """The club, once the workers have derived everything again. No time passes for its games."""
-    velodrome.inject(renew_views)(now=lambda: 0)
-    work("views", "flow", "ratings")
+    velodrome[Rebuilder].renew(now=0)
+    work("views", "flow", "follow-ups", "ratings")
     return club

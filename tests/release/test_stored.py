@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+from service.features.backup.rebuilder import Rebuilder
 from tests.release.breaks import BREAKS, allowed
 from tests.support.client import as_far_as, ok, play
 
@@ -21,7 +22,7 @@ def test_the_store_gives_every_answer_that_the_release_gave(stored, facts, upgra
     assert differing == allowed(stored.parent.name, facts)
     # Pig is not installed in this process. Its games are verified in test_format_2.py.
     pig = tuple(f"game:{game}:" for name, game in club.games.items() if name.endswith("pig"))
-    faults = velodrome.rebuilder.verify(lambda _: None)
+    faults = velodrome[Rebuilder].verify(lambda _: None)
     assert [each for each in faults if not each.startswith(pig)] == []
 
 

@@ -10,7 +10,7 @@ from redis.connection import AbstractConnection
 
 from service.app import create_app
 from service.eventstore.queues import NOTICES, VIEWS
-from service.features.games.store import game_stream
+from service.features.games.store import Tables
 from tests.support.client import ok, play, refusal, to_move
 from tests.support.tournaments import Event
 from workers.worker import perform
@@ -86,7 +86,7 @@ def test_a_job_costs_the_same_however_many_games_have_moved(aiko, ben, work, tri
     for many in (1, 5):
         games = [aiko.open_game(ben) for _ in range(many)]
         work()
-        streams = [game_stream(play(game, aiko, ben)["id"]) for game in games]
+        streams = [Tables.stream(play(game, aiko, ben)["id"]) for game in games]
         assert trips(partial(perform, queue, streams)) == count
 
 

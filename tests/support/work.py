@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from logging.handlers import BufferingHandler
 
 from workers.dispatcher import Dispatcher
-from workers.jobs import QUEUES, rq_queues
+from workers.jobs import rq_queues
 from workers.worker import work
 
 MOST_ROUNDS = 1000
@@ -14,11 +14,8 @@ MOST_ROUNDS = 1000
 
 def work_until_idle(velodrome, *queues, may_fail=False):
     """Workers log a failed job and carry on. Here it fails the test, unless it `may_fail`."""
-    queues = queues or list(QUEUES)
-    dispatcher, queued = (
-        Dispatcher(velodrome.outbox, velodrome.settings, velodrome.now),
-        rq_queues(velodrome.settings),
-    )
+    queues = queues or list(velodrome.jobs)
+    dispatcher, queued = Dispatcher(velodrome), rq_queues(velodrome.settings)
     with _signals_kept(), _errors_logged() as errors:
         for _ in range(MOST_ROUNDS):
             dispatcher.dispatch(queues)

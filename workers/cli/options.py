@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
+from math import inf
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -117,7 +118,9 @@ def store_command(action: Callable[..., None]) -> click.Command:
     def connected(redis_url: str | None, data_dir: Path, **arguments: object) -> None:
         with store_url(redis_url, data_dir) as url:
             settings = Settings.from_environment(redis_url=url)
-            start_service(settings, lasting=False).inject(action)(**arguments)
+            velodrome = start_service(settings, lasting=False)
+            velodrome.follow_ups.seconds = inf  # There may be no worker to finish them.
+            velodrome.inject(action)(**arguments)
 
     return data_dir(redis_url(click.command(connected)))
 

@@ -1,21 +1,21 @@
 """Commands with which the host looks after the players."""
 
-from functools import partial
-
 import click
 
+from domain.moderation import Subject
+from domain.table.compound import DeleteImport
 from domain.timestamps import to_rfc3339
-from domain.tournament import founding
+from domain.tournament.commands import AddAdmin
 from service.eventstore.streams import Streams
 from service.features.accounts.commands import AccountCommands
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.sign_ins import SignInCommands
 from service.features.chat.store import ChatStore
-from service.features.games.store import game_stream
+from service.features.games.commands import GameCommands
+from service.features.games.store import Tables
 from service.features.moderation.commands import ModerationCommands, Warrant
-from service.features.records.commands import RecordCommands
 from service.features.tournaments.commands import TournamentCommands
-from service.features.tournaments.store import tournament_stream
+from service.features.tournaments.store import Tournaments
 from service.http.viewer import Player
 from service.storage.host import HostNotes
 from workers.cli import options
@@ -64,7 +64,7 @@ def reset_password(
 def ban(players: PlayerQueries, moderation: ModerationCommands, name: str, reason: str) -> None:
     """Shut a player out, and withdraw them from live games and tournaments."""
     player = _called(players, name)
-    moderation.ban(Warrant(None, reason), player.id)
+    moderation.act(Warrant(None, reason), "ban", Subject(player=player.id))
     click.echo(f"Banned {player.name}.")
 
 
@@ -76,7 +76,7 @@ def unban(players: PlayerQueries, moderation: ModerationCommands, name: str, rea
     player = _called(players, name)
     if not players.is_banned(player.id):
         raise click.ClickException(f"{player.name} is not banned.")
-    moderation.unban(Warrant(None, reason), player.id)
+    moderation.act(Warrant(None, reason), "unban", Subject(player=player.id))
     click.echo(f"Unbanned {player.name}.")
     if not players.has_password(player.id):
         click.echo("They have no password. `velodrome reset-password` gives them a way back in.")
@@ -94,7 +94,7 @@ def add_moderator(
 ) -> None:
     """Make a player a moderator."""
     player = _called(players, name)
-    moderation.add_moderator(Warrant(None, ""), player.id)
+    moderation.act(Warrant(None, ""), "add_moderator", Subject(player=player.id))
     click.echo(f"{player.name} is a moderator: {options.site(public_url, notes)}/moderation")
 
 
@@ -105,7 +105,7 @@ def remove_moderator(players: PlayerQueries, moderation: ModerationCommands, nam
     player = _called(players, name)
     if not players.is_moderator(player.id):
         raise click.ClickException(f"{player.name} is not a moderator.")
-    moderation.remove_moderator(Warrant(None, ""), player.id)
+    moderation.act(Warrant(None, ""), "remove_moderator", Subject(player=player.id))
     click.echo(f"{player.name} is no longer a moderator.")
 
 
@@ -121,12 +121,11 @@ def add_admin(
 ) -> None:
     """Make a player an admin of a tournament, as when its only one has left."""
     player = _called(players, name)
-    if not streams.exists(tournament_stream(tournament)):
+    if not streams.exists(Tournaments.stream(tournament)):
         raise click.ClickException(
             f"There is no tournament {tournament!r}. Its id ends its page's address."
         )
-    appoint = partial(founding.add_admin, player=player.id)
-    t = tournaments.execute(tournament, None, "add_admin", appoint)
+    t = tournaments.handle(tournament, AddAdmin(player.id))
     click.echo(printable(f"{player.name} is an admin of {t.terms.name}."))
 
 
@@ -147,21 +146,27 @@ def messages(players: PlayerQueries, streams: Streams, chats: ChatStore, game: s
 @click.argument("message", metavar="ID", type=int)
 @_reason
 def remove_message(
-    streams: Streams, moderation: ModerationCommands, game: str, message: int, reason: str
+    streams: Streams,
+    chats: ChatStore,
+    moderation: ModerationCommands,
+    game: str,
+    message: int,
+    reason: str,
 ) -> None:
     """Remove a message from a game's chat. `velodrome messages GAME` lists the ids."""
     _require_game(streams, game)
-    if not moderation.remove_message(Warrant(None, reason), game, message):
+    if not chats.message(game, message):
         raise click.ClickException(f"That game has no message {message}.")
+    moderation.act(Warrant(None, reason), "remove", Subject(game=game, message=message))
     click.echo(f"Removed message {message}.")
 
 
 @options.store_command
 @click.argument("game")
-def delete_import(streams: Streams, records: RecordCommands, game: str) -> None:
+def delete_import(streams: Streams, games: GameCommands, game: str) -> None:
     """Delete an imported game, and the names in it."""
     _require_game(streams, game)
-    records.delete(game, None)
+    games.handle(game, DeleteImport())
     click.echo(f"Deleted {game}.")
 
 
@@ -172,5 +177,5 @@ def _called(players: PlayerQueries, name: str) -> Player:
 
 
 def _require_game(streams: Streams, game: str) -> None:
-    if not streams.exists(game_stream(game)):
+    if not streams.exists(Tables.stream(game)):
         raise click.ClickException(f"There is no game {game!r}. Its id ends its page's address.")

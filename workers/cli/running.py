@@ -10,14 +10,16 @@ import click
 
 from domain.messages import sentences
 from projections.language import localize
-from service.bootstrap import Velodrome
-from service.features.backup.packages import missing_packages, stop_clocks_of_missing_packages
+from service.features.backup.packages import Packages
 from service.features.backup.schedule import Schedule, backups_in
 from service.http.addresses import read_proxies
 from service.settings import CannotStart, Settings
+from service.storage.database import Database
 from service.storage.health import Health
+from service.storage.host import HostNotes
+from service.velodrome import Velodrome
 from workers.cli import options
-from workers.jobs import WORKER_POOLS
+from workers.jobs import CREWS
 from workers.supervisor import processes
 from workers.supervisor.children import stop_signal, supervise
 from workers.supervisor.data_files import BACKUPS
@@ -64,7 +66,7 @@ def serve(
             backup_dir = backup_dir or folder.path / BACKUPS
         velodrome, schedule = _checked(given), _schedule(backup_dir, backup_every, backup_keep)
         settings = velodrome.settings
-        velodrome.notes.note(
+        velodrome[HostNotes].note(
             public_url=_address(listener, settings),
             folder=str(folder.path) if folder else "",
             backup_every=schedule.every if schedule else 0,
@@ -89,7 +91,7 @@ def web(host: str, port: int, web_processes: int, **given: str | None) -> None:
     with listen(host, port) as listener:
         velodrome = _checked(given)
         settings = velodrome.settings
-        velodrome.notes.note(public_url=_address(listener, settings))
+        velodrome[HostNotes].note(public_url=_address(listener, settings))
         children = [processes.web(settings, listener, web_processes)]
         supervise(children, stop, tick=_announcer(listener, settings))
 
@@ -99,14 +101,12 @@ def web(host: str, port: int, web_processes: int, **given: str | None) -> None:
 @options.queue_url
 @options.public_url
 @options.pack_after
-@options.flag(
-    "--crew", "Run only these workers.", multiple=True, type=click.Choice(list(WORKER_POOLS))
-)
+@options.flag("--crew", "Run only these workers.", multiple=True, type=click.Choice(list(CREWS)))
 def worker(crew: tuple[str, ...], **given: str | None) -> None:
     """Run a dispatcher and the RQ workers alone."""
-    stop, settings, pools = stop_signal(), _checked(given).settings, crew or WORKER_POOLS
-    click.echo(f"Starting the workers: {', '.join(pools)}")
-    supervise(processes.workers(settings, pools), stop)
+    stop, settings, crews = stop_signal(), _checked(given).settings, crew or CREWS
+    click.echo(f"Starting the workers: {', '.join(crews)}")
+    supervise(processes.workers(settings, crews), stop)
 
 
 def _require_no_lost_store(folder: DataFolder, backup_dir: Path) -> None:
@@ -146,9 +146,9 @@ def _checked(given: dict[str, str | None]) -> Velodrome:
     if denials:
         raise CannotStart(localize(sentences(*denials), "en"))
     velodrome = start_service(settings, lasting=False)
-    velodrome.database.upgrade()
-    stop_clocks_of_missing_packages(velodrome.hashes)
-    missing = velodrome.inject(missing_packages)()
+    velodrome[Database].upgrade()
+    velodrome[Packages].stop_clocks()
+    missing = velodrome[Packages].missing()
     risks, doubts = health.durability()
     for warning in (*risks, *doubts, *missing):
         log.warning(localize(warning, "en"))

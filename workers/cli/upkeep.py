@@ -10,11 +10,14 @@ import click
 from domain.messages import plural
 from domain.timestamps import to_rfc3339
 from projections.language import localize
-from service.bootstrap import Storage
+from service.bootstrap import bootstrap
 from service.features.backup.archive import Archive, looks_like_one
-from service.features.backup.commands import STEPS_PER_STREAM, Rebuilder, check
+from service.features.backup.commands import STEPS_PER_STREAM, Restorer, check
+from service.features.backup.queries import Backup
+from service.features.backup.rebuilder import Rebuilder
 from service.runtime.clock import wall_clock
-from service.settings import CannotStart
+from service.settings import CannotStart, Settings
+from service.velodrome import Velodrome
 from workers.cli import options
 from workers.supervisor.data_folder import DataFolder
 
@@ -27,6 +30,7 @@ def rebuild(rebuilder: Rebuilder) -> None:
     streams = rebuilder.streams.count()
     with options.progress("Rebuilding", streams) as advance:
         rebuilder.rebuild(advance)
+        rebuilder.finish_follow_ups()
     click.echo(f"Rebuilt the views of {_counted(streams)}.")
 
 
@@ -39,7 +43,7 @@ def verify(rebuilder: Rebuilder) -> None:
     for difference in differences:
         click.echo(difference)
     if differences:
-        sys.exit(f"Differences: {len(differences)}. `velodrome rebuild` puts the views right.")
+        sys.exit(f"Differences: {len(differences)}. `velodrome rebuild` puts them right.")
     click.echo(f"The views of {_counted(streams)} agree with their events.")
 
 
@@ -61,8 +65,8 @@ def backup(file: Path, redis_url: str | None, data_dir: Path) -> None:
     with _trying("write", file):
         if file.exists() and file.stat().st_size and not looks_like_one(file):
             raise CannotStart(f"{file} holds something other than a backup. Choose another name.")
-    with options.store_url(redis_url, data_dir) as url, closing(Storage(url)) as storage:
-        taking = storage.backup()
+    with options.store_url(redis_url, data_dir) as url, _unopened(url) as velodrome:
+        taking = velodrome.inject(Backup)()
         with _trying("write", file), options.progress("Backing up", taking.streams()) as advance:
             taking.write(file.resolve(), wall_clock(), advance)
     click.echo(f"Wrote {file} ({file.stat().st_size:,} bytes). It holds secrets: keep it private.")
@@ -78,12 +82,16 @@ def restore(file: Path, redis_url: str | None, data_dir: Path) -> None:
         archive = Archive(opened)
         click.echo(f"Checking {file}.", err=True)
         steps = check(archive) * STEPS_PER_STREAM
-        with _target(redis_url, data_dir) as url, closing(Storage(url)) as storage:
-            restorer = storage.restorer()
+        with _target(redis_url, data_dir) as url, _unopened(url) as velodrome:
+            restorer = velodrome[Restorer]
             restorer.require_empty()
             with options.progress("Restoring", steps) as advance:
                 restorer.restore(archive, advance)
     click.echo(f"Restored the backup of {to_rfc3339(archive.header.taken_at)}.")
+
+
+def _unopened(url: str) -> closing[Velodrome]:
+    return closing(bootstrap(Settings(url), open_store=False))
 
 
 @contextmanager

@@ -7,13 +7,17 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from threading import Event
 
-from service.features.backup.commands import renew_views
-from service.features.backup.packages import resume_packages
+from service.eventstore.packer import Packer
+from service.features.backup.packages import Packages
+from service.features.backup.queries import Backup
+from service.features.backup.rebuilder import Rebuilder
 from service.features.backup.schedule import Schedule, ScheduledBackups
 from service.features.clocks.shared_time import reschedule_work
 from service.settings import PREFIX, Settings
+from service.storage.database import Database
+from service.storage.host import HostNotes
 from workers.dispatcher import Dispatcher
-from workers.jobs import WORKER_POOLS
+from workers.jobs import CREWS
 from workers.supervisor import launch
 from workers.supervisor.children import Child, collect_less_often, stop_signal
 from workers.supervisor.timekeeping import start_service
@@ -28,8 +32,8 @@ def web(settings: Settings, listener: socket.socket, processes: int) -> Child:
     return Child("web", partial(launch.program, command, os.environ | given, [file]))
 
 
-def workers(settings: Settings, pools: Iterable[str] = WORKER_POOLS) -> list[Child]:
-    working = [_child(pool, partial(_work, settings, pool)) for pool in pools]
+def workers(settings: Settings, crews: Iterable[str] = CREWS) -> list[Child]:
+    working = [_child(crew, partial(_work, settings, crew)) for crew in crews]
     return [_child("dispatcher", partial(_dispatch, settings)), *working]
 
 
@@ -48,22 +52,24 @@ def _child(name: str, run: Callable[[], None]) -> Child:
 
 def _dispatch(settings: Settings) -> None:
     velodrome = start_service(settings)
-    velodrome.inject(renew_views)()
-    velodrome.inject(resume_packages)()
-    velodrome.packer.start()
-    chores = velodrome.database.purger.advance, velodrome.inject(reschedule_work)
-    Dispatcher(velodrome.outbox, settings, velodrome.now).run(stop_signal(), chores)
+    velodrome[Rebuilder].renew(velodrome.now())
+    velodrome[Packages].resume()
+    velodrome[Packer].start()
+    chores = velodrome[Database].purger.advance, velodrome.inject(reschedule_work)
+    Dispatcher(velodrome).run(stop_signal(), chores)
 
 
-def _work(settings: Settings, pool: str) -> None:
-    if pool == "trials":
+def _work(settings: Settings, crew: str) -> None:
+    if crew == "trials":
         os.nice(10)  # it takes all the processor that it can get
     collect_less_often()
-    work(start_service(settings), WORKER_POOLS[pool])
+    work(start_service(settings), CREWS[crew])
 
 
 def _back_up(settings: Settings, schedule: Schedule) -> None:
     os.nice(10)
     velodrome = start_service(settings)
     # No handler for signals: one that is cut short leaves nothing that looks like a backup.
-    ScheduledBackups(schedule, velodrome.backup, velodrome.notes, velodrome.now).run(Event())
+    ScheduledBackups(schedule, velodrome.inject(Backup), velodrome[HostNotes], velodrome.now).run(
+        Event()
+    )

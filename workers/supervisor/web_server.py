@@ -55,13 +55,15 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         from threading import Thread  # noqa: PLC0415
 
         from service.app import create_app  # noqa: PLC0415
+        from service.features.clocks.commands import Timekeeper  # noqa: PLC0415
+        from service.storage.signals import Signals  # noqa: PLC0415
         from workers.supervisor.timekeeping import start_service  # noqa: PLC0415
 
         sys.setswitchinterval(0.0005)  # so that a thread deep in a draw soon lets the loop run
         velodrome = start_service(self._settings)
         app = create_app(velodrome)
-        app.extensions["signals"] = velodrome.signals
-        Thread(target=velodrome.clocks.keep_beating, args=[velodrome.signals], daemon=True).start()
+        app.extensions["signals"] = velodrome[Signals]
+        Thread(target=velodrome[Timekeeper].keep_beating, daemon=True).start()
         collect_less_often()
         return app
 

@@ -1,14 +1,13 @@
 """Routes for accounts, passwords, sign-ins and tokens."""
 
 from contextlib import nullcontext
+from functools import partial
 from typing import Annotated
 
 import segno
-from marshmallow import Schema
 
-from domain.events import Json
-from domain.messages import Refusal, msg
-from domain.schemas import Flag, many, mistake, one_of, text
+from domain.messages import Refusal, invalid, msg
+from domain.schemas import Length
 from domain.timestamps import to_rfc3339
 from projections.views import Timestamp, View, about, derive
 from service.features.accounts import names, passwords
@@ -30,6 +29,7 @@ from service.http import scopes
 from service.http.bodies import json_body
 from service.http.identity import Identity, drop_cookie, token
 from service.http.limits import DAY, HOUR, MINUTE, Rate
+from service.http.requests import Name, Query, Request
 from service.http.routes import Routes, anyone, signed_in
 from service.http.scopes import SCOPES, Scope
 from service.http.viewer import Origin, Player
@@ -54,55 +54,55 @@ RENAMES = Rate("renames", DAY, player=10, shared=True)
 DEVICE_LINKS = Rate("device-links", 10 * MINUTE, player=20, shared=True)
 
 
-class NewPlayerSchema(Schema):
-    name = text(200, required=True)
-    password = text(passwords.LONGEST, passwords.SHORTEST, load_default=None)
-    is_bot = Flag(load_default=False, metadata={"description": "A program will play it."})
-    invitation = text(200, metadata={"description": "A moderator's `code`, if sign-up is closed."})
+class NewPlayerRequest(Request):
+    name: Name
+    password: Annotated[str | None, Length(passwords.SHORTEST, passwords.LONGEST)] = None
+    is_bot: Annotated[bool, about("A program will play it.")] = False
+    invitation: Annotated[Name | None, about("A moderator's `code`, if sign-up is closed.")] = None
 
 
-def _only_true(is_bot: bool) -> None:
-    if not is_bot:
-        raise mistake(msg("A bot’s mark can’t be taken off."))
+class MeChangeRequest(Request):
+    name: Name | None = None
+    renamed: Annotated[bool | None, about("Only false: I have seen it.")] = None
+    is_bot: Annotated[bool | None, about("Only true: it can't be undone.")] = None
+
+    def __post_init__(self) -> None:
+        if self.renamed:
+            raise invalid("renamed", msg("This can only be set to false."))
+        if self.is_bot is False:
+            raise invalid("is_bot", msg("A bot’s mark can’t be taken off."))
 
 
-def _only_false(renamed: bool) -> None:
-    if renamed:
-        raise mistake(msg("This can only be set to false."))
+class DeviceKeyRequest(Request):
+    key: Name
 
 
-class MeChangeSchema(Schema):
-    name = text(200)
-    renamed = Flag(validate=_only_false, metadata={"description": "Only false: I have seen it."})
-    is_bot = Flag(validate=_only_true, metadata={"description": "Only true: it can't be undone."})
+class PlayersQuery(Query):
+    name: Annotated[Name, about("A name, or its beginning.")]
 
 
-class DeviceKeySchema(Schema):
-    key = text(200, required=True)
+class SignInRequest(Request):
+    name: Name
+    password: Annotated[str, Length(1, passwords.LONGEST)]
 
 
-class PlayersQuerySchema(Schema):
-    name = text(200, required=True, metadata={"description": "A name, or its beginning."})
+class NewPasswordRequest(Request):
+    password: Annotated[str, Length(passwords.SHORTEST, passwords.LONGEST)]
+    old_password: Annotated[
+        str | None, Length(1, passwords.LONGEST), about("Unless I have none yet.")
+    ] = None
 
 
-class SignInSchema(Schema):
-    name = text(200, required=True)
-    password = text(passwords.LONGEST, required=True)
+class ResetRequest(Request):
+    key: Annotated[Name, about("What follows `/reset/` in the link.")]
+    password: Annotated[str, Length(passwords.SHORTEST, passwords.LONGEST)]
 
 
-class NewPasswordSchema(Schema):
-    password = text(passwords.LONGEST, passwords.SHORTEST, required=True)
-    old_password = text(passwords.LONGEST, metadata={"description": "Unless I have none yet."})
-
-
-class ResetSchema(Schema):
-    key = text(200, required=True, metadata={"description": "What follows `/reset/` in the link."})
-    password = text(passwords.LONGEST, passwords.SHORTEST, required=True)
-
-
-class NewTokenSchema(Schema):
-    name = text(200, required=True)
-    scopes = many(one_of(SCOPES), len(SCOPES), 1, metadata={"description": "All, by default."})
+class NewTokenRequest(Request):
+    name: Name
+    scopes: Annotated[
+        tuple[Scope, ...] | None, Length(1, len(SCOPES)), about("All, by default.")
+    ] = None
 
 
 class PlayerListView(View, frozen=True):
@@ -143,38 +143,31 @@ def of_a_player(players: PlayerQueries, player: str) -> ProfileView:
     return players.profile(player)
 
 
-def sign_up_open(settings: Settings, body: Json) -> None:
+def sign_up_open(settings: Settings, body: NewPlayerRequest) -> None:
     """Anyone. If the host has closed sign-up, it takes an invitation."""
-    if not settings.sign_up and "invitation" not in body:
+    if not settings.sign_up and not body.invitation:
         raise Refusal("sign_up_closed", "Sign-up is closed here. Ask the host for an account.")
 
 
-@player_routes.post(
-    "/players",
-    access=sign_up_open,
-    scopes=SCOPES,
-    limits=(SIGN_UPS,),
-    body=NewPlayerSchema,
-    status=201,
-)
+@player_routes.post("/players", access=sign_up_open, scopes=SCOPES, limits=(SIGN_UPS,), status=201)
 def sign_up(
     accounts: AccountCommands,
     invitations: Invitations,
     players: PlayerQueries,
     identity: Identity,
-    body: Json,
+    body: NewPlayerRequest,
 ) -> SignedInView:
     """Make a player. The token is shown only now."""
-    code = body.pop("invitation", None)
-    with nullcontext() if code is None else invitations.using(code):
-        player, issued = identity.keep_signed_in(lambda: accounts.sign_up(**body))
+    make = partial(accounts.sign_up, body.name, body.password, is_bot=body.is_bot)
+    with invitations.using(body.invitation) if body.invitation else nullcontext():
+        player, issued = identity.keep_signed_in(make)
     return derive(SignedInView, players.profile(player.id), token=issued)
 
 
-@player_routes.get("/players", access=anyone, scopes=SCOPES, query=PlayersQuerySchema)
-def find_players(players: PlayerQueries, query: Json) -> PlayerListView:
+@player_routes.get("/players", access=anyone, scopes=SCOPES)
+def find_players(players: PlayerQueries, query: PlayersQuery) -> PlayerListView:
     """Players whose names begin so, in any case or width. An exact match is first."""
-    return PlayerListView(players.search(query["name"]))
+    return PlayerListView(players.search(query.name))
 
 
 @player_routes.get("/me", access=signed_in, scopes=SCOPES)
@@ -190,14 +183,16 @@ def show_me(players: PlayerQueries, me: Player) -> MeView:
     )
 
 
-@routes.patch("/me", access=signed_in, limits=(RENAMES,), body=MeChangeSchema)
-def change_me(accounts: AccountCommands, players: PlayerQueries, me: Player, body: Json) -> MeView:
+@routes.patch("/me", access=signed_in, limits=(RENAMES,))
+def change_me(
+    accounts: AccountCommands, players: PlayerQueries, me: Player, body: MeChangeRequest
+) -> MeView:
     """Change my name, acknowledge a moderator's change of it, or mark my account as a bot's."""
-    if "name" in body:
-        accounts.rename(me, body["name"])
-    if "renamed" in body:
+    if body.name:
+        accounts.rename(me.id, body.name)
+    if body.renamed is False:
         accounts.acknowledge_rename(me.id)
-    if "is_bot" in body:
+    if body.is_bot:
         accounts.mark_as_bot(me.id)
     return show_me(players, me)
 
@@ -211,46 +206,32 @@ def make_device_link(links: DeviceLinks, me: Player, origin: Origin) -> DeviceLi
     return DeviceLinkView(key, url, picture, to_rfc3339(until))
 
 
-@routes.post(
-    "/sign-ins/link",
-    access=anyone,
-    scopes=SCOPES,
-    limits=(RESETS,),
-    body=DeviceKeySchema,
-    status=201,
-)
+@routes.post("/sign-ins/link", access=anyone, scopes=SCOPES, limits=(RESETS,), status=201)
 def use_device_link(
-    links: DeviceLinks, players: PlayerQueries, identity: Identity, body: Json
+    links: DeviceLinks, players: PlayerQueries, identity: Identity, body: DeviceKeyRequest
 ) -> SignedInView:
     """Sign in with a link's `key`. The new token has the scopes of the one that made the link."""
-    player, issued = identity.keep_signed_in(lambda: links.use(body["key"]))
+    player, issued = identity.keep_signed_in(lambda: links.use(body.key))
     return derive(SignedInView, players.profile(player.id), token=issued)
 
 
 @routes.post(
-    "/sign-ins",
-    access=anyone,
-    scopes=SCOPES,
-    limits=(SIGN_INS, SIGN_INS_BY_NAME),
-    body=SignInSchema,
-    status=201,
+    "/sign-ins", access=anyone, scopes=SCOPES, limits=(SIGN_INS, SIGN_INS_BY_NAME), status=201
 )
 def sign_in(
-    sign_ins: SignInCommands, players: PlayerQueries, identity: Identity, body: Json
+    sign_ins: SignInCommands, players: PlayerQueries, identity: Identity, body: SignInRequest
 ) -> SignedInView:
     """Sign in with a name and a password. A name that a moderator took away works too."""
-    player, issued = identity.keep_signed_in(lambda: sign_ins.sign_in(**body))
+    player, issued = identity.keep_signed_in(lambda: sign_ins.sign_in(body.name, body.password))
     return derive(SignedInView, players.profile(player.id), token=issued)
 
 
-@routes.post(
-    "/sign-ins/reset", access=anyone, scopes=SCOPES, limits=(RESETS,), body=ResetSchema, status=201
-)
+@routes.post("/sign-ins/reset", access=anyone, scopes=SCOPES, limits=(RESETS,), status=201)
 def reset_password(
-    sign_ins: SignInCommands, players: PlayerQueries, identity: Identity, body: Json
+    sign_ins: SignInCommands, players: PlayerQueries, identity: Identity, body: ResetRequest
 ) -> SignedInView:
     """Set a password with a reset link, and sign in. All other sign-ins and tokens end."""
-    player, issued = identity.keep_signed_in(lambda: sign_ins.reset(**body))
+    player, issued = identity.keep_signed_in(lambda: sign_ins.reset(body.key, body.password))
     return derive(SignedInView, players.profile(player.id), token=issued)
 
 
@@ -261,10 +242,10 @@ def sign_out(sign_ins: SignInCommands, me: Player) -> None:
     drop_cookie()
 
 
-@routes.put("/me/password", access=signed_in, limits=(NEW_PASSWORDS,), body=NewPasswordSchema)
-def set_password(sign_ins: SignInCommands, me: Player, body: Json) -> None:
+@routes.put("/me/password", access=signed_in, limits=(NEW_PASSWORDS,))
+def set_password(sign_ins: SignInCommands, me: Player, body: NewPasswordRequest) -> None:
     """Add or change my password. A change ends my other sign-ins, but no named token."""
-    sign_ins.set_password(me.id, token() or "", body["password"], body.get("old_password", ""))
+    sign_ins.set_password(me.id, token() or "", body.password, body.old_password or "")
 
 
 @routes.get("/me/tokens", access=signed_in)
@@ -273,11 +254,11 @@ def list_tokens(tokens: TokenStore, me: Player) -> TokenListView:
     return TokenListView(token_views(tokens.named(me.id)))
 
 
-@routes.post("/me/tokens", access=signed_in, body=NewTokenSchema, status=201)
-def issue_token(accounts: AccountCommands, me: Player, body: Json) -> IssuedTokenView:
+@routes.post("/me/tokens", access=signed_in, status=201)
+def issue_token(accounts: AccountCommands, me: Player, body: NewTokenRequest) -> IssuedTokenView:
     """Make a token for a program. It is shown only now, and has no scope that mine lacks."""
-    name = names.tidy(body["name"])
-    wanted = tuple(each for each in SCOPES if each in body.get("scopes", SCOPES))
+    name = names.tidy(body.name)
+    wanted = tuple(each for each in SCOPES if each in (body.scopes or SCOPES))
     issued = accounts.issue_token(me, name, wanted)
     return IssuedTokenView(token_id(issued), name, wanted, issued)
 

@@ -1,92 +1,85 @@
-"""Making, banning and erasing accounts, and their tokens for programs."""
+"""These commands make, rename, ban and erase accounts, and issue their tokens for programs."""
 
 import secrets
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
 
 from domain.messages import Refusal, not_found
+from service.eventstore.follow_ups import Difference
 from service.features.accounts import former_names, names, passwords
-from service.features.accounts.former_names import FORMER_NAMES
 from service.features.accounts.store import (
-    BANNED,
-    BOTS,
-    ERASED,
-    IMPOSED_NAME,
-    IS_BOT,
-    MODERATOR,
-    NAMES,
-    NAMES_REVISION,
-    NameIndex,
+    AccountStore,
     TokenStore,
     account_of,
-    guests_of,
-    lost_name,
+    flags_of,
 )
 from service.http.scopes import Scope, require_all
 from service.http.viewer import Player
 from service.runtime.clock import Now
 from service.settings import Settings
-from service.storage.hashes import SERVER, Hashes
 
 MOST_TOKENS = 20
 
 
+@dataclass
 class AccountCommands:
-    def __init__(
-        self, hashes: Hashes, tokens: TokenStore, index: NameIndex, settings: Settings, now: Now
-    ) -> None:
-        self._hashes, self._tokens, self._settings, self._now = hashes, tokens, settings, now
-        self._index = index
+    _store: AccountStore
+    _tokens: TokenStore
+    _settings: Settings
+    _now: Now
 
     def sign_up(
         self, name: str, password: str | None = None, *, is_bot: bool = False
     ) -> tuple[Player, str]:
         player = Player(secrets.token_hex(6), _account_name(name))
-        account = {"name": player.name, "created_at": str(self._now())}
-        if password:
-            account["password"] = passwords.hashed(password)
+        secret = {"password": passwords.hashed(password)} if password else {}
         # The account is written first, so a crash can't leave a name that nobody holds.
-        self._hashes.put(account_of(player.id), account)
-        if not self._claim(player.id, player.name):
-            self._hashes.erase(account_of(player.id))
+        self._store.create(player.id, name=player.name, created_at=str(self._now()), **secret)
+        if not self._hold(player.id, player.name):
+            self._store.erase(player.id)
             raise _name_taken()
         if is_bot:
             self.mark_as_bot(player.id)
-        self._index.add(player.id, player.name)
         return player, self._tokens.issue(player.id)
 
-    def rename(self, player: Player, name: str, *, by_moderator: bool = False) -> None:
-        """Change a player's name. They can't go back to one that a moderator has taken away.
+    def rename(self, player: str, name: str, *, by_moderator: bool = False) -> None:
+        """Hold the new name and then take it. A follow-up lets the old one go."""
+        store, name = self._store, _account_name(name)
+        while (account := store.find(player)).name not in ("", name):
+            lost = former_names.taken_away(account.former_names)
+            if not by_moderator and any(names.alike(name, each) for each in lost):
+                raise Refusal("name_removed", "A moderator took that name away. Choose another.")
+            self.require_free(player, name)
+            store.begin_claim(player, account.name, name)
+            if not self._hold(player, name):
+                raise _name_taken()
+            former = former_names.with_another(
+                account.former_names, account.name, self._now(), by_moderator=by_moderator
+            )
+            flags = flags_of(account._replace(former_names=former))
+            store.by_flag.add(*((flag, player) for flag in flags))
+            store.by_flag.remove(*((flag, player) for flag in {*flags_of(account)} - {*flags}))
+            imposed = name if by_moderator else ""
+            if store.take_name(
+                player, account.name, name, former_names=former, imposed_name=imposed
+            ):
+                return
 
-        The new name is claimed before the old is let go, so that nobody can take it between.
-        """
-        name, account = _account_name(name), account_of(player.id)
-        if not by_moderator and name != player.name:
-            self._refuse_if_taken_away(player, name)
-        if not self._claim(player.id, name):
+    def require_free(self, player: str, typed: str) -> None:
+        """Refuse a name that is unfit, or that somebody else holds."""
+        name = _account_name(typed)
+        if names.reserved(name) or {*self._store.holders_of(names.looks(name))} - {None, player}:
             raise _name_taken()
-        self._index.add(player.id, name)
-        if name != player.name:
-            self._remember_name(player, by_moderator=by_moderator)
-            self._hashes.update(account, {IMPOSED_NAME: name if by_moderator else ""})
-        self._hashes.swap(account, "name", player.name, name)
-        # Another tab may have renamed or erased the account meanwhile.
-        now = self._hashes.get(account, "name")[0] or ""
-        for other in {player.name, name} - {now}:
-            self._hashes.release(NAMES, {*names.looks(other)} - {*names.looks(now)}, player.id)
-            if names.plain(other) != names.plain(now):
-                self._index.remove(player.id, other)
-        for guest in self._hashes.read(guests_of(player.id)):
-            # Only a true copy: anybody can import a record that gives an id another name.
-            self._hashes.swap(account_of(guest), "name", player.name, now)
-        self._note_change()
 
     def acknowledge_rename(self, player: str) -> None:
-        self._hashes.drop(account_of(player), IMPOSED_NAME)
+        self._store.clear(player, "imposed_name")
 
     def mark_as_bot(self, player: str) -> None:
-        self._hashes.put(BOTS, {player: ""})
-        self._hashes.update(account_of(player), {IS_BOT: "1"})
-        self._note_change()
+        self._store.note_bot(player)
+        self._store.change(player, is_bot="1")
+        self._store.note_names_changed()
 
     def issue_token(self, player: Player, name: str, scopes: tuple[Scope, ...]) -> str:
         require_all(player.scopes, *scopes)
@@ -102,78 +95,101 @@ class AccountCommands:
         self._tokens.revoke(player, token)
 
     def add_guest(self, guest: str, name: str, was: str) -> None:
-        """A player in an imported game: a name to show, with no token and no claim on the name.
+        """Keep the name of a player in an imported game, who has no token and doesn't hold it.
 
         `was` is their id in the record. If that is a player here, erasing them erases this too.
         """
-        known, original = self._hashes.get(account_of(was), "name", "guest_of")
-        original = original or was
-        if known:
-            self._hashes.put(guests_of(original), {guest: ""})
-        self._hashes.put(account_of(guest), {"name": name, "guest_of": original})
-        # Checked last, in case they are being erased at this moment.
-        if self._hashes.get(ERASED, original)[0]:
+        known = self._store.find(was)
+        original = known.guest_of or was
+        if known.name:
+            self._store.add_guest(original, guest)
+        self._store.create(guest, name=name, guest_of=original)
+        if self._store.is_erased(original):  # This comes last, in case they are being erased now.
             self.forget_guests([guest])
 
     def forget_guests(self, guests: Iterable[str]) -> None:
         for guest in guests:
-            if original := self._hashes.get(account_of(guest), "guest_of")[0]:
-                self._hashes.drop(guests_of(original), guest)
-            self._hashes.drop(account_of(guest), "name")
+            self._store.drop_guest(self._store.find(guest).guest_of, guest)
+            self._store.clear(guest, "name")
 
     def ban(self, player: str) -> None:
-        """The account stays, so its name can't be taken again."""
-        self._index.flag(player, BANNED)
-        self._hashes.update(account_of(player), {BANNED: str(self._now())})
-        self._tokens.revoke_all(player)
+        """Shut a player out at once. The account stays, so its name can't be taken again."""
+        if created_at := self._store.find(player).created_at:
+            self._store.by_flag.add(("banned", player))
+            self._store.decide(player, {"created_at": created_at}, banned=str(self._now()))
+            self._tokens.revoke_all(player)
 
     def unban(self, player: str) -> None:
-        self._hashes.drop(account_of(player), BANNED)
+        self._store.clear(player, "banned")
 
     def appoint_moderator(self, player: str) -> None:
-        self._index.flag(player, MODERATOR)
-        self._hashes.update(account_of(player), {MODERATOR: "1"})
+        self._store.by_flag.add(("moderator", player))
+        self._store.change(player, moderator="1")
 
     def dismiss_moderator(self, player: str) -> None:
-        self._hashes.drop(account_of(player), MODERATOR)
+        self._store.clear(player, "moderator")
 
-    def erase(self, player: Player) -> None:
-        self._hashes.put(ERASED, {player.id: "1"})
-        self._index.remove(player.id, player.name)
-        self._index.unflag(player.id, BANNED, MODERATOR, *map(lost_name, self._lost(player)))
-        self.forget_guests(self._hashes.read(guests_of(player.id)))
-        self._hashes.release(NAMES, names.looks(player.name), player.id)
-        self._hashes.erase(account_of(player.id))
-        self._note_change()
+    def erase(self, player: str) -> None:
+        """End an account at once, by taking its name away. A follow-up removes what it leaves."""
+        while name := self._store.find(player).name:
+            self._store.decide(player, {"name": name}, name="", erasing=name)
+        self._store.note_names_changed()
 
-    def _remember_name(self, player: Player, *, by_moderator: bool) -> None:
-        """Add the player's name to their former names, unless it has just been changed."""
-        account = account_of(player.id)
-        while True:
-            name, stored = self._hashes.get(account, "name", FORMER_NAMES)
-            if name != player.name:
-                return
-            if by_moderator:
-                self._index.flag(player.id, lost_name(name))
-            longer = former_names.with_another(stored, name, self._now(), by_moderator=by_moderator)
-            if self._hashes.swap(account, FORMER_NAMES, stored, longer):
-                break
-        kept = {*map(lost_name, former_names.taken_away(longer))}
-        for forgotten in {*map(lost_name, former_names.taken_away(stored))} - kept:
-            self._index.unflag(player.id, forgotten)
+    def finish_erasure(self, player: str) -> None:
+        store, account = self._store, self._store.find(player)
+        store.note_erased(player)
+        self.forget_guests(store.guests_of(player))
+        store.by_flag.remove(
+            *((flag, player) for flag in ("banned", "moderator", *flags_of(account)))
+        )
+        for name in (*store.claims(player), account.erasing):
+            self._let_go(player, name)
+        store.erase(player)
+        store.note_names_changed()
 
-    def _lost(self, player: Player) -> list[str]:
-        return former_names.taken_away(self._hashes.get(account_of(player.id), FORMER_NAMES)[0])
+    def unsettled_claims(self, player: str) -> Iterator[Difference]:
+        for name in self._store.claims(player):
+            mend = partial(self._let_go, player, name)
+            yield Difference(account_of(player), "may hold a second name", mend)
 
-    def _refuse_if_taken_away(self, player: Player, name: str) -> None:
-        if any(names.alike(name, lost) for lost in self._lost(player)):
-            raise Refusal("name_removed", "A moderator took that name away. Choose another.")
+    def misplaced_names(self, _: str) -> Iterator[Difference]:
+        """Compare who holds each name with the accounts, as a restore or an older crash needs."""
+        store, held = self._store, defaultdict[str, set[str]](set)
+        for look, player in store.name_holders().items():
+            held[player].add(look)
+        for player, account in store.find_all([*{*held, *store.ids()}]).items():
+            looks = names.looks(account.name) if account.name else []
+            spare = held[player].difference(looks)
+            # One with no token is a guest, or a sign-up that has yet to hold its name.
+            lacking = looks and not held[player] - spare and self._tokens.of(player)
+            wrong = spare or (lacking and not any(store.holders_of(looks)))
+            if wrong and not (account.erasing or store.claims(player)):
+                mend = partial(self._hold_only_own_name, player, spare)
+                yield Difference(account_of(player), "holds the wrong names", mend)
 
-    def _note_change(self) -> None:
-        self._hashes.put(SERVER, {NAMES_REVISION: secrets.token_hex(4)})
+    def _let_go(self, player: str, name: str) -> None:
+        """Stop holding a name, unless it is the account's own by now."""
+        store = self._store
+        store.close_claim(player, name)
+        store.by_name.remove((names.plain(name), player))
+        now = self._hold_only_own_name(player, names.looks(name))
+        for guest in store.guests_of(player):
+            # Only a true copy follows, since anybody can import a record with another name.
+            store.swap(guest, "name", name, now)
+        store.note_names_changed()
+        store.drop_claim(player, name)
 
-    def _claim(self, player: str, name: str) -> bool:
-        return not names.reserved(name) and self._hashes.claim(NAMES, names.looks(name), player)
+    def _hold_only_own_name(self, player: str, others: Iterable[str]) -> str:
+        name = self._store.find(player).name
+        self._store.release({*others}.difference(names.looks(name)), player)
+        if name:
+            self._hold(player, name)
+        return name
+
+    def _hold(self, player: str, name: str) -> bool:
+        if held := not names.reserved(name) and self._store.hold(names.looks(name), player):
+            self._store.by_name.add((names.plain(name), player))
+        return held
 
 
 def _account_name(typed: str) -> str:

@@ -7,13 +7,11 @@ import msgspec
 from msgspec import Struct
 
 from service.features.accounts.sign_ins import spent_link
-from service.features.accounts.store import TokenStore, account_of, token_id
+from service.features.accounts.store import AccountStore, TokenStore, token_id
 from service.http.viewer import Player
 from service.runtime.clock import Now
-from service.storage.hashes import Hashes
 
 LASTS = 5 * 60 * 1000
-_FIELD = "link"  # of the account, so a new link ends the one before
 
 
 class _Link(Struct):
@@ -24,15 +22,15 @@ class _Link(Struct):
 
 @dataclass(frozen=True)
 class DeviceLinks:
-    _hashes: Hashes
+    _store: AccountStore
     _tokens: TokenStore
     _now: Now
 
     def make(self, player: str, token: str) -> tuple[str, int]:
-        """The link's key, and when it ends."""
+        """Return a new link's key, and when it ends. It replaces the player's last link."""
         key, until = f"{player}.{secrets.token_urlsafe(16)}", self._now() + LASTS
-        link = _Link(token_id(key), until, token_id(token))
-        self._hashes.update(account_of(player), {_FIELD: msgspec.json.encode(link).decode()})
+        link = msgspec.json.encode(_Link(token_id(key), until, token_id(token)))
+        self._store.change(player, link=link.decode())
         return key, until
 
     def owner(self, key: str) -> Player:
@@ -41,21 +39,18 @@ class DeviceLinks:
 
     def use(self, key: str) -> tuple[Player, str]:
         player, stored = self._open(key)
-        if not self._hashes.swap(account_of(player.id), _FIELD, stored, ""):
+        if not self._store.swap(player.id, "link", stored, ""):
             raise spent_link()
         token = self._tokens.issue(player.id, scopes=player.scopes)
         self._tokens.end_oldest_sign_ins(player.id, token)
         return player, token
 
     def _open(self, key: str) -> tuple[Player, str]:
-        player = key.partition(".")[0]
-        name, stored = self._hashes.get(account_of(player), "name", _FIELD)
-        if name and stored:
-            link = msgspec.json.decode(stored, type=_Link)
+        account = self._store.find(player := key.partition(".")[0])
+        if account.name and account.link:
+            link = msgspec.json.decode(account.link, type=_Link)
+            good = link.digest == token_id(key) and self._now() < link.until
             for maker in self._tokens.of(player):
-                if (link.digest, link.made_by) == (
-                    token_id(key),
-                    maker.id,
-                ) and self._now() < link.until:
-                    return Player(player, name, maker.scopes), stored
+                if good and maker.id == link.made_by:
+                    return Player(player, account.name, maker.scopes), account.link
         raise spent_link()

@@ -1,11 +1,10 @@
 """The names that an account has had. They are a field of the account, and are erased with it."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
-FORMER_NAMES = "former_names"
 MOST_FORMER_NAMES = 50
 
 
@@ -35,11 +34,16 @@ def with_another(stored: str | None, name: str, now: int, *, by_moderator: bool)
     return msgspec.json.encode([*earlier, ended]).decode()
 
 
-def name_at(moment: int, former: Sequence[FormerName], current: str) -> str | None:
-    """Return the name that was held at a moment, or None if that name has been forgotten."""
-    if not former or former[-1].until <= moment:
-        return current
-    return next((each.name for each in former if each.since <= moment < each.until), None)
+class NameHistory(NamedTuple):
+    created_at: int
+    former: list[FormerName]
+    name: str
+
+    def until(self, moment: int) -> str | None:
+        """Return the name that was held up to a moment, or None if it has been forgotten."""
+        if not self.former or self.former[-1].until < moment:
+            return self.name
+        return next((each.name for each in self.former if each.since < moment <= each.until), None)
 
 
 def taken_away(stored: str | None) -> list[str]:

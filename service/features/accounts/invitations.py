@@ -4,43 +4,35 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
-import msgspec
 from msgspec.structs import replace
 
-from domain.messages import Refusal, not_found
+from domain.messages import Refusal
+from service.eventstore.follow_ups import Difference
+from service.features.accounts.store import Invitation, InvitationStore, account_of
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
-from service.storage.hashes import Hashes
 
-INVITATIONS = "invitations"
 MOST_INVITATIONS = 200
-
-
-class Invitation(msgspec.Struct, frozen=True):
-    by: str
-    uses: int
-    expires_at: int
-    used: int = 0
 
 
 @dataclass(frozen=True)
 class Invitations:
-    _hashes: Hashes
+    _store: InvitationStore
     _signer: Signer
     _now: Now
 
     def issue(self, by: str, uses: int, expires_at: int) -> tuple[str, Invitation]:
         live = self.live()
         # Not those that are used up, since a sign-up that fails gives its use back.
-        ended = (key for key, each in self._all().items() if each.expires_at <= self._now())
-        self._hashes.drop(INVITATIONS, *ended)
+        self._store.drop(*(k for k, v in self._store.all().items() if v.expires_at <= self._now()))
         if len(live) >= MOST_INVITATIONS:
             raise Refusal(
                 "too_many_invitations", "There are {most} already. End one.", most=MOST_INVITATIONS
             )
         key, invitation = secrets.token_hex(6), Invitation(by, uses, expires_at)
-        self._hashes.put(INVITATIONS, {key: _written(invitation)})
+        self._store.put(key, invitation)
         return key, invitation
 
     def code_of(self, key: str) -> str:
@@ -48,14 +40,13 @@ class Invitations:
 
     def live(self) -> dict[str, Invitation]:
         """Those that end soonest come first."""
-        found = sorted(self._all().items(), key=lambda each: each[1].expires_at)
+        found = sorted(self._store.all().items(), key=lambda each: each[1].expires_at)
         return {key: each for key, each in found if self._is_good(each)}
 
     def is_good(self, code: str) -> bool:
-        key = code.partition("-")[0]
-        [stored] = self._hashes.get(INVITATIONS, key)
-        signed = self._signer.matches(code.partition("-")[2], "invitation", key)
-        return bool(signed and stored and self._is_good(_read(stored)))
+        key, _, signature = code.partition("-")
+        found = self._signer.matches(signature, "invitation", key) and self._store.get(key)
+        return bool(found and self._is_good(found))
 
     @contextmanager
     def using(self, code: str) -> Iterator[None]:
@@ -69,37 +60,20 @@ class Invitations:
             self._count(key, -1)
             raise
 
-    def revoke(self, key: str) -> None:
-        if key not in self._all():
-            raise not_found()
-        self._hashes.drop(INVITATIONS, key)
-
     def issued_by(self, player: str) -> dict[str, Invitation]:
-        return {key: each for key, each in self._all().items() if each.by == player}
+        return {key: each for key, each in self._store.all().items() if each.by == player}
 
-    def forget(self, player: str) -> None:
-        self._hashes.drop(INVITATIONS, *self.issued_by(player))
+    def left_by(self, player: str) -> Iterator[Difference]:
+        for key in self.issued_by(player):
+            yield Difference(
+                account_of(player), "has an invitation", partial(self._store.drop, key)
+            )
 
     def _count(self, key: str, more: int) -> bool:
-        while stored := self._hashes.get(INVITATIONS, key)[0]:
-            before = _read(stored)
-            if before.used + more > before.uses:
-                break
-            after = _written(replace(before, used=before.used + more))
-            if self._hashes.swap(INVITATIONS, key, stored, after):
+        while (before := self._store.get(key)) and before.used + more <= before.uses:
+            if self._store.swap(key, before, replace(before, used=before.used + more)):
                 return True
         return False
 
     def _is_good(self, invitation: Invitation) -> bool:
         return invitation.used < invitation.uses and self._now() < invitation.expires_at
-
-    def _all(self) -> dict[str, Invitation]:
-        return {key: _read(each) for key, each in self._hashes.read(INVITATIONS).items()}
-
-
-def _read(stored: str) -> Invitation:
-    return msgspec.json.decode(stored, type=Invitation)
-
-
-def _written(invitation: Invitation) -> str:
-    return msgspec.json.encode(invitation).decode()

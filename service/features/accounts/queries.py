@@ -1,6 +1,7 @@
 """Looking up players."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from typing import Annotated
 
 import msgspec
@@ -9,27 +10,11 @@ from domain.messages import not_found
 from domain.timestamps import to_rfc3339
 from projections.names import ERASED, Directory
 from projections.views import Timestamp, View, about, derive
-from service.features.accounts import former_names, names, store
-from service.features.accounts.former_names import FORMER_NAMES
-from service.features.accounts.store import (
-    BANNED,
-    BOTS,
-    IMPOSED_NAME,
-    IS_BOT,
-    MODERATOR,
-    NAMES,
-    NAMES_REVISION,
-    TOKEN_PREFIX,
-    NameIndex,
-    Token,
-    TokenFacts,
-    account_of,
-    lost_name,
-    token_id,
-)
+from service.features.accounts import former_names, names
+from service.features.accounts.former_names import NameHistory
+from service.features.accounts.store import Account, AccountStore, Token, TokenFacts, lost_name
 from service.http.scopes import Scope
 from service.http.viewer import Player, Viewer
-from service.storage.hashes import SERVER, Hashes
 
 MOST_FOUND = 20
 MOST_NAMESAKES = 5  # Each of them costs a sign-in one more check of the password.
@@ -79,25 +64,25 @@ def token_views(tokens: Iterable[Token]) -> list[TokenView]:
     return [derive(TokenView, each, created_at=to_rfc3339(each.created_at)) for each in tokens]
 
 
+@dataclass
 class PlayerQueries:
-    def __init__(self, hashes: Hashes, index: NameIndex) -> None:
-        self._hashes, self._index = hashes, index
+    _store: AccountStore
 
     def holder_of(self, token: str) -> Player | None:
-        player, field = token.partition(".")[0], TOKEN_PREFIX + token_id(token)
-        name, known, banned, moderator, imposed = self._hashes.get(
-            account_of(player), "name", field, BANNED, MODERATOR, IMPOSED_NAME
-        )
+        fields = "name", "banned", "moderator", "imposed_name"
+        known, name, banned, moderator, imposed = self._store.with_token(token, *fields)
         if not name or not known or banned:
             return None
-        return Player(player, name, _read_token(known).scopes, bool(moderator), imposed == name)
+        player, scopes = token.partition(".")[0], _read_token(known).scopes
+        return Player(player, name, scopes, bool(moderator), imposed == name)
 
     def has_account(self, player: str) -> bool:
-        """Not once it is erased. Nor has a player in an imported game."""
-        return all(self._hashes.get(account_of(player), "name", "created_at"))
+        """An erased player has none, and neither has a player in an imported game."""
+        account = self._store.find(player)
+        return bool(account.name and account.created_at)
 
     def is_erased(self, player: str) -> bool:
-        return bool(self._hashes.get(store.ERASED, player)[0])
+        return self._store.is_erased(player)
 
     def can_play(self, player: str) -> bool:
         return self.has_account(player) and not self.is_banned(player)
@@ -106,47 +91,55 @@ class PlayerQueries:
         return person(player, self.names([player]), viewer)
 
     def profile(self, player: str) -> ProfileView:
-        name, is_bot, created_at = self._hashes.get(
-            account_of(player), "name", IS_BOT, "created_at"
-        )
-        if not name or not created_at:
+        found = self._store.find(player)
+        if not (found.name and found.created_at):
             raise not_found()
-        return ProfileView(player, name, bool(is_bot), to_rfc3339(int(created_at)))
+        return ProfileView(
+            player, found.name, bool(found.is_bot), to_rfc3339(int(found.created_at))
+        )
 
     def bots(self) -> list[str]:
-        """Erased ones too, since they stay on the leaderboards."""
-        return list(self._hashes.read(BOTS))
+        """Return the bots' accounts, erased ones too, since those stay on the leaderboards."""
+        return self._store.bots()
 
     def has_password(self, player: str) -> bool:
-        return bool(self._hashes.get(account_of(player), "password")[0])
+        return bool(self._store.find(player).password)
 
     def is_banned(self, player: str) -> bool:
-        return bool(self._hashes.get(account_of(player), BANNED)[0])
+        return bool(self._store.find(player).banned)
 
     def is_moderator(self, player: str) -> bool:
-        return bool(self._hashes.get(account_of(player), MODERATOR)[0])
+        return bool(self._store.find(player).moderator)
 
     def was_renamed(self, player: str) -> bool:
         """Return whether a moderator has renamed a player who has yet to acknowledge it."""
-        name, imposed = self._hashes.get(account_of(player), "name", IMPOSED_NAME)
-        return bool(name) and imposed == name
+        account = self._store.find(player)
+        return bool(account.name) and account.imposed_name == account.name
 
     def banned(self) -> set[str]:
-        """Return the ids of all banned players."""
-        return self._with(BANNED)
+        return {player for player, each in self._flagged("banned") if each.banned}
 
     def moderators(self) -> set[str]:
         """Return the ids of all moderators, less any who are banned."""
-        return {each for each in self._with(MODERATOR) if not self.is_banned(each)}
+        found = self._flagged("moderator")
+        return {player for player, each in found if each.moderator and not each.banned}
 
     def former_names(self, player: str) -> list[FormerNameView]:
         """Return a player's former names, oldest first. Only that player may be shown them."""
-        found = former_names.read(self._hashes.get(account_of(player), FORMER_NAMES)[0])
+        found = former_names.read(self._store.find(player).former_names)
         return [derive(FormerNameView, each, until=to_rfc3339(each.until)) for each in found]
 
+    def name_histories(self, players: Collection[str]) -> dict[str, NameHistory]:
+        """Return the names that each account has had. One that is being erased still has them."""
+        return {
+            player: NameHistory(int(each.created_at), former_names.read(each.former_names), name)
+            for player, each in self._store.find_all([*players]).items()
+            if each.created_at and (name := each.name or each.erasing)
+        }
+
     def find(self, name: str) -> Player | None:
-        """Whoever has this name, in any case or width. A mere look-alike finds nobody."""
-        holders = self.names(self._hashes.get(NAMES, *names.looks(name)))
+        """Return whoever has this name, in any case or width. A mere look-alike finds nobody."""
+        holders = self.names(self._store.holders_of(names.looks(name)))
         found = (Player(player, called) for player, called in holders.items())
         return next((each for each in found if names.plain(each.name) == names.plain(name)), None)
 
@@ -155,39 +148,33 @@ class PlayerQueries:
 
         Those may not know their new names, so the old one still leads to their accounts.
         """
-        ids = self._index.flagged(lost_name(name))
-        rows = self._hashes.rows([*map(account_of, ids)], "name", FORMER_NAMES, BANNED)
         lost_at = {
-            Player(player, called): each.until
-            for player, (called, former, banned) in zip(ids, rows, strict=True)
-            for each in former_names.read(former)
-            if called and not banned and each.by_moderator
-            if names.plain(each.name) == names.plain(name) != names.plain(called)
+            Player(player, account.name): each.until
+            for player, account in self._flagged(lost_name(name))
+            for each in former_names.read(account.former_names)
+            if account.name and not account.banned and each.by_moderator
+            if names.plain(each.name) == names.plain(name) != names.plain(account.name)
         }
         latest = sorted(lost_at, key=lost_at.__getitem__, reverse=True)[:MOST_NAMESAKES]
         return [holder, *latest] if (holder := self.find(name)) else latest
 
     def search(self, start: str) -> list[PersonView]:
-        """Those whose names begin so, in any case or width. An exact match is first."""
+        """Return those whose names begin so, in any case or width. An exact match is first."""
         start = names.plain(start)
-        ids = self._index.starting(start, MOST_FOUND) if start else []
+        ids = self._store.by_name.starting(start, MOST_FOUND) if start else []
         found = people(ids, self.names(ids))
         return [each for each in found if names.plain(each.name).startswith(start)]
 
     def names_revision(self) -> str | None:
-        return self._hashes.get(SERVER, NAMES_REVISION)[0]
+        return self._store.names_revision()
 
     def names(self, players: Iterable[str | None]) -> Directory:
-        """Those who have erased their accounts are left out."""
-        ids = [player for player in set(players) if player]
-        rows = self._hashes.rows([account_of(player) for player in ids], "name", IS_BOT)
-        found = dict(zip(ids, rows, strict=True)).items()
+        """Return these players' names. Those who have erased their accounts are left out."""
+        found = [*self._store.rows([each for each in set(players) if each], "name", "is_bot")]
         return Directory(
             {player: name for player, (name, _) in found if name},
             {player for player, (_, is_bot) in found if is_bot},
         )
 
-    def _with(self, flag: str) -> set[str]:
-        listed = self._index.flagged(flag)
-        held = self._hashes.gather([account_of(player) for player in listed], flag)
-        return {player for player, has in zip(listed, held, strict=True) if has}
+    def _flagged(self, flag: str) -> Iterable[tuple[str, Account]]:
+        return self._store.find_all(self._store.by_flag.exactly(flag)).items()

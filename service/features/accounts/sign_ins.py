@@ -1,23 +1,25 @@
 """Signing in with a password, changing it, and resetting it."""
 
+from dataclasses import dataclass
+
 from domain.messages import Refusal
 from service.features.accounts import passwords
 from service.features.accounts.queries import PlayerQueries
-from service.features.accounts.store import TokenStore, account_of, token_id
+from service.features.accounts.store import AccountStore, TokenStore, token_id
 from service.http.viewer import Player
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
-from service.storage.hashes import Hashes
 
 RESET_MILLISECONDS = 60 * 60 * 1000
 
 
+@dataclass
 class SignInCommands:
-    def __init__(
-        self, hashes: Hashes, tokens: TokenStore, players: PlayerQueries, signer: Signer, now: Now
-    ) -> None:
-        self._hashes, self._tokens, self._players = hashes, tokens, players
-        self._signer, self._now = signer, now
+    _store: AccountStore
+    _tokens: TokenStore
+    _players: PlayerQueries
+    _signer: Signer
+    _now: Now
 
     def confirm(self, player: str, password: str) -> None:
         """For a change that would let a stolen token take the account. A guest has none to give."""
@@ -82,22 +84,22 @@ class SignInCommands:
     def _open(self, key: str) -> tuple[Player, str]:
         player, _, rest = key.partition("-")
         until, _, signature = rest.partition("-")
-        name, stored = self._hashes.get(account_of(player), "name", "password")
-        genuine = self._signer.matches(signature, "reset", player, until, stored or "")
-        if not name or not genuine or int(until) <= self._now():
+        account = self._store.find(player)
+        genuine = self._signer.matches(signature, "reset", player, until, account.password)
+        if not account.name or not genuine or int(until) <= self._now():
             raise spent_link()
         self._refuse_if_banned(player)
-        return Player(player, name), stored or ""
+        return Player(player, account.name), account.password
 
     def _refuse_if_banned(self, player: str) -> None:
         if self._players.is_banned(player):
             raise Refusal("banned", "The host has banned this account.")
 
     def _password(self, player: str) -> str:
-        return self._hashes.get(account_of(player), "password")[0] or ""
+        return self._store.find(player).password
 
     def _replace(self, player: str, stored: str, password: str) -> bool:
-        return self._hashes.swap(account_of(player), "password", stored, passwords.hashed(password))
+        return self._store.swap(player, "password", stored, passwords.hashed(password))
 
 
 def spent_link() -> Refusal:

@@ -1,15 +1,23 @@
 """All that can't be rebuilt, as plain text with no keys in it: out of a store, and into one."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from dataclasses import dataclass
+from itertools import chain, islice
 from typing import TypeVar
 
 from msgspec import Struct
 
 from service.eventstore.packs import FIELDS, Pack, Packs
+from service.eventstore.streams import Streams
+from service.features.accounts.store import NAMES, account_of
+from service.features.boards.store import Designs
+from service.features.clocks import store as clocks
+from service.features.clocks.store import HEARTBEAT, Outages
+from service.features.tournaments.store import TYPED_NAMES
 from service.storage import keys
 from service.storage.connection import Client, primaries
-from service.storage.hashes import SERVER
+from service.storage.hashes import SERVER, Hashes
+from service.storage.host import HOST
 
 PAGE = 500
 PART = 2**20  # characters, after which a line of a backup takes no further entry or field
@@ -21,6 +29,9 @@ redis.call('DEL', KEYS[1])
 redis.call('HSET', KEYS[1], unpack(ARGV, 2))
 return 1
 """
+
+_OF_THE_SERVER = SERVER, HOST, HEARTBEAT
+_REFERRED_TO = Designs.stream(""), f"{TYPED_NAMES}:", account_of("")
 
 Item = TypeVar("Item")
 Rows = Sequence[tuple[bytes, Mapping[bytes, bytes]]]
@@ -48,9 +59,30 @@ def in_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield batch
 
 
+@dataclass
 class Dump:
-    def __init__(self, client: Client, packs: Packs) -> None:
-        self._redis, self._packs = client, packs
+    _redis: Client
+    _packs: Packs
+    _hashes: Hashes
+    _streams: Streams
+
+    def is_empty(self) -> bool:
+        """Return whether the store holds only what a server leaves by merely starting."""
+        streams = {*chain(*islice(self._streams.batches(), 2))} - {Outages.stream(clocks.SERVER)}
+        return not streams and all(name in _OF_THE_SERVER for name in self.hash_names())
+
+    def referring_hashes(self, now: int) -> Iterator[Fields]:
+        """Yield the hashes that may refer to streams."""
+        # The heartbeat is read first, so a restored server counts the backup's time as an outage.
+        yield Fields(HEARTBEAT, self._hashes.read(HEARTBEAT) or {"at": str(now)})
+        names = (name for name in self.hash_names() if name not in (*_OF_THE_SERVER, NAMES))
+        yield from self._whole(name for name in names if not name.startswith(_REFERRED_TO))
+
+    def referred_hashes(self) -> Iterator[Fields]:
+        """Yield the hashes to which streams refer."""
+        for prefix in _REFERRED_TO:
+            yield from self._whole(self.hash_names(prefix))
+        yield from _in_parts(NAMES, self._redis.hscan_iter(keys.data(NAMES), count=PAGE))
 
     def pages(self, streams: Sequence[str]) -> Iterator[Page]:
         """Each stream as it was at one moment, so it ends where some append did."""
@@ -79,11 +111,10 @@ class Dump:
             rows = self._redis.xrange(keys.log(stream), f"{after + 1}-0", "+", PAGE)
 
     def hash_names(self, prefix: str = "") -> Iterator[str]:
-        for key in self._scan(keys.key("??", f"data:{prefix}*")):
-            yield key.decode().partition(":data:")[2]
+        return self._hashes.names(prefix)
 
-    def hashes(self, names: Iterable[str]) -> Iterator[Fields]:
-        """Each as it was at one moment."""
+    def _whole(self, names: Iterable[str]) -> Iterator[Fields]:
+        """Yield each hash as it was at one moment."""
         for batch in in_batches(names, 100):
             pipe = self._redis.pipeline(transaction=False)
             for name in batch:
@@ -91,14 +122,12 @@ class Dump:
             for name, found in zip(batch, pipe.execute(), strict=True):
                 yield from _in_parts(name, found.items())
 
-    def large_hash(self, name: str) -> Iterator[Fields]:
-        return _in_parts(name, self._redis.hscan_iter(keys.data(name), count=PAGE))
-
     def begin_restore(self, attempt: str) -> None:
         """Shut the store, then clear it. Keys that aren't Velodrome's are left alone."""
         stamp = keys.data(SERVER)
         self._redis.hset(stamp, mapping={"format": _UNOPENABLE, "restoring": attempt})
-        others = (key for key in self._scan(keys.key("??", "*")) if key != stamp.encode())
+        ours = (node.scan_iter(keys.key("??", "*"), count=1000) for node in primaries(self._redis))
+        others = (key for key in chain(*ours) if key != stamp.encode())
         for batch in in_batches(others, PAGE):
             self._redis.unlink(*batch)
 
@@ -126,10 +155,6 @@ class Dump:
         """Open the store again, unless another restore has taken it over."""
         values = (part for pair in stamp.items() for part in pair)
         return bool(self._redis.eval(_FINISH, 1, keys.data(SERVER), attempt, *values))
-
-    def _scan(self, pattern: str) -> Iterator[bytes]:
-        for node in primaries(self._redis):
-            yield from node.scan_iter(pattern, count=1000)
 
 
 def _text(stored: Mapping[bytes, bytes]) -> dict[str, str]:

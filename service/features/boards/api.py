@@ -1,27 +1,30 @@
 """Routes for boards."""
 
 import json
-from functools import cache
+from functools import cache, partial
+from typing import Annotated
 
 import msgspec
 from flask import Response
-from marshmallow import EXCLUDE, Schema, fields, post_load
 
+from domain.design.decider import Delete, Revise
+from domain.design.events import Visibility
 from domain.events import Json
 from domain.messages import Refusal
-from domain.schemas import one_of, text, whole
+from domain.schemas import Between, OneOf
 from domain.workshop import read_file
 from projections.pictures import draw_empty
+from projections.views import about
 from service.features.accounts import names
 from service.features.boards.commands import BoardCommands
 from service.features.boards.queries import WORKSHOPS, BoardQueries
-from service.features.boards.store import board_stream
+from service.features.boards.store import Designs
 from service.features.boards.views import BoardPageView, BoardView, FaultsView, FaultView
 from service.http import scopes
 from service.http.bodies import LARGEST_BODY
 from service.http.limits import DAY, MINUTE, Rate, RateLimiter
+from service.http.requests import Name, PageQuery, Positive, Query, Request
 from service.http.routes import SVG, Routes, Upload, anyone, signed_in
-from service.http.schemas import PageQuerySchema, number
 from service.http.viewer import Me, Player, Viewer
 from service.runtime.threads import run_in_thread
 
@@ -35,52 +38,48 @@ A_FILE = Upload(4 * LARGEST_BODY, {JSON: {"schema": {"type": "object"}}})
 LONGEST_NAME = 64
 
 
-class NamedSchema(Schema):
-    class Meta:
-        unknown = EXCLUDE  # a board that was read may be sent back
-
-    name = text(200)
-    visibility = one_of(["private", "public"])
-
-    @post_load
-    def _tidy(self, data: Json, **_: object) -> Json:
-        if "name" in data:
-            data["name"] = names.tidy(data["name"], longest=LONGEST_NAME)
-        return data
+BoardName = Annotated[Name, partial(names.tidy, longest=LONGEST_NAME)]
+Designable = Annotated[str, OneOf(WORKSHOPS)]
 
 
-class NewBoardSchema(NamedSchema):
-    game = one_of(WORKSHOPS, required=True)
-    name = text(200, required=True)
-    data = fields.Dict(required=True)
+class BoardCheckRequest(Request):
+    game: Designable
+    data: Json
 
 
-class BoardChangeSchema(NamedSchema):
-    data = fields.Dict(metadata={"description": "It makes a new revision."})
-    expected_revision = whole(1, metadata={"description": "Refuse, if there is a later one."})
+class NewBoardRequest(BoardCheckRequest):
+    ignores_unknown_fields = True  # A board that was read may be sent back.
+    name: BoardName
+    visibility: Visibility = "private"
 
 
-class BoardFileQuerySchema(NamedSchema):
-    name = text(200, required=True)
+class BoardChangeRequest(Request):
+    ignores_unknown_fields = True
+    name: BoardName | None = None
+    visibility: Visibility | None = None
+    data: Annotated[Json | None, about("It makes a new revision.")] = None
+    expected_revision: Annotated[Positive | None, about("Refuse, if there is a later one.")] = None
 
 
-class BoardCheckSchema(Schema):
-    game = one_of(WORKSHOPS, required=True)
-    data = fields.Dict(required=True)
+class BoardFileQuery(Query):
+    name: BoardName
+    visibility: Visibility = "private"
 
 
-class BoardsQuerySchema(PageQuerySchema):
-    game = one_of(WORKSHOPS, load_default=None)
-    limit = number(1, 100, load_default=100, metadata={"description": "Of public boards."})
+class BoardsQuery(PageQuery):
+    game: Annotated[str | None, OneOf(WORKSHOPS)] = None
+    limit: Annotated[int, Between(1, 100), about("Of public boards.")] = 100
 
 
-class RevisionQuerySchema(Schema):
-    revision = number(1, load_default=None, metadata={"description": "The latest, by default."})
+class RevisionQuery(Query):
+    revision: Annotated[Positive | None, about("The latest, by default.")] = None
 
 
-def may_see_board(boards: BoardQueries, viewer: Viewer, board: str, query: Json) -> BoardView:
+def may_see_board(
+    boards: BoardQueries, viewer: Viewer, board: str, query: RevisionQuery
+) -> BoardView:
     """Anyone. A private board only its owner."""
-    return boards.board(board, viewer, query.get("revision"))
+    return boards.board(board, viewer, query.revision)
 
 
 def board_owner(boards: BoardQueries, me: Player, viewer: Viewer, board: str) -> None:
@@ -90,39 +89,33 @@ def board_owner(boards: BoardQueries, me: Player, viewer: Viewer, board: str) ->
         raise Refusal("not_an_admin", "Only its owner can change a board. Make a copy of it.")
 
 
-@routes.get("/boards", access=anyone, query=BoardsQuerySchema)
-def list_boards(boards: BoardQueries, viewer: Viewer, query: Json) -> BoardPageView:
+@routes.get("/boards", access=anyone)
+def list_boards(boards: BoardQueries, viewer: Viewer, query: BoardsQuery) -> BoardPageView:
     """The built-in boards, mine, and then the public ones, newest first."""
-    return boards.page(viewer, **query)
+    return boards.page(viewer, query.game, query.limit, query.cursor)
 
 
-@routes.post(
-    "/boards", access=signed_in, limits=CHECKS, body=NewBoardSchema, idempotent=True, status=201
-)
+@routes.post("/boards", access=signed_in, limits=CHECKS, status=201)
 def create_board(
-    commands: BoardCommands, boards: BoardQueries, limiter: RateLimiter, me: Me, body: Json
+    commands: BoardCommands,
+    boards: BoardQueries,
+    limiter: RateLimiter,
+    me: Me,
+    body: NewBoardRequest,
 ) -> BoardView:
     """Make a board. It is private unless told."""
-    with limiter.creating(board_stream(me.new_id()), BOARDS_A_DAY, me.id):
-        made = commands.create(me, **body)
+    with limiter.creating(Designs.stream(me.new_id()), BOARDS_A_DAY, me.id):
+        made = commands.create(me, body.game, body.name, body.data, body.visibility)
     return boards.board(made, me)
 
 
-@routes.post(
-    "/boards/import",
-    access=signed_in,
-    limits=CHECKS,
-    query=BoardFileQuerySchema,
-    upload=A_FILE,
-    idempotent=True,
-    status=201,
-)
+@routes.post("/boards/import", access=signed_in, limits=CHECKS, upload=A_FILE, status=201)
 def import_board(
     commands: BoardCommands,
     boards: BoardQueries,
     limiter: RateLimiter,
     me: Me,
-    query: Json,
+    query: BoardFileQuery,
     file: bytes,
 ) -> BoardView:
     """Make a board from its file, of whichever game that is."""
@@ -130,13 +123,14 @@ def import_board(
     game = max(
         WORKSHOPS, key=lambda name: len(data.keys() & WORKSHOPS[name].shape.__struct_fields__)
     )
-    return create_board(commands, boards, limiter, me, query | {"game": game, "data": data})
+    body = NewBoardRequest(game=game, data=data, name=query.name, visibility=query.visibility)
+    return create_board(commands, boards, limiter, me, body)
 
 
-@routes.post("/boards/check", access=signed_in, limits=CHECKS, body=BoardCheckSchema)
-def check_board(viewer: Viewer, body: Json) -> FaultsView:
+@routes.post("/boards/check", access=signed_in, limits=CHECKS)
+def check_board(viewer: Viewer, body: BoardCheckRequest) -> FaultsView:
     """What is wrong with a board, if anything. Stores nothing."""
-    faults = run_in_thread(lambda: WORKSHOPS[body["game"]].faults(body["data"]))
+    faults = run_in_thread(lambda: WORKSHOPS[body.game].faults(body.data))
     return FaultsView([FaultView(viewer.localize(words), [*places]) for words, places in faults])
 
 
@@ -146,44 +140,39 @@ def show_board_schema() -> Response:
     return Response(file_schema(), mimetype=JSON)
 
 
-@routes.get(ONE, access=may_see_board, query=RevisionQuerySchema)
+@routes.get(ONE, access=may_see_board)
 def show_board(found: BoardView) -> BoardView:
     """A board, with its data."""
     return found
 
 
-@routes.get(f"{ONE}/file", access=may_see_board, query=RevisionQuerySchema, answers={200: dict})
+@routes.get(f"{ONE}/file", access=may_see_board, answers={200: dict})
 def export_board(found: BoardView) -> Response:
     """The board's file, which holds its data."""
     headers = {"Content-Disposition": f'attachment; filename="{found.game}-{found.id}.json"'}
     return Response(_by_the_line(found.data), mimetype=JSON, headers=headers)
 
 
-@routes.get(
-    f"{ONE}/picture.svg",
-    access=may_see_board,
-    limits=PICTURES,
-    query=RevisionQuerySchema,
-    answers={200: SVG},
-)
+@routes.get(f"{ONE}/picture.svg", access=may_see_board, limits=PICTURES, answers={200: SVG})
 def draw_board_before_play(viewer: Viewer, found: BoardView) -> Response:
     """The board, with its start spaces or its armies."""
     return Response(draw_empty(found.game, found.data, {}, viewer.language), mimetype=SVG)
 
 
-@routes.put(ONE, access=board_owner, limits=CHECKS, body=BoardChangeSchema)
+@routes.put(ONE, access=board_owner, limits=CHECKS)
 def revise_board(
-    commands: BoardCommands, boards: BoardQueries, me: Me, board: str, body: Json
+    commands: BoardCommands, boards: BoardQueries, me: Me, board: str, body: BoardChangeRequest
 ) -> BoardView:
     """Replace what is given. Games and tournaments keep the revision that they began with."""
-    commands.revise(board, me.id, body)
+    change = Revise(None, body.visibility, body.expected_revision)
+    commands.revise(board, me, body.name, body.data, change)
     return boards.board(board, me)
 
 
 @routes.delete(ONE, access=board_owner)
-def delete_board(commands: BoardCommands, me: Player, board: str) -> None:
+def delete_board(commands: BoardCommands, me: Me, board: str) -> None:
     """Delete a board. Games on it go on."""
-    commands.delete(board, me.id)
+    commands.handle(board, Delete(), me)
 
 
 @cache

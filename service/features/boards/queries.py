@@ -17,14 +17,12 @@ from projections.design import DESIGN, boards_of, listed_boards
 from projections.views import derive
 from service.eventstore.cursors import Cursor, cut_page
 from service.eventstore.projector import Projector
-from service.eventstore.streams import id_of
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries, person
 from service.features.boards.removal import blanked_if_removed
-from service.features.boards.store import NAME, board_stream
+from service.features.boards.store import BoardStore, Designs
 from service.features.boards.views import BoardPageView, BoardSummaryView, BoardView
 from service.http.viewer import Viewer
-from service.storage.hashes import Hashes
 
 WORKSHOPS = {name: rules.workshop for name, rules in GAMES.items() if rules.workshop}
 _BUILT_IN = {board: game for game, each in WORKSHOPS.items() for board in each.built_in}
@@ -34,7 +32,7 @@ _BUILT_IN = {board: game for game, each in WORKSHOPS.items() for board in each.b
 class BoardQueries:
     _projector: Projector
     _views: ViewStore
-    _hashes: Hashes
+    _store: BoardStore
     _players: PlayerQueries
 
     def board(self, board: str, viewer: Viewer, revision: int | None = None) -> BoardView:
@@ -46,7 +44,7 @@ class BoardQueries:
         if not design or revision not in (None, *design.revisions):
             raise not_found()
         revision = revision or design.revision
-        name, written = self._hashes.get(board_stream(board), NAME, design.revisions[revision])
+        name, written = self._store.name_and_data(board, design.revisions[revision])
         if not name or not written:  # it was deleted meanwhile
             raise not_found()
         owner = self._players.person(design.owner, viewer)
@@ -63,7 +61,7 @@ class BoardQueries:
         self, viewer: Viewer, game: str | None, limit: int, cursor: Cursor | None = None
     ) -> BoardPageView:
         """The first page begins with the built-in boards and the viewer's own."""
-        before = (cursor.rank, board_stream(cursor.id)) if cursor else None
+        before = cursor and (cursor.rank, Designs.stream(cursor.id))
         public, more = cut_page(self._views.listed(listed_boards(game), limit + 1, before), limit)
         mine = self.ids_of(viewer.id) if viewer.id else []
         first = [] if cursor else [*_BUILT_IN, *mine]
@@ -75,7 +73,7 @@ class BoardQueries:
         """Of those that the viewer may see."""
         built_in = [_built_in(board, viewer) for board in boards if board in _BUILT_IN]
         designs = self._designs([board for board in boards if board not in _BUILT_IN], viewer)
-        names = self._hashes.gather([*map(board_stream, designs)], NAME)
+        names = self._store.names([*designs])
         known = self._players.names(each.owner for each in designs.values())
         return built_in + [
             derive(
@@ -102,23 +100,22 @@ class BoardQueries:
         return blanked_if_removed(self._projector, terms)
 
     def ids_of(self, player: str) -> list[str]:
-        return [id_of(stream) for _, stream in self._views.listed(boards_of(player), 1000)]
+        """Return a player's boards as they are now, newest first."""
+        ids = self._views.possibly_on(Designs.kind, boards_of(player))
+        found = self._projector.documents(Designs.kind, ids, DESIGN)
+        mine = (key for key, each in found.items() if each.owner == player and not each.deleted)
+        return sorted(mine, key=lambda key: (found[key].created_at, key), reverse=True)
 
     def export(self, player: str) -> list[BoardView]:
         found = (self.find(board, Viewer(player, "en")) for board in self.ids_of(player))
         return [board for board in found if board]
 
     def _designs(self, boards: Sequence[str], viewer: Viewer) -> dict[str, Design]:
-        """Return those that the viewer may see. Moderators see what has been hidden."""
-
-        def seen(design: Design) -> bool:
-            if design.is_seen_by(viewer.id):
-                return True
-            hidden = design.hidden and not design.deleted
-            return hidden and viewer.acts_as_one_of(self._players.moderators())
-
-        found = self._projector.read([*map(board_stream, boards)], DESIGN).items()
-        return {id_of(key): each[DESIGN] for key, each in found if seen(each[DESIGN])}
+        """Return those that the viewer may see."""
+        found = self._projector.documents(Designs.kind, boards, DESIGN).items()
+        hidden = any(each.hidden for _, each in found)
+        moderator = hidden and viewer.acts_as_one_of(self._players.moderators())
+        return {key: each for key, each in found if each.is_seen_by(viewer.id, moderator)}
 
 
 def _built_in(board: str, viewer: Viewer) -> BoardSummaryView:

@@ -16,7 +16,7 @@ from domain.tournament.events import TournamentCreated
 from domain.workshop import without_names
 from projections.design import DESIGN
 from service.eventstore.projector import Projector
-from service.features.boards.store import board_stream
+from service.features.boards.store import Designs
 
 E = TypeVar("E", bound=Event)
 
@@ -27,8 +27,8 @@ def blanked_if_removed(projector: Projector, event: E) -> E:
     def blanked(game: str, board: object, data: Json) -> Json | None:
         if not (isinstance(board, str) and game in GAMES and GAMES[game].workshop):
             return None
-        found = projector.read([board_stream(board)], DESIGN).values()
-        if any(each[DESIGN].removed for each in found) and (blank := without_names(data)) != data:
+        found = projector.documents(Designs.kind, [board], DESIGN).values()
+        if any(each.removed for each in found) and (blank := without_names(data)) != data:
             return blank
         return None
 

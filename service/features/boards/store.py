@@ -1,27 +1,59 @@
-"""A board's stream, and the hash beside it with its name and its revisions' data."""
+"""A board has a stream, and a hash of the same name with its name and its revisions' data."""
 
-from collections.abc import Sequence
-from hashlib import sha256
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
 
-import msgspec
-
-from domain.design.state import Design
-from domain.events import Json
+from domain.design.decider import DESIGN_DECIDER
+from domain.design.state import Design, replay
 from domain.log import Entry
-from service.eventstore.queues import VIEWS
+from projections.design import project
+from service.eventstore.outbox import Outbox
+from service.eventstore.projector import Projection
+from service.eventstore.queues import FOLLOW_UPS, VIEWS
+from service.eventstore.repository import Repository
+from service.runtime.clock import Now
+from service.storage.hashes import Hashes
 
-NAME = "name"  # every other field is a digest
-
-
-def board_stream(board: str) -> str:
-    """The hash has the same name."""
-    return f"board:{board}"
-
-
-def board_work(design: Design, entries: Sequence[Entry]) -> dict[str, int]:
-    return {VIEWS: entries[-1].at}
+_NAME = "name"  # Every other field is a digest.
+_PATIENCE = 60_000  # A worker erases a new board's data if it has no stream after this long.
 
 
-def as_field(data: Json) -> tuple[str, str]:
-    written = msgspec.json.encode(data)
-    return sha256(written).hexdigest()[:32], written.decode()
+class Designs(Repository[Design]):
+    kind, decider, projection = "board", DESIGN_DECIDER, Projection(replay, project)
+
+    def work(self, state: Design, entries: Sequence[Entry]) -> dict[str, int]:
+        return dict.fromkeys([VIEWS, FOLLOW_UPS], entries[-1].at)
+
+
+@dataclass
+class BoardStore:
+    _hashes: Hashes
+    _outbox: Outbox
+    _now: Now
+
+    def names(self, boards: Sequence[str]) -> list[str | None]:
+        return self._hashes.gather([*map(Designs.stream, boards)], _NAME)
+
+    def name_and_data(self, board: str, digest: str) -> list[str | None]:
+        return self._hashes.get(Designs.stream(board), _NAME, digest)
+
+    def revisions(self, board: str) -> int:
+        return self._hashes.size(Designs.stream(board)) - 1
+
+    def create(self, board: str, name: str, data: Mapping[str, str]) -> None:
+        due = self._now() + _PATIENCE
+        self._outbox.put(FOLLOW_UPS, Designs.stream(board), {_NAME: name, **data}, due, {})
+
+    def update(self, board: str, name: str | None, data: Mapping[str, str]) -> None:
+        if fields := ({_NAME: name} if name else {}) | dict(data):
+            self._hashes.update(Designs.stream(board), fields)
+
+    def holding(self, board: str, digests: Sequence[str]) -> list[str]:
+        return [*compress(digests, self._hashes.get(Designs.stream(board), _NAME, *digests)[1:])]
+
+    def drop(self, board: str, digest: str) -> None:
+        self._hashes.drop(Designs.stream(board), digest)
+
+    def erase(self, board: str) -> None:
+        self._hashes.erase(Designs.stream(board))

@@ -1,11 +1,10 @@
 """Routes for chat and muting."""
 
-from flask import Response
-from marshmallow import Schema
+from typing import Annotated
 
-from domain.events import Json
 from domain.messages import Refusal, not_found
-from domain.schemas import text
+from domain.schemas import Between, Length
+from projections.views import about
 from service.features.accounts.queries import PlayerQueries
 from service.features.chat.commands import LONGEST_MESSAGE, ChatCommands
 from service.features.chat.queries import ChatQueries, ChatView, MessageView, MutesView
@@ -13,9 +12,8 @@ from service.features.chat.store import ChatStore
 from service.features.games.access import may_watch
 from service.features.games.queries import GameQueries
 from service.http import scopes
-from service.http.event_streams import EVENT_STREAM, event, server_sent
+from service.http.requests import InviteQuery, Positive, Request
 from service.http.routes import Routes, signed_in
-from service.http.schemas import InviteSchema, number
 from service.http.viewer import Me, Player, Viewer
 
 routes = Routes(
@@ -23,13 +21,13 @@ routes = Routes(
 )
 
 
-class NewMessageSchema(Schema):
-    text = text(LONGEST_MESSAGE, required=True)
+class NewMessageRequest(Request):
+    text: Annotated[str, Length(1, LONGEST_MESSAGE)]
 
 
-class ChatQuerySchema(InviteSchema):
-    limit = number(1, 500, load_default=200)
-    cursor = number(1, load_default=None, metadata={"description": "`next`, for earlier messages."})
+class ChatQuery(InviteQuery):
+    limit: Annotated[int, Between(1, 500)] = 200
+    cursor: Annotated[Positive | None, about("`next`, for earlier messages.")] = None
 
 
 def may_write(games: GameQueries, me: Player, game: str) -> None:
@@ -38,28 +36,18 @@ def may_write(games: GameQueries, me: Player, game: str) -> None:
         raise Refusal("not_a_player", "Only this game's players can write in its chat.")
 
 
-@routes.get("/games/<game>/chat", access=may_watch, query=ChatQuerySchema)
-def read_chat(chat: ChatQueries, viewer: Viewer, game: str, query: Json) -> ChatView:
+@routes.get("/games/<game>/chat", access=may_watch)
+def read_chat(chat: ChatQueries, viewer: Viewer, game: str, query: ChatQuery) -> ChatView:
     """The latest messages, oldest first, less those of players whom I have blocked or `muted`."""
-    return chat.latest(game, viewer, query["limit"], query["cursor"])
+    return chat.latest(game, viewer, query.limit, query.cursor)
 
 
-@routes.post(
-    "/games/<game>/chat", access=may_write, body=NewMessageSchema, idempotent=True, status=201
-)
+@routes.post("/games/<game>/chat", access=may_write, status=201)
 def write_chat(
-    chat: ChatCommands, players: PlayerQueries, me: Me, game: str, body: Json
+    chat: ChatCommands, players: PlayerQueries, me: Me, game: str, body: NewMessageRequest
 ) -> MessageView:
     """Say something. It doesn't move the game's version."""
-    return MessageView.of(*chat.post(game, me, body["text"]), players.person(me.id, me))
-
-
-@routes.get("/games/<game>/chat/stream", access=may_watch, query=InviteSchema, answers=EVENT_STREAM)
-def stream_chat(store: ChatStore, game: str) -> Response:
-    """A server-sent event at once, and one when the chat changes: read it again on each."""
-    return server_sent(
-        [] if n is None else [event(n, {"revision": n})] for n in store.revisions(game)
-    )
+    return MessageView.of(*chat.post(game, me, body.text), players.person(me.id, me))
 
 
 @routes.get("/me/mutes", access=signed_in)
@@ -69,14 +57,16 @@ def list_mutes(chat: ChatQueries, me: Player) -> MutesView:
 
 
 @routes.put("/me/mutes/<other>", access=signed_in)
-def mute_player(chat: ChatCommands, players: PlayerQueries, me: Player, other: str) -> None:
+def mute_player(chat: ChatStore, players: PlayerQueries, me: Player, other: str) -> None:
     """Hide a player's messages from me, in every game. They are not told."""
     if not players.names([other]):
         raise not_found()
+    if other == me.id:
+        raise Refusal("cannot_mute_yourself", "You can't mute yourself.")
     chat.mute(me.id, other)
 
 
 @routes.delete("/me/mutes/<other>", access=signed_in)
-def unmute_player(chat: ChatCommands, me: Player, other: str) -> None:
+def unmute_player(chat: ChatStore, me: Player, other: str) -> None:
     """Show a player's messages again."""
     chat.unmute(me.id, other)

@@ -1,60 +1,49 @@
-"""Writing in a table's chat, and muting players."""
+"""Players write in a table's chat."""
 
 import re
-from math import ceil
-
-from msgspec.structs import replace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
 
 from domain.messages import Refusal, invalid, msg
-from service.eventstore.idempotency import Caller
-from service.features.chat.store import ChatMessage, ChatStore, Pace, chats_of, mutes_of
+from service.eventstore.follow_ups import Difference
+from service.eventstore.idempotency import Caller, key_reused
+from service.features.chat.store import ChatMessage, ChatStore, chat_of
+from service.http.limits import MINUTE, Rate, RateLimiter
 from service.runtime.clock import Now
-from service.settings import Settings
-from service.storage.hashes import Hashes
 
 LONGEST_MESSAGE = 500
-PACE = Pace(most=1000, pause=3000, burst=10)
+MOST_MESSAGES = 1000  # A player can write this many in one game.
+PACE = Rate("chat", 3, player=10), Rate("chat-by-the-minute", MINUTE, player=30)  # In one game.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
+@dataclass
 class ChatCommands:
-    def __init__(self, store: ChatStore, hashes: Hashes, settings: Settings, now: Now) -> None:
-        self._store, self._hashes, self._settings, self._now = store, hashes, settings, now
+    _store: ChatStore
+    _limiter: RateLimiter
+    _now: Now
 
     def post(self, game: str, caller: Caller, text: str) -> tuple[int, ChatMessage]:
-        text = text.strip()
-        if not text or _CONTROLS.search(text):
+        """Store a message. As with anything that is created, a repeat finds it by its id."""
+        message, id = ChatMessage(caller.id, self._now(), text.strip()), caller.new_id()
+        if not message.text or _CONTROLS.search(message.text):
             raise invalid("text", msg("Write some text, without control characters."))
-        # Noted first, so that a crash leaves no message which `forget` can't find.
-        self._hashes.put(chats_of(caller.id), {game: ""})
-        now, pace = self._now(), PACE if self._settings.rate_limits else PACE._replace(pause=0)
-        message = ChatMessage(caller.id, now, text)
-        outcome, number, at = self._store.add(game, message, caller.idempotency, pace)
-        if outcome == "reused":
-            raise Refusal("idempotency_key_reused", "This key was used for another message.")
-        if outcome == "full":
+        if self._limiter.enabled and not self._store.number_of(game, caller.id, id):
+            for rate in PACE:
+                if wait := self._limiter.spend(rate, message.at, f"{caller.id} {game}"):
+                    early = Refusal("rate_limited", "You are writing too fast. Wait a few seconds.")
+                    raise early.with_facts(retry_after=wait)
+        if not (number := self._store.add(game, id, message, MOST_MESSAGES)):
             raise Refusal(
-                "chat_full", "A player can write {most} messages in one game.", most=pace.most
+                "chat_full", "A player can write {most} messages in one game.", most=MOST_MESSAGES
             )
-        if outcome == "early":
-            refusal = Refusal("rate_limited", "You are writing too fast. Wait a few seconds.")
-            raise refusal.with_facts(retry_after=ceil((at - now) / 1000))
-        return number, replace(message, at=at)
+        stored = self._store.message(game, number) or message  # A moderator may have removed it.
+        if stored.text != message.text:
+            raise key_reused()
+        return number, stored
 
-    def remove(self, game: str, message_id: str | int) -> bool:
-        """Whether there was such a message."""
-        return self._store.remove(game, str(message_id))
-
-    def mute(self, player: str, other: str) -> None:
-        if other == player:
-            raise Refusal("cannot_mute_yourself", "You can't mute yourself.")
-        self._hashes.put(mutes_of(player), {other: ""})
-
-    def unmute(self, player: str, other: str) -> None:
-        self._hashes.drop(mutes_of(player), other)
-
-    def forget(self, player: str) -> None:
-        for game in self._hashes.read(chats_of(player)):
-            self._store.forget(game, player)
-        self._hashes.erase(chats_of(player))
-        self._hashes.erase(mutes_of(player))
+    def left_by(self, player: str) -> Iterator[Difference]:
+        for game in self._store.games_of(player):
+            mend = partial(self._store.forget, game, player)
+            yield Difference(chat_of(game), "has an erased player's messages", mend)

@@ -1,38 +1,25 @@
 """A game's chat: one hash, outside the game's stream."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import msgspec
 
 from service.storage import keys
 from service.storage.connection import Client
-from service.storage.hashes import Hashes
-from service.storage.signals import Signals
+from service.storage.hashes import Hashes, as_json
 
-# `rested` is when the player may next send a whole burst. Each message puts it off by one pause.
+# The script returns the message's number, or nothing if its player has written the most allowed.
 _ADD = """
-local chat, name, player, message, key, digest = KEYS[1], unpack(ARGV, 2, 6)
-local now, most, pause, burst = tonumber(ARGV[7]), tonumber(ARGV[8]), ARGV[9], ARGV[10]
-local first = redis.call('HGET', chat, player .. ':receipt:' .. key)
-if first then
-  local id, at, asked = string.match(first, '(%d+) (%d+) (.*)')
-  return {asked == digest and 'stored' or 'reused', tonumber(id), tonumber(at)}
-end
-local count, rested = unpack(redis.call('HMGET', chat, player .. ':count', player .. ':rested'))
-if (tonumber(count) or 0) >= most then return {'full', 0, 0} end
-rested = math.max(tonumber(rested) or 0, now) + pause
-local allowed = rested - pause * burst
-if tonumber(pause) > 0 and allowed > now then return {'early', 0, allowed} end
-local id = redis.call('HINCRBY', chat, 'last', 1)
-redis.call('HSET', chat, 'message:' .. id, message, player .. ':rested', rested)
+local chat, channel, name, player, id, message, most = KEYS[1], unpack(ARGV)
+local known, count = unpack(redis.call('HMGET', chat, player .. ':id:' .. id, player .. ':count'))
+if known then return tonumber(known) end
+if (tonumber(count) or 0) >= tonumber(most) then return end
+local number = redis.call('HINCRBY', chat, 'last', 1)
+redis.call('HSET', chat, 'message:' .. number, message, player .. ':id:' .. id, number)
 redis.call('HINCRBY', chat, player .. ':count', 1)
-if key ~= '' then
-  redis.call('HSET', chat, player .. ':receipt:' .. key, id .. ' ' .. ARGV[7] .. ' ' .. digest)
-end
 redis.call('HINCRBY', chat, 'revision', 1)
-redis.pcall('PUBLISH', ARGV[1], name)
-return {'stored', id, now}
+redis.pcall('PUBLISH', channel, name)
+return number
 """
 _DROP = """
 local dropped = 0
@@ -53,41 +40,40 @@ class ChatMessage(msgspec.Struct, frozen=True):
     text: str
 
 
-class Pace(NamedTuple):
-    """A player may write `most` messages: `burst` at once, and then one every `pause` ms."""
-
-    most: int
-    pause: int
-    burst: int
-
-
 def chat_of(game: str) -> str:
     return f"chat:{game}"
 
 
-def chats_of(player: str) -> str:
-    """The games in which they have written."""
-    return f"chats:{player}"
-
-
-def mutes_of(player: str) -> str:
-    return f"mutes:{player}"
-
-
+@dataclass
 class ChatStore:
-    def __init__(self, client: Client, hashes: Hashes, signals: Signals) -> None:
-        self._redis, self._hashes, self._signals = client, hashes, signals
+    _redis: Client
+    _hashes: Hashes
 
-    def add(
-        self, game: str, message: ChatMessage, idempotency: tuple[str, str] | None, pace: Pace
-    ) -> tuple[str, int, int]:
-        """("stored", id, time), ("early", 0, when it is allowed), "full" or "reused"."""
-        key, request = idempotency or ("", "")
-        about = message.player, msgspec.json.encode(message), key, request, message.at
-        outcome, number, at = self._redis.eval(
-            _ADD, 1, keys.data(chat_of(game)), keys.CHANNEL, chat_of(game), *about, *pace
-        )
-        return outcome.decode(), number, at
+    def add(self, game: str, id: str, message: ChatMessage, most: int) -> int | None:
+        """Store a message unless one has this id, and return its number."""
+        # The game is noted first, so that a crash leaves no message which erasure can't find.
+        self._hashes.put(f"chats:{message.player}", {game: ""})
+        name, about = chat_of(game), (message.player, id, as_json(message), most)
+        number: int | None = self._redis.eval(_ADD, 1, keys.data(name), keys.CHANNEL, name, *about)
+        return number
+
+    def number_of(self, game: str, player: str, id: str) -> int:
+        return self._counter(game, f"{player}:id:{id}")
+
+    def games_of(self, player: str) -> list[str]:
+        return sorted(self._hashes.read(f"chats:{player}"))
+
+    def muted_by(self, player: str | None) -> set[str]:
+        return set(self._hashes.read(f"mutes:{player}")) if player else set()
+
+    def mute(self, player: str, other: str) -> None:
+        self._hashes.put(f"mutes:{player}", {other: ""})
+
+    def unmute(self, player: str, other: str) -> None:
+        self._hashes.drop(f"mutes:{player}", other)
+
+    def forget_mutes(self, player: str) -> None:
+        self._hashes.erase(f"mutes:{player}")
 
     def latest(
         self, game: str, limit: int, before: int | None
@@ -110,19 +96,16 @@ class ChatStore:
         }
         return {n: messages[n] for n in sorted(messages) if messages[n].player == player}
 
-    def remove(self, game: str, message: str) -> bool:
+    def remove(self, game: str, message: int) -> bool:
         return self._drop(game, f"message:{message}")
 
     def forget(self, game: str, player: str) -> None:
         own = [each for each in self._hashes.read(chat_of(game)) if each.startswith(f"{player}:")]
         self._drop(game, *own, *(f"message:{n}" for n in self.written_by(game, player)))
-
-    def revisions(self, game: str) -> Iterator[int | None]:
-        """A number that grows with every change. None is a heartbeat."""
-        for changed in self._signals.changes(chat_of(game)):
-            yield self.revision(game) if changed else None
+        self._hashes.drop(f"chats:{player}", game)
 
     def revision(self, game: str) -> int:
+        """Return a number that grows with every change."""
         return self._counter(game, "revision")
 
     def _counter(self, game: str, field: str) -> int:

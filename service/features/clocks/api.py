@@ -1,19 +1,20 @@
 """Routes for holidays."""
 
+from datetime import date, datetime
+from typing import Annotated
 from zoneinfo import ZoneInfo
 
-from marshmallow import Schema, ValidationError, fields, validates_schema
-
-from domain.events import Json
-from domain.pauses import HOLIDAY_DAYS_A_YEAR, calendar_days, days_from
-from domain.schemas import whole
+from domain.messages import invalid
+from domain.pauses import HOLIDAY_DAYS_A_YEAR, BookHoliday, EndHoliday, calendar_days, days_from
+from domain.schemas import Between
 from domain.timestamps import to_millis
-from service.features.clocks.commands import ClockCommands
+from projections.views import about
+from service.features.clocks.commands import HolidayCommands
 from service.features.clocks.queries import ClockQueries, HolidaysView
 from service.http import scopes
+from service.http.requests import Request, TimeZone
 from service.http.routes import Routes, signed_in
-from service.http.schemas import known_zone
-from service.http.viewer import Player
+from service.http.viewer import Me, Player
 from service.runtime.clock import Now
 
 routes = Routes(
@@ -21,22 +22,15 @@ routes = Routes(
 )
 
 
-class NewHolidaySchema(Schema):
-    start = fields.AwareDateTime(
-        load_default=None, metadata={"description": "Now, at the earliest."}
-    )
-    first_day = fields.Date(
-        load_default=None, metadata={"description": "In place of `start`, for calendar days."}
-    )
-    time_zone = fields.String(
-        load_default="UTC", validate=known_zone, metadata={"description": "Of `first_day`."}
-    )
-    days = whole(1, HOLIDAY_DAYS_A_YEAR, required=True)
+class NewHolidayRequest(Request):
+    start: Annotated[datetime | None, about("Now, at the earliest.")] = None
+    first_day: Annotated[date | None, about("In place of `start`, for calendar days.")] = None
+    time_zone: Annotated[TimeZone, about("Of `first_day`.")] = "UTC"
+    days: Annotated[int, Between(1, HOLIDAY_DAYS_A_YEAR)]
 
-    @validates_schema
-    def _one_or_the_other(self, data: Json, **_: object) -> None:
-        if data["start"] and data["first_day"]:
-            raise ValidationError("Send either start or first_day.", "first_day")
+    def __post_init__(self) -> None:
+        if self.start and self.first_day:
+            raise invalid("first_day", "Send either start or first_day.")
 
 
 @routes.get("/me/holidays", access=signed_in)
@@ -45,23 +39,23 @@ def list_holidays(clocks: ClockQueries, me: Player) -> HolidaysView:
     return clocks.holidays(me.id)
 
 
-@routes.post("/me/holidays", access=signed_in, body=NewHolidaySchema, status=201)
+@routes.post("/me/holidays", access=signed_in, status=201)
 def book_holiday(
-    commands: ClockCommands, clocks: ClockQueries, now: Now, me: Player, body: Json
+    commands: HolidayCommands, clocks: ClockQueries, now: Now, me: Me, body: NewHolidayRequest
 ) -> HolidaysView:
     """Book a holiday."""
-    if body["first_day"]:
-        wanted = calendar_days(body["first_day"], body["days"], ZoneInfo(body["time_zone"]), now())
+    if body.first_day:
+        wanted = calendar_days(body.first_day, body.days, ZoneInfo(body.time_zone), now())
     else:
-        wanted = days_from(body["start"] and to_millis(body["start"]), body["days"], now())
-    commands.book_holiday(me.id, wanted)
+        wanted = days_from(to_millis(body.start) if body.start else None, body.days, now())
+    commands.handle(me.id, BookHoliday(*wanted), me)
     return clocks.holidays(me.id)
 
 
 @routes.delete("/me/holidays/<int:holiday>", access=signed_in)
 def end_holiday(
-    commands: ClockCommands, clocks: ClockQueries, me: Player, holiday: int
+    commands: HolidayCommands, clocks: ClockQueries, me: Me, holiday: int
 ) -> HolidaysView:
     """End a holiday now, or call it off. The unused days come back."""
-    commands.end_holiday(me.id, holiday)
+    commands.handle(me.id, EndHoliday(holiday), me)
     return clocks.holidays(me.id)

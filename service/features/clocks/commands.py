@@ -1,72 +1,68 @@
 """Booking holidays, and recording outages."""
 
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
 
 from domain import pauses
 from domain.catalogue import GAMES
-from domain.events import Event
-from domain.log import Cause, Entry, numbered
-from domain.pauses import Pauses
-from domain.spans import Span
-from service.eventstore.repository import Repository
+from domain.pauses import NoteOutage, Pauses
+from service.eventstore.handler import Handler
 from service.features.clocks.queries import LONGEST_SILENCE, ClockQueries
-from service.features.clocks.store import HEARTBEAT, OUTAGES, heartbeat_of, holidays_of
-from service.runtime.clock import Now
+from service.features.clocks.store import SERVER, Heartbeat, Holidays, Outages
 from service.storage.connection import STORAGE_ERRORS
-from service.storage.hashes import Hashes
 from service.storage.host import HostNotes
 from service.storage.signals import Signals
 
 BEAT_SECONDS = 0.5
 
 
-class ClockCommands:
-    def __init__(
-        self, repository: Repository[Pauses], clocks: ClockQueries, hashes: Hashes, now: Now
-    ) -> None:
-        self._repository, self._clocks, self._hashes, self._now = repository, clocks, hashes, now
-        self._written = 0  # the heartbeat that this process wrote last
-        self._watched = (0, 0)  # a heartbeat that lies in the future, and when it was first seen
+@dataclass
+class HolidayCommands(Handler[Pauses]):
+    _repository: Holidays
+
+
+@dataclass
+class Timekeeper(Handler[Pauses]):
+    """It keeps the heartbeat, and records an outage wherever that has a gap."""
+
+    _repository: Outages
+    _clocks: ClockQueries
+    _heartbeat: Heartbeat
+    _notes: HostNotes
+    _signals: Signals
+
+    def __post_init__(self) -> None:
+        self._written = 0  # This process wrote that heartbeat last.
+        self._watched = (0, 0)  # This heartbeat lies in the future, and was first seen then.
 
     def beat(self) -> None:
         """The server is up while some web process can write to Redis. This shows that it can."""
-        now = self._now()
-        beats = {field: int(at) for field, at in self._hashes.read(HEARTBEAT).items()}
-        last = beats.get("at", now)
+        now, beats = self._now(), self._heartbeat.all()
+        last = beats.get(None, now)
         if last > self._now() + LONGEST_SILENCE and not self._is_abandoned(last):
             return  # A process whose clock is ahead of ours is keeping the heartbeat.
         latest = max([last, *(span.end for span in self._clocks.outages().spans)])
         if latest > self._now() + LONGEST_SILENCE:
-            self._record(pauses.DateWasSetBack(latest, now))
-            HostNotes(self._hashes).note(jumped_at=now, jumped_by=now - latest)
-            self._hashes.put(HEARTBEAT, {field: str(min(at, now)) for field, at in beats.items()})
+            self.handle(SERVER, NoteOutage(pauses.DateWasSetBack(latest, now)))
+            self._notes.note(jumped_at=now, jumped_by=now - latest)
+            self._heartbeat.put({None: now} | {each: min(at, now) for each, at in beats.items()})
             last = min(last, now)
         if now - last > LONGEST_SILENCE:
-            self._record(pauses.ServerWasDown(last, now))
-        packages = {game: heartbeat_of(game) for game, rules in GAMES.items() if rules.package}
-        for game, field in packages.items():
-            if last - beats.get(field, last) > LONGEST_SILENCE:
-                self._record(pauses.PackageWasMissing(game, beats[field], now))
-        self._hashes.put(HEARTBEAT, dict.fromkeys(["at", *packages.values()], str(max(last, now))))
+            self.handle(SERVER, NoteOutage(pauses.ServerWasDown(last, now)))
+        packages = [game for game, rules in GAMES.items() if rules.package]
+        for game in packages:
+            if last - beats.get(game, last) > LONGEST_SILENCE:
+                self.handle(SERVER, NoteOutage(pauses.PackageWasMissing(game, beats[game], now)))
+        self._heartbeat.put(dict.fromkeys([None, *packages], max(last, now)))
         self._written = now
 
-    def keep_beating(self, signals: Signals) -> None:
-        """Until the process begins to shut down, after which it takes no moves."""
-        while not signals.closed:
+    def keep_beating(self) -> None:
+        """Beat until the process begins to shut down, after which it takes no moves."""
+        while not self._signals.closed:
             with suppress(*STORAGE_ERRORS):
                 self.beat()
             time.sleep(BEAT_SECONDS)
-
-    def book_holiday(self, player: str, wanted: Span) -> None:
-        rule = partial(pauses.book_holiday, wanted=wanted, now=self._now())
-        self._execute(holidays_of(player), rule, "book_holiday", player)
-
-    def end_holiday(self, player: str, start: int) -> None:
-        rule = partial(pauses.end_holiday, start=start, now=self._now())
-        self._execute(holidays_of(player), rule, "end_holiday", player)
 
     def _is_abandoned(self, beat: int) -> bool:
         """Say whether a heartbeat that lies in the future is our own, or has stopped moving."""
@@ -74,15 +70,3 @@ class ClockCommands:
         if self._watched[0] != beat or self._watched[1] > now:
             self._watched = beat, now
         return beat == self._written or now - self._watched[1] > LONGEST_SILENCE
-
-    def _record(self, event: Event) -> None:
-        self._execute(OUTAGES, lambda _: event, "note_outage")
-
-    def _execute(
-        self, stream: str, rule: Callable[[Pauses], Event], command: str, by: str | None = None
-    ) -> None:
-        def decide(state: Pauses | None) -> list[Entry]:
-            state = state or Pauses()
-            return numbered(Cause({"type": command}, by), [rule(state)], state.version, self._now())
-
-        self._repository.execute(stream, decide)

@@ -1,5 +1,6 @@
 """Holidays, outages, and the time that they leave on a clock."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from domain import pauses
@@ -9,10 +10,8 @@ from domain.table.clock import PackageOf
 from domain.table.state import Table
 from domain.timestamps import to_rfc3339
 from projections.views import Timestamp, View, about
-from service.eventstore.replayer import Replayer
-from service.features.clocks.store import HEARTBEAT, OUTAGES, heartbeat_of, holidays_of
+from service.features.clocks.store import SERVER, Heartbeat, Holidays, Outages
 from service.runtime.clock import Now
-from service.storage.hashes import Hashes
 
 LONGEST_SILENCE = 2000  # a longer gap between two heartbeats was an outage
 
@@ -31,41 +30,42 @@ class HolidaysView(View, frozen=True):
     holidays: list[HolidayView]
 
 
+@dataclass
 class ClockQueries:
-    def __init__(self, repository: Replayer[pauses.Pauses], hashes: Hashes, now: Now) -> None:
-        self._repository, self._hashes, self._now = repository, hashes, now
+    _holidays: Holidays
+    _outages: Outages
+    _heartbeat: Heartbeat
+    _now: Now
 
     def pauses_of(self, whose: str | PackageOf | None) -> list[Span]:
         """Return the pauses that are stored, and the one that a silent heartbeat stands for."""
         package = whose.game if isinstance(whose, PackageOf) else None
         # The heartbeat is read first, since an outage is stored before the heartbeat moves on.
-        [beat] = self._hashes.get(HEARTBEAT, heartbeat_of(package) if package else "at")
-        outages, now = self.outages(), self._now()
-        last = int(beat) if beat else now
+        beat, outages, now = self._heartbeat.last(package), self.outages(), self._now()
+        last = now if beat is None else beat
         if outages.set_backs and last == outages.set_backs[-1].start:
             last = outages.set_backs[-1].end  # The date was set back between the two reads.
         unrecorded = [Span(last, now)] if abs(now - last) > LONGEST_SILENCE else []
         if package:
             return [*unrecorded, *outages.absences.get(package, ())]
-        holidays = self._spans(holidays_of(whose)) if isinstance(whose, str) and whose else ()
+        holidays = self._spans(whose) if isinstance(whose, str) and whose else ()
         return [*unrecorded, *outages.spans, *outages.set_backs, *holidays]
 
     def time_left(self, table: Table, at: int | None = None) -> dict[int, int]:
         """Return the milliseconds on each running clock, counting no time after `at`."""
         now = self._now()
         uncounted = [Span(at, now)] if at is not None and at < now else []
-        return timing.time_left(table, now, lambda whose: [*self.pauses_of(whose), *uncounted])
+        by_seat = timing.seat_pauses(table, lambda whose: [*self.pauses_of(whose), *uncounted])
+        return timing.time_left(table, now, by_seat)
 
     def last_seen_up(self) -> int:
-        [at] = self._hashes.get(HEARTBEAT, "at")
-        return int(at) if at else self._now()
+        return self._heartbeat.last() or self._now()
 
     def outages(self) -> pauses.Pauses:
-        found = self._repository.find(OUTAGES)
-        return found.state if found else pauses.Pauses()
+        return self._outages.find(SERVER) or pauses.Pauses()
 
     def holidays(self, player: str) -> HolidaysView:
-        spans, now = sorted(self._spans(holidays_of(player))), self._now()
+        spans, now = sorted(self._spans(player)), self._now()
         holidays = [
             HolidayView(str(start), to_rfc3339(start), to_rfc3339(end), start <= now, end <= now)
             for start, end in spans
@@ -73,6 +73,5 @@ class ClockQueries:
         left = round(pauses.days_left(spans, pauses.year_of(now)), 2)
         return HolidaysView(pauses.HOLIDAY_DAYS_A_YEAR, left, holidays)
 
-    def _spans(self, stream: str) -> tuple[Span, ...]:
-        found = self._repository.find(stream)
-        return found.state.spans if found else ()
+    def _spans(self, player: str) -> tuple[Span, ...]:
+        return (self._holidays.find(player) or pauses.Pauses()).spans

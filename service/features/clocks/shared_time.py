@@ -8,11 +8,10 @@ from domain.spans import MINUTE, SECOND
 from service.eventstore import queues
 from service.eventstore.outbox import Outbox
 from service.features.clocks.queries import LONGEST_SILENCE, ClockQueries
-from service.features.clocks.store import HEARTBEAT
+from service.features.clocks.store import Heartbeat
 from service.runtime.clock import Now, steady_clock, wall_clock
 from service.storage.connection import STORAGE_ERRORS
-from service.storage.hashes import Hashes
-from service.storage.host import HOST, HostNotes
+from service.storage.host import HostNotes
 
 HOLD = 10 * MINUTE  # A jump of the date is ignored for this long, in case it is a mistake.
 CLOSE = 250  # Clocks that are this many milliseconds apart count as the same.
@@ -27,9 +26,14 @@ class SharedTime:
     """
 
     def __init__(
-        self, hashes: Hashes, redis_clock: Now, wall: Now = wall_clock, steady: Now = steady_clock
+        self,
+        heartbeat: Heartbeat,
+        notes: HostNotes,
+        redis_clock: Now,
+        wall: Now = wall_clock,
+        steady: Now = steady_clock,
     ) -> None:
-        self._hashes, self._notes = hashes, HostNotes(hashes)
+        self._heartbeat, self._notes = heartbeat, notes
         self._redis_clock, self._wall, self._steady = redis_clock, wall, steady
         self._offset = wall() - steady()  # from the steady clock to the shared time
         self._last_look: tuple[int, int] | None = None  # the steady clock and Redis's, together
@@ -60,8 +64,7 @@ class SharedTime:
                 notes = self._notes.read()
         held = notes.held_offset
         if held and not -CLOSE <= redis - notes.held_since < HOLD:
-            with suppress(*STORAGE_ERRORS):  # If it stayed, it would apply when that date came.
-                self._hashes.release(HOST, ["held_offset"], str(held))
+            self._notes.release("held_offset", held)  # Or it would apply when that date came.
             held = 0
         self._offset, self._last_look = redis + held - steady, (steady, redis)
         if abs(wall - redis) > SECOND and steady >= self._quiet_until:
@@ -70,8 +73,7 @@ class SharedTime:
             self._notes.note(skewed_at=self(), skewed_by=wall - redis, skewed_machine=machine)
 
     def _hold(self, redis: int, jump: int, expected: int) -> None:
-        [beat] = self._hashes.get(HEARTBEAT, "at")
-        if beat and int(beat) > self() + LONGEST_SILENCE:
+        if (self._heartbeat.last() or 0) > self() + LONGEST_SILENCE:
             return  # The others saw that time pass, so it was this machine that stood still.
         if abs(expected - redis) > LONGEST_SILENCE:
             self._notes.note(

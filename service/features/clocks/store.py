@@ -1,14 +1,41 @@
 """What stops clocks: a stream of holidays for each player, and one of the server's outages."""
 
-OUTAGES = "outages:server"
-# Web processes keep writing the time in this hash: as `at`, and for each package that they have.
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from domain.pauses import PAUSES, Pauses
+from service.eventstore.repository import Repository
+from service.storage.hashes import Hashes
+
+SERVER = "server"  # This is the id of the one stream of outages.
 HEARTBEAT = "pulse"
 
 
-def heartbeat_of(game: str) -> str:
-    """Return the field of the heartbeat that says when this game's package was last there."""
-    return f"package:{game}"
+class Holidays(Repository[Pauses]):
+    kind, decider = "holidays", PAUSES
 
 
-def holidays_of(player: str) -> str:
-    return f"holidays:{player}"
+class Outages(Repository[Pauses]):
+    kind, decider = "outages", PAUSES
+
+
+@dataclass
+class Heartbeat:
+    """Web processes keep writing the time: for the server, as None, and for each game's package."""
+
+    _hashes: Hashes
+
+    def last(self, package: str | None = None) -> int | None:
+        [at] = self._hashes.get(HEARTBEAT, _field(package))
+        return int(at) if at else None
+
+    def all(self) -> dict[str | None, int]:
+        stored = self._hashes.read(HEARTBEAT).items()
+        return {field.partition(":")[2] or None: int(at) for field, at in stored}
+
+    def put(self, beats: Mapping[str | None, int]) -> None:
+        self._hashes.put(HEARTBEAT, {_field(each): str(at) for each, at in beats.items()})
+
+
+def _field(package: str | None) -> str:
+    return f"package:{package}" if package else "at"

@@ -1,20 +1,23 @@
 """Routes for hints, reviews and the daily solo."""
 
-from flask import Response
-from marshmallow import Schema, fields
+from datetime import date
+from typing import Annotated
 
-from domain.events import Json
-from domain.schemas import one_of
+from flask import Response
+
+from domain.schemas import OneOf
+from projections.views import about
 from service.features.coaching.daily import DAILY_GAMES, Dailies, DailyView
 from service.features.coaching.hints import Hints, HintView
 from service.features.coaching.reviews import Reviews, ReviewView
 from service.features.games.access import Seen, may_watch, seated
+from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
 from service.features.games.views import GameView
 from service.http import scopes
-from service.http.limits import MINUTE, Rate, RateLimiter
+from service.http.limits import MINUTE, Rate
+from service.http.requests import Query, Request
 from service.http.routes import SVG, Routes, anyone, signed_in
-from service.http.schemas import InviteSchema
 from service.http.viewer import Me, Origin, Viewer
 
 routes = Routes("coaching", "Hints, reviews and the daily solo", scopes.PLAY)
@@ -22,12 +25,13 @@ HINTS = Rate("hints", MINUTE, player=300)
 DAILIES = Rate("dailies", MINUTE, player=120, address=600)
 
 
-class NewAttemptSchema(Schema):
-    game = one_of(DAILY_GAMES, load_default=DAILY_GAMES[0])
+class NewAttemptRequest(Request):
+    game: Annotated[str, OneOf(DAILY_GAMES)] = DAILY_GAMES[0]
 
 
-class DailyQuerySchema(NewAttemptSchema):
-    date = fields.Date(metadata={"description": "Today in UTC, by default."})
+class DailyQuery(Query):
+    game: Annotated[str, OneOf(DAILY_GAMES)] = DAILY_GAMES[0]
+    day: Annotated[date | None, {"data_key": "date"}, about("Today in UTC, by default.")] = None
 
 
 @routes.get("/games/<game>/hint", access=seated, scopes=("play",), limits=(HINTS,))
@@ -44,18 +48,13 @@ def draw_hint(hints: Hints, me: Me, game: str) -> Response:
     return Response(hints.advise(game, me.id).picture(me.language), mimetype=SVG)
 
 
-@routes.get("/games/<game>/review", access=may_watch, query=InviteSchema)
-def show_review(reviews: Reviews, limiter: RateLimiter, seen: Seen) -> ReviewView:
+@routes.get("/games/<game>/review", access=may_watch)
+def show_review(reviews: Reviews, seen: Seen) -> ReviewView:
     """Each seat's best turn and costliest miss in a finished game. Ask again while `pending`."""
-    return reviews.ask(*seen, limiter)
+    return reviews.ask(*seen)
 
 
-@routes.get(
-    "/games/<game>/review/<int:version>/better.svg",
-    access=may_watch,
-    query=InviteSchema,
-    answers={200: SVG},
-)
+@routes.get("/games/<game>/review/<int:version>/better.svg", access=may_watch, answers={200: SVG})
 def draw_better_move(reviews: Reviews, version: int, seen: Seen) -> Response:
     """The board as the hard bot would have left it, in place of a turn that the review marks."""
     return Response(
@@ -64,14 +63,15 @@ def draw_better_move(reviews: Reviews, version: int, seen: Seen) -> Response:
     )
 
 
-@routes.post("/daily", access=signed_in, limits=(DAILIES,), body=NewAttemptSchema, idempotent=True)
-def start_daily(dailies: Dailies, show: GamePresenter, me: Me, body: Json) -> GameView:
+@routes.post("/daily", access=signed_in, limits=(DAILIES,))
+def start_daily(
+    games: GameCommands, dailies: Dailies, show: GamePresenter, me: Me, body: NewAttemptRequest
+) -> GameView:
     """Start my one attempt at today's deal, or find it. It is played as any other game."""
-    return show.game(*dailies.start(body["game"], me), me)
+    return show.game(*dailies.start(games, body.game, me), me)
 
 
-@routes.get("/daily", access=anyone, limits=(DAILIES,), query=DailyQuerySchema)
-def show_daily(dailies: Dailies, viewer: Viewer, origin: Origin, query: Json) -> DailyView:
+@routes.get("/daily", access=anyone, limits=(DAILIES,))
+def show_daily(dailies: Dailies, viewer: Viewer, origin: Origin, query: DailyQuery) -> DailyView:
     """My attempt at a day's deal and, once it is over, how it compares with the solver's."""
-    date = query["date"].isoformat() if "date" in query else None
-    return dailies.daily(query["game"], date, viewer, origin)
+    return dailies.daily(query.game, query.day.isoformat() if query.day else None, viewer, origin)

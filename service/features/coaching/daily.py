@@ -6,6 +6,7 @@ Their ids are signed from the date, so whoever asks twice, or at once, arrives a
 
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from random import SystemRandom
 from typing import Annotated
 from urllib.parse import urlencode
@@ -17,8 +18,8 @@ from domain.chance import RandomChance
 from domain.log import Entry
 from domain.messages import Refusal
 from domain.table import commands as c
+from domain.table.compound import Fork
 from domain.table.events import GameCreated, TakenBack
-from domain.table.fork import fork
 from domain.table.seating import agree_terms
 from domain.table.state import Table
 from domain.table.unit_of_work import UnitOfWork
@@ -27,9 +28,9 @@ from projections.views import View, about
 from service.eventstore.idempotency import Caller
 from service.features.coaching.store import AidStore
 from service.features.games.commands import GameCommands
-from service.features.games.invites import invite_to
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
+from service.features.games.store import Tables
 from service.features.games.views import GameView
 from service.http.viewer import Origin, Viewer
 from service.runtime.clock import Now
@@ -72,46 +73,40 @@ class DailyView(View, frozen=True):
 
 @dataclass(frozen=True)
 class Dailies:
-    _commands: GameCommands
+    _tables: Tables
     _games: GameQueries
     _show: GamePresenter
     _aids: AidStore
     _signer: Signer
     _now: Now
 
-    def start(self, name: str, caller: Caller) -> tuple[str, Table]:
-        """The caller's one attempt at today's deal, begun now unless it is there already."""
+    def start(self, games: GameCommands, name: str, caller: Caller) -> tuple[str, Table]:
+        """Return the caller's one attempt at today's deal, which begins now unless it exists."""
         date = self._today()
         solution, attempt = self._ids(name, date, caller.id)
-        solved = self._commands.find(solution) or self._deal(solution, name, date)
-        entries = self._games.events(solution, 0, solved.version)
-        dealt = standing_moves(entries)[0].before.version
-        return attempt, self._commands.open(
-            attempt,
-            replace(solved.terms, host=caller.id),
-            lambda uow: fork(uow, entries, dealt, [c.Join(caller.id)]),
-            caller.idempotency,
-        )
+        solved = self._tables.find(solution) or games.handle(solution, self._deal(name, date))
+        entries = self._tables.entries(solution, 0, solved.version)
+        terms, dealt = replace(solved.terms, host=caller.id), standing_moves(entries)[0].before
+        fork = Fork(terms, entries, dealt.version, [c.Join(caller.id)])
+        return attempt, games.handle(attempt, fork, caller)
 
     def daily(self, name: str, date: str | None, viewer: Viewer, origin: Origin) -> DailyView:
         """Nothing of the solver's is shown until the viewer's attempt is over."""
         date = date or self._today()
         solution, attempt = self._ids(name, date, viewer.id or "")
-        if not viewer.id or not (table := self._commands.find(attempt)):
+        if not viewer.id or not (table := self._tables.find(attempt)):
             return DailyView(name, date, None, None)
         outcome = None
-        if table.result and (solved := self._commands.find(solution)):
-            entries, invite = (
-                self._games.events(attempt, 0, table.version),
-                invite_to(solution, self._signer),
-            )
+        if table.result and (solved := self._tables.find(solution)):
+            entries = self._tables.entries(attempt, 0, table.version)
+            invite = self._games.invite(solution)
             aids = AidsView(
                 hints=self._aids.count(table, viewer.id, "hints"),
                 takebacks=sum(isinstance(each.event, TakenBack) for each in entries),
                 forks=self._aids.count(table, viewer.id, "forks"),
             )
             replay = f"{origin}/games/{solution}/replay?invite={invite}"
-            best = _turns_used(self._games.events(solution, 0, solved.version))
+            best = _turns_used(self._tables.entries(solution, 0, solved.version))
             outcome = DailyOutcomeView(
                 won=bool(table.result.winners),
                 reason=table.result.reason,
@@ -127,13 +122,10 @@ class Dailies:
         sign = self._signer.sign
         return sign("daily", name, date), sign("daily attempt", name, date, player)
 
-    def _deal(self, solution: str, name: str, date: str) -> Table:
-        terms, now = (
-            agree_terms(name, {"mode": "solo"}, 1, visibility="private", daily=date),
-            self._now(),
-        )
-        won = run_in_thread(lambda: _deal_until_won(terms, now))
-        return self._commands.open(solution, terms, lambda uow: fork(uow, won, len(won), [_SOLVER]))
+    def _deal(self, name: str, date: str) -> Fork:
+        terms = agree_terms(name, {"mode": "solo"}, 1, visibility="private", daily=date)
+        won = run_in_thread(partial(_deal_until_won, terms, self._now()))
+        return Fork(terms, won, len(won), [_SOLVER])
 
     def _today(self) -> str:
         return datetime.fromtimestamp(self._now() // 1000, UTC).date().isoformat()

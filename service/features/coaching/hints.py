@@ -1,5 +1,6 @@
 """What the hard bot would do in a player's place."""
 
+from dataclasses import dataclass
 from random import Random
 from typing import Annotated, NamedTuple
 
@@ -12,10 +13,10 @@ from projections import pictures
 from projections.board import board_view
 from projections.review import headline, suppose
 from projections.views import View, about
-from service.features.coaching.store import AidStore
-from service.features.games.commands import GameCommands
-from service.features.games.fair_play import still_playing
+from service.features.coaching.store import AidStore, hint_of
+from service.features.games.fair_play import FairPlay, still_playing
 from service.features.games.presenter import GamePresenter
+from service.features.games.queries import GameQueries
 from service.features.games.views import GameCommand, Plan
 from service.http.viewer import Viewer
 from service.runtime.threads import run_in_thread
@@ -44,24 +45,26 @@ class Advice(NamedTuple):
         return pictures.draw_board(board_view(suppose(*self).table), language)
 
 
+@dataclass
 class Hints:
-    def __init__(
-        self, games: GameCommands, show: GamePresenter, aids: AidStore, cache: Cache
-    ) -> None:
-        self._games, self._show, self._aids, self._cache = games, show, aids, cache
+    _games: GameQueries
+    _fair_play: FairPlay
+    _show: GamePresenter
+    _aids: AidStore
+    _cache: Cache
 
     def advise(self, game: str, player: str) -> Advice:
-        table = self._games.load(game, player)
+        table = self._games.table(game, player)
         seat = acting_seat(table, player)
-        if _against_people(table, player):
+        if any(other.player not in (None, player) for other in table.seats):
             raise Refusal("no_hints", "There are no hints in a game against other people.")
-        if self._games.fair_play.guards(game, table):
+        if self._fair_play.guards(game, table):
             raise still_playing("no_hints")
         require_active(table)
         require_in_play(table, seat)
         if seat not in table.waiting_for:
             raise Refusal("not_your_turn", "It is not your turn.")
-        name = f"hint:{game}:{table.version}"
+        name = hint_of(game, table.version)
         if not (command := self._cache.get(name, dict)):
             *_, strongest = table.rules.bots.values()
             chosen = run_in_thread(lambda: strongest(table.play, Random()))
@@ -75,7 +78,3 @@ class Hints:
         uow = suppose(*advice)
         [turn] = self._show.turns(board_view(table), [headline(table, uow.entries)], viewer)
         return HintView(command, turn.text, self._show.plan(uow, viewer), table.version, seat)
-
-
-def _against_people(table: Table, player: str) -> bool:
-    return any(other.player not in (None, player) for other in table.seats)

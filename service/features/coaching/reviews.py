@@ -1,6 +1,7 @@
 """Reviews of finished games. A worker makes one when it is first asked for."""
 
 import time
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from msgspec import UNSET, UnsetType
@@ -14,17 +15,17 @@ from projections.views import View, about, derive
 from service.eventstore.outbox import Done, Outbox
 from service.eventstore.queues import REVIEWS
 from service.features.coaching.hints import Advice, AdviceView
-from service.features.games.commands import GameCommands
-from service.features.games.fair_play import still_playing
+from service.features.coaching.store import review_of
+from service.features.games.fair_play import FairPlay, still_playing
 from service.features.games.presenter import GamePresenter
-from service.features.games.queries import GameQueries
-from service.features.games.store import game_stream
+from service.features.games.store import Tables
 from service.http.limits import HOUR, Rate, RateLimiter
 from service.http.viewer import Viewer
 from service.runtime.clock import Now
 from service.storage.cache import Cache
 
 ASK_AGAIN_SECONDS = 30
+SECONDS_AT_ONCE = 0.5  # The thinking bots wait in the same process.
 NEW_REVIEWS = Rate("reviews", HOUR, player=60, address=30)
 
 
@@ -49,19 +50,15 @@ class ReviewView(View, frozen=True):
     unit: Annotated[str | UnsetType, about("Of gains and losses, in words, once ready.")] = UNSET
 
 
+@dataclass
 class Reviews:
-    def __init__(
-        self,
-        commands: GameCommands,
-        games: GameQueries,
-        show: GamePresenter,
-        cache: Cache,
-        outbox: Outbox,
-        now: Now,
-    ) -> None:
-        self._tables, self._games, self._show = commands.tables, games, show
-        self._cache, self._outbox, self._now = cache, outbox, now
-        self._fair_play = commands.fair_play
+    _tables: Tables
+    _fair_play: FairPlay
+    _show: GamePresenter
+    _cache: Cache
+    _outbox: Outbox
+    _limiter: RateLimiter
+    _now: Now
 
     def review(self, game: str, board: Board, viewer: Viewer) -> ReviewView:
         """The review as far as it has been made. Reading it queues no work."""
@@ -83,35 +80,34 @@ class Reviews:
         unit = viewer.localize(board.rules.appraisal_unit or board.rules.score_title)
         return ReviewView("ready", seats, unit) if seats else ReviewView("pending", [])
 
-    def ask(self, game: str, board: Board, viewer: Viewer, limiter: RateLimiter) -> ReviewView:
+    def ask(self, game: str, board: Board, viewer: Viewer) -> ReviewView:
         """Read the review, and queue it if it is not ready. Only the first to ask is counted."""
-        review, name = self.review(game, board, viewer), _name(game, board.version)
+        review = self.review(game, board, viewer)
+        asked, counted = (review_of(game, board.version, note) for note in ("asked", "counted"))
         # Queueing it on every poll would cut the worker's lease short.
-        if review.status == "pending" and not self._cache.get(f"{name}:asked", bool):
-            if limiter.enabled and not self._cache.get(f"{name}:counted", bool):
-                limiter.count((NEW_REVIEWS,), viewer.id)
-                self._cache.put(f"{name}:counted", True, HOUR)
-            self._outbox.add(REVIEWS, [game_stream(game)], self._now())
-            self._cache.put(f"{name}:asked", True, ASK_AGAIN_SECONDS)
+        if review.status == "pending" and not self._cache.get(asked, bool):
+            if self._limiter.enabled and not self._cache.get(counted, bool):
+                self._limiter.count((NEW_REVIEWS,), viewer.id)
+                self._cache.put(counted, True, HOUR)
+            self._outbox.add(REVIEWS, [Tables.stream(game)], self._now())
+            self._cache.put(asked, True, ASK_AGAIN_SECONDS)
         return review
 
     def better_than(self, game: str, board: Board, version: int) -> Advice:
         for seat, marked in enumerate(self._made(game, board)):
             for turn in (marked.best, marked.miss):
                 if turn and turn.line.version == version:
-                    return Advice(
-                        self._tables.at(game_stream(game), turn.before), seat, turn.better
-                    )
+                    return Advice(self._tables.at(game, turn.before), seat, turn.better)
         raise not_found()
 
-    def advance(self, game: str, seconds: float) -> Done:
+    def advance(self, game: str, seconds: float = SECONDS_AT_ONCE) -> Done:
         """Weigh one move, and more while time lasts."""
-        until, table = time.monotonic() + seconds, self._tables.load(game_stream(game)).state
+        until, table = time.monotonic() + seconds, self._tables.load(game)
         if self._fair_play.guards(game, table):
             return Done(table.version)
-        name = _name(game, table.version)
+        name = review_of(game, table.version)
         review = self._cache.get(name, Review) or Review(0, [SeatReview()] * len(table.seats))
-        for further in reviewing(review, self._games.events(game, 0, table.version)):
+        for further in reviewing(review, self._tables.entries(game, 0, table.version)):
             review = further
             if time.monotonic() >= until:
                 self._cache.put(name, review)
@@ -125,9 +121,5 @@ class Reviews:
             raise Refusal("not_finished", "The game is not over yet.")
         if self._fair_play.guards(game, board):
             raise still_playing()
-        review = self._cache.get(_name(game, board.version), Review)
+        review = self._cache.get(review_of(game, board.version), Review)
         return review.seats if review and review.done else []
-
-
-def _name(game: str, version: int) -> str:
-    return f"review:{game}:{version}"

@@ -1,43 +1,45 @@
 """The help that a player took in a daily solo, where the game's own events don't show it."""
 
-import msgspec
+from dataclasses import dataclass
 
 from domain.events import Json
 from domain.table.state import Table
-from service.storage.hashes import Hashes
+from service.storage.hashes import Hashes, JsonHash
 
 MOST_COUNTED = 99  # of each kind, in one attempt
 
 
+def hint_of(game: str, version: int) -> str:
+    return f"hint:{game}:{version}"
+
+
+def review_of(game: str, version: int, note: str = "") -> str:
+    """Name a cached review, or a note about it."""
+    return f"review:{game}:{version}{note and ':'}{note}"
+
+
+@dataclass
 class AidStore:
-    def __init__(self, hashes: Hashes) -> None:
-        self._hashes = hashes
+    _hashes: Hashes
 
     def note(self, table: Table, player: str, kind: str, which: str) -> None:
-        """`kind` is "hints" or "forks". The same one, named by `which`, counts once."""
+        """Count one of the "hints" or "forks". The same one, named by `which`, counts once."""
         if table.terms.daily and table.status == "active" and table.seats_of(player):
-            taken = self._taken(player, _field(table, kind))
+            taken = self._of(player).get(_field(table, kind)) or []
             if which not in taken and len(taken) < MOST_COUNTED:
-                stored = msgspec.json.encode([*taken, which]).decode()
-                self._hashes.put(_aids_of(player), {_field(table, kind): stored})
+                self._of(player).put(_field(table, kind), [*taken, which])
 
     def count(self, table: Table, player: str, kind: str) -> int:
-        return len(self._taken(player, _field(table, kind)))
+        return len(self._of(player).get(_field(table, kind)) or ())
 
     def export(self, player: str) -> Json:
-        stored = self._hashes.read(_aids_of(player))
-        return {field: len(msgspec.json.decode(taken)) for field, taken in stored.items()}
+        return {field: len(taken) for field, taken in self._of(player).all().items()}
 
     def forget(self, player: str) -> None:
-        self._hashes.erase(_aids_of(player))
+        self._of(player).erase()
 
-    def _taken(self, player: str, field: str) -> list[str]:
-        [stored] = self._hashes.get(_aids_of(player), field)
-        return msgspec.json.decode(stored or "[]", type=list[str])
-
-
-def _aids_of(player: str) -> str:
-    return f"aids:{player}"
+    def _of(self, player: str) -> JsonHash[list[str]]:
+        return JsonHash(self._hashes, f"aids:{player}", list[str])
 
 
 def _field(table: Table, kind: str) -> str:

@@ -1,32 +1,29 @@
 """Routes for a private draft of my next turn."""
 
-from marshmallow import Schema
-
-from domain.events import Json
 from domain.messages import not_found
-from domain.schemas import many
 from service.features.drafts.commands import DraftCommands
 from service.features.drafts.queries import DraftQueries, DraftView
 from service.features.drafts.store import DraftStore
 from service.features.games.access import seated
-from service.features.games.schemas import by_game
+from service.features.games.requests import CommandList
 from service.http import scopes
+from service.http.requests import Request
 from service.http.routes import Routes, signed_in
 from service.http.viewer import Me, Player, Viewer
 
 routes = Routes("drafts", "A private draft of my next turn. It is never played for me", scopes.PLAY)
 
 
-class NewDraftSchema(Schema):
-    commands = many(by_game("Command"), 20, 1, required=True)
+class NewDraftRequest(Request):
+    commands: CommandList
 
 
-@routes.put("/games/<game>/draft", access=seated, body=NewDraftSchema)
+@routes.put("/games/<game>/draft", access=seated)
 def save_draft(
-    commands: DraftCommands, drafts: DraftQueries, me: Me, game: str, body: Json
+    commands: DraftCommands, drafts: DraftQueries, me: Me, game: str, body: NewDraftRequest
 ) -> DraftView:
     """Save a draft, in place of any other. It may be one that only a coming move makes legal."""
-    commands.save(game, me.id, body["commands"])
+    commands.save(game, me.id, body.commands)
     return show_draft(drafts, me, game)
 
 
@@ -41,4 +38,4 @@ def show_draft(drafts: DraftQueries, viewer: Viewer, game: str) -> DraftView:
 @routes.delete("/games/<game>/draft", access=signed_in)
 def discard_draft(store: DraftStore, me: Player, game: str) -> None:
     """Throw my draft away."""
-    store.discard(me.id, game)
+    store.of(me.id).drop(game)

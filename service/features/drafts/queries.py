@@ -1,12 +1,15 @@
 """A draft, checked against the board as it is now. It is never played."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from domain.messages import Refusal
+from domain.table.compound import Play
 from projections.views import View, about
 from service.features.drafts.store import DraftStore
-from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
+from service.features.games.queries import GameQueries
+from service.features.games.requests import by_field
 from service.features.games.views import GameCommand, Plan
 from service.http.viewer import Viewer
 
@@ -19,19 +22,21 @@ class DraftView(View, frozen=True):
     plan: Plan | None = None
 
 
+@dataclass
 class DraftQueries:
-    def __init__(self, store: DraftStore, games: GameCommands, show: GamePresenter) -> None:
-        self._store, self._games, self._show = store, games, show
+    _store: DraftStore
+    _games: GameQueries
+    _show: GamePresenter
 
     def find(self, game: str, viewer: Viewer) -> DraftView | None:
-        if not viewer.id or not (draft := self._store.get(viewer.id, game)):
+        if not viewer.id or not (draft := self._store.of(viewer.id).get(game)):
             return None
-        table = self._games.load(game, viewer.id)
+        table = self._games.table(game, viewer.id)
         if draft.is_spent(table, viewer.id):
             return None
-        trial = {"expected_version": table.version, "commands": draft.commands, "ahead": True}
+        play = Play(table.version, by_field(draft.commands))
         try:
-            uow = self._games.preview(game, viewer.id, trial)
+            uow = self._games.preview(game, viewer.id, play, ahead=True)
         except Refusal as refusal:
             return DraftView(draft.commands, False, refusal.code, viewer.localize(refusal.reason))
         text = " ".join(self._show.outcome(uow, viewer))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from domain.messages import Refusal
 from projections.board import Board
 from service.features.games.queries import GameQueries
+from service.http.requests import InviteQuery
 from service.http.viewer import Player, Viewer
 
 
@@ -16,9 +17,9 @@ class Seen(NamedTuple):
     viewer: Viewer
 
 
-def may_watch(games: GameQueries, viewer: Viewer, game: str, invite: str | None) -> Seen:
+def may_watch(games: GameQueries, viewer: Viewer, game: str, query: InviteQuery) -> Seen:
     """Anyone. A private game needs a seat in it, or its `invite`."""
-    return Seen(game, games.board(game, viewer.id, invite), viewer)
+    return Seen(game, games.board(game, viewer.id, query.invite), viewer)
 
 
 def seated(games: GameQueries, me: Player, game: str) -> None:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from domain.messages import Refusal, invalid, msg
 from projections import listings
 from service.eventstore.views import ViewStore
-from service.features.accounts.blocks import Blocks
 from service.features.accounts.queries import PlayerQueries
+from service.features.accounts.store import Blocks
 from service.http.limits import DAY, Rate, RateLimiter
 
 SENT = Rate("challenges", DAY, player=200, shared=True)
@@ -22,6 +22,7 @@ class Challenges:
     _players: PlayerQueries
     _blocks: Blocks
     _views: ViewStore
+    _limiter: RateLimiter
 
     def meant(self, me: str, ids: Sequence[str], names: Sequence[str]) -> list[str]:
         by_id = (self.by_id(me, each, "challenge") for each in ids)
@@ -58,8 +59,9 @@ class Challenges:
             )
 
     @contextmanager
-    def counted(self, limiter: RateLimiter, me: str, players: Sequence[str]) -> Iterator[None]:
-        """Around whatever sends them. A bot's account may be challenged by any number of people."""
+    def counted(self, me: str, players: Sequence[str]) -> Iterator[None]:
+        """Count the challenges that the block sends. Any number may challenge a bot's account."""
+        limiter = self._limiter
         with ExitStack() as quotas:
             for player in players if limiter.enabled else ():
                 quotas.enter_context(limiter.quota(SENT, me))

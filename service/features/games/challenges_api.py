@@ -1,26 +1,25 @@
 """Routes for challenges, and for blocking players."""
 
-from contextlib import suppress
 from typing import Annotated
 
 from domain.events import Json
-from domain.messages import Refusal, not_found
+from domain.messages import not_found
 from domain.table.clock import ClockTerms
-from domain.table.commands import Hold
+from domain.table.commands import Hold, Release
+from domain.table.compound import GiveSeat
 from projections.views import View, about
-from service.features.accounts.blocks import Blocks
 from service.features.accounts.queries import PersonView, PlayerQueries, people, person
+from service.features.accounts.store import Blocks
 from service.features.games.access import by_the_rules
 from service.features.games.challenges import Challenges
 from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter, for_rating
 from service.features.games.queries import GameQueries
-from service.features.games.schemas import NewChallengeSchema
+from service.features.games.requests import NewChallengeRequest
 from service.features.games.views import GameView
 from service.http import scopes
-from service.http.limits import RateLimiter
 from service.http.routes import Routes, signed_in
-from service.http.viewer import Me
+from service.http.viewer import Me, Player
 
 routes = Routes("challenges", "Holding a seat for a player, and blocking one", scopes.PLAY)
 
@@ -66,26 +65,24 @@ def list_challenges(games: GameQueries, players: PlayerQueries, me: Me) -> Chall
     )
 
 
-@routes.post(
-    "/games/<game>/challenges", access=by_the_rules, body=NewChallengeSchema, idempotent=True
-)
+@routes.post("/games/<game>/challenges", access=by_the_rules)
 def add_challenge(
     games: GameCommands,
+    queries: GameQueries,
     challenges: Challenges,
-    limiter: RateLimiter,
     show: GamePresenter,
     me: Me,
     game: str,
-    body: Json,
+    body: NewChallengeRequest,
 ) -> GameView:
     """Hold a free or declined seat for a player. Only the creator can."""
-    waiting = games.load(game, me.id).invited
-    if "player" in body:
-        player = challenges.by_id(me.id, body["player"], "player")
+    waiting = queries.table(game, me.id).invited
+    if body.player:
+        player = challenges.by_id(me.id, body.player, "player")
     else:
-        player = challenges.by_name(me.id, body.get("name", ""), "name")
-    with challenges.counted(limiter, me.id, [] if player in waiting else [player]):
-        return show.game(game, games.give_seat(game, me, Hold(player), body["instead_of"]), me)
+        player = challenges.by_name(me.id, body.name or "", "name")
+    with challenges.counted(me.id, [] if player in waiting else [player]):
+        return show.game(game, games.handle(game, GiveSeat(Hold(player), body.instead_of), me), me)
 
 
 @routes.delete("/games/<game>/challenges/<player>", access=by_the_rules)
@@ -93,7 +90,7 @@ def withdraw_challenge(
     games: GameCommands, show: GamePresenter, me: Me, game: str, player: str
 ) -> GameView:
     """Open the seat that is held for a player to anybody. Only the creator can."""
-    return show.game(game, games.release(game, me, player), me)
+    return show.game(game, games.handle(game, Release(player), me), me)
 
 
 @routes.get("/me/blocks", access=signed_in)
@@ -104,14 +101,7 @@ def list_blocks(blocks: Blocks, players: PlayerQueries, me: Me) -> BlocksView:
 
 
 @routes.put("/me/blocks/<other>", access=signed_in, scopes=("play", "account"))
-def block_player(
-    blocks: Blocks,
-    players: PlayerQueries,
-    games: GameCommands,
-    boards: GameQueries,
-    me: Me,
-    other: str,
-) -> None:
+def block_player(blocks: Blocks, players: PlayerQueries, me: Player, other: str) -> None:
     """They can't challenge me, or join a game that I open, and I don't see their chat.
 
     Each of us loses any seat or challenge in a game that the other has opened and not begun.
@@ -119,9 +109,6 @@ def block_player(
     if not players.has_account(other):
         raise not_found()
     blocks.add(me.id, other)
-    for game in boards.open_between(me.id, other):
-        with suppress(Refusal):  # its package is missing, or it is an import
-            games.part(game, me.id, other)
 
 
 @routes.delete("/me/blocks/<other>", access=signed_in, scopes=("play", "account"))

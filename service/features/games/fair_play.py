@@ -6,9 +6,8 @@ from domain.messages import Refusal
 from domain.table.state import Table
 from projections import trail
 from projections.board import Board
-from service.eventstore.repository import Repository
 from service.features.games.queries import GameQueries
-from service.features.games.store import game_stream
+from service.features.games.store import Tables, originals_of
 from service.runtime.threads import run_in_thread
 from service.storage.cache import Cache
 
@@ -26,7 +25,7 @@ def still_playing(code: str = "still_playing") -> Refusal:
 
 @dataclass(frozen=True)
 class FairPlay:
-    _tables: Repository[Table]
+    _tables: Tables
     _games: GameQueries
     _cache: Cache
 
@@ -37,11 +36,11 @@ class FairPlay:
         if not (terms.forked_from or terms.imported or given):
             return False
         if (originals := self._known(game)) is None:
-            table = self._tables.load(game_stream(game)).state
+            table = self._tables.load(game)
             originals = self._originals(game, table)
             if table.terms.forked_from:
                 originals = [*originals, *self._alike_at(table, *table.terms.forked_from)]
-            self._cache.put(_name(game), originals, KEEP_SECONDS)
+            self._cache.put(originals_of(game), originals, KEEP_SECONDS)
         return self._any_running(originals)
 
     def require_free_to_fork(self, game: str, table: Table, version: int) -> None:
@@ -60,9 +59,9 @@ class FairPlay:
         # The rematch of a fork names it at version 1, and has none of its play.
         while (source := table.terms.forked_from) and source[1] > 1:
             game = source[0]
-            if not (found := self._tables.find(game_stream(game))):
+            if not (found := self._tables.find(game)):
                 return []
-            table = found.state
+            table = found
             if table.contested:
                 return [game, *self._alike(game, table)]
             if (known := self._known(game)) is not None:
@@ -90,7 +89,7 @@ class FairPlay:
         """Return the running games that have been where a game stood, if its play was imported."""
         root: Table | None = table
         while root and (source := root.terms.forked_from) and source[1] > 1:
-            root = self._tables.states([stream := game_stream(source[0])]).get(stream)
+            root = self._tables.find(source[0])
         if not (root and root.terms.imported and version):
             return []
         return self._on_its_trail(table, game, version)
@@ -102,12 +101,7 @@ class FairPlay:
         return self._games.having_been_in(table.terms.game, marks)
 
     def _known(self, game: str) -> list[str] | None:
-        return self._cache.get(_name(game), list[str])
+        return self._cache.get(originals_of(game), list[str])
 
     def _any_running(self, games: list[str]) -> bool:
-        tables = self._tables.states([*map(game_stream, games)]) if games else {}
-        return any(table.contested for table in tables.values())
-
-
-def _name(game: str) -> str:
-    return f"originals:{game}"
+        return any(table.contested for table in self._tables.find_all(games).values())

@@ -1,6 +1,7 @@
 """Adds what is not stored with a game: names, clocks as they stand now, and the viewer's part."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from msgspec import UNSET
@@ -16,11 +17,11 @@ from projections.clocks import clock_now
 from projections.names import Directory, seat_names
 from projections.views import derive
 from service.features.accounts.queries import PlayerQueries, person
-from service.features.games.invites import invite_to
+from service.features.clocks.queries import ClockQueries
+from service.features.games.queries import GameQueries
 from service.features.games.views import GameSummaryView, GameView, SeatView, TurnView
 from service.http.viewer import Viewer
 from service.runtime.clock import Now
-from service.runtime.signer import Signer
 
 
 def for_rating(board: Board) -> bool:
@@ -30,20 +31,23 @@ def for_rating(board: Board) -> bool:
     return len(board.seats) > 1 and not (board.casual or unusual or with_bots)
 
 
+@dataclass
 class GamePresenter:
-    def __init__(
-        self, players: PlayerQueries, pauses_of: PausesOf, signer: Signer, now: Now
-    ) -> None:
-        self._players, self._pauses_of, self._signer, self._now = players, pauses_of, signer, now
+    _games: GameQueries
+    _players: PlayerQueries
+    _clocks: ClockQueries
+    _now: Now
 
     def game(self, game: str, state: Board | Table, viewer: Viewer) -> GameView:
         board = state if isinstance(state, Board) else board_view(state)
         names = self._players.names(board.players)
-        return derive(GameView, board, **self._added(game, board, viewer, names, self._pauses_of))
+        return derive(
+            GameView, board, **self._added(game, board, viewer, names, self._clocks.pauses_of)
+        )
 
     def summaries(self, boards: Mapping[str, Board], viewer: Viewer) -> list[GameSummaryView]:
         names = self._players.names(each for board in boards.values() for each in board.players)
-        pauses_of = cache(self._pauses_of)
+        pauses_of = cache(self._clocks.pauses_of)
         return [
             derive(GameSummaryView, board, **self._added(game, board, viewer, names, pauses_of))
             for game, board in boards.items()
@@ -99,7 +103,7 @@ class GamePresenter:
             "created_at": to_rfc3339(board.created_at),
             "updated_at": to_rfc3339(board.updated_at),
             "finished_at": to_rfc3339(board.finished_at),
-            "invite": invite_to(game, self._signer)
+            "invite": self._games.invite(game)
             if private and viewer.id in board.players and "play" in viewer.scopes
             else UNSET,
         }

@@ -1,6 +1,7 @@
 """Reading games from their stored views."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from cachetools import FIFOCache
 from msgspec.structs import replace
@@ -8,6 +9,13 @@ from msgspec.structs import replace
 from domain.events import Json
 from domain.log import Entry
 from domain.messages import not_found
+from domain.table.audience import may_see
+from domain.table.compound import Play
+from domain.table.decider import preview
+from domain.table.play import acting_seat, as_if_waiting_for
+from domain.table.state import Table
+from domain.table.timing import seat_pauses
+from domain.table.unit_of_work import UnitOfWork
 from projections import listings
 from projections.board import Board
 from projections.game import BOARD, HISTORY, TRAIL
@@ -15,63 +23,86 @@ from projections.history import Line
 from service.eventstore.outbox import Outbox
 from service.eventstore.projector import Projector
 from service.eventstore.queues import VIEWS
-from service.eventstore.streams import Streams, id_of, only
+from service.eventstore.streams import id_of, only
 from service.eventstore.views import ViewStore
-from service.features.games.invites import is_replay_key, replay_key_of, require_invite
-from service.features.games.store import game_stream
+from service.features.accounts.queries import PlayerQueries
+from service.features.clocks.queries import ClockQueries
+from service.features.games.store import Tables
+from service.runtime.clock import Now
 from service.runtime.signer import Signer
 
 MOST_WAITING = 2000  # games that are looked at for one player
 MOST_BEHIND = 500  # games that are looked at because the lists may lack them
 
 
+LIVE = listings.my_turn, listings.my_live, listings.my_calls
+EVER = listings.my_turn, listings.my_live, listings.my_past
+
+
+@dataclass
 class GameQueries:
-    def __init__(
-        self,
-        projector: Projector,
-        streams: Streams,
-        views: ViewStore,
-        outbox: Outbox,
-        signer: Signer,
-        is_moderator: Callable[[str], bool],
-    ) -> None:
-        self._projector, self._streams, self._views = projector, streams, views
-        self._outbox, self._signer, self._is_moderator = outbox, signer, is_moderator
-        self._terrains = FIFOCache[str, Json](64)  # imported games may each bring their own
+    _tables: Tables
+    _projector: Projector
+    _views: ViewStore
+    _outbox: Outbox
+    _players: PlayerQueries
+    _clocks: ClockQueries
+    _signer: Signer
+    _now: Now
+
+    def __post_init__(self) -> None:
+        self._terrains = FIFOCache[str, Json](64)  # Imported games may each bring their own.
 
     def board(
         self, game: str, player: str | None, invite: str | None = None, key: str | None = None
     ) -> Board:
-        """The game, if the player may see it. Only a replay's routes pass its `key`."""
-        board = self.boards([game]).get(game)
-        if not board or board.deleted:
+        """Return the game's view, if the player may see it. Only a replay passes its `key`."""
+        if not (board := self.boards([game]).get(game)):
             raise not_found()
-        belongs = player and (board.belongs_to(player) or player in board.kept)
-        if board.hidden and not belongs:
-            if not (player and self._is_moderator(player)):
-                raise not_found()
-        elif board.visibility == "private" and not (
-            belongs or is_replay_key(game, key, self._signer)
-        ):
-            require_invite(game, invite, self._signer)
+        invited = self.is_invite(game, invite) or (
+            key and self._signer.matches(key, "replay", game)
+        )
+        moderator = board.hidden and player and self._players.is_moderator(player)
+        if not may_see(board, player, bool(invited), bool(moderator)):
+            raise not_found()
         board.rules.require_installed()
         return replace(board, terrain=self._terrain(game, board.terrain_digest))
 
+    def table(self, game: str, player: str | None, invite: str | None = None) -> Table:
+        """Return the game's state to play on from. A moderator's right to look is not enough."""
+        table = self._tables.load(game)
+        if not may_see(table, player, self.is_invite(game, invite)):
+            raise not_found()
+        table.rules.require_installed()
+        return table
+
+    def preview(self, game: str, player: str, play: Play, *, ahead: bool) -> UnitOfWork:
+        table = self.table(game, player)
+        if ahead:
+            table = as_if_waiting_for(table, acting_seat(table, player, play.seat))
+        return preview(table, play, player, self._now(), seat_pauses(table, self._clocks.pauses_of))
+
+    def invite(self, game: str) -> str:
+        return self._signer.sign("invite", game)
+
+    def is_invite(self, game: str, given: str | None) -> bool:
+        return bool(given) and self._signer.matches(given, "invite", game)
+
     def replay_key(self, game: str, board: Board) -> str | None:
-        return replay_key_of(game, self._signer) if board.visibility == "private" else None
+        """Return what opens a private game's replay and pictures, but not its chat or a seat."""
+        return self._signer.sign("replay", game) if board.visibility == "private" else None
 
     def history(self, game: str, board: Board) -> list[Line]:
         """Up to the board's version, though the game may have moved since that was read."""
-        [found] = self._projector.read([game_stream(game)], HISTORY).values()
-        return [line for line in found[HISTORY] if line.version <= board.version]
+        lines = self._projector.documents(Tables.kind, [game], HISTORY)[game]
+        return [line for line in lines if line.version <= board.version]
 
     def events(self, game: str, after: int, limit: int) -> list[Entry]:
-        return self._streams.read(game_stream(game), after, limit)
+        return self._tables.entries(game, after, limit)
 
     def boards(self, games: Sequence[str]) -> dict[str, Board]:
         """For lists. These have no terrain, and nobody's access is checked."""
-        found = self._projector.read([game_stream(game) for game in games], BOARD)
-        return {id_of(stream): documents[BOARD] for stream, documents in found.items()}
+        return self._projector.documents(Tables.kind, games, BOARD)
 
     def listed(self, name: str, limit: int) -> list[str]:
         return [id_of(stream) for _, stream in self._views.listed(name, limit)]
@@ -102,25 +133,19 @@ class GameQueries:
         boards = self.boards(list(dict.fromkeys(games))[:limit])
         return {game: board for game, board in boards.items() if board.belongs_to(player)}
 
-    def open_between(self, one: str, other: str) -> list[str]:
-        """The games not yet begun that one of two players has opened, with a seat for the other."""
-        lists = listings.my_live(one), listings.my_calls(one)
-        listed = (game for name in lists for game in self.listed(name, MOST_WAITING))
-        boards = self.boards(list({*self._behind(), *listed}))
-        return [
-            game
-            for game, board in boards.items()
-            if board.status == "open"
-            and board.host in (one, other)
-            and {one, other} <= {*board.players, *board.kept}
-        ]
+    def all_of(self, player: str, *lists: Callable[[str], str]) -> dict[str, Board]:
+        """Return every game on some of a player's lists, even those that the lists still lack."""
+        found = self.boards(self._views.possibly_on(Tables.kind, *(of(player) for of in lists)))
+        return {
+            key: each for key, each in found.items() if player in each.insiders and not each.deleted
+        }
 
     def having_been_in(self, name: str, marks: set[int]) -> list[str]:
         """The running games between people that have been in any of these positions."""
         behind, contested = self._behind(), listings.contested(name)
         games = {*behind, *self.listed(contested, self._views.size(contested) + 1)}
-        found = self._projector.read([*map(game_stream, games)], TRAIL).items()
-        return sorted(id_of(stream) for stream, each in found if not marks.isdisjoint(each[TRAIL]))
+        found = self._projector.documents(Tables.kind, games, TRAIL).items()
+        return sorted(game for game, trail in found if not marks.isdisjoint(trail))
 
     def _behind(self) -> list[str]:
         """The games whose places on the lists may be out of date. Read this before any list."""

@@ -8,9 +8,8 @@ from domain.messages import Refusal
 from projections import listings
 from service.eventstore.idempotency import Caller
 from service.eventstore.views import ViewStore
-from service.features.games.commands import GameCommands
 from service.features.games.queries import GameQueries
-from service.features.games.store import game_stream
+from service.features.games.store import Tables
 from service.http.limits import MINUTE, Rate
 from service.settings import Settings
 
@@ -20,9 +19,9 @@ NEW_GAMES = Rate("new-games", MINUTE, player=600)
 
 class GameQuota:
     def __init__(
-        self, commands: GameCommands, games: GameQueries, views: ViewStore, settings: Settings
+        self, tables: Tables, games: GameQueries, views: ViewStore, settings: Settings
     ) -> None:
-        self._commands, self._games, self._views = commands, games, views
+        self._tables, self._games, self._views = tables, games, views
         self._enabled, self._lock = settings.rate_limits, Lock()
         self._counts = LRUCache[str, bool](50_000)  # by game
 
@@ -54,6 +53,6 @@ class GameQuota:
 
     def _has_seat(self, caller: Caller, game: str) -> bool:
         """Counts an earlier try of this request too, so that a repeat is never refused."""
-        found = self._commands.tables.find(game_stream(game))
+        found = self._tables.replayer.find(Tables.stream(game))
         repeat = found and caller.idempotency and caller.idempotency.key in found.answered
         return bool(repeat or (found and found.state.seats_of(caller.id)))

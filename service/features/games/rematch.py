@@ -1,54 +1,35 @@
 """Playing again with the same people. Everybody who asks arrives at the same new game."""
 
+from dataclasses import dataclass
 from itertools import count
 
 from domain.events import Json
 from domain.messages import Refusal
 from domain.table import commands as c
+from domain.table.compound import Open, Sit
 from domain.table.events import GameCreated
 from domain.table.play import acting_seat
 from domain.table.seating import agree_terms, checked, on_own_terrain
 from domain.table.state import Table
-from domain.table.unit_of_work import UnitOfWork
 from service.eventstore.idempotency import Caller
 from service.features.games.challenges import Challenges
 from service.features.games.commands import GameCommands
-from service.features.games.invites import invite_to
-from service.http.limits import RateLimiter
+from service.features.games.queries import GameQueries
+from service.features.games.quota import GameQuota
+from service.features.games.store import Tables
 from service.runtime.signer import Signer
 
 
-class Rematches:
-    def __init__(self, games: GameCommands, challenges: Challenges, signer: Signer) -> None:
-        self._games, self._challenges, self._signer = games, challenges, signer
-
-    def join(self, game: str, caller: Caller, limiter: RateLimiter) -> tuple[str, Table]:
-        old = self._games.load(game, caller.id)
-        acting_seat(old, caller.id)
-        if old.status != "finished":
-            raise Refusal("not_finished", "The game is not over yet.")
-        again, opened = self.find(game)
-
-        def seat_host_and_bots(uow: UnitOfWork) -> None:
-            for seat in old.seats:
-                if seat.player == caller.id:
-                    uow.execute(c.Join(caller.id), caller.id)
-                elif seat.bot and not seat.player:
-                    uow.execute(c.AddBot(seat.bot), caller.id)
-
-        if not opened:
-            players = sorted({seat.player for seat in old.seats if seat.player})
-            others = self._challenges.again(caller.id, players)
-            with self._challenges.counted(limiter, caller.id, others):
-                terms = _terms(game, old, caller.id, others)
-                self._games.open(again, terms, seat_host_and_bots, caller.idempotency)
-        return again, self._games.join(again, caller, invite_to(again, self._signer))
+@dataclass
+class RematchQueries:
+    _tables: Tables
+    _signer: Signer
 
     def find(self, game: str) -> tuple[str, Table | None]:
         """The rematch's id, and its table if it has been opened. A cancelled one is passed over."""
         for attempt in count():
             again = self._signer.sign("rematch", game, str(attempt))
-            table = self._games.find(again)
+            table = self._tables.find(again)
             if not table or table.status != "cancelled":
                 break
         return again, table
@@ -59,6 +40,32 @@ class Rematches:
         if table and table.seats_of(player):
             return "joined"
         return "invited" if table and player in table.invited else None
+
+
+@dataclass
+class Rematches:
+    _commands: GameCommands
+    _games: GameQueries
+    _rematches: RematchQueries
+    _challenges: Challenges
+    _quota: GameQuota
+
+    def join(self, game: str, caller: Caller) -> tuple[str, Table]:
+        again, opened = self._rematches.find(game)
+        self._quota.require_room(caller, again)
+        old = self._games.table(game, caller.id)
+        acting_seat(old, caller.id)
+        if old.status != "finished":
+            raise Refusal("not_finished", "The game is not over yet.")
+        if not opened:
+            players = sorted({seat.player for seat in old.seats if seat.player})
+            others = self._challenges.again(caller.id, players)
+            kept = (seat for seat in old.seats if seat.player in (None, caller.id))
+            occupants = [c.Join(caller.id) if s.player else c.AddBot(str(s.bot)) for s in kept]
+            with self._challenges.counted(caller.id, others):
+                terms = _terms(game, old, caller.id, others)
+                self._commands.handle(again, Open(terms, occupants), caller)
+        return again, self._commands.handle(again, Sit(invited=True), caller)
 
 
 def _terms(game: str, old: Table, host: str, others: list[str]) -> GameCreated:

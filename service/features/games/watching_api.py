@@ -1,19 +1,17 @@
 """Routes that read a game as it stands."""
 
-from domain.events import Json
 from domain.messages import invalid, msg
 from domain.table.play import as_if_waiting_for
 from projections.history import since_last_turn
 from projections.log import event_view
-from service.features.games import schemas, views
+from service.features.games import views
 from service.features.games.access import Seen, may_watch
-from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
-from service.features.games.store import game_stream
+from service.features.games.requests import ChoicesQuery, EventsQuery, HistoryQuery
+from service.features.games.store import Tables
 from service.http import scopes
 from service.http.routes import Routes
-from service.http.schemas import EventsQuerySchema, InviteSchema
 from service.runtime.threads import run_in_thread
 
 WATCHING = (
@@ -24,47 +22,47 @@ WATCHING = (
 routes = Routes(*WATCHING)
 
 
-@routes.get("/games/<game>", access=may_watch, query=InviteSchema)
+@routes.get("/games/<game>", access=may_watch)
 def show_game(show: GamePresenter, seen: Seen) -> views.GameView:
     """The game as it stands, never older than a command that has been answered."""
     return show.game(*seen)
 
 
-@routes.get("/games/<game>/events", access=may_watch, query=EventsQuerySchema)
-def list_events(games: GameQueries, game: str, query: Json) -> views.EventsView:
+@routes.get("/games/<game>/events", access=may_watch)
+def list_events(games: GameQueries, game: str, query: EventsQuery) -> views.EventsView:
     """The game's events. Versions run 1, 2, 3 without gaps."""
-    entries = games.events(game, query["after"], min(query["limit"], 1000))
+    entries = games.events(game, query.after, min(query.limit, 1000))
     return views.EventsView([event_view(entry) for entry in entries])
 
 
-@routes.get("/games/<game>/history", access=may_watch, query=schemas.HistoryQuerySchema)
+@routes.get("/games/<game>/history", access=may_watch)
 def show_history(
-    games: GameQueries, show: GamePresenter, query: Json, seen: Seen
+    games: GameQueries, show: GamePresenter, query: HistoryQuery, seen: Seen
 ) -> views.HistoryView:
     """A sentence a turn, in the language of `Accept-Language`."""
     game, board, viewer = seen
     lines = games.history(game, board)
-    if query["since"] == "my_turn":
+    if query.since == "my_turn":
         lines = since_last_turn(lines, board.seats_of(viewer.id))
     return views.HistoryView(show.turns(board, lines, viewer))
 
 
-@routes.get("/games/<game>/terrain", access=may_watch, query=InviteSchema)
+@routes.get("/games/<game>/terrain", access=may_watch)
 def show_terrain(seen: Seen) -> views.TerrainView:
     """The track or map on which this game is played."""
     return views.TerrainView(seen.board.terrain)
 
 
-@routes.get("/games/<game>/choices", access=may_watch, query=schemas.ChoicesQuerySchema)
-def list_choices(games: GameCommands, game: str, query: Json) -> views.ChoicesView:
+@routes.get("/games/<game>/choices", access=may_watch)
+def list_choices(tables: Tables, game: str, query: ChoicesQuery) -> views.ChoicesView:
     """Legal moves for the seat that is waited for, each with its `command`.
 
     Moves that end alike are merged, so a legal command may be missing from the list.
     """
-    table = games.tables.load(game_stream(game)).state
-    if "seat" in query:
-        if query["seat"] >= len(table.seats):
+    table = tables.load(game)
+    if query.seat is not None:
+        if query.seat >= len(table.seats):
             raise invalid("seat", msg("There is no such seat."))
-        table = as_if_waiting_for(table, query["seat"])
+        table = as_if_waiting_for(table, query.seat)
     found = run_in_thread(lambda: table.rules.choices(table.play)) if table.waiting_for else []
     return views.ChoicesView(table.version, found)

@@ -9,7 +9,7 @@ from msgspec import UNSET, UnsetType
 
 from projections import listings
 from projections.board import Board
-from projections.tournament import OVERVIEW, rounds_of
+from projections.tournament import rounds_of
 from projections.views import View, about
 from service.eventstore.streams import id_of, only
 from service.features.games.queries import MOST_WAITING, GameQueries
@@ -59,7 +59,7 @@ class PersonalStreams:
             boards = self._games.boards([*map(id_of, only("game", streams))]) if streams else {}
         news = [each for game, board in boards.items() for each in told.about(game, board)]
         for tournament in map(id_of, only("tournament", streams or ())):
-            t = self._tournaments.read(tournament, OVERVIEW)[OVERVIEW]
+            t = self._tournaments.overviews([tournament])[tournament]
             if t.status == "finished":
                 news.append(News("tournament_over", tournament=tournament))
             elif not t.held and self._tournaments.is_playing(told.player, tournament):

@@ -12,10 +12,10 @@ from projections.clocks import clock_now
 from service.eventstore.streams import FOLLOWED_AT_ONCE, Streams
 from service.features.chat.store import ChatStore, chat_of
 from service.features.clocks.queries import ClockQueries
-from service.features.clocks.store import holidays_of
+from service.features.clocks.store import Holidays
 from service.features.games.queries import GameQueries
-from service.features.games.rematch import Rematches
-from service.features.games.store import game_stream
+from service.features.games.rematch import RematchQueries
+from service.features.games.store import Tables
 from service.runtime.clock import Now
 from service.storage.signals import HEARTBEAT_SECONDS, Signals
 
@@ -38,7 +38,7 @@ class LiveQueries:
     _streams: Streams
     _signals: Signals
     _games: GameQueries
-    _rematches: Rematches
+    _rematches: RematchQueries
     _clocks: ClockQueries
     _chats: ChatStore
     _now: Now
@@ -49,7 +49,7 @@ class LiveQueries:
         while not signals.closed:
             with signals.watch(*sources) as moved:
                 extras = self._extras(game, viewer)
-                entries = self._streams.read(game_stream(game), after, FOLLOWED_AT_ONCE)
+                entries = self._streams.read(Tables.stream(game), after, FOLLOWED_AT_ONCE)
                 after += len(entries)
                 if len(entries) == FOLLOWED_AT_ONCE:
                     moved.set()  # there may be more
@@ -66,20 +66,20 @@ class LiveQueries:
                 sources = extras.sources
 
     def follow_events(self, game: str, after: int) -> Iterator[Update]:
-        for entries in self._streams.follow(game_stream(game), after):
+        for entries in self._streams.follow(Tables.stream(game), after):
             yield Update(entries, {})
 
     def _extras(self, game: str, viewer: str | None) -> _Extras:
         board, now = self._games.boards([game])[game], self._now()
         values: Json = {"chat": {"revision": self._chats.revision(game)}}
-        sources, changes = {game_stream(game), chat_of(game)}, list[int]()
+        sources, changes = {Tables.stream(game), chat_of(game)}, list[int]()
         pauses_of = cache(self._clocks.pauses_of)
         if board.status == "active" and (clock := clock_now(board, now, pauses_of)):
             values["clock"] = {"deadlines": clock.deadlines, "away_until": clock.away_until}
             for player in board.players:
-                sources.add(holidays_of(player))
+                sources.add(Holidays.stream(player))
                 changes += [at for span in pauses_of(player) for at in span if at > now]
         if viewer and board.result and viewer in board.players:
-            sources.add(game_stream(self._rematches.find(game)[0]))
+            sources.add(Tables.stream(self._rematches.find(game)[0]))
             values["rematch"] = {"state": self._rematches.state(game, viewer)}
         return _Extras(values, frozenset(sources), min(changes, default=inf))

@@ -1,12 +1,8 @@
 """Routes that find games and players."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
-from marshmallow import Schema
-
-from domain.catalogue import GAMES
-from domain.events import Json
-from domain.schemas import one_of
+from domain.schemas import Between
 from projections.board import Awaited
 from projections.views import View, about
 from service.features.accounts import api as accounts
@@ -15,8 +11,8 @@ from service.features.games.views import GameListView
 from service.features.lobby.queries import GamePageView, LobbyQueries
 from service.features.lobby.records import GameResultsView, PlayerRecords
 from service.http import scopes
+from service.http.requests import GameName, PageQuery, Query
 from service.http.routes import Routes, anyone, signed_in
-from service.http.schemas import PageQuerySchema, number
 from service.http.viewer import Player, Viewer
 
 routes = Routes("lobby", "Finding games and players", scopes.PLAY)
@@ -24,13 +20,13 @@ player_routes = Routes(*accounts.PLAYERS)
 MOST_TURNS = 200
 
 
-class LobbyQuerySchema(PageQuerySchema):
-    status = one_of(["open", "active"], load_default="open")
-    game = one_of(GAMES, load_default=None)
+class LobbyQuery(PageQuery):
+    status: Literal["open", "active"] = "open"
+    game: GameName | None = None
 
 
-class LimitSchema(Schema):
-    limit = number(1, 1000, load_default=200)
+class LimitQuery(Query):
+    limit: Annotated[int, Between(1, 1000)] = 200
 
 
 class CallView(View, frozen=True):
@@ -48,16 +44,16 @@ class ResultsView(View, frozen=True):
     results: list[GameResultsView]
 
 
-@routes.get("/games", access=anyone, query=LobbyQuerySchema)
-def list_games(lobby: LobbyQueries, viewer: Viewer, query: Json) -> GamePageView:
+@routes.get("/games", access=anyone)
+def list_games(lobby: LobbyQueries, viewer: Viewer, query: LobbyQuery) -> GamePageView:
     """Public games to join or to watch, newest first."""
-    return lobby.lobby(viewer, **query)
+    return lobby.lobby(viewer, query.status, query.game, query.limit, query.cursor)
 
 
-@player_routes.get("/me/games", access=signed_in, query=LimitSchema)
-def list_my_games(lobby: LobbyQueries, viewer: Viewer, query: Json) -> GameListView:
+@player_routes.get("/me/games", access=signed_in)
+def list_my_games(lobby: LobbyQueries, viewer: Viewer, query: LimitQuery) -> GameListView:
     """My games, those that wait on me first."""
-    return GameListView(lobby.my_games(viewer, query["limit"]))
+    return GameListView(lobby.my_games(viewer, query.limit))
 
 
 @routes.get("/me/turns", access=signed_in)
@@ -75,12 +71,12 @@ def show_player(profile: ProfileView) -> ProfileView:
     return profile
 
 
-@routes.get("/players/<player>/games", access=accounts.of_a_player, query=PageQuerySchema)
+@routes.get("/players/<player>/games", access=accounts.of_a_player)
 def list_player_games(
-    lobby: LobbyQueries, viewer: Viewer, player: str, query: Json
+    lobby: LobbyQueries, viewer: Viewer, player: str, query: PageQuery
 ) -> GamePageView:
     """A player's finished games, latest first. Only they see their private ones here."""
-    return lobby.finished_by(viewer, player, **query)
+    return lobby.finished_by(viewer, player, query.limit, query.cursor)
 
 
 @routes.get("/players/<player>/results", access=accounts.of_a_player)

@@ -1,6 +1,7 @@
 """Lists of games: the lobby, the archive, and a player's own."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from typing import Annotated, NamedTuple
 
@@ -11,11 +12,11 @@ from projections.board import Board
 from projections.views import about
 from service.eventstore.cursors import Cursor, cut_page, sift_page
 from service.eventstore.views import ViewStore
-from service.features.accounts.blocks import Blocks
 from service.features.accounts.queries import PlayerQueries
+from service.features.accounts.store import Blocks
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
-from service.features.games.store import game_stream
+from service.features.games.store import Tables
 from service.features.games.views import GameListView, GameSummaryView
 from service.http.viewer import Viewer
 
@@ -39,17 +40,13 @@ class Search(NamedTuple):
         return public and kind and self.player in (None, *board.players)
 
 
+@dataclass
 class LobbyQueries:
-    def __init__(
-        self,
-        games: GameQueries,
-        show: GamePresenter,
-        players: PlayerQueries,
-        blocks: Blocks,
-        views: ViewStore,
-    ) -> None:
-        self._games, self._show, self._players, self._views = games, show, players, views
-        self._blocks = blocks
+    _games: GameQueries
+    _show: GamePresenter
+    _players: PlayerQueries
+    _blocks: Blocks
+    _views: ViewStore
 
     def lobby(
         self, viewer: Viewer, status: str, game: str | None, limit: int, cursor: Cursor | None
@@ -81,7 +78,7 @@ class LobbyQueries:
             shelves = listings.shelves(search.player, search.game, search.mode)
             found = [each for name in shelves for each in self._views.listed(name, limit + 1, end)]
         else:
-            found = [(at, game_stream(game)) for game, at in among.items()]
+            found = [(at, Tables.stream(game)) for game, at in among.items()]
         found = sorted((each for each in found if (since, "") <= each < end), reverse=True)
         if among is None:
             return self._page(viewer, found, limit, search.finds)
@@ -134,7 +131,7 @@ class LobbyQueries:
 
 
 def _place(cursor: Cursor | None) -> tuple[int, str] | None:
-    return (cursor.rank, game_stream(cursor.id)) if cursor else None
+    return (cursor.rank, Tables.stream(cursor.id)) if cursor else None
 
 
 def _midnight(day: date) -> int:

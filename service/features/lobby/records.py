@@ -8,8 +8,8 @@ from projections import listings
 from projections.views import View, about
 from service.eventstore.streams import id_of
 from service.eventstore.views import ViewStore
-from service.features.accounts.blocks import Blocks
 from service.features.accounts.queries import PersonView, PlayerQueries, people
+from service.features.accounts.store import Blocks
 from service.features.games.queries import GameQueries
 
 MOST_COMPARED = 200

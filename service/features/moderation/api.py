@@ -1,21 +1,19 @@
 """Routes for moderators."""
 
-from typing import Any
+from typing import Annotated
 
-from marshmallow import Schema
-
-from domain.events import Json
-from domain.messages import Refusal, not_found
+from domain.messages import Refusal
 from domain.moderation import Subject
-from domain.schemas import text, whole
+from domain.schemas import Between, Length
 from domain.spans import SECOND
+from projections.views import about
 from service.features.moderation import views as v
 from service.features.moderation.commands import ModerationCommands, Warrant
 from service.features.moderation.queries import ModerationQueries
-from service.features.moderation.reports_api import LONGEST_REASON, reason_in
+from service.features.moderation.reports_api import LONGEST_REASON, Reason
 from service.http.limits import DAY
+from service.http.requests import Name, Positive, Query, Request
 from service.http.routes import API_ROOT, Routes
-from service.http.schemas import number
 from service.http.scopes import Needs
 from service.http.viewer import Origin, Player, Viewer
 from service.runtime.clock import Now
@@ -29,26 +27,26 @@ routes = Routes(
 MOST_USES, MOST_DAYS = 1000, 365
 
 
-class WarrantSchema(Schema):
-    reason = text(LONGEST_REASON, required=True)
+class WarrantRequest(Request):
+    reason: Reason
 
 
-class RenamingSchema(WarrantSchema):
-    name = text(200, load_default=None, metadata={"description": "By default, a neutral one."})
+class RenamingRequest(WarrantRequest):
+    name: Annotated[Name | None, about("By default, a neutral one.")] = None
 
 
-class NewInvitationSchema(Schema):
-    uses = whole(1, MOST_USES, load_default=1)
-    days = whole(1, MOST_DAYS, load_default=7, metadata={"description": "Until it ends."})
-    reason = text(LONGEST_REASON, 0, load_default="", metadata={"description": "Whom it is for."})
+class NewInvitationRequest(Request):
+    uses: Annotated[int, Between(1, MOST_USES)] = 1
+    days: Annotated[int, Between(1, MOST_DAYS), about("Until it ends.")] = 7
+    reason: Annotated[str, Length(0, LONGEST_REASON), about("Whom it is for.")] = ""
 
 
-class QueueQuerySchema(Schema):
-    limit = number(1, 100, load_default=50)
+class QueueQuery(Query):
+    limit: Annotated[int, Between(1, 100)] = 50
 
 
-class LogQuerySchema(QueueQuerySchema):
-    cursor = number(1, load_default=None, metadata={"description": "The last page's `next`."})
+class LogQuery(QueueQuery):
+    cursor: Annotated[Positive | None, about("The last page's `next`.")] = None
 
 
 def moderator(me: Player) -> None:
@@ -57,172 +55,170 @@ def moderator(me: Player) -> None:
         raise Refusal("not_a_moderator", "Only a moderator can do that.")
 
 
-def with_a_reason(me: Player, body: Json) -> Warrant:
+def with_a_reason(me: Player, body: WarrantRequest) -> Warrant:
     """A moderator."""
     moderator(me)
-    return Warrant(me.id, reason_in(body))
+    return Warrant(me.id, body.reason)
 
 
-ACTS: Any = {"access": with_a_reason, "body": WarrantSchema}
-
-
-@routes.get("/reports", access=moderator, query=QueueQuerySchema)
+@routes.get("/reports", access=moderator)
 def list_abuse_reports(
-    queries: ModerationQueries, viewer: Viewer, query: Json
+    queries: ModerationQueries, viewer: Viewer, query: QueueQuery
 ) -> v.PlayerReportsView:
     """The reports that wait, oldest first. Acting on a thing closes those about it."""
-    return queries.reports(viewer, **query)
+    return queries.reports(viewer, query.limit)
 
 
-@routes.delete("/reports/<report>", **ACTS)
+@routes.delete("/reports/<report>", access=with_a_reason)
 def dismiss_abuse_report(commands: ModerationCommands, warrant: Warrant, report: str) -> None:
     """Close a report, and do nothing else."""
     commands.dismiss(warrant, report)
 
 
-@routes.get("/log", access=moderator, query=LogQuerySchema)
+@routes.get("/log", access=moderator)
 def show_moderation_log(
-    queries: ModerationQueries, viewer: Viewer, query: Json
+    queries: ModerationQueries, viewer: Viewer, query: LogQuery
 ) -> v.ModerationLogView:
     """What moderators and the host have done, newest first."""
-    return queries.log(viewer, **query)
+    return queries.log(viewer, query.limit, query.cursor)
 
 
-@routes.get("/hidden", access=moderator, query=LogQuerySchema)
-def list_hidden(queries: ModerationQueries, viewer: Viewer, query: Json) -> v.ModerationLogView:
+@routes.get("/hidden", access=moderator)
+def list_hidden(queries: ModerationQueries, viewer: Viewer, query: LogQuery) -> v.ModerationLogView:
     """All that is hidden now, each as the line of the log that hid it, newest first."""
-    return queries.hidden(viewer, **query)
+    return queries.hidden(viewer, query.limit, query.cursor)
 
 
-@routes.put("/bans/<player>", **ACTS)
+@routes.put("/bans/<player>", access=with_a_reason)
 def ban_player(commands: ModerationCommands, warrant: Warrant, player: str) -> None:
     """Shut a player out, and withdraw them from live games and tournaments."""
-    commands.ban(warrant, player)
+    commands.act(warrant, "ban", Subject(player=player))
 
 
-@routes.delete("/bans/<player>", **ACTS)
+@routes.delete("/bans/<player>", access=with_a_reason)
 def unban_player(commands: ModerationCommands, warrant: Warrant, player: str) -> None:
     """Let a banned player sign in again."""
-    commands.unban(warrant, player)
+    commands.act(warrant, "unban", Subject(player=player))
 
 
-@routes.put("/names/<player>", access=with_a_reason, body=RenamingSchema)
-def rename_player(commands: ModerationCommands, warrant: Warrant, player: str, body: Json) -> None:
+@routes.put("/names/<player>", access=with_a_reason)
+def rename_player(
+    commands: ModerationCommands, warrant: Warrant, player: str, body: RenamingRequest
+) -> None:
     """Rename a player, and tell them. They can sign in by the old name, but not take it back."""
-    commands.rename(warrant, player, body["name"])
+    commands.rename(warrant, player, body.name)
 
 
-@routes.put("/hidden/games/<game>", **ACTS)
+@routes.put("/hidden/games/<game>", access=with_a_reason)
 def hide_game(commands: ModerationCommands, warrant: Warrant, game: str) -> None:
     """Take a game off the public lists. Only its players and the moderators see it."""
-    commands.hide(warrant, Subject(game=game), hidden=True)
+    commands.act(warrant, "hide", Subject(game=game))
 
 
-@routes.delete("/hidden/games/<game>", **ACTS)
+@routes.delete("/hidden/games/<game>", access=with_a_reason)
 def unhide_game(commands: ModerationCommands, warrant: Warrant, game: str) -> None:
     """Show a hidden game again."""
-    commands.hide(warrant, Subject(game=game), hidden=False)
+    commands.act(warrant, "unhide", Subject(game=game))
 
 
-@routes.put("/hidden/tournaments/<tournament>", **ACTS)
+@routes.put("/hidden/tournaments/<tournament>", access=with_a_reason)
 def hide_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
     """Take a tournament off every list. Only its admins, entrants and moderators see it."""
-    commands.hide(warrant, Subject(tournament=tournament), hidden=True)
+    commands.act(warrant, "hide", Subject(tournament=tournament))
 
 
-@routes.delete("/hidden/tournaments/<tournament>", **ACTS)
+@routes.delete("/hidden/tournaments/<tournament>", access=with_a_reason)
 def unhide_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
     """Show a hidden tournament again."""
-    commands.hide(warrant, Subject(tournament=tournament), hidden=False)
+    commands.act(warrant, "unhide", Subject(tournament=tournament))
 
 
-@routes.put("/hidden/seasons/<season>", **ACTS)
+@routes.put("/hidden/seasons/<season>", access=with_a_reason)
 def hide_season(commands: ModerationCommands, warrant: Warrant, season: str) -> None:
     """Take a season off the list. Only its admins and the moderators see it."""
-    commands.hide(warrant, Subject(season=season), hidden=True)
+    commands.act(warrant, "hide", Subject(season=season))
 
 
-@routes.delete("/hidden/seasons/<season>", **ACTS)
+@routes.delete("/hidden/seasons/<season>", access=with_a_reason)
 def unhide_season(commands: ModerationCommands, warrant: Warrant, season: str) -> None:
     """Show a hidden season again."""
-    commands.hide(warrant, Subject(season=season), hidden=False)
+    commands.act(warrant, "unhide", Subject(season=season))
 
 
-@routes.put("/hidden/boards/<board>", **ACTS)
+@routes.put("/hidden/boards/<board>", access=with_a_reason)
 def hide_board(commands: ModerationCommands, warrant: Warrant, board: str) -> None:
     """Take a board off the public list. Only its owner and the moderators see it."""
-    commands.hide(warrant, Subject(board=board), hidden=True)
+    commands.act(warrant, "hide", Subject(board=board))
 
 
-@routes.delete("/hidden/boards/<board>", **ACTS)
+@routes.delete("/hidden/boards/<board>", access=with_a_reason)
 def unhide_board(commands: ModerationCommands, warrant: Warrant, board: str) -> None:
     """Show a hidden board again."""
-    commands.hide(warrant, Subject(board=board), hidden=False)
+    commands.act(warrant, "unhide", Subject(board=board))
 
 
-@routes.put("/struck/games/<game>", **ACTS)
+@routes.put("/struck/games/<game>", access=with_a_reason)
 def strike_game(commands: ModerationCommands, warrant: Warrant, game: str) -> None:
     """Strike a game's result from the ratings, which are counted again."""
-    commands.strike(warrant, Subject(game=game), struck=True)
+    commands.act(warrant, "strike", Subject(game=game))
 
 
-@routes.delete("/struck/games/<game>", **ACTS)
+@routes.delete("/struck/games/<game>", access=with_a_reason)
 def unstrike_game(commands: ModerationCommands, warrant: Warrant, game: str) -> None:
     """Let a struck game count for the ratings again."""
-    commands.strike(warrant, Subject(game=game), struck=False)
+    commands.act(warrant, "unstrike", Subject(game=game))
 
 
-@routes.put("/struck/tournaments/<tournament>", **ACTS)
+@routes.put("/struck/tournaments/<tournament>", access=with_a_reason)
 def strike_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
     """Strike a tournament's results from the ratings, which are counted again."""
-    commands.strike(warrant, Subject(tournament=tournament), struck=True)
+    commands.act(warrant, "strike", Subject(tournament=tournament))
 
 
-@routes.delete("/struck/tournaments/<tournament>", **ACTS)
+@routes.delete("/struck/tournaments/<tournament>", access=with_a_reason)
 def unstrike_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
     """Let a struck tournament count for the ratings again."""
-    commands.strike(warrant, Subject(tournament=tournament), struck=False)
+    commands.act(warrant, "unstrike", Subject(tournament=tournament))
 
 
-@routes.delete("/games/<game>/chat/<int:message>", **ACTS)
+@routes.delete("/games/<game>/chat/<int:message>", access=with_a_reason)
 def remove_chat_message(
     commands: ModerationCommands, warrant: Warrant, game: str, message: int
 ) -> None:
     """Remove a message for good."""
-    if not commands.remove_message(warrant, game, message):
-        raise not_found()
+    commands.act(warrant, "remove", Subject(game=game, message=message))
 
 
-@routes.delete("/tournaments/<tournament>", **ACTS)
+@routes.delete("/tournaments/<tournament>", access=with_a_reason)
 def remove_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
     """Hide a tournament, end it, call off its games, and blank its words for good."""
-    commands.remove_tournament(warrant, tournament)
+    commands.act(warrant, "remove", Subject(tournament=tournament))
 
 
-@routes.delete("/seasons/<season>", **ACTS)
+@routes.delete("/seasons/<season>", access=with_a_reason)
 def remove_season(commands: ModerationCommands, warrant: Warrant, season: str) -> None:
     """Delete a season for good. Its tournaments stay."""
-    commands.remove_season(warrant, season)
+    commands.act(warrant, "remove", Subject(season=season))
 
 
-@routes.delete("/boards/<board>", **ACTS)
+@routes.delete("/boards/<board>", access=with_a_reason)
 def remove_board(commands: ModerationCommands, warrant: Warrant, board: str) -> None:
     """Delete a board for good, and blank its names in the games that were played on it."""
-    commands.remove_board(warrant, board)
+    commands.act(warrant, "remove", Subject(board=board))
 
 
-@routes.post("/invitations", access=moderator, body=NewInvitationSchema, status=201)
+@routes.post("/invitations", access=moderator, status=201)
 def issue_invitation(
     commands: ModerationCommands,
     queries: ModerationQueries,
     origin: Origin,
     now: Now,
     me: Player,
-    body: Json,
+    body: NewInvitationRequest,
 ) -> v.InvitationView:
     """A link with which so many people can sign up, even while sign-up is closed."""
-    end = now() + body["days"] * DAY * SECOND
-    issued = commands.invite(Warrant(me.id, body["reason"]), body["uses"], end)
+    end = now() + body.days * DAY * SECOND
+    issued = commands.invite(Warrant(me.id, body.reason), body.uses, end)
     return queries.invitation(*issued, origin)
 
 

@@ -1,169 +1,175 @@
-"""What a moderator can do, or the host from a shell. Each goes into the log, with its reason."""
+"""A moderator's decision is checked and logged. A follow-up then carries out the log, in order."""
 
 import secrets
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from domain.events import Event
+from domain.design import decider as board
+from domain.events import Command
 from domain.messages import Refusal, not_found
-from domain.moderation import Action, Moderated, Subject
-from domain.table.commands import Strike
-from domain.tournament import founding, rounds
-from domain.tournament.events import TournamentBlanked, TournamentStruck
-from domain.tournament.state import Tournament
-from service.eventstore.projector import Projector
+from domain.moderation import Action, Log, Moderate, Moderated, Subject
+from domain.season import commands as season
+from domain.table import commands as game
+from domain.tournament import commands as tournament
+from service.eventstore.follow_ups import Difference
+from service.eventstore.handler import Handler
+from service.eventstore.idempotency import Caller
 from service.features.accounts.commands import AccountCommands
-from service.features.accounts.invitations import Invitation, Invitations
+from service.features.accounts.invitations import Invitations
 from service.features.accounts.queries import PlayerQueries
+from service.features.accounts.store import AccountStore, Invitation, InvitationStore
 from service.features.boards.commands import BoardCommands
-from service.features.chat.commands import ChatCommands
+from service.features.chat.store import ChatStore
 from service.features.games.commands import GameCommands
-from service.features.games.store import game_stream
-from service.features.moderation.store import ModerationLog, ReportStore
+from service.features.moderation.store import LOG, ModerationLog, ReportStore
 from service.features.notices.commands import NoticeCommands
-from service.features.privacy.commands import PrivacyCommands
 from service.features.seasons.commands import SeasonCommands
 from service.features.tournaments.commands import TournamentCommands
-from service.features.tournaments.process_manager import ProcessManager
-from service.features.tournaments.registration import Registration
-from service.http.viewer import Player
-from service.storage.database import Database
+
+_CLOSING_REPORTS = "ban", "rename", "hide", "strike", "remove"
 
 
 class Warrant(NamedTuple):
-    by: str | None  # None for the host
+    by: str | None  # It is None for the host.
     reason: str
 
 
-@dataclass(frozen=True)
-class ModerationCommands:
-    _log: ModerationLog
+@dataclass
+class ModerationCommands(Handler[Log]):
+    _repository: ModerationLog
     _reports: ReportStore
     _players: PlayerQueries
     _accounts: AccountCommands
+    _account_store: AccountStore
     _invitations: Invitations
-    _privacy: PrivacyCommands
-    _chat: ChatCommands
+    _invitation_store: InvitationStore
+    _chats: ChatStore
     _games: GameCommands
     _tournaments: TournamentCommands
-    _process: ProcessManager
-    _boards: BoardCommands
-    _projector: Projector
     _seasons: SeasonCommands
+    _boards: BoardCommands
     _notices: NoticeCommands
-    _registration: Registration
-    _database: Database
 
-    def ban(self, warrant: Warrant, player: str) -> None:
-        self._below(warrant, player)
-        self._privacy.ban(player)
-        self._invitations.forget(player)
-        self._settled(warrant, "ban", Subject(player=player))
-
-    def unban(self, warrant: Warrant, player: str) -> None:
-        self._below(warrant, player)
-        if self._players.is_banned(player):
-            self._accounts.unban(player)
-            self._note(warrant, "unban", Subject(player=player))
+    def act(self, warrant: Warrant, action: Action, subject: Subject) -> None:
+        """Log an action, unless whatever it concerns would refuse it."""
+        self._catch_up()
+        line = Moderated(action, subject, warrant.reason)
+        if subject.player:
+            self._require_below(warrant, subject.player)
+            if action == "unban" and not self._players.is_banned(subject.player):
+                return
+        elif subject.game and subject.message is not None:
+            if not self._chats.message(subject.game, subject.message):
+                raise not_found()
+        elif order := self._order(line):
+            handler, id, command = order
+            handler.judge(id, command)
+        self._log(warrant, line)
 
     def rename(self, warrant: Warrant, player: str, name: str | None) -> None:
-        name = name or f"Rider {secrets.token_hex(3)}"
-        self._accounts.rename(self._below(warrant, player), name, by_moderator=True)
-        self._notices.tell(player, "renamed")
-        self._settled(warrant, "rename", Subject(player=player))
-
-    def hide(self, warrant: Warrant, subject: Subject, *, hidden: bool) -> None:
-        if subject.game:
-            self._games.hide(subject.game, hidden=hidden)
-            self._projector.update([game_stream(subject.game)])  # so that it leaves the lists now
-        if subject.tournament:
-            rule = partial(founding.hide, hidden=hidden)
-            self._tournaments.execute(subject.tournament, None, "hide", rule)
-            self._process.settle_tables(subject.tournament)  # Its games follow before the answer.
-        if subject.season:
-            self._seasons.hide(subject.season, hidden=hidden)
-        if subject.board:
-            self._boards.hide(subject.board, hidden=hidden)
-        if hidden:
-            self._settled(warrant, "hide", subject)
-        else:
-            self._note(warrant, "unhide", subject)
-
-    def strike(self, warrant: Warrant, subject: Subject, *, struck: bool) -> None:
-        """Strike results from the ratings, or put them back. The outbox sees to the recount."""
-        if subject.game:
-            self._games.execute(subject.game, None, lambda uow: uow.execute(Strike(struck)))
-        if subject.tournament:
-            self._tournaments.moderate(subject.tournament, TournamentStruck(struck))
-        if struck:
-            self._settled(warrant, "strike", subject)
-        else:
-            self._note(warrant, "unstrike", subject)
-
-    def remove_message(self, warrant: Warrant, game: str, message: int) -> bool:
-        """Whether there was such a message."""
-        if removed := self._chat.remove(game, message):
-            self._settled(warrant, "remove", Subject(game=game, message=message))
-        return removed
-
-    def remove_tournament(self, warrant: Warrant, tournament: str) -> None:
-        """Hide it, end it and blank its words. Its events stay, since ratings rest on them."""
-
-        def remove(t: Tournament) -> list[Event]:
-            running = t.running
-            return [*founding.hide(t, hidden=True), *(rounds.finish(t) if running else [])]
-
-        self._tournaments.execute(tournament, None, "remove", remove)
-        self._tournaments.moderate(tournament, TournamentBlanked())
-        self._registration.forget_names(tournament)
-        self._database.purge_erased()
-        self._process.settle_tables(tournament)
-        self._settled(warrant, "remove", Subject(tournament=tournament))
-
-    def remove_season(self, warrant: Warrant, season: str) -> None:
-        self._seasons.remove(season)
-        self._settled(warrant, "remove", Subject(season=season))
-
-    def remove_board(self, warrant: Warrant, board: str) -> None:
-        self._boards.delete(board, None)
-        self._settled(warrant, "remove", Subject(board=board))
+        """The new name waits in the account, since no name may go into a log."""
+        self._require_below(warrant, player)
+        self._accounts.require_free(player, name := name or _neutral_name())
+        keep = partial(self._account_store.change, player, name_to_impose=name)
+        self._log(warrant, Moderated("rename", Subject(player=player), warrant.reason), keep)
 
     def dismiss(self, warrant: Warrant, report: str) -> None:
-        if not (found := self._reports.all().get(report)):
+        if not (found := self._reports.get(report)):
             raise not_found()
-        self._note(warrant, "dismiss", found.subject)
-        self._reports.drop(report)
+        self._log(warrant, Moderated("dismiss", found.subject, warrant.reason, report))
 
     def invite(self, warrant: Warrant, uses: int, expires_at: int) -> tuple[str, Invitation]:
         issued = self._invitations.issue(str(warrant.by), uses, expires_at)
-        self._note(warrant, "invite", Subject())
+        self._log(warrant, Moderated("invite", Subject(), warrant.reason))
         return issued
 
     def end_invitation(self, warrant: Warrant, key: str) -> None:
-        self._invitations.revoke(key)
-        self._note(warrant, "end_invitation", Subject())
+        if not self._invitation_store.get(key):
+            raise not_found()
+        self._log(warrant, Moderated("end_invitation", Subject(), warrant.reason, key))
 
-    def add_moderator(self, warrant: Warrant, player: str) -> None:
-        self._accounts.appoint_moderator(player)
-        self._note(warrant, "add_moderator", Subject(player=player))
+    def differences(self, log: str) -> Iterator[Difference]:
+        """All waiting lines are one difference, so that none waits behind another's follow-ups."""
+        if self._repository.waiting():
+            yield Difference(ModerationLog.stream(log), "is not carried out", self._catch_up)
 
-    def remove_moderator(self, warrant: Warrant, player: str) -> None:
-        self._accounts.dismiss_moderator(player)
-        self._invitations.forget(player)
-        self._note(warrant, "remove_moderator", Subject(player=player))
+    def _log(
+        self, warrant: Warrant, line: Moderated, keep: Callable[[], None] | None = None
+    ) -> None:
+        self._repository.begin_counting()
+        self.handle(LOG, Moderate(line), Caller(warrant.by) if warrant.by else None, keep=keep)
+        self._catch_up()  # The handler has done this already, but would not have told of a failure.
 
-    def _below(self, warrant: Warrant, player: str) -> Player:
-        """The player, if this may be done to them."""
-        profile = self._players.profile(player)
+    def _catch_up(self) -> None:
+        while waiting := self._repository.waiting():
+            line = waiting[0].event
+            assert isinstance(line, Moderated)
+            with suppress(Refusal):  # The thing has been deleted since.
+                self._carry_out(line)
+            if line.action in _CLOSING_REPORTS:
+                self._reports.close_all_on(line.subject)
+            self._repository.note_carried_out(waiting[0].version)
+
+    def _carry_out(self, line: Moderated) -> None:
+        match line.action, line.subject:
+            case "dismiss", _:
+                self._reports.drop(str(line.key))
+            case "end_invitation", _:
+                self._invitation_store.drop(str(line.key))
+            case "ban", Subject(player=str(player)):
+                self._accounts.ban(player)
+            case "unban", Subject(player=str(player)):
+                self._accounts.unban(player)
+            case "rename", Subject(player=str(player)):
+                self._impose_name(player)
+            case "add_moderator", Subject(player=str(player)):
+                self._accounts.appoint_moderator(player)
+            case "remove_moderator", Subject(player=str(player)):
+                self._accounts.dismiss_moderator(player)
+                self._invitation_store.drop(*self._invitations.issued_by(player))
+            case "remove", Subject(game=str(chat), message=int(message)):
+                self._chats.remove(chat, message)
+            case _ if order := self._order(line):
+                handler, id, command = order
+                handler.handle(id, command)  # The moderator is named in this log, and no other.
+
+    def _order(self, line: Moderated) -> tuple[Handler[Any], str, Command] | None:
+        """Return the command that a line gives to a game, a tournament, a season or a board."""
+        on = not line.action.startswith("un")
+        match line.action.removeprefix("un"), line.subject:
+            case "hide", Subject(game=str(id)):
+                return self._games, id, game.Hide(on)
+            case "strike", Subject(game=str(id)):
+                return self._games, id, game.Strike(on)
+            case "hide", Subject(tournament=str(id)):
+                return self._tournaments, id, tournament.Hide(on)
+            case "strike", Subject(tournament=str(id)):
+                return self._tournaments, id, tournament.Strike(on)
+            case "remove", Subject(tournament=str(id)):
+                return self._tournaments, id, tournament.Remove()
+            case action, Subject(season=str(id)):
+                return self._seasons, id, season.Hide(on) if action == "hide" else season.Delete()
+            case action, Subject(board=str(id)):
+                return self._boards, id, board.Hide(on) if action == "hide" else board.Delete()
+        return None
+
+    def _impose_name(self, player: str) -> None:
+        if name := self._account_store.find(player).name_to_impose:
+            try:
+                self._accounts.rename(player, name, by_moderator=True)
+            except Refusal:  # Somebody has taken it meanwhile.
+                self._accounts.rename(player, _neutral_name(), by_moderator=True)
+            self._notices.tell(player, "renamed")
+            self._account_store.swap(player, "name_to_impose", name, "")
+
+    def _require_below(self, warrant: Warrant, player: str) -> None:
+        self._players.profile(player)
         if warrant.by and self._players.is_moderator(player):
             raise Refusal("is_a_moderator", "Only the host can do that to a moderator.")
-        return Player(profile.id, profile.name)
 
-    def _settled(self, warrant: Warrant, action: Action, subject: Subject) -> None:
-        """The reports go last, so that after a crash the matter is still in the queue."""
-        self._note(warrant, action, subject)
-        self._reports.close_all_on(subject)
 
-    def _note(self, warrant: Warrant, action: Action, subject: Subject) -> None:
-        self._log.add(warrant.by, Moderated(action, subject, warrant.reason))
+def _neutral_name() -> str:
+    return f"Rider {secrets.token_hex(3)}"

@@ -1,8 +1,7 @@
 """Reading the queue and the log. Neither holds a copy of a name or a message, so those can go."""
 
 from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import asdict
 
@@ -16,21 +15,20 @@ from projections.design import DESIGN
 from projections.season import SEASON
 from projections.tournament import OVERVIEW
 from projections.tournament_views import Overview
-from projections.views import Document, derive
+from projections.views import derive
 from service.eventstore.projector import Projector
-from service.features.accounts.invitations import Invitation, Invitations
+from service.features.accounts.invitations import Invitations
 from service.features.accounts.queries import PlayerQueries
-from service.features.boards.store import NAME, board_stream
+from service.features.accounts.store import Invitation
+from service.features.boards.store import BoardStore, Designs
 from service.features.chat.store import ChatStore
 from service.features.games.queries import GameQueries
 from service.features.moderation import views as v
-from service.features.moderation.store import ModerationLog, ReportStore
-from service.features.seasons.store import season_stream
-from service.features.tournaments.store import tournament_stream
+from service.features.moderation.store import LOG, ModerationLog, ReportStore
+from service.features.seasons.store import Seasons
+from service.features.tournaments.store import Tournaments
+from service.http.requests import LAST_VERSION
 from service.http.viewer import Origin, Viewer
-from service.storage.hashes import Hashes
-
-T = TypeVar("T")
 
 
 class _Look(NamedTuple):
@@ -53,10 +51,10 @@ class ModerationQueries:
     _chats: ChatStore
     _games: GameQueries
     _projector: Projector
-    _hashes: Hashes
+    _boards: BoardStore
 
     def reports(self, viewer: Viewer, limit: int) -> v.PlayerReportsView:
-        waiting = self._reports.all()
+        waiting = sorted(self._reports.all().items(), key=lambda each: (each[1].at, each[0]))
         oldest = [
             v.PlayerReportView(
                 **self.about(each.subject, viewer),
@@ -65,18 +63,20 @@ class ModerationQueries:
                 at=to_rfc3339(each.at),
                 reason=each.reason,
             )
-            for key, each in islice(waiting.items(), limit)
+            for key, each in waiting[:limit]
         ]
         return v.PlayerReportsView(oldest, len(waiting))
 
     def log(self, viewer: Viewer, limit: int, cursor: int | None) -> v.ModerationLogView:
-        entries = self._log.latest(limit, cursor)
-        more = entries[-1].version if entries and entries[-1].version > 1 else None
+        end = min(self._log.read().length, (cursor or LAST_VERSION) - 1)
+        entries = self._log.entries(LOG, max(0, end - limit), min(end, limit))[::-1] if end else []
+        more = entries[-1].version if end > limit else None
         return v.ModerationLogView([self._line(entry, viewer) for entry in entries], more)
 
     def hidden(self, viewer: Viewer, limit: int, cursor: int | None) -> v.ModerationLogView:
         """Return the log's line for each hidden thing, less those that have since been deleted."""
-        entries = self._log.hidings(cursor)
+        hidings = reversed([*self._log.read().hidden.values()])
+        entries = [each for each in hidings if not cursor or each.version < cursor]
         lines = (self._line(entry, viewer) for entry in entries[:limit])
         more = entries[limit - 1].version if len(entries) > limit else None
         return v.ModerationLogView([each for each in lines if each.hidden], more)
@@ -117,15 +117,14 @@ class ModerationQueries:
     def _look_at(self, subject: Subject) -> _Look:
         if player := subject.player:
             return _Look(self._players.names([player]).get(player), player)
-        if subject.tournament and (
-            t := self._read(tournament_stream(subject.tournament), OVERVIEW)
-        ):
+        read = self._projector.documents
+        for t in read(Tournaments.kind, filter(None, [subject.tournament]), OVERVIEW).values():
             words = "\n".join(filter(None, [t.name, t.description]))
             return _Look(words, t.admins[0], t.hidden, t.struck, played_on=_board_in(t))
-        if subject.season and (s := self._read(season_stream(subject.season), SEASON)):
+        for s in read(Seasons.kind, filter(None, [subject.season]), SEASON).values():
             return _Look() if s.deleted else _Look(s.terms.name, s.admins[0], s.hidden)
-        if subject.board and (design := self._read(board_stream(subject.board), DESIGN)):
-            [name] = self._hashes.get(board_stream(subject.board), NAME)
+        for key, design in read(Designs.kind, filter(None, [subject.board]), DESIGN).items():
+            [name] = [None] if design.deleted else self._boards.names([key])
             hidden = design.hidden and not design.deleted
             return _Look(name, design.owner, hidden, removed=design.removed)
         if subject.game and (game := self._games.boards([subject.game]).get(subject.game)):
@@ -134,10 +133,6 @@ class ModerationQueries:
             hidden = game.hidden and not game.deleted
             return _Look(text, author, hidden, game.struck, played_on=_board_in(game))
         return _Look()
-
-    def _read(self, stream: str, document: Document[T]) -> T | None:
-        found = self._projector.read([stream], document).values()
-        return next((each[document] for each in found), None)
 
 
 def _board_in(played: Board | Overview) -> str | None:

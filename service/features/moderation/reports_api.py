@@ -1,14 +1,14 @@
 """The route by which players report something to the moderators."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from marshmallow import fields
 from msgspec.structs import astuple
 
-from domain.events import Json
 from domain.messages import Refusal, invalid, msg, not_found
 from domain.moderation import Subject
-from domain.schemas import text
+from domain.schemas import Between, Length
+from projections.views import about, derive
 from service.features.accounts import names
 from service.features.accounts.queries import PlayerQueries
 from service.features.boards.queries import BoardQueries
@@ -21,8 +21,8 @@ from service.features.seasons.queries import SeasonQueries
 from service.features.tournaments.queries import TournamentQueries
 from service.http import scopes
 from service.http.limits import DAY, Rate
+from service.http.requests import LAST_VERSION, InviteRequest
 from service.http.routes import Routes
-from service.http.schemas import InviteSchema, number
 from service.http.viewer import Me
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
@@ -31,30 +31,38 @@ routes = Routes("reporting", "Telling the moderators of abuse", scopes.PLAY)
 REPORTS_A_DAY = Rate("abuse-reports", DAY, player=30, shared=True)
 MOST_WAITING = 2000
 LONGEST_REASON = 500
-KINDS = "player", "tournament", "season", "board", "game"
 
 
 class MessageId(fields.String):
     """Text, as the chat gives it, or a number."""
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> Any:
-        return number(1).deserialize(value)
+        return fields.Integer(validate=Between(1, LAST_VERSION)).deserialize(value)
 
 
-class NewAbuseReportSchema(InviteSchema):
-    player = text(64)
-    tournament = text(64)
-    season = text(64)
-    board = text(64)
-    game = text(64)
-    message = MessageId(metadata={"description": "Its id in the `game`'s chat."})
-    reason = text(LONGEST_REASON, required=True)
-
-
-def reason_in(body: Json) -> str:
-    if reason := names.tidy_lines(body["reason"], "reason"):
+def _tidy(reason: str) -> str:
+    if reason := names.tidy_lines(reason, "reason"):
         return reason
     raise invalid("reason", msg("Give a reason."))
+
+
+Reason = Annotated[str, Length(1, LONGEST_REASON), _tidy]
+
+
+class NewAbuseReportRequest(InviteRequest):
+    player: str | None = None
+    tournament: str | None = None
+    season: str | None = None
+    board: str | None = None
+    game: str | None = None
+    message: Annotated[int | None, MessageId, about("Its id in the `game`'s chat.")] = None
+    reason: Reason
+
+    def __post_init__(self) -> None:
+        named = [*filter(None, [self.player, self.tournament, self.season, self.board, self.game])]
+        if len(named) != 1 or (self.message and not self.game):
+            reason = msg("Name one player, tournament, season, board or game’s message.")
+            raise invalid("body", reason)
 
 
 def sees_it(
@@ -65,31 +73,26 @@ def sees_it(
     games: GameQueries,
     chats: ChatStore,
     me: Me,
-    body: Json,
+    body: NewAbuseReportRequest,
 ) -> Subject:
     """A player who may see what they report."""
-    given = {kind: body[kind] for kind in (*KINDS, "message") if kind in body}
-    if len(given.keys() & KINDS) != 1 or ("message" in given and "game" not in given):
-        raise invalid("body", msg("Name one player, tournament, season, board or game’s message."))
-    subject = Subject(**given)
+    subject = derive(Subject, body)
     if subject.player:
         players.profile(subject.player)
     if subject.tournament:
-        tournaments.visible(subject.tournament, me.id, body["invite"])
+        tournaments.visible(subject.tournament, me.id, body.invite)
     if subject.season:
         seasons.visible(subject.season, me)
     if subject.board and not boards.board(subject.board, me).owner:
         raise not_found()  # it is built in
     if subject.game:
-        games.board(subject.game, me.id, body["invite"])
+        games.board(subject.game, me.id, body.invite)
         if subject.message and not chats.message(subject.game, subject.message):
             raise not_found()
     return subject
 
 
-@routes.post(
-    "/reports", access=sees_it, limits=(REPORTS_A_DAY,), body=NewAbuseReportSchema, status=201
-)
+@routes.post("/reports", access=sees_it, limits=(REPORTS_A_DAY,), status=201)
 def report_abuse(
     reports: ReportStore,
     players: PlayerQueries,
@@ -98,13 +101,13 @@ def report_abuse(
     now: Now,
     me: Me,
     subject: Subject,
-    body: Json,
+    body: NewAbuseReportRequest,
 ) -> FiledView:
     """Report a name, a message, a tournament, a season or a board. It replaces my last on it."""
-    if reports.count() >= MOST_WAITING:
+    if reports.size() >= MOST_WAITING:
         raise Refusal("too_many_reports", "Too many reports wait for the moderators. Try later.")
     key = signer.sign("report", me.id, repr(astuple(subject)))
-    reports.put(key, Report(me.id, now(), subject, reason_in(body)))
+    reports.put(key, Report(me.id, now(), subject, body.reason))
     for moderator in players.moderators() - {me.id}:
         notices.tell(moderator, "report_waiting")
     return FiledView(key)

@@ -1,13 +1,16 @@
 """Routes for notices, mail addresses and forgotten passwords."""
 
 import re
+from dataclasses import make_dataclass
+from typing import Annotated
 
-from marshmallow import Schema, fields
+from msgspec import UNSET, UnsetType
 
-from domain.events import Json
+from domain.events import plain
 from domain.messages import msg
-from domain.schemas import Flag, mistake, one_of, text, whole
+from domain.schemas import Between, Length, OneOf, mistake
 from projections.language import LANGUAGES
+from projections.views import about
 from service.features.accounts import passwords
 from service.features.accounts.sign_ins import SignInCommands
 from service.features.notices.commands import NoticeCommands
@@ -16,8 +19,8 @@ from service.features.notices.occasions import KINDS
 from service.features.notices.queries import NoticeQueries, NoticeSettingsView
 from service.http import scopes
 from service.http.limits import MINUTE, Rate
+from service.http.requests import Maybe, Request, TimeZone
 from service.http.routes import Routes, anyone, signed_in
-from service.http.schemas import known_zone
 from service.http.viewer import Me, Origin, Player
 
 CHANGES = Rate("notice-settings", 10 * MINUTE, player=30, shared=True)
@@ -27,33 +30,34 @@ routes = Routes("notices", "Notices by mail, webhook and Web Push", scopes.ACCOU
 _ADDRESS = r"^[A-Za-z0-9_+'-]+(\.[A-Za-z0-9_+'-]+)*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+$"
 
 
-def _mail_address(address: str) -> None:
+def _mail_address(address: str) -> str:
     if len(address) > 254 or not re.fullmatch(_ADDRESS, address):
         raise mistake(msg("Give one mail address, such as aiko@example.org."))
+    return address
 
 
-KindsSchema = Schema.from_dict({kind: Flag() for kind in KINDS}, name="NoticeKindsSchema")
+NoticeKinds = make_dataclass("NoticeKinds", [(kind, bool | UnsetType, UNSET) for kind in KINDS])
 
 
-class NewNoticeSettingsSchema(Schema):
-    mail = fields.String(allow_none=True, validate=_mail_address)
-    by_mail = Flag()
-    digest = Flag(metadata={"description": "One mail a day for turns, in place of one each."})
-    digest_hour = whole(0, 23, metadata={"description": "In my `time_zone`."})
-    webhook_url = text(2000, allow_none=True)
-    webhook_format = one_of(["json", *FORMATS])
-    kinds = fields.Nested(KindsSchema)
-    language = one_of(LANGUAGES)
-    time_zone = fields.String(allow_none=True, validate=known_zone)
-    password = text(passwords.LONGEST, 0, load_default="")
+class NewNoticeSettingsRequest(Request):
+    mail: Annotated[Maybe[str | None], Length(), _mail_address] = UNSET
+    by_mail: Maybe[bool] = UNSET
+    digest: Annotated[Maybe[bool], about("One mail a day for turns, in place of one each.")] = UNSET
+    digest_hour: Annotated[Maybe[int], Between(0, 23), about("In my `time_zone`.")] = UNSET
+    webhook_url: Annotated[Maybe[str | None], Length(1, 2000)] = UNSET
+    webhook_format: Annotated[Maybe[str], OneOf(["json", *FORMATS])] = UNSET
+    kinds: Maybe[NoticeKinds] = UNSET  # type: ignore[valid-type]
+    language: Annotated[Maybe[str], OneOf(LANGUAGES)] = UNSET
+    time_zone: Maybe[TimeZone | None] = UNSET
+    password: Annotated[str, Length(0, passwords.LONGEST)] = ""
 
 
-class MailTokenSchema(Schema):
-    token = text(100, required=True)
+class MailTokenRequest(Request):
+    token: Annotated[str, Length(1, 100)]
 
 
-class ForgottenSchema(Schema):
-    name = text(254, required=True, metadata={"description": "A name, or a mail address."})
+class ForgottenRequest(Request):
+    name: Annotated[str, Length(1, 254), about("A name, or a mail address.")]
 
 
 @routes.get("/me/notices", access=signed_in)
@@ -62,25 +66,26 @@ def show_notices(notices: NoticeQueries, me: Me) -> NoticeSettingsView:
     return notices.settings(me.id, me.language)
 
 
-@routes.patch("/me/notices", access=signed_in, limits=(CHANGES,), body=NewNoticeSettingsSchema)
+@routes.patch("/me/notices", access=signed_in, limits=(CHANGES,))
 def change_notices(
     commands: NoticeCommands,
     notices: NoticeQueries,
     sign_ins: SignInCommands,
     me: Me,
     origin: Origin,
-    body: Json,
+    body: NewNoticeSettingsRequest,
 ) -> NoticeSettingsView:
     """Change the fields given. Null removes an address.
 
     A new mail address is sent a link. It can reset the password, so setting it takes `password`.
     """
-    password, mail = body.pop("password"), notices.settings(me.id).mail
-    if new_mail := body.get("mail") not in (None, mail):
-        sign_ins.confirm(me.id, password)
-    if new_mail or not mail:  # a token alone must not choose where reset links lead
-        body["origin"] = origin
-    commands.save(me.id, {"language": me.language} | body)
+    changes, mail = {"language": me.language} | plain(body), notices.settings(me.id).mail
+    del changes["password"]
+    if new_mail := body.mail not in (UNSET, None, mail):
+        sign_ins.confirm(me.id, body.password)
+    if new_mail or not mail:  # A token alone must not choose where reset links lead.
+        changes["origin"] = origin
+    commands.save(me.id, changes)
     return notices.settings(me.id, me.language)
 
 
@@ -96,25 +101,19 @@ def send_verification(notices: NoticeCommands, me: Player) -> None:
     notices.ask_to_verify(me.id)
 
 
-@routes.post("/mail-verifications", access=anyone, scopes=scopes.SCOPES, body=MailTokenSchema)
-def verify_mail(notices: NoticeCommands, body: Json) -> None:
+@routes.post("/mail-verifications", access=anyone, scopes=scopes.SCOPES)
+def verify_mail(notices: NoticeCommands, body: MailTokenRequest) -> None:
     """Confirm a mail address, with the last part of the link sent to it."""
-    notices.verify(body["token"])
+    notices.verify(body.token)
 
 
-@routes.post("/unsubscriptions", access=anyone, scopes=scopes.SCOPES, body=MailTokenSchema)
-def unsubscribe(notices: NoticeCommands, body: Json) -> None:
+@routes.post("/unsubscriptions", access=anyone, scopes=scopes.SCOPES)
+def unsubscribe(notices: NoticeCommands, body: MailTokenRequest) -> None:
     """Stop notices by mail, with the last part of the link in any of them."""
-    notices.unsubscribe(body["token"])
+    notices.unsubscribe(body.token)
 
 
-@routes.post(
-    "/password-resets",
-    access=anyone,
-    scopes=scopes.SCOPES,
-    limits=(RESET_MAILS,),
-    body=ForgottenSchema,
-)
-def ask_for_reset(notices: NoticeCommands, body: Json) -> None:
+@routes.post("/password-resets", access=anyone, scopes=scopes.SCOPES, limits=(RESET_MAILS,))
+def ask_for_reset(notices: NoticeCommands, body: ForgottenRequest) -> None:
     """Mail a reset link to a player's confirmed address. The answer is alike if there is none."""
-    notices.ask_to_reset(body["name"])
+    notices.ask_to_reset(body.name)

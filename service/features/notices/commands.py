@@ -1,23 +1,25 @@
 """Changing notice settings, and queueing the notices that games and players call for."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from domain.events import Json
 from domain.messages import Refusal
-from domain.spans import DAY
+from domain.spans import DAY, SECOND
 from domain.table.state import Table
 from domain.tournament.founding import reminder_due
 from domain.tournament.state import Tournament
 from projections import listings
 from service.eventstore.outbox import Done, Outbox
-from service.eventstore.queues import NOTICES, VIEWS
+from service.eventstore.projector import Projector
+from service.eventstore.queues import NOTICES
 from service.eventstore.streams import id_of, only
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries
 from service.features.clocks.queries import ClockQueries
+from service.features.games.store import Tables
 from service.features.notices.occasions import (
     GAME_KINDS,
     IN_A_DIGEST,
@@ -28,13 +30,14 @@ from service.features.notices.occasions import (
     until_reminder,
 )
 from service.features.notices.store import NoticeStore, Preferences, box_of
+from service.features.tournaments.store import Tournaments
+from service.http.limits import Rate, RateLimiter
 from service.outbound.webhooks import require_allowed
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
 from service.settings import Settings
 
 A_DAY = {"verify": 3, "reset": 5, "test": 20, "report_waiting": 20, "renamed": 20}
-MOST_CAUGHT_UP = 2000
 REMEMBERED = 180 * DAY  # how long a sent notice is remembered, in a game that never ends
 
 
@@ -43,6 +46,8 @@ class NoticeCommands:
     _store: NoticeStore
     _players: PlayerQueries
     _clocks: ClockQueries
+    _projector: Projector
+    _limiter: RateLimiter
     _outbox: Outbox
     _views: ViewStore
     _settings: Settings
@@ -64,7 +69,7 @@ class NoticeCommands:
             changes |= {"verified": None, "last_mail": None}
         self._store.save(player, changes, create=True)
         if new_mail and before.verified:
-            self._store.addresses.remove(player, before.verified)
+            self._store.unlist(player, before.verified)
         for channel, new in (("mail", new_mail), ("webhook", new_url)):
             if new:  # so that the new address is told of what is waiting
                 self._store.empty(box_of(player, channel))
@@ -83,8 +88,7 @@ class NoticeCommands:
 
     def verify(self, token: str) -> None:
         player, address = self._holder("verify", token)
-        self._store.addresses.add(player, address)
-        self._store.save(player, {"verified": address})
+        self._store.confirm(player, address)
         self._catch_up(player)
 
     def unsubscribe(self, token: str) -> None:
@@ -98,7 +102,7 @@ class NoticeCommands:
         """
         self._need_mail()
         named = (each.id for each in self._players.signing_in_as(name_or_address))
-        for player in {*named, *self._store.addresses.owners(name_or_address)}:
+        for player in {*named, *self._store.owners(name_or_address)}:
             if self._store.preferences(player).verified_mail and self._spend("reset", player):
                 self._post_now(player, "mail", "reset")
 
@@ -124,6 +128,17 @@ class NoticeCommands:
         if channels and wishes.wanted.get(kind, True) and self._spend(kind, player):
             for channel in channels:
                 self._post_now(player, channel, kind)
+
+    def job(self, streams: Sequence[str]) -> dict[str, Done]:
+        """It runs in the views' process, whose projector has folded these streams already."""
+        games, events = (
+            self._projector.replayers[kind].states(only(kind, streams))
+            for kind in (Tables.kind, Tournaments.kind)
+        )
+        return self.notify({stream: game.table for stream, game in games.items()}) | {
+            stream: self.notify_entrants(id_of(stream), each.tournament)
+            for stream, each in events.items()
+        }
 
     def notify(self, tables: Mapping[str, Table]) -> dict[str, Done]:
         """Queue what these games call for. Each is due again when a reminder could be."""
@@ -174,10 +189,8 @@ class NoticeCommands:
         """Have a worker look at the games that were waiting before the player could be told."""
         if self._store.preferences(player).channels(self._settings):
             lists = listings.my_turn(player), listings.my_calls(player)
-            # The lists lag, and a game that they lack is still in the outbox.
-            behind = only("game", self._outbox.pending(VIEWS))
-            games = {*behind, *self._views.lowest(lists, MOST_CAUGHT_UP)}
-            self._outbox.add(NOTICES, games, self._now())
+            games = self._views.possibly_on(Tables.kind, *lists)
+            self._outbox.add(NOTICES, map(Tables.stream, games), self._now())
 
     def _post_now(self, player: str, channel: str, kind: str) -> None:
         box, now = box_of(player, channel), self._now()
@@ -203,9 +216,8 @@ class NoticeCommands:
             raise self._enough_for_today()
 
     def _spend(self, kind: str, *who: str) -> bool:
-        day = self._now() // DAY
-        counters = (self._signer.sign("letters", kind, str(day), each) for each in who)
-        return self._store.spend(day, A_DAY[kind], *counters)
+        rate = Rate(f"notices-{kind}", DAY // SECOND, player=A_DAY[kind], shared=True)
+        return not self._limiter.spend(rate, self._now(), *who)
 
     def _enough_for_today(self) -> Refusal:
         refusal = Refusal("rate_limited", "No more of these can be sent today. Try again tomorrow.")

@@ -6,6 +6,7 @@ import msgspec
 
 from domain.messages import Refusal, invalid, msg
 from service.features.accounts.store import TokenStore
+from service.features.notices.store import devices_reached
 from service.outbound import webhooks
 from service.outbound.attempt import Failure
 from service.outbound.delivery import is_permanent
@@ -57,7 +58,7 @@ class Devices:
 
     def send(self, player: str, notice: str, push: Push) -> None:
         """Raises a Failure if a device failed. A later try leaves out those that have it."""
-        reached = self._cache.get(f"pushed:{notice}", list[str]) or []
+        reached = self._cache.get(devices_reached(notice), list[str]) or []
         failures, lapsed = list[Failure](), list[Failure]()
         for token, subscription in self.of(player).items():
             try:
@@ -69,7 +70,7 @@ class Devices:
                     self._tokens.mark_lapsed(player, token, _written(subscription))
                 (lapsed if failure.status in GONE else failures).append(failure)
         if failures:
-            self._cache.put(f"pushed:{notice}", reached, _RETRIED_SECONDS)
+            self._cache.put(devices_reached(notice), reached, _RETRIED_SECONDS)
             raise min(failures, key=is_permanent)
         if lapsed and not reached:
             raise lapsed[0]

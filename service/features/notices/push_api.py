@@ -3,10 +3,9 @@
 from typing import Annotated
 
 import msgspec
-from marshmallow import EXCLUDE, Schema, fields
 
-from domain.events import Json
-from domain.schemas import text
+from domain.events import plain
+from domain.schemas import Length
 from projections.views import View, about
 from service.features.accounts.store import token_id
 from service.features.notices import api
@@ -14,28 +13,27 @@ from service.features.notices.commands import NoticeCommands
 from service.features.notices.devices import Devices
 from service.features.notices.store import NoticeStore
 from service.http.identity import token
+from service.http.requests import Request, TimeZone
 from service.http.routes import Routes, signed_in
-from service.http.schemas import known_zone
 from service.http.viewer import Me, Origin, Player
 from service.outbound.push import Pusher, Subscription
 
 routes = Routes(api.routes.tag, api.routes.description, api.routes.needs)
 
 
-class PushKeysSchema(Schema):
-    p256dh = text(88, 87, required=True)
-    auth = text(24, 22, required=True)
+class PushKeysRequest(Request):
+    p256dh: Annotated[str, Length(87, 88)]
+    auth: Annotated[str, Length(22, 24)]
 
 
-class NewSubscriptionSchema(Schema):
+class NewSubscriptionRequest(Request):
     """As a browser's `PushSubscription.toJSON()` gives it."""
 
-    class Meta:
-        unknown = EXCLUDE
+    ignores_unknown_fields = True
 
-    endpoint = text(2000, required=True)
-    keys = fields.Nested(PushKeysSchema, required=True)
-    time_zone = fields.String(validate=known_zone, metadata={"description": "If I have none yet."})
+    endpoint: Annotated[str, Length(1, 2000)]
+    keys: PushKeysRequest
+    time_zone: Annotated[TimeZone | None, about("If I have none yet.")] = None
 
 
 class PushView(View, frozen=True):
@@ -53,21 +51,21 @@ def show_push(devices: Devices, pusher: Pusher, me: Player) -> PushView:
     return PushView(pusher.public_key, endpoint, devices.has_lapsed(me.id, sign_in))
 
 
-@routes.put("/me/push", access=signed_in, limits=(api.CHANGES,), body=NewSubscriptionSchema)
+@routes.put("/me/push", access=signed_in, limits=(api.CHANGES,))
 def subscribe_to_push(
     devices: Devices,
     notices: NoticeCommands,
     store: NoticeStore,
     me: Me,
     origin: Origin,
-    body: Json,
+    body: NewSubscriptionRequest,
 ) -> None:
     """Send my notices to this device too, until this sign-in ends."""
-    devices.add(me.id, token_id(token() or ""), msgspec.convert(body, Subscription))
+    devices.add(me.id, token_id(token() or ""), msgspec.convert(plain(body), Subscription))
     before = store.preferences(me.id)
     place = {
         "origin": before.origin or origin,
-        "time_zone": before.time_zone or body.get("time_zone"),
+        "time_zone": before.time_zone or body.time_zone,
     }
     notices.save(me.id, {"language": me.language} | place)
 

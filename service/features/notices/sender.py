@@ -1,5 +1,7 @@
 """Delivering a player's notices. Each is worded as things stand when it is sent."""
 
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -12,11 +14,12 @@ from domain.timestamps import to_millis, to_rfc3339
 from projections.board import board_view
 from projections.language import localize
 from projections.names import seat_names
+from service.eventstore.outbox import Done
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.sign_ins import SignInCommands
 from service.features.clocks.queries import ClockQueries
-from service.features.games.commands import GameCommands
 from service.features.games.queries import MOST_WAITING, GameQueries
+from service.features.games.store import Tables
 from service.features.notices.devices import Devices
 from service.features.notices.formats import FORMATS
 from service.features.notices.occasions import (
@@ -37,7 +40,7 @@ from service.features.notices.wording import (
     in_a_digest,
     local_time,
 )
-from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.store import Tournaments
 from service.outbound import mail, push, webhooks
 from service.outbound.delivery import RETRY_SECONDS, Attempt, Delivery, DeliveryQueue
 from service.runtime.clock import Now
@@ -55,15 +58,21 @@ class NoticeDeliveries:
     store: NoticeStore
     queue: DeliveryQueue
     devices: Devices
-    games: GameCommands
+    tables: Tables
     boards: GameQueries
-    tournaments: TournamentCommands
+    tournaments: Tournaments
     clocks: ClockQueries
     players: PlayerQueries
     sign_ins: SignInCommands
     settings: Settings
     signer: Signer
     now: Now
+
+    def job(self, boxes: Sequence[str]) -> dict[str, Done]:
+        """Deliver all at once. Each box settles its own outbox entry, so none is reported."""
+        with ThreadPoolExecutor(len(boxes)) as threads:
+            list(threads.map(self.deliver, boxes))
+        return {}
 
     def deliver(self, box: str) -> None:
         _, player, channel = box.split(":")
@@ -143,7 +152,7 @@ class _Sender:
         self, notice_id: str, kind: str, game: str, sequence: int, wishes: Preferences
     ) -> Notice | None:
         """None if it is no longer true."""
-        table, clocks, language = self.using.games.find(game), self.using.clocks, wishes.language
+        table, clocks, language = self.using.tables.find(game), self.using.clocks, wishes.language
         left = clocks.time_left(table) if table else {}
         if not table or occasions(table, self.player, left, self.using.now()).get(kind) != sequence:
             return None
@@ -163,7 +172,7 @@ class _Sender:
         )
         lines = [subject := localize(count, wishes.language)]
         for game in games[:MOST_DIGESTED]:
-            table = self.using.games.load(game, self.player)
+            table = self.using.tables.load(game)
             due = self._deadline(table, wishes)[1]
             line = in_a_digest(table.rules.title, self._names(table, wishes), due)
             lines.append(

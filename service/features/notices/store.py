@@ -5,26 +5,24 @@ A player has a box of deliveries for each channel. A box is a hash, with no stre
 """
 
 from hashlib import sha256
-from threading import Lock
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from domain.events import Json
 from service.eventstore.queues import DELIVERIES
-from service.features.accounts.store import NAMES, TokenStore
+from service.features.accounts.store import AccountStore, TokenStore
 from service.features.notices.occasions import KINDS
 from service.outbound.delivery import Delivery
 from service.settings import Settings
 from service.storage import keys
 from service.storage.connection import Client
-from service.storage.hashes import Hashes
+from service.storage.hashes import Hashes, as_json
+from service.storage.index import Index
 
 CHANNELS = ("mail", "webhook", "push")
 BOXES = "outbox:"
-_ADDRESSES = keys.key(keys.tag_of(NAMES), "index:addresses")
-_COMPLETE = ""  # a member of that index, once every account is in it
-_BATCH = 500
 
 # A field is a topic, and holds four numbers: the sequence number, the tries so far, when the next
 # try is due (0 if none is), and until when to remember the delivery.
@@ -65,17 +63,6 @@ end
 redis.call('HDEL', KEYS[3], ARGV[4])
 if soonest == math.huge then redis.call('ZREM', KEYS[2], ARGV[1])
 else redis.call('ZADD', KEYS[2], math.max(soonest, tonumber(ARGV[3])), ARGV[1]) end
-"""
-_SPEND = """
-if redis.call('HGET', KEYS[1], 'day') ~= ARGV[1] then
-  redis.call('DEL', KEYS[1])
-  redis.call('HSET', KEYS[1], 'day', ARGV[1])
-end
-for i = 3, #ARGV do
-  if tonumber(redis.call('HGET', KEYS[1], ARGV[i]) or 0) >= tonumber(ARGV[2]) then return 0 end
-end
-for i = 3, #ARGV do redis.call('HINCRBY', KEYS[1], ARGV[i], 1) end
-return 1
 """
 
 
@@ -128,51 +115,30 @@ def box_of(player: str, channel: str) -> str:
     return f"{BOXES}{player}:{channel}"
 
 
-class AddressIndex:
-    """Finds players by their confirmed mail address, of which it keeps only a digest.
-
-    No backup holds it, so an older or a restored store is indexed on first use.
-    """
-
-    def __init__(self, client: Client, hashes: Hashes) -> None:
-        self._redis, self._hashes, self._filling = client, hashes, Lock()
-
-    def add(self, player: str, address: str) -> None:
-        self._redis.zadd(_ADDRESSES, {_digest(address) + player: 0})
-
-    def remove(self, player: str, address: str) -> None:
-        self._redis.zrem(_ADDRESSES, _digest(address) + player)
-
-    def owners(self, address: str) -> list[str]:
-        """Return the players who have confirmed this address, in any case."""
-        with self._filling:
-            if self._redis.zscore(_ADDRESSES, _COMPLETE) is None:
-                self._fill()
-        start = _digest(address)
-        found = self._redis.zrangebylex(_ADDRESSES, f"[{start}", f"[{start}~")
-        listed = [member.decode().removeprefix(start) for member in found]
-        return [each for each, now in self._confirmed(listed).items() if _digest(now) == start]
-
-    def _confirmed(self, players: list[str]) -> dict[str, str]:
-        stored = self._hashes.gather([*map(_settings_of, players)], "verified")
-        found = zip(players, (msgspec.json.decode(each or "null") for each in stored), strict=True)
-        return {player: address for player, address in found if address}
-
-    def _fill(self) -> None:
-        players = list(set(self._hashes.read(NAMES).values()))
-        for at in range(0, len(players), _BATCH):
-            if found := self._confirmed(players[at : at + _BATCH]):
-                self._redis.zadd(_ADDRESSES, {_digest(found[each]) + each: 0 for each in found})
-                # They are read again, in case one of them is being erased at this moment.
-                for player in found.keys() - self._confirmed([*found]).keys():
-                    self.remove(player, found[player])
-        self._redis.zadd(_ADDRESSES, {_COMPLETE: 0})
+def devices_reached(notice: str) -> str:
+    """Name the cached list of the devices that have a push which others still lack."""
+    return f"pushed:{notice}"
 
 
 class NoticeStore:
-    def __init__(self, client: Client, hashes: Hashes, tokens: TokenStore) -> None:
+    def __init__(
+        self, client: Client, hashes: Hashes, tokens: TokenStore, accounts: AccountStore
+    ) -> None:
         self._redis, self._hashes, self._tokens = client, hashes, tokens
-        self.addresses = AddressIndex(client, hashes)
+        # It finds players by their confirmed mail address, of which it keeps only a digest.
+        self._addresses = Index(client, "addresses", accounts.batches, self._confirmed)
+
+    def owners(self, address: str) -> list[str]:
+        """Return the players who have confirmed this address, in any case."""
+        listed = self._confirmed(self._addresses.exactly(_digest(address)))
+        return [player for digest, player in listed if digest == _digest(address)]
+
+    def confirm(self, player: str, address: str) -> None:
+        self._addresses.add((_digest(address), player))
+        self.save(player, {"verified": address})
+
+    def unlist(self, player: str, address: str) -> None:
+        self._addresses.remove((_digest(address), player))
 
     def preferences(self, player: str) -> Preferences:
         stored = self._hashes.read(_settings_of(player))
@@ -184,12 +150,12 @@ class NoticeStore:
         return [player for player, has in zip(players, saved, strict=True) if has]
 
     def save(self, player: str, changes: Json, *, create: bool = False) -> None:
-        fields = {name: msgspec.json.encode(value).decode() for name, value in changes.items()}
+        fields = {name: as_json(value) for name, value in changes.items()}
         (self._hashes.put if create else self._hashes.update)(_settings_of(player), fields)
 
     def forget(self, player: str) -> None:
         if address := self.preferences(player).verified:
-            self.addresses.remove(player, address)
+            self.unlist(player, address)
         for name in (_settings_of(player), *(box_of(player, channel) for channel in CHANNELS)):
             self._hashes.erase(name)
 
@@ -216,11 +182,12 @@ class NoticeStore:
         """Make the box due with its next delivery, if any, and forget what is old enough."""
         self._run(_SETTLE, box, box, now, not_before, f"{DELIVERIES} {box}")
 
-    def spend(self, day: int, most: int, *counters: str) -> bool:
-        """Count one on each counter, unless one is at `most`. A new day wipes them all."""
-        return bool(self._redis.eval(_SPEND, 1, keys.data("letters-today"), day, most, *counters))
+    def _confirmed(self, players: list[str]) -> list[tuple[str, str]]:
+        stored = self._hashes.gather([*map(_settings_of, players)], "verified")
+        found = zip(players, (msgspec.json.decode(each or "null") for each in stored), strict=True)
+        return [(_digest(address), player) for player, address in found if address]
 
-    def _run(self, script: str, box: str, *values: object) -> Client:
+    def _run(self, script: str, box: str, *values: object) -> Any:
         tag = keys.tag_of(box)
         touched = keys.data(box), keys.due(tag, DELIVERIES), keys.failures(tag)
         return self._redis.eval(_READ + script, 3, *touched, *values)

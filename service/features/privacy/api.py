@@ -3,33 +3,33 @@
 from typing import Annotated
 
 from flask import Response, jsonify
-from marshmallow import Schema
 from msgspec import Raw
 from msgspec.json import encode
 
 from domain.events import Json
-from domain.schemas import text
 from projections.views import Timestamp, about, derive, described_by
-from service.features.accounts.api import ACCOUNT, PLAYERS, MeView
+from service.features.accounts.api import ACCOUNT, PLAYERS, MeView, show_me
+from service.features.accounts.commands import AccountCommands
 from service.features.accounts.queries import PlayerQueries, TokenView, token_views
 from service.features.accounts.store import TokenStore
 from service.features.games.presenter import GamePresenter
+from service.features.games.queries import EVER, GameQueries
 from service.features.games.views import GameListView
-from service.features.privacy.commands import PrivacyCommands
-from service.features.privacy.queries import EVER, PrivacyQueries
 from service.features.ratings.queries import GameRatingView, RatingQueries
 from service.features.records.queries import RecordQueries
 from service.http.identity import drop_cookie, require_drawn_for
 from service.http.limits import MINUTE, Rate
+from service.http.requests import Query
 from service.http.routes import Routes, signed_in
 from service.http.viewer import Me, Player
+from service.velodrome import Velodrome
 
 player_routes, routes = Routes(*PLAYERS), Routes(*ACCOUNT)
 DOWNLOADS = Rate("downloads", MINUTE, player=10, shared=True)
 
 
-class ExportQuerySchema(Schema):
-    player = text(metadata={"description": "Refuse, unless this is my id."})
+class ExportQuery(Query):
+    player: Annotated[str | None, about("Refuse, unless this is my id.")] = None
 
 
 class AccountView(MeView, frozen=True):
@@ -46,41 +46,31 @@ class MyDataView(GameListView, frozen=True):
     personal: Annotated[Json, about("Chat, drafts and so on.")]
 
 
-@routes.get(
-    "/me/export",
-    access=signed_in,
-    limits=(DOWNLOADS,),
-    query=ExportQuerySchema,
-    answers={200: MyDataView},
-)
+@routes.get("/me/export", access=signed_in, limits=(DOWNLOADS,), answers={200: MyDataView})
 def export_my_data(
-    found: PrivacyQueries,
+    app: Velodrome,
+    found: GameQueries,
     players: PlayerQueries,
     tokens: TokenStore,
     show: GamePresenter,
     records: RecordQueries,
     ratings: RatingQueries,
     me: Me,
-    query: Json,
+    player: Player,
+    query: ExportQuery,
 ) -> Response:
     """Everything that is kept about me, as one file."""
-    require_drawn_for(query.get("player"), me)
-    games, has_password = found.games(me.id, *EVER), players.has_password(me.id)
+    require_drawn_for(query.player, me)
+    games, mine = found.all_of(me.id, *EVER), show_me(players, player)
+    games = {game: board for game, board in games.items() if me.id not in board.declined}
+    created_at, issued = players.profile(me.id).created_at, token_views(tokens.of(me.id))
     data = MyDataView(
         games=show.summaries(games, me),
-        account=derive(
-            AccountView,
-            players.profile(me.id),
-            has_password=has_password,
-            moderator=players.is_moderator(me.id),
-            scopes=me.scopes,
-            renamed=players.was_renamed(me.id),
-            tokens=token_views(tokens.of(me.id)),
-        ),
+        account=derive(AccountView, mine, created_at=created_at, tokens=issued),
         # Encoded one by one, since the objects take many times the memory.
         records={game: Raw(encode(records.export(game))) for game in games},
         ratings=ratings.of_player(me.id, me, 0, 2**31),
-        personal={name: each.export(me.id) for name, each in found.personal.items()},
+        personal={name: each.export(me.id) for name, each in app.personal.items()},
     )
     response = jsonify(data)
     response.headers["Content-Disposition"] = 'attachment; filename="velodrome-my-data.json"'
@@ -88,7 +78,7 @@ def export_my_data(
 
 
 @player_routes.delete("/me", access=signed_in, scopes=("account",))
-def erase_me(privacy: PrivacyCommands, me: Player) -> None:
+def erase_me(accounts: AccountCommands, me: Player) -> None:
     """Erase my account, and give up my seats in live games. My games still replay."""
-    privacy.erase(me)
+    accounts.erase(me.id)
     drop_cookie()

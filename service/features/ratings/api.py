@@ -1,45 +1,45 @@
 """Routes for leaderboards, and for each player's ratings."""
 
-from marshmallow import Schema, fields
+from typing import Annotated
 
-from domain.events import Json
-from projections.views import View
+from domain.schemas import Between
+from projections.views import View, about
 from service.features.accounts.api import of_a_player
 from service.features.ratings.queries import GameRatingView, LeaderboardView, RatingQueries
 from service.http import scopes
+from service.http.requests import Query
 from service.http.routes import Routes, anyone
-from service.http.schemas import number
 from service.http.viewer import Viewer
 
 routes = Routes("ratings", "Ratings", scopes.ANY)
 
 
-class LeadersQuerySchema(Schema):
-    limit = number(1, 100, load_default=50)
-    cursor = number(0, 10**9, load_default=0, metadata={"description": "The last page's `next`."})
-    bots = fields.Boolean(load_default=True, metadata={"description": "False leaves them out."})
+class LeadersQuery(Query):
+    limit: Annotated[int, Between(1, 100)] = 50
+    cursor: Annotated[int, Between(0, 10**9), about("The last page's `next`.")] = 0
+    bots: Annotated[bool, about("False leaves them out.")] = True
 
 
-class RatingsQuerySchema(Schema):
-    limit = number(1, 500, load_default=100, metadata={"description": "Of each history."})
-    skip = number(0, 10**9, load_default=0, metadata={"description": "Of its latest results."})
+class RatingsQuery(Query):
+    limit: Annotated[int, Between(1, 500), about("Of each history.")] = 100
+    skip: Annotated[int, Between(0, 10**9), about("Of its latest results.")] = 0
 
 
 class PlayerRatingsView(View, frozen=True):
     ratings: list[GameRatingView]
 
 
-@routes.get("/ratings/<game>", access=anyone, query=LeadersQuerySchema)
+@routes.get("/ratings/<game>", access=anyone)
 def show_leaderboard(
-    ratings: RatingQueries, viewer: Viewer, game: str, query: Json
+    ratings: RatingQueries, viewer: Viewer, game: str, query: LeadersQuery
 ) -> LeaderboardView:
     """A game's rated players, best first. The banned are left out."""
-    return ratings.leaderboard(game, viewer, query["cursor"], query["limit"], bots=query["bots"])
+    return ratings.leaderboard(game, viewer, query.cursor, query.limit, bots=query.bots)
 
 
-@routes.get("/players/<player>/ratings", access=of_a_player, query=RatingsQuerySchema)
+@routes.get("/players/<player>/ratings", access=of_a_player)
 def list_player_ratings(
-    ratings: RatingQueries, viewer: Viewer, player: str, query: Json
+    ratings: RatingQueries, viewer: Viewer, player: str, query: RatingsQuery
 ) -> PlayerRatingsView:
     """A player's rating in each game that they have one in, with its history, latest first."""
-    return PlayerRatingsView(ratings.of_player(player, viewer, **query))
+    return PlayerRatingsView(ratings.of_player(player, viewer, query.skip, query.limit))

@@ -4,6 +4,7 @@ The ledger remembers where the fold has to go on, so anyone can take over from a
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from domain.catalogue import GAMES
@@ -11,7 +12,8 @@ from projections.ratings import RatedGame, fold
 from service.eventstore.outbox import Done, Outbox
 from service.eventstore.queues import RATINGS
 from service.features.ratings.sources import Results, Sources, stream_of
-from service.features.ratings.store import START, Ledger, position, unpacked
+from service.features.ratings.store import START, Ledger, Ledgers, position, unpacked
+from service.runtime.clock import Now
 
 STRETCH = 200  # results in one write, which holds up Redis while it runs
 MOST_STRETCHES = 10  # in one job, so that correcting an old result holds up no other work
@@ -23,13 +25,16 @@ class Folded(NamedTuple):
     listed: dict[str, int | None]  # the scores that the leaderboard has now
 
 
+@dataclass
 class RatingCommands:
-    def __init__(self, ledgers: Mapping[str, Ledger], sources: Sources, outbox: Outbox) -> None:
-        self.ledgers, self._sources, self._outbox = ledgers, sources, outbox
+    ledgers: Ledgers
+    _sources: Sources
+    _outbox: Outbox
+    _now: Now
 
-    def rate(self, streams: Sequence[str], now: int) -> dict[str, Done]:
+    def rate(self, streams: Sequence[str]) -> dict[str, Done]:
         """Count the results that these streams affect. They stay due until the fold is done."""
-        found = self._sources.affected(streams)
+        now, found = self._now(), self._sources.affected(streams)
         lines = [line for each in found.values() for line in each.lines]
         self.enter(lines)
         behind = {

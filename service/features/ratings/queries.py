@@ -1,6 +1,7 @@
 """Leaderboards, and each player's ratings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec.structs import asdict
@@ -10,7 +11,7 @@ from domain.timestamps import to_rfc3339
 from projections.ratings import UNIT, RatedGame, Skill
 from projections.views import Timestamp, View, about
 from service.features.accounts.queries import PersonView, PlayerQueries, person
-from service.features.ratings.store import Ledger
+from service.features.ratings.store import Ledger, Ledgers
 from service.http.viewer import Viewer
 
 
@@ -49,9 +50,10 @@ class GameRatingView(RankedView, frozen=True):
     history: list[RatedResultView]
 
 
+@dataclass
 class RatingQueries:
-    def __init__(self, ledgers: Mapping[str, Ledger], players: PlayerQueries) -> None:
-        self._ledgers, self._players = ledgers, players
+    _ledgers: Ledgers
+    _players: PlayerQueries
 
     def leaderboard(
         self, game: str, viewer: Viewer, skip: int, limit: int, *, bots: bool = True

@@ -10,8 +10,8 @@ from projections.ratings import RatedGame
 from projections.tournament import RESULTS
 from service.eventstore.projector import Projector
 from service.eventstore.streams import id_of, only
-from service.features.games.store import game_stream
-from service.features.tournaments.store import tournament_stream
+from service.features.games.store import Tables
+from service.features.tournaments.store import Tournaments
 
 
 class Results(NamedTuple):
@@ -21,7 +21,7 @@ class Results(NamedTuple):
 
 
 def stream_of(line: RatedGame) -> str:
-    return tournament_stream(line.tournament) if line.tournament else game_stream(line.id)
+    return Tournaments.stream(line.tournament) if line.tournament else Tables.stream(line.id)
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ class Sources:
         """Return the results for which each of these streams answers."""
         found = {}
         for game, result in self._games(map(id_of, only("game", streams))).items():
-            owner = result.tournament and tournament_stream(result.tournament)
+            owner = result.tournament and Tournaments.stream(result.tournament)
             lines = [RatedGame(game, result.outcome)] if result.outcome and not owner else []
-            found[game_stream(game)] = Results(result.version, lines, owner)
+            found[Tables.stream(game)] = Results(result.version, lines, owner)
         for stream, read in self._projector.read(only("tournament", streams), RESULTS).items():
             results = read[RESULTS]
             lines = [*lines_of(id_of(stream), results, self._games(results.games))]
@@ -56,5 +56,4 @@ class Sources:
         return {line.id: line for each in found.values() for line in each.lines}
 
     def _games(self, games: Iterable[str]) -> dict[str, GameResult]:
-        found = self._projector.read([*map(game_stream, games)], OUTCOME)
-        return {id_of(stream): each[OUTCOME] for stream, each in found.items()}
+        return self._projector.documents(Tables.kind, games, OUTCOME)

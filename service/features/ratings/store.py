@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from domain.catalogue import GAMES
 from projections.ratings import RatedGame
 from service.storage import keys
 from service.storage.connection import Client, RedisCommand
@@ -227,3 +228,8 @@ class Ledger:
 
     def _history(self, player: str) -> str:
         return ratings_key(self._game, f"history:{player}")
+
+
+class Ledgers(dict[str, Ledger]):
+    def __init__(self, client: Client) -> None:
+        super().__init__({game: Ledger(client, game) for game in GAMES})

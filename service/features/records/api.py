@@ -3,24 +3,23 @@
 import json
 
 from flask import Response
-from marshmallow import fields
 
-from domain.events import Json, plain
+from domain.events import plain
 from domain.record.file import RecordSchema
-from domain.schemas import one_of, text, whole
-from projections.names import BOT_LEVELS
+from domain.table.compound import DeleteImport
+from domain.table.decider import not_the_importer
 from service.features.games.access import may_watch
+from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.games.quota import NEW_GAMES, GameQuota
-from service.features.games.store import game_stream
+from service.features.games.store import Tables
 from service.features.games.views import GameView
-from service.features.records.commands import RecordCommands, not_the_importer
+from service.features.records.commands import ForkRequest, RecordCommands
 from service.features.records.queries import RecordQueries
 from service.http import scopes
 from service.http.limits import DAY, MINUTE, UPLOADS, Rate, RateLimiter
 from service.http.routes import Routes, Upload, signed_in
-from service.http.schemas import LAST_VERSION, InviteSchema
 from service.http.viewer import Me, Player
 
 routes = Routes("records", "A game as one file, and playing on from any point", scopes.PLAY)
@@ -30,15 +29,6 @@ IMPORTS_A_DAY = Rate("imports", DAY, player=500, shared=True)
 FORKS_A_DAY = Rate("forks", DAY, player=200, shared=True)
 
 
-class ForkSchema(InviteSchema):
-    version = whole(
-        0, LAST_VERSION, load_default=None, metadata={"description": "The latest, by default."}
-    )
-    bots = fields.Dict(
-        text(2), one_of(BOT_LEVELS), load_default=dict, metadata={"description": "By seat."}
-    )
-
-
 def importer(games: GameQueries, me: Player, game: str) -> None:
     """The player who imported the game."""
     if games.board(game, me.id).importer != me.id:
@@ -46,11 +36,7 @@ def importer(games: GameQueries, me: Player, game: str) -> None:
 
 
 @routes.get(
-    "/games/<game>/export",
-    access=may_watch,
-    limits=(EXPORTS,),
-    query=InviteSchema,
-    answers={200: RecordSchema},
+    "/games/<game>/export", access=may_watch, limits=(EXPORTS,), answers={200: RecordSchema}
 )
 def export_game(records: RecordQueries, game: str) -> Response:
     """The game's record: one file that needs nothing else."""
@@ -62,36 +48,22 @@ def export_game(records: RecordQueries, game: str) -> Response:
     return Response(file, mimetype="application/json", headers=headers)
 
 
-@routes.post(
-    "/games/import",
-    access=signed_in,
-    limits=(UPLOADS,),
-    upload=A_RECORD,
-    idempotent=True,
-    status=201,
-)
+@routes.post("/games/import", access=signed_in, limits=(UPLOADS,), upload=A_RECORD, status=201)
 def import_game(
     records: RecordCommands, limiter: RateLimiter, show: GamePresenter, me: Me, file: bytes
 ) -> GameView:
     """Judge a record again, and keep it as a read-only game. That of a private game is private."""
-    with limiter.creating(game_stream(me.new_id()), IMPORTS_A_DAY, me.id):
+    with limiter.creating(Tables.stream(me.new_id()), IMPORTS_A_DAY, me.id):
         return show.game(*records.import_game(me, file), me)
 
 
 @routes.delete("/games/<game>", access=importer)
-def delete_import(records: RecordCommands, me: Player, game: str) -> None:
+def delete_import(games: GameCommands, me: Me, game: str) -> None:
     """Delete a game that I imported."""
-    records.delete(game, me.id)
+    games.handle(game, DeleteImport(), me)
 
 
-@routes.post(
-    "/games/<game>/fork",
-    access=signed_in,
-    limits=(NEW_GAMES,),
-    body=ForkSchema,
-    idempotent=True,
-    status=201,
-)
+@routes.post("/games/<game>/fork", access=signed_in, limits=(NEW_GAMES,), status=201)
 def fork_game(
     records: RecordCommands,
     quota: GameQuota,
@@ -99,7 +71,7 @@ def fork_game(
     show: GamePresenter,
     me: Me,
     game: str,
-    body: Json,
+    body: ForkRequest,
 ) -> GameView:
     """Start a hot-seat game from the last whole command at or before a version.
 
@@ -107,5 +79,5 @@ def fork_game(
     that it copies, `bots` are refused as `still_playing`.
     """
     quota.require_room(me)
-    with limiter.creating(game_stream(me.new_id()), FORKS_A_DAY, me.id):
-        return show.game(*records.fork(game, me, **body), me)
+    with limiter.creating(Tables.stream(me.new_id()), FORKS_A_DAY, me.id):
+        return show.game(*records.fork(game, me, body), me)

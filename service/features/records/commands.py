@@ -1,85 +1,84 @@
 """Importing, deleting and forking games."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Annotated
 
-import msgspec
-
-from domain.log import Cause, Entry, by_command, numbered
+from domain.log import Cause, Entry, by_command
 from domain.messages import Refusal, invalid, msg, not_found
 from domain.record.fault import bad_file, uncaused
 from domain.record.file import Record
 from domain.table import commands as c
 from domain.table import events as e
-from domain.table.fork import fork
+from domain.table.compound import DeleteImport, Fork, Import
 from domain.table.state import Table
+from projections.listings import my_past
 from projections.record import open_record
+from projections.views import about
+from service.eventstore.follow_ups import Difference
 from service.eventstore.idempotency import Caller
-from service.eventstore.streams import Streams
 from service.features.accounts import names
 from service.features.accounts.commands import AccountCommands
+from service.features.accounts.queries import PlayerQueries
 from service.features.coaching.store import AidStore
 from service.features.games.commands import GameCommands
-from service.features.games.store import game_stream
+from service.features.games.fair_play import FairPlay
+from service.features.games.queries import GameQueries
+from service.features.games.store import Tables
 from service.features.records.queries import ever_seated
-from service.runtime.clock import Now
+from service.http.requests import BotLevel, InviteRequest, Version
 from service.runtime.threads import run_in_thread
+
+
+class ForkRequest(InviteRequest):
+    version: Annotated[Version | None, about("The latest, by default.")] = None
+    bots: Annotated[dict[str, BotLevel], about("By seat.")] = field(default_factory=dict)
+
 
 _NAMING = e.SeatTaken | e.SeatSubstituted | e.SeatHeld | e.SeatDeclined | e.SeatReleased
 
 
-def not_the_importer() -> Refusal:
-    return Refusal("not_an_admin", "Only an imported game can be deleted, by whoever imported it.")
-
-
 @dataclass(frozen=True)
 class RecordCommands:
-    _streams: Streams
+    _tables: Tables
     _games: GameCommands
+    _queries: GameQueries
+    _fair_play: FairPlay
     _accounts: AccountCommands
+    _players: PlayerQueries
     _aids: AidStore
-    _now: Now
 
     def import_game(self, caller: Caller, file: bytes) -> tuple[str, Table]:
-        game = caller.new_id()
+        if self._tables.find(game := caller.new_id()):  # A repeat need not be judged again.
+            return game, self._games.handle(game, Import([]), caller)
+        record, verified = run_in_thread(lambda: open_record(file))
+        entries, guests = _as_guests(record, game, verified)
 
-        def decide(table: Table | None) -> list[Entry]:
-            if table:
-                return []
-            record, verified = run_in_thread(lambda: open_record(file))
-            entries, guests = _as_guests(record, game, verified)
+        def keep_names() -> None:
             for guest in guests:
                 self._accounts.add_guest(*guest)
-            cause = Cause({"type": "create"}, caller.id)
-            return [msgspec.structs.replace(entries[0], cause=cause), *entries[1:]]
 
-        return game, self._games.tables.execute(game_stream(game), decide, caller.idempotency)
+        return game, self._games.handle(game, Import(entries), caller, keep=keep_names)
 
-    def delete(self, game: str, player: str | None) -> None:
-        """Delete an imported game, for its importer or, with no player, for the host."""
-        stream = game_stream(game)
+    def imports_of(self, player: str) -> Iterator[Difference]:
+        """An erased player's imports are deleted, with the names in them."""
+        for game, board in self._queries.all_of(player, my_past).items():
+            if board.imported:
+                yield from self._games.outstanding(game, DeleteImport(), Caller(player))
 
-        def decide(table: Table | None) -> list[Entry]:
-            if not table:
-                raise not_found()
-            if not table.terms.imported or player not in (None, table.creator):
-                raise not_the_importer()
-            # The names go first, so that a crash leaves a game that can be deleted again.
-            self._accounts.forget_guests(ever_seated(self._streams.read(stream)))
-            events = [] if table.deleted else [e.GameDeleted()]
-            return numbered(Cause({"type": "delete"}, player), events, table.version, self._now())
+    def names_in_deleted(self, game: str) -> Iterator[Difference]:
+        deleted = any(board.deleted for board in self._queries.boards([game]).values())
+        if deleted and (guests := self._players.names(ever_seated(self._tables.entries(game)))):
+            mend = partial(self._accounts.forget_guests, guests)
+            yield Difference(Tables.stream(game), "is deleted, but keeps its names", mend)
 
-        self._games.tables.execute(stream, decide)
-
-    def fork(
-        self,
-        source: str,
-        caller: Caller,
-        version: int | None,
-        bots: Mapping[str, str],
-        invite: str | None,
-    ) -> tuple[str, Table]:
-        table = self._games.load(source, caller.id, invite)
+    def fork(self, source: str, caller: Caller, body: ForkRequest) -> tuple[str, Table]:
+        table, version, bots = (
+            self._queries.table(source, caller.id, body.invite),
+            body.version,
+            body.bots,
+        )
         version = table.version if version is None else version
         if version > table.version:
             raise not_found()
@@ -88,11 +87,11 @@ class RecordCommands:
             refusal = invalid("bots", msg("Name seats of this game, and leave one for yourself."))
             raise refusal.worded_for_pages(msg("Leave a seat for yourself."))
         occupants = [c.AddBot(bots[seat]) if seat in bots else c.Join(caller.id) for seat in seats]
-        entries, old = self._streams.read(game_stream(source), 0, table.version), table.terms
+        entries, old = self._tables.entries(source, 0, table.version), table.terms
         ends = (command[-1].version for _, command in by_command(entries))
         start = max((end for end in ends if end <= version), default=0)
         if bots:
-            self._games.fair_play.require_free_to_fork(source, table, start)
+            self._fair_play.require_free_to_fork(source, table, start)
         terms = e.GameCreated(
             *(old.game, old.revision, old.options, old.seats, old.terrain),
             host=caller.id,
@@ -102,9 +101,7 @@ class RecordCommands:
             forked_from=(source, start),
         )
         game = caller.new_id()
-        forked = self._games.open(
-            game, terms, lambda uow: fork(uow, entries, start, occupants), caller.idempotency
-        )
+        forked = self._games.handle(game, Fork(terms, entries, start, occupants), caller)
         self._aids.note(table, caller.id, "forks", game)
         return game, forked
 

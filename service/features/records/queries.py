@@ -1,22 +1,23 @@
 """Exporting a game."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from domain.events import Json
 from domain.log import Entry
 from domain.table.events import SeatSubstituted, SeatTaken
 from projections.record import record_of
-from service.eventstore.streams import Streams
 from service.features.accounts.queries import PlayerQueries
-from service.features.games.store import game_stream
+from service.features.games.store import Tables
 
 
+@dataclass
 class RecordQueries:
-    def __init__(self, streams: Streams, players: PlayerQueries) -> None:
-        self._streams, self._players = streams, players
+    _tables: Tables
+    _players: PlayerQueries
 
     def export(self, game: str) -> Json:
-        entries = self._streams.read(game_stream(game))
+        entries = self._tables.entries(game)
         return record_of(entries, self._players.names(ever_seated(entries)))
 
 

@@ -1,21 +1,23 @@
 """Who may look back at a game. The function's docstring goes into the API's document."""
 
-from domain.events import Json
-from domain.schemas import text
+from typing import Annotated
+
+from domain.schemas import Length
+from projections.views import about
 from service.features.games.access import Seen
 from service.features.games.queries import GameQueries
-from service.http.schemas import InviteSchema, VersionQuerySchema
+from service.http.requests import InviteQuery, Version
 from service.http.viewer import Viewer
 
 
-class ReplayKeySchema(InviteSchema):
-    key = text(load_default=None, shortest=0, metadata={"description": "The timeline's `key`."})
+class ReplayKeyQuery(InviteQuery):
+    key: Annotated[str | None, Length(0, 64), about("The timeline's `key`.")] = None
 
 
-class MomentQuerySchema(ReplayKeySchema, VersionQuerySchema):
-    pass
+class MomentQuery(ReplayKeyQuery):
+    version: Version | None = None
 
 
-def may_replay(games: GameQueries, viewer: Viewer, game: str, query: Json) -> Seen:
+def may_replay(games: GameQueries, viewer: Viewer, game: str, query: ReplayKeyQuery) -> Seen:
     """Anyone. A private game needs a seat in it, its `invite`, or its replay's `key`."""
-    return Seen(game, games.board(game, viewer.id, query["invite"], query["key"]), viewer)
+    return Seen(game, games.board(game, viewer.id, query.invite, query.key), viewer)

@@ -4,12 +4,10 @@ from datetime import date
 from typing import Annotated
 
 from flask import Response
-from marshmallow import fields, validates_schema
 
 from domain.catalogue import GAMES
-from domain.events import Json
-from domain.messages import msg, not_found
-from domain.schemas import mistake, one_of, text
+from domain.messages import invalid, msg, not_found
+from domain.schemas import OneOf
 from projections.chart import draw_chart
 from projections.pictures import draw_board as picture_of
 from projections.preview import card
@@ -21,14 +19,14 @@ from service.features.games.queries import GameQueries
 from service.features.games.views import PositionView
 from service.features.games.watching_api import WATCHING
 from service.features.lobby.queries import GamePageView, LobbyQueries, Search
-from service.features.replay.access import MomentQuerySchema, ReplayKeySchema, may_replay
+from service.features.replay.access import MomentQuery, may_replay
 from service.features.replay.pngs import as_png
 from service.features.replay.queries import ReplayQueries
 from service.features.tournaments.queries import TournamentQueries
 from service.http import scopes
 from service.http.limits import MINUTE, Rate
+from service.http.requests import GameName, PageQuery
 from service.http.routes import SVG, Routes, anyone
-from service.http.schemas import PageQuerySchema
 from service.http.viewer import Viewer
 
 routes, watching_routes = (
@@ -39,22 +37,17 @@ PNGS = Rate("pngs", MINUTE, player=120, address=600)
 MODES = {name: mode.title for game in GAMES.values() for name, mode in game.modes.items()}
 
 
-class ArchiveQuerySchema(PageQuerySchema):
-    player = text(load_default=None, metadata={"description": "A player's id."})
-    game = one_of(GAMES, load_default=None)
-    mode = one_of(MODES, load_default=None)
-    tournament = text(load_default=None, metadata={"description": "A tournament's id."})
-    first_day = fields.Date(
-        data_key="from", load_default=None, metadata={"description": "The first day, in UTC."}
-    )
-    last_day = fields.Date(
-        data_key="to", load_default=None, metadata={"description": "The last day, in UTC."}
-    )
+class ArchiveQuery(PageQuery):
+    player: Annotated[str | None, about("A player's id.")] = None
+    game: GameName | None = None
+    mode: Annotated[str | None, OneOf(MODES)] = None
+    tournament: Annotated[str | None, about("A tournament's id.")] = None
+    first_day: Annotated[date | None, {"data_key": "from"}, about("The first day, in UTC.")] = None
+    last_day: Annotated[date | None, {"data_key": "to"}, about("The last day, in UTC.")] = None
 
-    @validates_schema
-    def _in_order(self, data: Json, **_: object) -> None:
-        if (data["first_day"] or date.min) > (data["last_day"] or date.max):
-            raise mistake(msg("The last day comes before the first."), "to")
+    def __post_init__(self) -> None:
+        if (self.first_day or date.min) > (self.last_day or date.max):
+            raise invalid("to", msg("The last day comes before the first."))
 
 
 class TimelineView(View, frozen=True):
@@ -66,49 +59,39 @@ class TimelineView(View, frozen=True):
     chart: Annotated[list[ChartPoint], about("Turns that were taken back are left out.")]
 
 
-@routes.get("/archive", access=anyone, query=ArchiveQuerySchema)
+@routes.get("/archive", access=anyone)
 def search_archive(
-    lobby: LobbyQueries, tournaments: TournamentQueries, viewer: Viewer, query: Json
+    lobby: LobbyQueries, tournaments: TournamentQueries, viewer: Viewer, query: ArchiveQuery
 ) -> GamePageView:
     """Finished public games, the latest to finish first."""
-    search = Search(*(query[name] for name in Search._fields))
-    among = tournaments.games_of(query["tournament"]) if query["tournament"] else None
-    return lobby.archive(viewer, search, query["limit"], query["cursor"], among)
+    search = Search(query.player, query.game, query.mode, query.first_day, query.last_day)
+    among = tournaments.games_of(query.tournament) if query.tournament else None
+    return lobby.archive(viewer, search, query.limit, query.cursor, among)
 
 
-@watching_routes.get(
-    "/games/<game>/positions/<int:version>", access=may_replay, query=ReplayKeySchema
-)
+@watching_routes.get("/games/<game>/positions/<int:version>", access=may_replay)
 def show_position(replay: ReplayQueries, version: int, seen: Seen) -> PositionView:
     """The position at any version, the middle of a turn too."""
     return PositionView(version, replay.board_at(seen.game, seen.board, version).position)
 
 
-@watching_routes.get(
-    "/games/<game>/board.svg", access=may_replay, query=MomentQuerySchema, answers={200: SVG}
-)
-def draw_board(replay: ReplayQueries, query: Json, seen: Seen) -> Response:
+@watching_routes.get("/games/<game>/board.svg", access=may_replay, answers={200: SVG})
+def draw_board(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Response:
     """The board as a picture."""
-    then = replay.board_at(seen.game, seen.board, query["version"])
+    then = replay.board_at(seen.game, seen.board, query.version)
     return Response(picture_of(then, seen.viewer.language), mimetype=SVG)
 
 
 @routes.get(
-    "/games/<game>/board.png",
-    access=may_replay,
-    limits=(PNGS,),
-    query=MomentQuerySchema,
-    answers={200: "image/png"},
+    "/games/<game>/board.png", access=may_replay, limits=(PNGS,), answers={200: "image/png"}
 )
-def draw_board_png(replay: ReplayQueries, query: Json, seen: Seen) -> Response:
+def draw_board_png(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Response:
     """The board as a PNG of 1200 by 630, for a link's preview."""
-    drawn = picture_of(
-        replay.board_at(seen.game, seen.board, query["version"]), seen.viewer.language
-    )
+    drawn = picture_of(replay.board_at(seen.game, seen.board, query.version), seen.viewer.language)
     return Response(as_png(card(drawn)), mimetype="image/png")
 
 
-@routes.get("/games/<game>/timeline", access=may_replay, query=ReplayKeySchema)
+@routes.get("/games/<game>/timeline", access=may_replay)
 def show_timeline(replay: ReplayQueries, games: GameQueries, seen: Seen) -> TimelineView:
     """Where each turn ends, and the scores after it."""
     game, board, viewer = seen
@@ -117,13 +100,13 @@ def show_timeline(replay: ReplayQueries, games: GameQueries, seen: Seen) -> Time
     return TimelineView(line.table.version, line.turns, line.moves, key, title, line.chart)
 
 
-@routes.get(
-    "/games/<game>/chart.svg", access=may_replay, query=MomentQuerySchema, answers={200: SVG}
-)
-def draw_scores(replay: ReplayQueries, show: GamePresenter, query: Json, seen: Seen) -> Response:
+@routes.get("/games/<game>/chart.svg", access=may_replay, answers={200: SVG})
+def draw_scores(
+    replay: ReplayQueries, show: GamePresenter, query: MomentQuery, seen: Seen
+) -> Response:
     """The scores as a picture, with `version` marked."""
     game, board, viewer = seen
-    version = board.version if query["version"] is None else query["version"]
+    version = board.version if query.version is None else query.version
     if not 1 <= version <= board.version:
         raise not_found()
     chart, names = replay.timeline(game).by_move(), show.seat_names(board, viewer)

@@ -11,7 +11,7 @@ from projections.board import Board, board_view
 from projections.timeline import SPACING, Timeline
 from service.eventstore.replayer import Replayer
 from service.eventstore.streams import Streams
-from service.features.games.store import game_stream
+from service.features.games.store import Tables
 from service.runtime.threads import run_in_thread
 
 CACHED_TIMELINES = 100  # each holds many tables
@@ -19,13 +19,11 @@ CACHED_TIMELINES = 100  # each holds many tables
 
 class ReplayQueries:
     def __init__(self, streams: Streams) -> None:
-        self._streams, self._timelines = (
-            streams,
-            Replayer(streams, _fold_in_thread, CACHED_TIMELINES),
-        )
+        self._streams = streams
+        self._timelines = Replayer(streams, _fold_in_thread, CACHED_TIMELINES)
 
     def timeline(self, game: str) -> Timeline:
-        return self._timelines.load(game_stream(game)).state
+        return self._timelines.load(Tables.stream(game)).state
 
     def board_at(self, game: str, latest: Board, version: int | None) -> Board:
         if version is None or version == latest.version:
@@ -35,7 +33,7 @@ class ReplayQueries:
 
     def tables(self, game: str, versions: Iterable[int]) -> Iterator[Table]:
         """The table at each version, earliest first."""
-        stream, line, wanted = game_stream(game), self.timeline(game), sorted(set(versions))
+        stream, line, wanted = Tables.stream(game), self.timeline(game), sorted(set(versions))
         if not all(1 <= version <= line.table.version for version in wanted):
             raise not_found()
         for _, group in groupby(wanted, lambda version: (version - 1) // SPACING):

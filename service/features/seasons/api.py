@@ -1,20 +1,20 @@
 """Routes for seasons."""
 
-from functools import partial
+from typing import Annotated
 
 from flask import Response
-from marshmallow import Schema, post_load
+from msgspec import UNSET
 
-from domain.catalogue import GAMES
-from domain.events import Json
-from domain.schemas import many, one_of, text, whole
-from domain.season import rules
-from domain.season.events import SeasonCreated, SeasonDeleted, SeasonTerms
+from domain.events import plain
+from domain.schemas import Between, Length
+from domain.season import commands as c
+from domain.season.decider import MOST_TOURNAMENTS, require_admin
+from domain.season.events import SeasonTerms
 from domain.season.state import Season
-from service.features.accounts import names
-from service.features.seasons.commands import SeasonCommands, require_admin
+from projections.views import about
+from service.features.seasons.commands import SeasonCommands
 from service.features.seasons.queries import AUDIT_PAGE, SeasonQueries
-from service.features.seasons.store import season_stream
+from service.features.seasons.store import Seasons
 from service.features.seasons.tallies import Tallies
 from service.features.seasons.views import (
     SeasonAuditView,
@@ -23,12 +23,13 @@ from service.features.seasons.views import (
     SeasonView,
 )
 from service.features.tournaments import sheets
+from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
-from service.features.tournaments.schemas import Points, SomebodySchema
+from service.features.tournaments.requests import Points, SomebodyRequest, Title
 from service.http import scopes
 from service.http.limits import DAY, MINUTE, Rate, RateLimiter
+from service.http.requests import GameName, Maybe, Name, PageQuery, Query, Request, Version
 from service.http.routes import Routes, anyone, signed_in
-from service.http.schemas import PageQuerySchema, number
 from service.http.viewer import Me, Player, Viewer
 from service.runtime.threads import run_in_thread
 
@@ -39,35 +40,34 @@ CHANGES = (Rate("season-changes", MINUTE, player=120),)
 MOST_RANKS = 200
 
 
-class SeasonChangeSchema(Schema):
-    name = text(100)
-    points = many(Points(), MOST_RANKS, 1)
-    best_of = whole(1, rules.MOST_TOURNAMENTS, allow_none=True)
-
-    @post_load
-    def _tidy(self, data: Json, **_: object) -> Json:
-        return data | ({"name": names.tidy(data["name"], longest=100)} if "name" in data else {})
+ByRank = Annotated[tuple[Points, ...], Length(1, MOST_RANKS), about("By final rank.")]
+BestOf = Annotated[int | None, Between(1, MOST_TOURNAMENTS)]
 
 
-class NewSeasonSchema(SeasonChangeSchema):
-    name = text(100, required=True)
-    game = one_of(GAMES, required=True)
-    points = many(
-        Points(), MOST_RANKS, 1, required=True, metadata={"description": "By final rank."}
-    )
+class SeasonChangeRequest(Request):
+    name: Maybe[Title] = UNSET
+    points: Maybe[ByRank] = UNSET
+    best_of: Maybe[BestOf] = UNSET
 
 
-class EntriesSchema(Schema):
-    entries = many(text(), rules.MOST_TOURNAMENTS, 1, required=True)
+class NewSeasonRequest(Request):
+    name: Title
+    game: GameName
+    points: ByRank
+    best_of: BestOf = None
 
 
-class MergeSchema(EntriesSchema):
-    name = text(200, metadata={"description": "To show them by: the `name` of a result of theirs."})
+class EntriesRequest(Request):
+    entries: Annotated[tuple[str, ...], Length(1, MOST_TOURNAMENTS)]
 
 
-class SeasonAuditQuerySchema(Schema):
-    limit = number(1, AUDIT_PAGE, load_default=AUDIT_PAGE)
-    cursor = number(load_default=0, metadata={"description": "The last page's `next`."})
+class MergeRequest(EntriesRequest):
+    name: Annotated[Name | None, about("To show them by: the `name` of a result of theirs.")] = None
+
+
+class SeasonAuditQuery(Query):
+    limit: Annotated[int, Between(1, AUDIT_PAGE)] = AUDIT_PAGE
+    cursor: Annotated[Version, about("The last page's `next`.")] = 0
 
 
 def of_a_season(seasons: SeasonQueries, viewer: Viewer, season: str) -> Season:
@@ -85,20 +85,24 @@ def either_admin(me: Player) -> None:
     """An admin of the season or, if the tournament is private, of that."""
 
 
-@routes.post("/seasons", access=signed_in, body=NewSeasonSchema, idempotent=True, status=201)
+@routes.post("/seasons", access=signed_in, status=201)
 def create_season(
-    commands: SeasonCommands, seasons: SeasonQueries, limiter: RateLimiter, me: Me, body: Json
+    commands: SeasonCommands,
+    seasons: SeasonQueries,
+    limiter: RateLimiter,
+    me: Me,
+    body: NewSeasonRequest,
 ) -> SeasonView:
     """Set up a season. Its creator is its admin."""
-    terms = SeasonTerms(body["name"], tuple(body["points"]), body.get("best_of"))
-    with limiter.creating(season_stream(me.new_id()), SEASONS_A_DAY, me.id):
-        return seasons.show(*commands.create(me, SeasonCreated(body["game"], terms, me.id)), me)
+    season, terms = me.new_id(), SeasonTerms(body.name, body.points, body.best_of)
+    with limiter.creating(Seasons.stream(season), SEASONS_A_DAY, me.id):
+        return seasons.show(season, commands.handle(season, c.Create(body.game, terms), me), me)
 
 
-@routes.get("/seasons", access=anyone, query=PageQuerySchema)
-def list_seasons(seasons: SeasonQueries, query: Json) -> SeasonPageView:
+@routes.get("/seasons", access=anyone)
+def list_seasons(seasons: SeasonQueries, query: PageQuery) -> SeasonPageView:
     """Seasons, newest first."""
-    return seasons.page(**query)
+    return seasons.page(query.limit, query.cursor)
 
 
 @routes.get(ONE, access=of_a_season)
@@ -107,68 +111,75 @@ def show_season(seasons: SeasonQueries, viewer: Viewer, season: str, s: Season) 
     return seasons.show(season, s, viewer)
 
 
-@routes.patch(ONE, access=season_admin, limits=CHANGES, body=SeasonChangeSchema)
+@routes.patch(ONE, access=season_admin, limits=CHANGES)
 def change_season(
-    commands: SeasonCommands, seasons: SeasonQueries, me: Me, season: str, body: Json
+    commands: SeasonCommands, seasons: SeasonQueries, me: Me, season: str, body: SeasonChangeRequest
 ) -> SeasonView:
     """Replace the terms given."""
-    rule = partial(rules.change, changes=body)
-    return seasons.show(season, commands.as_admin(season, me, "change", rule), me)
+    return seasons.show(season, commands.handle(season, c.ChangeTerms(plain(body)), me), me)
 
 
 @routes.delete(ONE, access=season_admin)
 def delete_season(commands: SeasonCommands, me: Me, season: str) -> None:
     """Delete the season. Its tournaments stay."""
-    commands.as_admin(season, me, "delete", lambda _: [SeasonDeleted()])
+    commands.handle(season, c.Delete(), me)
 
 
 @routes.put(f"{ONE}/tournaments/<tournament>", access=season_admin, limits=CHANGES)
 def count_tournament(
-    commands: SeasonCommands, seasons: SeasonQueries, me: Me, season: str, tournament: str
+    commands: SeasonCommands,
+    seasons: SeasonQueries,
+    cups: TournamentQueries,
+    me: Me,
+    season: str,
+    tournament: str,
 ) -> SeasonView:
     """Count a tournament, once it has finished. A private one takes an admin of it too."""
-    return seasons.show(season, commands.count(season, me, tournament), me)
+    t = cups.visible(tournament, me.id, None)
+    count = c.Count(tournament, t.game, t.visibility == "private" or t.hidden, me.id in t.admins)
+    return seasons.show(season, commands.handle(season, count, me), me)
 
 
 @routes.delete(f"{ONE}/tournaments/<tournament>", access=either_admin, limits=CHANGES)
-def uncount_tournament(commands: SeasonCommands, me: Me, season: str, tournament: str) -> None:
+def uncount_tournament(
+    commands: SeasonCommands, cups: TournamentQueries, me: Me, season: str, tournament: str
+) -> None:
     """Stop counting a tournament."""
-    commands.uncount(season, me, tournament)
+    t = cups.overviews([tournament]).get(tournament)
+    its_private_admin = bool(t and t.visibility == "private" and me.id in t.admins)
+    commands.handle(season, c.Uncount(tournament, its_private_admin), me)
 
 
-@routes.post(f"{ONE}/admins", access=season_admin, limits=CHANGES, body=SomebodySchema)
+@routes.post(f"{ONE}/admins", access=season_admin, limits=CHANGES)
 def add_season_admin(
-    commands: SeasonCommands, registration: Registration, me: Me, season: str, body: Json
+    commands: SeasonCommands, registration: Registration, me: Me, season: str, body: SomebodyRequest
 ) -> None:
     """Make a player a co-admin."""
-    rule = partial(rules.add_admin, player=registration.player_meant(body))
-    commands.as_admin(season, me, "add_admin", rule)
+    commands.handle(season, c.AddAdmin(registration.player_meant(body.player, body.name)), me)
 
 
 @routes.delete(f"{ONE}/admins/<admin>", access=season_admin, limits=CHANGES)
 def remove_season_admin(commands: SeasonCommands, me: Me, season: str, admin: str) -> None:
     """Remove an admin, unless they are the last."""
-    commands.as_admin(season, me, "remove_admin", partial(rules.remove_admin, player=admin))
+    commands.handle(season, c.RemoveAdmin(admin), me)
 
 
-@routes.post(f"{ONE}/merges", access=season_admin, limits=CHANGES, body=MergeSchema)
+@routes.post(f"{ONE}/merges", access=season_admin, limits=CHANGES)
 def merge_people(
-    commands: SeasonCommands, tallies: Tallies, me: Me, season: str, s: Season, body: Json
+    commands: SeasonCommands, tallies: Tallies, me: Me, season: str, s: Season, body: MergeRequest
 ) -> None:
     """Say that the people who have these results are one person, and what to call them."""
     tally = tallies.of(season, s, me.language)
-    bearers = tally.entries_called(body["name"]) if "name" in body else None
-    rule = partial(rules.merge, entries=body["entries"], results=tally.results, bearers=bearers)
-    commands.as_admin(season, me, "merge", lambda s: run_in_thread(partial(rule, s)))
+    bearers = tally.entries_called(body.name) if body.name else None
+    commands.handle(season, c.Merge(body.entries, tally.results, bearers), me)
 
 
-@routes.post(f"{ONE}/splits", access=season_admin, limits=CHANGES, body=EntriesSchema)
+@routes.post(f"{ONE}/splits", access=season_admin, limits=CHANGES)
 def split_person(
-    commands: SeasonCommands, tallies: Tallies, me: Me, season: str, s: Season, body: Json
+    commands: SeasonCommands, tallies: Tallies, me: Me, season: str, s: Season, body: EntriesRequest
 ) -> None:
     """Say that these results, and no others, are one person's."""
-    rule = partial(rules.split, results=tallies.of(season, s, me.language).results, **body)
-    commands.as_admin(season, me, "split", lambda s: run_in_thread(partial(rule, s)))
+    commands.handle(season, c.Split(body.entries, tallies.of(season, s, me.language).results), me)
 
 
 @routes.get(f"{ONE}/standings", access=of_a_season, crowded=True)
@@ -186,11 +197,11 @@ def export_season(tallies: Tallies, viewer: Viewer, season: str, s: Season) -> R
     return sheets.download(f"season-{season}", run_in_thread(lambda: tally.sheet))
 
 
-@routes.get(f"{ONE}/audit", access=of_a_season, query=SeasonAuditQuerySchema, crowded=True)
+@routes.get(f"{ONE}/audit", access=of_a_season, crowded=True)
 def show_season_audit(
-    seasons: SeasonQueries, viewer: Viewer, season: str, s: Season, query: Json
+    seasons: SeasonQueries, viewer: Viewer, season: str, s: Season, query: SeasonAuditQuery
 ) -> SeasonAuditView:
     """Who changed what, and when, oldest first."""
-    lines = seasons.audit(season, s, viewer, query["cursor"], query["limit"])
-    end = query["cursor"] + len(lines)
+    lines = seasons.audit(season, s, viewer, query.cursor, query.limit)
+    end = query.cursor + len(lines)
     return SeasonAuditView(lines, end if end < s.version else None)

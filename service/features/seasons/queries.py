@@ -1,7 +1,6 @@
 """Reading seasons, and their audit trails."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import asdict
@@ -11,7 +10,7 @@ from domain.season.state import Season, tournament_of
 from domain.timestamps import to_rfc3339
 from projections.audit import AuditLine
 from projections.names import ERASED
-from projections.season import ALL, SEASON, audit_lines, counting, message_of, seasons_of
+from projections.season import ALL, SEASON, audit_lines, message_of, seasons_of
 from projections.tournament import OVERVIEW
 from projections.views import derive
 from service.eventstore.cursors import Cursor, cut_page
@@ -20,9 +19,9 @@ from service.eventstore.streams import Streams, id_of
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries, person
 from service.features.seasons import views as v
-from service.features.seasons.store import season_stream
+from service.features.seasons.store import Seasons
 from service.features.seasons.tallies import Tallies, counted_view
-from service.features.tournaments.store import tournament_stream
+from service.features.tournaments.store import Tournaments
 from service.features.tournaments.views import AuditLineView
 from service.http.viewer import Viewer
 from service.runtime.threads import run_in_thread
@@ -38,32 +37,21 @@ class SeasonQueries:
     _tallies: Tallies
     _players: PlayerQueries
 
-    def find(self, season: str) -> Season | None:
-        """Return the season unless it is deleted. Nobody's access is checked."""
-        found = self._projector.read([season_stream(season)], SEASON).values()
-        return next((each[SEASON] for each in found if not each[SEASON].deleted), None)
-
     def visible(self, season: str, viewer: Viewer) -> Season:
-        """Return the season if the viewer may see it. Admins and moderators see a hidden one."""
-        s = self.find(season)
-        if s and (not s.hidden or viewer.id in s.admins or self._moderates(viewer)):
+        s = self._projector.documents(Seasons.kind, [season], SEASON).get(season)
+        moderator = s and s.hidden and viewer.acts_as_one_of(self._players.moderators())
+        if s and s.is_seen_by(viewer.id, bool(moderator)):
             return s
         raise not_found()
 
     def ids_of(self, player: str) -> list[str]:
         return [id_of(stream) for _, stream in self._views.listed(seasons_of(player), 10_000)]
 
-    def counting(self, tournaments: Sequence[str]) -> set[str]:
-        """Return the seasons that count any of these tournaments."""
-        return {*map(id_of, self._views.lowest([*map(counting, tournaments)], 10_000))}
-
     def page(self, limit: int, cursor: Cursor | None) -> v.SeasonPageView:
-        before = (cursor.rank, season_stream(cursor.id)) if cursor else None
+        before = (cursor.rank, Seasons.stream(cursor.id)) if cursor else None
         ids, more = cut_page(self._views.listed(ALL, limit + 1, before), limit)
-        found = self._projector.read([*map(season_stream, ids)], SEASON).items()
-        seasons = ((id_of(stream), each[SEASON]) for stream, each in found)
-        listed = [_summary(key, s) for key, s in seasons if not (s.deleted or s.hidden)]
-        return v.SeasonPageView(listed, more)
+        found = self._projector.documents(Seasons.kind, ids, SEASON).items()
+        return v.SeasonPageView([_summary(key, s) for key, s in found if s.is_seen_by(None)], more)
 
     def show(self, season: str, s: Season, viewer: Viewer) -> v.SeasonView:
         known = self._players.names(s.admins)
@@ -81,7 +69,7 @@ class SeasonQueries:
         """Return a line for each of the next versions. Only those are read from the stream."""
         if after >= s.version:
             return []
-        stream = season_stream(season)
+        stream = Seasons.stream(season)
         terms_at = s.terms_set_at[max(0, bisect_right(s.terms_set_at, after) - 1)]
         [before] = self._streams.read(stream, terms_at - 1, 1)
         entries = self._streams.read(stream, after, min(limit, s.version - after))
@@ -118,12 +106,8 @@ class SeasonQueries:
         return run_in_thread(lambda: [*map(line_view, lines)])
 
     def _titles(self, s: Season, tournaments: set[str]) -> dict[str, str | None]:
-        found = self._projector.read([*map(tournament_stream, tournaments)], OVERVIEW).items()
-        views = (counted_view(s, id_of(stream), each[OVERVIEW]) for stream, each in found)
-        return {each.id: each.name for each in views}
-
-    def _moderates(self, viewer: Viewer) -> bool:
-        return viewer.acts_as_one_of(self._players.moderators())
+        found = self._projector.documents(Tournaments.kind, tournaments, OVERVIEW).items()
+        return {key: counted_view(s, key, t).name for key, t in found}
 
 
 def _summary(season: str, s: Season) -> v.SeasonSummaryView:

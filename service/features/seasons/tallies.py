@@ -11,20 +11,21 @@ from domain.season.people import Account, Finish, Results
 from domain.season.standings import Total, paid_as, standings
 from domain.season.state import Season, entry_id
 from projections.holders import Names
+from projections.names import Directory
 from projections.tournament import ATTENDED, ENTRANTS, OVERVIEW, STANDINGS
 from projections.tournament_views import Overview
 from projections.views import derive
-from service.eventstore.projector import Documents, Projector
-from service.eventstore.streams import Streams, id_of
+from service.eventstore.projector import Documents
+from service.eventstore.streams import Streams
 from service.features.accounts import names
+from service.features.accounts.former_names import NameHistory
 from service.features.accounts.queries import PlayerQueries
 from service.features.seasons import views as v
-from service.features.seasons.store import NameHistory, name_histories
 from service.features.tournaments import sheets
-from service.features.tournaments.store import names_of, tournament_stream
+from service.features.tournaments.queries import TournamentQueries
+from service.features.tournaments.store import Tournaments, TypedNames
 from service.runtime.memo import Memo
 from service.runtime.threads import run_in_thread
-from service.storage.hashes import Hashes
 
 KEPT = 16
 
@@ -65,12 +66,14 @@ class _Read(NamedTuple):
     names: Names
 
 
+@dataclass
 class Tallies:
-    def __init__(
-        self, projector: Projector, streams: Streams, hashes: Hashes, players: PlayerQueries
-    ) -> None:
-        self._projector, self._streams = projector, streams
-        self._hashes, self._players = hashes, players
+    _tournaments: TournamentQueries
+    _streams: Streams
+    _typed: TypedNames
+    _players: PlayerQueries
+
+    def __post_init__(self) -> None:
         self._sources, self._tallies = Memo(KEPT), Memo(KEPT)
 
     def tournaments(self, season: str, s: Season) -> list[v.CountedView]:
@@ -92,34 +95,30 @@ class Tallies:
         )
 
     def _sources_of(self, season: str, s: Season) -> list[_Source]:
-        streams = [*map(tournament_stream, dict.fromkeys([*s.tournaments, *sorted(s.remembered)]))]
+        ids = dict.fromkeys([*s.tournaments, *sorted(s.remembered)])
 
         def read() -> list[_Source]:
-            found = self._projector.read(streams, OVERVIEW).items()
-            overviews = ((id_of(stream), each[OVERVIEW]) for stream, each in found)
-            return [_Source(counted_view(s, key, t), t.version) for key, t in overviews]
+            found = self._tournaments.overviews(ids).items()
+            return [_Source(counted_view(s, key, t), t.version) for key, t in found]
 
-        return self._sources.latest(season, (s.version, *self._streams.versions(streams)), read)
+        versions = self._streams.versions([*map(Tournaments.stream, ids)])
+        return self._sources.latest(season, (s.version, *versions), read)
 
     def _add_up(
         self, key: Hashable, s: Season, sources: list[v.CountedView], language: str
     ) -> Tally:
-        found = {each.id: self._documents(each.id) for each in sources}
-        rows = (row for each in found.values() for row in each[ENTRANTS])
-        players = self._players.names(player for row in rows for player in row.holder.players)
+        # One tournament is read at a time, so that other requests are served in between.
+        wanted = OVERVIEW, ENTRANTS, STANDINGS, ATTENDED
+        found = {each.id: self._tournaments.read(each.id, *wanted) for each in sources}
+        ids = {
+            one for each in found.values() for row in each[ENTRANTS] for one in row.holder.players
+        }
+        players, histories = self._players.names(ids), self._players.name_histories(ids)
         read = [
-            _Read(
-                each, found[each.id], Names(players, self._hashes.read(names_of(each.id)), language)
-            )
+            _Read(each, found[each.id], Names(players, self._typed.of(each.id), language))
             for each in sources
         ]
-        histories = name_histories(self._hashes, players)
-        return run_in_thread(lambda: _tally(key, s, read, histories, players.bots))
-
-    def _documents(self, tournament: str) -> Documents:
-        """Read one tournament at a time, so that other requests are served in between."""
-        stream = tournament_stream(tournament)
-        return self._projector.read([stream], OVERVIEW, ENTRANTS, STANDINGS, ATTENDED)[stream]
+        return run_in_thread(lambda: _tally(key, s, read, histories, players))
 
 
 def counted_view(s: Season, tournament: str, t: Overview) -> v.CountedView:
@@ -136,7 +135,7 @@ def _tally(
     s: Season,
     sources: list[_Read],
     histories: Mapping[str, NameHistory],
-    bots: Collection[str],
+    living: Directory,
 ) -> Tally:
     counted, uncounted, shown = list[Finish](), list[Finish](), dict[str, str]()
     ended_at, plain = dict[str, int](), cache(names.plain)
@@ -157,8 +156,8 @@ def _tally(
     results = Results(counted, uncounted, ended_at, accounts)
     totals = standings(s, results)
     for total in totals:
-        _hide_if_erased(total, shown, histories)
-    rows = [_row(each, shown, bots) for each in totals]
+        _hide_if_erased(total, shown, living)
+    rows = [_row(each, shown, living.bots) for each in totals]
     return Tally(key, [each.view for each in sources if each.view.counts], results, shown, rows)
 
 

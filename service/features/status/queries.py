@@ -12,15 +12,13 @@ from projections.views import Timestamp, View, about
 from service.eventstore import queues
 from service.eventstore.outbox import Outbox
 from service.eventstore.streams import Streams
-from service.eventstore.views import ViewStore
-from service.features.backup.packages import missing_packages
+from service.features.backup.packages import Packages
 from service.features.clocks.queries import LONGEST_SILENCE
-from service.features.clocks.store import HEARTBEAT
+from service.features.clocks.store import Heartbeat
 from service.runtime.clock import Now
 from service.settings import CannotStart
 from service.storage.connection import STORAGE_ERRORS
 from service.storage.database import Database
-from service.storage.hashes import SERVER, Hashes
 from service.storage.health import Health
 from service.storage.host import NEARLY_FULL, HostNotes, Notes, free_bytes
 
@@ -65,16 +63,16 @@ class StatusView(View, frozen=True, kw_only=True):
 @dataclass(frozen=True)
 class StatusQueries:
     _database: Database
-    _hashes: Hashes
+    _heartbeat: Heartbeat
     _streams: Streams
-    _views: ViewStore
+    _packages: Packages
     _outbox: Outbox
     _notes: HostNotes
     _now: Now
 
     def status(self, health: Health, language: str) -> StatusView:
         now, notes, (risks, doubts) = self._now(), self._notes.read(), health.durability()
-        [beat] = self._hashes.get(HEARTBEAT, "at")
+        beat = self._heartbeat.last()
         troubles: list[object] = [*risks, *health.denials(), *self._unwritable()]
         try:
             work = self._work(health, now)
@@ -84,19 +82,19 @@ class StatusQueries:
         synced = sentences(*doubts) if doubts else msg("every write is synced to disk")
         found = StatusView(
             troubles=[],
-            format=int(self._hashes.get(SERVER, "format")[0] or 0),
+            format=int(self._database.stamp().get("format", 0)),
             streams=self._streams.count(),
             memory=[MemoryView(*each) for each in health.memory()],
             durability=localize(msg("in doubt") if risks else synced, language),
             disk_free=free_bytes(notes.folder),
             last_backup=to_rfc3339(notes.backup_at or None),
-            heartbeat_seconds=max(0, now - int(beat)) / SECOND if beat else None,
+            heartbeat_seconds=max(0, now - beat) / SECOND if beat else None,
             queues=work,
             dead_letters=[DeadLetterView(*each) for each in self._outbox.dead_letters()],
         )
         troubles += [*_of_the_data(found, notes, now), *_of_the_work(found)]
-        troubles += _of_the_time(notes, int(beat or now), self._now())
-        troubles += missing_packages(self._hashes, self._views)
+        troubles += _of_the_time(notes, beat or now, self._now())
+        troubles += self._packages.missing()
         found.troubles.extend(localize(each, language) for each in troubles)
         return found
 

@@ -1,58 +1,38 @@
-"""Who may call a tournament's routes. The functions' docstrings go into the API's document."""
+"""These say who may call a tournament's routes. Their docstrings go into the API's document."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from domain.events import Event
+from domain.events import Command
 from domain.messages import Refusal
+from domain.tournament.decider import require_admin
 from domain.tournament.state import Tournament
 from projections.tournament import entrants, one_round, overview
 from projections.tournament_views import Overview, RoundView
-from service.features.tournaments.commands import Rule, TournamentCommands, require_admin
+from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.views import EntrantView, TournamentView
+from service.http.requests import InviteQuery, InviteRequest
 from service.http.routes import API_ROOT
 from service.http.scopes import require_any
 from service.http.viewer import Me, Viewer
 from service.runtime.threads import run_in_thread
 
-PREFIX = f"{API_ROOT}/tournaments/<tournament>"  # of the routes within one tournament
+PREFIX = f"{API_ROOT}/tournaments/<tournament>"  # The routes within one tournament begin so.
 
 
 @dataclass(frozen=True)
 class Acting:
-    """One request that may change one tournament."""
+    """A player may change a tournament. The decider checks again that they may give the command."""
 
-    commands: TournamentCommands
+    cups: TournamentCommands
     queries: TournamentQueries
     me: Me
     tournament: str
     before: Tournament
-    admin_only: bool = False
 
-    def execute(
-        self, command: str, rule: Rule, reason: str | None = None, seen_version: int | None = None
-    ) -> Tournament:
-        return self.commands.execute(
-            self.tournament, self.me, command, rule, reason, seen_version, self.admin_only
-        )
-
-    def as_holder_or_admin(self, rule: Rule) -> Rule:
-        """Check the caller's right again as the rule runs, in case the entry has changed hands."""
-
-        def checked(t: Tournament, entrant: str, **seen: Tournament) -> Sequence[Event]:
-            if self.me.id not in t.entrant(entrant).players:
-                require_admin(t, self.me.id)
-            return rule(t, entrant, **seen)
-
-        return checked
-
-    def on_entrant(self, entrant: str, command: str, rule: Rule, **change: Any) -> EntrantView:
-        """Execute a rule that takes an `entrant`, and show them as it leaves them."""
-        t = self.execute(command, partial(rule, entrant=entrant), **change)
-        return self.show_entrants(t, entrant)[0]
+    def handle(self, command: Command, keep: Callable[[], object] | None = None) -> Tournament:
+        return self.cups.handle(self.tournament, command, self.me, keep=keep)
 
     def show(self, t: Tournament) -> TournamentView:
         return self.queries.tournament(self.tournament, run_in_thread(lambda: overview(t)), self.me)
@@ -60,56 +40,55 @@ class Acting:
     def show_entrants(self, t: Tournament, *ids: str) -> list[EntrantView]:
         return self.queries.entrants(self.tournament, entrants(t, ids), self.me)
 
+    def show_entrant(self, t: Tournament, entrant: str) -> EntrantView:
+        return self.show_entrants(t, entrant)[0]
+
     def show_round(self, t: Tournament, number: int) -> RoundView:
         return self.queries.with_invites(run_in_thread(lambda: one_round(t, number)))
 
 
 def may_see(
-    queries: TournamentQueries, viewer: Viewer, tournament: str, invite: str | None
+    queries: TournamentQueries, viewer: Viewer, tournament: str, query: InviteQuery
 ) -> Overview:
     """Anyone. A private tournament is for its admins, its entrants, and those with its `invite`."""
-    return queries.visible(tournament, viewer.id, invite)
+    return queries.visible(tournament, viewer.id, query.invite)
 
 
 def any_player(
-    commands: TournamentCommands,
+    cups: TournamentCommands,
     queries: TournamentQueries,
     me: Me,
     tournament: str,
-    invite: str | None = None,
+    body: InviteRequest,
 ) -> Acting:
     """An admin may enter anybody. Other players enter themselves, if the terms allow it."""
-    t = commands.load(tournament)
-    if (t.terms.visibility == "private" or t.hidden) and me.id not in t.admins:
-        queries.visible(tournament, me.id, invite)
-    return Acting(commands, queries, me, tournament, t)
+    return Acting(cups, queries, me, tournament, queries.state(tournament, me.id, body.invite))
 
 
 def tournament_admin(
-    commands: TournamentCommands, queries: TournamentQueries, me: Me, tournament: str
+    cups: TournamentCommands, queries: TournamentQueries, me: Me, tournament: str
 ) -> Acting:
     """An admin of the tournament."""
-    acting = any_player(commands, queries, me, tournament)
-    require_admin(acting.before, me.id)
-    return replace(acting, admin_only=True)
+    require_admin(t := queries.state(tournament, me.id), me.id)
+    return Acting(cups, queries, me, tournament, t)
 
 
 def admin_or_entrant(
-    commands: TournamentCommands, queries: TournamentQueries, me: Me, tournament: str, entrant: str
+    cups: TournamentCommands, queries: TournamentQueries, me: Me, tournament: str, entrant: str
 ) -> Acting:
     """An admin of the tournament, or the entrant themselves."""
-    acting = any_player(commands, queries, me, tournament)
-    if me.id not in acting.before.entrant(entrant).players:
+    t = queries.state(tournament, me.id)
+    if me.id not in t.entrant(entrant).players:
         require_any(me.scopes, "organise")
-        require_admin(acting.before, me.id)
-    return acting
+        require_admin(t, me.id)
+    return Acting(cups, queries, me, tournament, t)
 
 
 def the_entrant(
-    commands: TournamentCommands, queries: TournamentQueries, me: Me, tournament: str, entrant: str
+    cups: TournamentCommands, queries: TournamentQueries, me: Me, tournament: str, entrant: str
 ) -> Acting:
     """The entrant themselves."""
-    acting = any_player(commands, queries, me, tournament)
-    if me.id not in acting.before.entrant(entrant).players:
+    t = queries.state(tournament, me.id)
+    if me.id not in t.entrant(entrant).players:
         raise Refusal("not_a_player", "This is somebody else’s entry.")
-    return acting
+    return Acting(cups, queries, me, tournament, t)

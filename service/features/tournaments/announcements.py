@@ -3,31 +3,26 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.events import Json, plain
 from domain.log import Entry
 from domain.timestamps import to_rfc3339
 from domain.tournament import events as e
-from domain.tournament.evolving import replay
 from domain.tournament.standings import standings
 from domain.tournament.state import Tournament
 from projections.tournament import entrants
 from service.eventstore.outbox import Done, Outbox
 from service.eventstore.queues import ANNOUNCEMENTS
-from service.eventstore.streams import Streams
-from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.queries import TournamentQueries
-from service.features.tournaments.store import tournament_stream
+from service.features.tournaments.store import Hook, Hooks, Miss, Tournaments
 from service.outbound.delivery import MOST_TRIES, Attempt, Delivery, DeliveryQueue
 from service.outbound.webhooks import post_signed, require_allowed
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
 from service.settings import Settings
-from service.storage.hashes import Hashes
 
 _Post = Callable[[Entry], None]
 EVENTS_PER_JOB = 500
@@ -40,58 +35,31 @@ _ANNOUNCED = (
 )
 
 
-class Miss(Struct, frozen=True):
-    kind: str
-    at: int
-    error: str
-    status: int | None
-    tries: int
-    given_up: bool
-
-
-class Hook(Struct, frozen=True):
-    url: str
-    secret: str
-    cursor: int  # the last version dealt with
-    tries: int = 0  # that have failed since the last delivery
-    retry_at: int | None = None
-    delivered_at: int | None = None
-    last_failure: Miss | None = None
-
-
 @dataclass(frozen=True)
 class Announcements:
-    tournaments: TournamentCommands
+    tournaments: Tournaments
     queries: TournamentQueries
     queue: DeliveryQueue
-    hashes: Hashes
-    streams: Streams
+    hooks: Hooks
     outbox: Outbox
     settings: Settings
     signer: Signer
     now: Now
 
-    def hook(self, tournament: str) -> Hook | None:
-        [stored] = self.hashes.get(_webhook_of(tournament), "hook")
-        return msgspec.json.decode(stored, type=Hook) if stored else None
-
     def save(self, tournament: str, url: str, secret: str | None) -> None:
         """A new address starts from now. The same one keeps its place, and is tried at once."""
         require_allowed(url, "url", private=self.settings.private_webhooks)
-        hook = self.hook(tournament)
+        hook = self.hooks.get(tournament)
         if not hook or hook.url != url:
             hook = Hook(url, secrets.token_hex(24), self.tournaments.load(tournament).version)
         hook = replace(hook, secret=secret or hook.secret, tries=0, retry_at=None)
-        self.hashes.put(_webhook_of(tournament), {"hook": _encoded(hook)})
+        self.hooks.put(tournament, hook)
         self.queue.forget_busy(url)
-        self.outbox.add(ANNOUNCEMENTS, [tournament_stream(tournament)], self.now())
-
-    def remove(self, tournament: str) -> None:
-        self.hashes.erase(_webhook_of(tournament))
+        self.outbox.add(ANNOUNCEMENTS, [Tournaments.stream(tournament)], self.now())
 
     def announce(self, tournament: str) -> Done:
         """Post the next few announcements, in order."""
-        t, hook = self.tournaments.load(tournament), self.hook(tournament)
+        t, hook = self.tournaments.load(tournament), self.hooks.get(tournament)
         if not hook:
             return Done(t.version)
 
@@ -107,9 +75,9 @@ class Announcements:
             private = self.settings.private_webhooks
             post_signed(hook.url, message, hook.secret, self.now(), private=private)
 
-        ahead = self.streams.read(tournament_stream(tournament), hook.cursor, EVENTS_PER_JOB)
+        ahead = self.tournaments.entries(tournament, hook.cursor, EVENTS_PER_JOB)
         entries = [entry for entry in ahead if entry.version <= t.version]
-        sender = _Sender(self.hashes, _webhook_of(tournament), hook, entries, post)
+        sender = _Sender(partial(self.hooks.swap, tournament), hook, entries, post)
         busy_until = self.queue.drain(sender, hook.url).busy_until
         if not sender.store():
             return Done(t.version, self.now())
@@ -123,7 +91,7 @@ class Announcements:
         names = {row.id: known.known(row.holder) for row in rows}
         if not isinstance(entry.event, e.ResultReported):
             # As it was then: a round may since have been withdrawn, or a result corrected.
-            t = replay(None, self.streams.read(tournament_stream(tournament), 0, entry.version))
+            t = self.tournaments.at(tournament, entry.version)
 
         def table(round_: int, number: int, places: tuple[int, ...] | None = None) -> Json:
             heat = t.heat(round_, number)
@@ -156,10 +124,9 @@ class _Sender:
     """Walks along a tournament's events. A failed announcement holds back those after it."""
 
     def __init__(
-        self, hashes: Hashes, name: str, hook: Hook, entries: list[Entry], post: _Post
+        self, swap: Callable[[Hook, Hook], bool], hook: Hook, entries: list[Entry], post: _Post
     ) -> None:
-        self._hashes, self._name, self._post = hashes, name, post
-        self.hook, self._stored = hook, _encoded(hook)
+        self.hook, self._stored, self._swap, self._post = hook, hook, swap, post
         self._entries = {entry.version: entry for entry in entries}
 
     def take(self, now: int) -> Delivery | None:
@@ -198,14 +165,6 @@ class _Sender:
 
     def store(self) -> bool:
         """False if an admin has changed the webhook meanwhile."""
-        if kept := self._hashes.swap(self._name, "hook", self._stored, _encoded(self.hook)):
-            self._stored = _encoded(self.hook)
+        if kept := self._swap(self._stored, self.hook):
+            self._stored = self.hook
         return kept
-
-
-def _webhook_of(tournament: str) -> str:
-    return f"webhook:{tournament}"
-
-
-def _encoded(hook: Hook) -> str:
-    return msgspec.json.encode(hook).decode()

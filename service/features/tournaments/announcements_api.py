@@ -2,16 +2,15 @@
 
 from typing import Annotated
 
-from marshmallow import Schema
-
-from domain.events import Json
-from domain.schemas import text
+from domain.schemas import Length
 from domain.timestamps import to_rfc3339
 from projections.views import Timestamp, View, about, derive
 from service.features.tournaments.access import Acting, tournament_admin
-from service.features.tournaments.announcements import Announcements, Hook
+from service.features.tournaments.announcements import Announcements
+from service.features.tournaments.store import Hook, Hooks
 from service.http import scopes
 from service.http.limits import MINUTE, Rate
+from service.http.requests import Request
 from service.http.routes import Routes
 from service.http.viewer import Viewer
 from service.outbound.attempt import Failure
@@ -21,9 +20,9 @@ WEBHOOK = "/tournaments/<tournament>/webhook"
 CHANGES = Rate("webhooks", 10 * MINUTE, player=30, shared=True)
 
 
-class NewWebhookSchema(Schema):
-    url = text(2000, required=True)
-    secret = text(200, 16, load_default=None, metadata={"description": "Made for you, by default."})
+class NewWebhookRequest(Request):
+    url: Annotated[str, Length(1, 2000)]
+    secret: Annotated[str | None, Length(16, 200), about("Made for you, by default.")] = None
 
 
 class WebhookFailureView(View, frozen=True):
@@ -56,19 +55,21 @@ def webhook_view(hook: Hook | None, viewer: Viewer) -> WebhookView:
 
 
 @routes.get(WEBHOOK, access=tournament_admin, scopes=("organise",))
-def show_webhook(acting: Acting, announcements: Announcements) -> WebhookView:
+def show_webhook(acting: Acting, hooks: Hooks) -> WebhookView:
     """The webhook and how its deliveries went. With none set, every field is null."""
-    return webhook_view(announcements.hook(acting.tournament), acting.me)
+    return webhook_view(hooks.get(acting.tournament), acting.me)
 
 
-@routes.put(WEBHOOK, access=tournament_admin, limits=(CHANGES,), body=NewWebhookSchema)
-def set_webhook(acting: Acting, announcements: Announcements, body: Json) -> WebhookView:
+@routes.put(WEBHOOK, access=tournament_admin, limits=(CHANGES,))
+def set_webhook(
+    acting: Acting, announcements: Announcements, hooks: Hooks, body: NewWebhookRequest
+) -> WebhookView:
     """Have rounds, results and the finish posted to an address as signed JSON, from now on."""
-    announcements.save(acting.tournament, **body)
-    return show_webhook(acting, announcements)
+    announcements.save(acting.tournament, body.url, body.secret)
+    return show_webhook(acting, hooks)
 
 
 @routes.delete(WEBHOOK, access=tournament_admin)
-def remove_webhook(acting: Acting, announcements: Announcements) -> None:
+def remove_webhook(acting: Acting, hooks: Hooks) -> None:
     """Stop announcing, and forget the address and its secret."""
-    announcements.remove(acting.tournament)
+    hooks.remove(acting.tournament)

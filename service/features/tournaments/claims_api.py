@@ -1,24 +1,19 @@
 """Routes by which players say that an entry is theirs."""
 
-from collections.abc import Sequence
-from functools import partial
-
-from domain.events import Event, Json
-from domain.tournament import claims, consent
-from domain.tournament.state import Tournament
+from domain.tournament import commands as c
 from service.features.tournaments.access import (
     PREFIX,
     Acting,
     admin_or_entrant,
-    any_player,
     the_entrant,
     tournament_admin,
 )
-from service.features.tournaments.claims import Claims
-from service.features.tournaments.commands import TournamentCommands, require_admin
+from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.handouts import Handouts
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
-from service.features.tournaments.schemas import NewClaimSchema, UndoClaimSchema
+from service.features.tournaments.requests import NewClaimRequest, UndoClaimRequest
+from service.features.tournaments.store import Tournaments
 from service.features.tournaments.views import ClaimsView, EntrantView
 from service.http import scopes
 from service.http.limits import MINUTE, Rate
@@ -31,71 +26,54 @@ CLAIMS = Rate("claims", 10 * MINUTE, player=30, shared=True)
 
 
 def claimant(
-    commands: TournamentCommands,
+    cups: TournamentCommands,
     queries: TournamentQueries,
+    tournaments: Tournaments,
     me: Me,
     tournament: str,
-    body: Json,
+    body: NewClaimRequest,
 ) -> Acting:
     """A player who may see the tournament, or who has the entry's `code`."""
-    if body["code"]:
-        return Acting(commands, queries, me, tournament, commands.load(tournament))
-    return any_player(commands, queries, me, tournament, body["invite"])
+    t = tournaments.load(tournament) if body.code else queries.state(tournament, me.id, body.invite)
+    return Acting(cups, queries, me, tournament, t)
 
 
-@routes.post(
-    "/entrants/<entrant>/claim",
-    access=claimant,
-    scopes=("play",),
-    limits=(CLAIMS,),
-    body=NewClaimSchema,
-    idempotent=True,
-)
-def claim_entry(acting: Acting, claiming: Claims, entrant: str, body: Json) -> EntrantView:
+@routes.post("/entrants/<entrant>/claim", access=claimant, scopes=("play",), limits=(CLAIMS,))
+def claim_entry(acting: Acting, entrant: str, body: NewClaimRequest) -> EntrantView:
     """Say that an entry made by name is mine. Without a `code`, it waits for an admin."""
-    rule = claiming.rule(acting.tournament, acting.me, body["member"], body["code"])
-    return acting.on_entrant(entrant, "claim", rule)
+    claim = c.Claim(entrant, body.member, body.code, acting.me.acts_as_one_of(acting.before.admins))
+    return acting.show_entrant(acting.handle(claim), entrant)
 
 
-@routes.delete(
-    "/entrants/<entrant>/claim",
-    access=admin_or_entrant,
-    scopes=("play", "organise"),
-    body=UndoClaimSchema,
-)
-def undo_claim(acting: Acting, entrant: str, body: Json) -> EntrantView:
+@routes.delete("/entrants/<entrant>/claim", access=admin_or_entrant, scopes=("play", "organise"))
+def undo_claim(acting: Acting, entrant: str, body: UndoClaimRequest) -> EntrantView:
     """Give a wrongly claimed entry back to its name. Its results leave the account's rating."""
-    member = body.pop("member")
-
-    def undo(t: Tournament, entrant: str, seen: Tournament | None = None) -> Sequence[Event]:
-        if t.entrant(entrant).person(member).player != acting.me.id:
-            require_any(acting.me.scopes, "organise")
-            require_admin(t, acting.me.id)
-        return claims.undo(t, entrant, member, seen)
-
-    return acting.on_entrant(entrant, "undo_claim", undo, **body)
+    if acting.before.entrant(entrant).person(body.member).player != acting.me.id:
+        require_any(acting.me.scopes, "organise")
+    return acting.show_entrant(
+        acting.handle(c.UndoClaim(entrant, body.member, **body.why)), entrant
+    )
 
 
-@routes.post("/entrants/<entrant>/confirm", access=the_entrant, scopes=("play",), idempotent=True)
+@routes.post("/entrants/<entrant>/confirm", access=the_entrant, scopes=("play",))
 def confirm_entry(acting: Acting, entrant: str) -> EntrantView:
     """Say that I take part, so that my results may be rated. It is also how a partner accepts."""
-    return acting.on_entrant(entrant, "confirm", partial(consent.confirm, player=acting.me.id))
+    return acting.show_entrant(acting.handle(c.Confirm(entrant)), entrant)
 
 
 @routes.get("/claims", access=tournament_admin, scopes=("organise",))
-def list_claims(acting: Acting, claiming: Claims, origin: Origin) -> ClaimsView:
+def list_claims(acting: Acting, handouts: Handouts, origin: Origin) -> ClaimsView:
     """The claims that wait, and the links that need no approval."""
-    return claiming.show(acting.tournament, acting.before, acting.me, origin)
+    return handouts.claims(acting.tournament, acting.before, acting.me, origin)
 
 
-@routes.post("/claims/<player>/approve", access=tournament_admin, idempotent=True)
+@routes.post("/claims/<player>/approve", access=tournament_admin)
 def approve_claim(acting: Acting, registration: Registration, player: str) -> None:
     """Give the player the entry. If they have entered twice, their other entry is dropped."""
-    rule = partial(claims.approve, player=registration.player_meant({"player": player}))
-    acting.execute("approve_claim", rule)
+    acting.handle(c.ApproveClaim(registration.player_meant(player)))
 
 
 @routes.delete("/claims/<player>", access=tournament_admin)
 def refuse_claim(acting: Acting, player: str) -> None:
     """Turn a claim down."""
-    acting.execute("refuse_claim", partial(claims.refuse, player=player))
+    acting.handle(c.RefuseClaim(player))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from projections.tournament import OVERVIEW, asked_in
 from service.eventstore.streams import id_of
 from service.eventstore.views import ViewStore
-from service.features.accounts.blocks import Blocks
+from service.features.accounts.store import Blocks
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.snapshots import Snapshots
 from service.features.tournaments.views import EntrantView

@@ -1,50 +1,67 @@
-"""Keeping a tournament and its games in step.
+"""The process manager keeps a tournament and its games in step, and starts its rounds.
 
 No step is remembered. Each run compares the two and mends the difference, so it may be cut short,
 repeated, or run twice at once.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
+from domain.catalogue import GAMES
 from domain.messages import Refusal
-from domain.table import commands as c
+from domain.table.compound import AtVersion
 from domain.table.events import Fixture
-from domain.table.seating import agree_terms
-from domain.table.state import Table
-from domain.table.unit_of_work import UnitOfWork
-from domain.tournament import results, rounds
-from domain.tournament.events import Person
-from domain.tournament.state import Tournament
+from domain.tournament import commands as c
+from domain.tournament.rounds import start_due
+from domain.tournament.tables import opening, rulings
+from service.eventstore.follow_ups import Difference
 from service.eventstore.outbox import Done
+from service.eventstore.streams import id_of, kind_of
 from service.features.games.commands import GameCommands
+from service.features.games.store import Tables
 from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.store import Tournaments
+from service.runtime.clock import Now
 
 
+@dataclass
 class ProcessManager:
-    def __init__(self, tournaments: TournamentCommands, games: GameCommands) -> None:
-        self._tournaments, self._games = tournaments, games
+    _tournaments: Tournaments
+    _commands: TournamentCommands
+    _tables: Tables
+    _games: GameCommands
+    _now: Now
+
+    def job(self, streams: Sequence[str]) -> dict[str, Done]:
+        run = {Tournaments.kind: self.run, Tables.kind: self.run_for_game}
+        return {stream: run[kind_of(stream)](id_of(stream)) for stream in streams}
 
     def run(self, tournament: str) -> Done:
         """Settle every table, and start the next round if it is due."""
-        tried_at = self._tournaments.start_on_time(tournament)
-        t = self.settle_tables(tournament)
+        tried_at, due = self._now(), start_due(self._tournaments.load(tournament))
+        if due and due <= tried_at:
+            self._commands.handle(tournament, c.StartOnTime())
+        t = self._tournaments.load(tournament)
+        for difference in self.differences(tournament):
+            difference.mend()
         if t.terms.auto_rounds and t.status == "active" and t.rounds[-1].complete:
-            with suppress(Refusal):  # too few are left, which is for an admin to settle
-                self._tournaments.draw(tournament, None, len(t.rounds) + 1, publish=True)
+            with suppress(Refusal):  # Too few are left, which is for an admin to settle.
+                self._commands.handle(tournament, c.Draw(len(t.rounds) + 1))
         # A start that is still overdue has failed. Only a change can help, and that comes here.
-        due = rounds.start_due(t)
+        due = start_due(t)
         return Done(t.version, None if t.delayed and due and due <= tried_at else due)
 
     def run_for_game(self, game: str) -> Done:
-        """Settle one game's table."""
-        table = self._games.find(game)
-        fixture = table.terms.tournament if table else None
+        table = self._tables.load(game)
+        fixture, version = table.terms.tournament, table.version
         assert fixture
-        return Done(self.settle(self._tournaments.load(fixture.id), fixture, game).version)
+        self.settle(fixture, game)
+        return Done(version)
 
-    def settle_tables(self, tournament: str) -> Tournament:
+    def differences(self, tournament: str) -> Iterator[Difference]:
+        """Yield each game that is missing, lacks a ruling, or has a result to give."""
         t = self._tournaments.load(tournament)
         unsettled = {
             heat.game: Fixture(tournament, round_.number, table)
@@ -52,87 +69,36 @@ class ProcessManager:
             for table, heat in enumerate(round_.heats, start=1)
             if heat.game and (heat.ruled or not heat.places or t.access_changed)
         }
-        tables = self._games.find_all([*unsettled])  # in one trip, since few have anything new
-        for game, fixture in unsettled.items():
-            if _out_of_step(t, fixture, game, tables.get(game)):
-                self.settle(t, fixture, game)
-        return t
+        tables = self._tables.find_all([*unsettled])  # They share a trip, since few have moved.
+        for game, fixture in unsettled.items() if GAMES[t.game].installed else ():
+            heat, table = t.heat_of(game, fixture.round, fixture.table), tables.get(game)
+            mend = partial(self.settle, fixture, game)
+            if not table:
+                if heat:
+                    yield Difference(Tournaments.stream(tournament), f"lacks the game {game}", mend)
+            elif (table.result and heat and not heat.places) or any(
+                rulings(t, fixture, game, table)
+            ):
+                yield Difference(Tables.stream(game), "is out of step with its tournament", mend)
 
-    def settle(self, t: Tournament, fixture: Fixture, game: str) -> Table:
+    def settle(self, fixture: Fixture, game: str) -> None:
         """Make one table's game if it is missing, pass rulings to it, and take its result.
 
         A withdrawn round's games have the same fixtures as those that replace them.
         """
+        t = self._tournaments.load(fixture.id)
         heat = t.heat_of(game, fixture.round, fixture.table)
-        if heat and not self._games.find(game):
-            people = t.people_at(heat)
-            terms = agree_terms(
-                t.game,
-                t.options,
-                len(people),
-                board=t.board,
-                clock=t.terms.clock,
-                tournament=fixture,
-                visibility="private" if t.is_private(t.round(fixture.round)) else "public",
-                rated=bool(t.terms.rated),
+        if not (table := self._tables.find(game)):
+            if not heat:
+                return
+            table = self._games.handle(game, opening(t, fixture, heat))
+        # The tournament is read after the game, so no ruling is older than one that it replaces.
+        while ruling := next(
+            rulings(self._tournaments.load(fixture.id), fixture, game, table), None
+        ):
+            table = self._games.handle(game, AtVersion(table.version, [(ruling, None, None)]))
+        if table.result and heat and not heat.places:
+            result = c.TakeResult(
+                fixture.round, fixture.table, game, table.result.places, table.idle
             )
-            self._games.open(game, terms, partial(_seat, people))
-
-        def pass_rulings(uow: UnitOfWork) -> None:
-            latest = self._tournaments.load(fixture.id)
-            while ruling := next(_rulings(latest, fixture, game, uow.table), None):
-                uow.execute(ruling)
-
-        table = self._games.execute(game, None, pass_rulings)
-        if (result := table.result) and heat and not heat.places:
-            take = partial(
-                results.take_result,
-                number=fixture.round,
-                table=fixture.table,
-                game=game,
-                places=result.places,
-                idle=table.idle,
-            )
-            self._tournaments.execute(fixture.id, None, "take_result", take)
-        return table
-
-
-def _seat(people: list[Person], uow: UnitOfWork) -> None:
-    for each in people:
-        uow.execute(c.AddBot(each.bot) if each.bot else c.Join(str(each.player)))
-
-
-def _out_of_step(t: Tournament, fixture: Fixture, game: str, table: Table | None) -> bool:
-    heat = t.heat_of(game, fixture.round, fixture.table)
-    if not table:
-        return bool(heat)
-    return bool(table.result and heat and not heat.places) or any(_rulings(t, fixture, game, table))
-
-
-def _rulings(t: Tournament, fixture: Fixture, game: str, table: Table) -> Iterator[c.Ruling]:
-    """Yield what the tournament says that the game doesn't show yet."""
-    heat = t.heat_of(game, fixture.round, fixture.table)  # It has none if it was withdrawn.
-    round_ = t.round(fixture.round) if heat else t.withdrawn_with(game)
-    access = c.SetVisibility("private" if t.is_private(round_) else "public", t.hidden)
-    if access != c.SetVisibility(table.terms.visibility, table.hidden_with_tournament):
-        yield access
-    if table.status == "cancelled":
-        return
-    if not heat or (heat.called_off and not heat.places):
-        yield c.CallOff()
-        return
-    ruled = results.by_seat(t, heat) if heat.ruled else None
-    if ruled and (not table.result or table.result.places != ruled):
-        yield c.Adjudicate(ruled)
-    if table.status != "active":
-        return
-    for number, (seat, person) in enumerate(zip(table.seats, t.people_at(heat), strict=True)):
-        entrant = t.entrants[heat.entrants[number % len(heat.entrants)]]
-        if not seat.retired and entrant.status == "disqualified":
-            yield c.Disqualify(number)
-        elif not seat.retired and person.player and person.player != seat.player:
-            yield c.Substitute(number, person.player)
-    if table.terms.clock and heat.extended > table.extended:
-        yield c.ExtendClocks(heat.extended - table.extended)
-    if table.terms.clock and heat.paused != table.clocks.paused:
-        yield c.PauseClocks(heat.paused)
+            self._commands.handle(fixture.id, result)

@@ -9,9 +9,11 @@ from msgspec.structs import asdict, replace
 
 from domain.messages import not_found
 from domain.timestamps import to_rfc3339
+from domain.tournament.codes import Codes
 from domain.tournament.elimination import CUT_TIE_RULE, TIE_RULE
 from domain.tournament.ranking import Standing
 from domain.tournament.scoring import TIEBREAKS
+from domain.tournament.state import Tournament
 from projections import audit
 from projections.audit_wording import message_of
 from projections.holders import Names
@@ -32,13 +34,12 @@ from service.eventstore.projector import Documents, Projector
 from service.eventstore.streams import id_of
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries, person
-from service.features.games.invites import invite_to
+from service.features.games.queries import GameQueries
 from service.features.tournaments import views as v
-from service.features.tournaments.store import names_of, tournament_stream
+from service.features.tournaments.store import Tournaments, TypedNames
 from service.http.viewer import Viewer
 from service.runtime.signer import Signer
 from service.runtime.threads import run_in_thread
-from service.storage.hashes import Hashes
 
 
 class Wanted(NamedTuple):
@@ -59,25 +60,27 @@ class Wanted(NamedTuple):
 
 @dataclass(frozen=True)
 class TournamentQueries:
+    _tournaments: Tournaments
     _projector: Projector
     _views: ViewStore
-    _hashes: Hashes
+    _typed: TypedNames
+    _games: GameQueries
     _players: PlayerQueries
     _signer: Signer
 
     def read(self, tournament: str, *documents: Document[Any]) -> Documents:
         """Never older than a change that has been answered."""
-        for found in self._projector.read([tournament_stream(tournament)], *documents).values():
+        for found in self._projector.read([Tournaments.stream(tournament)], *documents).values():
             return found
         raise not_found()
 
     def wait_for_worker(self, tournament: str, version: int) -> None:
-        self._projector.wait_for_worker(tournament_stream(tournament), version)
+        self._projector.wait_for_worker(Tournaments.stream(tournament), version)
 
     def visible(self, tournament: str, player: str | None, invite: str | None) -> Overview:
         """A private one is refused as if it didn't exist, which gives nothing away."""
         overview = self.read(tournament, OVERVIEW)[OVERVIEW]
-        invited = self._signer.matches(invite, "entry", tournament)
+        invited = self.codes(tournament).is_invite(invite)
         if player in overview.admins:
             return overview
         if not overview.hidden and (overview.visibility == "public" or invited):
@@ -91,11 +94,41 @@ class TournamentQueries:
             return overview
         raise not_found()
 
+    def state(
+        self,
+        tournament: str,
+        player: str | None,
+        invite: str | None = None,
+        *,
+        has_code: bool = False,
+    ) -> Tournament:
+        """Return the replayed tournament, if the player may see it.
+
+        A slip's or a claim's code is as good as an invite, so the caller must then check that.
+        """
+        t = self._tournaments.load(tournament)
+        if (
+            t.closed and player not in t.admins
+        ):  # Else its views, which may be slow, are not needed.
+            self.visible(tournament, player, self.codes(tournament).invite if has_code else invite)
+        return t
+
+    def overviews(self, tournaments: Iterable[str]) -> dict[str, Overview]:
+        """Return those that exist, for lists. Nobody's access is checked."""
+        return self._projector.documents(Tournaments.kind, tournaments, OVERVIEW)
+
+    def codes(self, tournament: str) -> Codes:
+        return Codes(tournament, self._signer.sign)
+
     def is_playing(self, player: str, tournament: str) -> bool:
-        return self._views.has(rounds_of(player), tournament_stream(tournament))
+        return self._views.has(rounds_of(player), Tournaments.stream(tournament))
 
     def ids_of(self, player: str) -> list[str]:
         return [id_of(stream) for _, stream in self._views.listed(tournaments_of(player), 10_000)]
+
+    def possibly_of(self, player: str) -> list[str]:
+        """Return a player's tournaments, with any that their list may lack so far."""
+        return self._views.possibly_on(Tournaments.kind, tournaments_of(player))
 
     def tournament(self, tournament: str, overview: Overview, viewer: Viewer) -> v.TournamentView:
         names, admin = self._players.names(overview.admins), viewer.acts_as_one_of(overview.admins)
@@ -108,7 +141,7 @@ class TournamentQueries:
             created_at=to_rfc3339(overview.created_at),
             admins=[person(each, names, viewer) for each in overview.admins],
             tie_rule=tie_rule and viewer.localize(tie_rule),
-            invite=self._signer.sign("entry", tournament) if admin else UNSET,
+            invite=self.codes(tournament).invite if admin else UNSET,
             apart=overview.apart if admin else (),
         )
 
@@ -116,11 +149,9 @@ class TournamentQueries:
         self, listing: str, viewer: Viewer, wanted: Wanted, limit: int, cursor: Cursor | None
     ) -> v.TournamentPageView:
         def read(ids: list[str]) -> dict[str, Overview]:
-            found = self._projector.read([*map(tournament_stream, ids)], OVERVIEW)
-            overviews = {id_of(stream): each[OVERVIEW] for stream, each in found.items()}
-            return {key: each for key, each in overviews.items() if wanted.fits(each)}
+            return {key: each for key, each in self.overviews(ids).items() if wanted.fits(each)}
 
-        before = (cursor.rank, tournament_stream(cursor.id)) if cursor else None
+        before = (cursor.rank, Tournaments.stream(cursor.id)) if cursor else None
         kept, more = sift_page(self._views.listed(listing, MOST_SIFTED + 1, before), limit, read)
         return v.TournamentPageView([self.tournament(*each, viewer) for each in kept.items()], more)
 
@@ -128,9 +159,7 @@ class TournamentQueries:
         self, tournament: str, holders: Iterable[Holder], language: str, also: Iterable[str] = ()
     ) -> Names:
         players = [*also, *(player for each in holders for player in each.players)]
-        return Names(
-            self._players.names(players), self._hashes.read(names_of(tournament)), language
-        )
+        return Names(self._players.names(players), self._typed.of(tournament), language)
 
     def entrants(
         self, tournament: str, rows: Sequence[EntrantRow], viewer: Viewer
@@ -169,13 +198,13 @@ class TournamentQueries:
 
     def games_of(self, tournament: str) -> dict[str, int]:
         """Those that have a result, and when it came."""
-        found = self._projector.read([tournament_stream(tournament)], GAMES_PLAYED).values()
-        return next((each[GAMES_PLAYED] for each in found), {})
+        found = self._projector.documents(Tournaments.kind, [tournament], GAMES_PLAYED)
+        return found.get(tournament, {})
 
     def with_invites(self, round_: RoundView) -> RoundView:
         """Whoever may see a tournament may watch its games."""
         tables = [
-            replace(each, invite=invite_to(each.game, self._signer)) if each.game else each
+            replace(each, invite=self._games.invite(each.game)) if each.game else each
             for each in round_.tables
             if round_.private
         ]

@@ -1,13 +1,15 @@
 """Routes by which the players in a hall report their own results."""
 
-from domain.events import Json
 from domain.messages import Refusal
+from domain.tournament import commands as c
 from projections.tournament import table_view
 from projections.tournament_views import TableView
+from service.eventstore.idempotency import Caller
 from service.features.tournaments.access import PREFIX, Acting, tournament_admin
+from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.handouts import Handouts
 from service.features.tournaments.queries import TournamentQueries
-from service.features.tournaments.schemas import NewReportSchema
-from service.features.tournaments.slips import At, Slips
+from service.features.tournaments.requests import NewReportRequest
 from service.features.tournaments.views import SlipsView
 from service.http import scopes
 from service.http.limits import MINUTE, Rate
@@ -23,30 +25,34 @@ routes = Routes(
 REPORTS = Rate("reports", MINUTE, player=60, address=2000)
 
 
-def at_the_table(queries: TournamentQueries, viewer: Viewer, tournament: str, body: Json) -> None:
+def at_the_table(
+    queries: TournamentQueries, viewer: Viewer, tournament: str, body: NewReportRequest
+) -> None:
     """A player at that table, or anybody with the `code` of one of its seats."""
-    if not body["code"]:
+    if not body.code:
         if not viewer.id:
             raise Refusal("unauthenticated", "Sign in, or use the code on your slip.")
         queries.visible(tournament, viewer.id, None)
 
 
 @routes.post(
-    "/tables/<int:table>/reports",
-    access=at_the_table,
-    scopes=("play",),
-    limits=(REPORTS,),
-    body=NewReportSchema,
+    "/tables/<int:table>/reports", access=at_the_table, scopes=("play",), limits=(REPORTS,)
 )
 def report_places(
-    slips: Slips, viewer: Viewer, tournament: str, number: int, table: int, body: Json
+    cups: TournamentCommands,
+    viewer: Viewer,
+    tournament: str,
+    number: int,
+    table: int,
+    body: NewReportRequest,
 ) -> TableView:
     """Say how my table ended. It is the result once an opponent agrees and nobody differs."""
-    t = slips.report(At(tournament, number, table), viewer.id, **body)
+    report = c.ReportPlaces(number, table, body.places, body.absent, body.code)
+    t = cups.handle(tournament, report, Caller(viewer.id) if viewer.id else None)
     return table_view(table, t.heat(number, table))
 
 
 @routes.get("/slips", access=tournament_admin, scopes=("organise",))
-def list_slips(acting: Acting, slips: Slips, origin: Origin, number: int) -> SlipsView:
+def list_slips(acting: Acting, handouts: Handouts, origin: Origin, number: int) -> SlipsView:
     """Each seat's secret code, to print. Once the next round has begun, they report no more."""
-    return SlipsView(slips.of_round(acting.tournament, acting.before, number, acting.me, origin))
+    return SlipsView(handouts.slips(acting.tournament, acting.before, number, acting.me, origin))

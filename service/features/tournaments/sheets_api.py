@@ -4,26 +4,26 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Annotated
 
+import msgspec
 from flask import Response, request
-from marshmallow import Schema, post_load
 from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict
 
 from domain.events import Json
 from domain.messages import Refusal, not_one_of
-from domain.schemas import text
+from domain.schemas import Between, Length
 from projections.tournament_views import Overview
 from projections.views import View, about
 from service.features.tournaments import persons, roster, sheets, workbooks
 from service.features.tournaments.access import PREFIX, Acting, may_see, tournament_admin
 from service.features.tournaments.headings import FIELDS, LAST_HEADER_ROW
 from service.features.tournaments.queries import TournamentQueries
-from service.features.tournaments.registration import Registration
+from service.features.tournaments.registration import Applicant, Registration
 from service.features.tournaments.views import EntrantView
 from service.http import scopes
 from service.http.limits import UPLOADS
+from service.http.requests import Code, Query
 from service.http.routes import Routes, Upload
-from service.http.schemas import InviteSchema, number
 from service.http.viewer import Viewer
 from service.runtime.threads import run_in_thread
 
@@ -41,35 +41,26 @@ A_ROSTER = Upload(
 SHOWN = 12  # rows of a preview
 
 
-class RosterQuerySchema(Schema):
-    encoding = text(
-        40,
-        0,
-        load_default=None,
-        metadata={
-            "description": "A CSV file needs it unless it is UTF-8, or UTF-16 with its mark."
-        },
-    )
-    columns = text(
-        2000,
-        0,
-        load_default=None,
-        metadata={
-            "description": f"What each column holds, such as `name,,club`: {', '.join(FIELDS)}, "
-            "or nothing. By default, the headings say."
-        },
-    )
-    header = number(
-        0, LAST_HEADER_ROW, load_default=None, metadata={"description": "Its row, or 0 for none."}
-    )
-    sheet = number(1, 100, load_default=None, metadata={"description": "Of a workbook, from 1."})
+_COLUMNS = f"What each holds, as in `name,,club`: {', '.join(FIELDS)} or nothing. Else as headed."
 
-    @post_load
-    def _split(self, data: Json, **_: object) -> Json:
-        columns = [each.strip() for each in data["columns"].split(",")] if data["columns"] else None
-        if not {*(columns or ())} <= {*FIELDS, ""}:
+
+class RosterQuery(Query):
+    encoding: Annotated[Code, about("For CSV that is neither UTF-8 nor marked UTF-16.")] = None
+    columns: Annotated[str | None, Length(0, 2000), about(_COLUMNS)] = None
+    header: Annotated[int | None, Between(0, LAST_HEADER_ROW), about("Its row, or 0.")] = None
+    sheet: Annotated[int | None, Between(1, 100), about("Of a workbook, from 1.")] = None
+
+    @property
+    def named_encoding(self) -> str | None:
+        return self.encoding or request.mimetype_params.get("charset") or None
+
+    @property
+    def fields(self) -> list[str] | None:
+        return [each.strip() for each in self.columns.split(",")] if self.columns else None
+
+    def __post_init__(self) -> None:
+        if not {*(self.fields or ())} <= {*FIELDS, ""}:
             raise not_one_of("columns", FIELDS)
-        return data | {"columns": columns}
 
 
 class RosterRowView(View, frozen=True):
@@ -118,20 +109,14 @@ class RosterView(LeftOutView, frozen=True):
     names_to_check: Annotated[list[str], about("The first names and clubs that are not ASCII.")]
 
 
-def _named_encoding(query: Json) -> str | None:
-    return query["encoding"] or request.mimetype_params.get("charset") or None
-
-
-def _layout(file: bytes, encoding: str | None, query: Json, viewer: Viewer) -> roster.Layout:
+def _layout(file: bytes, encoding: str | None, query: RosterQuery, viewer: Viewer) -> roster.Layout:
     if workbooks.is_workbook(file):
         book = workbooks.as_csv(file)  # not in a thread, since it waits for a process
     else:
         decoded = run_in_thread(lambda: sheets.decode(file, encoding, viewer.language))
         book = [workbooks.Sheet(text=decoded)]
     texts = [(each.name, each.text) for each in book]
-    layout = run_in_thread(
-        lambda: roster.lay_out(texts, query["sheet"], query["header"], query["columns"])
-    )
+    layout = run_in_thread(lambda: roster.lay_out(texts, query.sheet, query.header, query.fields))
     chosen = book[layout.sheet - 1]
     return replace(layout, hidden=chosen.hidden, whole=chosen.whole)
 
@@ -148,37 +133,26 @@ def _left_out(layout: roster.Layout) -> Json:
     return {name: value for name, value in fields.items() if value}
 
 
-@routes.post(
-    "/entrants/import",
-    access=tournament_admin,
-    limits=(UPLOADS,),
-    query=RosterQuerySchema,
-    upload=A_ROSTER,
-    idempotent=True,
-)
+@routes.post("/entrants/import", access=tournament_admin, limits=(UPLOADS,), upload=A_ROSTER)
 def import_roster(
-    acting: Acting, registration: Registration, query: Json, file: bytes
+    acting: Acting, registration: Registration, query: RosterQuery, file: bytes
 ) -> ImportedRosterView:
     """Enter all of a roster or none of it. It is CSV, or an `.xlsx`, `.xls` or `.ods` workbook."""
-    layout = _layout(file, _named_encoding(query), query, acting.me)
+    layout = _layout(file, query.named_encoding, query, acting.me)
     layout.require_certain()
-    people = [registration.from_roster(acting.before, row) for row in run_in_thread(layout.people)]
-    t, entered = registration.enter(acting.tournament, acting.me, people)
-    return ImportedRosterView(acting.show_entrants(t, *entered), **_left_out(layout))
+    rows = msgspec.convert(run_in_thread(layout.people), list[Applicant])
+    entered = registration.enter(acting, [registration.from_roster(acting.before, r) for r in rows])
+    return ImportedRosterView(entered, **_left_out(layout))
 
 
 @routes.post(
-    "/entrants/import/preview",
-    access=tournament_admin,
-    limits=(UPLOADS,),
-    query=RosterQuerySchema,
-    upload=A_ROSTER,
+    "/entrants/import/preview", access=tournament_admin, limits=(UPLOADS,), upload=A_ROSTER
 )
-def preview_roster(viewer: Viewer, query: Json, file: bytes) -> RosterView:
+def preview_roster(viewer: Viewer, query: RosterQuery, file: bytes) -> RosterView:
     """See how a roster would be read. Nothing is stored."""
     encoding, guess = None, None
     if not workbooks.is_workbook(file):
-        encoding = sheets.certain_encoding(file, _named_encoding(query))
+        encoding = sheets.certain_encoding(file, query.named_encoding)
         if not encoding:
             guess = run_in_thread(lambda: sheets.likeliest_encoding(file, viewer.language))
     layout, people, problem = _layout(file, encoding or guess, query, viewer), [], None
@@ -208,7 +182,7 @@ def preview_roster(viewer: Viewer, query: Json, file: bytes) -> RosterView:
     )
 
 
-@routes.get("/entrants.csv", access=may_see, query=InviteSchema, answers=CSV)
+@routes.get("/entrants.csv", access=may_see, answers=CSV)
 def export_entrants(
     queries: TournamentQueries, viewer: Viewer, tournament: str, found: Overview
 ) -> Response:
@@ -222,7 +196,7 @@ def export_entrants(
     return _download(f"entrants-{tournament}", columns, rows)
 
 
-@routes.get("/standings.csv", access=may_see, query=InviteSchema, answers=CSV)
+@routes.get("/standings.csv", access=may_see, answers=CSV)
 def export_standings(queries: TournamentQueries, viewer: Viewer, tournament: str) -> Response:
     """The standings for a spreadsheet, with a column for each tie-break."""
     shown = queries.standings(tournament, viewer)

@@ -1,19 +1,14 @@
 """Routes for trials."""
 
-from contextlib import nullcontext
-
 from flask import Response
-from marshmallow import Schema
 
-from domain.events import Json
 from domain.messages import Refusal
-from domain.schemas import text, whole
 from projections.pictures import draw_empty
 from service.features.boards.api import PICTURES
 from service.features.boards.queries import BoardQueries
 from service.features.games.presenter import GamePresenter
 from service.features.games.views import GameView
-from service.features.trials.commands import MOST_GAMES, TrialCommands
+from service.features.trials.commands import NewBoardTrialRequest, TrialCommands
 from service.features.trials.queries import BoardTrialsView, BoardTrialView, TrialQueries, present
 from service.features.trials.store import Trial, TrialStore
 from service.http import scopes
@@ -25,15 +20,6 @@ routes = Routes("trials", "Bots playing a board many times", scopes.PLAY)
 ONE = "/trials/<trial>"
 TRIALS_A_DAY = Rate("trials", DAY, player=50, shared=True)
 SAMPLES = Rate("samples", DAY, player=200, shared=True)
-
-
-class NewBoardTrialSchema(Schema):
-    seats = whole(1, 12, load_default=None, metadata={"description": "The fewest, by default."})
-    mode = text()
-    games = whole(1, MOST_GAMES, load_default=200)
-    bots = text(100, load_default="easy", metadata={"description": "Or one a seat: hard,easy."})
-    seed = whole(0, 2**53, load_default=None, metadata={"description": "A new one, by default."})
-    revision = whole(1, load_default=None, metadata={"description": "The latest, by default."})
 
 
 def may_see_trial(trials: TrialQueries, viewer: Viewer, trial: str) -> Trial:
@@ -52,24 +38,18 @@ def orderer(trials: TrialQueries, me: Player, viewer: Viewer, trial: str) -> Non
         raise Refusal("not_an_admin", "Only whoever ordered a trial can delete it.")
 
 
-@routes.post(
-    "/boards/<board>/trials",
-    access=signed_in,
-    body=NewBoardTrialSchema,
-    idempotent=True,
-    status=202,
-)
+@routes.post("/boards/<board>/trials", access=signed_in, status=202)
 def order_trial(
     commands: TrialCommands,
     boards: BoardQueries,
     limiter: RateLimiter,
     me: Me,
     board: str,
-    body: Json,
+    body: NewBoardTrialRequest,
 ) -> BoardTrialView:
     """Have bots play a board that I may see."""
-    with limiter.quota(TRIALS_A_DAY, me.id) if limiter.enabled else nullcontext():
-        return present(*commands.order(me, boards.board(board, me, body["revision"]), body))
+    with limiter.quota(TRIALS_A_DAY, me.id):
+        return present(*commands.order(me, boards.board(board, me, body.revision), body))
 
 
 @routes.get("/me/trials", access=signed_in)

@@ -1,12 +1,16 @@
 """A trial's hash, and each player's index of theirs."""
 
+from dataclasses import dataclass
+
 import msgspec
 from msgspec import Struct
 
 from domain.events import Json
 from projections.simulation import Experiment
 from projections.statistics import Tally
-from service.storage.hashes import Hashes
+from service.eventstore.outbox import Outbox
+from service.eventstore.queues import TRIALS
+from service.storage.hashes import Hashes, JsonHash, as_json
 
 _TERMS, _PROGRESS = "terms", "progress"
 
@@ -40,17 +44,10 @@ def trial_hash(trial: str) -> str:
     return f"trial:{trial}"
 
 
-def _index(player: str) -> str:
-    return f"trials:{player}"
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
-
-
+@dataclass
 class TrialStore:
-    def __init__(self, hashes: Hashes) -> None:
-        self._hashes = hashes
+    _hashes: Hashes
+    _outbox: Outbox
 
     def find(self, trial: str) -> Trial | None:
         terms, progress = self._hashes.get(trial_hash(trial), _TERMS, _PROGRESS)
@@ -61,8 +58,7 @@ class TrialStore:
 
     def ids_of(self, player: str, board: str | None = None) -> list[str]:
         """Newest first."""
-        entries = self._hashes.read(_index(player)).items()
-        orders = {key: msgspec.json.decode(each, type=Order) for key, each in entries}
+        orders = self._orders(player).all()
         wanted = [key for key, order in orders.items() if board in (None, order.board)]
         return sorted(wanted, key=lambda key: -orders[key].at)
 
@@ -70,18 +66,24 @@ class TrialStore:
         return {key: trial for key in self.ids_of(player, board) if (trial := self.find(key))}
 
     def add(self, key: str, trial: Trial) -> None:
-        self._hashes.put(_index(trial.order.by), {key: _json(trial.order)})
-        terms = _json((trial.order, trial.experiment))
-        self._hashes.put(trial_hash(key), {_TERMS: terms, _PROGRESS: _json(trial.progress)})
+        self._orders(trial.order.by).put(key, trial.order)
+        fields = {
+            _TERMS: as_json((trial.order, trial.experiment)),
+            _PROGRESS: as_json(trial.progress),
+        }
+        self._outbox.put(TRIALS, trial_hash(key), fields, trial.order.at, {})
 
     def advance(self, key: str, before: Progress, after: Progress) -> None:
         """Unless it was deleted, or another worker did the same work first."""
-        self._hashes.swap(trial_hash(key), _PROGRESS, _json(before), _json(after))
+        self._hashes.swap(trial_hash(key), _PROGRESS, as_json(before), as_json(after))
 
     def remove(self, key: str, player: str) -> None:
         self._hashes.erase(trial_hash(key))
-        self._hashes.drop(_index(player), key)
+        self._orders(player).drop(key)
 
     def forget(self, player: str) -> None:
         for key in self.ids_of(player):
             self.remove(key, player)
+
+    def _orders(self, player: str) -> JsonHash[Order]:
+        return JsonHash(self._hashes, f"trials:{player}", Order)

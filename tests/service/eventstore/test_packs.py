@@ -5,8 +5,13 @@ from hashlib import sha256
 import pytest
 
 from domain.catalogue import GAMES
+from domain.table.commands import Hide
 from service.app import create_app
+from service.eventstore.packer import Packer
 from service.eventstore.packs import DICTIONARY, Pack
+from service.eventstore.views import ViewStore
+from service.features.backup.rebuilder import Rebuilder
+from service.features.games.commands import GameCommands
 from service.storage import keys
 from tests.support.client import ok, play
 from tests.support.tournaments import SWISS, Event
@@ -19,7 +24,7 @@ def pack(velodrome, clock, work):
     def pack(**later):
         work("views", "flow", "ratings")
         clock.advance(**later or {"days": 7})
-        velodrome.packer.start()
+        velodrome[Packer].start()
         work()
 
     return pack
@@ -42,7 +47,7 @@ def all_about(game, reader):
 
 
 def differences(velodrome):
-    return list(velodrome.rebuilder.verify(lambda _: None))
+    return list(velodrome[Rebuilder].verify(lambda _: None))
 
 
 @pytest.fixture(params=GAMES)
@@ -70,7 +75,7 @@ def test_it_reads_lists_forks_and_rebuilds_as_before(finished, aiko, velodrome, 
 
     redis.delete(*redis.scan_iter("velodrome:*:view:*"))
     assert differences(velodrome)
-    velodrome.rebuilder.rebuild(lambda _: None)
+    velodrome[Rebuilder].rebuild(lambda _: None)
 
     assert kept_as(redis, finished) == ["pack"]
     assert differences(velodrome) == []
@@ -122,12 +127,12 @@ def test_a_game_that_moves_while_it_is_being_packed_loses_nothing(
     encode = Pack.encode
 
     def after_a_moderator(pack):
-        velodrome.games.hide(game["id"], hidden=True)
+        velodrome[GameCommands].handle(game["id"], Hide(True))
         return encode(pack)
 
     monkeypatch.setattr(Pack, "encode", after_a_moderator)
 
-    assert not velodrome.views.pack(f"game:{game['id']}")
+    assert not velodrome[ViewStore].pack(f"game:{game['id']}")
     assert aiko.read(game)["hidden"]
 
 

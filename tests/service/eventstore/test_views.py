@@ -6,6 +6,9 @@ import msgspec
 import pytest
 
 from projections import listings
+from service.eventstore.projector import Projector
+from service.eventstore.views import ViewStore
+from service.features.backup.rebuilder import Rebuilder
 from service.storage import keys
 from tests.support.client import ok, play
 
@@ -30,11 +33,11 @@ def doctor(redis, game, name, change):
 
 
 def verify(velodrome):
-    return list(velodrome.rebuilder.verify(lambda _: None))
+    return list(velodrome[Rebuilder].verify(lambda _: None))
 
 
 def rebuild(velodrome):
-    velodrome.rebuilder.rebuild(lambda _: None)
+    velodrome[Rebuilder].rebuild(lambda _: None)
 
 
 @pytest.fixture
@@ -141,9 +144,9 @@ def test_a_stray_list_entry_is_not_shown_is_found_and_is_removed(sign_up, game, 
 
 
 def test_a_view_never_goes_back(aiko, ben, game, redis, velodrome, work):
-    old = velodrome.projector.project([stream_of(game)])
+    old = velodrome[Projector].project([stream_of(game)])
     play(game, aiko, ben)
     work()
     newest = stored_views(redis)
-    velodrome.views.write(old)
+    velodrome[ViewStore].write(old)
     assert stored_views(redis) == newest

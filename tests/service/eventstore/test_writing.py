@@ -6,6 +6,7 @@ from threading import Barrier
 import pytest
 
 from service.app import create_app
+from service.eventstore.streams import Streams
 from service.storage import keys
 from tests.support.client import ok, play, refusal, to_move
 
@@ -23,7 +24,7 @@ def at_once(start):
         clients = []
         for _ in range(8):
             velodrome = start()
-            velodrome.streams.append = held(velodrome.streams.append)
+            velodrome[Streams].append = held(velodrome[Streams].append)
             clients.append(player.through(create_app(velodrome)))
         with ThreadPoolExecutor(8) as threads:
             return list(threads.map(send, clients))
@@ -59,7 +60,7 @@ def test_eight_creations_with_one_key_open_one_game(aiko, velodrome, at_once):
     terms = {"game": "spokes", "hot_seat": True}
     answers = at_once(aiko, lambda client: client.post("/games", terms, key="once"))
     assert {(each.status_code, each.data) for each in answers} == {(201, answers[0].data)}
-    assert velodrome.streams.count() == 1
+    assert velodrome[Streams].count() == 1
 
 
 def test_a_command_from_a_stale_page_is_refused_with_the_current_version(aiko, game):

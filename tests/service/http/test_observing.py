@@ -9,9 +9,9 @@ from prometheus_client.parser import text_string_to_metric_families
 from service.app import create_app
 from service.eventstore import queues
 from service.eventstore.outbox import MOST_TRIES
+from service.features.accounts.sign_ins import SignInCommands
 from service.runtime.logs import LogFormatter
 from workers.dispatcher import Dispatcher
-from workers.jobs import QUEUES
 
 COMMANDS = "/api/v1/games/<game>/commands"
 
@@ -59,7 +59,7 @@ def test_a_view_that_is_behind_shows_as_lag_then_as_a_job_and_in_reads_that_fold
     assert measured(app, "due_marks", lane="views") == 1
     assert measured(app, "lag_seconds", lane="views") == pytest.approx(7, abs=0.1)
 
-    Dispatcher(velodrome.outbox, velodrome.settings, velodrome.now).dispatch()
+    Dispatcher(velodrome).dispatch()
     assert measured(app, "queued_jobs", lane="views") == 1
 
     velodrome.outbox.add("views", [f"game:{game['id']}"], clock())
@@ -77,8 +77,8 @@ def test_failing_and_set_aside_jobs_are_counted(app, velodrome):
     assert measured(app, "set_aside_jobs", lane="bots") == 1
 
 
-def test_every_lane_is_measured():
-    assert sorted(queues.ALL) == sorted(QUEUES)
+def test_every_lane_is_measured(velodrome):
+    assert sorted(queues.ALL) == sorted(velodrome.jobs)
 
 
 def test_metrics_still_answer_when_the_queue_is_away(app, start, settings, tmp_path):
@@ -122,11 +122,11 @@ def test_only_a_sane_request_id_is_kept(app, given, kept):
 
 def test_no_link_or_token_is_logged_even_by_a_crash(app, velodrome, aiko, log, monkeypatch):
     game = aiko.open_game(seats=2, visibility="private")
-    reset, client = velodrome.sign_ins.reset_path(aiko.id), app.test_client()
+    reset, client = velodrome[SignInCommands].reset_path(aiko.id), app.test_client()
     aiko.read(game, invite=game["invite"])
     for path in (reset, f"{reset}/typo", "/unsubscribe/sealed", "/verify-mail/sealed"):
         client.get(path)
-    monkeypatch.setattr(velodrome.sign_ins, "resetting", lambda _: 1 / 0)
+    monkeypatch.setattr(velodrome[SignInCommands], "resetting", lambda _: 1 / 0)
 
     assert client.get(reset, headers={"X-Request-Id": "crash"}).status_code == 500
 

@@ -8,9 +8,10 @@ import pytest
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from service.app import create_app
+from service.features.backup.rebuilder import Rebuilder
 from service.settings import CannotStart
 from service.storage import keys
-from service.storage.database import FORMAT
+from service.storage.database import FORMAT, Database
 from tests.support.client import Client, ok
 
 # The Redis commands that make a store, and what the API said of it. Never regenerate this file.
@@ -52,7 +53,7 @@ def test_a_store_in_the_first_format_stays_readable(redis, start):
     for command in FROZEN["store"]:
         redis.execute_command(*command)
     velodrome = start()
-    velodrome.rebuilder.rebuild(lambda _: None)
+    velodrome[Rebuilder].rebuild(lambda _: None)
     aiko, then = Client(create_app(velodrome), token=FROZEN["token"]), FROZEN["game"]
 
     now = aiko.read(then)
@@ -76,5 +77,5 @@ def test_a_store_in_a_newer_format_is_not_opened(redis, start):
 def test_a_store_in_an_older_format_is_only_marked(redis, start, older):
     stamp = {b"format": b"%d" % older, b"secret": b"ab" * 32}
     redis.hset(keys.data("server"), mapping=stamp)
-    start().database.upgrade()
+    start()[Database].upgrade()
     assert redis.hgetall(keys.data("server")) == stamp | {b"format": b"3"}

@@ -2,6 +2,7 @@
 
 import pytest
 
+from service.storage.hashes import Hashes
 from service.storage.purging import Purger
 from tests.support.remote import eventually
 
@@ -20,7 +21,7 @@ def advance(redis, velodrome, clock):
         return redis.info()["aof_rewrites"]
 
     def advance(erased=False):
-        purger, before = Purger(redis, velodrome.hashes, clock), rewrites()
+        purger, before = Purger(redis, velodrome[Hashes], clock), rewrites()
         if erased:
             purger.request()
         purger.advance()
@@ -46,7 +47,7 @@ def test_what_is_deleted_without_a_request_is_gone_in_a_day(advance, clock):
 
 
 def test_an_erasure_during_a_rewrite_gets_one_of_its_own(advance, redis, velodrome, clock):
-    purger = Purger(redis, velodrome.hashes, clock)
+    purger = Purger(redis, velodrome[Hashes], clock)
     advance()
     redis.config_set("rdb-key-save-delay", 300_000)
     try:

@@ -2,9 +2,11 @@
 
 import pytest
 
+from service.features.accounts.commands import AccountCommands
 from service.features.accounts.former_names import MOST_FORMER_NAMES
+from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.store import NAMES
-from service.features.seasons.store import name_histories
+from service.features.backup.rebuilder import Rebuilder
 from service.storage import keys
 from tests.support.client import ok, refusal
 
@@ -12,11 +14,11 @@ FLAGS = keys.key(keys.tag_of(NAMES), "index:flags")
 
 
 def name_at(velodrome, player, moment):
-    return name_histories(velodrome.hashes, [player.id])[player.id].until(moment + 1)
+    return velodrome[PlayerQueries].name_histories([player.id])[player.id].until(moment + 1)
 
 
 def take_away(velodrome, old, new):
-    velodrome.accounts.rename(velodrome.players.find(old), new, by_moderator=True)
+    velodrome[AccountCommands].rename(velodrome[PlayerQueries].find(old).id, new, by_moderator=True)
 
 
 def test_a_player_has_the_name_that_they_had_at_each_moment(aiko, ben, velodrome, clock):
@@ -31,7 +33,7 @@ def test_a_player_has_the_name_that_they_had_at_each_moment(aiko, ben, velodrome
 
 def test_a_refused_rename_adds_no_former_name(aiko, ben, velodrome):
     assert refusal(aiko.patch("/me", {"name": "Ben"})) == (409, "name_taken")
-    assert velodrome.players.former_names(aiko.id) == []
+    assert velodrome[PlayerQueries].former_names(aiko.id) == []
 
 
 def test_a_full_list_forgets_the_briefest_name_and_keeps_a_removed_one(aiko, velodrome, clock):
@@ -42,7 +44,7 @@ def test_a_full_list_forgets_the_briefest_name_and_keeps_a_removed_one(aiko, vel
     for number in range(MOST_FORMER_NAMES):
         clock.advance(seconds=1 + number)
         ok(aiko.patch("/me", {"name": f"Name {number}"}))
-    kept = [each.name for each in velodrome.players.former_names(aiko.id)]
+    kept = [each.name for each in velodrome[PlayerQueries].former_names(aiko.id)]
     assert (len(kept), kept[:3]) == (MOST_FORMER_NAMES, ["Aiko", "Rude", "Name 1"])
     assert name_at(velodrome, aiko, start) == "Aiko"
     assert name_at(velodrome, aiko, start + 86_400_000) is None
@@ -71,13 +73,13 @@ def test_former_names_are_not_public_and_go_with_the_account(aiko, ben, velodrom
     assert "Aiko" not in ben.get(f"/players/{aiko.id}").text + ben.page(f"/players/{aiko.id}").text
     assert ok(ben.get("/players?name=Aiko"))["players"] == []
     ok(aiko.delete("/me"))
-    assert velodrome.players.former_names(aiko.id) == []
+    assert velodrome[PlayerQueries].former_names(aiko.id) == []
     assert not any(b"aiko" in member for member in redis.zrange(FLAGS, 0, -1))
 
 
 @pytest.mark.parametrize("index", ["kept", "missing", "rebuilt"])
 def test_the_banned_and_the_moderators_are_listed(aiko, ben, sign_up, velodrome, redis, index):
-    chie, accounts = sign_up("Chie"), velodrome.accounts
+    chie, accounts = sign_up("Chie"), velodrome[AccountCommands]
     for each in (aiko, ben, chie):
         accounts.appoint_moderator(each.id)
     accounts.ban(ben.id)
@@ -85,12 +87,14 @@ def test_the_banned_and_the_moderators_are_listed(aiko, ben, sign_up, velodrome,
     accounts.unban(chie.id)
     accounts.dismiss_moderator(chie.id)
     if index == "missing":
-        velodrome.players.search("A")  # An older store has a whole index of names, and no flags.
+        velodrome[PlayerQueries].search(
+            "A"
+        )  # An older store has a whole index of names, and no flags.
         redis.delete(FLAGS)
     if index == "rebuilt":
-        velodrome.names.rebuild()
-    assert velodrome.players.banned() == {ben.id}
-    assert velodrome.players.moderators() == {aiko.id}
+        velodrome[Rebuilder].rebuild(lambda _: None)
+    assert velodrome[PlayerQueries].banned() == {ben.id}
+    assert velodrome[PlayerQueries].moderators() == {aiko.id}
 
 
 def sign_in(visitor, name, password):
@@ -105,7 +109,7 @@ def test_a_name_that_was_taken_away_still_signs_in_beside_its_new_owner(
     take_away(velodrome, "Aiko", "Rider 1")
     second = sign_up("Aiko", password="battery staple")
     if index == "rebuilt":
-        velodrome.names.rebuild()
+        velodrome[Rebuilder].rebuild(lambda _: None)
     back = ok(sign_in(visitor, "aiko", "correct horse"))
     assert (back["id"], back["name"]) == (first.id, "Rider 1")
     assert ok(sign_in(visitor, "Aiko", "battery staple"))["id"] == second.id

@@ -1,6 +1,7 @@
 import pytest
 
 from service.features.accounts.names import looks, reserved
+from service.features.accounts.queries import PlayerQueries
 from tests.support.client import refusal
 
 ALIKE = {
@@ -33,13 +34,13 @@ def test_look_alikes_share_a_look(name, other):
 def test_ordinary_names_in_any_script_live_side_by_side(sign_up, velodrome):
     players = {name: sign_up(name) for name in DISTINCT.split()}
     for name, player in players.items():
-        assert velodrome.players.find(name)[:2] == (player.id, name)
+        assert velodrome[PlayerQueries].find(name)[:2] == (player.id, name)
 
 
 def test_a_player_is_found_in_any_case_but_not_by_a_look_alike(aiko, velodrome):
-    assert velodrome.players.find(" ＡIKO ").id == aiko.id
-    assert velodrome.players.find("Aik0") is None
-    assert velodrome.players.find("") is None
+    assert velodrome[PlayerQueries].find(" ＡIKO ").id == aiko.id
+    assert velodrome[PlayerQueries].find("Aik0") is None
+    assert velodrome[PlayerQueries].find("") is None
 
 
 def test_nobody_takes_the_name_of_a_bot_a_free_seat_or_an_erased_player(visitor):

@@ -1,8 +1,11 @@
 """Finding players by the beginning of their names."""
 
-from service.features.accounts.queries import MOST_FOUND
-from service.features.accounts.store import NAMES
+from service.features.accounts.commands import AccountCommands
+from service.features.accounts.queries import MOST_FOUND, PlayerQueries
+from service.features.accounts.store import NAMES, AccountStore
+from service.features.backup.rebuilder import Rebuilder
 from service.storage import keys
+from service.storage.hashes import Hashes
 from tests.support.client import ok, refusal
 
 INDEX = keys.key(keys.tag_of(NAMES), "index:names")
@@ -64,16 +67,16 @@ def test_a_store_from_before_the_index_is_indexed_by_the_first_search(visitor, s
 def test_a_player_who_is_erased_during_the_indexing_is_not_kept(
     visitor, aiko, velodrome, redis, monkeypatch
 ):
-    gather = velodrome.hashes.gather
+    gather = velodrome[Hashes].rows
 
     def then_erased(*arguments):
         names = gather(*arguments)
         monkeypatch.undo()
-        velodrome.accounts.erase(velodrome.players.find("Aiko"))
+        velodrome[AccountCommands].erase(velodrome[PlayerQueries].find("Aiko").id)
         return names
 
-    monkeypatch.setattr(velodrome.hashes, "gather", then_erased)
-    velodrome.names.rebuild()
+    monkeypatch.setattr(velodrome[Hashes], "rows", then_erased)
+    velodrome[AccountStore].by_name.rebuild()
     assert redis.zrange(INDEX, 0, -1) == [b""]
 
 
@@ -81,7 +84,7 @@ def test_a_rebuild_mends_the_index(visitor, aiko, velodrome, redis):
     redis.delete(INDEX)
     redis.zadd(INDEX, {"": 0, "aika\0gone": 0})
     assert found(visitor, "Aik") == []
-    velodrome.rebuilder.rebuild(lambda _: None)
+    velodrome[Rebuilder].rebuild(lambda _: None)
     assert found(visitor, "Aik") == ["Aiko"]
     assert redis.zcard(INDEX) == 2
 
@@ -90,9 +93,9 @@ def test_a_search_reads_only_the_accounts_that_it_shows(visitor, sign_up, velodr
     for number in range(30):
         sign_up(f"Rider {number}")
     found(visitor, "Rider")
-    read, rows = [], velodrome.hashes.rows
+    read, rows = [], velodrome[Hashes].rows
     monkeypatch.setattr(
-        velodrome.hashes, "rows", lambda names, *fields: read.extend(names) or rows(names, *fields)
+        velodrome[Hashes], "rows", lambda names, *fields: read.extend(names) or rows(names, *fields)
     )
     assert found(visitor, "Rider 7") == ["Rider 7"]
     assert len(read) == 1

@@ -3,7 +3,8 @@ from dataclasses import replace
 from click.testing import CliRunner
 
 from service.features.accounts import passwords
-from service.features.accounts.store import MOST_SIGN_INS
+from service.features.accounts.sign_ins import SignInCommands
+from service.features.accounts.store import MOST_SIGN_INS, TokenStore
 from tests.support.client import Client, ok, refusal
 from workers.cli.people import reset_password
 
@@ -61,20 +62,20 @@ def test_changing_the_password_needs_the_old_one_and_ends_other_sign_ins(sign_up
 
 def test_a_sign_in_that_a_reset_overtakes_is_refused(sign_up, velodrome, monkeypatch):
     aiko = sign_up("Aiko", password=OLD)
-    key = velodrome.sign_ins.reset_path(aiko.id).split("/")[-1]
-    monkeypatch.setattr(passwords, "matches", lambda *_: velodrome.sign_ins.reset(key, NEW))
+    key = velodrome[SignInCommands].reset_path(aiko.id).split("/")[-1]
+    monkeypatch.setattr(passwords, "matches", lambda *_: velodrome[SignInCommands].reset(key, NEW))
     assert refusal(sign_in(aiko)) == (401, "unauthenticated")
-    assert len(velodrome.tokens.of(aiko.id)) == 1
+    assert len(velodrome[TokenStore].of(aiko.id)) == 1
 
 
 def test_one_sign_in_too_many_ends_the_oldest(sign_up, velodrome, clock):
     first = sign_up("Aiko", password=OLD)
     clock.advance(seconds=1)
     for _ in range(MOST_SIGN_INS - 1):
-        velodrome.tokens.issue(first.id)
+        velodrome[TokenStore].issue(first.id)
     latest = holding(first, sign_in(first))
     assert signed_in(first, latest) == [False, True]
-    assert len(velodrome.tokens.of(first.id)) == MOST_SIGN_INS
+    assert len(velodrome[TokenStore].of(first.id)) == MOST_SIGN_INS
 
 
 def test_a_named_token_is_listed_and_revoked_by_its_owner_alone(aiko, ben):
@@ -89,7 +90,7 @@ def test_a_named_token_is_listed_and_revoked_by_its_owner_alone(aiko, ben):
 
 def test_a_reset_link_survives_a_preview_works_once_and_ends_all_tokens(aiko, visitor, velodrome):
     script = holding(aiko, aiko.post("/me/tokens", {"name": "script"}))
-    path, browser = velodrome.sign_ins.reset_path(aiko.id), visitor.app.test_client()
+    path, browser = velodrome[SignInCommands].reset_path(aiko.id), visitor.app.test_client()
     assert "Aiko" in browser.get(path).text
     again = holding(aiko, reset(visitor, path))
     assert signed_in(aiko, script, again) == [False, False, True]
@@ -99,7 +100,7 @@ def test_a_reset_link_survives_a_preview_works_once_and_ends_all_tokens(aiko, vi
 
 
 def test_an_altered_or_old_reset_link_is_refused(aiko, ben, visitor, velodrome, clock):
-    path = velodrome.sign_ins.reset_path(aiko.id)
+    path = velodrome[SignInCommands].reset_path(aiko.id)
     for altered in (path.replace(aiko.id, ben.id), path.replace("-", "-9", 1), aiko.id, "é--"):
         assert refusal(reset(visitor, altered)) == (422, "link_expired")
     clock.advance(hours=1)
@@ -118,7 +119,7 @@ def test_the_host_prints_a_reset_link(aiko, visitor, redis_url, velodrome, monke
 
 
 def test_a_reset_link_warns_a_guest_whose_account_it_would_replace(velodrome, aiko, ben, sign_up):
-    link = velodrome.sign_ins.reset_path(aiko.id)
+    link = velodrome[SignInCommands].reset_path(aiko.id)
     assert "signs it in as Aiko, and Ben is lost." in ben.page(link).text
     for safe in (aiko, sign_up("Chie", password="correct horse")):
         assert "Going on signs it in" not in safe.page(link).text

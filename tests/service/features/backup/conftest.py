@@ -2,7 +2,8 @@ import pytest
 from click.testing import CliRunner
 
 from service.app import create_app
-from service.bootstrap import Storage
+from service.bootstrap import bootstrap
+from service.features.backup.queries import Backup
 from service.settings import Settings
 from service.storage.connection import connect
 from tests.support.client import Client
@@ -41,7 +42,9 @@ def run(monkeypatch):
 @pytest.fixture
 def back_up(redis, redis_url, clock, tmp_path):
     def back_up(advance=lambda _: None):
-        Storage(redis_url).backup().write(tmp_path / "club.backup", clock(), advance)
+        bootstrap(Settings(redis_url), open_store=False).inject(Backup)().write(
+            tmp_path / "club.backup", clock(), advance
+        )
         return tmp_path / "club.backup"
 
     return back_up

@@ -6,6 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from service.features.backup.rebuilder import Rebuilder
+from service.features.clocks.commands import Timekeeper
+from service.features.clocks.queries import ClockQueries
+from service.features.games.store import Tables
+from service.storage.hashes import Hashes
 from tests.support.client import as_far_as, ok, refusal
 from tests.support.work import work_until_idle
 
@@ -20,7 +25,7 @@ def test_the_frozen_backup_opens_whole_and_play_goes_on(restored, clock):
 
     for path, answer in THEN["answers"].items():
         assert as_far_as(answer, ok(aiko.get(path))) == answer, path
-    assert list(velodrome.rebuilder.verify(lambda _: None)) == []
+    assert list(velodrome[Rebuilder].verify(lambda _: None)) == []
     ok(visitor.post("/sign-ins", {"name": "Aiko", "password": THEN["password"]}))
     assert refusal(visitor.post("/players", {"name": "aiko"})) == (409, "name_taken")
     repeat = ok(aiko.submit(THEN["solo"], THEN["request"], key="frozen"))
@@ -29,15 +34,15 @@ def test_the_frozen_backup_opens_whole_and_play_goes_on(restored, clock):
     ok(visitor.sign_up("Dai").post(f"/games/{private['id']}/join", {"invite": private["invite"]}))
 
     clock.advance(days=30)
-    velodrome.clocks.beat()
+    velodrome[Timekeeper].beat()
     work_until_idle(velodrome)
-    timed = velodrome.games.tables.load(f"game:{THEN['timed']}").state
-    assert {str(s): ms for s, ms in velodrome.clock_queries.time_left(timed).items()} == THEN[
+    timed = velodrome[Tables].load(THEN["timed"])
+    assert {str(s): ms for s, ms in velodrome[ClockQueries].time_left(timed).items()} == THEN[
         "left"
     ]
     assert aiko.read(THEN["with_bot"])["version"] > THEN["with_bot"]["version"]
 
     clock.advance(hours=2)
-    velodrome.hashes.put("pulse", {"at": str(clock())})
+    velodrome[Hashes].put("pulse", {"at": str(clock())})
     work_until_idle(velodrome, "clocks")
     assert aiko.read({"id": THEN["timed"]})["version"] > timed.version

@@ -4,8 +4,9 @@ import gzip
 
 import msgspec
 
+from service.features.backup.rebuilder import Rebuilder
 from service.features.backup.store import PART
-from service.features.drafts.store import Draft
+from service.features.drafts.store import Draft, DraftStore
 from service.storage import keys
 
 
@@ -20,7 +21,7 @@ def test_a_hash_of_any_size_comes_back(aiko, redis, back_up, restored):
     with gzip.open(file) as lines:
         assert max(map(len, lines)) < 2 * PART
     velodrome, _ = restored(file)
-    assert list(velodrome.draft_store.of(aiko.id).values()) == [Draft(1, commands)] * 20
+    assert list(velodrome[DraftStore].of(aiko.id).all().values()) == [Draft(1, commands)] * 20
 
 
 def test_a_stream_and_a_hash_that_are_split_at_every_entry_come_back(
@@ -33,4 +34,4 @@ def test_a_stream_and_a_hash_that_are_split_at_every_entry_come_back(
     velodrome, visitor = restored(back_up())
 
     assert aiko.through(visitor.app).read(game)["result"] == game["result"]
-    assert list(velodrome.rebuilder.verify(lambda _: None)) == []
+    assert list(velodrome[Rebuilder].verify(lambda _: None)) == []

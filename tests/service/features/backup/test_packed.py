@@ -1,8 +1,11 @@
 import gzip
 import json
 
+from service.eventstore.views import ViewStore
+from service.features.backup.store import Dump
 from service.storage import keys
-from service.storage.database import FORMAT
+from service.storage.database import FORMAT, Database
+from service.storage.hashes import Hashes
 from tests.support.client import play
 
 
@@ -10,7 +13,7 @@ def test_a_packed_game_is_restored_packed(aiko, ben, velodrome, work, back_up, r
     game = ben.resign(play(aiko.open_game(ben), aiko, ben, moves=4))
     work("views", "ratings")
     stream, events = f"game:{game['id']}", aiko.read(game, "/events")
-    assert velodrome.views.pack(stream)
+    assert velodrome[ViewStore].pack(stream)
 
     there, visitor = restored(back_up())
 
@@ -26,11 +29,11 @@ def test_a_game_that_is_packed_in_the_middle_of_a_backup_is_whole(
     monkeypatch.setattr("service.features.backup.store.PAGE", 3)
     game = ben.resign(play(aiko.open_game(ben), aiko, ben, moves=4))
     work("views")
-    pages = velodrome.dump.pages([stream := f"game:{game['id']}"])
-    whole = [entry for page in velodrome.dump.pages([stream]) for entry in page.entries]
+    pages = velodrome[Dump].pages([stream := f"game:{game['id']}"])
+    whole = [entry for page in velodrome[Dump].pages([stream]) for entry in page.entries]
 
     first = next(pages)
-    assert velodrome.views.pack(stream)
+    assert velodrome[ViewStore].pack(stream)
 
     assert [entry for page in (first, *pages) for entry in page.entries] == whole
 
@@ -40,9 +43,9 @@ def test_a_server_marks_an_older_store_so_that_the_release_refuses_it(velodrome,
         with gzip.open(file) as lines:
             return json.loads(next(lines))["store_format"]
 
-    velodrome.hashes.put("server", {"format": "1"})
+    velodrome[Hashes].put("server", {"format": "1"})
     assert format_in(back_up()) == 1
 
-    velodrome.database.upgrade()
+    velodrome[Database].upgrade()
 
     assert format_in(back_up()) == FORMAT == 3

@@ -7,7 +7,9 @@ from threading import Event
 
 import pytest
 
+from service.features.accounts.queries import PlayerQueries
 from service.features.backup import commands as restoring
+from service.features.backup.rebuilder import Rebuilder
 from service.settings import CannotStart
 from service.storage import keys
 from service.storage.database import FORMAT
@@ -126,8 +128,8 @@ def test_an_interrupted_restore_never_opens_and_can_be_run_again(
     assert run("backup", tmp_path / "b", "--redis-url", target_url).exit_code == 1
 
     velodrome, _ = restored(FROZEN)
-    assert velodrome.players.find("Aiko")
-    assert list(velodrome.rebuilder.verify(lambda _: None)) == []
+    assert velodrome[PlayerQueries].find("Aiko")
+    assert list(velodrome[Rebuilder].verify(lambda _: None)) == []
 
 
 def test_a_new_data_folder_gives_back_what_was_restored_into_it(run, tmp_path):

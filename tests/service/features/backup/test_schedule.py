@@ -3,7 +3,11 @@ from dataclasses import replace
 import pytest
 
 from service.features.backup import archive
+from service.features.backup.queries import Backup
 from service.features.backup.schedule import Schedule, ScheduledBackups, backups_in
+from service.features.status.queries import StatusQueries
+from service.storage.health import Health
+from service.storage.host import HostNotes
 
 DAY = 86_400
 
@@ -15,12 +19,18 @@ def folder(tmp_path):
 
 @pytest.fixture
 def backups(velodrome, clock, folder):
-    velodrome.notes.note(backup_every=DAY, backups_since=clock())
-    return ScheduledBackups(Schedule(folder, DAY, 2), velodrome.backup, velodrome.notes, clock)
+    velodrome[HostNotes].note(backup_every=DAY, backups_since=clock())
+    return ScheduledBackups(
+        Schedule(folder, DAY, 2), velodrome.inject(Backup), velodrome[HostNotes], clock
+    )
 
 
 def troubles(velodrome):
-    return [t for t in velodrome.status.status(velodrome.health, "en").troubles if "backup" in t]
+    return [
+        t
+        for t in velodrome[StatusQueries].status(velodrome[Health], "en").troubles
+        if "backup" in t
+    ]
 
 
 def test_they_rotate_and_leave_other_files_alone(aiko, app, backups, folder, clock, restored):
@@ -94,7 +104,7 @@ def test_a_backup_does_not_fill_the_disk_that_redis_needs(velodrome, backups, cl
 
 def test_a_backup_made_under_a_wrong_date_rotates_out(velodrome, clock, tmp_path):
     schedule = Schedule(tmp_path, 86_400, 2)
-    backups = ScheduledBackups(schedule, velodrome.backup, velodrome.notes, clock)
+    backups = ScheduledBackups(schedule, velodrome.inject(Backup), velodrome[HostNotes], clock)
     clock.advance(days=365)
     assert backups.back_up()
     [misdated] = tmp_path.glob("*.backup")

@@ -5,7 +5,9 @@ import pytest
 
 from service.eventstore.streams import Streams
 from service.features.backup import store as dump
+from service.features.notices.store import NoticeStore
 from service.storage import keys
+from service.storage.hashes import Hashes
 from tests.support.client import ok, play_to_the_end
 from tests.support.tournaments import Event
 from tests.support.work import work_until_idle
@@ -60,7 +62,7 @@ def test_a_backup_taken_while_people_play_ends_each_game_at_an_answer(
     for stream, entries in found.items():
         player, versions = answered[stream.removeprefix("game:")]
         assert len(entries) in versions
-        assert entries == velodrome.streams.read(stream, 0, len(entries))
+        assert entries == velodrome[Streams].read(stream, 0, len(entries))
         assert ok(player.through(visitor.app).get("/me"))["name"] == player.name
 
 
@@ -108,8 +110,8 @@ def test_the_names_agree_with_the_accounts_whoever_comes_or_goes(
 
 def test_any_hash_is_kept_and_waiting_letters_fall_due(velodrome, clock, back_up, restored):
     large = {f"field {n}": f"値\n{n}" for n in range(1200)}
-    velodrome.hashes.put("not-yet-invented:data:1", large)
-    velodrome.notice_store.post("outbox:1:mail", "game", 1, clock(), clock())
+    velodrome[Hashes].put("not-yet-invented:data:1", large)
+    velodrome[NoticeStore].post("outbox:1:mail", "game", 1, clock(), clock())
     again, _ = restored(back_up())
     assert again.hashes.read("not-yet-invented:data:1") == large
     assert again.outbox.pending("deliveries") == ["outbox:1:mail"]

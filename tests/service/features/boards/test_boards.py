@@ -6,6 +6,7 @@ import pytest
 
 from domain.catalogue import GAMES
 from domain.design.state import KEPT_REVISIONS
+from service.storage.hashes import Hashes
 from tests.support.boards import SMALL, built_in, make_board, ring
 from tests.support.client import ok, play, play_to_the_end, refusal
 from tests.support.tournaments import SWISS, Event
@@ -77,14 +78,14 @@ def test_a_second_tab_cannot_save_over_the_first_and_a_repeat_makes_one_board(ai
 
 
 def test_boards_and_their_revisions_are_bounded(aiko, velodrome, monkeypatch):
-    monkeypatch.setattr("service.features.boards.commands.MOST_BOARDS", 1)
+    monkeypatch.setattr("domain.design.decider.MOST_BOARDS", 1)
     board = make_board(aiko)
     another = aiko.post("/boards", {"game": "spokes", "name": "More", "data": ring()})
     assert refusal(another) == (422, "too_many_boards")
     for around in range(13, 13 + KEPT_REVISIONS):
         latest = ok(aiko.put(f"/boards/{board['id']}", {"data": ring(2, around)}))
     assert latest["revisions"] == list(range(2, 2 + KEPT_REVISIONS))
-    assert len(velodrome.hashes.read(f"board:{board['id']}")) == 1 + KEPT_REVISIONS
+    assert len(velodrome[Hashes].read(f"board:{board['id']}")) == 1 + KEPT_REVISIONS
 
 
 @both_games

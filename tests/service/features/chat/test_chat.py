@@ -5,6 +5,8 @@ import pytest
 
 from service.app import create_app
 from service.features.chat import commands as chat
+from service.features.chat.queries import ChatQueries
+from service.features.chat.store import ChatStore
 from service.settings import Settings
 from tests.support.client import ok, refusal
 
@@ -33,7 +35,7 @@ def test_players_write_anyone_reads_and_the_game_stays_put(aiko, ben, visitor, s
 def test_a_private_games_chat_needs_its_invite(aiko, ben, visitor):
     game = aiko.open_game(ben, visibility="private")
     ok(says(aiko, game, "Psst"))
-    for part in ("chat", "chat/stream"):
+    for part in ("chat", "stream?extras=true"):
         assert refusal(visitor.get(f"/games/{game['id']}/{part}")) == (404, "not_found")
     assert heard(visitor, game, invite=game["invite"]) == ["Psst"]
 
@@ -54,7 +56,7 @@ def test_a_repeat_is_stored_once_even_at_the_same_moment(aiko, game, clock):
 
 def test_a_fast_writer_is_told_how_long_to_wait(aiko, ben, game, start, redis_url, clock):
     limited = create_app(start(Settings(redis_url, rate_limits=True)))
-    for _ in range(chat.PACE.burst):
+    for _ in range(chat.PACE[0].player):
         ok(says(aiko.through(limited), game, "Go"))
     refused = says(aiko.through(limited), game, "Go")
     assert (refusal(refused), refused.headers["Retry-After"]) == ((429, "rate_limited"), "3")
@@ -65,7 +67,7 @@ def test_a_fast_writer_is_told_how_long_to_wait(aiko, ben, game, start, redis_ur
 
 
 def test_one_player_cannot_fill_the_chat_for_the_others(aiko, ben, game, monkeypatch):
-    monkeypatch.setattr(chat, "PACE", chat.PACE._replace(most=1))
+    monkeypatch.setattr(chat, "MOST_MESSAGES", 1)
     ok(says(aiko, game, "One"))
     assert refusal(says(aiko, game, "Two")) == (422, "chat_full")
     ok(says(ben, game, "Three"))
@@ -89,18 +91,18 @@ def test_muting_hides_a_player_from_me_alone_until_i_unmute(aiko, ben, game):
 
 
 def test_the_stream_signals_a_message_and_its_removal(aiko, visitor, game, velodrome):
-    with closing(visitor.get(f"/games/{game['id']}/chat/stream")) as stream:
+    with closing(visitor.get(f"/games/{game['id']}/stream?extras=true")) as stream:
         chunks = iter(stream.response)
 
         def reaches(revision):
-            return any(b"id: %d\n" % revision in next(chunks) for _ in range(3))
+            return any(b'chat\ndata: {"revision":%d}' % revision in next(chunks) for _ in range(3))
 
         assert reaches(0)
         message = ok(says(aiko, game, "Rude"))
         assert reaches(1)
-        assert velodrome.chat.remove(game["id"], message["id"])
+        assert velodrome[ChatStore].remove(game["id"], message["id"])
         assert reaches(2)
-    assert not velodrome.chat.remove(game["id"], message["id"])
+    assert not velodrome[ChatStore].remove(game["id"], message["id"])
     assert heard(aiko, game) == []
 
 
@@ -108,11 +110,11 @@ def test_a_players_messages_and_mutes_are_exported_and_forgotten(aiko, ben, game
     ok(says(aiko, game, "Mine", key="k"))
     ok(says(ben, game, "His"))
     ok(aiko.put(f"/me/mutes/{ben.id}"))
-    kept = velodrome.chat_queries.export(aiko.id)
+    kept = velodrome[ChatQueries].export(aiko.id)
     assert ([each["text"] for each in kept["messages"]], kept["muted"]) == (["Mine"], [ben.id])
 
-    velodrome.chat.forget(aiko.id)
-    assert heard(aiko, game) == ["His"]
+    ok(aiko.delete("/me"))
+    assert heard(ben, game) == ["His"]
     left = {
         key: redis.hgetall(key)
         for key in (*redis.scan_iter("*:data:chat*"), *redis.scan_iter("*:mutes:*"))

@@ -3,8 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from domain.catalogue import GAMES
+from service.features.clocks.commands import Timekeeper
+from service.features.clocks.queries import ClockQueries
+from service.features.games.commands import GameCommands
+from service.storage.signals import Signals
 from tests.support.client import ok, play, play_to_the_end, refusal, to_move
-from workers import jobs
 
 HOUR, DAY = 3600, 86_400
 CLOCK = {"initial": 3 * DAY, "increment": 12 * HOUR, "cap": 4 * DAY}
@@ -88,7 +91,7 @@ def test_of_a_move_and_its_timeout_exactly_one_counts(aiko, ben, clock, start):
         clock.advance(days=3)
         with ThreadPoolExecutor() as pool:
             answer = pool.submit(ben.submit, game, move)
-            pool.submit(worker.inject(jobs.watch_clocks), [f"game:{game['id']}"]).result()
+            pool.submit(worker[GameCommands].watch_clock, game["id"]).result()
         counted = [kind for kind in kinds(aiko, game) if kind in ("bike_placed", "seat_timed_out")]
         assert counted == [
             "bike_placed" if answer.result().status_code == 200 else "seat_timed_out"
@@ -135,10 +138,10 @@ def test_holidays_are_rationed_by_year_and_never_reach_back(aiko):
 
 def test_time_that_the_server_was_down_is_given_back(timed, three, velodrome, clock, work):
     game = timed()
-    velodrome.clocks.beat()
+    velodrome[Timekeeper].beat()
     clock.advance(days=5)
     work()  # the workers are back before the web server
-    velodrome.clocks.beat()
+    velodrome[Timekeeper].beat()
     clock.advance(seconds=1)
     work()
 
@@ -148,12 +151,12 @@ def test_time_that_the_server_was_down_is_given_back(timed, three, velodrome, cl
 
 
 def test_a_server_that_is_shutting_down_no_longer_counts_as_up(velodrome, clock):
-    timekeeping, began = velodrome.clocks, clock()
+    timekeeping, began = velodrome[Timekeeper], clock()
     timekeeping.beat()
-    velodrome.signals.close()
+    velodrome[Signals].close()
     clock.advance(seconds=1)
-    timekeeping.keep_beating(velodrome.signals)
-    assert velodrome.clock_queries.last_seen_up() == began
+    timekeeping.keep_beating()
+    assert velodrome[ClockQueries].last_seen_up() == began
 
 
 def test_a_move_by_the_absentee_takes_the_seat_back(aiko, ben, clock, work):

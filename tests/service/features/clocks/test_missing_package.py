@@ -6,8 +6,10 @@ import pytest
 
 from domain.catalogue import GAMES
 from domain.kit.absent import absent
-from service.features.backup.packages import resume_packages, stop_clocks_of_missing_packages
-from service.features.clocks.store import HEARTBEAT, heartbeat_of
+from service.features.backup.packages import Packages
+from service.features.clocks.commands import Timekeeper
+from service.features.clocks.store import HEARTBEAT
+from service.storage.hashes import Hashes
 from tests.service.features.clocks.test_wrong_dates import CLOCK, run_for
 from tests.support.work import work_until_idle
 
@@ -23,9 +25,9 @@ def installed(monkeypatch):
 def restart(start):
     """Do what a server does as it starts."""
     server = start()
-    stop_clocks_of_missing_packages(server.hashes)
-    server.inject(resume_packages)()
-    server.clocks.beat()
+    server[Packages].stop_clocks()
+    server[Packages].resume()
+    server[Timekeeper].beat()
     return server
 
 
@@ -37,12 +39,12 @@ def test_nobody_forfeits_meanwhile(aiko, ben, sign_up, start, clock, had_a_heart
     race = aiko.open_game(ben, game="spokes", clock=CLOCK)
     run_for(10, clock, server)
     if not had_a_heartbeat:  # That is how a store of format 2 has it.
-        server.hashes.drop(HEARTBEAT, heartbeat_of("kanno"))
+        server[Hashes].drop(HEARTBEAT, "package:kanno")
 
     del GAMES["kanno"]
     server = restart(start)
     run_for(70, clock, server)
-    work_until_idle(server, "clocks", may_fail=True)  # Its jobs fail until it is back.
+    work_until_idle(server, "clocks")
     assert aiko.read(race)["status"] == "finished"
 
     GAMES["kanno"] = PACKAGED

@@ -4,9 +4,13 @@ import pytest
 
 from domain.spans import DAY, SECOND
 from domain.timestamps import to_rfc3339
-from service.bootstrap import Velodrome
+from service.bootstrap import bootstrap
+from service.features.clocks.commands import Timekeeper
 from service.features.clocks.shared_time import HOLD, SharedTime, reschedule_work
-from service.features.clocks.store import OUTAGES
+from service.features.clocks.store import Heartbeat, Outages
+from service.features.status.queries import StatusQueries
+from service.storage.health import Health
+from service.storage.host import HostNotes
 from tests.support.clock import Clock
 
 CLOCK = {"initial": 60, "increment": 1, "cap": 60, "on_timeout": "forfeit"}
@@ -16,16 +20,16 @@ def run_for(seconds, clock, *servers):
     for _ in range(seconds):
         clock.advance(seconds=1)
         for server in servers:
-            server.clocks.beat()
+            server[Timekeeper].beat()
 
 
 def troubles(velodrome):
-    found = velodrome.status.status(velodrome.health, "en").troubles
+    found = velodrome[StatusQueries].status(velodrome[Health], "en").troubles
     return [each for each in found if "’s clock" in each or "the clock" in each]
 
 
 def test_clocks_run_again_once_a_wrong_date_is_put_right(aiko, ben, velodrome, clock, work):
-    velodrome.clocks.beat()
+    velodrome[Timekeeper].beat()
     game = aiko.open_game(ben, game="spokes", clock=CLOCK)
     run_for(10, clock, velodrome)
     clock.advance(days=30)
@@ -48,13 +52,13 @@ def test_clocks_run_again_once_a_wrong_date_is_put_right(aiko, ben, velodrome, c
 
 
 def test_a_clock_that_was_pressed_under_a_wrong_date_runs_too(aiko, ben, velodrome, clock, work):
-    velodrome.clocks.beat()
+    velodrome[Timekeeper].beat()
     game = aiko.open_game(ben, game="spokes", clock=CLOCK)
     clock.advance(days=30)
-    velodrome.clocks.beat()
+    velodrome[Timekeeper].beat()
     ben.move(game)
     clock.advance(days=-30)
-    velodrome.clocks.beat()
+    velodrome[Timekeeper].beat()
     run_for(10, clock, velodrome)
 
     timed = aiko.read(game)["clock"]
@@ -67,10 +71,10 @@ def test_a_clock_that_was_pressed_under_a_wrong_date_runs_too(aiko, ben, velodro
 
 
 def test_a_date_that_is_set_back_and_forth_costs_nobody_time(aiko, ben, velodrome, clock, work):
-    velodrome.clocks.beat()
+    velodrome[Timekeeper].beat()
     game = aiko.open_game(ben, game="spokes", clock=CLOCK)
     clock.advance(days=-30)
-    velodrome.clocks.beat()
+    velodrome[Timekeeper].beat()
     ben.move(game)
     run_for(3, clock, velodrome)
     clock.advance(days=30)
@@ -81,15 +85,15 @@ def test_a_date_that_is_set_back_and_forth_costs_nobody_time(aiko, ben, velodrom
 
 
 def test_a_web_server_that_is_ahead_stores_one_outage(aiko, ben, velodrome, settings, clock):
-    ahead = Velodrome(settings, now=lambda: clock() + 3 * SECOND)
-    velodrome.clocks.beat()
+    ahead = bootstrap(settings, now=lambda: clock() + 3 * SECOND)
+    velodrome[Timekeeper].beat()
     ahead.clocks.beat()
     run_for(5, clock, velodrome, ahead)
     game = aiko.open_game(ben, game="spokes", clock=CLOCK)
     run_for(20, clock, ahead, velodrome)
     ahead.close()
 
-    assert len(velodrome.streams.read(OUTAGES)) == 1
+    assert len(velodrome[Outages].entries("server")) == 1
     assert aiko.read(game)["clock"]["left"] == [60, 40]
     assert troubles(velodrome) == ["A web server’s clock is 3 s ahead of this one."]
 
@@ -98,10 +102,11 @@ class Machines:
     """Redis's machine, whose date can be set, and the processes that go by it."""
 
     def __init__(self, velodrome, true_time: Clock):
-        self.hashes, self.true_time, self.error = velodrome.hashes, true_time, 0
+        self.store = velodrome[Heartbeat], velodrome[HostNotes]
+        self.true_time, self.error = true_time, 0
 
     def process(self, skew=0):
-        now = SharedTime(self.hashes, self.date, lambda: self.date() + skew, self.true_time)
+        now = SharedTime(*self.store, self.date, lambda: self.date() + skew, self.true_time)
         now.sync()
         return now
 

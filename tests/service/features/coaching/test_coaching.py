@@ -5,6 +5,7 @@ import pytest
 from domain.catalogue import GAMES
 from domain.spokes.track import layouts
 from domain.spokes.wheel import COLOURS
+from service.features.coaching.reviews import Reviews
 from tests.domain.kanno.campaign import apart
 from tests.support.client import ok, refusal
 
@@ -75,7 +76,7 @@ def test_a_review_made_a_move_at_a_time_equals_that_of_the_imported_game(aiko, v
         pass
     imported = ok(aiko.post("/games/import", aiko.read(game, "/export")))
 
-    slices = [not velodrome.reviews.advance(game["id"], 0).again_at for _ in range(3)]
+    slices = [not velodrome[Reviews].advance(game["id"], 0).again_at for _ in range(3)]
 
     assert slices == [False, False, True]
     seats = aiko.read(game, "/review")["seats"]

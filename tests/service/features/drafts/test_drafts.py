@@ -1,6 +1,7 @@
 from domain.spokes.commands import LONGEST_ROUTE
 from service.features.drafts.commands import CHECKED_AT_ONCE
-from service.features.games.commands import GameCommands
+from service.features.drafts.store import DraftStore
+from service.features.games.store import Tables
 from tests.support.client import ok, refusal
 
 
@@ -21,8 +22,8 @@ def test_saving_reads_few_other_games_however_many_have_drafts(aiko, ben, monkey
     *others, game = (aiko.open_game(ben, game="spokes") for _ in range(8))
     for other in others:
         ok(save(aiko, other))
-    read, find = [], GameCommands.find
-    monkeypatch.setattr(GameCommands, "find", lambda self, id: read.append(id) or find(self, id))
+    read, find = [], Tables.find
+    monkeypatch.setattr(Tables, "find", lambda self, id: read.append(id) or find(self, id))
 
     for _ in range(2):
         ok(save(aiko, game))
@@ -35,4 +36,4 @@ def test_spent_drafts_do_not_pile_up(aiko, ben, velodrome):
         game = aiko.open_game(ben, game="spokes")
         ok(save(aiko, game))
         ben.resign(game)
-    assert list(velodrome.draft_store.of(aiko.id)) == [game["id"]]
+    assert list(velodrome[DraftStore].of(aiko.id).all()) == [game["id"]]

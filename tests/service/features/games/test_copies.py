@@ -5,6 +5,7 @@ import json
 import pytest
 
 from domain.catalogue import GAMES
+from service.features.games.commands import GameCommands
 from service.features.games.fair_play import LOOK_AGAIN
 from tests.support.client import ok, play, refusal
 
@@ -109,7 +110,7 @@ def test_a_stand_in_waits_until_the_original_ends(live, three, stranger, velodro
     short = {"initial": 10, "increment": 1, "cap": 10}
     copy = ok(stranger.post("/games", given(live, hot_seat=True, clock=short)))
     clock.advance(seconds=11)
-    velodrome.games.time_out(copy["id"], lambda table: dict.fromkeys(table.waiting_for, 0))
+    velodrome[GameCommands].watch_clock(copy["id"])
     work("bots")
     waiting = stranger.read(copy)
     assert waiting["seats"][waiting["waiting_for"][0]]["bot"] == "easy"

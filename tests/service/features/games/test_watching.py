@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from service.app import create_app
+from service.storage.signals import Signals
 from tests.support.client import ok, play, refusal
 
 
@@ -84,7 +85,7 @@ def test_the_stream_carries_moves_made_through_another_process(aiko, ben, visito
 def test_streams_end_when_the_server_stops(visitor, velodrome, game):
     with closing(visitor.get(f"/games/{game['id']}/stream")) as stream:
         assert next_events(stream)
-        velodrome.signals.close()
+        velodrome[Signals].close()
         assert list(stream.response) == []
 
 

@@ -5,6 +5,7 @@ from itertools import islice
 
 import pytest
 
+from service.features.accounts.commands import AccountCommands
 from tests.support.client import ok, play
 from tests.support.tournaments import Event
 
@@ -29,7 +30,7 @@ def listen(monkeypatch):
 @pytest.fixture
 def moderator(sign_up, velodrome):
     who = sign_up("Mod")
-    velodrome.accounts.appoint_moderator(who.id)
+    velodrome[AccountCommands].appoint_moderator(who.id)
     return who
 
 
@@ -42,15 +43,13 @@ def test_a_hidden_games_streams_end_for_all_but_its_players_and_moderators(
 ):
     game = aiko.open_game(ben)
     path = f"/games/{game['id']}"
-    plain, page, chat = (
-        listen(visitor, path + part) for part in ("/stream", "/stream?extras=true", "/chat/stream")
-    )
+    plain, page = (listen(visitor, path + part) for part in ("/stream", "/stream?extras=true"))
     staying = [listen(who, f"{path}/stream") for who in (ben, moderator)]
     ok(moderator.put(f"/moderation/hidden{path}", WHY))
     play(aiko.read(game), aiko, ben)
     ok(aiko.post(f"{path}/chat", {"text": "Hello"}))
 
-    assert rest_of(plain) == rest_of(chat) == []
+    assert rest_of(plain) == []
     assert rest_of(page) == [b"event: closed\ndata: {}\n\n"]
     for stream in staying:
         assert any(b"bike_placed" in chunk for chunk in islice(stream, MOST_CHUNKS))
@@ -72,7 +71,7 @@ def test_a_private_game_is_open_to_a_moderator_only_while_it_is_hidden(aiko, ben
 @pytest.mark.parametrize("how", ["sign_out", "ban", "erasure"])
 def test_every_stream_ends_with_its_token(aiko, ben, moderator, listen, how):
     game = f"/games/{aiko.open_game(ben, visibility='private')['id']}"
-    paths = f"{game}/stream", f"{game}/chat/stream", f"{Event(aiko).path}/stream", "/me/stream"
+    paths = f"{game}/stream", f"{game}/stream?after=1", f"{Event(aiko).path}/stream", "/me/stream"
     streams = [listen(ben, path) for path in paths]
     if how == "ban":
         ok(moderator.put(f"/moderation/bans/{ben.id}", WHY))

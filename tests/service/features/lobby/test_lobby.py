@@ -1,7 +1,8 @@
 import pytest
 
 from projections.listings import lobby
-from service.features.games.store import game_stream
+from service.eventstore.projector import Projector
+from service.features.games.store import Tables
 from tests.support.client import ok, play, refusal, to_move
 
 
@@ -52,7 +53,7 @@ def test_a_move_leaves_a_games_place_in_the_lobby_alone(aiko, ben, clock, velodr
     began = clock()
     clock.advance(hours=1)
     play(game, aiko, ben)
-    [views] = velodrome.projector.project([game_stream(game["id"])]).values()
+    [views] = velodrome[Projector].project([Tables.stream(game["id"])]).values()
     assert views.listings[lobby("active")] == began
 
 

@@ -1,8 +1,10 @@
 import pytest
 
+from service.features.accounts.commands import AccountCommands
+
 
 @pytest.fixture
 def mod(sign_up, velodrome):
     moderator = sign_up("Mod")
-    velodrome.accounts.appoint_moderator(moderator.id)
+    velodrome[AccountCommands].appoint_moderator(moderator.id)
     return moderator

@@ -4,6 +4,8 @@ import pytest
 
 from domain.catalogue import GAMES
 from service.app import create_app
+from service.eventstore.views import ViewStore
+from service.features.accounts.queries import PlayerQueries
 from tests.support.boards import make_board
 from tests.support.client import Client, ok, play, refusal
 from tests.support.tournaments import SWISS, Event
@@ -78,7 +80,7 @@ def test_a_ban_is_logged_and_spares_other_moderators(aiko, ben, mod, velodrome):
     assert ben.get("/me").status_code == 401
     assert aiko.read(game)["status"] == "finished"
     ok(mod.delete(f"/moderation/bans/{ben.id}", {"reason": "Sorry"}))
-    assert not velodrome.players.is_banned(ben.id)
+    assert not velodrome[PlayerQueries].is_banned(ben.id)
     assert logged(mod) == [("unban", "Sorry"), ("ban", "Abuse")]
     assert refusal(mod.put(f"/moderation/bans/{mod.id}", WHY)) == (422, "is_a_moderator")
 
@@ -104,7 +106,7 @@ def test_a_hidden_game_is_for_its_players_alone(
         ids(visitor, lists[1], "games") == ids(visitor, f"/players/{aiko.id}/games", "games") == []
     )
     assert ok(aiko.post(f"{path}/fork"))["visibility"] == "private"
-    assert velodrome.views.pack(f"game:{game['id']}")
+    assert velodrome[ViewStore].pack(f"game:{game['id']}")
 
     ok(mod.delete(f"/moderation/hidden{path}", WHY))
 

@@ -5,6 +5,9 @@ import re
 import pytest
 
 from service.app import create_app
+from service.features.backup.rebuilder import Rebuilder
+from service.features.games.store import Tables
+from service.features.tournaments.store import Tournaments
 from tests.support.boards import grid, make_board, ring
 from tests.support.client import ok, play
 from tests.support.tournaments import SWISS, Event
@@ -64,8 +67,8 @@ def test_a_removed_boards_words_leave_its_games(
     ok(mod.delete(f"/moderation/boards/{board}", WHY))
 
     assert showing(elsewhere, game=game["id"], board=board, trial=trial) == set()
-    assert list(velodrome.rebuilder.verify(lambda _: None)) == []
-    assert RUDE not in repr(velodrome.games.load(game["id"], aiko.id))
+    assert list(velodrome[Rebuilder].verify(lambda _: None)) == []
+    assert RUDE not in repr(velodrome[Tables].load(game["id"]))
     assert RUDE not in aiko.get("/me/export").text
     assert RUDE in str(ben.read(other, "/terrain"))
     assert play(game, *players, moves=2)["version"] > game["version"]
@@ -84,7 +87,7 @@ def test_a_tournament_on_a_removed_board_goes_on_without_its_words(aiko, ben, mo
 
     game = {"id": cup.draw(1)["tables"][0]["game"]}
     work()
-    assert RUDE not in repr(velodrome.tournaments.load(cup.created["id"]))
+    assert RUDE not in repr(velodrome[Tournaments].load(cup.created["id"]))
     assert aiko.read(game, "/terrain")["terrain"]["spaces"] == ring()["spaces"]
     assert RUDE not in str(aiko.read(game, "/events"))
 

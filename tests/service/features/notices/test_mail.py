@@ -10,6 +10,10 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 
 from service.app import create_app
+from service.features.accounts.commands import AccountCommands
+from service.features.accounts.queries import PlayerQueries
+from service.features.notices.queries import NoticeQueries
+from service.features.notices.store import NoticeStore
 from service.outbound import mail
 from service.outbound.attempt import Failure, tls
 from service.settings import CannotStart, Settings
@@ -120,9 +124,9 @@ def test_the_address_is_exported_and_then_forgotten(verified, aiko, velodrome, r
     def stored():
         return str([(key, redis.hgetall(key)) for key in redis.scan_iter(_type="hash")])
 
-    assert velodrome.notice_queries.settings(aiko.id).mail == ADDRESS
+    assert velodrome[NoticeQueries].settings(aiko.id).mail == ADDRESS
     assert ADDRESS in stored()
-    velodrome.notice_store.forget(aiko.id)
+    velodrome[NoticeStore].forget(aiko.id)
     assert ADDRESS not in stored()
 
 
@@ -267,7 +271,7 @@ def test_a_stolen_token_cannot_choose_where_reset_links_lead(verified, aiko, sta
     velodrome.settings = replace(velodrome.settings, public_url="")
     thief = aiko.through(create_app(velodrome))
     ok(thief.send("PATCH", "/me/notices", {}, headers={"Host": "thief.example"}))
-    assert velodrome.notice_store.preferences(aiko.id).origin == SITE
+    assert velodrome[NoticeStore].preferences(aiko.id).origin == SITE
 
 
 def test_a_stolen_token_cannot_set_the_address_that_resets_the_password(sign_up):
@@ -342,7 +346,9 @@ def test_an_address_that_is_given_up_finds_no_account(
 def test_a_reset_by_a_name_that_was_taken_away_gives_the_new_name(
     verified, visitor, work, inbox, velodrome
 ):
-    velodrome.accounts.rename(velodrome.players.find("Aiko"), "Rider 1", by_moderator=True)
+    velodrome[AccountCommands].rename(
+        velodrome[PlayerQueries].find("Aiko").id, "Rider 1", by_moderator=True
+    )
     ok(visitor.post("/password-resets", {"name": "Aiko"}))
     work()
     assert "for the account “Rider 1”" in inbox[0].get_content()

@@ -1,10 +1,11 @@
 """The notices that reporting and moderating send."""
 
+from service.features.accounts.commands import AccountCommands
 from tests.support.client import ok
 
 
 def test_a_report_is_told_to_the_other_moderators(aiko, ben, hook, save, velodrome, work):
-    velodrome.accounts.appoint_moderator(aiko.id)
+    velodrome[AccountCommands].appoint_moderator(aiko.id)
     save(aiko, webhook_url=hook.url)
 
     for reporter, about in ((aiko, ben), (ben, aiko)):
@@ -15,7 +16,7 @@ def test_a_report_is_told_to_the_other_moderators(aiko, ben, hook, save, velodro
 
 
 def test_a_player_is_told_that_a_moderator_has_renamed_them(aiko, ben, hook, save, velodrome, work):
-    velodrome.accounts.appoint_moderator(aiko.id)
+    velodrome[AccountCommands].appoint_moderator(aiko.id)
     save(ben, webhook_url=hook.url)
 
     ok(aiko.put(f"/moderation/names/{ben.id}", {"reason": "Rude"}))

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from service.app import create_app
-from service.features.accounts.store import MOST_SIGN_INS
+from service.features.accounts.store import MOST_SIGN_INS, TokenStore
 from service.outbound import push
 from tests.support.client import ok, refusal, to_move
 from tests.support.work import work_until_idle
@@ -240,6 +240,6 @@ def test_a_first_password_leaves_the_phone_signed_in_and_a_change_does_not(
 def test_many_later_sign_ins_leave_the_phone_signed_in(phone, ben, velodrome, clock):
     clock.advance(seconds=1)
     for _ in range(MOST_SIGN_INS):
-        velodrome.tokens.end_oldest_sign_ins(ben.id, velodrome.tokens.issue(ben.id))
-    assert len(velodrome.tokens.of(ben.id)) == MOST_SIGN_INS
+        velodrome[TokenStore].end_oldest_sign_ins(ben.id, velodrome[TokenStore].issue(ben.id))
+    assert len(velodrome[TokenStore].of(ben.id)) == MOST_SIGN_INS
     assert ok(ben.get("/me/push"))["endpoint"] == phone.hook.url

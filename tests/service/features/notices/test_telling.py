@@ -2,19 +2,21 @@
 
 import pytest
 
-from service.features.notices.commands import A_DAY
+from service.features.accounts.commands import AccountCommands
+from service.features.accounts.queries import PlayerQueries
+from service.features.notices.commands import A_DAY, NoticeCommands
 
 
 @pytest.fixture
 def moderator(aiko, hook, save, velodrome):
-    velodrome.accounts.appoint_moderator(aiko.id)
+    velodrome[AccountCommands].appoint_moderator(aiko.id)
     save(aiko, webhook_url=hook.url)
     return aiko
 
 
 def test_reports_that_come_together_make_one_notice(moderator, hook, velodrome, work):
     for _ in range(3):
-        velodrome.notices.tell(moderator.id, "report_waiting")
+        velodrome[NoticeCommands].tell(moderator.id, "report_waiting")
     work()
     [notice] = hook.notices()
     assert (notice["kind"], notice["url"]) == ("report_waiting", "http://localhost/moderation")
@@ -22,16 +24,16 @@ def test_reports_that_come_together_make_one_notice(moderator, hook, velodrome, 
 
 def test_a_flood_of_reports_makes_only_so_many_notices_a_day(moderator, hook, velodrome, work):
     for _ in range(A_DAY["report_waiting"] + 1):
-        velodrome.notices.tell(moderator.id, "report_waiting")
+        velodrome[NoticeCommands].tell(moderator.id, "report_waiting")
         work()
     assert len(hook.notices()) == A_DAY["report_waiting"]
 
 
 @pytest.mark.parametrize("change", ["dismissed", "switched off"])
 def test_a_report_is_not_told_after(change, moderator, hook, save, velodrome, work):
-    velodrome.notices.tell(moderator.id, "report_waiting")
+    velodrome[NoticeCommands].tell(moderator.id, "report_waiting")
     if change == "dismissed":
-        velodrome.accounts.dismiss_moderator(moderator.id)
+        velodrome[AccountCommands].dismiss_moderator(moderator.id)
     else:
         save(moderator, kinds={"report_waiting": False})
     work()
@@ -45,8 +47,10 @@ def test_only_a_moderator_has_the_switch_for_reports(moderator, ben):
 
 def test_a_renamed_player_is_sent_their_new_name(aiko, hook, save, velodrome, work):
     save(aiko, webhook_url=hook.url)
-    velodrome.accounts.rename(velodrome.players.find("Aiko"), "Rider 1", by_moderator=True)
-    velodrome.notices.tell(aiko.id, "renamed")
+    velodrome[AccountCommands].rename(
+        velodrome[PlayerQueries].find("Aiko").id, "Rider 1", by_moderator=True
+    )
+    velodrome[NoticeCommands].tell(aiko.id, "renamed")
     work()
     [notice] = hook.notices()
     assert notice["text"] == "A moderator changed your name. You are now called “Rider 1”."

@@ -4,6 +4,7 @@ import pytest
 
 from domain.table.commands import CallOff
 from service.eventstore import queues
+from service.features.games.commands import GameCommands
 from tests.support.client import ok
 from tests.support.tournaments import Event
 
@@ -57,7 +58,7 @@ def test_players_who_were_told_a_result_are_told_when_it_is_called_off(
     save(ben, webhook_url=hook.url)
     work(queues.NOTICES, queues.DELIVERIES)
     # This is what follows if the game ended just as its round was withdrawn.
-    velodrome.games.execute(game["id"], None, lambda uow: uow.execute(CallOff()))
+    velodrome[GameCommands].handle(game["id"], CallOff())
     work(queues.NOTICES, queues.DELIVERIES)
     assert [each["text"].partition(".")[0] for each in hook.notices()] == [
         "Your game of Spokes is over",

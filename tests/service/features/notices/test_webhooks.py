@@ -7,8 +7,12 @@ from threading import Barrier
 
 import pytest
 
+from domain.table.commands import Hide
 from service.eventstore import queues
+from service.features.games.commands import GameCommands
 from service.features.notices import formats
+from service.features.notices.commands import NoticeCommands
+from service.features.notices.store import NoticeStore
 from service.features.notices.wording import Notice
 from service.outbound import destinations, webhooks
 from service.outbound.attempt import Failure
@@ -254,7 +258,9 @@ def test_players_are_served_at_once(aiko, ben, hook, save, tell):
 
 def test_a_letter_posted_during_a_delivery_is_not_lost(waited, hook, tell, velodrome):
     _, player = waited()
-    hook.before_answering = lambda _: len(hook.requests) < 3 and velodrome.notices.test(player.id)
+    hook.before_answering = lambda _: (
+        len(hook.requests) < 3 and velodrome[NoticeCommands].test(player.id)
+    )
     tell()
     assert hook.kinds() == ["your_turn", "test", "test"]
 
@@ -262,7 +268,7 @@ def test_a_letter_posted_during_a_delivery_is_not_lost(waited, hook, tell, velod
 def test_a_letter_whose_worker_died_is_sent_later(waited, hook, work, tell, velodrome, clock):
     _, player = waited()
     work(queues.NOTICES)
-    velodrome.notice_store.take(f"outbox:{player.id}:webhook", clock(), clock() + 60_000)
+    velodrome[NoticeStore].take(f"outbox:{player.id}:webhook", clock(), clock() + 60_000)
     tell()
     assert hook.kinds() == []
     clock.advance(minutes=1)
@@ -394,7 +400,7 @@ def test_hiding_a_cancelled_game_does_not_make_it_news(
     ok(aiko.post(f"/games/{game['id']}/cancel"))
     clock.advance(days=3)
     save(ben, webhook_url=hook.url)
-    velodrome.games.hide(game["id"], hidden=True)
+    velodrome[GameCommands].handle(game["id"], Hide(True))
     tell()
     assert hook.notices() == []
 

@@ -1,6 +1,7 @@
 import zlib
 from contextlib import suppress
 
+from service.features.backup.rebuilder import Rebuilder
 from tests.support.client import ok, play, refusal
 from tests.support.remote import eventually
 
@@ -34,7 +35,7 @@ def test_my_data_is_one_file_with_all_my_games_and_no_secret(sign_up, ben, velod
     assert answer.headers["Content-Disposition"].startswith("attachment")
     assert answer.json["account"]["name"] == "Aiko"
     assert {game["id"] for game in answer.json["games"]} == {past["id"], unlisted["id"]}
-    assert answer.json["personal"].keys() == velodrome.privacy_queries.personal.keys()
+    assert answer.json["personal"].keys() == velodrome.personal.keys()
     assert "argon2" not in answer.text
     assert aiko.token not in answer.text
 
@@ -67,7 +68,7 @@ def test_an_erased_name_is_nowhere_and_the_games_replay(aiko, ben, redis, velodr
 
     assert "aiko" not in everything_stored(redis)
     eventually(lambda: redis.info()["aof_rewrites"] > rewrites)
-    assert list(velodrome.rebuilder.verify(lambda _: None)) == []
+    assert list(velodrome[Rebuilder].verify(lambda _: None)) == []
     assert ben.read(game, f"/positions/{game['version']}")["position"] == game["position"]
 
 

@@ -3,10 +3,14 @@
 import pytest
 
 from domain.table import commands as c
-from domain.tournament.events import TournamentStruck
+from domain.tournament.commands import Strike
+from service.features.accounts.commands import AccountCommands
+from service.features.games.commands import GameCommands
+from service.features.tournaments.commands import TournamentCommands
 from tests.service.eventstore.test_views import rebuild, verify
 from tests.service.features.ratings.test_ratings import leaders, stored
 from tests.support.client import ok, to_move
+from tests.support.remote import velodrome
 from tests.support.tournaments import SWISS, Event
 
 LEAGUE = {"type": "league", "rounds": 3, "table_size": 2}
@@ -109,7 +113,7 @@ def test_a_result_leaves_the_ratings_as_if_it_had_never_been(
     assert counted(aiko) == {"Aiko": 2, "Ben": 2}
 
     for struck, expected in ((True, before), (False, rated)):
-        velodrome.tournaments.moderate(event.created["id"], TournamentStruck(struck))
+        velodrome[TournamentCommands].handle(event.created["id"], Strike(struck))
         work()
         assert (stored(redis), verify(velodrome)) == (expected, [])
 
@@ -122,18 +126,17 @@ def test_a_result_leaves_the_ratings_as_if_it_had_never_been(
 def test_a_struck_game_leaves_the_leaderboard(aiko, ben, velodrome, work):
     game = ben.resign(aiko.open_game(ben, game="spokes"))
     work()
-    velodrome.games.execute(game["id"], None, lambda uow: uow.execute(c.Strike(True)))
+    velodrome[GameCommands].handle(game["id"], c.Strike(True))
     work()
     assert (counted(aiko), aiko.read(game)["rated"], verify(velodrome)) == ({}, False, [])
 
 
 def test_a_game_that_ends_as_its_round_is_withdrawn_is_called_off(
-    league, aiko, ben, velodrome, monkeypatch, work
+    league, aiko, ben, no_follow_ups, work
 ):
     confirm(league, ben)
     game = game_of(league.draw(1), aiko)
-    with monkeypatch.context() as race:  # The game ends between the admin's look and their write.
-        race.setattr(velodrome.process, "settle_tables", lambda _: None)
+    with no_follow_ups():  # The game ends between the admin's look and their write.
         ben.resign(game)
         work("ratings")
         assert counted(aiko) == {"Aiko": 1, "Ben": 1}
@@ -169,10 +172,10 @@ def test_a_wrong_claim_is_undone_with_its_rating(aiko, ben, sign_up, work):
 def test_the_banned_leave_the_leaderboard(aiko, ben, velodrome, work):
     aiko.resign(aiko.open_game(ben, game="spokes"))
     work()
-    velodrome.privacy.ban(ben.id)
+    velodrome[AccountCommands].ban(ben.id)
     assert [(row["rank"], row["player"]["name"]) for row in leaders(aiko)] == [(1, "Aiko")]
     assert ok(aiko.get(f"/players/{aiko.id}/ratings"))["ratings"][0]["rank"] == 1
-    velodrome.accounts.unban(ben.id)
+    velodrome[AccountCommands].unban(ben.id)
     assert [row["player"]["name"] for row in leaders(aiko)] == ["Ben", "Aiko"]
 
 

@@ -12,12 +12,16 @@ from msgspec.structs import replace
 from openskill.models import BradleyTerryFull
 from redis.crc import key_slot
 
-from domain.log import Cause
+from domain.log import Cause, Entry
 from domain.result import ADJUDICATED, GameFinished
 from domain.table import commands as c
+from domain.table.compound import Open
 from projections.ratings import Outcome, RatedGame, Skill
 from service.eventstore.queues import RATINGS
+from service.features.games.commands import GameCommands
+from service.features.games.store import Tables
 from service.features.ratings import commands as ratings
+from service.features.ratings.commands import RatingCommands
 from service.features.ratings.store import START, packed, ratings_key, unpacked
 from tests.service.eventstore.test_views import rebuild, stored_views, verify
 from tests.service.features.coaching.test_coaching import race
@@ -40,18 +44,15 @@ def four(aiko, ben, sign_up):
 @pytest.fixture
 def finish(velodrome, aiko):
     """Finish a game with these places. Given its id again, correct it."""
-    usual = velodrome.games.load(
-        aiko.open_game(game="spokes", shuffle_seats=False)["id"], None
-    ).terms
+    tables = velodrome[Tables]
+    usual = tables.load(aiko.open_game(game="spokes", shuffle_seats=False)["id"]).terms
 
     def finish(game, players, places):
-        def seat(uow):
-            for player in players:
-                uow.execute(c.Join(player.id), player.id)
-
+        terms = dataclasses.replace(usual, seats=len(players))
+        velodrome[GameCommands].handle(game, Open(terms, [c.Join(each.id) for each in players]))
+        known = tables.replayer.load(stream := Tables.stream(game))
         result = GameFinished(tuple(places), (places.index(1),), ADJUDICATED)
-        velodrome.games.open(game, dataclasses.replace(usual, seats=len(players)), seat)
-        velodrome.games.execute(game, None, lambda uow: uow.record(Cause({}), [result]))
+        tables.append(stream, known, [Entry(known.version + 1, velodrome.now(), result, Cause({}))])
 
     return finish
 
@@ -169,21 +170,21 @@ def test_racing_workers_count_each_result_once(season, start, visitor, work):
 
 def test_a_correction_is_followed_from_its_own_place(season, finish, velodrome, visitor, work):
     work()
-    overtaken = velodrome.ratings.results(["game:g02"])
+    overtaken = velodrome[RatingCommands].results(["game:g02"])
     players, places = season["g02"]
     season["g02"] = players, places[::-1]
     finish("g02", *season["g02"])
     assert verify(velodrome) == []
 
     # A worker gets one stretch far, and is killed.
-    velodrome.ratings.enter(velodrome.ratings.results(["game:g02"]))
-    assert velodrome.ratings.advance("spokes")
-    assert velodrome.ratings.ledgers["spokes"].stretch().unfolded.endswith(b"g05")
+    velodrome[RatingCommands].enter(velodrome[RatingCommands].results(["game:g02"]))
+    assert velodrome[RatingCommands].advance("spokes")
+    assert velodrome[RatingCommands].ledgers["spokes"].stretch().unfolded.endswith(b"g05")
     assert verify(velodrome) == []
 
     work()
-    velodrome.ratings.enter(overtaken)
-    assert not velodrome.ratings.advance("spokes")
+    velodrome[RatingCommands].enter(overtaken)
+    assert not velodrome[RatingCommands].advance("spokes")
     assert skills(visitor) == by_openskill(season)
 
 

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from domain.catalogue import GAMES
 from domain.messages import Refusal
+from service.features.backup.rebuilder import Rebuilder
 from tests.support.client import ok, play, play_to_the_end, refusal
 from tests.support.tournaments import Event
 from workers.cli.main import main
@@ -147,7 +148,7 @@ def test_a_changed_rule_leaves_stored_games_readable_and_their_records_unverifie
     assert refusal(take_in(aiko, exported)) == (422, "invalid_record")
     monkeypatch.setitem(GAMES, "spokes", replace(corrected, revision=corrected.revision + 1))
 
-    assert list(start().rebuilder.verify(lambda _: None)) == []
+    assert list(start()[Rebuilder].verify(lambda _: None)) == []
     imported = ok(take_in(aiko, exported))
     assert (imported["imported"], story(aiko, imported)) == ("unverified", told)
     first(exported, "bike_moved")["data"]["route"] = ["nowhere"]
@@ -216,7 +217,7 @@ def test_an_importer_alone_finds_and_deletes_an_import(aiko, ben, visitor, velod
         assert refusal(ben.get(f"/games/{game['id']}{part}")) == (404, "not_found")
     assert [each["id"] for each in ok(ben.get("/me/games"))["games"]] == [played["id"]]
     work()
-    assert list(velodrome.rebuilder.verify(lambda _: None)) == []
+    assert list(velodrome[Rebuilder].verify(lambda _: None)) == []
 
 
 def test_erasing_an_account_takes_its_name_from_every_import_and_deletes_its_own(aiko, ben):

@@ -14,9 +14,11 @@ from projections import pictures
 from projections.listings import listings
 from projections.preview import card
 from projections.timeline import SPACING
-from service.features.games.store import game_stream
+from service.eventstore.streams import Streams
+from service.features.games.store import Tables
 from service.features.replay import pngs
 from service.features.replay.png_writer import render
+from service.features.replay.queries import ReplayQueries
 from tests.support.client import ok, play, refusal
 
 PNG = b"\x89PNG"
@@ -40,14 +42,14 @@ def page(app, path, **query):
 
 def test_every_version_of_a_long_game_is_as_a_replay_from_the_start_gives_it(aiko, velodrome, app):
     game = aiko.open_game(game="kanno", hot_seat=True)
-    velodrome.replay.timeline(game["id"])  # it must grow with the game
+    velodrome[ReplayQueries].timeline(game["id"])  # it must grow with the game
     while game["version"] < 2 * SPACING + 2:
         game = aiko.move(game)
     versions = range(1, game["version"] + 1)
 
-    tables = list(velodrome.replay.tables(game["id"], versions))
+    tables = list(velodrome[ReplayQueries].tables(game["id"], versions))
 
-    assert tables == [velodrome.games.tables.at(game_stream(game["id"]), n) for n in versions]
+    assert tables == [velodrome[Tables].at(game["id"], n) for n in versions]
 
 
 def test_a_late_position_reads_only_the_events_near_it(aiko, velodrome, monkeypatch):
@@ -55,7 +57,7 @@ def test_a_late_position_reads_only_the_events_near_it(aiko, velodrome, monkeypa
     while game["version"] < SPACING + 6:
         game = aiko.move(game)
     aiko.read(game, "/timeline")
-    streams, counts = velodrome.streams, []
+    streams, counts = velodrome[Streams], []
     read = streams.read
     monkeypatch.setattr(streams, "read", lambda *a: counts.append(len(got := read(*a))) or got)
 
@@ -224,7 +226,7 @@ def test_a_search_that_makes_no_sense_is_refused(query, visitor):
 
 
 def test_a_finished_game_is_on_few_lists_and_an_imported_one_on_its_importers(aiko, ben, velodrome):
-    table = velodrome.replay.timeline(finished(aiko, ben)["id"]).table
+    table = velodrome[ReplayQueries].timeline(finished(aiko, ben)["id"]).table
 
     imported = type(table.terms)(**vars(table.terms) | {"imported": "verified"})
 

@@ -20,7 +20,7 @@ def test_a_link_to_a_moment_opens_only_the_replay(aiko, ben, visitor, sign_up):
     for part in ("/timeline", "/positions/5", "/board.svg", "/chart.svg"):
         assert visitor.get(f"{path}{part}?key={key}").status_code == 200
         assert visitor.get(f"{path}{part}?key={game['invite']}").status_code == 404
-    for part in ("", "/chat", "/chat/stream", "/stream", "/export", "/review"):
+    for part in ("", "/chat", "/stream", "/export", "/review"):
         assert visitor.get(f"{path}{part}?key={key}&invite={key}").status_code == 404
     assert sign_up("Chie").post(f"{path}/join", {"invite": key}).status_code == 404
 

@@ -1,7 +1,6 @@
 import csv
 import io
 
-from domain.season import rules
 from service.features.seasons import tallies
 from tests.support.client import ok, refusal
 from tests.support.seasons import ONE_RACE, entry, finished, rows, totals
@@ -180,7 +179,7 @@ def test_the_standings_are_added_up_once_for_each_change(aiko, ben, visitor, sea
 
 
 def test_past_its_limit_of_changes_a_season_can_only_lose_things(aiko, ben, season, monkeypatch):
-    monkeypatch.setattr(rules, "MOST_CHANGES", 3)
+    monkeypatch.setattr("domain.season.decider.MOST_CHANGES", 3)
     event = Event(aiko)
     ok(aiko.put(season + event.path))
     ok(aiko.post(f"{season}/admins", {"name": "Ben"}))

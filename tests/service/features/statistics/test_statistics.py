@@ -1,5 +1,6 @@
 import re
 
+from service.features.backup.rebuilder import Rebuilder
 from tests.support.boards import make_board
 from tests.support.client import ok, play, to_move
 from tests.support.tournaments import SWISS, Event
@@ -31,7 +32,7 @@ def test_finished_public_games_count_by_board_mode_and_seats(aiko, ben, velodrom
     before = stats(ben)
     redis.delete(*redis.keys("*:view:*"))
     assert stats(ben)["games"] == 0
-    velodrome.rebuilder.rebuild(lambda _: None)
+    velodrome[Rebuilder].rebuild(lambda _: None)
     assert stats(ben) == before
 
 

@@ -9,6 +9,7 @@ from jinja2 import Template
 
 from domain.tournament import limits, rounds
 from service.features.tournaments import snapshots
+from service.features.tournaments.commands import TournamentCommands
 from tests.support.client import ok, refusal
 from tests.support.tournaments import Event, seated
 
@@ -83,7 +84,7 @@ def test_it_is_drawn_once_for_each_version_and_each_reader_sees_their_own(
 
 def test_a_change_waits_for_a_draw_instead_of_making_it_begin_again(aiko, velodrome, monkeypatch):
     event, draws, draw = Event(aiko, entrants=8), [], rounds.draw
-    waiting, locks = Signal(), velodrome.tournaments._locks
+    waiting, locks = Signal(), velodrome[TournamentCommands]._locks
     wait_for = locks.wait_for
     monkeypatch.setattr(locks, "wait_for", lambda name: waiting.set() or wait_for(name))
 

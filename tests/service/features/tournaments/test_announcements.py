@@ -3,6 +3,8 @@ import hmac
 import pytest
 
 from service.app import create_app
+from service.eventstore.streams import Streams
+from service.features.tournaments.announcements import Announcements
 from service.outbound.delivery import MOST_AT_ONCE, RETRY_SECONDS
 from service.settings import Settings
 from tests.support.client import ok, refusal
@@ -157,7 +159,7 @@ def test_one_job_posts_only_a_few(aiko, hook, velodrome, work):
     for table in range(1, 7):
         cup.report(table)
 
-    velodrome.announcements.announce(cup.id)
+    velodrome[Announcements].announce(cup.id)
     assert len(hook.requests) == MOST_AT_ONCE
 
     work()
@@ -182,7 +184,7 @@ def test_the_address_and_secret_are_for_admins_alone(cup, hook, ben, velodrome):
 
     for method, body in (("GET", None), ("PUT", {"url": hook.url}), ("DELETE", None)):
         assert refusal(ben.send(method, cup.webhook, body)) == (403, "not_an_admin")
-    public = ben.get(cup.path).text + repr(velodrome.streams.read(f"tournament:{cup.id}"))
+    public = ben.get(cup.path).text + repr(velodrome[Streams].read(f"tournament:{cup.id}"))
     assert secret not in public
     assert hook.url not in public
 

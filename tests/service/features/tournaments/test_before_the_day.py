@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from icalendar import Calendar
 
+from service.features.tournaments.process_manager import ProcessManager
 from service.settings import Settings
 from tests.support.client import ok, refusal
 from tests.support.tournaments import Event
@@ -30,7 +31,7 @@ def test_round_1_begins_on_time_and_once(aiko, ben, clock, work, start):
 
     clock.advance(minutes=1)
     work()
-    start().process.run(event.created["id"])
+    start()[ProcessManager].run(event.created["id"])
 
     assert types(event).count("round_published") == 1
     [table] = event.read("/rounds/1")["tables"]

@@ -1,12 +1,18 @@
 """Withdrawing a round, and ending early."""
 
-from functools import partial
-
 import pytest
 
 from domain.catalogue import GAMES
 from domain.table.events import Fixture
-from domain.tournament import results, rounds
+from domain.tournament.commands import Discard, TakeResult
+from domain.tournament.pairing.field import Draw
+from domain.tournament.tables import opening
+from service.features.games.commands import GameCommands
+from service.features.games.store import Tables
+from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.process_manager import ProcessManager
+from service.features.tournaments.store import Tournaments
+from service.runtime.signer import Signer
 from service.settings import Settings
 from tests.service.features.tournaments.test_online import CLOCK, ONE_TABLE
 from tests.service.features.tournaments.test_rosters import sheet
@@ -82,7 +88,7 @@ def test_a_withdrawn_round_loses_its_games_and_waits_for_an_admin(online, aiko, 
 
 def test_withdrawing_the_first_round_opens_entry_again(online, velodrome, ben, work):
     first = game_of(online.draw(1))
-    assert first["id"] == velodrome.signer.sign("table", online.created["id"], "1", "1")
+    assert first["id"] == velodrome[Signer].sign("table", online.created["id"], "1", "1")
 
     online.ask("DELETE", "/rounds/1", WHY)
     work()
@@ -103,18 +109,24 @@ def test_a_game_that_has_just_ended_is_a_result(online, riders):
 
 
 def test_a_worker_that_is_behind_brings_nothing_of_a_withdrawn_round_back(
-    online, velodrome, aiko, work
+    online, velodrome, no_follow_ups, work
 ):
-    cup, desk = online.created["id"], velodrome.tournaments
-    before, _ = desk.draw(cup, None, 1, publish=True)
-    old = before.heat(1, 1).game
-    desk.execute(cup, None, "discard", partial(rounds.discard, number=1, reason="Early"))
+    cup, desk = online.created["id"], velodrome[TournamentCommands]
+    with no_follow_ups():
+        old = desk.handle(cup, Draw(1)).heat(1, 1).game
+        behind = next(velodrome[ProcessManager].differences(cup))
+        before = velodrome[Tournaments].load(cup)
+        desk.handle(cup, Discard(1, reason="Early"))
     work()
-    assert velodrome.games.find(old) is None
+    assert velodrome[Tables].find(old) is None
     online.draw(1)
 
-    assert velodrome.process.settle(before, Fixture(cup, 1, 1), old).status == "cancelled"
-    assert results.take_result(desk.load(cup), 1, 1, old, (1, 2, 3)) == []
+    behind.mend()
+    assert velodrome[Tables].find(old) is None
+    velodrome[GameCommands].handle(old, opening(before, Fixture(cup, 1, 1), before.heat(1, 1)))
+    work()
+    assert velodrome[Tables].load(old).status == "cancelled"
+    assert desk.judge(cup, TakeResult(1, 1, old, (1, 2, 3))) == []
 
 
 def test_a_round_is_announced_as_it_was_published(aiko, hook, work):

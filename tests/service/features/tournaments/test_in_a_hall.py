@@ -2,6 +2,7 @@
 
 import pytest
 
+from service.features.backup.rebuilder import Rebuilder
 from tests.support.client import ok, refusal
 from tests.support.tournaments import SWISS, Event
 
@@ -142,7 +143,7 @@ def test_a_halls_results_are_rated_for_those_who_confirmed(aiko, ben, sign_up, w
 
     def board():
         work()
-        assert list(velodrome.rebuilder.verify(lambda _: None)) == []
+        assert list(velodrome[Rebuilder].verify(lambda _: None)) == []
         rows = ok(aiko.get("/ratings/spokes"))["ratings"]
         return [(row["rank"], row["player"]["name"], row["games"]) for row in rows]
 
@@ -159,7 +160,7 @@ def test_a_halls_results_are_rated_for_those_who_confirmed(aiko, ben, sign_up, w
     ok(event.ask("PUT", "/rounds/1/tables/1/result", correction))
     corrected = board()
     assert sorted(corrected) == [(1, "Chie", 1), (1, "Dai", 1), (3, "Ben", 1)]
-    velodrome.rebuilder.rebuild(lambda _: None)
+    velodrome[Rebuilder].rebuild(lambda _: None)
     assert board() == corrected
 
 

@@ -4,7 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from domain.tournament.events import TournamentBlanked
+from domain.tournament.commands import Remove
+from service.features.accounts.commands import AccountCommands
+from service.features.tournaments.commands import TournamentCommands
 from tests.support.client import ok, refusal
 from tests.support.tournaments import SWISS, Event, seated
 
@@ -163,7 +165,7 @@ def test_a_hidden_tournaments_games_are_closed_even_to_the_invited(
 ):
     event = Event(aiko, DUELS, entrants=[aiko, ben], play="online", visibility="private")
     [table], mod, guest = event.draw(1)["tables"], sign_up("Mod"), sign_up("Guest")
-    velodrome.accounts.appoint_moderator(mod.id)
+    velodrome[AccountCommands].appoint_moderator(mod.id)
     hidden, game = (
         f"/moderation/hidden{event.path}",
         f"/games/{table['game']}?invite={table['invite']}",
@@ -185,8 +187,7 @@ def test_a_blanked_tournament_keeps_no_typed_word(aiko, velodrome):
     ok(event.ask("PATCH", "", {"name": "Rude trophy", "reason": "Rude reason"}))
     ok(event.ask("PATCH", f"/entrants/{entrant}", {"club": "Rude team"}))
 
-    velodrome.registration.forget_names(event.created["id"])
-    velodrome.tournaments.moderate(event.created["id"], TournamentBlanked())
+    velodrome[TournamentCommands].handle(event.created["id"], Remove())
     event.do(entrant, "disqualify", reason="Rude afterthought")
 
     parts = ("", "/entrants", "/audit", "/standings", "/claims", "/entrants.csv")

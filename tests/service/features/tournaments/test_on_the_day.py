@@ -5,6 +5,7 @@ import pytest
 from projections import tournament as views
 from service.app import create_app
 from service.eventstore import projector
+from service.features.backup.rebuilder import Rebuilder
 from tests.support.client import ok, refusal
 from tests.support.tournaments import Event, seated
 
@@ -178,7 +179,7 @@ def test_the_views_are_stored_and_agree_with_the_events(aiko, velodrome, work):
     fresh = [event.read(part) for part in ("", "/rounds", "/standings", "/audit")]
     work()
     assert [event.read(part) for part in ("", "/rounds", "/standings", "/audit")] == fresh
-    assert list(velodrome.rebuilder.verify(lambda _: None)) == []
+    assert list(velodrome[Rebuilder].verify(lambda _: None)) == []
     assert [each["id"] for each in ok(aiko.get("/me/tournaments"))["tournaments"]] == [
         fresh[0]["id"]
     ]

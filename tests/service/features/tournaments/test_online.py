@@ -1,7 +1,9 @@
 import pytest
 
 from domain.catalogue import GAMES
-from domain.tournament.pairing.field import count_rematches
+from domain.tournament.pairing.field import Draw, count_rematches
+from service.features.games.commands import GameCommands
+from service.features.tournaments.commands import TournamentCommands
 from tests.support.client import ok, play_to_the_end, refusal
 from tests.support.tournaments import Event
 
@@ -55,16 +57,15 @@ def test_a_worker_that_dies_halfway_leaves_no_game_missing_or_doubled(
     aiko, field, velodrome, redis, work, monkeypatch
 ):
     event = Event(aiko, entrants=field(12), play="online")
-    tournament, open_game = event.created["id"], velodrome.games.open
+    tournament, open_game = event.created["id"], velodrome[GameCommands].handle
 
     def die_after_one(*arguments):
         open_game(*arguments)
         raise SystemExit
 
-    velodrome.tournaments.draw(tournament, None, 1, publish=True)
-    monkeypatch.setattr(velodrome.games, "open", die_after_one)
+    monkeypatch.setattr(velodrome[GameCommands], "handle", die_after_one)
     with pytest.raises(SystemExit):
-        velodrome.process.run(tournament)
+        velodrome[TournamentCommands].handle(tournament, Draw(1))
     work()
 
     stored = {key.decode().rpartition(":")[2] for key in redis.scan_iter("*:log:game:*")}
@@ -131,13 +132,12 @@ def test_moves_made_before_a_substitution_keep_their_players_name(aiko, ben, fie
 
 
 def test_a_player_erased_before_their_table_has_its_game_is_not_waited_for(
-    aiko, field, velodrome, work
+    aiko, field, velodrome, work, no_follow_ups
 ):
     players = field(3)
     event = Event(aiko, ONE_TABLE, entrants=players, play="online", clock=CLOCK)
-    t, _ = velodrome.tournaments.draw(
-        event.created["id"], None, 1, publish=True
-    )  # as a worker does
+    with no_follow_ups():
+        t = velodrome[TournamentCommands].handle(event.created["id"], Draw(1))
     ok(players[1].delete("/me"))
     work()
     seats = aiko.read({"id": t.heat(1, 1).game})["seats"]

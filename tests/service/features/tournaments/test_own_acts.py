@@ -2,6 +2,7 @@
 
 import pytest
 
+from service.features.accounts.commands import AccountCommands
 from tests.support.client import ok, refusal
 from tests.support.tournaments import SWISS, Event
 
@@ -90,7 +91,7 @@ def test_once_play_has_begun_an_admin_lets_back_only_whoever_asks(aiko, ben):
 def test_a_banned_player_is_entered_in_no_way(play, aiko, ben, velodrome):
     last_year = Event(aiko, entrants=[aiko, ben], play=play)
     roster = last_year.ask("GET", "/entrants.csv").data
-    velodrome.privacy.ban(ben.id)
+    velodrome[AccountCommands].ban(ben.id)
     event = Event(aiko, play=play)
     imported = event.ask("POST", "/entrants/import", data=roster, content_type="text/csv")
     assert (imported.json["row"], "Ben is banned" in imported.json["detail"]) == (3, True)

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from domain.catalogue import GAMES
-from service.features.trials.commands import MOST_RUNNING
+from service.features.trials.commands import MOST_RUNNING, TrialCommands
 from tests.support.boards import make_board, ring
 from tests.support.client import ok, refusal
 from workers.cli.designing import simulate
@@ -24,7 +24,7 @@ def test_a_trial_in_slices_gives_what_the_command_does(aiko, game, velodrome, wo
     answer = order(aiko, board, seats=3, seed=5)
     assert (answer.status_code, answer.json["status"], answer.json["played"]) == (202, "running", 0)
     while not read(aiko, answer.json)["played"]:
-        velodrome.trials.advance(answer.json["id"], 0)  # a move at a time
+        velodrome[TrialCommands].advance(answer.json["id"], 0)  # a move at a time
     assert read(aiko, answer.json)["status"] == "running"
     work("trials")
 

@@ -11,6 +11,8 @@ from pathlib import Path
 from string import Template
 
 from domain.catalogue import GAMES
+from service.features.accounts.commands import AccountCommands
+from service.features.accounts.sign_ins import SignInCommands
 from service.http.scopes import SCOPES
 from tests.support.boards import make_board, ring
 from tests.support.client import ok, play, to_move
@@ -134,7 +136,6 @@ GET    /games/{game}/review/{version}/better.svg rp-- 404 404 200 200 game=over 
 GET    /games/{game}/chat                rp-- 404 404 200 200
 POST   /games/{game}/chat                -p-- 401 404 201 201 {"text": "Hello"}
 POST   /games/{game}/chat                -p-- 401 403 201 201 game=public {"text": "Hello"}
-GET    /games/{game}/chat/stream         rp-- 404 404 200 200
 PUT    /games/{game}/draft               -p-- 401 404 200 200 $draft
 GET    /games/{game}/draft               -p-- 401 404 200 404
 DELETE /games/{game}/draft               -p-- 401 204 204 204
@@ -284,7 +285,7 @@ def set_the_scene(velodrome, admin, player, other, work):
     holidays = ok(player.post("/me/holidays", {"days": 1, "start": "2030-06-01T00:00:00Z"}))
     seats = admin.read(over, "/review")["seats"]
     lesson = GAMES[game["game"]].lessons[0]
-    velodrome.accounts.appoint_moderator(admin.id)
+    velodrome[AccountCommands].appoint_moderator(admin.id)
     abuse = {"player": other.id, "reason": "Rude"}
     blanks = {
         "report": ok(player.post("/reports", abuse))["id"],
@@ -335,7 +336,7 @@ def set_the_scene(velodrome, admin, player, other, work):
         "record": RECORD.read_text(),
         "roster": "name\nRider",
         "link": ok(other.post("/me/device-links"))["key"],
-        "reset": velodrome.sign_ins.reset_path(player.id).removeprefix("/reset/"),
+        "reset": velodrome[SignInCommands].reset_path(player.id).removeprefix("/reset/"),
     }
 
 

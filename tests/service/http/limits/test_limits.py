@@ -160,7 +160,7 @@ def test_a_bad_list_of_proxies_is_named_in_one_line(start, settings, listed):
 def test_streams_of_all_kinds_share_a_quota_until_they_close(monkeypatch, aiko, visitor):
     monkeypatch.setattr(limits, "STREAMS", limits.STREAMS._replace(player=3, address=3))
     game, cup = f"/games/{aiko.open_game()['id']}", Event(aiko).path
-    paths = [f"{game}/stream", f"{game}/chat/stream", f"{cup}/stream"]
+    paths = [f"{game}/stream", f"{game}/stream?extras=true", f"{cup}/stream"]
     held = []
     for who in (aiko, visitor):
         assert statuses(4, lambda who=who: who.get("/games/x/stream")) == [404] * 4

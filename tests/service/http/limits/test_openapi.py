@@ -20,6 +20,7 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from domain.catalogue import GAMES
+from service.features.games.store import Tables
 
 EXAMPLES, SEED = int(os.environ.get("FUZZ_EXAMPLES", "4")), int(os.environ.get("FUZZ_SEED", "1"))
 CHECKS = [
@@ -41,7 +42,10 @@ fuzzing = settings(
 def real_values(world, velodrome, random, label):
     """For the path and the body, so that a request gets past 404 and `stale_version`."""
     game, cup = random.choice(world.games)["id"], random.choice(world.tournaments)
-    player, version = random.choice(world.players).id, velodrome.games.load(game, None).version
+    player, version = (
+        random.choice(world.players).id,
+        velodrome[Tables].load(game).version,
+    )
     return {
         "game": random.choice(list(GAMES)) if "/ratings/" in label else game,
         "version": random.randint(1, version),

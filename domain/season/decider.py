@@ -1,14 +1,16 @@
-"""What a season's admins may do."""
+"""The decider of seasons holds what their admins may do."""
 
 from collections.abc import Collection, Sequence
 
 import msgspec
 
-from domain.events import Event, Json, plain
-from domain.messages import Refusal, invalid, msg
+from domain.decider import Context, Decider
+from domain.events import Command, Event, plain
+from domain.messages import Refusal, invalid, msg, not_found
+from domain.season import commands as c
 from domain.season import events as e
 from domain.season.people import Finish, Results, people
-from domain.season.state import Season, tournament_of
+from domain.season.state import Ruling, Season, replay, tournament_of
 
 MOST_ADMINS = 20
 MOST_TOURNAMENTS = 60
@@ -18,21 +20,61 @@ MOST_CHANGES = 2000
 _ALWAYS_ALLOWED = e.TournamentUncounted | e.SeasonAdminRemoved | e.SeasonHidden | e.SeasonDeleted
 
 
-def require_room(s: Season, events: Sequence[Event]) -> None:
-    """Refuse a change past the limit. Whatever takes something away is still allowed."""
+def decide(s: Season | None, command: Command, context: Context[None]) -> list[Event]:
+    by = context.by
+    if isinstance(command, c.Create) and by:
+        return [] if s else [e.SeasonCreated(command.game, command.terms, by)]
+    if s and s.deleted and isinstance(command, c.Delete) and not by:
+        return []
+    if not s or s.deleted:
+        raise not_found()
+    own = (
+        command.tournament if isinstance(command, c.Uncount) and command.its_private_admin else None
+    )
+    if by and own not in s.tournaments:
+        if not s.is_seen_by(by):
+            raise not_found()
+        require_admin(s, by)
+    events = _apply_rule(s, command)
     if s.version >= MOST_CHANGES and not all(isinstance(each, _ALWAYS_ALLOWED) for each in events):
         raise Refusal(
             "too_many_changes", "A season can be changed {most} times at most.", most=MOST_CHANGES
         )
+    return events
 
 
-def hide(s: Season, *, hidden: bool) -> list[Event]:
-    return [] if s.hidden == hidden else [e.SeasonHidden(hidden)]
+SEASON_DECIDER = Decider[Season, None](initial=None, decide=decide, evolve=replay)
 
 
-def change(s: Season, changes: Json) -> list[Event]:
-    terms = msgspec.convert(plain(s.terms) | changes, e.SeasonTerms)
-    return [] if terms == s.terms else [e.SeasonChanged(terms)]
+def require_admin(s: Season, player: str | None) -> None:
+    if player not in s.admins:
+        raise Refusal("not_an_admin", "Only an admin of this season can do that.")
+
+
+def _apply_rule(s: Season, command: Command) -> list[Event]:
+    match command:
+        case c.ChangeTerms(changes):
+            terms = msgspec.convert(plain(s.terms) | changes, e.SeasonTerms)
+            return [] if terms == s.terms else [e.SeasonChanged(terms)]
+        case c.Delete():
+            return [e.SeasonDeleted()]
+        case c.Hide(hidden):
+            return [] if s.hidden == hidden else [e.SeasonHidden(hidden)]
+        case c.AddAdmin(player):
+            return add_admin(s, player)
+        case c.RemoveAdmin(player):
+            return remove_admin(s, player)
+        case c.Count(tournament, game, private, its_admin):
+            return count(s, tournament, game, private=private, its_admin=its_admin)
+        case c.Uncount(tournament):
+            return [e.TournamentUncounted(tournament)] if tournament in s.tournaments else []
+        case c.Merge(entries, results, bearers):
+            return merge(s, entries, results, bearers)
+        case c.Split(entries, results):
+            return split(s, entries, results)
+        case c.KeepTogether(player, results):
+            return keep_together(s, player, results)
+    raise TypeError(f"a season has no rule for {command.type}")
 
 
 def add_admin(s: Season, player: str) -> list[Event]:
@@ -63,14 +105,9 @@ def count(s: Season, tournament: str, game: str, *, private: bool, its_admin: bo
     return [e.TournamentCounted(tournament, its_admin)]
 
 
-def uncount(s: Season, tournament: str) -> list[Event]:
-    return [e.TournamentUncounted(tournament)] if tournament in s.tournaments else []
-
-
 def merge(
     s: Season, entries: Sequence[str], results: Results, bearers: Collection[str] | None = None
 ) -> list[Event]:
-    """Make one person of several. `bearers` are the entries that have the name chosen for them."""
     _require_known(s, entries, results)
     theirs = [each for each in people(s, results) if not each.entries.isdisjoint(entries)]
     finishes = [finish for each in theirs for finish in each.finishes]
@@ -89,13 +126,12 @@ def merge(
 
 
 def keep_together(s: Season, player: str, results: Results) -> list[Event]:
-    """Store what an account's name has joined, before the account is erased."""
-    theirs = (each.finishes for each in people(s, results))
-    return [
-        e.PeopleMerged(tuple(each.entry for each in finishes))
-        for finishes in theirs
-        if {each.player for each in finishes} >= {player, None}
-    ]
+    joined = (
+        tuple(finish.entry for finish in each.finishes)
+        for each in people(s, results)
+        if {finish.player for finish in each.finishes} >= {player, None}
+    )
+    return [e.PeopleMerged(each) for each in joined if Ruling(True, each) not in s.rulings]
 
 
 def split(s: Season, entries: Sequence[str], results: Results) -> list[Event]:

@@ -1,0 +1,37 @@
+"""A ban or an erasure is followed by what each feature has declared in its `wiring.py`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from service.eventstore.follow_ups import Difference
+from service.features.accounts.commands import AccountCommands
+from service.features.accounts.store import AccountStore, account_of
+from service.storage.database import Database
+from service.velodrome import Velodrome
+
+
+@dataclass
+class Departures:
+    _app: Velodrome
+    _store: AccountStore
+    _accounts: AccountCommands
+    _database: Database
+
+    def differences(self, player: str) -> Iterator[Difference]:
+        """Higher features come first, or the end of a game could draw a player into a new round."""
+        account = self._store.find(player)
+        if account.banned or self._store.is_erased(player):
+            for compare in reversed(self._app.on_ban):
+                yield from compare(player)
+        if account.erasing:
+            for compare in reversed(self._app.on_erasure):
+                yield from compare(player)
+            yield Difference(account_of(player), "is half erased", partial(self._finish, player))
+
+    def _finish(self, player: str) -> None:
+        for data in self._app.personal.values():
+            if data.forget:
+                data.forget(player)
+        self._accounts.finish_erasure(player)
+        self._database.purge_erased()
