@@ -98,7 +98,7 @@ def _field(hint: Any, in_address: bool, options: Json) -> fields.Field[Any]:
         options["strict"] = not in_address
     elif make is Flag and in_address:
         make = fields.Boolean
-    options.setdefault("allow_none", nullable and not in_address)
+    options.setdefault("allow_none", nullable)
     field: fields.Field[Any] = make(validate=checks, post_load=steps, metadata=described, **options)
     return field
 
@@ -110,5 +110,6 @@ def _unwrapped(hint: Any) -> tuple[Any, list[Any], bool]:
         return kind, [*notes, *hint.__metadata__], nullable
     if get_origin(hint) in (Union, UnionType):
         [core] = (each for each in get_args(hint) if each not in (NoneType, UnsetType))
-        return *_unwrapped(core)[:2], NoneType in get_args(hint)
+        kind, notes, nullable = _unwrapped(core)
+        return kind, notes, nullable or NoneType in get_args(hint)
     return hint, [], False

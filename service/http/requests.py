@@ -62,6 +62,7 @@ Name = Annotated[str, Length(1, 200)]  # It is as typed, and is measured again o
 Code = Annotated[str | None, Length(0, 64)]
 Version = Annotated[int, Between(0, LAST_VERSION)]
 Positive = Annotated[int, Between(1, LAST_VERSION)]
+Revision = Annotated[int | None, Between(1)]
 GameName = Annotated[str, OneOf(GAMES)]
 BotLevel = Annotated[str, OneOf(BOT_LEVELS)]
 TimeZone = Annotated[str, Length(), _known_zone]

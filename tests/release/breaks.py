@@ -24,6 +24,16 @@ BREAKS = {
 }
 
 
+# These are gone from the API's document. Each is under the words that CHANGELOG.md has for it.
+GONE = {
+    "`GET /games/{id}/chat/stream`": ["get /api/v1/games/{game}/chat/stream: gone"],
+    "A stream's `limit`": [
+        "get /api/v1/games/{game}/stream: parameters.limit is gone",
+        "get /api/v1/tournaments/{tournament}/stream: parameters.limit is gone",
+    ],
+}
+
+
 def allowed(release, facts):
     """Return each path and field whose answer differs."""
     return {

@@ -2,8 +2,12 @@
 
 import copy
 import json
+from itertools import chain
+from pathlib import Path
 
 import pytest
+
+from tests.release.breaks import GONE
 
 JSON = "application/json"
 BOUNDS = {
@@ -108,7 +112,12 @@ def then(release):
 
 def test_nothing_of_the_releases_document_is_gone(then, app):
     now = app.test_client().get("/api/v1/openapi.json").json
-    assert list(Comparison(then, now).losses()) == []
+    assert {*Comparison(then, now).losses()} <= {*chain(*GONE.values())}
+
+
+def test_the_changelog_tells_of_whatever_is_gone():
+    changelog = Path("CHANGELOG.md").read_text("utf-8")
+    assert [words for words in GONE if words not in changelog] == []
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,8 @@ from urllib.parse import parse_qs, urlsplit
 import httpx
 import pytest
 
+from service.features.tournaments.process_manager import ProcessManager
+from service.storage.connection import Client
 from tests.support.boards import with_pig
 from tests.support.client import as_far_as, ok, play, refusal
 from tests.support.remote import get, move, velodrome
@@ -26,7 +28,7 @@ def code_in(link):
 @the_folder
 def test_a_packed_game_is_read_from_its_pack_and_can_be_corrected(club, start):
     service = start()
-    kept = service.client.keys(f"*:game:{club.games['tie']}")
+    kept = service[Client].keys(f"*:game:{club.games['tie']}")
     assert [key.split(b":")[2] for key in kept] == [b"pack"]
     game, cup = {"id": club.games["tie"]}, f"/tournaments/{club.tournaments['tie']}"
     assert sorted(club.aiko.read(game)["result"]["places"]) == [1, 1, 3, 4]
@@ -34,7 +36,7 @@ def test_a_packed_game_is_read_from_its_pack_and_can_be_corrected(club, start):
     [table] = ok(club.aiko.get(f"{cup}/rounds/1"))["tables"]
     places = {entrant: n for n, entrant in enumerate(table["entrants"], 1)}
     ok(club.aiko.put(f"{cup}/rounds/1/tables/1/result", {"places": places, "reason": "Photo"}))
-    service.process.run(club.tournaments["tie"])
+    service[ProcessManager].run(club.tournaments["tie"])
     assert sorted(club.aiko.read(game)["result"]["places"]) == [1, 2, 3, 4]
 
 

@@ -23,7 +23,7 @@ from service.features.boards.views import BoardPageView, BoardView, FaultsView, 
 from service.http import scopes
 from service.http.bodies import LARGEST_BODY
 from service.http.limits import DAY, MINUTE, Rate, RateLimiter
-from service.http.requests import Name, PageQuery, Positive, Query, Request
+from service.http.requests import Name, PageQuery, Positive, Query, Request, Revision
 from service.http.routes import SVG, Routes, Upload, anyone, signed_in
 from service.http.viewer import Me, Player, Viewer
 from service.runtime.threads import run_in_thread
@@ -58,7 +58,7 @@ class BoardChangeRequest(Request):
     name: BoardName | None = None
     visibility: Visibility | None = None
     data: Annotated[Json | None, about("It makes a new revision.")] = None
-    expected_revision: Annotated[Positive | None, about("Refuse, if there is a later one.")] = None
+    expected_revision: Annotated[Revision, about("Refuse, if there is a later one.")] = None
 
 
 class BoardFileQuery(Query):

@@ -17,7 +17,7 @@ routes = Routes("statistics", "Reports over the games played here", scopes.ANY)
 REPORTS = (Rate("statistics", MINUTE, player=60, address=120),)
 
 
-_OR_BLANK = {"pre_load": lambda given: given or None, "allow_none": True}  # A form sends blanks.
+_OR_BLANK = {"pre_load": lambda given: given or None}  # A form sends blanks.
 
 
 class StatisticsQuery(Query):

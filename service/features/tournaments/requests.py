@@ -24,8 +24,8 @@ from service.http.requests import (
     Maybe,
     Name,
     PageQuery,
-    Positive,
     Request,
+    Revision,
 )
 
 MOST_ROUNDS = 50
@@ -121,7 +121,7 @@ class ReasonRequest(Request):
 
 
 class SeenRequest(Request):
-    seen_version: Annotated[Positive | None, about("Changes since it are not undone.")] = None
+    seen_version: Annotated[Revision, about("Changes since it are not undone.")] = None
 
 
 class ChangeRequest(ReasonRequest, SeenRequest):

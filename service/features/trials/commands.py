@@ -20,7 +20,7 @@ from service.features.games.commands import GameCommands
 from service.features.games.requests import Seats
 from service.features.games.store import Tables
 from service.features.trials.store import Order, Progress, Trial, TrialStore
-from service.http.requests import Positive, Request
+from service.http.requests import Request, Revision
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
 from service.runtime.threads import run_in_thread
@@ -36,7 +36,7 @@ class NewBoardTrialRequest(Request):
     games: Annotated[int, Between(1, MOST_GAMES)] = 200
     bots: Annotated[str, Length(1, 100), about("Or one a seat: hard,easy.")] = "easy"
     seed: Annotated[int | None, Between(0, 2**53), about("A new one, by default.")] = None
-    revision: Annotated[Positive | None, about("The latest, by default.")] = None
+    revision: Annotated[Revision, about("The latest, by default.")] = None
 
 
 @dataclass(frozen=True)

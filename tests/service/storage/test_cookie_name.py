@@ -40,7 +40,7 @@ def test_a_restored_store_has_the_name_of_the_one_that_was_backed_up(
     redis, redis_url, start, clock, tmp_path
 ):
     original = start()
-    name = original.database.cookie_name()
+    name = original[Database].cookie_name()
     original.backup().write(tmp_path / "backup", clock(), lambda _: None)
     restore(redis, redis_url, tmp_path / "backup")
     assert start()[Database].cookie_name() == name

@@ -2,6 +2,7 @@ import gzip
 import json
 
 from service.eventstore.views import ViewStore
+from service.features.backup.rebuilder import Rebuilder
 from service.features.backup.store import Dump
 from service.storage import keys
 from service.storage.database import FORMAT, Database
@@ -20,7 +21,7 @@ def test_a_packed_game_is_restored_packed(aiko, ben, velodrome, work, back_up, r
     assert [target.exists(key(stream)) for key in (keys.log, keys.view, keys.pack)] == [0, 0, 1]
     assert visitor.read(game, "/events") == events
     assert [each["id"] for each in visitor.get("/archive").json["games"]] == [game["id"]]
-    assert list(there.rebuilder.verify(lambda _: None)) == []
+    assert list(there[Rebuilder].verify(lambda _: None)) == []
 
 
 def test_a_game_that_is_packed_in_the_middle_of_a_backup_is_whole(

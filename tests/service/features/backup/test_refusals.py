@@ -7,9 +7,11 @@ from threading import Event
 
 import pytest
 
+from service.features.accounts.commands import AccountCommands
 from service.features.accounts.queries import PlayerQueries
 from service.features.backup import commands as restoring
 from service.features.backup.rebuilder import Rebuilder
+from service.features.clocks.commands import Timekeeper
 from service.settings import CannotStart
 from service.storage import keys
 from service.storage.database import FORMAT
@@ -73,7 +75,7 @@ def test_a_bad_file_is_refused_before_anything_is_written(case, refused, tmp_pat
 
 
 def test_a_target_with_one_account_is_refused(refused, start_target):
-    start_target().accounts.sign_up("Aiko")
+    start_target()[AccountCommands].sign_up("Aiko")
     assert "not empty" in refused()
 
 
@@ -89,7 +91,7 @@ def test_a_store_in_a_newer_format_is_neither_overwritten_nor_backed_up(
 def test_an_unused_store_is_empty_once_its_server_has_stopped(
     refused, restored, start_target, target, clock, monkeypatch
 ):
-    timekeeping, stop = start_target().clocks, Event()
+    timekeeping, stop = start_target()[Timekeeper], Event()
     target.set("another program's", "kept")
     for _ in range(2):
         timekeeping.beat()
@@ -109,7 +111,7 @@ def test_an_unused_store_is_empty_once_its_server_has_stopped(
         finally:
             stop.set()
 
-    assert restored(FROZEN)[0].players.find("Aiko")
+    assert restored(FROZEN)[0][PlayerQueries].find("Aiko")
     assert target.get("another program's") == b"kept"
 
 

@@ -4,6 +4,8 @@ from threading import Event as Flag
 import pytest
 
 from service.eventstore.streams import Streams
+from service.features.accounts.queries import PlayerQueries
+from service.features.accounts.store import NAMES
 from service.features.backup import store as dump
 from service.features.notices.store import NoticeStore
 from service.storage import keys
@@ -57,7 +59,7 @@ def test_a_backup_taken_while_people_play_ends_each_game_at_an_answer(
         each.result()
     again, visitor = restored(file)
 
-    found = {name: again.streams.read(name) for b in again.streams.batches() for name in b}
+    found = {name: again[Streams].read(name) for b in again[Streams].batches() for name in b}
     assert all(len(found[f"game:{game}"]) >= version for game, version in before.items())
     for stream, entries in found.items():
         player, versions = answered[stream.removeprefix("game:")]
@@ -73,7 +75,7 @@ def test_a_round_begun_during_the_backup_is_left_out_with_its_games(
     after_the_tournaments(monkeypatch, lambda: event.draw(1))
     again, _ = restored(back_up())
     assert event.read("/rounds/1")["tables"][0]["game"]
-    assert [name for batch in again.streams.batches() for name in batch] == [
+    assert [name for batch in again[Streams].batches() for name in batch] == [
         f"tournament:{event.created['id']}"
     ]
 
@@ -93,18 +95,19 @@ def test_a_game_that_ends_during_the_backup_still_reaches_its_tournament(
 def test_the_names_agree_with_the_accounts_whoever_comes_or_goes(
     aiko, sign_up, back_up, restored, monkeypatch
 ):
-    large_hash = dump.Dump.large_hash
+    in_parts = dump._in_parts
 
-    def late(self, name):
-        sign_up("Chie")
-        ok(aiko.delete("/me"))
-        return large_hash(self, name)
+    def late(name, fields):
+        if name == NAMES:
+            sign_up("Chie")
+            ok(aiko.delete("/me"))
+        return in_parts(name, fields)
 
     with monkeypatch.context() as patch:
-        patch.setattr(dump.Dump, "large_hash", late)
+        patch.setattr(dump, "_in_parts", late)
         file = back_up()
     again, visitor = restored(file)
-    assert again.players.find("Aiko").id == aiko.id
+    assert again[PlayerQueries].find("Aiko").id == aiko.id
     assert visitor.sign_up("Chie").token
 
 
@@ -113,7 +116,7 @@ def test_any_hash_is_kept_and_waiting_letters_fall_due(velodrome, clock, back_up
     velodrome[Hashes].put("not-yet-invented:data:1", large)
     velodrome[NoticeStore].post("outbox:1:mail", "game", 1, clock(), clock())
     again, _ = restored(back_up())
-    assert again.hashes.read("not-yet-invented:data:1") == large
+    assert again[Hashes].read("not-yet-invented:data:1") == large
     assert again.outbox.pending("deliveries") == ["outbox:1:mail"]
 
 

@@ -1,3 +1,4 @@
+from service.features.games.store import Tables
 from tests.service.features.backup.test_while_playing import ONE_TABLE, after_the_tournaments
 from tests.support.client import ok
 from tests.support.tournaments import Event
@@ -20,5 +21,5 @@ def test_a_round_withdrawn_during_the_backup_can_still_be_played_after_a_restore
     work_until_idle(again, "flow")
 
     assert ok(visitor.get(f"{event.path}/rounds/1"))["tables"][0]["game"] == games[1]
-    assert [again.games.find(game).status for game in games[:2]] == ["cancelled", "active"]
-    assert again.games.find(games[2]) is None
+    assert [again[Tables].find(game).status for game in games[:2]] == ["cancelled", "active"]
+    assert again[Tables].find(games[2]) is None

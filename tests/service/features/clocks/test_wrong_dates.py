@@ -87,7 +87,7 @@ def test_a_date_that_is_set_back_and_forth_costs_nobody_time(aiko, ben, velodrom
 def test_a_web_server_that_is_ahead_stores_one_outage(aiko, ben, velodrome, settings, clock):
     ahead = bootstrap(settings, now=lambda: clock() + 3 * SECOND)
     velodrome[Timekeeper].beat()
-    ahead.clocks.beat()
+    ahead[Timekeeper].beat()
     run_for(5, clock, velodrome, ahead)
     game = aiko.open_game(ben, game="spokes", clock=CLOCK)
     run_for(20, clock, ahead, velodrome)

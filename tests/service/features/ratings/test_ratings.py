@@ -158,7 +158,7 @@ def test_racing_workers_count_each_result_once(season, start, visitor, work):
     with ThreadPoolExecutor(6) as pool:
         list(
             pool.map(
-                lambda each, games: each.ratings.rate(games, each.now()),
+                lambda each, games: each[RatingCommands].rate(games),
                 workers,
                 [[f"game:{game}"] for game in season],
             )

@@ -4,8 +4,7 @@ import pytest
 
 from domain.catalogue import GAMES
 from domain.table.events import Fixture
-from domain.tournament.commands import Discard, TakeResult
-from domain.tournament.pairing.field import Draw
+from domain.tournament.commands import Discard, Draw, TakeResult
 from domain.tournament.tables import opening
 from service.features.games.commands import GameCommands
 from service.features.games.store import Tables
