@@ -1,4 +1,4 @@
-"""The games that the server plays: those installed under the entry point `velodrome.games`."""
+"""Load the games that are installed under the entry point `velodrome.games`."""
 
 import re
 from importlib.metadata import EntryPoint, entry_points
@@ -10,7 +10,7 @@ from domain.rules import AnyRules, Rules
 
 class Catalogue(dict[str, AnyRules]):
     def __missing__(self, name: str) -> AnyRules:
-        """A store may hold games whose package is gone."""
+        """Return placeholder rules, since a store may hold games whose package is gone."""
         return absent(name)
 
 
@@ -25,7 +25,7 @@ def _rules(point: EntryPoint) -> AnyRules:
 
 
 def _installed() -> tuple[Catalogue, dict[str, str]]:
-    """One broken package must not stop the other games."""
+    """Return the games that load, and the error of each that doesn't, so that it stops no other."""
     found: dict[str, AnyRules] = {}
     broken: dict[str, str] = {}
     points = entry_points(group="velodrome.games")

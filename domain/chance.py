@@ -1,4 +1,4 @@
-"""Chance is passed in, and only its results go into events."""
+"""The rules are handed their source of chance, and only its results go into events."""
 
 from collections.abc import Sequence
 from random import Random
@@ -12,7 +12,7 @@ class Chance(Protocol):
         """Roll six-sided dice."""
 
     def draw(self, bag: Sequence[T], count: int) -> tuple[T, ...]:
-        """Draw from a bag without putting back."""
+        """Draw from a bag without replacement."""
 
 
 class RandomChance:
@@ -27,11 +27,11 @@ class RandomChance:
 
 
 class DiceAhead(Exception):
-    """The rules have come to a roll that this chance won't give."""
+    """The rules have asked for a roll or a draw that this source of chance won't give."""
 
 
 class NoChance:
-    """A preview's chance: it stops at the first roll, so there is nothing to learn from it."""
+    """This stops a preview at its first roll or draw, so that the preview gives nothing away."""
 
     def roll(self, *_: object) -> NoReturn:
         raise DiceAhead

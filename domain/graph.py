@@ -1,10 +1,10 @@
-"""Walking a board's links."""
+"""Find out whether a board's links join all of its places."""
 
 from collections.abc import Iterable, Mapping
 
 
 def cut_off(links: Mapping[str, Iterable[str]]) -> list[str]:
-    """The places that are not joined to the largest part of the board."""
+    """Return the places that are not joined to the largest part of the board."""
     seen: set[str] = set()
     parts: list[list[str]] = []
     for first in links:

@@ -1,4 +1,4 @@
-"""A lesson: one task on one position. Each game keeps its own in `lessons.json`."""
+"""A lesson sets one task on one position. Each game keeps its own in `lessons.json`."""
 
 from importlib.resources import files
 
@@ -7,13 +7,13 @@ from msgspec import Struct
 
 from domain.events import Json
 
-Text = dict[str, str]  # by language
+Text = dict[str, str]  # It is keyed by language.
 
 
 class Check(Struct, frozen=True, forbid_unknown_fields=True):
-    """Patterns for an attempt's outcome, which is its `events` and the `position` after them."""
+    """A check matches patterns against an attempt's `events` and the `position` after them."""
 
-    otherwise: Text  # why the attempt failed
+    otherwise: Text  # This tells the learner why the attempt failed.
     expect: Json = {}
     forbid: Json | None = None
 
@@ -27,11 +27,11 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     teaching: Text
     task: Text
     praise: Text
-    position: Json  # what differs from a new game; the learner has seat 0
-    checks: tuple[Check, ...]  # the first that fails is explained
+    position: Json  # It holds what differs from a new game. The learner has seat 0.
+    checks: tuple[Check, ...]  # The first that fails is explained.
     solution: tuple[Json, ...]
-    goal: str | None = None  # a place on the board to mark
-    seed: int = 0  # of the deal and the dice, so that everybody meets the same
+    goal: str | None = None  # This place is marked on the board.
+    seed: int = 0  # It fixes the deal and the dice, so that everybody meets the same.
 
 
 def read_lessons(package: str) -> tuple[Lesson, ...]:
@@ -40,7 +40,7 @@ def read_lessons(package: str) -> tuple[Lesson, ...]:
 
 
 def matches(pattern: object, found: object) -> bool:
-    """Whether all that the pattern names is there. The items of a list may be in any order."""
+    """Say whether `found` holds all that the pattern does. A list's items may be in any order."""
     if isinstance(pattern, dict) and isinstance(found, dict):
         return all(key in found and matches(part, found[key]) for key, part in pattern.items())
     if isinstance(pattern, list) and isinstance(found, list):

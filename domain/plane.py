@@ -1,4 +1,4 @@
-"""Points and straight lines, for checking that a board can be drawn."""
+"""Measure points and straight lines, to check that a board can be drawn."""
 
 from collections.abc import Sequence
 from math import dist
@@ -7,17 +7,17 @@ Point = tuple[float, float]
 
 
 def turn(a: Point, b: Point, c: Point) -> float:
-    """Its sign says on which side of the line from a to b the point c lies."""
+    """Return a cross product, whose sign says on which side of the line a-b the point c lies."""
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 
 
 def cross(a: Point, b: Point, c: Point, d: Point) -> bool:
-    """Whether a-b and c-d meet at a point inside both."""
+    """Say whether the segments a-b and c-d meet at a point inside both."""
     return turn(a, b, c) * turn(a, b, d) < 0 and turn(c, d, a) * turn(c, d, b) < 0
 
 
 def passes(a: Point, b: Point, point: Point, within: float) -> bool:
-    """Whether a-b comes so near to a point that lies between its ends."""
+    """Say whether the segment a-b, between its ends, comes nearer to the point than `within`."""
     along = (point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1])
     between = 0 < along < (b[0] - a[0]) ** 2 + (b[1] - a[1]) ** 2 and point != b
     return between and abs(turn(a, b, point)) < within * dist(a, b)
@@ -28,7 +28,7 @@ def sides(ring: Sequence[Point]) -> list[tuple[Point, Point]]:
 
 
 def area(ring: Sequence[Point]) -> float:
-    """Negative for a ring that runs the other way round."""
+    """Return a polygon's signed area, which is negative if it runs anticlockwise on the screen."""
     return sum(turn((0, 0), a, b) for a, b in sides(ring)) / 2
 
 

@@ -1,4 +1,4 @@
-"""How a game ends: its places, and the event that every game's rules must fold."""
+"""A game ends with a result, which places its seats, and with an event that all rules must fold."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from domain.events import Event
 
-ADJUDICATED = "adjudicated"  # the one reason for a result that is not a game's own
+ADJUDICATED = "adjudicated"  # This is the only reason for a result that is not a game's own.
 
 
 class Result(Struct, frozen=True):
-    places: tuple[int, ...]  # by seat
+    places: tuple[int, ...]  # They are in seat order.
     winners: tuple[int, ...]
     reason: str
 

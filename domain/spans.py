@@ -1,4 +1,4 @@
-"""Stretches of time, in milliseconds."""
+"""Calculate with stretches of time, in milliseconds."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,14 +10,14 @@ DAY = 24 * HOUR
 
 
 class Span(NamedTuple):
-    """A stretch of time. One that ends before it starts covers nothing: the date was set back."""
+    """A span is a stretch of time. If a clock set back makes it end early, it covers nothing."""
 
     start: int
     end: int
 
 
 def overlap(spans: Iterable[Span], start: int, end: int) -> int:
-    """How much of the time from start to end the spans cover. What two cover counts once."""
+    """Return how much of the time from start to end the spans cover, counting overlaps once."""
     covered = 0
     for span in sorted(spans):
         first, last = max(start, span.start), min(end, span.end)
@@ -27,7 +27,7 @@ def overlap(spans: Iterable[Span], start: int, end: int) -> int:
 
 
 def after(start: int, duration: int, skipping: Iterable[Span]) -> int:
-    """When `duration` will have passed since `start`, not counting the spans."""
+    """Return when `duration` will have passed since `start`, not counting time in the spans."""
     for span in sorted(skipping):
         if span.start >= start + duration:
             break
@@ -37,6 +37,6 @@ def after(start: int, duration: int, skipping: Iterable[Span]) -> int:
 
 
 def end_of_cover(spans: Iterable[Span], at: int) -> int | None:
-    """If spans cover `at`, when that ends. Spans that follow one another count as one."""
+    """Return when the unbroken run of spans that covers `at` ends, or None if none covers it."""
     free = after(at, 1, spans) - 1
     return free if free > at else None

@@ -1,4 +1,4 @@
-"""Boards that players make: what a game supplies for that, and how one is checked."""
+"""A game supplies a workshop so that players can make their own boards and have them checked."""
 
 import json
 from collections.abc import Callable, Iterable, Mapping
@@ -12,22 +12,22 @@ from msgspec import Struct
 from domain.events import Json, plain
 from domain.messages import Message, Refusal, msg
 
-MOST_FAULTS = 20  # that are told at once
+MOST_FAULTS = 20  # No more than this many faults are reported at once.
 
 
 class Fault(NamedTuple):
     reason: Message
-    places: tuple[str, ...] = ()  # the spaces, spokes or areas to mark
+    places: tuple[str, ...] = ()  # These spaces, spokes or areas are marked.
 
 
 class BuiltIn(NamedTuple):
     title: Message
-    options: Json  # that choose it
+    options: Json  # These options choose the board.
     data: Json
 
 
 class OwnBoard(Struct, frozen=True):
-    """A copy of one revision of a player's board, to play on."""
+    """This is a game's copy of one revision of a player's board."""
 
     id: str
     revision: int
@@ -37,13 +37,13 @@ class OwnBoard(Struct, frozen=True):
 
 @dataclass(frozen=True, kw_only=True)
 class Workshop:
-    noun: Message  # for a board of this game
-    built_in: Mapping[str, BuiltIn]  # the usual one first
-    shape: type[Struct]  # of its data. The file's schema is made from this
-    survey: Callable[[Any], Iterable[Fault]]  # given something of that shape
-    complete: Callable[[Json], Json] = dict  # fills in what may be left out
-    room: Callable[[Json, Json], int]  # the most seats, from the options and the data
-    spot: Callable[[Json], str | None]  # for the heat map, from the facts of a history line
+    noun: Message  # This is what the game calls a board.
+    built_in: Mapping[str, BuiltIn]  # The usual board comes first.
+    shape: type[Struct]  # This is the type of a board's data, and the source of the file's schema.
+    survey: Callable[[Any], Iterable[Fault]]  # It is given an instance of `shape`.
+    complete: Callable[[Json], Json] = dict  # It fills in what may be left out.
+    room: Callable[[Json, Json], int]  # It returns the most seats, given the options and data.
+    spot: Callable[[Json], str | None]  # It finds the heat map's place in a history line's facts.
     spots_title: Message
 
     def faults(self, data: object) -> list[Fault]:
@@ -54,7 +54,7 @@ class Workshop:
         return list(islice(self.survey(board), MOST_FAULTS))
 
     def checked(self, data: object) -> Json:
-        """With its defaults filled in."""
+        """Return the board with its defaults filled in, or refuse it at its first fault."""
         if faults := self.faults(data):
             raise unfit(faults[0].reason)
         return dict(plain(self.complete(plain(msgspec.convert(data, self.shape)))))
@@ -89,7 +89,7 @@ def read_file(file: bytes) -> Json:
 
 
 def _misshapen(shape: type[Struct], data: object, error: Exception) -> Fault:
-    """msgspec doesn't say which entry of an object is at fault, so each is tried alone."""
+    """Find the entry that has the wrong shape by trying each alone, since msgspec doesn't say."""
     for part in msgspec.structs.fields(shape):
         entries = data.get(part.name) if isinstance(data, dict) else None
         for key, value in entries.items() if isinstance(entries, dict) else ():

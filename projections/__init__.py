@@ -1,1 +1,1 @@
-"""Pure folds from events to what people read: views, sentences and pictures."""
+"""Projections are pure folds from events to what people read: views, sentences and pictures."""

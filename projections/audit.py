@@ -1,4 +1,4 @@
-"""A tournament's audit trail: who changed what, from what to what, when and why."""
+"""A tournament's audit trail says who changed what, from what to what, when and why."""
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from projections.settings_changes import changed
 from projections.tournament_views import Holder
 from projections.views import View
 
-# The trail is public, and a draw is not until it is published.
+# The trail is public, so it leaves out the draws, which are secret until they are published.
 _LEFT_OUT = {"board", "name_key", "members", "rounds", "field", "byes", "resting", "games", "ahead"}
 _DRAWS = {"round_drawn", "round_reseated"}
 
@@ -23,8 +23,8 @@ class AuditLine(View, frozen=True):
     type: str
     reason: str | None
     data: Json
-    changes: Json  # by field or by entrant, the value before and the value after
-    holders: dict[str, Holder]  # of the places that it names, as they were then
+    changes: Json  # It holds the value before and the value after, by field or by entrant.
+    holders: dict[str, Holder]  # They held the places that the line names, at that time.
 
 
 def line(before: Tournament, after: Tournament, cause: Cause, entry: Entry) -> AuditLine:
@@ -49,7 +49,7 @@ def blanked(line: AuditLine) -> AuditLine:
 
 
 def for_the_public(line: AuditLine, published: int) -> AuditLine:
-    """Who is kept apart is for the admins, and the reason might well name them."""
+    """Hide unpublished seats, and who is kept apart, along with a reason that might name them."""
     if line.type == "apart_set":
         return replace(line, data={"pairs": []}, reason=None, changes={}, holders={})
     if line.type == "round_reseated" and line.data["round"] > published:
@@ -58,7 +58,7 @@ def for_the_public(line: AuditLine, published: int) -> AuditLine:
 
 
 def _changes(before: Tournament, after: Tournament, event: Event) -> tuple[Json, list[str]]:
-    """What changed, and the entrants whom that names."""
+    """Return what the event changed, and the entrants whom those changes name."""
     match event:
         case e.TermsChanged():
             return changed(plain(before.terms), plain(after.terms)), []
@@ -81,7 +81,7 @@ def _changes(before: Tournament, after: Tournament, event: Event) -> tuple[Json,
 
 
 def _seats(round_: Round) -> Json:
-    """Each entrant's table and seat, counted from 1."""
+    """Return each entrant's table and seat, counted from 1."""
     return {
         entrant: [table, seat]
         for table, heat in enumerate(round_.heats, start=1)

@@ -1,4 +1,4 @@
-"""Each line of a tournament's audit trail, as a sentence."""
+"""Put each line of a tournament's audit trail into a sentence."""
 
 from collections.abc import Mapping
 
@@ -39,7 +39,7 @@ _SENTENCES = {
     "tournament_cancelled": msg("The tournament was cancelled."),
     "tournament_blanked": msg("A moderator has removed this tournament’s words."),
 }
-MOST_TOLD = 20  # of the changes in one line
+MOST_TOLD = 20  # One line lists no more than this many changes.
 
 
 def message_of(line: AuditLine, names: Names) -> Message:

@@ -1,4 +1,4 @@
-"""A game's scores, turn by turn, as SVG."""
+"""Draw a game's scores, turn by turn, as SVG."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from projections.timeline import ChartPoint
 
 WIDTH, LEFT, RIGHT, TOP, FOOT, ROW = 340, 30, 326, 10, 150, 18
 MARKS_PER_LINE = 5
-# A colour, dashes and a mark for each seat. Any one of the three tells the lines apart.
+# Each seat has a colour, dashes and a mark. Any one of the three tells the lines apart.
 PENS = (
     ("#d6368f", None, "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"),
     ("#14937f", "7 3", "M-4-4h8v8h-8z"),
@@ -27,7 +27,7 @@ PENS = (
 def draw_chart(
     chart: Sequence[ChartPoint], title: Message, names: Sequence[str], version: int, language: str
 ) -> Markup:
-    """The upright line marks `version`. Its `data-stops` lets a script move it."""
+    """Draw the scores with an upright line at `version`. A script moves it by its `data-stops`."""
     scores = [score for point in chart for score in point.scores if score is not None]
     rungs = _rungs(min([0, *scores]), max([1, *scores]))
     turns = max(1, len(chart) - 1)
@@ -70,7 +70,7 @@ def draw_chart(
 
 
 def _rungs(least: int, most: int) -> range:
-    """A few round numbers that span the values."""
+    """Return a few round numbers that span the values."""
     steps = (lead * 10**power for power in count() for lead in (1, 2, 5))
     step = next(step for step in steps if most - least <= 5 * step)
     return range(least // step * step, most + step, step)
@@ -78,7 +78,7 @@ def _rungs(least: int, most: int) -> range:
 
 def _series(seat: int, points: Sequence[Point], seats: int) -> Markup:
     gap = max(1, len(points) // MARKS_PER_LINE)
-    # Staggered, so that lines which run together don't hide each other's marks.
+    # The marks are staggered, so that lines which run together don't hide each other's.
     return _stroke(seat, points, points[gap * seat // seats :: gap], data_seat=seat)
 
 

@@ -1,4 +1,4 @@
-"""A game's clocks at the moment of reading. Holidays and outages are not in its stored view."""
+"""Work out a game's clocks when it is read, since its stored view has no holidays or outages."""
 
 from typing import Annotated
 

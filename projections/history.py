@@ -1,4 +1,4 @@
-"""The history view: a line for each thing worth telling, held as ids."""
+"""A game's history has a line for each thing worth telling. Lines hold ids, and not words."""
 
 from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
@@ -85,7 +85,7 @@ def extend(history: Sequence[Line], rules: AnyRules, entries: Sequence[Entry]) -
 
 
 def since_last_turn(history: Sequence[Line], seats: Sequence[int]) -> list[Line]:
-    """All that followed a player's own last move and still stands, what it set off included."""
+    """Return the lines since a player's own last move that still stand, with its consequences."""
     missed: list[Line] = []
     for line in reversed(history):
         if line.seat in seats and line.is_move and not (line.automatic or line.consequence):
@@ -96,7 +96,7 @@ def since_last_turn(history: Sequence[Line], seats: Sequence[int]) -> list[Line]
 
 
 def last_turn(history: Sequence[Line]) -> list[Line]:
-    """The moves that one seat has just made, and what they set off. Empty after anything else."""
+    """Return the moves that one seat has just made and their consequences, if those came last."""
     found: list[Line] = []
     for line in reversed(history):
         sets_off_more = found and line.consequence and not found[-1].consequence
@@ -107,7 +107,7 @@ def last_turn(history: Sequence[Line]) -> list[Line]:
 
 
 def highlights(history: Sequence[Line], kinds: Collection[str]) -> list[Line]:
-    """The lines of these kinds from the latest command that has any."""
+    """Return the lines of these kinds from the latest command that has any."""
     found: list[Line] = []
     for line in reversed(history if kinds else ()):
         if line.kind in kinds:
@@ -118,7 +118,7 @@ def highlights(history: Sequence[Line], kinds: Collection[str]) -> list[Line]:
 
 
 def in_words(line: Line, board: Board, players: Mapping[str, str], language: str) -> str:
-    """`players` has the names of those at the table, and of any whom a substitute has replaced."""
+    """Tell a line. `players` names those at the table, and any whom a substitute has replaced."""
     names, message = seat_names(board, players, language), message_of(line, board)
     if line.seat is None:
         return localize(message, language, names)
@@ -136,7 +136,7 @@ def in_words(line: Line, board: Board, players: Mapping[str, str], language: str
 
 
 def in_prospect(lines: Sequence[Line], board: Board, language: str) -> str:
-    """Moves that are not yet made, as what to do."""
+    """Word moves that are not yet made as instructions."""
     plans = (board.rules.foretell(*_in_scene(line, board)) for line in lines if line.is_move)
     return " ".join(localize(plan, language) for plan in plans if plan)
 
@@ -169,7 +169,7 @@ def _facts(event: Event, earlier: Sequence[Line]) -> Json:
 
 
 def _absent_after(absent: frozenset[int | None], line: Line) -> frozenset[int | None]:
-    """The seats for whose players a bot moves."""
+    """Return the seats in which a bot stands in for the player after this line."""
     if line.kind in _LEAVING:
         return absent | {line.seat}
     return absent - {line.seat} if line.kind in _RETURNING else absent
@@ -180,5 +180,5 @@ def _undone(line: Line) -> Line:
 
 
 def _substituted(line: Line, change: e.SeatSubstituted) -> Line:
-    """After a second substitution, the earliest lines still name the first player."""
+    """Note who had the seat when the line was made, unless an earlier substitution did so."""
     return replace(line, was=line.was or change.was) if line.seat == change.seat else line

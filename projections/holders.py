@@ -1,4 +1,4 @@
-"""Who holds each place in a tournament, and what to call them."""
+"""Find who holds each place in a tournament, and what to call them."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -35,8 +35,8 @@ def _holder(t: Tournament, person: Person) -> Holder:
 
 
 class Names(NamedTuple):
-    players: Directory  # erased accounts are left out
-    kept: Mapping[str, str]  # by `name_id`, as they were typed in
+    players: Directory  # Erased accounts are left out.
+    kept: Mapping[str, str]  # These are the names that were typed in, by `name_id`.
     language: str
 
     def of(self, holder: Holder) -> str:
@@ -49,7 +49,7 @@ class Names(NamedTuple):
         return self._replace(players=self.players.marked())
 
     def known(self, holder: Holder) -> str | None:
-        """None for a player who has erased their account."""
+        """Return the holder's name, or None for a player who has erased their account."""
         if holder.bot:
             return f"{localize(BOT_LEVELS[holder.bot], self.language)} {holder.bot_number}"
         name = self.players.get(holder.player or "") or self.kept.get(holder.name_id)

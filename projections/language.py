@@ -1,4 +1,4 @@
-"""Putting sentences into the reader's language."""
+"""Put sentences into the reader's language."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -19,7 +19,7 @@ LANGUAGES = {"en": "English", "ja": "日本語"}
 
 @cache
 def _translations(language: str) -> NullTranslations:
-    """Compiled in memory, so that there is no file to build or to fall behind."""
+    """Compile a language's catalogue in memory, so that no built file can fall behind."""
     folder = files(__package__) / "locales" / language
     catalog, compiled = Catalog(language), BytesIO()
     for package in filter(None, (rules.package for rules in GAMES.values())):
@@ -28,7 +28,7 @@ def _translations(language: str) -> NullTranslations:
     for file in folder.iterdir() if folder.is_dir() else ():
         for message in read_po(BytesIO(file.read_bytes())):
             if message.id:
-                catalog.delete(message.id)  # ours come before a package's
+                catalog.delete(message.id)  # Our translation overrides a package's.
                 catalog[message.id] = message
     write_mo(compiled, catalog)
     return Translations(BytesIO(compiled.getvalue()))

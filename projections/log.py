@@ -1,4 +1,4 @@
-"""A stream's entries as the API shows them."""
+"""Show a stream's entries in the API's form."""
 
 from typing import Annotated
 
@@ -28,7 +28,7 @@ class EventView(View, frozen=True):
 
 def event_view(entry: Entry) -> EventView:
     event, cause = entry.event, entry.cause
-    # Who imported a game is for nobody else to see.
+    # Nobody else may see who imported a game.
     by = event.host if isinstance(event, GameCreated) and event.imported else cause and cause.by
     shown = CauseView(cause.command, by or None, cause.seat) if cause else UNSET
     at = to_rfc3339(entry.at)

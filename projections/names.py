@@ -1,4 +1,4 @@
-"""What to call whoever sits in each seat."""
+"""Name whoever sits in each seat."""
 
 from collections.abc import Collection, Mapping
 
@@ -12,12 +12,12 @@ ERASED = msg("Former player")
 
 
 def marked(name: str, is_bot: bool) -> str:
-    """A name as people read it. Programs get the two apart."""
+    """Return a name as people read it, with a mark if a program plays the account."""
     return f"{name} [BOT]" if is_bot else name
 
 
 class Directory(dict[str, str]):
-    """Names by player, and which of those players are programs."""
+    """A directory maps players to their names, and knows which of them are programs."""
 
     def __init__(self, names: Mapping[str, str], bots: Collection[str]) -> None:
         super().__init__(names)

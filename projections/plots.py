@@ -1,4 +1,4 @@
-"""The plots of a report, as SVG. Each can show two reports, to compare them."""
+"""Draw a report's plots as SVG. Each can show two reports, to compare them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ BINS = 20
 def win_rates(
     names: Sequence[str], rates: Sequence[Sequence[WinRateView]], language: str
 ) -> Markup:
-    """`rates` is by report, and then by seat. A mark is the rate, and its bar the interval."""
+    """Plot `rates`, given by report and then by seat, as marks with their intervals as bars."""
     top = ceil(5 * max((each.high for seats in rates for each in seats), default=1)) * 20
     pitch = ROW * (1 + len(rates)) + 6
     foot = pitch * len(names) + 4
@@ -42,7 +42,7 @@ def win_rates(
 
 
 def lengths(reports: Sequence[LengthsView], language: str) -> Markup:
-    """Each report's share of games, by their number of moves."""
+    """Plot each report's share of games by their number of moves."""
     known = [int(length) for each in reports for length in each.counts] or [0]
     step = ceil((max(known) - min(known) + 1) / BINS)
     first, bins = min(known) // step, max(known) // step - min(known) // step + 1

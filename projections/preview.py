@@ -1,4 +1,4 @@
-"""A board on a card, for the programs that preview a link."""
+"""Put a board on a card, for the programs that preview a link."""
 
 from markupsafe import Markup
 

@@ -1,4 +1,4 @@
-"""Which results are rated, and for whom.
+"""Decide which results are rated, and for whom.
 
 An admin can enter anybody in a tournament. So its results count only for those who took part by
 an act of their own: in the tournament itself, or by a move in any of its games.
@@ -15,22 +15,22 @@ from projections.ratings import Outcome, RatedGame
 
 
 class GameResult(Struct, frozen=True):
-    """What one game's stream says about ratings."""
+    """This holds what one game's stream says about ratings."""
 
     version: int
     tournament: str | None
     movers: tuple[str, ...]
-    outcome: Outcome | None  # for all its seats; none if it has never had a result to rate
-    sides: tuple[int, ...] = ()  # by seat
+    outcome: Outcome | None  # It covers all seats, and is None if there was never a result to rate.
+    sides: tuple[int, ...] = ()  # This gives each seat's side.
 
 
 class TournamentResults(Struct, frozen=True):
-    """What one tournament's stream says about ratings."""
+    """This holds what one tournament's stream says about ratings."""
 
     version: int
-    confirmed: tuple[str, ...]  # the players who said that they take part
-    in_a_hall: dict[str, Outcome]  # by "round/table"
-    games: dict[str, list[int]]  # for each game that was ever made, its seats that may be rated
+    confirmed: tuple[str, ...]  # These players have said that they take part.
+    in_a_hall: dict[str, Outcome]  # The keys are "round/table".
+    games: dict[str, list[int]]  # It lists the seats that may be rated in every game ever made.
 
 
 def game_result(table: Table) -> GameResult:

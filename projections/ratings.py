@@ -1,4 +1,4 @@
-"""Ratings: a fold over one game's results, in the order in which they came about."""
+"""Work out ratings by folding one game's results in the order in which they came about."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
@@ -21,7 +21,7 @@ class Skill(NamedTuple):
 
     @property
     def floor(self) -> int:
-        """What the player is almost surely worth: 0 for a newcomer."""
+        """Return the skill that the player almost surely has, which is 0 for a newcomer."""
         return self.mu - 3 * self.sigma
 
     @property
@@ -30,7 +30,7 @@ class Skill(NamedTuple):
 
     @property
     def next_floor(self) -> int:
-        """The lowest floor that is shown as a higher rating."""
+        """Return the lowest floor that is shown as a higher rating."""
         halfway = (2 * (self.rating - FIRST_RATING) + 1) * UNIT // (2 * POINTS_PER_MU)
         return halfway + (_rating(halfway) == self.rating)
 
@@ -40,7 +40,7 @@ def _rating(floor: int) -> int:
 
 
 class Outcome(Struct, frozen=True, array_like=True):
-    """All that ratings need to know of a result. One with no players is not rated."""
+    """An outcome is all that ratings need of a result. One with no players is not rated."""
 
     game: str
     version: int
@@ -48,13 +48,13 @@ class Outcome(Struct, frozen=True, array_like=True):
     private: bool
     players: tuple[str, ...]
     places: tuple[int, ...]
-    teams: tuple[tuple[int, ...], ...] = ()  # of seats; none where each is rated alone
+    teams: tuple[tuple[int, ...], ...] = ()  # These group the seats, unless each is rated alone.
 
 
 class RatedGame(Struct, frozen=True, array_like=True):
-    """A result in the ledger, with the skills that it left. It has none until it is folded."""
+    """This is a result in the ledger. Once it is folded, it holds the skills that it left."""
 
-    id: str  # a game's or, in a hall, "tournament/round/table"
+    id: str  # It is a game's id or, in a hall, "tournament/round/table".
     outcome: Outcome
     skills: tuple[Skill, ...] = ()
 
@@ -67,7 +67,7 @@ class RatedGame(Struct, frozen=True, array_like=True):
 
 
 def fold(before: Mapping[str, Skill], lines: Iterable[RatedGame]) -> Iterator[RatedGame]:
-    """Teams, or else single seats, are rated against each other. A shared place is a draw."""
+    """Yield each result with its new skills. A team is rated as one. A shared place is a draw."""
     skills = dict(before)
     for line in lines:
         players, places = line.outcome.players, line.outcome.places

@@ -1,4 +1,4 @@
-"""A game as one file, and a file as a game that can be shown."""
+"""Write a game as one file, and open such a file as a game that can be shown."""
 
 from collections.abc import Mapping, Sequence
 
@@ -27,7 +27,7 @@ def record_of(entries: Sequence[Entry], players: Mapping[str, str]) -> Json:
 
 
 def open_record(file: bytes) -> tuple[Record, bool]:
-    """A checked record, and whether its commands could be judged."""
+    """Check a file, and return its record and whether its commands could be judged."""
     record = read_record(file)
     verified = audit(record)
     if not verified:
@@ -52,7 +52,7 @@ def story(record: Record, language: str) -> list[str]:
 
 
 def _try_showing(entries: Sequence[Entry]) -> None:
-    """Unjudged events may hold anything, so show each once before any page has to."""
+    """Show each unjudged event once, and refuse one that fails, before any page has to show it."""
     table = replay(None, entries[:1])
     for _, group in by_command(entries[1:]):
         try:

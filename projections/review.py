@@ -1,4 +1,4 @@
-"""A game's moves, weighed against the strongest bot's. Held as ids, like the history."""
+"""A review weighs a game's moves against the strongest bot's. It holds ids, and not words."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -17,11 +17,11 @@ from projections.views import View
 
 
 class MarkedTurn(View, frozen=True):
-    before: int  # the version at which it was chosen
+    before: int  # The move was chosen at this version.
     line: history.Line
     gain: float
     loss: float
-    better: Json  # the strongest bot's command
+    better: Json  # The strongest bot would have given this command.
     better_line: history.Line
 
 
@@ -31,7 +31,7 @@ class SeatReview(View, frozen=True):
 
 
 class Review(View, frozen=True):
-    reached: int  # the version up to which moves have been weighed
+    reached: int  # Moves have been weighed up to this version.
     seats: list[SeatReview]
     done: bool = False
 
@@ -44,7 +44,7 @@ class Move(NamedTuple):
 
 
 def standing_moves(entries: Sequence[Entry]) -> list[Move]:
-    """The moves that seats made for themselves, without those that were taken back."""
+    """Return the moves that seats made for themselves, without those that were taken back."""
     moves, table = list[Move](), None
     for cause, group in by_command(entries):
         if table and cause.seat is not None and type(group[0].event) not in e.TABLE_EVENTS:
@@ -59,7 +59,7 @@ def standing_moves(entries: Sequence[Entry]) -> list[Move]:
 
 
 def suppose(table: Table, seat: int, command: Json) -> UnitOfWork:
-    """What a command would do, up to its first die roll."""
+    """Try a command without storing it, and stop at its first die roll."""
     uow = UnitOfWork(table, table.updated_at, NoChance())
     with suppress(DiceAhead):
         uow.execute(read_command(table.rules, command, "command"), seat=seat)
@@ -67,7 +67,7 @@ def suppose(table: Table, seat: int, command: Json) -> UnitOfWork:
 
 
 def headline(table: Table, entries: Sequence[Entry]) -> history.Line:
-    """The line that tells a move itself, without whatever it set off."""
+    """Return the line that tells a move itself, without whatever it set off."""
     return history.extend([], table.rules, entries)[0]
 
 
@@ -86,7 +86,7 @@ def _weigh(move: Move) -> MarkedTurn | None:
     table, rules = move.before, move.before.rules
     try:
         suppose(table, move.seat, move.command)
-    except Refusal:  # it was played under other rules than today's
+    except Refusal:  # The move was played under other rules than today's.
         return None
     command = read_command(rules, move.command, "command")
     if not (appraisal := rules.appraise and rules.appraise(table.play, command)):

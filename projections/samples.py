@@ -1,4 +1,4 @@
-"""A game in mid-play, to illustrate the home page and the rules."""
+"""Play the first moves of a game, to illustrate the home page and the rules."""
 
 from functools import cache
 from random import Random

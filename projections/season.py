@@ -1,4 +1,4 @@
-"""What is projected from a season's stream. Its standings are added up on reading."""
+"""Project a season's stream. Its standings are not stored, but added up on reading."""
 
 from collections.abc import Sequence
 

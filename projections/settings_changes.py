@@ -1,4 +1,4 @@
-"""Which settings changed, from what to what, and how to say so."""
+"""Find which settings changed, and say from what to what."""
 
 from domain.events import Json
 from domain.messages import Message, msg, plural, sentences
@@ -60,7 +60,7 @@ _CHOICES = {
 
 
 def changed(before: Json, after: Json) -> Json:
-    """By dotted path, each value that differs: as it was, and as it is."""
+    """Return the old and the new value of each setting that differs, by its dotted path."""
     old, new = _flat(before), _flat(after)
     pairs = {path: [old.get(path), new.get(path)] for path in new | old}
     return {path: pair for path, pair in pairs.items() if pair[0] != pair[1]}

@@ -1,4 +1,4 @@
-"""Games between bots, at tables that are never stored. A seed fixes all that happens in them."""
+"""Play games between bots, at tables that are never stored. A seed fixes all that happens."""
 
 from collections.abc import Iterable
 from random import Random, SystemRandom
@@ -15,12 +15,12 @@ from domain.table.unit_of_work import UnitOfWork
 from projections import history
 from projections.statistics import Tally, tally_of
 
-MOST_MOVES = 5000  # after which a game is taken never to end
+MOST_MOVES = 5000  # A game that lasts this long is taken never to end.
 
 
 class Experiment(Struct, frozen=True):
     terms: GameCreated
-    bots: tuple[str, ...]  # one level, or one for each seat. They move round after every game
+    bots: tuple[str, ...]  # There is one level, or one a seat. They change seats after every game.
     seed: int
 
     def play(self, numbers: Iterable[int]) -> Tally:
@@ -34,7 +34,7 @@ class Experiment(Struct, frozen=True):
 
 
 def experiment(terms: GameCreated, bots: str, seed: int | None) -> Experiment:
-    """With no seed, it draws a new one that is short enough to type again."""
+    """Check the bots' levels and make an experiment. With no seed, draw one that is easy to type."""
     levels = tuple(level.strip() for level in bots.split(","))
     if not set(levels) <= set(known := GAMES[terms.game].bots):
         raise not_one_of("bots", known)
@@ -44,7 +44,7 @@ def experiment(terms: GameCreated, bots: str, seed: int | None) -> Experiment:
 
 
 class Playout:
-    """One game, a move at a time. Given its moves so far, it carries on just as it would have."""
+    """A playout plays one game a move at a time, and resumes exactly from its moves so far."""
 
     def __init__(self, of: Experiment, number: int, moves: Iterable[Json] = (), now: int = 0):
         self._name, self.moves = f"{of.seed} {number}", list[Json]()

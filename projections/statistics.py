@@ -1,4 +1,4 @@
-"""Adding games up: who wins, how long they take, and where things happen."""
+"""Add games up, to show who wins, how long they take, and where things happen."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,17 +12,17 @@ from domain.table.state import Table
 from projections.history import Line
 from projections.views import View, about
 
-A_WIN = 27_720  # it divides among up to 12 winners, so sums are exact in any order
-Z = 1.959964  # for 95%
+A_WIN = 27_720  # A win divides evenly among up to 12 winners, so sums are exact in any order.
+Z = 1.959964  # This z-score gives a 95% interval.
 K = TypeVar("K", str, int)
 
 
 class Tally(Struct, frozen=True, omit_defaults=True):
-    """Its size depends on the board and the longest game, and not on the number of games."""
+    """A tally sums up games. Its size depends on the board and the longest game alone."""
 
     games: int = 0
     unfinished: int = 0
-    sat: dict[str, int] = {}  # by a seat's number or a bot's level, in games that ended
+    sat: dict[str, int] = {}  # It counts games that ended, by seat number or by bot level.
     won: dict[str, int] = {}
     lengths: dict[int, int] = {}
     spots: dict[str, int] = {}
@@ -64,7 +64,7 @@ class GamesReportView(View, frozen=True):
 
 
 def tally_of(table: Table, history: Sequence[Line], levels: Sequence[str] = ()) -> Tally:
-    """Of one game. With `levels`, by seat, wins are counted for the bots too."""
+    """Tally one game. Given each seat's bot in `levels`, count the wins by level too."""
     rules, result = table.rules, table.result
     lines = [line for line in history if line.is_move and not line.undone]
     found = (rules.workshop.spot(line.facts) for line in lines) if rules.workshop else ()
@@ -81,7 +81,7 @@ def tally_of(table: Table, history: Sequence[Line], levels: Sequence[str] = ()) 
 
 
 def report(tally: Tally, seats: int = 0) -> GamesReportView:
-    """It has a row for `seats` seats at least."""
+    """Turn a tally into a report, which has rows for at least `seats` seats."""
     rates = {key: _rate(tally.won[key] / A_WIN, games) for key, games in sorted(tally.sat.items())}
     seats = max(seats, sum(map(str.isdigit, rates)))
     lengths = dict(sorted(tally.lengths.items()))

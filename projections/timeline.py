@@ -1,4 +1,4 @@
-"""A game laid out for replay: where its turns end, its scores, and tables to resume from."""
+"""A timeline lays a game out for replay, with its turns, its scores and tables to resume from."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from domain.table import events as e
 from domain.table.state import Table, replay
 from projections.views import View, about
 
-SPACING = 64  # versions from one kept table to the next
+SPACING = 64  # A table is kept once in this many versions.
 
 
 class ChartPoint(View, frozen=True):
@@ -19,14 +19,14 @@ class ChartPoint(View, frozen=True):
 
 class Timeline(NamedTuple):
     table: Table
-    kept: list[Table]  # at versions 1, 1 + SPACING, and so on
-    turns: list[int]  # the version at the start of play, and at the end of each turn
-    moves: list[int]  # at each of those, how many moves stand
-    chart: list[ChartPoint]  # the same moments, less those that were taken back
-    commands: list[int]  # the version at the end of each
+    kept: list[Table]  # These are the tables at versions 1, 1 + SPACING, and so on.
+    turns: list[int]  # These are the versions at the start of play and at the end of each turn.
+    moves: list[int]  # This many moves stand at each of those versions.
+    chart: list[ChartPoint]  # It has a point for each of them that was not taken back.
+    commands: list[int]  # These are the versions at which commands end.
 
     def by_move(self) -> list[ChartPoint]:
-        """The chart with one point for each move, since a resignation or a ruling is no move."""
+        """Return the chart with one point a move, since a resignation or a ruling is no move."""
         moves, points = dict(zip(self.turns, self.moves, strict=True)), dict[int, ChartPoint]()
         for point in self.chart:
             points.setdefault(moves[point.version], point)
@@ -36,7 +36,7 @@ class Timeline(NamedTuple):
         return self.kept[(version - 1) // SPACING]
 
     def settled_at(self, version: int) -> int:
-        """The end of the last command that is whole by this version."""
+        """Return the version at which the last command that is whole by this version ends."""
         return self.commands[bisect_right(self.commands, version) - 1]
 
 

@@ -1,4 +1,4 @@
-"""Everything that is projected from one tournament's stream."""
+"""Project one tournament's stream into its documents and lists."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -31,7 +31,7 @@ def tournaments_of(player: str) -> str:
 
 
 def rounds_of(player: str) -> str:
-    """The running tournaments in which a player is entered, by when their latest round began."""
+    """Name the list of a player's running tournaments, ordered by when their latest round began."""
     return f"player:{player}:rounds"
 
 

@@ -1,4 +1,4 @@
-"""The views that are stored for a tournament."""
+"""These views are stored for a tournament."""
 
 from typing import Annotated, Literal
 
@@ -12,7 +12,7 @@ from projections.views import Timestamp, View, about, described_by
 
 
 class LeagueView(View, frozen=True):
-    """The rounds as they were played, and then as they will be if nobody else comes or goes."""
+    """A league's rounds are listed as played, then as they will be if nobody comes or goes."""
 
     rounds: list[list[list[str]]]
     byes: list[list[str]]
@@ -20,7 +20,7 @@ class LeagueView(View, frozen=True):
 
 
 class TournamentFacts(Terms, frozen=True, kw_only=True):
-    """What is stored just as it is shown."""
+    """These facts about a tournament are stored just as they are shown."""
 
     game: str
     options: Annotated[Json, described_by("Options")]
@@ -53,16 +53,16 @@ class Overview(TournamentFacts, frozen=True, kw_only=True):
 
 
 class Holder(View, frozen=True):
-    """Who holds an entrant's place, or half of it. Names are looked up on reading."""
+    """A holder has an entrant's place, or half of a pair's. Names are looked up on reading."""
 
     player: str | None
     name_id: str
     bot: str | None = None
     bot_number: int = 0
     confirmed: bool = False
-    claimed: bool = False  # it was entered by name, and now belongs to an account
-    left: bool = False  # its player dropped themselves out, and has not asked to come back
-    renamings: int = 0  # so that a corrected name is a change to whatever shows it
+    claimed: bool = False  # It was entered by name, and now belongs to an account.
+    left: bool = False  # Its player dropped out, and has not asked to come back.
+    renamings: int = 0  # This count makes a corrected name a change to whatever shows it.
     members: tuple["Holder", ...] = ()
 
     @property

@@ -1,4 +1,4 @@
-"""The positions that a game has been through, as short marks by which a copy is known."""
+"""A trail marks each position of a game with a short hash, by which a copy is recognised."""
 
 from collections.abc import Sequence
 from hashlib import blake2b
@@ -16,8 +16,8 @@ from domain.table import events as e
 from domain.table.state import Table, replay
 
 # A position's rarity is the number of commands, dice and draws that led to it.
-ORDINARY = 1  # up to here it is an opening that is nobody's own
-UNIQUE = 16  # from here on, two games don't share it by chance
+ORDINARY = 1  # Up to this rarity, a position is an opening that many games share.
+UNIQUE = 16  # From this rarity on, two games don't share a position by chance.
 
 
 class Step(NamedTuple):
@@ -40,7 +40,7 @@ def follow(
 
 
 def to_guard(table: Table, steps: Sequence[Step]) -> list[int]:
-    """The marks of a game that people are playing, without those of an ordinary opening."""
+    """Return the marks of a game that people are playing, less those of an ordinary opening."""
     if not table.contested:
         return []
     ordinary = {step.mark for step in steps if step.rarity <= ORDINARY}
@@ -50,20 +50,20 @@ def to_guard(table: Table, steps: Sequence[Step]) -> list[int]:
 
 
 def to_compare(entries: Sequence[Entry]) -> set[int]:
-    """The marks that would show an import to be a copy: its unique ones, and where it stands."""
+    """Return the marks that would show an import to be a copy: its unique ones and its latest."""
     table, steps = follow(None, [], entries, always=True)
     standing = steps[-1:] if table.status == "active" else []
     return {step.mark for step in steps if step.rarity >= UNIQUE or step in standing}
 
 
 def mark_of_start(terms: e.GameCreated, position: Json | None) -> int:
-    """The mark of a given position or, with none, of the usual set-up."""
+    """Return the mark of a given position or, with none, of the usual set-up."""
     rules = GAMES[terms.game]
     play = rules.initial(terms.options, terms.terrain)
     try:
         for event in rules.start(play, terms.seats, position, RandomChance(Random(0))):
             play = rules.evolve(play, event)
-    except Refusal:  # the board has no such start
+    except Refusal:  # The board has no such start.
         return 0
     return _mark(rules.likeness and rules.likeness(play))
 

@@ -1,1 +1,1 @@
-"""Kannō no Jōran, a three-sided wargame. The march is published; the rest is house rules."""
+"""Kannō no Jōran is a three-sided wargame. Its march is published; the rest is house rules."""

@@ -1,4 +1,4 @@
-"""The easy bot. The stronger ones are in `strategy`."""
+"""The easy bot looks one march ahead. The stronger bots are in `strategy`."""
 
 from collections.abc import Iterator
 from random import Random
@@ -11,12 +11,12 @@ from domain.kanno.plans import Plan, best_first, rivals_can_answer, roughly_best
 from domain.kanno.valuation import power, prospects, steps_to_front
 from domain.kanno.war import War, has_general
 
-WORTH_A_MARCH = 0.1  # in points
-WHIM = 0.3  # how far the bot may overrate a march
+WORTH_A_MARCH = 0.1  # A march must gain more than this many points.
+WHIM = 0.3  # The bot overrates a march by up to this share of its gain.
 
 
 def easy(war: War, random: Random) -> Command:
-    """Makes the march that gains most at once, one a go while a rival can still answer."""
+    """Choose the march that gains most at once, but only one a go while a rival can answer."""
     side = war.to_move
     assert side
     if war.marched_this_go and rivals_can_answer(war):
@@ -26,14 +26,14 @@ def easy(war: War, random: Random) -> Command:
 
 
 def _gainful_marches(war: War, side: str) -> Iterator[Plan]:
-    """Those that add more where they arrive than they take from where they leave."""
+    """Yield the marches that add more where they arrive than they take from where they leave."""
     areas = prospects(war, side)
     now = {name: area.worth(area.garrison) for name, area in areas.items()}
     for origin, units in ready(war, side).items():
         home = areas[origin]
         for stack in _stacks(units):
             force = power(stack)
-            # Rounded, so that an area that everyone leaves counts as empty.
+            # The rest is rounded, so that an area that everyone leaves counts as empty.
             loss = now[origin] - home.worth(round(home.garrison - force, 6))
             for to in destinations(war, stack):
                 gain = areas[to].worth(areas[to].garrison + force) - now[to] - loss
@@ -42,14 +42,14 @@ def _gainful_marches(war: War, side: str) -> Iterator[Plan]:
 
 
 def _stacks(units: list[Unit]) -> list[list[Unit]]:
-    """The least unit alone, or with the best in front: half, all but one, or all."""
+    """Return the stacks to try: the weakest unit, the best half, all but the weakest, and all."""
     ranked = best_first(units)
     sizes = sorted({len(ranked) // 2, len(ranked) - 1} - {0})
     return [ranked[-1:], *(ranked[:size] for size in sizes), ranked] if sizes else [ranked]
 
 
 def _marches_to_the_front(war: War, side: str) -> Iterator[Plan]:
-    """Troops in the rear gain nothing by one march, but may by the next."""
+    """Yield marches that bring idle troops nearer the front, where the next march may gain."""
     areas = prospects(war, side)
     for origin, units in ready(war, side).items():
         if areas[origin].threat:

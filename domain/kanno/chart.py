@@ -1,4 +1,4 @@
-"""Where areas lie. No rule depends on it."""
+"""The chart says where each area is drawn. No rule depends on it."""
 
 import json
 from functools import cache
@@ -27,7 +27,7 @@ def _places() -> dict[str, Json]:
 
 
 def charted(realm: Json) -> Json:
-    """An area of Japan that has no position is given its place on our map."""
+    """Return the realm with our map's position and outline for each area that has no position."""
     areas = {
         area: facts if facts.get("position") else facts | _places().get(area, {})
         for area, facts in realm["areas"].items()

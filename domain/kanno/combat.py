@@ -1,4 +1,4 @@
-"""Battle and retreat: house rules."""
+"""Fight battles and make the losers retreat. These are house rules."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ HITS_FROM = 5
 
 
 def strength(units: list[Unit]) -> int:
-    """In dice: one for each band, and one for each point of a general's skill."""
+    """Count the dice that the units roll: one for a band, and a general's skill for a general."""
     return sum(unit.skill or 1 for unit in units)
 
 
@@ -20,18 +20,18 @@ def battle(war: War, area: str, chance: Chance) -> BattleFought:
     sides = [side for side in war.order if side in camp]
     attacks = []
     for side in sides:
-        # Of two equal enemies, the one earlier in the turn's order.
+        # Of two equal enemies, the one earlier in the turn's order is attacked.
         target = max((enemy for enemy in sides if enemy != side), key=lambda s: len(camp[s]))
         attacks.append(Attack(side, target, chance.roll(strength(camp[side]))))
     fallen: list[Unit] = []
     for side in sides:
         hits = sum(die >= HITS_FROM for a in attacks if a.target == side for die in a.dice)
-        fallen += sorted(camp[side], key=lambda unit: unit.skill)[:hits]  # bands first
+        fallen += sorted(camp[side], key=lambda unit: unit.skill)[:hits]  # Bands fall first.
     return BattleFought(area, tuple(attacks), tuple(fallen))
 
 
 def beaten(war: War, area: str) -> list[str]:
-    """The sides that must leave an area to the largest. With a tie for that, none."""
+    """Return the sides that must leave an area to the largest, or none if two tie for largest."""
     sizes = {side: len(units) for side, units in war.camps().get(area, {}).items()}
     largest = max(sizes.values(), default=0)
     smaller = [side for side in war.order if 0 < sizes.get(side, 0) < largest]

@@ -1,4 +1,4 @@
-"""What happens in the war."""
+"""These events record what happens in a war."""
 
 from typing import Literal
 
@@ -14,7 +14,7 @@ class Unit(Struct, frozen=True):
     side: str
     kind: Literal["general", "band"]
     area: str
-    skill: int = 0  # a band has none
+    skill: int = 0  # A band's skill is 0.
     moved: bool = False
 
 
@@ -43,7 +43,7 @@ class PhaseJoined(Event, name="phase_joined", version=1):
 class TurnBegan(Event, name="turn_began", version=1):
     turn: int
     order: tuple[str, ...]
-    tie_breaks: tuple[Dice, ...]  # each a die per side, in the order of the seats
+    tie_breaks: tuple[Dice, ...]  # Each holds a die for every side, in the order of the seats.
 
 
 class PhaseBegan(Event, name="phase_began", version=1):
@@ -65,11 +65,11 @@ class StackMarched(Event, name="stack_marched", version=1):
 
 class SidePassed(Event, name="side_passed", version=1):
     side: str
-    out: bool  # of the phase, for not having marched on this go
+    out: bool  # A side that passes without having marched on this go is out of the phase.
 
 
 class SideHalted(Event, name="side_halted", version=1):
-    """It has no legal march, and is put out of the phase without being asked."""
+    """A side has no legal march, and is put out of the phase without being asked."""
 
     side: str
 

@@ -1,4 +1,4 @@
-"""How a battle between two forces is likely to end, by the dice that combat rolls."""
+"""Work out how a battle between two forces is likely to end."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -9,17 +9,17 @@ from domain.kanno.events import Unit
 from domain.kanno.valuation import HIT_CHANCE
 
 Force = tuple[int, int, int]
-"""Units, the generals among them, and dice. A plain tuple, since a bot adds up many thousands."""
+"""A force counts its units, generals and dice. It is a plain tuple, as bots add up thousands."""
 
 NOBODY: Force = (0, 0, 0)
-GENERAL = 2  # in bands
-MOST_DICE = 40  # a larger battle is worked out in miniature
+GENERAL = 2  # A general is worth this many bands.
+MOST_DICE = 40  # A battle with more dice on one side is scaled down.
 
 
 class Forecast(NamedTuple):
-    win: float  # the chance of being left the larger
+    win: float  # This is the chance of being left the larger side.
     defeat: float
-    lost: float  # expected, in bands
+    lost: float  # Our expected loss is `lost` and theirs is `slain`, both in bands.
     slain: float
 
 
@@ -55,7 +55,7 @@ def _shrunk(force: Force, scale: int) -> Force:
 
 @lru_cache(maxsize=1 << 12)
 def _under_fire(force: Force, dice: int) -> tuple[tuple[float, ...], float]:
-    """The chance of each number of survivors, and the loss to be expected."""
+    """Return the chance of each number of survivors, and the expected loss in bands."""
     units, generals, _ = force
     survivors, loss = [0.0] * (units + 1), 0.0
     for hits in range(dice + 1):

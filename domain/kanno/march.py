@@ -1,4 +1,4 @@
-"""Marching a stack: the published rules."""
+"""Judge and list marches, by the published rules."""
 
 from domain.events import Json
 from domain.kanno.commands import March, Pass
@@ -28,7 +28,7 @@ def march(war: War, side: str, command: March) -> StackMarched:
 
 
 def ready(war: War, side: str) -> dict[str, list[Unit]]:
-    """By area, the side's units that have not marched and are not pinned."""
+    """Return, by area, the side's units that have not marched and are not pinned."""
     alone = {area: sides[side] for area, sides in war.camps().items() if list(sides) == [side]}
     fresh = {area: [unit for unit in units if not unit.moved] for area, units in alone.items()}
     return {area: units for area, units in fresh.items() if units}
@@ -43,7 +43,7 @@ def can_march(war: War, side: str) -> bool:
 
 
 def choices(war: War) -> list[Json]:
-    """From each area: all that can march, each general alone, or one band. Then the pass."""
+    """List the marches of each area's whole stack, each general and one band, and then the pass."""
     assert war.to_move
     marches: dict[March, None] = {}
     for units in ready(war, war.to_move).values():

@@ -1,4 +1,4 @@
-"""The valuation of `medium` and `hard`: a side's expected lead over its rivals, area by area."""
+"""Estimate a side's lead over its rivals, area by area, for the medium and hard bots."""
 
 from typing import NamedTuple
 
@@ -6,12 +6,12 @@ from domain.kanno.forecast import NOBODY, Force, force_of, forecast, joined, wit
 from domain.kanno.valuation import steps_to_front
 from domain.kanno.war import PHASES, TURNS, War
 
-LEADER = 0.04  # how much more a rival's point counts, for each that it is ahead of the other
-RAID_NOW = 0.6  # the chance that a stack sure to win comes in this phase
-RAID_LATER = 0.3  # or in the next, when there is time to answer
-OPENING = 0.2  # the share of a neighbouring prize that counts, since it may be taken next phase
-UNSETTLED = 0.7  # the share of an area's points that counts in the first phase
-REAR = 0.04  # in points, for each unit and each march between it and the front
+LEADER = 0.04  # A rival's points count this much more for each point that it leads the other by.
+RAID_NOW = 0.6  # This is the chance that a stack which is sure to win attacks in this phase.
+RAID_LATER = 0.3  # This is the same chance for the next phase, when there is time to answer.
+OPENING = 0.2  # This share of a neighbouring prize counts, since it may be taken next phase.
+UNSETTLED = 0.7  # This share of an area's points counts in a turn's first phase.
+REAR = 0.04  # A unit costs this many points for each march between it and the front.
 
 
 class Army(NamedTuple):
@@ -27,10 +27,10 @@ class Raid(NamedTuple):
 
 
 class Outlook:
-    """The war as one side sees it, while its rivals stand where they are."""
+    """An outlook values one side's marches, supposing that its rivals stay where they are."""
 
     def __init__(self, war: War, side: str, band: float) -> None:
-        """`band` is what a band is worth, in points, for each turn that it has still to serve."""
+        """Value a band at `band` points for each turn that it has still to serve."""
         self._war, self._side, self._areas = war, side, war.realm.areas
         phases_to_come = (TURNS - war.turn + 1) * PHASES - war.phase
         self._goes_on = phases_to_come > 0
@@ -46,14 +46,14 @@ class Outlook:
         self._pins = {area: self._pin(area) for area in self._areas}
 
     def gain(self, origin: str, to: str, stack: Force) -> float:
-        """What a march adds to the side's lead, in points."""
+        """Return the points that a march adds to the side's lead."""
         here, there = self._garrisons[origin], self._garrisons[to]
         leaving = self._worth(origin, without(here, stack)) - self._worth(origin, here)
         arriving = self._worth(to, joined(there, stack)) - self._worth(to, there)
         return leaving + arriving + self._pins[to]
 
     def _worth(self, area: str, ours: Force) -> float:
-        """What the area adds to the side's lead, with this force in it."""
+        """Return the points that the area adds to the side's lead, with this force in it."""
         worth = self._known.get((area, ours))
         if worth is None:
             worth = self._held(area, ours, self._raids[area])
@@ -63,7 +63,7 @@ class Outlook:
         return worth
 
     def _pin(self, area: str) -> float:
-        """What the side's other areas gain when the enemy in this one can no longer march."""
+        """Return what the side's other areas gain if the enemy in this one is pinned."""
         if self._war.phase < PHASES or area not in self._enemies or self._garrisons[area][0]:
             return 0
         gain = 0.0
@@ -108,11 +108,11 @@ class Outlook:
             raiders = joined(force, enemy.force) if enemy and enemy.side == side else force
             raided, defeat = self._battle(area, ours, side, raiders)
             if raided < worth:
-                worth += chance * defeat * (raided - worth)  # a rival comes if it expects to win
+                worth += chance * defeat * (raided - worth)  # A rival comes if it expects to win.
         return worth
 
     def _battle(self, area: str, ours: Force, side: str, theirs: Force) -> tuple[float, float]:
-        """Its worth, and the chance of defeat."""
+        """Return what a battle adds to the side's lead, and the chance of defeat."""
         if not ours[0]:
             return self._prize(area, side), 1
         win, defeat, lost, slain = forecast(ours, theirs)
@@ -125,7 +125,7 @@ class Outlook:
         return self._areas[area].value * self._weights[side] * self._urgency
 
     def _position(self, area: str, ours: Force) -> float:
-        """What a force could take from here in the next phase, or how far it is from any use."""
+        """Value what a force could take from here next phase, less its way to the front."""
         prizes = [0.0, 0.0]
         for near in self._areas[area].neighbours(with_general=ours[1] > 0):
             if enemy := self._enemies.get(near):
@@ -140,7 +140,7 @@ class Outlook:
 
 
 def _weights(war: War, side: str) -> dict[str | None, float]:
-    """What a point in each side's hands is worth to this one: the leading rival's hurts most."""
+    """Return what each holder's point is worth to this side. The leading rival's hurts most."""
     one, other = (rival for rival in war.order if rival != side)
     tilt = max(-0.4, min(0.4, LEADER * (war.points(one) - war.points(other))))
     return {side: 1, None: 0, one: -0.5 - tilt, other: -0.5 + tilt}

@@ -1,4 +1,4 @@
-"""What every bot needs in order to choose a march."""
+"""All the bots share these steps in choosing a march."""
 
 from collections.abc import Iterable
 from random import Random
@@ -20,12 +20,12 @@ class Plan(NamedTuple):
 
 
 def roughly_best(plans: Iterable[Plan], whim: float, random: Random) -> Plan:
-    """Each is overrated by up to `whim`, so that no two games are alike."""
+    """Return the best plan after overrating each by up to `whim`, so that games differ."""
     return max(plans, key=lambda plan: plan.gain * (1 + whim * random.random()))
 
 
 def best_first(units: list[Unit]) -> list[Unit]:
-    """No more of them than one march may name."""
+    """Sort the units by skill, best first, and keep no more than one march may name."""
     return sorted(units, key=lambda unit: -unit.skill)[:MOST_UNITS]
 
 

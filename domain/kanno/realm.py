@@ -1,4 +1,4 @@
-"""The map, and the armies that start on it."""
+"""A realm is the map, and the armies that start on it."""
 
 import json
 from functools import cache
@@ -12,7 +12,7 @@ MOST_UNITS = 300
 
 
 class Area(Struct, frozen=True):
-    name: dict[str, str]  # by language
+    name: dict[str, str]  # It is keyed by language.
     value: int
     land: tuple[str, ...]
     water: tuple[str, ...]
@@ -29,13 +29,13 @@ class General(Struct, frozen=True):
 
 
 class Realm(Struct, frozen=True):
-    """No rule may depend on the order of these dicts: a record's keys may come back sorted."""
+    """A realm is a map with armies. No rule may rely on key order, since a record may sort keys."""
 
     areas: dict[str, Area]
     capital: str
     generals: dict[str, General]
-    bands: dict[str, tuple[tuple[str, int], ...]]  # side -> areas, and how many in each
-    held: dict[str, tuple[str, ...]]  # side -> areas
+    bands: dict[str, tuple[tuple[str, int], ...]]  # Each side has (area, count) pairs.
+    held: dict[str, tuple[str, ...]]  # Each side starts in control of these areas.
 
 
 @cache

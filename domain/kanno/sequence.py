@@ -1,4 +1,4 @@
-"""The sequence of play: a side's command, and all that follows until a side must choose again."""
+"""Carry out a side's command, and all that follows from it until a side must choose again."""
 
 from collections.abc import Iterator
 
@@ -31,7 +31,7 @@ def waiting_for(war: War) -> list[int]:
 
 
 def suppose_turn(war: War, seat: int) -> War:
-    """A side that is out of this phase plans for the next."""
+    """Return the war as if it were this seat's go. A side that is out gets a fresh phase."""
     side = SIDES[seat]
     if not war.marches_left[side]:
         war = evolve(war, e.PhaseBegan(war.phase, MARCHES))
@@ -39,7 +39,7 @@ def suppose_turn(war: War, seat: int) -> War:
 
 
 class Play:
-    """Yields events one by one, each judged on the war as those before it left it."""
+    """A play yields events one by one, and applies each to its war before deciding the next."""
 
     def __init__(self, war: War, chance: Chance) -> None:
         self.war, self._chance = war, chance
@@ -54,7 +54,7 @@ class Play:
         yield from self._begin_phase(1)
 
     def carry_on(self, side: str) -> Iterator[Event]:
-        """The go stays with a side for as long as it can march."""
+        """Leave the go with the side if it can still march, and otherwise pass the go on."""
         yield from self._halt_if_stuck(side)
         if not self.war.marches_left[side]:
             yield from self.next_go(after=side)

@@ -1,4 +1,4 @@
-"""Control, muster, the next turn's order, and victory: house rules."""
+"""Settle control, the muster, the next turn's order and victory. These are house rules."""
 
 from collections.abc import Iterator
 from itertools import count, cycle
@@ -25,7 +25,7 @@ def changes_of_control(war: War) -> Iterator[e.ControlChanged]:
 
 
 def muster(war: War, side: str) -> Iterator[e.BandsMustered]:
-    """New bands join the generals one by one, the most skilled first."""
+    """Deal the side's new bands to its generals in turn, starting with the most skilled."""
     generals = [unit for unit in war.units if unit.side == side and unit.kind == "general"]
     if generals:
         due = max(FEWEST_BANDS, len(war.held_by(side)) // AREAS_PER_BAND)

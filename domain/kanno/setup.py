@@ -1,4 +1,4 @@
-"""The standard set-up, or a given position."""
+"""Start a war from the standard set-up, or from a given position."""
 
 from domain.chance import Chance
 from domain.events import Event, Json

@@ -1,4 +1,4 @@
-"""The three sides, in the order of their seats."""
+"""The three sides are listed in the order of their seats."""
 
 from domain.messages import msg
 

@@ -1,4 +1,4 @@
-"""The war in words."""
+"""Tell a war's events in sentences."""
 
 from collections.abc import Iterator, Sequence
 

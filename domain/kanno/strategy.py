@@ -1,4 +1,4 @@
-"""The stronger bots, and their opinion of a player's command."""
+"""The medium and hard bots choose their marches here, and the hard one appraises a player's."""
 
 from collections.abc import Iterator
 from random import Random
@@ -14,15 +14,15 @@ from domain.kanno.war import War
 from domain.messages import Refusal
 from domain.rules import Appraisal
 
-BAND = 0.7  # in points, for each turn that it has still to serve
-CHEAP_BAND = 0.15  # as `medium` sees it
-WHIM = 1.0  # how far `medium` may overrate a march
-TRIFLE = 0.02  # in points
-PATIENCE = 0.15  # in points, what `hard` will pay to stay in the phase
+BAND = 0.7  # A band is worth this many points for each turn that it has still to serve.
+CHEAP_BAND = 0.15  # The medium bot values a band at only this much.
+WHIM = 1.0  # The medium bot overrates a march by up to this share of its gain.
+TRIFLE = 0.02  # A march must gain more than this many points.
+PATIENCE = 0.15  # The hard bot will give up this many points to stay in the phase.
 
 
 def medium(war: War, random: Random) -> Command:
-    """Sees what `hard` sees, but spends troops too freely for land, and chooses roughly."""
+    """Choose as `hard` does, but spend troops too freely for land, and rank marches roughly."""
     side = war.to_move
     assert side
     if war.marched_this_go and rivals_can_answer(war):
@@ -32,14 +32,14 @@ def medium(war: War, random: Random) -> Command:
 
 
 def hard(war: War, random: Random) -> Command:
-    """Makes the march that adds most to its lead, one a go while a rival can still answer."""
+    """Choose the march that adds most to the lead, but only one a go while a rival can answer."""
     side = war.to_move
     assert side
     return _best_command(war, side, Outlook(war, side, BAND))
 
 
 def appraise(war: War, command: Command) -> Appraisal | None:
-    """None for anything but a legal march or pass."""
+    """Weigh a legal march or pass against the hard bot's choice. Return None for anything else."""
     side = war.to_move
     if not side or not isinstance(command, March | Pass):
         return None
@@ -72,7 +72,7 @@ def _plans(war: War, side: str, outlook: Outlook) -> Iterator[Plan]:
 
 
 def _stacks(units: list[Unit]) -> list[list[Unit]]:
-    """Seven at most, however large the camp: some of its best units, and some of its least."""
+    """Return up to seven stacks to try, some of the camp's best units and some of its weakest."""
     ranked = best_first(units)
     count = len(ranked)
     heads = sorted(size for size in {1, count // 2, count - 2, count - 1, count} if size > 0)

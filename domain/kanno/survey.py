@@ -1,4 +1,4 @@
-"""Checking a scenario that came from outside, before anybody fights on it."""
+"""Check a scenario that came from outside, before anybody fights on it."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -19,8 +19,8 @@ from domain.plane import encloses, passes
 from domain.workshop import Fault
 
 MOST_AREAS, MOST_GENERALS, MOST_LINKS, LONGEST_NAME = 80, 60, 10, 30
-RADIUS = 80  # of an area that has no outline
-CLOSEST = 90  # for two that have
+RADIUS = 80  # An area that has no outline is a circle of this radius.
+CLOSEST = 90  # Two areas that have outlines must lie at least this far apart.
 
 Id = Annotated[str, Meta(pattern=r"^\w{1,32}$(?!\n)")]
 Side = Literal["south", "takauji", "tadayoshi"]
@@ -72,7 +72,7 @@ def survey(scenario: KannoScenario) -> Iterator[Fault]:
 
 
 def check_realm(given: Json) -> None:
-    """For a record, whose map need only work. Raises a ValueError."""
+    """Raise a ValueError unless a record's map can be played on. It need not look good."""
     realm = msgspec.convert(given, Realm)
     names = [each.name for each in realm.areas.values()]
     names += [each.name for each in realm.generals.values()]

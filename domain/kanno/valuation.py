@@ -1,4 +1,4 @@
-"""What each area is worth to a side, for the power that it puts there."""
+"""Estimate what each area is worth to a side, given the power that the side puts there."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,22 +8,22 @@ from domain.kanno.events import Unit
 from domain.kanno.war import PHASES, War
 
 HIT_CHANCE = (7 - HITS_FROM) / 6
-DENIAL = 1.5  # a point taken from a rival counts for more than one that nobody had
-RAID_CHANCE = 0.4  # that an enemy next door comes: it has other places to go
-BLOODSHED = 0.6  # in points, what a one-sided battle costs its loser
+DENIAL = 1.5  # A point taken from a rival counts this many times one that nobody had.
+RAID_CHANCE = 0.4  # An enemy next door attacks with this chance, since it has other places to go.
+BLOODSHED = 0.6  # A one-sided battle costs its loser this many points.
 
 
 class Prospect(NamedTuple):
-    """An area as one side sees it."""
+    """A prospect is an area as one side sees it."""
 
-    stake: float  # in points
+    stake: float  # This many points depend on holding the area.
     held: bool
-    garrison: float  # the side's own power there
-    enemy: float  # the strongest enemy there
-    threat: float  # the strongest enemy that can come before control is settled
+    garrison: float  # This is the side's own power there.
+    enemy: float  # This is the power of the strongest enemy there.
+    threat: float  # This is that of the strongest enemy that can come before control is settled.
 
     def worth(self, garrison: float) -> float:
-        """The points to be expected from the area, with this much power in it."""
+        """Return the points to be expected from the area, with this much power in it."""
         if not garrison and (self.enemy or not self.held):
             return 0
         kept = self.stake
@@ -36,12 +36,12 @@ class Prospect(NamedTuple):
 
 
 def power(units: Iterable[Unit]) -> float:
-    """Numbers plus expected hits: the side with more is likely to be left the larger."""
+    """Add the units to their expected hits. The side with more is likely to end the larger."""
     return sum([1 + (unit.skill or 1) * HIT_CHANCE for unit in units])
 
 
 def odds(ours: float, theirs: float) -> float:
-    """Roughly, the chance of holding the field."""
+    """Estimate the chance that our power beats theirs."""
     return 1 / (1 + (theirs / ours) ** 4)
 
 
@@ -73,7 +73,7 @@ def prospects(war: War, side: str) -> dict[str, Prospect]:
 
 
 def steps_to_front(war: War, side: str, *, with_general: bool) -> dict[str, int]:
-    """Marches from each area to the nearest that the side does not hold, where there is a way."""
+    """Count the marches from each area to the nearest that the side doesn't hold, if any."""
     areas = war.realm.areas
     queue = [area for area in areas if war.control.get(area) != side]
     steps = dict.fromkeys(queue, 0)

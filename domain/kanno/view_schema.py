@@ -1,4 +1,4 @@
-"""The war as the API shows it, for the OpenAPI document."""
+"""These schemas describe a war's view for the OpenAPI document."""
 
 from marshmallow import Schema, fields
 

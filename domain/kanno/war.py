@@ -1,4 +1,4 @@
-"""The war, how events change it, and how it is shown."""
+"""Hold the state of a war, apply events to it, and make its view."""
 
 from collections.abc import Callable
 
@@ -28,19 +28,19 @@ class War(Struct, frozen=True):
     order: tuple[str, ...] = SIDES
     to_move: str | None = None
     marched_this_go: bool = False
-    last_marches: tuple[e.StackMarched, ...] = ()  # each side's, on its latest go
+    last_marches: tuple[e.StackMarched, ...] = ()  # These are from each side's latest go.
     abandoned: tuple[str, ...] = ()
     ended: bool = False
 
     def camps(self) -> dict[str, dict[str, list[Unit]]]:
-        """Area -> side -> its units there."""
+        """Group the units by area, and then by side."""
         camps: dict[str, dict[str, list[Unit]]] = {}
         for unit in self.units:
             camps.setdefault(unit.area, {}).setdefault(unit.side, []).append(unit)
         return camps
 
     def contested(self) -> set[str]:
-        """The areas that hold more than one side. Every unit in them is pinned."""
+        """Return the areas that hold more than one side. Every unit in them is pinned."""
         return {area for area, sides in self.camps().items() if len(sides) > 1}
 
     def held_by(self, side: str) -> list[str]:
@@ -109,7 +109,7 @@ def view(war: War) -> Json:
 
 
 def likeness(war: War) -> object:
-    """What stands where, and when. A copy may call its units by other names."""
+    """Return what stands where and when, without the units' ids, which a copy may change."""
     return war.turn, war.phase, sorted((unit.area, unit.side, unit.kind) for unit in war.units)
 
 

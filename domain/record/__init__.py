@@ -1,1 +1,1 @@
-"""Records: a game as one file, and how one that comes from outside is checked."""
+"""A record is a game as one file. One that comes from outside is read and checked here."""

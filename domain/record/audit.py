@@ -1,4 +1,4 @@
-"""Judging a record's commands again."""
+"""Check a record by running its commands through the rules again."""
 
 from collections import Counter, deque
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 
 def audit(record: Record) -> bool:
-    """Refuse a record at its first bad event. False if it is too old to be judged, but opens."""
+    """Refuse a record at its first bad event. Return False if its rules are too old to judge by."""
     if not record.entries:
         assert record.fault
         raise record.fault
@@ -44,7 +44,7 @@ def audit(record: Record) -> bool:
             table = _evolve(table, group)
         except Refusal as refusal:
             if record.fault and refusal.facts["version"] == len(record.entries) + 1:
-                raise record.fault from None  # the missing event is the one that can't be read
+                raise record.fault from None  # The missing event is the one that can't be read.
             raise
     if record.fault:
         raise record.fault
@@ -63,7 +63,7 @@ def _terms(first: Entry) -> e.GameCreated:
     except ValueError as error:
         raise bad_event(1, msg("Its track or map is unfit: {error}", error=error)) from None
     try:
-        # The track's name is not checked: the record brings its own.
+        # The track's name is not checked, since the record brings its own track.
         options = {key: value for key, value in terms.options.items() if key not in game.terrains}
         load(game.options, options, "options")
         load(game.options, {"mode": terms.options.get("mode")}, "options")
@@ -76,7 +76,7 @@ def _terms(first: Entry) -> e.GameCreated:
 
 
 def _judge(table: Table, cause: Cause, group: Sequence[Entry]) -> None:
-    """Give the command again. Clocks are taken as recorded: holidays are not in a record."""
+    """Run a command again and compare its events. Clocks are trusted: a record has no holidays."""
     uow = UnitOfWork(table, group[0].at, _RecordedChance(table.rules, group))
     unrolled = False
     try:
@@ -123,7 +123,7 @@ def _evolve(table: Table, group: Sequence[Entry]) -> Table:
         try:
             table = evolve(table, entry)
             sound = not isinstance(entry.event, e.ClocksSet) or _clocks_fit(table)
-        except Exception:  # an unjudged event may hold anything
+        except Exception:  # An unjudged event may hold anything.
             sound = False
         if not sound:
             raise misfit(entry.version)
@@ -138,7 +138,7 @@ def _clocks_fit(table: Table) -> bool:
 
 
 class _RecordedChance:
-    """Gives back a record's own deal and dice, if they could have come up."""
+    """This gives back a record's own deal and dice, and refuses any that could not have come up."""
 
     def __init__(self, rules: AnyRules, entries: Sequence[Entry]) -> None:
         self._outcomes: deque[tuple[int, Sequence[Any]]] = deque()

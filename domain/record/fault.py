@@ -1,4 +1,4 @@
-"""Why a record is refused."""
+"""These refusals say what is wrong with a record."""
 
 from domain.messages import Message, Refusal, msg
 
@@ -33,5 +33,5 @@ def misfit(version: int) -> Refusal:
 
 
 def unreadable(error: object) -> Refusal:
-    """For the caller to make a `bad_event` of, since it knows the version."""
+    """Make a refusal that the caller, which knows the version, turns into a `bad_event`."""
     return Refusal("invalid_request", "Its data can’t be read: {error}", error=error)

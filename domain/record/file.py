@@ -1,4 +1,4 @@
-"""From a record's bytes to entries. docs/programmers/records.md describes the format."""
+"""Read a record's bytes as log entries. docs/programmers/records.md describes the format."""
 
 import json
 import re
@@ -17,14 +17,14 @@ from domain.timestamps import EPOCH, to_millis
 
 FORMAT, FORMAT_VERSION = "velodrome-record", 1
 MOST_EVENTS = 30_000
-MOST_VALUES = 1_000_000  # in all its JSON, since each takes far more memory than it does file
+MOST_VALUES = 1_000_000  # JSON values are limited, since each takes far more memory than file.
 _TIMES = validate.Range(EPOCH, EPOCH.replace(year=3000))
 
 
 class Record(NamedTuple):
     entries: list[Entry]
-    players: dict[str, str]  # id -> name
-    fault: Refusal | None  # of the event after the last entry; an earlier one may be bad too
+    players: dict[str, str]  # It maps ids to names.
+    fault: Refusal | None  # It refuses the event after `entries`, which may hold a bad one too.
 
 
 class RecordSchema(Schema):
@@ -57,7 +57,7 @@ def read_record(file: bytes) -> Record:
     document = _parse(file)
     events = document.get("events") if isinstance(document, dict) else None
     if isinstance(events, list):
-        del events[MOST_EVENTS + 1 :]  # the schema looks at each before it counts them
+        del events[MOST_EVENTS + 1 :]  # The schema would look at each before it counted them.
     try:
         record = load(RecordSchema(), document, "")
     except Refusal as refusal:
@@ -78,7 +78,7 @@ def read_record(file: bytes) -> Record:
 
 
 def _parse(file: bytes) -> Any:
-    """Whatever an editor did on saving, the same record comes out, with its keys in order."""
+    """Parse JSON in any Unicode encoding and sort its keys, so that re-saving changes nothing."""
     try:
         source = file.decode(json.detect_encoding(file))
     except UnicodeDecodeError:
@@ -94,7 +94,7 @@ def _parse(file: bytes) -> Any:
 
 
 def _whole_events(source: str) -> int | None:
-    """How many events can be read before the file breaks off."""
+    """Count the events before the file breaks off. Return None if it has no list of events."""
     opening = re.search(r'"events"\s*:\s*\[\s*', source)
     if not opening:
         return None

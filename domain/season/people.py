@@ -1,4 +1,4 @@
-"""Who is the same person in a season's tournaments.
+"""Work out which entries in a season's tournaments belong to the same person.
 
 Each name is judged as it stood when its tournament ended, so a later rename changes nothing.
 """
@@ -11,23 +11,23 @@ from domain.season.state import Season
 
 
 class Finish(NamedTuple):
-    """How one person ended one tournament."""
+    """A finish says how one person ended one tournament."""
 
     entry: str
     tournament: str
     rank: int
-    paid_as: int | None  # It is the rank whose points they earn, if they earn any.
+    paid_as: int | None  # They earn the points of this rank, if they earn any.
     player: str | None
     roster_name: str | None  # Names are compared here without regard to case or width.
 
 
 class Account(NamedTuple):
     created_at: int
-    names: Mapping[str, str]  # It has what the account was called as each tournament ended.
+    names: Mapping[str, str]  # It holds the account's name at the end of each tournament.
 
 
 class Results(NamedTuple):
-    """The finishes that count, and all else that says whose they are."""
+    """These are a season's finishes, with the facts that show whose they are."""
 
     counted: Sequence[Finish]
     uncounted: Sequence[Finish]  # Their tournaments don't count now, but still show who is who.
@@ -38,7 +38,7 @@ class Results(NamedTuple):
 class Person(NamedTuple):
     finishes: list[Finish]  # These are the ones that count.
     entries: set[str]
-    named_after: str | None  # It is the entry whose name an admin has chosen.
+    named_after: str | None  # An admin has chosen to show the name of this entry.
 
 
 def people(s: Season, results: Results) -> list[Person]:

@@ -1,4 +1,4 @@
-"""A season's standings: what each person's best results add up to."""
+"""Add up each person's best results into a season's standings."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -30,7 +30,7 @@ def paid_as(rank: int, *, played: bool, decided: bool) -> int | None:
 
 
 def standings(s: Season, results: Results) -> list[Total]:
-    """Those level on points share a rank. The best finishes are listed first among them."""
+    """Rank people by points. Those who are level share a rank, and are listed by best finish."""
     by_rank, totals = [Fraction(str(each)) for each in s.terms.points], list[Total]()
     for person in people(s, results):
         scored = _scored(person.finishes, by_rank, s.terms.best_of)
@@ -51,7 +51,7 @@ def _scored(
         rank = finish.paid_as
         return by_rank[rank - 1] if rank and rank <= len(by_rank) else Fraction()
 
-    best: dict[str, Finish] = {}  # one for each tournament, whatever was merged
+    best: dict[str, Finish] = {}  # Only one finish in a tournament counts, even after a merge.
     for finish in sorted(finishes, key=lambda each: (-points(each), _merit(each))):
         best.setdefault(finish.tournament, finish)
     counted = set(list(best.values())[:best_of])

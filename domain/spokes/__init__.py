@@ -1,1 +1,1 @@
-"""Spokes, a velodrome race."""
+"""Spokes is a bicycle race round a velodrome."""

@@ -1,4 +1,4 @@
-"""Riders played by the server."""
+"""The bots choose a rider's moves, and the hard one appraises a player's."""
 
 from random import Random
 
@@ -31,7 +31,7 @@ def easy(race: Race, random: Random) -> Command | None:
 
 
 def medium(race: Race, random: Random) -> Command | None:
-    """Think of the next turn too."""
+    """Choose a move by looking a short way ahead, ignoring the rivals' plans."""
     return _place(race, MEDIUM) if unplaced(race) else _best_turn(race, MEDIUM)
 
 

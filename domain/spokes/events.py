@@ -1,13 +1,13 @@
-"""What happens in a race. `next_seat` is whose turn follows, or None if nobody's does."""
+"""These events record a race. `next_seat` says whose turn follows, and is None if nobody's does."""
 
 from domain.events import Event, Json
 
 
 class SpokesDealt(Event, name="spokes_dealt", version=1):
     spare: tuple[str, ...]
-    colours: tuple[str, ...]  # in the order of the track's spokes
-    wheels: tuple[tuple[str, ...], ...]  # by bike
-    seats: tuple[int, ...]  # by bike
+    colours: tuple[str, ...]  # They are in the order of the track's spokes.
+    wheels: tuple[tuple[str, ...], ...]  # There is a wheel for each bike.
+    seats: tuple[int, ...]  # Each bike belongs to one of these seats.
     supply: tuple[str, ...]
     next_seat: int
 
@@ -37,13 +37,13 @@ class SpokeSwapped(Event, name="spoke_swapped", version=1):
     spoke: str
     placed: str
     taken: str
-    refill: str | None  # what the slot holds now
+    refill: str | None  # The slot now holds this colour.
     from_supply: bool
 
 
 class BikeMoved(Event, name="bike_moved", version=1):
     bike: int
-    route: tuple[str, ...]  # as ridden, before any fall-back
+    route: tuple[str, ...]  # This is the route as ridden, before any fall-back.
     next_seat: int | None
 
 
@@ -54,7 +54,7 @@ class BurstSpent(Event, name="burst_spent", version=1):
 class BikeFellBack(Event, name="bike_fell_back", version=1):
     bike: int
     space: str
-    behind: int  # the bike that it landed on
+    behind: int  # It had landed on this bike.
 
 
 class BurstEarned(Event, name="burst_earned", version=1):

@@ -1,4 +1,4 @@
-"""When a race is over, and who is placed where."""
+"""Decide when a race is over, and place its seats."""
 
 from collections.abc import Iterable
 
@@ -36,7 +36,7 @@ def result(race: Race) -> Result | None:
 
 
 def scores(race: Race) -> list[int | None]:
-    """Spokes to go, by the better of a seat's bikes."""
+    """Return each seat's spokes to go, counting the better of its bikes."""
     stables = ([bike for bike in race.bikes if bike.seat == seat] for seat in range(race.seats))
     return [_least_to_go(race, bikes) for bikes in stables]
 
@@ -50,5 +50,5 @@ def _placed(race: Race, reason: str) -> Result:
 
 
 def _least_to_go(race: Race, bikes: Iterable[Bike]) -> int | None:
-    """None if none of them is on the track."""
+    """Return the spokes to go of the bike furthest ahead, or None if none is on the track."""
     return min((left for left in map(race.to_go, bikes) if left is not None), default=None)

@@ -1,4 +1,4 @@
-"""Whether the line runs unbroken from the infield to the outside.
+"""Check that the finish line runs unbroken from the infield to the outside.
 
 The spokes cut the plane into cells. Once round the infield a bike crosses the line once, and round
 any other cell it crosses back as often as forwards. Where that fails, the line has a loose end.
@@ -12,11 +12,11 @@ from domain.plane import Point, area
 from domain.spokes.track import Track
 from domain.workshop import Fault
 
-Step = tuple[str, str]  # along a spoke
+Step = tuple[str, str]  # A step leads along a spoke, from one space to the next.
 
 
 def line_faults(track: Track, points: Mapping[str, Point]) -> Iterator[Fault]:
-    """For a track that is in one piece, and whose spokes don't cross."""
+    """Yield any fault in the line. The track must be in one piece, with no spokes that cross."""
     cells = _cells(track, points)
     if len(cells) < 2:
         yield Fault(msg("The track doesn’t go round. Join its ends."))
@@ -42,7 +42,7 @@ def line_faults(track: Track, points: Mapping[str, Point]) -> Iterator[Fault]:
 
 
 def _cells(track: Track, points: Mapping[str, Point]) -> list[list[Step]]:
-    """Each is found by always taking the sharpest turn to one side."""
+    """Return the steps round each cell, found by always taking the sharpest turn to one side."""
     onward: dict[Step, Step] = {}
     for space, (x, y) in points.items():
         heading = {to: atan2(points[to][1] - y, points[to][0] - x) for to in track.links[space]}
@@ -57,7 +57,7 @@ def _cells(track: Track, points: Mapping[str, Point]) -> list[list[Step]]:
 
 
 def _gap(cells: list[list[Step]], ends: list[int]) -> tuple[int, Step]:
-    """The fewest spokes that part two loose ends, and the first of them."""
+    """Return the least number of spokes between two loose ends, and the first of those spokes."""
     cell_of = {step: number for number, cell in enumerate(cells) for step in cell}
     queue = [(1, step, step) for n, cell in enumerate(cells) if ends[n] > 0 for step in cell]
     seen = set()

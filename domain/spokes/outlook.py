@@ -1,4 +1,4 @@
-"""Looking ahead: how a rider stands after a turn, in spokes. Lower is better."""
+"""Look ahead to estimate how a rider stands after a turn, in spokes. Lower is better."""
 
 from functools import reduce
 from heapq import nsmallest
@@ -12,17 +12,17 @@ from domain.spokes.sketch import Sketch, effort, sketch_of, turns
 from domain.spokes.turn import take_turn
 
 SLACK = 1
-PACE = 3  # spokes that a turn is worth, when the finish is reached with turns to spare
-SECOND_BIKE = 0.25  # how much a side's slower bike counts
-RIVAL = 0.7  # how much the leading rival's outlook counts against one's own
+PACE = 3  # Each turn to spare at the finish is worth this many spokes.
+SECOND_BIKE = 0.25  # A side's slower bike counts with this weight.
+RIVAL = 0.7  # The leading rival's outlook counts against one's own with this weight.
 
 
 class Sight(NamedTuple):
-    """A budget of work. It counts positions, not time, so that a choice can be repeated."""
+    """A sight limits a search by positions and not by time, so that a choice can be repeated."""
 
-    shortlist: int  # turns weighed
-    depth: int  # own turns after that one
-    width: int  # positions kept at each
+    shortlist: int  # This many turns are weighed.
+    depth: int  # Each is followed by this many more of the rider's own turns.
+    width: int  # This many positions are kept at each depth.
     rival_depth: int
 
 
@@ -32,7 +32,7 @@ def after(race: Race, turn: TakeTurn) -> Race:
 
 
 def shortlist(race: Race, size: int) -> list[TakeTurn]:
-    """The turns that look best at a glance, shared between the bikes that may move."""
+    """Return the turns that look best at a glance, shared between the bikes that may move."""
     assert race.turn is not None
     furthest = sorted(options(race, race.turn), key=lambda option: greed(race, option))
     bikes = sorted({option.bike for option in furthest})
@@ -59,7 +59,7 @@ def outlook(race: Race, turn: TakeTurn, sight: Sight) -> float:
 
 
 def ride_on(sketch: Sketch, depth: int, width: int) -> float:
-    """The effort left after so many turns alone on the track, by a beam search."""
+    """Return the effort left after `depth` turns alone on the track, by a beam search."""
     beam = [sketch]
     for spare in range(depth, 0, -1):
         if not beam[0].spot.to_go:

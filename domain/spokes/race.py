@@ -1,4 +1,4 @@
-"""A race, how events change it, and how it is shown."""
+"""Hold the state of a race, apply events to it, and make its view."""
 
 from typing import TypeVar
 
@@ -16,7 +16,7 @@ from domain.spokes.wheel import Wheel, in_reach
 
 T = TypeVar("T")
 
-FINISH = 4  # crossings: one off the grid, then three laps
+FINISH = 4  # A bike crosses the line once off the grid, and then once for each of three laps.
 MODES = {
     "standard": Mode(msg("Standard"), (2, 3, 4, 5, 6)),
     "teams": Mode(msg("Teams"), (4, 6), team=2),
@@ -41,7 +41,7 @@ class Bike(Struct, frozen=True):
 class Race(Struct, frozen=True):
     mode: str
     track: Track
-    colours: tuple[str, ...] = ()  # in the order of the track's spokes
+    colours: tuple[str, ...] = ()  # They are in the order of the track's spokes.
     bikes: tuple[Bike, ...] = ()
     supply: tuple[str, ...] = ()
     turn: int | None = None
@@ -103,12 +103,12 @@ def evolve(race: Race, event: Event) -> Race:
 
 
 def team_of(seat: int, seats: int) -> str:
-    """Those who sit opposite each other are a team."""
+    """Return the letter of a seat's team. Those who sit opposite each other are a team."""
     return "ABC"[seat % (seats // 2)]
 
 
 def bike_name(mode: str, seats: int, bike: int) -> str:
-    """What is written on it: 2; or 2A and 2B for one rider's; or B2 and B4 for a team's."""
+    """Return a bike's label: 2 as a rule, 2A or 2B with two bikes each, and B2 or B4 in teams."""
     seat = bike % seats
     if mode == "two_bikes":
         return f"{seat + 1}{'AB'[bike // seats]}"

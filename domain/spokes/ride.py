@@ -1,4 +1,4 @@
-"""Following a route, and where it leaves the bike."""
+"""Follow a route, and work out where it leaves the bike."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -26,7 +26,7 @@ class Ride(NamedTuple):
 
 class Landing(NamedTuple):
     stop: Stop
-    behind: int | None = None  # the bike in whose slipstream it ends
+    behind: int | None = None  # The ride ends in the slipstream of this bike.
     earns_burst: bool = False
 
 
@@ -65,7 +65,7 @@ def land(track: Track, ride: Ride, occupied: dict[str, int]) -> Landing:
 
 
 def _is_ahead(track: Track, one: Stop, other: Stop) -> bool:
-    line = max(one.crossings, other.crossings) + 1  # the first that lies ahead of both
+    line = max(one.crossings, other.crossings) + 1  # This crossing is the first ahead of both.
     mine, theirs = (track.distance(stop.space, line - stop.crossings) for stop in (one, other))
     return mine < theirs
 

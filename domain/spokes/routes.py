@@ -1,4 +1,4 @@
-"""Listing the turns that a rider could take."""
+"""List the turns that a rider could take."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -38,7 +38,7 @@ def options(race: Race, seat: int) -> Iterator[Option]:
 
 
 def rides(race: Race, start: Stop, colour: str | None, burst: bool) -> Iterator[tuple[int, Ride]]:
-    """Rides in one colour, with the spoke to swap. Of those that end alike, only the shortest."""
+    """Yield each ride in one colour with its spoke to swap, but only the shortest to each end."""
     links, colours = race.track.links, race.colours
     queue: list[tuple[tuple[Stop, ...], int, int | None, bool]] = [((start,), 0, None, False)]
     seen: set[tuple[str, int, int | None, bool]] = {(*start, None, False)}
@@ -65,7 +65,7 @@ def rides(race: Race, start: Stop, colour: str | None, burst: bool) -> Iterator[
 
 
 def choices(race: Race) -> list[Json]:
-    """The moves open to the seat to act, those that get furthest first."""
+    """List the moves open to the seat whose turn it is, those that get furthest first."""
     assert race.turn is not None
     if unplaced(race):
         return [{"command": PlaceBike(space).as_json()} for space in free_start_spaces(race)]
@@ -87,6 +87,6 @@ def to_go(race: Race, option: Option) -> int:
 
 
 def greed(race: Race, option: Option) -> tuple[int, int, bool]:
-    """Lowest for the furthest ride, then for keeping a burst, then for keeping the wheel full."""
+    """Return a key that sorts by distance left, then by bursts lost, then by slots emptied."""
     bursts_lost = option.ride.burst_spent - option.landing.earns_burst
     return to_go(race, option), bursts_lost, refill(race, race.colours[option.spoke]) is None

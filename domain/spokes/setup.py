@@ -1,4 +1,4 @@
-"""The deal, a given position, and placing the bikes."""
+"""Start a race from a deal or a given position, and place the bikes."""
 
 from math import ceil
 
@@ -71,7 +71,7 @@ def _check_bike(race: Race, bikes: list[Json], number: int) -> None:
 
 
 def unplaced(race: Race) -> list[int]:
-    """The bikes still to be placed, in order: last seat first, and first bikes before second."""
+    """Return the bikes still to be placed: last seat first, and first bikes before second."""
     waiting = [n for n, b in enumerate(race.bikes) if not b.space and b.seat not in race.retired]
     return sorted(waiting, key=lambda n: (n >= race.seats, -race.bikes[n].seat))
 
@@ -93,7 +93,7 @@ def place_bike(race: Race, space: str) -> list[Event]:
 
 
 def next_to_place(race: Race, bikes: list[int]) -> int | None:
-    """The seat that places the first of these bikes or, with none left, opens the race."""
+    """Return the seat that places the first of these bikes or, with none left, opens the race."""
     if bikes:
         return race.bikes[bikes[0]].seat
     return next((seat for seat in range(race.seats) if seat not in race.retired), None)

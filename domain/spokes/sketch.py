@@ -1,4 +1,4 @@
-"""One rider alone on the track, in small numbers, so that a search can try many turns."""
+"""A sketch is a compact model of one rider alone on the track, so that a search can be fast."""
 
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
@@ -10,22 +10,22 @@ from domain.spokes.race import FINISH, Race
 from domain.spokes.track import Track
 from domain.spokes.wheel import COLOURS, in_reach
 
-EMPTY = len(COLOURS)  # in a slot
+EMPTY = len(COLOURS)  # This number stands for an empty slot.
 NO_MARKER = -1
-MOST_RIDES = 150  # of one colour. Only a given board, nearly all of that colour, has more
-DETOUR = 1  # how much further from the finish than it began a ride may stray
-GROOVE = 0.3  # the worth, in spokes, of two spokes alike in a row on the way ahead
+MOST_RIDES = 150  # Only a given board that is nearly all of one colour has more rides in it.
+DETOUR = 1  # A ride may stray this many spokes further from the finish than it began.
+GROOVE = 0.3  # Two spokes of one colour in a row on the way ahead are worth this many spokes.
 
 _NUMBER = {None: EMPTY} | {colour: number for number, colour in enumerate(COLOURS)}
 _BYTE = [bytes([number]) for number in range(EMPTY + 1)]
 
-Place = tuple[str, int]  # a space, and the crossings made
-Trail = tuple["Spot", "Trail | None"]  # a route, from its end backwards
-Move = tuple[int, int, Trail]  # slot, spoke, route
+Place = tuple[str, int]  # A place is a space, and the crossings made so far.
+Trail = tuple["Spot", "Trail | None"]  # A trail is a route, linked from its end backwards.
+Move = tuple[int, int, Trail]  # A move is a slot, the spoke to swap, and a route.
 
 
 class Spot:
-    """A space on one lap, with all that a search asks about it."""
+    """A spot is a space on one lap. It caches all that a search asks about it."""
 
     def __init__(self, track: Track, space: str, crossings: int) -> None:
         self.track, self.space, self.crossings = track, space, crossings
@@ -37,7 +37,7 @@ class Spot:
         return (self.space, self.crossings) < (other.space, other.crossings)
 
     def onward(self) -> list[tuple["Spot", int]]:
-        """Each neighbour with the spoke that leads there, the nearest to the finish first."""
+        """Return each neighbour and the spoke that leads there, nearest to the finish first."""
         if not self.links and self.to_go:
             links = self.track.links[self.space].values()
             spots = [(spot_at(self.track, to, self.crossings + c), n) for to, n, c in links]
@@ -45,7 +45,7 @@ class Spot:
         return self.links
 
     def grooves(self, board: bytes) -> int:
-        """How often a colour carries on from one spoke to the next, on a shortest way home."""
+        """Count how often two spokes in a row share a colour, on a shortest way to the finish."""
         if self.to_go < 2:
             return 0
         if not self.way:
@@ -60,11 +60,11 @@ class Spot:
 
 class Sketch(NamedTuple):
     spot: Spot
-    board: bytes  # a colour's number for each spoke
+    board: bytes  # It holds the number of each spoke's colour.
     wheel: bytes
     marker: int
     burst: bool
-    supply: int | None  # a bit for each colour, in solo
+    supply: int | None  # In solo, it has a bit for each colour in the supply.
 
 
 def spot_at(track: Track, space: str, crossings: int) -> Spot:
@@ -75,7 +75,7 @@ def spot_at(track: Track, space: str, crossings: int) -> Spot:
 
 
 def sketch_of(race: Race, number: int, space: str | None = None) -> Sketch:
-    """A bike as it stands or, if it is yet to be placed, as it would on this space."""
+    """Sketch a bike where it stands or, if it is yet to be placed, on the given space."""
     bike = race.bikes[number]
     space = bike.space or space
     assert space
@@ -90,13 +90,13 @@ def sketch_of(race: Race, number: int, space: str | None = None) -> Sketch:
 
 
 def effort(sketch: Sketch) -> float:
-    """Spokes to go, less what the colours ahead and a burst in hand will save."""
+    """Return the spokes to go, less what the colours ahead and a burst in hand will save."""
     spot = sketch.spot
     return spot.to_go and spot.to_go - GROOVE * (spot.grooves(sketch.board) + sketch.burst)
 
 
 def turns(sketch: Sketch, slack: int) -> Iterator[tuple[Sketch, Move]]:
-    """Where a turn can lead, of those that end within `slack` spokes of the furthest."""
+    """Yield the outcome and move of each turn that ends within `slack` spokes of the furthest."""
     spot, board, wheel, marker, burst, supply = sketch
     found = [(slot, _rides(spot, board, wheel[slot], burst)) for slot in _in_reach(wheel, marker)]
     limit = slack + min((ride[0].to_go for _, rides in found for ride in rides), default=0)
@@ -123,11 +123,12 @@ def command_for(race: Race, number: int, move: Move) -> TakeTurn:
     return TakeTurn(slot, race.track.spokes[spoke], tuple(reversed(spaces)), number)
 
 
-_Ride = tuple[Spot, int, bool, int, Trail]  # end, spoke placed, burst kept, spokes ridden, route
+# A ride holds its end, the spoke placed, whether a burst is left, the spokes ridden and the route.
+_Ride = tuple[Spot, int, bool, int, Trail]
 
 
 def _rides(start: Spot, board: bytes, colour: int, burst: bool) -> list[_Ride]:
-    """As routes.rides, but without the rides that stray backwards."""
+    """List the rides that `routes.rides` would, less those that stray backwards."""
     queue: list[_Ride] = [(start, -1, burst, 0, (start, None))]
     seen = {(start, -1, burst)}
     furthest = start.to_go + DETOUR

@@ -1,4 +1,4 @@
-"""Searching for a way to win solo."""
+"""Search for a way to win a solo race."""
 
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
@@ -9,21 +9,21 @@ from domain.spokes.race import Race
 from domain.spokes.sketch import EMPTY, Move, Sketch, command_for, effort, sketch_of, turns
 from domain.spokes.wheel import SLOTS
 
-BUDGET = 3000  # positions searched
-USUAL_SPOKES = 200  # on a track with more, a position costs more, so fewer are searched
-SLACK = 2  # turns that end further than this behind the furthest are not tried
-HANDICAP = 1.5  # spokes added, so that a short last stretch doesn't look easier than it is
+BUDGET = 3000  # The search tries this many positions.
+USUAL_SPOKES = 200  # On a track with more spokes a position costs more, so fewer are tried.
+SLACK = 2  # A turn that ends more spokes than this behind the furthest is not tried.
+HANDICAP = 1.5  # These spokes are added, so that a short last stretch doesn't look too easy.
 
 _Moves = tuple[Move, ...]
 
 
 class Plan(NamedTuple):
-    to_go: int  # at its end: 0 for a win
+    to_go: int  # This many spokes are left at the end of the line, so 0 is a win.
     line: list[Command]
 
 
 def solve(race: Race) -> list[Command] | None:
-    """A winning line, if the search finds one."""
+    """Return commands that win the race, if the search finds any."""
     if race.mode != "solo" or race.turn is None:
         return None
     found = plan(race)
@@ -31,7 +31,7 @@ def solve(race: Race) -> list[Command] | None:
 
 
 def plan(race: Race) -> Plan:
-    """The first win found, or else the line that gets nearest to the finish.
+    """Return the first win found, or else the line that gets nearest to the finish.
 
     The search is best-first, and a position's rank doesn't depend on where the search began. So
     one move along a winning line it has less to try before the win, and needs no memory of it.
@@ -61,6 +61,6 @@ def plan(race: Race) -> Plan:
 
 
 def _rank(sketch: Sketch) -> float:
-    """The pace needed from here: what is left to do for each spoke in hand."""
+    """Return the pace needed from here, which is the effort left for each spoke in hand."""
     in_hand = SLOTS - sketch.wheel.count(EMPTY) + (sketch.supply or 0).bit_count()
     return (effort(sketch) + HANDICAP) / (in_hand + 1)

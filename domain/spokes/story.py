@@ -1,4 +1,4 @@
-"""A race in words."""
+"""Tell a race's events in sentences."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Checking a track that came from outside, before anybody races on it."""
+"""Check a track that came from outside, before anybody races on it."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from domain.spokes.track import Track
 from domain.workshop import Fault
 
 MOST_SPACES, MOST_SPOKES, MOST_AT_A_SPACE = 400, 1200, 8
-CLOSEST = 0.25  # two spaces, in lengths of a usual spoke
+CLOSEST = 0.25  # Two spaces must lie at least this share of the median spoke's length apart.
 
 Space = Annotated[str, Meta(pattern=r"^\w{1,8}$(?!\n)")]
 Coordinate = Annotated[float, Meta(ge=-5000, le=5000)]
@@ -44,7 +44,7 @@ class SpokesTrack(Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 def survey(layout: SpokesTrack) -> Iterator[Fault]:
-    """Each stage relies on those before it."""
+    """Yield the faults of the first stage that finds any, since each relies on those before it."""
     for stage in (_loose_ends, _unplayable, _illegible, _bad_line, _no_way_round):
         faults = stage(layout)
         if first := next(faults, None):
@@ -54,7 +54,7 @@ def survey(layout: SpokesTrack) -> Iterator[Fault]:
 
 
 def check_layout(given: Json) -> None:
-    """For a record, whose track need only work. Raises a ValueError."""
+    """Raise a ValueError unless a record's track can be raced on. It need not look good."""
     layout = msgspec.convert(given, SpokesTrack)
     if "solo" not in given or any(_loose_ends(layout, strictly=False)):
         raise ValueError("a spoke or a start space is misnamed or doubled")
@@ -117,7 +117,7 @@ def _illegible(layout: SpokesTrack) -> Iterator[Fault]:
 
 
 def _side_by_side(lines: dict[str, list[Point]]) -> Iterator[tuple[str, str]]:
-    """The pairs that share some x, since no others can cross."""
+    """Yield the pairs of spokes whose ranges of x overlap, since no others can cross."""
     spans = sorted((min(a, b)[0], max(a, b)[0], spoke) for spoke, (a, b) in lines.items())
     for number, (_, right, spoke) in enumerate(spans, start=1):
         for left, _, other in spans[number:]:

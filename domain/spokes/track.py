@@ -1,4 +1,4 @@
-"""A track: spaces joined by spokes, and a line across it."""
+"""A track is a set of spaces joined by spokes, with a finish line across it."""
 
 import json
 from collections import deque
@@ -11,8 +11,8 @@ from domain.events import Json
 
 class Link(NamedTuple):
     to: str
-    spoke: int  # an index into Track.spokes
-    crossing: int  # +1 over the line forwards, -1 backwards
+    spoke: int  # This is an index into Track.spokes.
+    crossing: int  # It is 1 over the line forwards, -1 backwards, and otherwise 0.
 
 
 class Track:
@@ -31,7 +31,7 @@ class Track:
         self._distances: dict[tuple[str, int], int] = {}
 
     def distance(self, space: str, lines: int) -> int:
-        """The fewest spokes, of any colour, that take a bike over the line so many times."""
+        """Count the fewest spokes, of any colour, that take a bike over the line `lines` times."""
         if lines <= 0:
             return 0
         if (space, lines) not in self._distances:
@@ -53,7 +53,7 @@ class Track:
 
 
 def track_of(layout: Json) -> Track:
-    """Races on one layout share a Track, and with it the distances that it has measured."""
+    """Return the layout's Track. Races share it, and so the distances that it has measured."""
     return _track(json.dumps(layout))
 
 

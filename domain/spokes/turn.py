@@ -1,4 +1,4 @@
-"""A turn: move the marker, swap a spoke, ride."""
+"""Judge a turn, in which a rider moves the marker, swaps a spoke and rides."""
 
 from collections.abc import Iterator
 
@@ -51,7 +51,7 @@ def movable(race: Race, seat: int) -> list[int]:
 
 
 def refill(race: Race, taken: str) -> str | None:
-    """What a slot gets for the spoke taken from the track."""
+    """Return the colour that a slot gets for the spoke taken, or None if it stays empty."""
     return taken if race.mode != "solo" or taken in race.supply else None
 
 

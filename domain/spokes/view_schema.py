@@ -1,4 +1,4 @@
-"""A race as the API shows it, for the OpenAPI document."""
+"""These schemas describe a race's view for the OpenAPI document."""
 
 from marshmallow import Schema, fields
 

@@ -1,4 +1,4 @@
-"""The six colours, and the wheel that holds a rider's spokes."""
+"""A rider's wheel has six slots, and each holds a spoke in one of six colours."""
 
 from domain.messages import msg
 
@@ -18,7 +18,7 @@ Wheel = tuple[str | None, ...]
 
 
 def in_reach(wheel: Wheel, marker: int | None) -> list[int]:
-    """The slots to which the marker may move. It skips empty ones without counting them."""
+    """Return the slots to which the marker may move. It skips empty ones without counting them."""
     if marker is None:
         return [slot for slot in range(SLOTS) if wheel[slot]]
     onwards = *range(marker + 1, SLOTS), *range(marker + 1)

@@ -1,4 +1,4 @@
-"""Drawing the next round, in any format."""
+"""Draw a tournament's next round, in any format."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -40,7 +40,7 @@ def due_to_play(t: Tournament) -> list[str]:
 
 
 def is_played_out(t: Tournament) -> bool:
-    """Whether the last round has all its results, so that the tournament should now end."""
+    """Say whether the last round has all its results, so that the tournament should now end."""
     if t.status != "active" or not t.published[-1].complete:
         return False
     if t.eliminating:
@@ -72,7 +72,7 @@ def draw(t: Tournament, random: Random) -> list[Event]:
 
 
 def league_ahead(t: Tournament, plan: e.LeagueDrawn) -> Iterator[Draw]:
-    """The rounds still to be published, for those who are here now."""
+    """Yield a league's unpublished rounds, adapted to the entrants who are present now."""
     played = [[heat.entrants for heat in round_.heats] for round_ in t.scored]
     field, size = contenders(t, present(t)), t.table_size
     planned = plan.rounds[len(played) : t.terms.format.rounds]
@@ -109,13 +109,13 @@ def contenders(t: Tournament, field: Sequence[str], *, scored: bool = False) -> 
 
 
 def club_of(t: Tournament, entrant: str) -> str | None:
-    """The club from whose other members the entrant is to be kept."""
+    """Return the club from whose other members the entrant is to be kept, if there is one."""
     club = t.entrants[entrant].club
     return club.casefold() if club and t.terms.clubs_apart else None
 
 
 def clashes(t: Tournament, table: Sequence[str], *, clubs_only: bool = False) -> list[Pair]:
-    """The pairs at a table who were to be kept apart."""
+    """Return the pairs at a table who were to be kept apart."""
     apart = set() if clubs_only else set(t.apart)
     return [
         (one, other)
@@ -134,7 +134,7 @@ def _draw_stage(t: Tournament, number: int, random: Random) -> e.RoundDrawn:
         raise _too_few(t)
     byes = len(stage.field) - sum(stage.sizes)
     field = contenders(t, stage.field[byes:])
-    if stage.name == "final":  # the best ride for the top places, the next best for those below
+    if stage.name == "final":  # The best ride for the top places, and the next best for the rest.
         finals = [field[: stage.sizes[0]], field[stage.sizes[0] :]][: len(stage.sizes)]
         tables = [seeded_heats(final, [len(final)], random)[0] for final in finals]
     else:
@@ -161,15 +161,15 @@ def _too_few(t: Tournament) -> Refusal:
 
 
 def draft_outdated(t: Tournament) -> bool:
-    """Whether the draft no longer follows from the tournament as it stands."""
+    """Say whether anything that the draft was drawn from has changed since."""
     try:
         return t.drawn_from is not None and _basis(t) != _basis(t.drawn_from)
-    except Refusal:  # too few are left for a keirin
+    except Refusal:  # Too few are left for a keirin.
         return True
 
 
 def _basis(t: Tournament) -> tuple[object, ...]:
-    """All that a draw reads and that can change afterwards. A league's reads no results."""
+    """Return all that a draw reads and that can change later. A league's draw reads no results."""
     form, here = t.terms.format, present(t)
     stage = elimination.next_stage(t, here) if t.eliminating else None
     field = contenders(t, stage.field if stage else here, scored=form.type == "swiss")

@@ -1,4 +1,4 @@
-"""Knockout and keirin: who rides in the next round, and how many go on from it."""
+"""Decide who rides in the next round of a knockout or a keirin, and how many go on from it."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -22,25 +22,25 @@ CUT_TIE_RULE = msg("A tie for the last place that goes on is settled by the rank
 
 class Stage(NamedTuple):
     name: str
-    field: list[str]  # best first
-    sizes: list[int]  # of the tables; whoever is left over, from the top, has a bye
+    field: list[str]  # The best come first.
+    sizes: list[int]  # These are the tables' sizes. If they seat too few, the best have byes.
     advance: int = 0
     go_on: int = 0
     resting: tuple[str, ...] = ()
 
 
 def next_stage(t: Tournament, present: list[str]) -> Stage | None:
-    """None when the final has been ridden. `present` is who may play, best seed first."""
+    """Return the next stage, or None after the final. `present` lists who may play, by seed."""
     if t.published and t.published[-1].stage == "final":
         return None
-    if t.knockout:  # whoever didn't turn up is out, even where losers get another chance
+    if t.knockout:  # Whoever didn't turn up is out, even where losers get another chance.
         absent = set(t.published[-1].absentees)
         present = [each for each in present if each not in absent]
     return (_keirin if t.terms.format.type == "keirin" else _knockout)(t, present)
 
 
 def finishing_order(t: Tournament, round_: Round) -> list[str]:
-    """The byes, those who go on by their place, and then the best of the rest."""
+    """Order a round's entrants: the byes, those who go on by their place, and then the rest."""
     merit = _merit(t, round_)
     return [*round_.byes, *sorted(merit, key=merit.__getitem__)]
 
@@ -66,7 +66,7 @@ def _merit(t: Tournament, round_: Round) -> dict[str, tuple[Fraction | int, ...]
 
 
 def going_on(t: Tournament, round_: Round, present: list[str]) -> list[str]:
-    """Once the next round is published, who went on to it. Until then, who would.
+    """Return who went on to the next round or, until that is published, who would.
 
     The repechage and the lesser final are for those who did not go on.
     """
@@ -82,12 +82,12 @@ def going_on(t: Tournament, round_: Round, present: list[str]) -> list[str]:
         name, resting = stage.name, stage.resting
         onward = stage.field[: sum(stage.sizes[:1])] if name == "final" else stage.field
     through = set(resting if name == "repechage" else onward)
-    then = replace(t, rounds=t.rounds[: round_.number])  # later points must not change the order
+    then = replace(t, rounds=t.rounds[: round_.number])  # Later points must not change the order.
     return [each for each in finishing_order(then, round_) if each in through]
 
 
 def _heat_sizes(t: Tournament, count: int) -> list[int]:
-    """As few heats as seat the most people, as even in size as the game allows."""
+    """Size the fewest heats that seat the most people, as evenly as the game allows."""
     largest = t.table_size
     sizes = sorted(size for size in t.table_sizes if size <= largest)
     for seated in range(count, 0, -1):

@@ -1,4 +1,4 @@
-"""Putting entrants in order, by points and tie-breaks."""
+"""Put entrants in order, by points and tie-breaks."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from domain.tournament import scoring
 from domain.tournament.state import Tournament
 
-DIGITS = 6  # that are shown; ranks are decided before rounding
+DIGITS = 6  # This many decimals are shown. Ranks are decided before rounding.
 
 
 class Standing(Struct, frozen=True, gc=False):
@@ -22,7 +22,7 @@ class Standing(Struct, frozen=True, gc=False):
     played: int
     tiebreaks: dict[str, float]
     no_show: bool
-    stage: str | None  # the last that they reached in a knockout
+    stage: str | None  # This is the last stage that they reached in a knockout.
 
 
 def ranked(t: Tournament, progress: Mapping[str, tuple[int, ...]]) -> list[Standing]:
@@ -61,7 +61,7 @@ def before_the_cut(t: Tournament) -> list[Standing]:
 
 
 def seeding(t: Tournament) -> list[str]:
-    """For a knockout: the entrants' own seeds or, after a cut, the standings before it."""
+    """Return a knockout's seeding: the entrants' own seeds or, after a cut, the standings."""
     if not t.terms.format.cut:
         return t.seeded()
     return list(dict.fromkeys([*(row.entrant for row in before_the_cut(t)), *t.seeded()]))

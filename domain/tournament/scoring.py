@@ -1,4 +1,4 @@
-"""Points, and the tie-breaks between those who are level on them. All of it is exact."""
+"""Work out points, and the tie-breaks between those who are level on them, in exact fractions."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -19,7 +19,7 @@ Values = Mapping[str, Fraction | int]
 
 
 def points_by_place(scoring: Scoring, size: int) -> list[Fraction]:
-    """By default from 10 down to 0 in even steps, so that every table size averages 5."""
+    """Return each place's points. By default they fall evenly from 10 to 0, and so average 5."""
     given = (scoring.points_by_size or {}).get(str(size)) or scoring.points
     if given:
         return [_as_written(each) for each in [*given, *[0.0] * size][:size]]
@@ -27,7 +27,7 @@ def points_by_place(scoring: Scoring, size: int) -> list[Fraction]:
 
 
 def shares(scoring: Scoring, places: Sequence[int]) -> list[Fraction]:
-    """Those who tie share the points of the places that they cover."""
+    """Return the points for these places. Those who tie share the points that they cover."""
     points = points_by_place(scoring, len(places))
     share = {place: mean(points[place - 1 :][:count]) for place, count in Counter(places).items()}
     return [share[place] for place in places]
@@ -59,12 +59,12 @@ def results(t: Tournament) -> list[dict[str, int]]:
 
 
 def _as_written(number: float) -> Fraction:
-    """An organiser's 0.1 is a tenth, which the nearest float is not."""
+    """Read a number as the decimal that was typed, so that 0.1 is exactly a tenth."""
     return Fraction(str(number))
 
 
 def in_whole_parts(totals: Values) -> tuple[dict[str, int], int]:
-    """Numerators and their common denominator. Fractions are too slow for a large field."""
+    """Return numerators and their common denominator, since fractions are slow in a large field."""
     parts = lcm(*(total.denominator for total in totals.values()))
     return {key: each.numerator * parts // each.denominator for key, each in totals.items()}, parts
 
@@ -101,7 +101,7 @@ def _seed(t: Tournament, totals: Totals) -> Values:
 class Tiebreak(NamedTuple):
     title: Message
     explanation: Message
-    values: Callable[[Tournament, Totals], Values]  # higher is better
+    values: Callable[[Tournament, Totals], Values]  # A higher value is better.
 
 
 TIEBREAKS = {

@@ -1,4 +1,4 @@
-"""The standings: who has gone furthest in any knockout, and whether anybody has won."""
+"""Rank entrants by how far they have gone in any knockout, and say whether anybody has won."""
 
 from enum import IntEnum
 
@@ -12,11 +12,11 @@ _UNPLAYED, _ABSENT = 99, 100
 
 
 class _Fate(IntEnum):
-    """Where somebody stands in the latest round of a knockout, from the best to the worst."""
+    """A fate says where somebody stands in a knockout's latest round. Lower is better."""
 
     THROUGH = 0
     YET_TO_PLAY = 1
-    SECOND_CHANCE = 2  # a repechage, a lesser final, or perhaps a place among the best losers
+    SECOND_CHANCE = 2  # They may get a repechage, a lesser final or a place as a best loser.
     OUT = 3
 
 
@@ -52,7 +52,7 @@ def attended(t: Tournament) -> list[str]:
 
 
 def _progress(t: Tournament) -> dict[str, tuple[int, ...]]:
-    """Lowest is the latest round reached, then the better fate or final, then the place there."""
+    """Return keys that sort by the latest round reached, then by fate or final, then by place."""
     reached: dict[str, tuple[int, ...]] = {}
     rounds = t.knockout
     for round_ in rounds:

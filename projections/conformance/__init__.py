@@ -1,1 +1,1 @@
-"""What every game must do. `velodrome check-game` runs it, and so do the tests."""
+"""Every game must pass these checks. `velodrome check-game` runs them, and so do the tests."""

@@ -37,7 +37,7 @@ T = TypeVar("T")
 
 class Played(NamedTuple):
     entries: list[Entry]
-    turns: list[Table]  # before each move
+    turns: list[Table]  # These are the tables before each move.
     end: Table
 
     def every_version(self) -> list[Table]:
@@ -46,7 +46,7 @@ class Played(NamedTuple):
 
 
 class Subject:
-    """A mode, played once at random with its fewest seats, and once by bots with its most."""
+    """A subject is a mode, played at random with its fewest seats and by bots with its most."""
 
     def __init__(self, game: str, mode: str) -> None:
         self.rules, self.mode = GAMES[game], mode
@@ -118,7 +118,7 @@ def a_refusal_has_a_reason_and_changes_nothing(game: Subject) -> None:
     moments, refused = _spread(game.by_bots.turns, 5), 0
     moves = [move for table in moments for move in _spread(legal_moves(table), 3)]
     for table in moments:
-        for move in moves:  # most of them belong to another moment
+        for move in moves:  # Most of them belong to another moment.
             uow = resume(table)
             try:
                 send(uow, move)
@@ -127,7 +127,7 @@ def a_refusal_has_a_reason_and_changes_nothing(game: Subject) -> None:
                 assert uow.entries == []
                 game.speaks(no.reason, len(table.seats))
         assert table == replay(None, game.by_bots.entries[: table.version]), "the state changed"
-    assert refused or game.rules.package  # whose moves may all be legal at any time
+    assert refused or game.rules.package  # A packaged game's moves may all be legal at any time.
 
 
 @check
@@ -233,7 +233,7 @@ def the_picture_is_well_formed_at_every_stage(game: Subject) -> None:
 
 
 def _spread(items: Sequence[T], count: int) -> list[T]:
-    """A few of them, evenly from the first to the last."""
+    """Pick up to `count` items, evenly spaced from the first to the last."""
     return [items[n] for n in sorted({i * (len(items) - 1) // (count - 1) for i in range(count)})]
 
 

@@ -1,4 +1,4 @@
-"""Sitting down at a table of any game, and playing through the same doors as the server."""
+"""Play any game in memory, through the same commands as the server uses."""
 
 from collections.abc import Callable
 from random import Random
@@ -30,7 +30,7 @@ def resume(table: Table) -> UnitOfWork:
 
 
 def send(uow: UnitOfWork, command: Json, seat: int | None = None) -> list[Event]:
-    """Send JSON for a seat, by default the one that is waited for. Returns the new events."""
+    """Send JSON for a seat, by default the one that is waited for, and return the new events."""
     table, before = uow.table, len(uow.entries)
     seat = table.waiting_for[0] if seat is None else seat
     uow.execute(read_command(table.rules, command, "command"), seat=seat)
@@ -56,7 +56,7 @@ def random_move(table: Table, random: Random) -> Json:
 
 
 def play_out(uow: UnitOfWork, choose: Chooser, seed: int = 0) -> list[Table]:
-    """Play to the end. Returns the table as it stood before each move, and after the last."""
+    """Play to the end, and return the table as it stood before each move and after the last."""
     random, tables = Random(seed), [uow.table]
     while uow.table.status == "active":
         assert len(tables) < MOST_MOVES, "the game does not end"

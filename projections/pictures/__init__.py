@@ -1,4 +1,4 @@
-"""Boards as SVG. A built-in game's picture is the module here that has the game's name."""
+"""Draw boards as SVG. A built-in game is drawn by the module here that has the game's name."""
 
 from importlib import import_module
 from types import ModuleType
@@ -26,6 +26,6 @@ def draw_board(board: Board, language: str) -> Markup:
 
 
 def draw_empty(game: str, terrain: Json, heat: Json, language: str) -> Markup:
-    """A board before play, or with counts by place as a heat map. For a game with a workshop."""
+    """Draw a workshop's board before play or, given counts by place, as a heat map."""
     picture: Markup = artist(game).draw_empty(terrain, heat, language)
     return picture

@@ -1,4 +1,4 @@
-"""Japan as a game board: the land is fattened, so that every area has room for its counters."""
+"""Draw Japan as a game board. The land is fattened, so that every area has room for counters."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ def outline(ring: Sequence[Sequence[float]]) -> str:
 
 
 def sea(box: Box) -> Markup:
-    """Open water, in the overlapping waves of the seigaiha pattern."""
+    """Draw open water, in the overlapping waves of the seigaiha pattern."""
     crests = "".join(
         f"M{x - r} {y}a{r} {r} 0 0 1 {2 * r} 0"
         for x, y in ((30, 24), (0, 48), (60, 48))
@@ -50,14 +50,14 @@ def landmarks() -> Iterator[Markup]:
 
 
 def crossing(one: str, other: str) -> str:
-    """The course between two areas' shores, or nothing if none is charted."""
+    """Return the path between two areas' shores, or an empty one if none is charted."""
     course = _CHART["crossings"].get(f"{one} {other}")
     return "M{}Q{} {}".format(*course.split()) if course else ""
 
 
 @cache
 def _junctions() -> set[Point]:
-    """Where three borders meet. These corners stay sharp, so that neighbours fit together."""
+    """Return the corners where three borders meet, which stay sharp so that areas fit together."""
     joined: dict[Point, set[Point]] = defaultdict(set)
     for art in _CHART["areas"].values():
         for before, point, after in _corners(points(art["outline"])):
@@ -70,7 +70,7 @@ def _corners(ring: list[Point]) -> Iterator[tuple[Point, Point, Point]]:
 
 
 def _rounded(ring: list[Point]) -> str:
-    """A curve through the middle of each edge, in relative steps to keep the picture small."""
+    """Return a curve through the middle of each edge, in relative steps to keep the SVG small."""
 
     def middle(one: Point, other: Point) -> Point:
         return (one[0] + other[0]) // 2, (one[1] + other[1]) // 2

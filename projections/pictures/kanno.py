@@ -1,4 +1,4 @@
-"""The board of Kannō no Jōran: who holds each area, and who stands in it."""
+"""Draw the board of Kannō no Jōran, with who holds each area and who stands in it."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,7 @@ from projections.pictures.japan import INK, PAPER
 from projections.pictures.kanno_ground import Ground, anchors, ground_of, water_route
 from projections.pictures.svg import Point, at, breadth, heat_spots, picture, tag, wrapped
 
-# By the number of sides in an area: how far apart their counters stand, and how large they are.
+# The number of sides in an area sets how far apart their counters stand, and their scale.
 CROWDING = {1: (0, "1"), 2: (54, ".96"), 3: (43, ".82")}
 NAME_ROOM = 160
 LEAST_NAME, LEAST_OTHER_NAME = 16, 12  # A name that would be smaller takes more lines.
@@ -28,7 +28,7 @@ def draw(terrain: Json, position: Json, language: str) -> Markup:
 
 
 def draw_empty(terrain: Json, heat: Json, language: str) -> Markup:
-    """As it is set up or, given counts by area, as a heat map."""
+    """Draw the map as it is set up or, given counts by area, as a heat map."""
     war = initial({}, terrain)
     set_up = war if heat else evolve(war, standard_armies(war.realm))
     return _picture(terrain, plain(view(set_up)), heat, language)
@@ -73,13 +73,13 @@ def _picture(terrain: Json, position: Json, heat: Json, language: str) -> Markup
 
 
 def badge(side: str) -> Markup:
-    """It stands beside the side's name, so a screen reader has no need of it."""
+    """Draw a side's counter to stand beside its name, hidden from screen readers."""
     shape = counters.counter(side)
     return picture((-32, -32, 64, 64), "", shape, aria_hidden="true", class_="badge")
 
 
 def battle_mark(terrain: Json, battle: Json) -> Markup:
-    """To lay over the map, from the facts of a battle's line in the history."""
+    """Draw a mark to lay over the map, from the facts of a battle's line in the history."""
     losses = {each["side"]: each["bands"] + len(each["generals"]) for each in battle["attacks"]}
     return counters.clash(anchors(terrain)[battle["area"]], losses)
 
@@ -185,7 +185,7 @@ def _legend(corners: tuple[Point, Point], language: str) -> Markup:
 def _key(
     entries: list[tuple[Markup, Message]], indent: int, corner: Point, language: str
 ) -> Markup:
-    """On a sheet of its own, so that it can be read however dark the sea is."""
+    """Draw a legend on a sheet of its own, so that it can be read however dark the sea is."""
     rows = []
     for row, (sign, words) in enumerate(entries):
         meaning = tag("text", localize(words, language), x=indent, y=9)

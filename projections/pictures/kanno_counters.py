@@ -1,4 +1,4 @@
-"""Each side's colour, shape and hatching, and the counters and arrows made of them."""
+"""Draw counters and arrows in each side's colour, shape and hatching."""
 
 from collections.abc import Iterator, Mapping
 from math import atan2, cos, degrees, dist, pi, sin
@@ -17,7 +17,7 @@ class Livery(NamedTuple):
     colour: str
     tint: str
     shape: str
-    hatch: str  # so that control never depends on hue
+    hatch: str  # Hatching shows control without relying on hue.
 
 
 LIVERIES = {
@@ -33,7 +33,7 @@ LIVERIES = {
 
 
 def definitions() -> Iterator[Markup]:
-    """What `ground`, `star` and `swords` refer to."""
+    """Yield the SVG definitions that `ground`, `star` and `swords` refer to."""
     points = "M0-14l4 9 10 1-8 7 3 10-9-5-9 5 3-10-8-7 10-1z"
     yield tag("path", d=points, fill=GOLD, stroke=INK, stroke_width=2, id="kanno-star")
     disc = tag("circle", r=18, fill=INK, stroke_width=2)
@@ -56,7 +56,7 @@ def ground(side: str) -> str:
 
 
 def counter(side: str, count: int | str = "", *, spent: bool = False) -> Markup:
-    """A spent counter is hollow, as if turned over."""
+    """Draw a side's counter. A spent one is hollow, as if it had been turned over."""
     colour, _, shape, _ = LIVERIES[side]
     face, ink = ("#fff", colour) if spent else (colour, "#fff")
     dashes = "8 4" if spent else None
@@ -78,7 +78,7 @@ def worth(value: int, point: Point) -> Markup:
 
 
 def arrow(colour: str, origin: Point, to: Point) -> Markup:
-    """Drawn along the x axis and turned into place. It bows, to get past the names."""
+    """Draw an arrow along the x axis and turn it into place. It bows, to get past the names."""
     tip = round(dist(origin, to)) - 44
     heading = round(degrees(atan2(to[1] - origin[1], to[0] - origin[0])))
     return tag(
@@ -93,7 +93,7 @@ def arrow(colour: str, origin: Point, to: Point) -> Markup:
 
 
 def clash(point: Point, losses: Mapping[str, int]) -> Markup:
-    """Where a battle was: a burst round the stacks, and under it what each side lost."""
+    """Draw a battle as a burst round the stacks, with each side's losses under it."""
     rays = [(72 - 20 * (n % 2), n * pi / 12) for n in range(24)]
     burst = path([(r * cos(angle), r * sin(angle)) for r, angle in rays]) + "z"
     parts = [tag("path", d=burst, fill="none", stroke=c, stroke_width=w) for c, w in _FLASH]

@@ -1,4 +1,4 @@
-"""The land and its links: our map of Japan, or any other from its positions."""
+"""Lay out the land and its links, for our map of Japan or for any other from its positions."""
 
 from typing import NamedTuple
 
@@ -12,15 +12,15 @@ from projections.pictures import japan
 from projections.pictures.japan import INK
 from projections.pictures.svg import Box, Point, around, path, tag
 
-_LEGENDS = 810, 270  # the room that they need, side by side
-_RAISED = 16  # a round area's middle, above its counters: its name must fit in too
+_LEGENDS = 810, 270  # The two legends need this width and height, side by side.
+_RAISED = 16  # A round area's middle lies this far above its counters, to fit its name in.
 
 
 class Ground(NamedTuple):
     box: Box
     points: dict[str, Point]
-    shapes: dict[str, str]  # each area's path, those with outlines first
-    under: list[Markup]  # the areas
+    shapes: dict[str, str]  # These are the areas' paths, those with outlines first.
+    under: list[Markup]  # These are drawn beneath the areas, and `over` on top of them.
     over: list[Markup]
     legends: tuple[Point, Point]
 
@@ -80,7 +80,7 @@ def _disc(point: Point) -> str:
 
 
 def _between(points: dict[str, Point], one: str, other: str, rings: Json) -> list[Point]:
-    """From the edge of a round area, or else from just outside its counters."""
+    """Return a link's ends, each at the edge of a round area or else just outside the counters."""
     start, end = (complex(*points[area]) - _RAISED * 1j for area in (one, other))
     onward = (end - start) / (abs(end - start) or 1)
     first, last = (36 if area in rings else RADIUS - 14 for area in (one, other))

@@ -1,4 +1,4 @@
-"""The velodrome, and a rider's wheel. The same code draws the race and the rule book."""
+"""Draw the velodrome and a rider's wheel, for both the race and the rule book."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -17,7 +17,7 @@ CREAM = "#fbf4e6"
 
 class Paint(NamedTuple):
     body: str
-    pattern: Json | None = None  # drawn along the body, so that no colour depends on hue
+    pattern: Json | None = None  # It is drawn along the body, so that no colour depends on hue.
 
 
 PAINTS = {
@@ -49,7 +49,7 @@ def draw(layout: Json, position: Json, language: str) -> Markup:
 
 
 def draw_empty(layout: Json, heat: Json, language: str) -> Markup:
-    """With its start spaces ringed or, given counts by space, as a heat map."""
+    """Draw the track with its start spaces ringed or, given counts by space, as a heat map."""
     floor = floor_of(layout)
     points = floor.points
     spokes = path(*([points[end] for end in spoke.split("-")] for spoke in layout["spokes"]))
@@ -68,7 +68,7 @@ def draw_empty(layout: Json, heat: Json, language: str) -> Markup:
 def detail(
     layout: Json, spokes: Json, bikes: list[str], route: list[str] | None, caption: str
 ) -> Markup:
-    """A close-up for the rule book. `route` is the first bike's, and its second spoke the swap."""
+    """Draw a close-up for the rule book. The first bike rides `route` and swaps its 2nd spoke."""
     ends = {end for spoke in spokes for end in spoke.split("-")}
     points = {space: point for space, point in floor_of(layout).points.items() if space in ends}
     riders: list[Json] = [
@@ -90,7 +90,7 @@ def detail(
 
 
 def wheel(bike: Json, language: str) -> Markup:
-    """Six slots round a hub, clockwise from the top. Those in reach of the marker are lit."""
+    """Draw six slots round a hub, clockwise from the top, and light those in the marker's reach."""
     reach = [COLOUR_WORDS[bike["wheel"][slot]] for slot in bike["reach"]]
     caption = localize(msg("Wheel. In reach: {colours}", colours=reach), language)
 
@@ -198,7 +198,7 @@ def _livery(bike: Json) -> str:
 
 
 def _jersey(bike: Json) -> Markup:
-    """A team's bikes share a colour and a shape. A rider's two share only the colour."""
+    """Draw a bike. A team's bikes share a colour and a shape, and a rider's two only a colour."""
     name = bike["name"]
     shape = SHAPES.get(bike["team"] or name[-1], DISC)
     body = tag("path", d=shape, fill=_livery(bike), stroke="#fff", stroke_width=6)

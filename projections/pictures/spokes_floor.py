@@ -1,4 +1,4 @@
-"""What lies under the spokes: a velodrome for our own tracks, and boards cut to fit any other."""
+"""Draw the floor under the spokes: a velodrome for our tracks, and boards cut to fit any other."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -12,7 +12,7 @@ from domain.events import Json, plain
 from domain.spokes.track import layouts
 from projections.pictures.svg import Box, Point, around, at, path, tag
 
-UNIT = 100  # between the two closest spaces, so that every track can be read and tapped
+UNIT = 100  # The two closest spaces are drawn this far apart, so that they can be tapped.
 INK, WOOD, RAIL = "#1d2330", "#dcbb8a", "#39435a"
 
 
@@ -55,7 +55,7 @@ def _boards(layout: Json, points: dict[str, Point], box: Box) -> list[Markup]:
 
 
 def _flags(layout: Json, points: dict[str, Point]) -> list[Markup]:
-    """A piece of the chequered line across each spoke that it cuts, with the way to ride."""
+    """Draw a piece of the chequered line across each spoke that it cuts, with the way to ride."""
     plate = tag("rect", x=-10, y=-30, width=20, height=60, fill="#fff", stroke=INK, stroke_width=2)
     chequers = tag("path", d="M-5-30V30M5 30V-30", stroke=INK, stroke_width=10, stroke_dasharray=10)
     arrows = tag("path", d="M11-30l13 9-13 9zM11 12l13 9-13 9z", fill=INK)
@@ -70,7 +70,7 @@ def _flags(layout: Json, points: dict[str, Point]) -> list[Markup]:
 
 
 def _oval(points: Sequence[Point]) -> tuple[float, float, float]:
-    """Half the length of the straights, and the radii of the infield and of the rail."""
+    """Return half the length of the straights, and the radii of the infield and of the rail."""
     straight = 0.75 * max(0.0, max(x for x, _ in points) - max(y for _, y in points))
     radii = [hypot(max(0.0, abs(x) - straight), y) for x, y in points]
     return straight, max(10.0, min(radii) - 38), max(radii) + 42
@@ -83,7 +83,7 @@ def _banking(straight: float, inner: float, outer: float) -> Iterator[Markup]:
 
     yield ring(outer + 20, fill=RAIL, class_="rail")
     yield ring(outer, fill=WOOD, class_="boards")
-    for step in range(1, 7):  # the boards darken as the banking climbs
+    for step in range(1, 7):  # The boards darken as the banking climbs.
         width = (outer - inner) * step / 7
         yield ring(
             outer - width / 2, fill="none", stroke="#7a4a14", stroke_width=width, opacity=".055"
@@ -109,7 +109,7 @@ def _banking(straight: float, inner: float, outer: float) -> Iterator[Markup]:
 
 
 def _line(inner: float, outer: float) -> Markup:
-    """The chequered line, across the home straight just past the last start spaces."""
+    """Draw the chequered line across the home straight, just past the last start spaces."""
     x, square = UNIT / 4, 13
 
     def column(offset: float, **attributes: object) -> Markup:

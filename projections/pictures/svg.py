@@ -1,4 +1,4 @@
-"""Writing SVG, with every value escaped."""
+"""Write SVG, with every value escaped."""
 
 import textwrap
 from collections.abc import Iterable, Mapping
@@ -8,11 +8,11 @@ from unicodedata import east_asian_width
 from markupsafe import Markup, escape
 
 Point = tuple[float, float]
-Box = tuple[float, float, float, float]  # x, y, width, height
+Box = tuple[float, float, float, float]  # A box is x, y, width and height.
 
 
 def tag(name: str, /, *children: object, **attributes: object) -> Markup:
-    """`stroke_width=2` gives stroke-width="2", and `class_` gives class. None is left out."""
+    """Write an element. `stroke_width` gives stroke-width, `class_` class, and None nothing."""
     written = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{escape(_short(value))}"'
         for key, value in attributes.items()
@@ -43,17 +43,17 @@ def at(point: Point) -> str:
 
 
 def label(words: object, size: float, **attributes: object) -> Markup:
-    """Text centred on the origin."""
+    """Write text that is centred on the origin."""
     return tag("text", words, font_size=size, text_anchor="middle", dy=".36em", **attributes)
 
 
 def breadth(words: str) -> float:
-    """Roughly, in font sizes."""
+    """Estimate the width of the words, in multiples of the font size."""
     return sum(1 if east_asian_width(letter) in "WF" else 0.6 for letter in words)
 
 
 def fitting(words: str, size: float, room: float) -> float:
-    """The font size, made smaller if the words need more room than there is."""
+    """Return the font size, made smaller if the words need more room than there is."""
     return min(size, room / max(1, breadth(words)))
 
 
@@ -87,7 +87,7 @@ def around(points: Iterable[Point], margin: float) -> Box:
 
 
 def heat_spots(points: Mapping[str, Point], counts: Mapping[str, int], radius: float) -> Markup:
-    """Both size and shade say how many, so that it can be read without colour."""
+    """Draw a spot for each count. Both its size and its shade show the count."""
     known = {place: count for place, count in counts.items() if place in points}
     most = max(known.values(), default=1)
     spots = (

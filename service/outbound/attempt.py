@@ -1,4 +1,4 @@
-"""One try at reaching somebody else's server, with a limit on its whole time."""
+"""Try once to reach somebody else's server, with a limit on the whole time taken."""
 
 import socket
 import ssl
@@ -18,12 +18,12 @@ Connect = Callable[[str, int], socket.socket]
 
 @dataclass(eq=False)
 class Failure(Exception):
-    """Holds none of the receiver's words, which could be anything."""
+    """An attempt has failed. This holds none of the receiver's words, which could be anything."""
 
     code: str
     status: int | None = None
-    smtp: bool = False  # whether the status is SMTP's, in which 4xx and 5xx swap meanings
-    retry_after: float | datetime | None = None  # in seconds, or as a date
+    smtp: bool = False  # In an SMTP status, 4xx and 5xx mean the opposite of HTTP's.
+    retry_after: float | datetime | None = None  # A number is in seconds.
 
     def __str__(self) -> str:
         return self.code
@@ -65,7 +65,7 @@ def attempt(seconds: float, talk: Callable[[Connect], None]) -> None:
             if over:
                 connection.close()
                 raise TimeoutError
-            connections.append(connection.dup())  # TLS takes the original over
+            connections.append(connection.dup())  # TLS takes the original over.
         return connection
 
     def run() -> None:

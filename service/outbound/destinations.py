@@ -1,4 +1,4 @@
-"""Where a URL given by a user leads, and whether the server may go there."""
+"""Find where a user's URL leads, and whether the server may go there."""
 
 import re
 import socket
@@ -12,9 +12,9 @@ from service.outbound.attempt import Failure
 Resolver = Callable[[str], Sequence[str]]
 
 _PRINTABLE = re.compile(r"[!-\[\]-~]+")
-_UNICAST = ip_network("2000::/3")  # leaves out the mapped, compatible and site-local forms
+_UNICAST = ip_network("2000::/3")  # This leaves out the mapped, compatible and site-local forms.
 _NAT64 = ip_network("64:ff9b::/96")
-# Tunnels and special ranges, which some versions of Python call global.
+# Some versions of Python call these tunnels and special ranges global.
 _SPECIAL = [
     ip_network(each)
     for each in ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20")
@@ -26,7 +26,7 @@ class Destination(NamedTuple):
     host: str
     port: int
     path: str
-    addresses: Sequence[str]  # connect to these: asked again, DNS may answer differently
+    addresses: Sequence[str]  # Connect to these, since DNS may answer differently if asked again.
 
 
 def look_up(host: str) -> list[str]:
@@ -34,7 +34,7 @@ def look_up(host: str) -> list[str]:
 
 
 def check_url(url: str, *, private: bool = False, resolve: Resolver = look_up) -> Destination:
-    """Raise a Failure unless every address of the URL's host is public. Connects to nothing."""
+    """Resolve a URL without connecting. Unless `private`, fail if any address is not public."""
     try:
         parts = urlsplit(url)
         secure, host, port = parts.scheme == "https", parts.hostname, parts.port

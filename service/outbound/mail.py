@@ -1,4 +1,4 @@
-"""Sending a mail through the host's SMTP server."""
+"""Send a mail through the host's SMTP server."""
 
 import logging
 import smtplib
@@ -23,11 +23,11 @@ _LOGIN_REQUIRED = 530
 
 
 class Mail(NamedTuple):
-    id: str  # the same on every try
+    id: str  # It is the same on every try.
     to: str
     subject: str
     text: str
-    unsubscribe: str | None = None  # a link
+    unsubscribe: str | None = None  # This is a URL.
 
 
 class _Session(smtplib.SMTP):
@@ -38,7 +38,7 @@ class _Session(smtplib.SMTP):
     def connect(
         self, host: str = "", port: int = 0, source_address: object = None
     ) -> tuple[int, bytes]:
-        """Through `attempt`, which cuts the connection when time is up."""
+        """Connect through `attempt`, which cuts the connection when time is up."""
         connection = self._connect(host, port)
         self.sock = (
             tls().wrap_socket(connection, server_hostname=host) if self._secure else connection
@@ -60,7 +60,7 @@ def send(settings: Settings, mail: Mail, now: int) -> None:
                 if url.username:
                     _log_in(smtp, unquote(url.username), unquote(url.password or ""))
                 smtp.sendmail(sender, [mail.to], composed)
-                with suppress(OSError):  # the mail has been taken
+                with suppress(OSError):  # The server has already taken the mail.
                     smtp.quit()
         except smtplib.SMTPRecipientsRefused as error:
             raise _refusal(error.recipients[mail.to][0]) from None
@@ -75,7 +75,7 @@ def send(settings: Settings, mail: Mail, now: int) -> None:
 
 
 def encoded_words(header: str, text: str, newline: str = "\n") -> str:
-    """Text for a header, within RFC 2047's 75 characters a word and 76 a line."""
+    """Encode text for a header, within RFC 2047's 75 characters a word and 76 a line."""
     return Header(text, header_name=header).encode(maxlinelen=76, linesep=newline)
 
 
@@ -92,7 +92,7 @@ def _compose(sender: str, message: Mail, now: int) -> bytes:
     }
     if unsubscribe := message.unsubscribe:
         head["List-Unsubscribe"] = f"<{unsubscribe}>"
-        if urlsplit(unsubscribe).scheme == "https":  # RFC 8058 allows no other
+        if urlsplit(unsubscribe).scheme == "https":  # RFC 8058 allows no other scheme.
             head["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     mail = message_from_string("".join(f"{k}: {v}\n" for k, v in head.items()), policy=_AS_GIVEN)
     mail["To"], mail["Date"] = message.to, datetime.fromtimestamp(now // 1000, UTC)
@@ -113,9 +113,9 @@ def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:
         smtp.login(user, password)
     except smtplib.SMTPResponseException as error:
         raise Failure("login_failed", error.smtp_code, smtp=True) from None
-    except smtplib.SMTPException as error:  # it offers no login that we know, or hung up on ours
+    except smtplib.SMTPException as error:  # It offers no login that we know, or hung up on ours.
         raise Failure("login_failed") from error
-    except UnicodeError:  # its own words quote a part of the password
+    except UnicodeError:  # This error's own words quote a part of the password.
         raise Failure("login_failed") from ValueError("The user and password must be ASCII.")
 
 

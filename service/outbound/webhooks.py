@@ -1,4 +1,4 @@
-"""Posting to a user's URL."""
+"""Post to a URL that a user has given."""
 
 import hmac
 import re
@@ -28,7 +28,7 @@ def require_allowed(url: str, field: str, *, private: bool) -> None:
 
 
 def post(url: str, body: bytes, headers: Mapping[str, str], *, private: bool = False) -> None:
-    """Raise a Failure unless the answer is 2xx. No redirect is followed, and no body read."""
+    """Post, and raise a Failure unless the answer is 2xx. Follow no redirect and read no body."""
 
     def talk(connect: Connect) -> None:
         to = check_url(url, private=private)

@@ -16,12 +16,12 @@ class _Job:
     def __init__(self, commands: Sequence[RedisCommand]) -> None:
         self.commands = commands
         self.answers: list[Any] | None = None
-        self.asleep = Lock()  # released with the answers, or when this one must send the batch
+        self.asleep = Lock()  # It is released with the answers, or when this job must send a batch.
         self.asleep.acquire()
 
 
 class Batcher:
-    """The first request to find Redis idle sends the commands of all that are waiting."""
+    """A batcher lets the first request that finds Redis idle send all the waiting commands."""
 
     def __init__(self, client: Client) -> None:
         self._redis, self._guard = client, Lock()
@@ -32,7 +32,7 @@ class Batcher:
         return self._exchange([command])[0]
 
     def many(self, commands: Sequence[RedisCommand]) -> list[Any]:
-        """A long list goes in parts, so that other requests get in between."""
+        """Run commands and return their answers. A long list goes in parts, to let others in."""
         parts = (commands[n : n + MOST_AT_ONCE] for n in range(0, len(commands), MOST_AT_ONCE))
         return [answer for part in parts for answer in self._exchange(part)]
 
@@ -52,7 +52,7 @@ class Batcher:
         return job.answers
 
     def _send(self) -> None:
-        yield_to_other_requests()  # they may be about to want Redis too
+        yield_to_other_requests()  # They may be about to want Redis too.
         with self._guard:
             jobs, self._waiting = self._waiting, []
         try:
@@ -65,7 +65,7 @@ class Batcher:
                 job.answers = [RedisError(str(error))]
             raise
         finally:
-            for job in jobs[1:]:  # the first is our own
+            for job in jobs[1:]:  # The first job is our own.
                 job.asleep.release()
             with self._guard:
                 self._busy = bool(self._waiting)

@@ -1,4 +1,4 @@
-"""What the host asks of Redis itself. It has connections of its own, made when first needed."""
+"""Check Redis's memory, durability, access rules and queues, on connections made when needed."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,7 +14,7 @@ from service.storage import keys
 from service.storage.connection import Client, connect, is_cluster, primaries
 
 _DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
-# Examples, which are never run. Redis checks their keys, channels and number of arguments.
+# These examples are never run. Redis checks their keys, channels and number of arguments.
 _ON_OUR_KEYS = """
 DEL, EXISTS, EXPIRE 1, GET, GETRANGE 0 1, INCRBY 1, SET v, TTL, HDEL f, HGET f, HGETALL,
 HINCRBY f 1, HLEN, HMGET f, HRANDFIELD, HSET f v, HSETNX f v, XADD * f v, XLEN, XRANGE - +,
@@ -39,12 +39,12 @@ return denied
 
 class Memory(NamedTuple):
     used: int
-    most: int  # 0 for no limit
+    most: int  # It is 0 if there is no limit.
 
 
 class Durability(NamedTuple):
-    risks: list[Message]  # settings that can lose an answered move
-    doubts: list[Message]  # settings that Redis won't show
+    risks: list[Message]  # These tell of settings that can lose an answered move.
+    doubts: list[Message]  # These tell of settings that Redis won't show.
 
 
 class Health:
@@ -60,7 +60,7 @@ class Health:
         return connect(self._settings.queue_url) if self._settings.queue_url else self._store
 
     def memory(self) -> list[Memory]:
-        """One for each node."""
+        """Return each primary node's use of memory, in bytes."""
         nodes = (node.info("memory") for node in primaries(self._store))
         return [Memory(info["used_memory"], info.get("maxmemory", 0)) for info in nodes]
 
@@ -88,7 +88,7 @@ class Health:
         return found
 
     def denials(self) -> list[Message]:
-        """A sentence for each thing that the store needs and Redis's access rules deny.
+        """Return a sentence for each thing that the store needs and Redis's access rules deny.
 
         It is asked ahead, since a denial inside a script undoes nothing.
         """
@@ -107,7 +107,7 @@ class Health:
             return [msg("Redis's ACL must let Velodrome use EVAL.")]
 
     def queue_denials(self) -> list[Message]:
-        """The same for the Redis that holds RQ's queues."""
+        """Return a sentence for what RQ's queues need and their Redis's access rules deny."""
         try:
             queue = self._queue
         except CannotStart as error:
@@ -118,10 +118,10 @@ class Health:
         try:
             return _denials(queue, _keys("rq:*"), needs)
         except NoPermissionError:
-            return []  # the check needs EVAL, but the queues don't
+            return []  # The check needs EVAL, but the queues don't.
 
     def workers(self, queue: str) -> int:
-        """RQ lists a killed worker for some minutes."""
+        """Count a queue's workers. RQ goes on listing a killed one for some minutes."""
         return len(Worker.all(queue=Queue(f"velodrome-{queue}", self._queue)))
 
     def queued(self, queues: Sequence[str]) -> dict[str, int]:
@@ -132,7 +132,7 @@ class Health:
 
 
 def _durability_settings(node: Client) -> dict[str, str | None]:
-    """Hosted Redis often denies CONFIG, so it is asked only for what INFO leaves out."""
+    """Read a node's durability settings, from INFO where possible, as hosts often deny CONFIG."""
     try:
         fsync = node.config_get("appendfsync").get("appendfsync")
     except ResponseError:

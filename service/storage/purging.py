@@ -1,4 +1,4 @@
-"""Rewriting Redis's append-only file, which holds whatever was erased until that is done."""
+"""Have Redis rewrite its append-only file, which holds whatever was erased until that is done."""
 
 import secrets
 from contextlib import suppress
@@ -10,13 +10,13 @@ from service.storage.connection import Client, primaries
 from service.storage.hashes import Hashes
 from service.storage.host import HOST
 
-SOONEST = 5 * 60_000  # milliseconds between two rewrites, however many accounts are erased
+SOONEST = 5 * 60_000  # Rewrites are this many milliseconds apart, however much is erased.
 LATEST = 86_400_000  # The daily rewrite takes out what was deleted without a request for one.
 
 # These are fields of the host's hash.
 _REQUEST = "purge_request"  # It changes with each erasure, and goes when a rewrite has covered it.
 _BEGAN = "purge_began"
-_COVERS = "purge_covers"  # the request that the last rewrite began after, and the Redis that ran it
+_COVERS = "purge_covers"  # It names the request and the Redis runs of the last rewrite.
 
 _BUSY = "aof_rewrite_in_progress", "aof_rewrite_scheduled"
 

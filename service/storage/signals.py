@@ -1,4 +1,4 @@
-"""One subscription per process, which wakes whoever is watching a stream."""
+"""Each process has one subscription, which wakes whoever is watching a stream."""
 
 import time
 from collections.abc import Iterator
@@ -12,14 +12,14 @@ from service.storage.connection import STORAGE_ERRORS, Client
 
 HEARTBEAT_SECONDS = 15
 _PING_SECONDS = 3
-_MOST_NOTED = 1000  # for a watcher whose reader has stalled
+_MOST_NOTED = 1000  # This limits the streams noted for a watcher whose reader has stalled.
 _LOCK = Lock()
 
 
 class Moved(Event):
-    """Set by a signal. That of a list also names the stream whose place on it has changed."""
+    """A signal sets this event. A list's signal also notes the stream whose place has changed."""
 
-    streams: set[str] | None = None  # None if anything may have changed
+    streams: set[str] | None = None  # It is None if anything may have changed.
 
     def take(self) -> set[str] | None:
         with _LOCK:
@@ -37,7 +37,7 @@ class Moved(Event):
 
 
 class Signals:
-    """A signal carries no events: a watcher reads the stream, so a lost signal loses nothing."""
+    """Signals wake watchers, which then read the stream, so a lost signal loses no events."""
 
     def __init__(self, client: Client) -> None:
         self._redis = client
@@ -46,7 +46,7 @@ class Signals:
         self.closed = False
 
     def changes(self, name: str) -> Iterator[bool]:
-        """True at first and whenever `name` may have changed, and False as a heartbeat."""
+        """Yield True at first and whenever `name` may have changed, and False as a heartbeat."""
         with self.watch(name) as moved:
             while not self.closed:
                 moved.clear()
@@ -55,7 +55,7 @@ class Signals:
                     yield False
 
     def places(self, *lists: str) -> Iterator[set[str] | None]:
-        """The streams whose places on these lists have changed, or none as a heartbeat.
+        """Yield the streams whose places on these lists changed, or an empty set as a heartbeat.
 
         It gives None at first, and whenever signals may have been lost.
         """
@@ -100,9 +100,9 @@ class Signals:
     def _hear(self, subscription: PubSub) -> None:
         message = subscription.get_message(timeout=_PING_SECONDS)
         if not message:
-            subscription.ping()  # finds a connection that died silently
+            subscription.ping()  # A ping finds a connection that died silently.
         elif message["type"] == "subscribe":
-            self._wake(*self._watchers)  # anything may have changed while we were not listening
+            self._wake(*self._watchers)  # Anything may have changed while we were not listening.
         elif message["type"] == "message":
             *lists, stream = message["data"].decode().split(" ")
             self._wake(*lists or [stream], about=stream if lists else None)

@@ -1,1 +1,1 @@
-"""Who sits with whom. Pure: chance is passed in, and the draw is recorded as an event."""
+"""Decide who sits with whom. Chance is passed in, and the caller records the draw as an event."""

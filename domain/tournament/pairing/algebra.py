@@ -1,10 +1,10 @@
-"""Arithmetic on 0 to n - 1, as the product of one finite field for each prime in n."""
+"""Do arithmetic on 0 to n - 1, as the product of one finite field for each prime factor of n."""
 
 from itertools import product
 
 
 class Field:
-    """The digits of an element, in base `prime`, are the coefficients of a polynomial."""
+    """A finite field reads an element's digits, in base `prime`, as a polynomial's coefficients."""
 
     def __init__(self, prime: int, order: int) -> None:
         self.prime, self.order = prime, order
@@ -53,6 +53,6 @@ class Ring:
         return self._whole[tuple(field.add(a, b, times) for field, a, b in parts)]
 
     def scale(self, element: int, by: int) -> int:
-        """Two factors below the smallest field's order differ by something that has an inverse."""
+        """Multiply in each field. Factors below every field's order have invertible differences."""
         parts = zip(self.fields, self._parts[element], strict=True)
         return self._whole[tuple(field.multiply(part, by) for field, part in parts)]

@@ -1,4 +1,4 @@
-"""Rounds without a rematch, built from symmetry. People are numbers from 0."""
+"""Build rounds without a rematch from symmetry. People are numbered from 0."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -9,13 +9,13 @@ from domain.tournament.pairing.algebra import Ring
 from domain.tournament.pairing.exact import Backtracking
 from domain.tournament.pairing.field import Tables
 
-LARGEST_STARTER = 100  # people
+LARGEST_STARTER = 100  # Starter rounds are searched for only with up to this many people.
 STARTER_WORK, ATTEMPT_WORK = 4_000_000, 20_000
 SHIFT_TRIES = 20_000
 
 
 def design(sizes: list[int], rounds: int, random: Random) -> list[Tables]:
-    """As many of the rounds as can be found, and one at least."""
+    """Return as many of the rounds as can be found without a rematch, and at least one."""
     best = _built(sizes, rounds, random)
     count = sum(sizes)
     most = count * (count - 1) // sum(size * (size - 1) for size in sizes)
@@ -28,7 +28,7 @@ def design(sizes: list[int], rounds: int, random: Random) -> list[Tables]:
 
 
 def circle(count: int, rounds: int) -> list[Tables]:
-    """A round robin of pairs. In an odd field the last sits out first."""
+    """Return a round robin of pairs. In an odd field, the last person sits out first."""
     odd = count - 1 + count % 2
     return [
         [[(pivot + gap) % odd, (pivot - gap) % odd] for gap in range(1, odd // 2 + 1)]
@@ -38,7 +38,7 @@ def circle(count: int, rounds: int) -> list[Tables]:
 
 
 def _built(sizes: list[int], rounds: int, random: Random) -> list[Tables]:
-    """A transversal design: people stand in rows, and a table takes one from each row.
+    """Build a transversal design: people stand in rows, and a table takes one from each row.
 
     Each round shifts each row by its own amount. A short last row makes the smaller tables.
     When the shifts run out, the people of each row play among themselves.
@@ -65,7 +65,7 @@ def _built(sizes: list[int], rounds: int, random: Random) -> list[Tables]:
 
 
 def _shifts(ring: Ring, width: int, size: int, rounds: int, random: Random) -> list[list[int]]:
-    """A difference matrix: no two rows are the same distance apart in two rounds."""
+    """Build a difference matrix, in which no two rows are the same distance apart twice."""
     if ring.fields and all(field.order >= size for field in ring.fields):
         return [[ring.scale(n, row) for row in range(size)] for n in range(min(width, rounds))]
     shifts = [[0] * size]
@@ -109,7 +109,7 @@ def _from_starters(sizes: list[int], rounds: int, random: Random) -> list[Tables
 
 
 def _symmetries(sizes: list[int], rounds: int) -> Iterator[list[list[int]]]:
-    """Groups that move people within equal orbits and leave the rest fixed, with links enough."""
+    """Yield groups that move people within equal orbits, fix the rest, and leave enough links."""
     count, needed = sum(sizes), sum(size * (size - 1) // 2 for size in sizes)
     for order in range(3, min(count, 2 * rounds) + 1):
         starters, ring = ceil(rounds / order), Ring(order)
@@ -129,7 +129,7 @@ def _symmetries(sizes: list[int], rounds: int) -> Iterator[list[list[int]]]:
 
 
 def _links(moves: list[list[int]]) -> list[list[int]]:
-    """One bit for each orbit of pairs. Bit 0 bars the pairs that would meet twice by symmetry."""
+    """Give each orbit of pairs a bit. Bit 0 bars the pairs that would meet twice by symmetry."""
     count, bit = len(moves[0]), 1
     links = [[int(a == b) for a in range(count)] for b in range(count)]
     for one, other in combinations(range(count), 2):

@@ -1,4 +1,4 @@
-"""Backtracking for tables at which no link between two people is used twice."""
+"""Search by backtracking for tables at which no link between two people is used twice."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,7 @@ from domain.tournament.pairing.field import Tables
 
 
 class Backtracking:
-    """`links[a][b]` is a bit, which several pairs may share. Gives up when `work` is spent."""
+    """This search stops when `work` is spent. `links[a][b]` is a bit, which pairs may share."""
 
     def __init__(self, links: Sequence[Sequence[int]], work: int) -> None:
         self.links, self.work = links, work
@@ -14,7 +14,7 @@ class Backtracking:
     def rounds(
         self, people: list[int], sizes: list[int], used: int
     ) -> Iterator[tuple[Tables, int]]:
-        """Each way to seat everybody without the `used` links, and the links then used."""
+        """Yield each way to seat everybody without the `used` links, and the links then used."""
         if not people:
             yield [], used
             return

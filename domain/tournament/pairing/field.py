@@ -1,4 +1,4 @@
-"""What pairing knows about the entrants, and what it gives back."""
+"""Pairing takes a field of contenders, and gives back a draw."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -6,23 +6,23 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
-Tables = list[list[int]]  # of one round, with people as numbers
+Tables = list[list[int]]  # These are one round's tables, with people as numbers.
 Pair = tuple[str, str]
 
 
 class Contender(NamedTuple):
     id: str
     score: Fraction
-    seats: Sequence[tuple[int, int]]  # (seat, table size) in each round played
+    seats: Sequence[tuple[int, int]]  # It holds the seat and the table's size in each round played.
     byes: int
-    met: Mapping[str, int]  # how often with each other entrant, some of whom may have left
-    apart: Set[str]  # those to be kept from
-    club: str | None  # set where members of one club are to be kept apart
-    rank: int = 0  # in the standings, with their tie-breaks
+    met: Mapping[str, int]  # It counts meetings with other entrants, some of whom may have left.
+    apart: Set[str]  # The contender is to be kept from these entrants.
+    club: str | None  # It is set only if members of one club are to be kept apart.
+    rank: int = 0  # This is the rank in the standings, after tie-breaks.
 
 
 class Draw(NamedTuple):
-    tables: list[list[str]]  # each in seat order
+    tables: list[list[str]]  # Each table is in seat order.
     byes: list[str]
 
 
@@ -31,6 +31,6 @@ def pairs_at(*tables: Sequence[str]) -> list[Pair]:
 
 
 def count_rematches(rounds: Iterable[Iterable[Sequence[str]]]) -> int:
-    """Every meeting of two people after their first counts one."""
+    """Count every meeting of two people after their first."""
     pairs = (pair for tables in rounds for pair in pairs_at(*tables))
     return sum(times - 1 for times in Counter(pairs).values())

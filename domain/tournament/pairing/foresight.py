@@ -1,4 +1,4 @@
-"""A Swiss round that leaves a way to play the later ones with no rematch.
+"""Draw a Swiss round that leaves a way to play the later ones with no rematch.
 
 In a small field the closest pairing can make rematches unavoidable. So a round is taken only with
 a plan for the rest. That plan is kept, and the next round falls back on it if it finds no other.
@@ -18,8 +18,8 @@ from domain.tournament.pairing.seats import seated, sides_due
 from domain.tournament.pairing.sizes import sitting_out, table_sizes
 from domain.tournament.pairing.swiss import swiss
 
-LARGEST = 64  # people; a larger field has room enough
-ROUNDS_TRIED, ROUND_WORK = 40, 15_000  # in one search for a plan
+LARGEST = 64  # A field of more people has room enough without a plan.
+ROUNDS_TRIED, ROUND_WORK = 40, 15_000  # These limit one search for a plan.
 
 Field = Sequence[Contender]
 Plan = list[Draw]
@@ -28,13 +28,13 @@ Plan = list[Draw]
 class Hall(NamedTuple):
     size: int
     allowed: Sequence[int]
-    sides: bool  # nobody is to have the same seat twice
+    sides: bool  # If it is set, nobody is to have the same seat twice.
 
 
 def with_foresight(
     field: Field, hall: Hall, rounds: int, spare: Sequence[Sequence[Sequence[str]]], random: Random
 ) -> Plan:
-    """The next of `rounds` still to be played, and after it the new plan, if there is one."""
+    """Return the next of the `rounds` still to play, followed by a plan for the rest if found."""
     closest = swiss(field, hall.size, hall.allowed, random, hall.sides)
     if len(field) > LARGEST or not _may_fit(field, hall, rounds):
         return [closest]
@@ -60,7 +60,7 @@ def with_foresight(
 
 
 def _may_fit(field: Field, hall: Hall, rounds: int) -> bool:
-    """Whether there are pairs enough who have not met, and tables enough to part old company."""
+    """Say whether enough pairs have not met, and there are enough tables to part old company."""
     sizes, ids = table_sizes(len(field), hall.size, hall.allowed), {each.id for each in field}
     strangers = sum(len(ids - each.met.keys()) - 1 for each in field)
     groups = len(sizes) + len(field) - sum(sizes)
@@ -69,7 +69,7 @@ def _may_fit(field: Field, hall: Hall, rounds: int) -> bool:
 
 
 def _is_clean(field: Field, hall: Hall, plan: Plan) -> bool:
-    """Whether it seats this very field, with no rematch, no pair to keep apart, no side twice."""
+    """Say whether a plan seats this field with no rematch, barred pair or repeated side."""
     sizes = sorted(table_sizes(len(field), hall.size, hall.allowed))
     for drawn in plan:
         known = {each.id: each for each in field}
@@ -104,7 +104,7 @@ def _after(field: Field, drawn: Draw) -> Field:
 def _searched(
     field: Field, hall: Hall, rounds: int, random: Random, byes: Sequence[str] = ()
 ) -> Iterator[Plan]:
-    """Plans found by drawing round after round at random, and starting over at a dead end.
+    """Yield plans found by drawing round after round at random, starting over at a dead end.
 
     Any `byes` are given in the first round.
     """
@@ -134,7 +134,7 @@ def _any_round(field: Field, hall: Hall, random: Random, byes: Sequence[str]) ->
 
 
 def _designed(field: Field, hall: Hall, rounds: int, first: Draw, random: Random) -> Iterator[Plan]:
-    """A league's schedule: with its people moved so that it begins with `first`, and as it is."""
+    """Yield a league's schedule twice: relabelled to begin with `first`, and then as it is."""
 
     def people(drawn: Draw) -> list[str]:
         return [*chain(*sorted(drawn.tables, key=len)), *drawn.byes]
@@ -162,7 +162,7 @@ def _cost(field: Field, drawn: Draw, byes_due: Sequence[str]) -> tuple[int, int,
 
 
 def _in_order(field: Field, hall: Hall, drawn: Draw, random: Random) -> Draw:
-    """The top table first. Seats are shared out anew, unless the plan depends on them."""
+    """Sort the tables by score, top first. Share the seats out anew, unless they are sides."""
     known = {each.id: each for each in field}
     tables = sorted(drawn.tables, key=lambda t: -sum(known[each].score for each in t) / len(t))
     if not hall.sides:

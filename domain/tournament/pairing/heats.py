@@ -1,4 +1,4 @@
-"""Seeded heats."""
+"""Deal entrants into heats by their seeds."""
 
 from collections.abc import Sequence
 from random import Random
@@ -14,7 +14,7 @@ WORK = 1_500_000
 def seeded_heats(
     field: Sequence[Contender], sizes: Sequence[int], random: Random
 ) -> list[list[str]]:
-    """`field` comes best seed first, and fills the `sizes` exactly."""
+    """Deal `field`, which comes best seed first and fills the `sizes` exactly, into heats."""
     tables = snake(sizes)
     if len(sizes) > 1:
         _separate(Room(tables, clash_costs(field)))
@@ -22,7 +22,7 @@ def seeded_heats(
 
 
 def _separate(room: Room) -> None:
-    """Nearest seeds and worst seeds first. For a club, a swap reaches one row of the snake."""
+    """Part clashing people by swapping near seeds, worst first. Clubmates move one row at most."""
     count, heats, reach = len(room.people), len(room.tables), 1
     while reach < 2 * count and room.work < WORK:
         improved = False

@@ -1,4 +1,4 @@
-"""A league, drawn ahead: a design, people put into it, byes, a polish, and the seats."""
+"""Draw a whole league ahead: fill a design with people, give byes, polish it and share seats."""
 
 from collections.abc import Sequence
 from itertools import cycle, islice
@@ -17,12 +17,12 @@ CASTING_WORK = 3_000_000
 def league(
     field: Sequence[Contender], size: int, allowed: Sequence[int], rounds: int, random: Random
 ) -> list[Draw]:
-    """`field` comes best seed first."""
+    """Draw all the rounds of a league for `field`, which comes best seed first."""
     sizes = table_sizes(len(field), size, allowed)
     if not sizes:
         return [Draw([], [each.id for each in field]) for _ in range(rounds)]
     costs = clash_costs(field)
-    if sizes[0] == 2 and len(field) % 2:  # the circle has byes of its own
+    if sizes[0] == 2 and len(field) % 2:  # The round robin has byes of its own.
         plan = _repeated(circle(len(field), rounds), rounds)
     else:
         plan = _cast(_repeated(design(sizes, rounds, random), rounds), costs, random)
@@ -44,7 +44,7 @@ def _repeated(plan: list[Tables], rounds: int) -> list[Tables]:
 
 
 def _cast(plan: list[Tables], costs: list[list[int]], random: Random) -> list[Tables]:
-    """Choose who takes which place in the design. That can't make a rematch."""
+    """Choose who takes which place in the design, to avoid clashes. That can't make a rematch."""
     count = sum(map(len, plan[0]))
     cast = random.sample(range(count), count)
     if any(map(any, costs)):
@@ -68,7 +68,7 @@ def _cast(plan: list[Tables], costs: list[list[int]], random: Random) -> list[Ta
 
 
 def _give_byes(plan: list[Tables], byes_had: list[int]) -> None:
-    """Those with no place in the design stand in for those whose turn it is to sit out."""
+    """Let those with no place in the design stand in for those whose turn it is to sit out."""
     spare = range(sum(map(len, plan[0])), len(byes_had))
     if not spare:
         return

@@ -1,4 +1,4 @@
-"""A league's rounds to come, once people have left or joined.
+"""Adapt a league's remaining rounds after people have left or joined.
 
 Nothing here is left to chance, so the schedule that is shown is the one that will be played.
 """
@@ -12,7 +12,7 @@ from domain.tournament.pairing.field import Contender, Draw, pairs_at
 from domain.tournament.pairing.sizes import table_sizes
 
 APART, REMATCH, CLUB = 10**6, 10**2, 1
-NEAR = 40  # tables or people looked at for one seat
+NEAR = 40  # This many tables or people are considered for one seat.
 
 Rounds = Sequence[Sequence[Sequence[str]]]
 
@@ -25,7 +25,7 @@ def rounds_ahead(
     size: int,
     allowed: Sequence[int],
 ) -> Iterator[Draw]:
-    """The `planned` rounds were made for those who were `drawn`. Now `field` is to play them."""
+    """Yield the `planned` rounds, made for those who were `drawn`, adapted to today's `field`."""
     mender = _Mender(field, len(played), size, allowed)
     late = [each.id for each in field if each.id not in drawn]
     changed = mender.people.keys() != drawn
@@ -48,10 +48,10 @@ class _Mender:
     ) -> None:
         self.people, self.size, self.allowed = {each.id: each for each in field}, size, allowed
         self.sat_out = Counter({each.id: played - len(each.seats) for each in field})
-        self.meetings = Counter[tuple[str, str]]()  # in all the other rounds
+        self.meetings = Counter[tuple[str, str]]()  # It counts those in all the other rounds.
 
     def mend(self, planned: list[list[str]], late: list[str], random: Random) -> list[list[str]]:
-        """A table that can still play stays together, unless a latecomer needs a seat at it."""
+        """Reseat a round. A table that can still play is broken up only to seat a latecomer."""
         left = [[each for each in table if each in self.people] for table in planned]
         tables = [table for table in left if len(table) in self.allowed]
         stranded = [each for table in left if len(table) not in self.allowed for each in table]
@@ -89,7 +89,7 @@ class _Mender:
         )
 
     def _join(self, person: str, tables: list[list[str]], most: int, at_any_cost: bool) -> bool:
-        """Whoever has lost their table takes a bye sooner than bring a rematch to another."""
+        """Seat a person at a table with room, if any. Only `at_any_cost` allows a rematch."""
         roomy = [each for each in tables if len(each) < most and len(each) + 1 in self.allowed]
         best = min(roomy[:NEAR], key=lambda t: (self._cost(person, t), len(t)), default=None)
         if best is None or (not at_any_cost and self._cost(person, best) >= REMATCH):
@@ -98,7 +98,7 @@ class _Mender:
         return True
 
     def _open_tables(self, tables: list[list[str]], loose: list[str], late: Set[str]) -> None:
-        """Takes people from `loose`. In pairs, an absentee's opponent is left with a bye."""
+        """Move people from `loose` to new tables. In pairs, an absentee's opponent gets a bye."""
         only_for_latecomers = self.size == 2 and bool(tables)
         for size in table_sizes(len(loose), self.size, self.allowed):
             if only_for_latecomers and loose[0] not in late:
@@ -110,7 +110,7 @@ class _Mender:
             tables.append(table)
 
     def _take_turn(self, person: str, tables: list[list[str]]) -> None:
-        """Take the seat of somebody who has sat out less, or a latecomer would never play."""
+        """Give a latecomer the seat of somebody who has sat out less, or they would never play."""
         seats = [
             (self._cost(person, table, without=other), self.sat_out[other], n, seat)
             for n, table in enumerate(tables)

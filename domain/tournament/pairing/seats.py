@@ -1,4 +1,4 @@
-"""Who takes which seat, once the tables are formed."""
+"""Decide who takes which seat, once the tables are formed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -7,11 +7,11 @@ from random import Random
 
 from domain.tournament.pairing.field import Contender
 
-EVENING_WORK = 1_200_000  # tables visited
+EVENING_WORK = 1_200_000  # The search stops after visiting this many tables.
 
 
 def wear(contender: Contender, size: int) -> list[int]:
-    """How much each seat has been had. A table of this size counts for more than another."""
+    """Count how often the contender has had each seat. A table of this size counts double."""
     return [
         sum(2 if of == size else 1 for had, of in contender.seats if had == seat)
         for seat in range(size)
@@ -19,7 +19,7 @@ def wear(contender: Contender, size: int) -> list[int]:
 
 
 def seated(table: Sequence[Contender], random: Random) -> list[str]:
-    """The order that repeats the fewest seats, found over subsets of the seats. Lots break ties."""
+    """Return the order that repeats the fewest seats, searching over subsets. Lots break ties."""
     best: dict[int, tuple[int, tuple[tuple[int, str], ...]]] = {0: (0, ())}
     for contender in random.sample(table, len(table)):
         worn, before, best = wear(contender, len(table)), best, {}
@@ -33,7 +33,7 @@ def seated(table: Sequence[Contender], random: Random) -> list[str]:
 
 
 def sides_due(playing: Sequence[Contender], size: int) -> list[int]:
-    """A seat for each, a new one where the numbers allow, with as many of each seat as tables.
+    """Give each person a seat, a new one if possible, using each seat once for every table.
 
     Neighbours in `playing` get different seats, so that they can still share a table.
     """
@@ -42,7 +42,7 @@ def sides_due(playing: Sequence[Contender], size: int) -> list[int]:
     new = [set(range(size)) - {seat for seat, _ in each.seats} for each in playing]
 
     def place(person: int, tried: set[int]) -> bool:
-        """In a seat that has room, or can be given some by moving another person on."""
+        """Put the person in a new seat that has room, moving others on to make some if need be."""
         for seat in sorted(new[person] - tried, key=lambda seat: len(holders[seat])):
             tried.add(seat)
             if len(holders[seat]) >= room:

@@ -1,10 +1,10 @@
-"""How many tables of what size, and who sits out."""
+"""Decide how many tables of each size there are, and who sits out."""
 
 from collections.abc import Sequence
 
 
 def table_sizes(count: int, size: int, allowed: Sequence[int]) -> list[int]:
-    """Largest first. They seat as many of `count` as the game allows, but pairs stay pairs."""
+    """Return sizes, largest first, that seat as many as the game allows. Pairs never grow."""
     for seated in range(count, 0, -1):
         if seated <= size and seated in allowed:
             return [seated]
@@ -22,12 +22,12 @@ def table_sizes(count: int, size: int, allowed: Sequence[int]) -> list[int]:
 
 
 def sitting_out(byes_had: Sequence[int], count: int) -> list[int]:
-    """The lowest placed among those with the fewest byes. `byes_had` is in order of place."""
+    """Return the lowest placed of those with the fewest byes. `byes_had` is in order of place."""
     return sorted(sorted(range(len(byes_had)), key=lambda n: (byes_had[n], -n))[:count])
 
 
 def snake(sizes: Sequence[int]) -> list[list[int]]:
-    """Seeds, counted from 0, dealt to the tables back and forth."""
+    """Deal the seeds, counted from 0, to the tables back and forth."""
     tables: list[list[int]] = [[] for _ in sizes]
     turns = (
         table

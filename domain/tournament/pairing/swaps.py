@@ -1,4 +1,4 @@
-"""Local search on one round: swap two people while that lowers the cost of the pairs."""
+"""Improve one round by local search: swap two people while that lowers the cost of the pairs."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import ceil
@@ -11,7 +11,7 @@ APART, CLUB = 100, 1
 
 
 def kept_apart(field: Sequence[Contender]) -> Iterator[tuple[int, set[int], list[int]]]:
-    """For each position in the field: those to be kept from, and the club, self included."""
+    """Yield each position in the field, those it must avoid, and its club, itself included."""
     position = {each.id: n for n, each in enumerate(field)}
     apart: list[set[int]] = [set() for _ in field]
     clubs: dict[str | None, list[int]] = {}
@@ -36,13 +36,13 @@ def clash_costs(field: Sequence[Contender]) -> list[list[int]]:
 
 
 def neighbours(place: int, reach: int, count: int) -> list[int]:
-    """The places within reach, nearest first."""
+    """Return the places within reach, nearest first."""
     around = (other for gap in range(1, reach + 1) for other in (place + gap, place - gap))
     return [other for other in around if 0 <= other < count]
 
 
 class Room:
-    """Tables, changed in place. `costs[a][b]` is the cost of a with b, and 0 where a is b."""
+    """A room swaps people between tables, in place. A pair costs `costs[a][b]`, or 0 if a is b."""
 
     def __init__(self, tables: Tables, costs: Sequence[Sequence[int]]) -> None:
         self.tables, self.costs, self.work = tables, costs, 0
@@ -58,7 +58,7 @@ class Room:
         return sum(map(self.cost, self.people)) // 2
 
     def best_swap(self, person: int, others: Iterable[int]) -> tuple[int, int] | None:
-        """The change in cost, and with whom. The first wins a tie."""
+        """Return the best swap's change in cost, and its partner. The first wins a tie."""
         costs, pick, table_of = self.costs, self._pick, self.table_of
         home, mine, now = table_of[person], costs[person], self.cost(person)
         at_home, best = pick[home], None
@@ -87,7 +87,7 @@ class Room:
         return True
 
     def some(self, count: int, random: Random) -> list[int]:
-        """A run of up to `count` people, from a random start with a random stride."""
+        """Sample up to `count` evenly spaced people, beginning at a random one."""
         people = self.people
         stride = ceil(len(people) / count)
         run = people[random.randrange(stride) :: stride]

@@ -1,4 +1,4 @@
-"""One Swiss round. Every wish is a cost on a pair, each outweighing those below it."""
+"""Draw one Swiss round. Every wish is a cost on a pair, and each outweighs those below it."""
 
 from array import array
 from collections.abc import Sequence
@@ -13,11 +13,11 @@ from domain.tournament.pairing.sizes import sitting_out, snake, table_sizes
 from domain.tournament.pairing.swaps import Room, kept_apart, neighbours
 
 APART, SIDE, REMATCH, CLUB = 10**17, 10**15, 10**12, 10**9
-SCORE_STEPS = 1000  # from the lowest score to the highest; a gap costs its square
-SAME_TIER = 100  # of seeds, in place of the gap while all scores are equal
-SAME_SEAT = 60  # shared among the seats that both need
-NEAR = 30  # places either way, among which a swap is looked for
-SMALL = 64  # up to this many people, backtracking follows the swaps
+SCORE_STEPS = 1000  # The range of scores is cut into this many steps. A gap costs its square.
+SAME_TIER = 100  # While all scores are equal, two seeds of one tier cost this in place of a gap.
+SAME_SEAT = 60  # This cost is divided by the number of seats that both people need.
+NEAR = 30  # A swap is looked for within this many places either way.
+SMALL = 64  # With up to this many people, backtracking follows the swaps.
 SWAP_WORK, SHAKE_WORK, EXACT_WORK = 1_200_000, 150_000, 1_000_000
 
 Costs = Sequence[Sequence[int]]
@@ -30,7 +30,7 @@ def swiss(
     random: Random,
     sides: bool = False,
 ) -> Draw:
-    """`field` comes best seed first, as the top table does. With `sides`, none repeats a seat."""
+    """Draw a round for `field`, given best seed first. With `sides`, avoid repeating a seat."""
     sizes = table_sizes(len(field), size, allowed)
     byes = byes_due(field, size, allowed)
     playing = sorted((each for each in field if each.id not in byes), key=lambda each: -each.score)
@@ -53,7 +53,7 @@ def _tables(playing: Sequence[Contender], sizes: list[int], random: Random, side
     costs = _costs(playing, sizes, sides and any(each.seats for each in playing))
     room = _shaken(_settled(Room(start, costs), random), random)
     if len(playing) <= SMALL:
-        for bar in (CLUB, REMATCH, SIDE, APART):  # give up the least that must be given up
+        for bar in (CLUB, REMATCH, SIDE, APART):  # Give up as few wishes as possible.
             if room.total() < bar:
                 break
             links = [[int(cost >= bar) for cost in row] for row in costs]
@@ -103,7 +103,7 @@ def _costs(playing: Sequence[Contender], sizes: list[int], sides: bool) -> Costs
 
 
 def _needs(contender: Contender, size: int) -> int:
-    """The seats had least, as bits."""
+    """Return a bit for each seat that the contender has had least often."""
     worn = wear(contender, size)
     return sum(1 << seat for seat, times in enumerate(worn) if times == min(worn))
 

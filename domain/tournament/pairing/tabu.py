@@ -1,4 +1,4 @@
-"""Tabu search over all the rounds of a league."""
+"""Improve all the rounds of a league together, by tabu search."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -7,19 +7,19 @@ from random import Random
 from domain.tournament.pairing.field import Tables
 from domain.tournament.pairing.swaps import Room
 
-MEETING = 100_000  # outweighs every other cost that one swap can change
+MEETING = 100_000  # A meeting outweighs every other cost that one swap can change.
 WORK = 1_500_000
 CANDIDATES = 60
-RISK = 0.02  # of taking a swap that adds a rematch
+RISK = 0.02  # A swap that adds a rematch is taken with this chance.
 
 
 def polish(rounds: Sequence[Tables], costs: list[list[int]], random: Random) -> list[Tables]:
-    """Fewest rematches, then the least of `costs`, to which the meetings are added here."""
+    """Swap people to lessen rematches first and `costs` second. Meetings are added to `costs`."""
     for tables in rounds:
         _count_meetings(tables, costs)
     rooms = [Room(tables, costs) for tables in rounds]
     work, step = min(WORK, 100 * (len(costs) * len(rounds)) ** 2), 0
-    excess = least = 0  # measured from the start
+    excess = least = 0  # Both costs are relative to that at the start.
     since_best: list[tuple[Room, int, int]] = []
     barred: dict[tuple[int, int], int] = {}
     while work > 0 and (clashes := _clashes(rooms)):
@@ -58,7 +58,7 @@ def _clashes(rooms: Sequence[Room]) -> list[tuple[int, int]]:
 
 
 def _best_swap(room: Room, person: int, others: list[int]) -> tuple[int, int] | None:
-    """The costs count this round's own meetings too, which a swap doesn't save: add them back."""
+    """Return the best swap, adding back this round's own meetings, which no swap really saves."""
     size = len(room.tables[room.table_of[person]])
     by_size: dict[int, list[int]] = {}
     for other in others:

@@ -1,4 +1,4 @@
-"""What the headings of a roster mean."""
+"""Work out what the headings of a roster mean."""
 
 import re
 
@@ -12,10 +12,10 @@ _HEADINGS = {
     "参加者名 参加者氏名 プレイヤー名 プレーヤー名 nom nombre nome naam namn navn nimi nomcomplet "
     "nombrecompleto imięinazwisko jméno név isim adsoyad имя фио 이름 성명 名称 pairname ペア名 "
     "yourname participantname фамилияимя имяифамилия",
-    # The name, unless another column is plainly that.
+    # These head the name, unless another column is plainly that.
     "person": "entrant participant pair 選手 参加者 プレイヤー プレーヤー ペア teilnehmer spieler "
     "joueur jugador giocatore jogador speler gracz участник 选手",
-    "player": "player",  # beside a name, the id of an account
+    "player": "player",  # Beside a name, this column holds the id of an account.
     "first_name": "firstname first givenname forename 名 vorname prénom prenom voornaam förnamn "
     "fornavn etunimi imię given",
     "last_name": "lastname last familyname surname 姓 氏 名字 苗字 nachname familienname "
@@ -26,7 +26,7 @@ _HEADINGS = {
     "club": "club clubs clubname クラブ クラブ名 所属 所属名 所属先 所属クラブ 所属団体 "
     "verein klub clube klubb circolo seura клуб 俱乐部 소속 所属クラブ名 所属団体名 vereniging "
     "forening förening kulüp egyesület oddíl 俱樂部 클럽 yourclub",
-    # The club, unless another column is plainly that.
+    # These head the club, unless another column is plainly that.
     "team": "team teamname チーム チーム名 団体 団体名 équipe equipo mannschaft 所属チーム "
     "所属チーム名 команда equipe equipa squadra drużyna tým csapat takım joukkue 队伍 팀 팀명",
     "member1": "member1 partner1 player1 選手1 メンバー1 プレイヤー1",
@@ -45,7 +45,8 @@ def meaning(heading: str) -> str:
         return exact
     if {_MEANINGS.get(part.strip()) for part in words.split("/")} == {"club", "team"}:
         return "team"
-    noted = _MEANINGS.get(re.sub(r"\(.*\)|[\W_]", "", words), "")  # such as "Seed (optional)"
+    # This drops a note, as in "Seed (optional)".
+    noted = _MEANINGS.get(re.sub(r"\(.*\)|[\W_]", "", words), "")
     return "person" if noted == "name" else noted
 
 
@@ -63,7 +64,7 @@ def names_somebody(meanings: list[str]) -> bool:
 
 
 def fields_of(meanings: list[str]) -> list[str]:
-    """What each column holds, given all the headings. Empty for one that is not used."""
+    """Return the field that each column holds, given all the headings, or "" if it is unused."""
     halves = [half for half in _HALVES if half in meanings]
     settled = {field: field for field in FIELDS} | {"player": ""}
     named = next((each for each in ("name", "person") if each in meanings), None)

@@ -1,4 +1,4 @@
-"""Telling a roster's people from the titles, headers and totals that stand among them.
+"""Tell a roster's people from the titles, headers and totals that stand among them.
 
 A row is skipped if its words are unmistakable, or if both its words and its place show that it is
 no person. Where there is doubt the roster is refused, because skipping a person is as wrong as
@@ -49,10 +49,10 @@ class Row(NamedTuple):
 
 
 class Head(NamedTuple):
-    """What stands above the first person."""
+    """A head is all that stands above a roster's first person."""
 
-    titles: list[list[str]]  # the rows above the header, without the empty ones
-    cells: list[str]  # the header's own row
+    titles: list[list[str]]  # These are the rows above the header, without the empty ones.
+    cells: list[str]  # This is the header's own row.
     headings: list[str]
     columns: list[str]
     after_gap: bool  # The row above the header is empty.
@@ -133,7 +133,7 @@ def _without_labels(section: list[Row], head: Head) -> list[Row]:
         totals = totals and not row.after_gap
         label, total = _is_label(row, head), bool(_TOTAL.fullmatch(first))
         detailed = _words(row) > 2
-        titular = row.after_gap and _ALONE.fullmatch(_name(row, head))  # as in "Section 2,Women"
+        titular = row.after_gap and _ALONE.fullmatch(_name(row, head))  # "Section 2,Women" is one.
         # "Count,Reds" may be somebody and their club, whereas "Count,12" is not.
         if label and apart and not detailed and not (total and _words(row, after=1)):
             totals, summary = totals or total, summary or bool(_SUMMARY.fullmatch(first))
@@ -169,7 +169,7 @@ def _is_label(row: Row, head: Head) -> bool:
     if any(character.isdigit() for character in cells.get("player", "")):
         return False  # It has an account's id.
     first, name = _plain(row.filled[0]), _name(row, head)
-    named = name != first and any(map(str.isalpha, name))  # as in "Women,rider42"
+    named = name != first and any(map(str.isalpha, name))  # "Women,rider42" is named.
     if not named and _words(row, after=1) == 0 and _ALONE.fullmatch(first):
         return True
     return any(words.fullmatch(cell) for words in (_TOTAL, _SECTION) for cell in (first, name))

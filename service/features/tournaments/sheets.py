@@ -1,4 +1,4 @@
-"""CSV as spreadsheets write and read it."""
+"""Read and write CSV as spreadsheets do."""
 
 import codecs
 import csv
@@ -13,7 +13,7 @@ from flask import Response
 from domain.events import Json
 from domain.messages import Message, Refusal, msg
 
-# After a semicolon too: that is where Excel starts a new cell in much of Europe.
+# A formula is guarded after a semicolon too, where Excel starts a new cell in much of Europe.
 _FORMULA = r"""(?=['"\s]*[-=+@－＝＋＠])"""
 _UNGUARDED = re.compile(f"(^|;){_FORMULA}")
 _GUARDED = re.compile(f"(^|;)'{_FORMULA}")
@@ -94,7 +94,7 @@ def fault(row: int, reason: Message) -> Refusal:
 
 
 def write(columns: Mapping[str, str], records: Iterable[Json]) -> bytes:
-    """`columns` has each field's heading. Excel takes a file for UTF-8 by its byte-order mark."""
+    """Write CSV under each field's heading, with the byte-order mark by which Excel knows UTF-8."""
     sheet = io.StringIO()
     writer = csv.writer(sheet)
     writer.writerow(map(_cell, columns.values()))
@@ -108,12 +108,12 @@ def download(name: str, file: bytes) -> Response:
 
 
 def unguarded(cell: str) -> str:
-    """Without the apostrophes that `write` puts before what would be a formula."""
+    """Remove the apostrophes that `write` puts before what would be a formula."""
     return _GUARDED.sub(r"\1", cell)
 
 
 def rows(text: str, delimiter: str, strict_after: int) -> Iterator[tuple[int, list[str]]]:
-    """Numbered from 1. Quotes must pair up after the given row: above it, a title is free text."""
+    """Yield rows numbered from 1. Quotes must pair up after `strict_after`, but not in titles."""
     lines = io.StringIO(text, newline="")
     loose, strict = (
         csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)

@@ -1,4 +1,4 @@
-"""What calamine doesn't tell of a workbook: its hidden rows, merged cells and sprawling sheets.
+"""Find what calamine doesn't tell of a workbook: hidden rows, merged cells and sprawling sheets.
 
 calamine sets aside memory for every cell up to a sheet's furthest one, and aborts if there is too
 little. So a sheet that sprawls is cut down to its top here, before calamine sees it.
@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element, TreeBuilder, tostring
 from xml.parsers import expat
 from zipfile import ZipFile
 
-MOST_CELLS = 1_500_000  # from A1 to a sheet's furthest row and column
+MOST_CELLS = 1_500_000  # Cells are counted from A1 to a sheet's furthest row and column.
 TOP_ROWS, TOP_COLUMNS = 100, 50  # What is left of a sheet that is cut is enough to find a header.
 
 _ROWS_REPEATED, _COLUMNS_REPEATED = "table:number-rows-repeated", "table:number-columns-repeated"
@@ -21,10 +21,11 @@ _ROWS_REPEATED, _COLUMNS_REPEATED = "table:number-rows-repeated", "table:number-
 
 @dataclass
 class Outline:
-    """One sheet's hidden rows and merged cells. Rows and columns count from 0."""
+    """An outline holds a sheet's hidden rows and merged cells. Rows and columns count from 0."""
 
     hidden: list[range] = field(default_factory=list)
-    merged: list[tuple[range, int]] = field(default_factory=list)  # the rows, and the first column
+    # Each has rows and a first column.
+    merged: list[tuple[range, int]] = field(default_factory=list)
     cut: bool = False
 
 
@@ -58,7 +59,8 @@ def _of_xlsx(parts: dict[str, bytes]) -> dict[str, Outline]:
 
 def _of_worksheet(root: Element) -> Outline:
     outline, number, height, width = Outline(), -1, 0, 0
-    near: dict[Element, int] = {}  # how many of a row's cells lie within the top of the sheet
+    # It counts each row's cells that lie within the top of the sheet.
+    near: dict[Element, int] = {}
     for row in _named(root.iter(), "row"):
         number, column, near[row] = int(row.get("r", number + 2)) - 1, -1, 0
         if row.get("hidden") in ("1", "true"):

@@ -1,4 +1,4 @@
-"""A program that reads a workbook from its input, and prints what its sheets show, in JSON."""
+"""This program reads a workbook from its input, and prints what its sheets show as JSON."""
 
 import csv
 import io
@@ -21,14 +21,14 @@ from service.features.tournaments.workbook_outline import (
 )
 
 MOST_MEMORY = 512 * 1024 * 1024
-MOST_TEXT = 4 * 1024 * 1024  # of one sheet
+MOST_TEXT = 4 * 1024 * 1024  # One sheet may hold this many characters.
 MOST_TEXT_IN_ALL = 4 * MOST_TEXT
 
 _Sheet = tuple[str, Sequence[Sequence[object]], Outline]
 
 
 def main() -> None:
-    with suppress(ValueError):  # macOS has no such limit
+    with suppress(ValueError):  # macOS has no such limit.
         resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     file = sys.stdin.buffer.read()

@@ -1,4 +1,4 @@
-"""Workbooks as CSV. Another process reads them, since a tiny file can ask for gigabytes."""
+"""Convert workbooks to CSV in another process, since a tiny file can ask for gigabytes."""
 
 import io
 import subprocess
@@ -10,16 +10,16 @@ import msgspec
 from domain.messages import Refusal
 
 MOST_UNPACKED = 16 * 1024 * 1024
-PATIENCE = 10  # seconds
+PATIENCE = 10  # The reader is stopped after this many seconds.
 
 _READER = f"{__package__}.workbook_reader"
 
 
 class Sheet(msgspec.Struct):
     name: str = ""
-    text: str = ""  # CSV, in which a hidden row is empty
-    hidden: frozenset[int] = frozenset()  # the numbers of the hidden rows that hold anything
-    whole: bool = True  # Of a sheet that is too large, the text is only its top.
+    text: str = ""  # This is CSV, in which a hidden row is empty.
+    hidden: frozenset[int] = frozenset()  # These are the numbers of the hidden rows with text.
+    whole: bool = True  # If it is false, the sheet was too large and the text is only its top.
 
 
 def is_workbook(file: bytes) -> bool:
@@ -50,7 +50,7 @@ def as_csv(file: bytes) -> list[Sheet]:
 
 
 def _unpacked_size(file: bytes) -> int:
-    """As the file declares it. The reader's own limits stop one that lies."""
+    """Return the unpacked size that the file declares. The reader's limits stop one that lies."""
     try:
         with ZipFile(io.BytesIO(file)) as archive:
             return sum(each.file_size for each in archive.infolist())
