@@ -81,7 +81,7 @@ def league_ahead(t: Tournament, plan: e.LeagueDrawn) -> Iterator[Draw]:
 
 def contenders(t: Tournament, field: Sequence[str], *, scored: bool = False) -> list[Contender]:
     points = scoring.points(t) if scored else {}
-    ranks = {row.entrant: row.rank for row in before_the_cut(t)} if scored else {}
+    ranks = {row.entrant: row.rank for row in before_the_cut(t, points)} if scored else {}
     seats: dict[str, list[tuple[int, int]]] = {entrant: [] for entrant in t.entrants}
     met = {entrant: Counter[str]() for entrant in t.entrants}
     apart = {entrant: set[str]() for entrant in t.entrants}

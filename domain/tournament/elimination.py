@@ -28,6 +28,13 @@ class Stage(NamedTuple):
     go_on: int = 0
     resting: tuple[str, ...] = ()
 
+    @property
+    def through(self) -> list[str]:
+        """Return who went on to this stage. A repechage or a lesser final is for the others."""
+        if self.name == "repechage":
+            return list(self.resting)
+        return self.field[: sum(self.sizes[:1])] if self.name == "final" else self.field
+
 
 def next_stage(t: Tournament, present: list[str]) -> Stage | None:
     """Return the next stage, or None after the final. `present` lists who may play, by seed."""
@@ -66,24 +73,20 @@ def _merit(t: Tournament, round_: Round) -> dict[str, tuple[Fraction | int, ...]
 
 
 def going_on(t: Tournament, round_: Round, present: list[str]) -> list[str]:
-    """Return who went on to the next round or, until that is published, who would.
-
-    The repechage and the lesser final are for those who did not go on.
-    """
+    """Return who went on to the next round or, until that is published, who would."""
     if not round_.go_on or not round_.complete:
         return []
-    onward: Sequence[str]
-    if later := t.published[round_.number :]:
-        name, resting = later[0].stage, later[0].resting
-        onward = later[0].heats[0].entrants if name == "final" else later[0].field
-    else:
-        stage = next_stage(t, present)
-        assert stage
-        name, resting = stage.name, stage.resting
-        onward = stage.field[: sum(stage.sizes[:1])] if name == "final" else stage.field
-    through = set(resting if name == "repechage" else onward)
+    later = t.published[round_.number :]
+    stage = _stage_of(later[0]) if later else next_stage(t, present)
+    assert stage
+    through = set(stage.through)
     then = replace(t, rounds=t.rounds[: round_.number])  # Later points must not change the order.
     return [each for each in finishing_order(then, round_) if each in through]
+
+
+def _stage_of(round_: Round) -> Stage:
+    sizes = [len(heat.entrants) for heat in round_.heats]
+    return Stage(round_.stage, round_.field, sizes, resting=round_.resting)
 
 
 def _heat_sizes(t: Tournament, count: int) -> list[int]:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.tournament import scoring
+from domain.tournament.scoring import Totals
 from domain.tournament.state import Tournament
 
 DIGITS = 6  # This many decimals are shown. Ranks are decided before rounding.
@@ -25,9 +26,10 @@ class Standing(Struct, frozen=True, gc=False):
     stage: str | None  # This is the last stage that they reached in a knockout.
 
 
-def ranked(t: Tournament, progress: Mapping[str, tuple[int, ...]]) -> list[Standing]:
+def ranked(
+    t: Tournament, points: Totals, progress: Mapping[str, tuple[int, ...]]
+) -> list[Standing]:
     """Rank by `progress`, lowest first, then by points. No-shows and the disqualified are last."""
-    points = scoring.points(t)
     values = {name: scoring.TIEBREAKS[name].values(t, points) for name in t.terms.scoring.tiebreaks}
     stages = {each: r.stage for r in t.knockout for each in (*r.resting, *r.field)}
     played = Counter(entrant for heat in t.published_heats for entrant in heat.played)
@@ -55,16 +57,17 @@ def ranked(t: Tournament, progress: Mapping[str, tuple[int, ...]]) -> list[Stand
     return rows
 
 
-def before_the_cut(t: Tournament) -> list[Standing]:
+def before_the_cut(t: Tournament, points: Totals) -> list[Standing]:
     """Return the standings of a Swiss or a league, without its knockout."""
-    return ranked(replace(t, rounds=tuple(t.scored)), {})
+    return ranked(replace(t, rounds=tuple(t.scored)), points, {})
 
 
 def seeding(t: Tournament) -> list[str]:
     """Return a knockout's seeding: the entrants' own seeds or, after a cut, the standings."""
     if not t.terms.format.cut:
         return t.seeded()
-    return list(dict.fromkeys([*(row.entrant for row in before_the_cut(t)), *t.seeded()]))
+    order = [row.entrant for row in before_the_cut(t, scoring.points(t))]
+    return list(dict.fromkeys(order + t.seeded()))
 
 
 def no_shows(t: Tournament) -> set[str]:

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from domain.tournament import elimination
+from domain.tournament import elimination, scoring
 from domain.tournament.drawing import present
 from domain.tournament.ranking import Standing, ranked
 from domain.tournament.state import Round, Tournament
@@ -22,7 +22,7 @@ class _Fate(IntEnum):
 
 def standings(t: Tournament) -> list[Standing]:
     """Return the standings, in which whoever is still in ranks above whoever is out."""
-    return ranked(t, _progress(t))
+    return ranked(t, scoring.points(t), _progress(t))
 
 
 def is_decided(t: Tournament) -> bool:
@@ -72,7 +72,7 @@ def _progress(t: Tournament) -> dict[str, tuple[int, ...]]:
 def _fates(t: Tournament, round_: Round) -> dict[str, _Fate]:
     here = present(t)
     if round_.complete and (stage := elimination.next_stage(t, here)):
-        through, alive = elimination.going_on(t, round_, here), {*stage.field, *stage.resting}
+        through, alive = stage.through, {*stage.field, *stage.resting}
     else:
         through, alive = elimination.qualified(t, round_), {*here}.difference(round_.absentees)
     unplayed = (each for heat in round_.heats if not heat.places for each in heat.entrants)
