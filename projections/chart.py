@@ -41,17 +41,15 @@ def draw_chart(
         return [(x, height(score)) for x, score in scored if score is not None]
 
     now = max(0, bisect_right([point.version for point in chart], version) - 1)
-    grid = path(*([(LEFT, height(rung)), (RIGHT, height(rung))] for rung in rungs))
+    unit = localize(msg("Moves played"), language)
     along = [turn for turn in _rungs(0, turns) if turn <= turns]
     return picture(
         (0, 0, WIDTH, FOOT + 36 + ROW * len(names)),
         localize(msg("{score}, move by move", score=title), language),
-        tag("path", d=grid, stroke="currentColor", opacity=".2"),
+        grid(*([(LEFT, height(rung)), (RIGHT, height(rung))] for rung in rungs)),
         *(tag("text", n, x=LEFT - 6, y=height(n) + 4, text_anchor="end") for n in rungs),
         *(tag("text", n, x=xs[n], y=FOOT + 16, text_anchor="middle") for n in along),
-        tag(
-            "text", localize(msg("Moves played"), language), x=RIGHT, y=FOOT + 30, text_anchor="end"
-        ),
+        tag("text", unit, x=RIGHT, y=FOOT + 30, text_anchor="end"),
         *(_series(seat, line(seat), len(names)) for seat in range(len(names))),
         *_legend(names),
         tag(
@@ -67,6 +65,10 @@ def draw_chart(
         font_size=12,
         class_="chart",
     )
+
+
+def grid(*lines: Sequence[Point]) -> Markup:
+    return tag("path", d=path(*lines), stroke="currentColor", opacity=".2")
 
 
 def _rungs(least: int, most: int) -> range:

@@ -7,7 +7,7 @@ from math import ceil
 from markupsafe import Markup
 
 from domain.messages import msg
-from projections.chart import PENS
+from projections.chart import PENS, grid
 from projections.language import localize
 from projections.pictures.svg import at, path, picture, tag
 from projections.statistics import LengthsView, WinRateView
@@ -28,7 +28,7 @@ def win_rates(
         return 8 + (RIGHT - 8) * 100 * rate / top
 
     ticks = range(0, top + 1, 10 if top <= 60 else 20)
-    parts = [_grid(*([(x(n / 100), 0), (x(n / 100), foot)] for n in ticks))]
+    parts = [grid(*([(x(n / 100), 0), (x(n / 100), foot)] for n in ticks))]
     parts += [tag("text", f"{n}%", x=x(n / 100), y=foot + 14, text_anchor="middle") for n in ticks]
     parts += [tag("text", name, x=12, y=pitch * n + 14) for n, name in enumerate(names)]
     for series, seats in enumerate(rates):
@@ -57,7 +57,7 @@ def lengths(reports: Sequence[LengthsView], language: str) -> Markup:
         return FOOT - (FOOT - 8) * percent / top
 
     ticks = (0, top // 2, top)
-    parts = [_grid(*([(LEFT, y(n)), (RIGHT, y(n))] for n in ticks))]
+    parts = [grid(*([(LEFT, y(n)), (RIGHT, y(n))] for n in ticks))]
     parts += [tag("text", f"{n}%", x=LEFT - 4, y=y(n) + 4, text_anchor="end") for n in ticks]
     for n in range(0, bins + 1, ceil(bins / 6)):
         where = {"x": LEFT + n * width, "y": FOOT + 15, "text_anchor": "middle"}
@@ -77,10 +77,6 @@ def key(series: int) -> Markup:
     colour, _, mark = PENS[series]
     shape = tag("path", d=mark, fill=colour)
     return picture((-6, -6, 12, 12), "", shape, aria_hidden="true", class_="key")
-
-
-def _grid(*lines: Sequence[tuple[float, float]]) -> Markup:
-    return tag("path", d=path(*lines), stroke="currentColor", opacity=".2")
 
 
 def _plot(height: float, caption: str, parts: Sequence[Markup]) -> Markup:

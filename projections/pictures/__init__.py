@@ -16,7 +16,7 @@ def artist(game: str) -> ModuleType:
 
 def draw(game: str, terrain: Json, position: Json, language: str) -> Markup:
     if package := GAMES[game].package:
-        return Markup(package.picture(position, language))  # noqa: S704 - the host installed it
+        return Markup(package.picture(position, language))  # noqa: S704 - The host installed it.
     picture: Markup = artist(game).draw(terrain, position, language)
     return picture
 

@@ -1,7 +1,7 @@
 """Draw Japan as a game board. The land is fattened, so that every area has room for counters."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 
 from markupsafe import Markup
@@ -13,10 +13,6 @@ WIDTH, HEIGHT = 1000, 1200
 INK, PAPER, SEA = "#2a2622", "#f7eed6", "#a9cbd6"
 
 _CHART = japan()
-
-
-def outline(ring: Sequence[Sequence[float]]) -> str:
-    return _rounded([(x, y) for x, y in ring])
 
 
 def sea(box: Box) -> Markup:
@@ -36,13 +32,13 @@ def sea(box: Box) -> Markup:
 
 
 def islands() -> Markup:
-    shores = "".join(_rounded(points(shore)) for shore in _CHART["islands"].values())
+    shores = "".join(outline(points(shore)) for shore in _CHART["islands"].values())
     return tag("path", d=shores, fill=PAPER, stroke=INK, stroke_width=2)
 
 
 def landmarks() -> Iterator[Markup]:
     for shore in _CHART["lakes"].values():
-        yield tag("path", d=_rounded(points(shore)), fill=SEA, stroke=INK, stroke_width=1.5)
+        yield tag("path", d=outline(points(shore)), fill=SEA, stroke=INK, stroke_width=1.5)
     for peak in _CHART["peaks"].values():
         slopes = tag("path", d="M-21 11Q-9 2-5-13H5Q9 2 21 11z", fill="#66748c", stroke=INK)
         snow = tag("path", d="M-8-3l3-9H5l3 9-4-2-4 4-4-4z", fill="#fff")
@@ -69,7 +65,7 @@ def _corners(ring: list[Point]) -> Iterator[tuple[Point, Point, Point]]:
     return zip(ring[-1:] + ring[:-1], ring, ring[1:] + ring[:1], strict=True)
 
 
-def _rounded(ring: list[Point]) -> str:
+def outline(ring: list[Point]) -> str:
     """Return a curve through the middle of each edge, in relative steps to keep the SVG small."""
 
     def middle(one: Point, other: Point) -> Point:

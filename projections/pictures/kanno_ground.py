@@ -32,7 +32,7 @@ def anchors(terrain: Json) -> dict[str, Point]:
 def ground_of(terrain: Json) -> Ground:
     areas, points = charted(terrain)["areas"], anchors(terrain)
     rings = {area: facts["outline"] for area, facts in areas.items() if facts.get("outline")}
-    shapes = {area: japan.outline(ring) for area, ring in rings.items()}
+    shapes = {area: japan.outline([(x, y) for x, y in ring]) for area, ring in rings.items()}
     shapes |= {area: _disc(point) for area, point in points.items() if area not in rings}
     if _geography(terrain) == _geography(standard_realm()):
         box: Box = (0, 0, japan.WIDTH, japan.HEIGHT)
@@ -49,9 +49,8 @@ def ground_of(terrain: Json) -> Ground:
     left, width = left - max(0, _LEGENDS[0] - width) / 2, max(width, _LEGENDS[0])
     legends = (left + width - 420, top + height), (left + 20, top + height)
     box = (left, top, width, height + _LEGENDS[1])
-    return Ground(
-        box, points, shapes, [], [road(links("land")), water_route(links("water"))], legends
-    )
+    over = [_road(links("land")), water_route(links("water"))]
+    return Ground(box, points, shapes, [], over, legends)
 
 
 def water_route(course: str) -> Markup:
@@ -60,7 +59,7 @@ def water_route(course: str) -> Markup:
     return tag("g", wake, dashes, fill="none")
 
 
-def road(course: str) -> Markup:
+def _road(course: str) -> Markup:
     verge = tag("path", d=course, stroke=INK, stroke_width=12)
     return tag("g", verge, tag("path", d=course, stroke="#d9b36c", stroke_width=7), fill="none")
 

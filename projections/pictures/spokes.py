@@ -9,8 +9,9 @@ from domain.events import Json
 from domain.messages import msg
 from domain.spokes.wheel import COLOUR_WORDS, SLOTS
 from projections.language import localize
+from projections.pictures import svg
 from projections.pictures.spokes_floor import INK, WOOD, floor_of
-from projections.pictures.svg import Point, at, fitting, heat_spots, label, path, picture, tag
+from projections.pictures.svg import Point, at, label, path, picture, tag
 
 CREAM = "#fbf4e6"
 
@@ -33,6 +34,7 @@ PAINTS = {
 }
 JERSEYS = ("#c2187a", "#00695f", "#b84a00", "#6a35c2", "#22262e", "#2260c4")
 DISC, SQUARE = "M-32 0a32 32 0 1 0 64 0a32 32 0 1 0-64 0z", "M-29-29h58v58h-58z"
+CLOCKWISE_ARROW = "M-11 6A12 12 0 1 1 11 6m-6-7l6 7 7-6"
 SHAPES = {"A": DISC, "B": SQUARE, "C": "M-37 0L-19-31H19L37 0 19 31H-19z"}
 
 
@@ -53,13 +55,14 @@ def draw_empty(layout: Json, heat: Json, language: str) -> Markup:
     floor = floor_of(layout)
     points = floor.points
     spokes = path(*([points[end] for end in spoke.split("-")] for spoke in layout["spokes"]))
-    starts = (tag("circle", r=29, transform=at(points[each])) for each in layout["start_spaces"])
+    rings = (tag("circle", r=29, transform=at(points[each])) for each in layout["start_spaces"])
+    starts = tag("g", *rings, fill="#12934a", stroke=INK)
     return picture(
         floor.box,
         localize(msg("The track"), language),
         *floor.parts,
         tag("path", d=spokes, fill="none", stroke=INK, stroke_width=6, opacity=".6"),
-        heat_spots(points, heat, 48) if heat else tag("g", *starts, fill="#12934a", stroke=INK),
+        svg.heat_spots(points, heat, 48) if heat else starts,
         tag("g", _spaces(points), pointer_events="none"),
         class_="board spokes",
     )
@@ -68,7 +71,7 @@ def draw_empty(layout: Json, heat: Json, language: str) -> Markup:
 def detail(
     layout: Json, spokes: Json, bikes: list[str], route: list[str] | None, caption: str
 ) -> Markup:
-    """Draw a close-up for the rule book. The first bike rides `route` and swaps its 2nd spoke."""
+    """Draw a close-up for the rule book. Bike 1 rides `route`, and swaps its second spoke."""
     ends = {end for spoke in spokes for end in spoke.split("-")}
     points = {space: point for space, point in floor_of(layout).points.items() if space in ends}
     riders: list[Json] = [
@@ -78,15 +81,9 @@ def detail(
     if route:
         riders[0] |= {"last_route": route, "last_spoke": "-".join(route[1:3])}
     position = {"spokes": spokes, "bikes": riders, "last_bike": 0 if route else None}
-    xs, ys = zip(*points.values(), strict=True)
-    box = {
-        "x": min(xs) - 50,
-        "y": min(ys) - 50,
-        "width": max(xs) - min(xs) + 100,
-        "height": max(ys) - min(ys) + 100,
-    }
-    boards = tag("rect", **box, rx=20, fill=WOOD, class_="boards")
-    return picture(box.values(), caption, boards, *_pieces(points, position), class_="detail")
+    x, y, width, height = box = svg.around(points.values(), 50)
+    boards = tag("rect", x=x, y=y, width=width, height=height, rx=20, fill=WOOD, class_="boards")
+    return picture(box, caption, boards, *_pieces(points, position), class_="detail")
 
 
 def wheel(bike: Json, language: str) -> Markup:
@@ -111,13 +108,7 @@ def wheel(bike: Json, language: str) -> Markup:
         tag("circle", r=120, fill=INK, stroke="#8b8f99", stroke_width=3),
         *(sector(slot, colour) for slot, colour in enumerate(bike["wheel"])),
         tag("circle", r=24, fill=INK),
-        tag(
-            "path",
-            d="M-11 6A12 12 0 1 1 11 6m-6-7l6 7 7-6",
-            fill="none",
-            stroke="#fff",
-            stroke_width=4,
-        ),
+        tag("path", d=CLOCKWISE_ARROW, fill="none", stroke="#fff", stroke_width=4),
         "" if bike["marker"] is None else turned(bike["marker"], wedge, class_="marker"),
         stroke_linejoin="round",
         class_="wheel",
@@ -125,9 +116,8 @@ def wheel(bike: Json, language: str) -> Markup:
 
 
 def swatch(colour: str, caption: str) -> Markup:
-    return picture(
-        (-4, -11, 68, 22), caption, *_painted({colour: [[(0, 0), (60, 0)]]}), class_="swatch"
-    )
+    spoke = _painted({colour: [[(0, 0), (60, 0)]]})
+    return picture((-4, -11, 68, 22), caption, *spoke, class_="swatch")
 
 
 def badge(bike: Json) -> Markup:
@@ -149,15 +139,10 @@ def _pieces(points: dict[str, Point], position: Json) -> Iterator[Markup]:
 
 
 def _spaces(points: dict[str, Point]) -> Markup:
-    spaces = (
-        tag(
-            "g",
-            tag("circle", r=20),
-            label(space, fitting(space, 16, 36), fill=INK, stroke="none"),
-            transform=at(point),
-        )
-        for space, point in points.items()
-    )
+    disc, spaces = tag("circle", r=20), []
+    for space, point in points.items():
+        name = label(space, svg.fitting(space, 16, 36), fill=INK, stroke="none")
+        spaces.append(tag("g", disc, name, transform=at(point)))
     return tag("g", *spaces, fill=CREAM, stroke=INK, stroke_width=2.5, class_="spaces")
 
 
@@ -165,17 +150,10 @@ def _painted(lines: dict[str, list[list[Point]]]) -> Iterator[Markup]:
     for colour, (body, pattern) in PAINTS.items():
         if colour in lines:
             d = path(*lines[colour])
-            layers = [
-                tag("path", d=d, stroke=INK, stroke_width=18),
-                tag("path", d=d, stroke=body, stroke_width=14),
-            ]
-            yield tag(
-                "g",
-                *layers,
-                tag("path", d=d, **pattern) if pattern else "",
-                fill="none",
-                data_colour=colour,
-            )
+            edge = tag("path", d=d, stroke=INK, stroke_width=18)
+            paint = tag("path", d=d, stroke=body, stroke_width=14)
+            marks = tag("path", d=d, **pattern) if pattern else ""
+            yield tag("g", edge, paint, marks, fill="none", data_colour=colour)
 
 
 def _trace(points: dict[str, Point], bike: Json) -> Markup:

@@ -90,16 +90,12 @@ def heat_spots(points: Mapping[str, Point], counts: Mapping[str, int], radius: f
     """Draw a spot for each count. Both its size and its shade show the count."""
     known = {place: count for place, count in counts.items() if place in points}
     most = max(known.values(), default=1)
-    spots = (
-        tag(
-            "circle",
-            tag("title", f"{place}: {count}"),
-            r=radius * (0.45 + 0.55 * count / most),
-            fill=f"hsl({round(50 - 50 * count / most)},95%,{round(68 - 32 * count / most)}%)",
-            transform=at(points[place]),
-        )
-        for place, count in known.items()
-    )
+    spots = []
+    for place, count in known.items():
+        title = tag("title", f"{place}: {count}")
+        size = radius * (0.45 + 0.55 * count / most)
+        shade = f"hsl({round(50 - 50 * count / most)},95%,{round(68 - 32 * count / most)}%)"
+        spots.append(tag("circle", title, r=size, fill=shade, transform=at(points[place])))
     return tag("g", *spots, stroke="#fff", stroke_width=2, class_="heat")
 
 
