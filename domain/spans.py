@@ -10,7 +10,7 @@ DAY = 24 * HOUR
 
 
 class Span(NamedTuple):
-    """A span is a stretch of time. If a clock set back makes it end early, it covers nothing."""
+    """A span is a stretch of time. It is empty if the clock was set back past its start."""
 
     start: int
     end: int

@@ -1,6 +1,7 @@
 """Put each line of a tournament's audit trail into a sentence."""
 
 from collections.abc import Mapping
+from operator import itemgetter
 
 from domain.events import Json
 from domain.messages import Message, msg, sentences
@@ -138,9 +139,7 @@ def _apart(pair: str, who: Mapping[str, str], *, kept: bool) -> Message:
 
 
 def _clocks(line: AuditLine) -> Message:
-    number, tables, extend, paused = map(
-        line.data.__getitem__, ("round", "tables", "extend", "paused")
-    )
+    number, tables, extend, paused = itemgetter("round", "tables", "extend", "paused")(line.data)
     what = [msg("{time} added", time=duration(extend))] if extend else []
     if paused is not None:
         what.append(msg("paused") if paused else msg("resumed"))

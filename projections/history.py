@@ -162,9 +162,8 @@ def _line(note: Note, at: int, seat: int | None, **flags: Any) -> Line:
 def _facts(event: Event, earlier: Sequence[Line]) -> Json:
     if not isinstance(event, e.TakebackDeclined):
         return {}
-    askers = (
-        line.seat for line in reversed(earlier) if line.kind == e.TakebackRequested.stored_name
-    )
+    request = e.TakebackRequested.stored_name
+    askers = (line.seat for line in reversed(earlier) if line.kind == request)
     return {"withdrawn": True} if next(askers, None) == event.seat else {}
 
 

@@ -17,11 +17,8 @@ from projections.tournament_views import Holder
 def holder_of(t: Tournament, entrant: str) -> Holder:
     found = t.entrants[entrant]
     people = tuple(_holder(t, person) for person in found.people)
-    confirmed = all(each.confirmed for each in people)
-    holder = (
-        Holder(None, entrant, confirmed=confirmed, members=people) if found.members else people[0]
-    )
-    return replace(holder, renamings=renamings(t, entrant))
+    pair = Holder(None, entrant, confirmed=all(each.confirmed for each in people), members=people)
+    return replace(pair if found.members else people[0], renamings=renamings(t, entrant))
 
 
 def _holder(t: Tournament, person: Person) -> Holder:

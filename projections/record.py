@@ -68,9 +68,8 @@ def _show(table: Table, command: Sequence[Entry]) -> None:
     names = seat_names(board, {}, "en")
     pictures.draw_board(board, "en")
     table.rules.scores(table.play)
-    sentences = [
-        history.message_of(line, board) for line in history.extend([], table.rules, command)
-    ]
+    lines = history.extend([], table.rules, command)
+    sentences = [history.message_of(line, board) for line in lines]
     seats = [*table.waiting_for, *(table.result.winners if table.result else ())]
     localize([sentences, [names[seat] for seat in seats]], "en", names)
     if table.result:

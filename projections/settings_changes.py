@@ -67,15 +67,7 @@ def changed(before: Json, after: Json) -> Json:
 
 
 def told(changes: Json) -> list[Message]:
-    return [
-        msg(
-            "{what}: {old} → {new}.",
-            what=_label(path),
-            old=_value(path, old),
-            new=_value(path, new),
-        )
-        for path, (old, new) in changes.items()
-    ]
+    return [_change(path, old, new) for path, (old, new) in changes.items()]
 
 
 def settings_changed(changes: Json) -> Message:
@@ -100,8 +92,9 @@ def _flat(values: Json) -> Json:
     return flat
 
 
-def _label(path: str) -> Message:
-    return _LABELS.get(path) or msg("Points at tables of {size}", size=path.rpartition(".")[2])
+def _change(path: str, old: object, new: object) -> Message:
+    what = _LABELS.get(path) or msg("Points at tables of {size}", size=path.rpartition(".")[2])
+    return msg("{what}: {old} → {new}.", what=what, old=_value(path, old), new=_value(path, new))
 
 
 def _value(path: str, value: object) -> object:

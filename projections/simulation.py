@@ -34,7 +34,7 @@ class Experiment(Struct, frozen=True):
 
 
 def experiment(terms: GameCreated, bots: str, seed: int | None) -> Experiment:
-    """Check the bots' levels and make an experiment. With no seed, draw one that is easy to type."""
+    """Check the bots' levels and make an experiment. With no seed, draw a short one."""
     levels = tuple(level.strip() for level in bots.split(","))
     if not set(levels) <= set(known := GAMES[terms.game].bots):
         raise not_one_of("bots", known)

@@ -80,16 +80,15 @@ def project(so_far: TournamentSoFar) -> Projected:
         lists += [asked_in(str(each.awaited)) for each in pending]
     if t.terms.visibility == "public" and t.status != "cancelled" and not t.hidden:
         lists.insert(0, ALL)
-    return Projected(t.version, documents, dict.fromkeys(lists, t.created_at) | _playing(t))
+    return Projected(t.version, documents, dict.fromkeys(lists, t.created_at) | _round_lists(t))
 
 
-def _playing(t: Tournament) -> dict[str, int]:
+def _round_lists(t: Tournament) -> dict[str, int]:
     if t.status != "active":
         return {}
     active = (each for each in t.entrants.values() if each.status == "active")
-    return {
-        rounds_of(player): t.published[-1].began_at for each in active for player in each.players
-    }
+    lists = (rounds_of(player) for each in active for player in each.players)
+    return dict.fromkeys(lists, t.published[-1].began_at)
 
 
 def overview(t: Tournament) -> Overview:
@@ -114,11 +113,8 @@ def _games_played(t: Tournament) -> dict[str, int]:
 def _league(t: Tournament) -> LeagueView | None:
     if not t.league or not t.published:
         return None
-    ahead = (
-        list(drawing.league_ahead(t, t.league))
-        if t.status == "active" and not t.eliminating
-        else []
-    )
+    goes_on = t.status == "active" and not t.eliminating
+    ahead = list(drawing.league_ahead(t, t.league)) if goes_on else []
     played = [[heat.entrants for heat in round_.heats] for round_ in t.scored]
     tables = plain([*played, *(each.tables for each in ahead)])
     byes = [*(list(each.byes) for each in t.scored), *(each.byes for each in ahead)]

@@ -34,7 +34,7 @@ def follow(
     for _, command in by_command(entries):
         table = replay(table, command)
         if table.status == "active" and (always or table.contested):
-            _step(steps, table, command)
+            _add_step(steps, table, command)
     assert table
     return table, steps if always or table.contested else []
 
@@ -68,7 +68,7 @@ def mark_of_start(terms: e.GameCreated, position: Json | None) -> int:
     return _mark(rules.likeness and rules.likeness(play))
 
 
-def _step(steps: list[Step], table: Table, command: Sequence[Entry]) -> None:
+def _add_step(steps: list[Step], table: Table, command: Sequence[Entry]) -> None:
     rules, events = table.rules, [entry.event for entry in command]
     for to in (event.to for event in events if isinstance(event, e.TakenBack)):
         while steps and steps[-1].version > to:

@@ -33,7 +33,7 @@ def _gainful_marches(war: War, side: str) -> Iterator[Plan]:
         home = areas[origin]
         for stack in _stacks(units):
             force = power(stack)
-            # The rest is rounded, so that an area that everyone leaves counts as empty.
+            # What stays is rounded, so that an area that everyone leaves counts as empty.
             loss = now[origin] - home.worth(round(home.garrison - force, 6))
             for to in destinations(war, stack):
                 gain = areas[to].worth(areas[to].garrison + force) - now[to] - loss
@@ -54,7 +54,7 @@ def _marches_to_the_front(war: War, side: str) -> Iterator[Plan]:
     for origin, units in ready(war, side).items():
         if areas[origin].threat:
             continue
-        stack = _stacks(units)[-1]
+        stack = best_first(units)
         steps = steps_to_front(war, side, with_general=has_general(stack))
         for to in destinations(war, stack):
             if 0 < steps.get(to, 0) < steps.get(origin, 0) and not areas[to].enemy:

@@ -41,9 +41,8 @@ def begin_turn(war: War, turn: int, chance: Chance) -> e.TurnBegan:
     rolls: list[e.Dice] = []
     while len(set(standing.values())) < len(SIDES):
         rolls.append(chance.roll(len(SIDES)))
-        standing = {
-            side: (*standing[side], die) for side, die in zip(SIDES, rolls[-1], strict=True)
-        }
+        for side, die in zip(SIDES, rolls[-1], strict=True):
+            standing[side] += (die,)
     order = sorted(SIDES, key=standing.__getitem__, reverse=True)
     return e.TurnBegan(turn, tuple(order), tuple(rolls))
 

@@ -25,9 +25,8 @@ def standard_armies(realm: Realm) -> e.ArmiesArrayed:
     ]
     for side in SIDES:
         areas = [area for area, count in realm.bands[side] for _ in range(count)]
-        units += [
-            e.Unit(f"{side}-{n}", side, "band", area) for n, area in enumerate(areas, start=1)
-        ]
+        for number, area in enumerate(areas, start=1):
+            units.append(e.Unit(f"{side}-{number}", side, "band", area))
     control = {area: side for side in SIDES for area in realm.held[side]}
     return e.ArmiesArrayed(tuple(units), control)
 

@@ -90,10 +90,8 @@ def _names(facts: Json, realm: Json) -> Json:
 
 def _losses(side: str, fallen: Sequence[e.Unit]) -> Json:
     generals = [unit.id for unit in fallen if unit.side == side and unit.kind == "general"]
-    return {
-        "generals": generals,
-        "bands": sum(unit.side == side for unit in fallen) - len(generals),
-    }
+    bands = sum(unit.side == side for unit in fallen) - len(generals)
+    return {"generals": generals, "bands": bands}
 
 
 def _troops(facts: Json, realm: Json) -> list[object]:

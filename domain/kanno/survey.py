@@ -78,22 +78,21 @@ def check_realm(given: Json) -> None:
     names += [each.name for each in realm.generals.values()]
     if not all(name.get("en") and max(map(len, name.values())) < 60 for name in names):
         raise ValueError("a name is missing or too long")
-    places = [
-        (each.get("position"), each.get("outline", ())) for each in charted(given)["areas"].values()
-    ]
+    areas = charted(given)["areas"].values()
+    places = [(each.get("position"), each.get("outline", ())) for each in areas]
     msgspec.convert(places, list[tuple[Spot, tuple[Spot, ...]]])
     msgspec.convert(realm.areas, Annotated[dict[Id, object], Meta(max_length=MOST_AREAS)])
     if any(_loose_ends(realm)):
         raise ValueError("it names an area that it doesn't have, or doesn't set up three sides")
     if any(each.side not in SIDES or not 1 <= each.skill <= 3 for each in realm.generals.values()):
         raise ValueError("a general has no side, or an impossible skill")
-    if _units(realm) > MOST_UNITS:
+    if _count_units(realm) > MOST_UNITS:
         raise ValueError("it has too many units")
     if not all(0 <= area.value <= 99 for area in realm.areas.values()):
         raise ValueError("an area’s value is out of range")
 
 
-def _units(realm: Realm | KannoScenario) -> int:
+def _count_units(realm: Realm | KannoScenario) -> int:
     return len(realm.generals) + sum(abs(n) for bands in realm.bands.values() for _, n in bands)
 
 
@@ -136,7 +135,7 @@ def _bad_armies(scenario: KannoScenario) -> Iterator[Fault]:
     for side, bands in scenario.bands.items():
         if side not in led and not bands:
             yield Fault(msg("{side} ({id}) has no units.", side=SIDE_WORDS[side], id=side))
-    if _units(scenario) > MOST_UNITS:
+    if _count_units(scenario) > MOST_UNITS:
         yield Fault(msg("A scenario has {most} units at most.", most=MOST_UNITS))
     for area, count in Counter(area for held in scenario.held.values() for area in held).items():
         if count > 1:

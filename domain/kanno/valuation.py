@@ -20,7 +20,7 @@ class Prospect(NamedTuple):
     held: bool
     garrison: float  # This is the side's own power there.
     enemy: float  # This is the power of the strongest enemy there.
-    threat: float  # This is that of the strongest enemy that can come before control is settled.
+    threat: float  # An enemy with this much power can come before control is settled.
 
     def worth(self, garrison: float) -> float:
         """Return the points to be expected from the area, with this much power in it."""

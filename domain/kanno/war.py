@@ -70,7 +70,7 @@ def evolve(war: War, event: Event) -> War:
             lost = {unit.id for unit in fallen}
             return replace(war, units=tuple(unit for unit in war.units if unit.id not in lost))
         case e.SideRetreated(side, origin, to):
-            return _units(war, lambda unit: (unit.side, unit.area) == (side, origin), area=to)
+            return _with_units(war, lambda unit: (unit.side, unit.area) == (side, origin), area=to)
         case e.ControlChanged(area, side):
             return replace(war, control=war.control | {area: side})
         case e.BandsMustered(_, bands):
@@ -78,7 +78,7 @@ def evolve(war: War, event: Event) -> War:
         case e.TurnBegan(turn, order):
             return replace(war, turn=turn, order=order)
         case e.PhaseBegan(phase, marches):
-            war = _units(war, lambda unit: unit.moved, moved=False)
+            war = _with_units(war, lambda unit: unit.moved, moved=False)
             return replace(war, phase=phase, marches_left=dict.fromkeys(SIDES, marches))
         case e.ArmiesArrayed() | e.PhaseJoined():
             return replace(war, **vars(event))
@@ -123,7 +123,7 @@ def _unit_view(unit: Unit) -> Json:
     return {key: value for key, value in asdict(unit).items() if key != "skill" or value}
 
 
-def _units(war: War, chosen: Callable[[Unit], bool], **changes: object) -> War:
+def _with_units(war: War, chosen: Callable[[Unit], bool], **changes: object) -> War:
     return replace(war, units=tuple(replace(u, **changes) if chosen(u) else u for u in war.units))
 
 
@@ -131,7 +131,7 @@ def _marched(war: War, march: e.StackMarched) -> War:
     stack = {*march.generals, *march.bands}
     earlier = [m for m in war.last_marches if war.marched_this_go or m.side != march.side]
     return replace(
-        _units(war, lambda unit: unit.id in stack, area=march.to, moved=True),
+        _with_units(war, lambda unit: unit.id in stack, area=march.to, moved=True),
         marches_left=war.marches_left | {march.side: war.marches_left[march.side] - 1},
         marched_this_go=True,
         last_marches=(*earlier, march),

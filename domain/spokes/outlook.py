@@ -39,7 +39,7 @@ def shortlist(race: Race, size: int) -> list[TakeTurn]:
     chosen = []
     for bike in bikes:
         own = [option.command(race) for option in furthest if option.bike == bike][: 3 * size]
-        glance = {turn: _glance(after(race, turn), bike) for turn in own}
+        glance = {turn: effort(sketch_of(after(race, turn), bike)) for turn in own}
         chosen += nsmallest(size // len(bikes), glance, key=glance.__getitem__)
     return chosen
 
@@ -67,7 +67,3 @@ def ride_on(sketch: Sketch, depth: int, width: int) -> float:
         reached = {then: effort(then) for now in beam for then, _ in turns(now, SLACK)}
         beam = nsmallest(width, reached, key=reached.__getitem__) or beam
     return effort(beam[0])
-
-
-def _glance(race: Race, bike: int) -> float:
-    return effort(sketch_of(race, bike))

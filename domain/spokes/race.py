@@ -67,7 +67,7 @@ def initial(options: Json, layout: Json) -> Race:
 def evolve(race: Race, event: Event) -> Race:
     match event:
         case e.MarkerMoved(bike, slot):
-            return _bike(race, bike, marker=slot)
+            return _with_bike(race, bike, marker=slot)
         case e.SpokeSwapped():
             return _swapped(race, event)
         case e.BikeMoved(bike, route, next_seat):
@@ -75,17 +75,17 @@ def evolve(race: Race, event: Event) -> Race:
             moved = replace(before, space=route[-1], last_route=route, turns=before.turns + 1)
             return replace(race, bikes=put(race.bikes, bike, moved), turn=next_seat, last_bike=bike)
         case e.LineCrossed(bike, crossings):
-            return _bike(race, bike, crossings=crossings)
+            return _with_bike(race, bike, crossings=crossings)
         case e.BurstSpent(bike):
-            return _bike(race, bike, burst=False)
+            return _with_bike(race, bike, burst=False)
         case e.BikeFellBack(bike, space):
-            return _bike(race, bike, space=space)
+            return _with_bike(race, bike, space=space)
         case e.BurstEarned(bike):
-            return _bike(race, bike, burst=True)
+            return _with_bike(race, bike, burst=True)
         case e.BikeMarkerMoved(bike, held):
-            return _bike(race, bike, bike_marker=held)
+            return _with_bike(race, bike, bike_marker=held)
         case e.BikePlaced(bike, space, next_seat):
-            return replace(_bike(race, bike, space=space), turn=next_seat)
+            return replace(_with_bike(race, bike, space=space), turn=next_seat)
         case e.BikeFinished(bike):
             return replace(race, finisher=bike)
         case e.RiderLeft(seat, next_seat):
@@ -145,7 +145,7 @@ def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     return tuple(changed)
 
 
-def _bike(race: Race, number: int, **changes: object) -> Race:
+def _with_bike(race: Race, number: int, **changes: object) -> Race:
     return replace(race, bikes=put(race.bikes, number, replace(race.bikes[number], **changes)))
 
 

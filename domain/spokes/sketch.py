@@ -19,7 +19,6 @@ GROOVE = 0.3  # Two spokes of one colour in a row on the way ahead are worth thi
 _NUMBER = {None: EMPTY} | {colour: number for number, colour in enumerate(COLOURS)}
 _BYTE = [bytes([number]) for number in range(EMPTY + 1)]
 
-Place = tuple[str, int]  # A place is a space, and the crossings made so far.
 Trail = tuple["Spot", "Trail | None"]  # A trail is a route, linked from its end backwards.
 Move = tuple[int, int, Trail]  # A move is a slot, the spoke to swap, and a route.
 
@@ -156,7 +155,7 @@ def _rides(start: Spot, board: bytes, colour: int, burst: bool) -> list[_Ride]:
 
 
 @lru_cache(maxsize=16)
-def _spots(track: Track) -> dict[Place, Spot]:
+def _spots(track: Track) -> dict[tuple[str, int], Spot]:
     return {}
 
 

@@ -111,12 +111,12 @@ def _illegible(layout: SpokesTrack) -> Iterator[Fault]:
         for space in (each for each in points if passes(start, end, points[each], least / 2)):
             reason = msg("Spoke {spoke} runs over space {space}.", spoke=spoke, space=space)
             yield Fault(reason, (spoke, space))
-    for a, b in _side_by_side(lines):
+    for a, b in _may_cross(lines):
         if cross(*lines[a], *lines[b]):
             yield Fault(msg("Spokes {a} and {b} cross.", a=a, b=b), (a, b))
 
 
-def _side_by_side(lines: dict[str, list[Point]]) -> Iterator[tuple[str, str]]:
+def _may_cross(lines: dict[str, list[Point]]) -> Iterator[tuple[str, str]]:
     """Yield the pairs of spokes whose ranges of x overlap, since no others can cross."""
     spans = sorted((min(a, b)[0], max(a, b)[0], spoke) for spoke, (a, b) in lines.items())
     for number, (_, right, spoke) in enumerate(spans, start=1):

@@ -1,7 +1,6 @@
 """A track is a set of spaces joined by spokes, with a finish line across it."""
 
 import json
-from collections import deque
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -40,13 +39,12 @@ class Track:
 
     def _measure(self, most: int) -> dict[tuple[str, int], int]:
         found = {(space, 0): 0 for space in self.links}
-        queue = deque(found)
-        while queue:
-            space, lines = here = queue.popleft()
+        queue = list(found)
+        for space, lines in queue:
             for link in self.links[space].values():
                 before = (link.to, lines - link.crossing)
                 if 0 < before[1] <= most + 2 and before not in found:
-                    found[before] = found[here] + 1
+                    found[before] = found[space, lines] + 1
                     queue.append(before)
         # A shortest way may dip back over the line, so the outermost laps are only a margin.
         return {place: steps for place, steps in found.items() if place[1] <= most}

@@ -27,7 +27,7 @@ def decide(race: Race, seat: int, command: Command, chance: Chance) -> list[Even
 def take_turn(race: Race, seat: int, turn: TakeTurn) -> list[Event]:
     number = _bike_to_move(race, seat, turn.bike)
     bike = race.bikes[number]
-    colour = _reach(bike, turn.slot)
+    colour = _colour_in_slot(bike, turn.slot)
     swap = _swap(race, number, turn.spoke, colour)
     ride = follow(race, bike, turn.route, colour, turn.spoke)
     route = tuple(stop.space for stop in ride.stops)
@@ -64,7 +64,7 @@ def _bike_to_move(race: Race, seat: int, asked: int | None) -> int:
     return asked
 
 
-def _reach(bike: Bike, slot: int) -> str:
+def _colour_in_slot(bike: Bike, slot: int) -> str:
     colour = bike.wheel[slot]
     if colour is None:
         raise Refusal("slot_empty", "Slot {slot} is empty.", slot=slot)

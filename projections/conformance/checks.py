@@ -227,7 +227,7 @@ def the_picture_is_well_formed_at_every_stage(game: Subject) -> None:
         board = plain(board_view(table))
         for language in LANGUAGES:
             drawn = draw(board["game"], board["terrain"], board["position"], language)
-            root = ElementTree.fromstring(drawn)  # noqa: S314 - the host installed what drew it
+            root = ElementTree.fromstring(drawn)  # noqa: S314 - The host installed the game.
             assert root.tag == "{http://www.w3.org/2000/svg}svg", "it is no <svg> with an xmlns"
             assert root.get("viewBox"), "it has no viewBox"
 

@@ -39,10 +39,8 @@ class _Session(smtplib.SMTP):
         self, host: str = "", port: int = 0, source_address: object = None
     ) -> tuple[int, bytes]:
         """Connect through `attempt`, which cuts the connection when time is up."""
-        connection = self._connect(host, port)
-        self.sock = (
-            tls().wrap_socket(connection, server_hostname=host) if self._secure else connection
-        )
+        raw = self._connect(host, port)
+        self.sock = tls().wrap_socket(raw, server_hostname=host) if self._secure else raw
         return self.getreply()
 
 

@@ -68,23 +68,17 @@ class Health:
         nodes, found = [_durability_settings(n) for n in primaries(self._store)], Durability([], [])
         for name, wanted in _DURABLE.items():
             values = {node[name] for node in nodes}
+            blanks = {"name": name, "wanted": wanted}
             if None in values:
-                found.doubts.append(
-                    msg(
-                        "Redis won't show {name}. Check that it is {wanted}.",
-                        name=name,
-                        wanted=wanted,
-                    )
-                )
-            found.risks.extend(
-                msg(
+                doubt = msg("Redis won't show {name}. Check that it is {wanted}.", **blanks)
+                found.doubts.append(doubt)
+            for value in sorted(values - {wanted, None}, key=str):
+                risk = msg(
                     "Redis has {name} {value}, so answered moves can be lost. Set it to {wanted}.",
-                    name=name,
                     value=value,
-                    wanted=wanted,
+                    **blanks,
                 )
-                for value in sorted(values - {wanted, None}, key=str)
-            )
+                found.risks.append(risk)
         return found
 
     def denials(self) -> list[Message]:
@@ -93,12 +87,10 @@ class Health:
         It is asked ahead, since a denial inside a script undoes nothing.
         """
         channel, wait = keys.CHANNEL, ["WAIT 1 1"] if self._settings.wait_replicas else []
+        messaging = [f"PUBLISH {channel} m", f"SUBSCRIBE {channel}"]
         needs = [
-            (_keys("velodrome:*"), _on(keys.data("example"), _ON_OUR_KEYS)),
-            (
-                msg("the channel {name}", name=channel),
-                [f"PUBLISH {channel} m", f"SUBSCRIBE {channel}"],
-            ),
+            (_keys("velodrome:*"), _with_key(keys.data("example"), _ON_OUR_KEYS)),
+            (msg("the channel {name}", name=channel), messaging),
             (msg("its connections"), ["PING", "TIME", "SCRIPT LOAD s", "EVALSHA s 0", *wait]),
         ]
         try:
@@ -114,7 +106,7 @@ class Health:
             raise CannotStart(f"Check --queue-url. {error}") from None
         if is_cluster(queue):
             raise CannotStart("RQ can't use a Redis Cluster. Give a single Redis as --queue-url.")
-        needs = [*_on("rq:example", _ON_RQS_KEYS), "MULTI", "EXEC"]
+        needs = [*_with_key("rq:example", _ON_RQS_KEYS), "MULTI", "EXEC"]
         try:
             return _denials(queue, _keys("rq:*"), needs)
         except NoPermissionError:
@@ -145,7 +137,7 @@ def _durability_settings(node: Client) -> dict[str, str | None]:
     }
 
 
-def _on(key: str, examples: str) -> list[str]:
+def _with_key(key: str, examples: str) -> list[str]:
     commands = (example.split() for example in examples.split(","))
     return [" ".join([name, key, *rest]) for name, *rest in commands]
 

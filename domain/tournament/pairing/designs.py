@@ -16,7 +16,7 @@ SHIFT_TRIES = 20_000
 
 def design(sizes: list[int], rounds: int, random: Random) -> list[Tables]:
     """Return as many of the rounds as can be found without a rematch, and at least one."""
-    best = _built(sizes, rounds, random)
+    best = _transversal(sizes, rounds, random)
     count = sum(sizes)
     most = count * (count - 1) // sum(size * (size - 1) for size in sizes)
     if sizes[0] == sizes[-1]:
@@ -37,7 +37,7 @@ def circle(count: int, rounds: int) -> list[Tables]:
     ]
 
 
-def _built(sizes: list[int], rounds: int, random: Random) -> list[Tables]:
+def _transversal(sizes: list[int], rounds: int, random: Random) -> list[Tables]:
     """Build a transversal design: people stand in rows, and a table takes one from each row.
 
     Each round shifts each row by its own amount. A short last row makes the smaller tables.
@@ -59,7 +59,7 @@ def _built(sizes: list[int], rounds: int, random: Random) -> list[Tables]:
     if len(built) < rounds and count == width * size and width % size == 0:
         built += [
             [[row * width + each for each in table] for row in range(size) for table in tables]
-            for tables in _built([size] * (width // size), rounds - len(built), random)
+            for tables in _transversal([size] * (width // size), rounds - len(built), random)
         ]
     return built
 

@@ -22,7 +22,7 @@ def seeded_heats(
 
 
 def _separate(room: Room) -> None:
-    """Part clashing people by swapping near seeds, worst first. Clubmates move one row at most."""
+    """Part clashing people by swapping near seeds, worst first. For a club, stay within a row."""
     count, heats, reach = len(room.people), len(room.tables), 1
     while reach < 2 * count and room.work < WORK:
         improved = False

@@ -1,7 +1,7 @@
 """Draw a whole league ahead: fill a design with people, give byes, polish it and share seats."""
 
 from collections.abc import Sequence
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from random import Random
 
 from domain.tournament.pairing.designs import circle, design
@@ -29,7 +29,7 @@ def league(
         _give_byes(plan, [each.byes for each in field])
     if len(sizes) > 1:
         plan = polish(plan, costs, random)
-    even_out([table for tables in plan for table in tables], random)
+    even_out(list(chain(*plan)), random)
     return [
         Draw(
             [[field[n].id for n in table] for table in sorted(tables, key=min)],
@@ -49,7 +49,7 @@ def _cast(plan: list[Tables], costs: list[list[int]], random: Random) -> list[Ta
     cast = random.sample(range(count), count)
     if any(map(any, costs)):
         meets: list[list[int]] = [[] for _ in cast]
-        for table in (table for tables in plan for table in tables):
+        for table in chain(*plan):
             for place in table:
                 meets[place] += [other for other in table if other != place]
 

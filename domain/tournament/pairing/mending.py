@@ -71,11 +71,11 @@ class _Mender:
                 continue
             joined = self.size > 2 and self._join(each, tables, self.size + 1, each in newcomers)
             if each in newcomers and not joined:
-                self._take_turn(each, _some(tables, random))
+                self._displace(each, _sample(tables, random))
         for table in tables:
             for each in [each for each in table if each in newcomers]:
                 if self._cost(each, table) >= REMATCH:
-                    self._swap(each, table, _some(tables, random))
+                    self._swap(each, table, _sample(tables, random))
         return tables
 
     def _cost(self, person: str, table: Sequence[str], without: str = "") -> int:
@@ -109,7 +109,7 @@ class _Mender:
                 loose.remove(table[-1])
             tables.append(table)
 
-    def _take_turn(self, person: str, tables: list[list[str]]) -> None:
+    def _displace(self, person: str, tables: list[list[str]]) -> None:
         """Give a latecomer the seat of somebody who has sat out less, or they would never play."""
         seats = [
             (self._cost(person, table, without=other), self.sat_out[other], n, seat)
@@ -140,5 +140,5 @@ class _Mender:
             home[home.index(person)], tables[n][seat] = tables[n][seat], person
 
 
-def _some(tables: list[list[str]], random: Random) -> list[list[str]]:
+def _sample(tables: list[list[str]], random: Random) -> list[list[str]]:
     return random.sample(tables, min(NEAR, len(tables)))

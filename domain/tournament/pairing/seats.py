@@ -69,11 +69,11 @@ def even_out(tables: Sequence[list[int]], random: Random) -> None:
         pairs = list(combinations(range(size), 2))
         work, uneven = 0, True
         while uneven and work < EVENING_WORK * len(alike) // len(tables):
-            uneven = sum(_share(alike, one, other) for one, other in pairs) > 0
+            uneven = sum(_balance(alike, one, other) for one, other in pairs) > 0
             work += len(alike) * len(pairs)
 
 
-def _share(tables: Sequence[list[int]], one: int, other: int) -> bool:
+def _balance(tables: Sequence[list[int]], one: int, other: int) -> bool:
     """Share two seats out evenly, and say whether there was need.
 
     Each table links the two people in these seats. A walk along the links leaves a person by one

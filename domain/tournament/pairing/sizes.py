@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def table_sizes(count: int, size: int, allowed: Sequence[int]) -> list[int]:
-    """Return sizes, largest first, that seat as many as the game allows. Pairs never grow."""
+    """Return sizes, largest first, that seat as many as allowed. A pair never takes a third."""
     for seated in range(count, 0, -1):
         if seated <= size and seated in allowed:
             return [seated]

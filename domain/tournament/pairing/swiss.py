@@ -69,7 +69,7 @@ def _costs(playing: Sequence[Contender], sizes: list[int], sides: bool) -> Costs
     kinds = [
         (
             round((each.score - low) / span * SCORE_STEPS) if span else n // len(sizes),
-            due[n] if sides else _needs(each, size),
+            due[n] if sides else _seats_due(each, size),
         )
         for n, each in enumerate(playing)
     ]
@@ -102,7 +102,7 @@ def _costs(playing: Sequence[Contender], sizes: list[int], sides: bool) -> Costs
     return costs
 
 
-def _needs(contender: Contender, size: int) -> int:
+def _seats_due(contender: Contender, size: int) -> int:
     """Return a bit for each seat that the contender has had least often."""
     worn = wear(contender, size)
     return sum(1 << seat for seat, times in enumerate(worn) if times == min(worn))

@@ -1,7 +1,7 @@
 """Improve all the rounds of a league together, by tabu search."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from random import Random
 
 from domain.tournament.pairing.field import Tables
@@ -15,8 +15,9 @@ RISK = 0.02  # A swap that adds a rematch is taken with this chance.
 
 def polish(rounds: Sequence[Tables], costs: list[list[int]], random: Random) -> list[Tables]:
     """Swap people to lessen rematches first and `costs` second. Meetings are added to `costs`."""
-    for tables in rounds:
-        _count_meetings(tables, costs)
+    for table in chain(*rounds):
+        for one, other in combinations(table, 2):
+            costs[one][other] = costs[other][one] = costs[one][other] + MEETING
     rooms = [Room(tables, costs) for tables in rounds]
     work, step = min(WORK, 100 * (len(costs) * len(rounds)) ** 2), 0
     excess = least = 0  # Both costs are relative to that at the start.
@@ -78,9 +79,3 @@ def _swap(room: Room, costs: list[list[int]], one: int, other: int) -> None:
                 costs[each][leaves] = costs[leaves][each] = costs[each][leaves] - MEETING
                 costs[each][joins] = costs[joins][each] = costs[each][joins] + MEETING
     room.swap(one, other)
-
-
-def _count_meetings(tables: Tables, costs: list[list[int]]) -> None:
-    for table in tables:
-        for one, other in combinations(table, 2):
-            costs[one][other] = costs[other][one] = costs[one][other] + MEETING

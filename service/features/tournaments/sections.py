@@ -133,7 +133,8 @@ def _without_labels(section: list[Row], head: Head) -> list[Row]:
         totals = totals and not row.after_gap
         label, total = _is_label(row, head), bool(_TOTAL.fullmatch(first))
         detailed = _words(row) > 2
-        titular = row.after_gap and _ALONE.fullmatch(_name(row, head))  # "Section 2,Women" is one.
+        # The name's cell alone may show a title, as in "Section 2,Women".
+        titular = row.after_gap and _ALONE.fullmatch(_name(row, head))
         # "Count,Reds" may be somebody and their club, whereas "Count,12" is not.
         if label and apart and not detailed and not (total and _words(row, after=1)):
             totals, summary = totals or total, summary or bool(_SUMMARY.fullmatch(first))
@@ -169,7 +170,7 @@ def _is_label(row: Row, head: Head) -> bool:
     if any(character.isdigit() for character in cells.get("player", "")):
         return False  # It has an account's id.
     first, name = _plain(row.filled[0]), _name(row, head)
-    named = name != first and any(map(str.isalpha, name))  # "Women,rider42" is named.
+    named = name != first and any(map(str.isalpha, name))  # "Women,rider42" names a person.
     if not named and _words(row, after=1) == 0 and _ALONE.fullmatch(first):
         return True
     return any(words.fullmatch(cell) for words in (_TOTAL, _SECTION) for cell in (first, name))

@@ -24,8 +24,7 @@ class Outline:
     """An outline holds a sheet's hidden rows and merged cells. Rows and columns count from 0."""
 
     hidden: list[range] = field(default_factory=list)
-    # Each has rows and a first column.
-    merged: list[tuple[range, int]] = field(default_factory=list)
+    merged: list[tuple[range, int]] = field(default_factory=list)  # Each is rows and a column.
     cut: bool = False
 
 
@@ -59,19 +58,18 @@ def _of_xlsx(parts: dict[str, bytes]) -> dict[str, Outline]:
 
 def _of_worksheet(root: Element) -> Outline:
     outline, number, height, width = Outline(), -1, 0, 0
-    # It counts each row's cells that lie within the top of the sheet.
-    near: dict[Element, int] = {}
+    near: dict[Element, int] = {}  # It counts each row's cells that lie within the sheet's top.
     for row in _named(root.iter(), "row"):
         number, column, near[row] = int(row.get("r", number + 2)) - 1, -1, 0
         if row.get("hidden") in ("1", "true"):
             outline.hidden.append(range(number, number + 1))
         for cell in row:
-            column = _place(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
+            column = _cell_at(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
             near[row] += number < TOP_ROWS and column < TOP_COLUMNS
             if len(cell):
                 height, width = max(height, number + 1), max(width, column + 1)
     for merge in _named(root.iter(), "mergeCell"):
-        corners = [*map(_place, merge.attrib["ref"].split(":"))]
+        corners = [*map(_cell_at, merge.attrib["ref"].split(":"))]
         outline.merged.append((range(corners[0][0], corners[-1][0] + 1), corners[0][1]))
     outline.cut = height * width > MOST_CELLS
     for row, kept in near.items() if outline.cut else ():
@@ -115,7 +113,7 @@ def _repeated(elements: Iterable[Element], count: str) -> Iterator[tuple[Element
         yield element, numbers
 
 
-def _place(reference: str) -> tuple[int, int]:
+def _cell_at(reference: str) -> tuple[int, int]:
     """Return the row and the column of a reference such as B7."""
     letters, digits = re.findall("[A-Z]+|[0-9]+", reference.upper())
     column = sum((ord(letter) - 64) * 26**n for n, letter in enumerate(reversed(letters)))

@@ -77,10 +77,8 @@ def _xls(file: bytes) -> Iterator[_Sheet]:
                 [(range(top, below), column) for top, below, column, _ in sheet.merged_cells],
                 cut=height * width > MOST_CELLS,
             )
-            rows, blank = (
-                islice(sheet.get_rows(), TOP_ROWS if outline.cut else height),
-                [""] * width,
-            )
+            rows = islice(sheet.get_rows(), TOP_ROWS if outline.cut else height)
+            blank = [""] * width
             yield sheet.name, [[*map(value, row), *blank][:width] for row in rows], outline
 
 
