@@ -6,7 +6,7 @@ from domain.spans import SECOND, end_of_cover
 from domain.table.clock import ClockTerms, PausesOf
 from domain.table.timing import package_of
 from domain.timestamps import to_rfc3339
-from projections.board import Board
+from projections.overview import GameOverview
 from projections.views import Timestamp, about, derive
 
 
@@ -17,18 +17,18 @@ class ClockView(ClockTerms, frozen=True, kw_only=True):
     away_until: list[Timestamp | None]
 
 
-def clock_now(board: Board, now: int, pauses_of: PausesOf) -> ClockView | None:
-    terms, clocks = board.clock, board.clocks
+def clock_now(overview: GameOverview, now: int, pauses_of: PausesOf) -> ClockView | None:
+    terms, clocks = overview.clock, overview.clocks
     if not terms or not clocks:
         return None
-    left = list(clocks.banks or [terms.initial * SECOND] * len(board.seats))
+    left = list(clocks.banks or [terms.initial * SECOND] * len(overview.seats))
     deadlines: list[str | None] = [None] * len(left)
     away_until = list(deadlines)
-    live = board.status in ("open", "active")
-    for number, seat in enumerate(board.seats):
+    live = overview.status in ("open", "active")
+    for number, seat in enumerate(overview.seats):
         if not seat.player or not (live or number in clocks.stopped):
             continue
-        pauses = terms.pauses(seat.player, pauses_of, package_of(board.rules))
+        pauses = terms.pauses(seat.player, pauses_of, package_of(overview.rules))
         if live:
             away_until[number] = to_rfc3339(end_of_cover(pauses, now))
         if number in clocks.stopped:

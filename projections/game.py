@@ -11,8 +11,8 @@ from domain.log import Entry
 from domain.table.events import GameCreated
 from domain.table.state import Table
 from projections import history, trail
-from projections.board import Board, board_view
 from projections.listings import listings
+from projections.overview import GameOverview, overview_of
 from projections.rated_results import GameResult, game_result
 from projections.statistics import Tally, tally_of
 from projections.views import Document, Projected
@@ -40,11 +40,11 @@ def _digest(terms: GameCreated) -> str:
     return sha256(msgspec.json.encode(terms.terrain)).hexdigest()[:32]
 
 
-def _board(game: GameSoFar) -> Board:
-    return replace(board_view(game.table), terrain={}, terrain_digest=game.terrain)
+def _overview(game: GameSoFar) -> GameOverview:
+    return replace(overview_of(game.table), terrain={}, terrain_digest=game.terrain)
 
 
-BOARD = Document("board", Board, _board)
+GAME_OVERVIEW = Document("board", GameOverview, _overview)
 HISTORY = Document("history", list[history.Line], lambda game: game.history)
 OUTCOME = Document("outcome", GameResult, lambda game: game_result(game.table))
 TALLY = Document(
@@ -56,5 +56,7 @@ TRAIL = Document("trail", list[int], lambda game: trail.to_guard(game.table, gam
 
 
 def project(game: GameSoFar) -> Projected:
-    documents = {each.name: each.make(game) for each in (BOARD, HISTORY, OUTCOME, TALLY, TRAIL)}
+    documents = {
+        each.name: each.make(game) for each in (GAME_OVERVIEW, HISTORY, OUTCOME, TALLY, TRAIL)
+    }
     return Projected(game.table.version, documents, listings(game.table))

@@ -12,9 +12,9 @@ from domain.log import Entry, by_command
 from domain.messages import Message, SeatName, msg
 from domain.rules import AnyRules, Note, Scene
 from domain.table import events as e
-from projections.board import Board
 from projections.language import localize
 from projections.names import ERASED, seat_names
+from projections.overview import GameOverview
 from projections.views import View, about
 
 _TABLE_LINES = {
@@ -117,9 +117,9 @@ def highlights(history: Sequence[Line], kinds: Collection[str]) -> list[Line]:
     return found[::-1]
 
 
-def in_words(line: Line, board: Board, players: Mapping[str, str], language: str) -> str:
+def in_words(line: Line, overview: GameOverview, players: Mapping[str, str], language: str) -> str:
     """Tell a line. `players` names those at the table, and any whom a substitute has replaced."""
-    names, message = seat_names(board, players, language), message_of(line, board)
+    names, message = seat_names(overview, players, language), message_of(line, overview)
     if line.seat is None:
         return localize(message, language, names)
     if line.was:
@@ -135,23 +135,23 @@ def in_words(line: Line, board: Board, players: Mapping[str, str], language: str
     return localize(noted, language)
 
 
-def in_prospect(lines: Sequence[Line], board: Board, language: str) -> str:
+def in_prospect(lines: Sequence[Line], overview: GameOverview, language: str) -> str:
     """Word moves that are not yet made as instructions."""
-    plans = (board.rules.foretell(*_in_scene(line, board)) for line in lines if line.is_move)
+    plans = (overview.rules.foretell(*_in_scene(line, overview)) for line in lines if line.is_move)
     return " ".join(localize(plan, language) for plan in plans if plan)
 
 
-def message_of(line: Line, board: Board) -> Message:
+def message_of(line: Line, overview: GameOverview) -> Message:
     if line.is_move:
-        return board.rules.tell(*_in_scene(line, board))
+        return overview.rules.tell(*_in_scene(line, overview))
     player = SeatName(line.seat or 0)
     if "withdrawn" in line.facts:
         return msg("{player} withdrew the request for a takeback.", player=player)
     return Message(_TABLE_LINES[line.kind].text, {"player": player})
 
 
-def _in_scene(line: Line, board: Board) -> tuple[Note, Scene]:
-    scene = Scene(line.seat or 0, len(board.seats), board.options, board.terrain)
+def _in_scene(line: Line, overview: GameOverview) -> tuple[Note, Scene]:
+    scene = Scene(line.seat or 0, len(overview.seats), overview.options, overview.terrain)
     return Note(line.version, line.kind, line.facts), scene
 
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 
 from domain.messages import Message, msg
 from domain.table.state import Seat
-from projections.board import Board
 from projections.language import localize
+from projections.overview import GameOverview
 
 BOT_LEVELS = {"easy": msg("Easy bot"), "medium": msg("Medium bot"), "hard": msg("Hard bot")}
 ERASED = msg("Former player")
@@ -27,8 +27,8 @@ class Directory(dict[str, str]):
         return Directory({key: marked(name, key in self.bots) for key, name in self.items()}, ())
 
 
-def seat_names(board: Board, players: Mapping[str, str], language: str) -> list[str]:
-    names = [localize(_occupant(seat, players), language) for seat in board.seats]
+def seat_names(overview: GameOverview, players: Mapping[str, str], language: str) -> list[str]:
+    names = [localize(_occupant(seat, players), language) for seat in overview.seats]
     return [f"{name} {n + 1}" if names.count(name) > 1 else name for n, name in enumerate(names)]
 
 

@@ -10,10 +10,10 @@ from domain.record.fault import misfit
 from domain.record.file import FORMAT, FORMAT_VERSION, Record, read_record
 from domain.table.state import Table, evolve, replay
 from projections import history, pictures
-from projections.board import board_view
 from projections.language import localize
 from projections.log import event_view
 from projections.names import seat_names
+from projections.overview import overview_of
 
 
 def record_of(entries: Sequence[Entry], players: Mapping[str, str]) -> Json:
@@ -37,12 +37,12 @@ def open_record(file: bytes) -> tuple[Record, bool]:
 
 def story(record: Record, language: str) -> list[str]:
     table = replay(None, record.entries)
-    board = board_view(table)
-    names = seat_names(board, record.players, language)
+    overview = overview_of(table)
+    names = seat_names(overview, record.players, language)
     lines = history.extend([], table.rules, record.entries)
     told: list[object] = [msg("{game}: {players}", game=table.rules.title, players=names)]
     for line in lines:
-        words = history.in_words(line, board, record.players, language)
+        words = history.in_words(line, overview, record.players, language)
         told.append(msg("{sentence} (taken back)", sentence=words) if line.undone else words)
     if result := table.result:
         told.append(table.rules.ending(result.reason))
@@ -64,12 +64,12 @@ def _try_showing(entries: Sequence[Entry]) -> None:
 
 
 def _show(table: Table, command: Sequence[Entry]) -> None:
-    board = board_view(table)
-    names = seat_names(board, {}, "en")
-    pictures.draw_board(board, "en")
+    overview = overview_of(table)
+    names = seat_names(overview, {}, "en")
+    pictures.draw_board(overview, "en")
     table.rules.scores(table.play)
     lines = history.extend([], table.rules, command)
-    sentences = [history.message_of(line, board) for line in lines]
+    sentences = [history.message_of(line, overview) for line in lines]
     seats = [*table.waiting_for, *(table.result.winners if table.result else ())]
     localize([sentences, [names[seat] for seat in seats]], "en", names)
     if table.result:

@@ -8,11 +8,11 @@ from domain.chance import RandomChance
 from domain.table.commands import AddBot
 from domain.table.seating import agree_terms
 from domain.table.unit_of_work import UnitOfWork
-from projections.board import Board, board_view
+from projections.overview import GameOverview, overview_of
 
 
 @cache
-def sample_board(game: str) -> Board:
+def sample_board(game: str) -> GameOverview:
     rules, random = GAMES[game], Random(3)
     sizes = next(iter(rules.modes.values())).seats
     seats = max((n for n in sizes if n <= 4), default=sizes[0])
@@ -22,4 +22,4 @@ def sample_board(game: str) -> Board:
     for _ in range(3 * seats):
         if uow.table.waiting_for and (command := rules.bots["easy"](uow.table.play, random)):
             uow.execute(command, seat=uow.table.waiting_for[0])
-    return board_view(uow.table)
+    return overview_of(uow.table)

@@ -16,7 +16,6 @@ from domain.messages import Refusal
 from domain.table.seating import agree_terms
 from domain.table.state import Table, evolve, replay
 from projections import history
-from projections.board import board_view
 from projections.conformance.playing import (
     Chooser,
     bot_move,
@@ -29,6 +28,7 @@ from projections.conformance.playing import (
     sit_down,
 )
 from projections.language import LANGUAGES, localize
+from projections.overview import overview_of
 from projections.pictures import draw
 from projections.record import open_record, record_of
 
@@ -201,14 +201,14 @@ def an_empty_position_is_refused(game: Subject) -> None:
 def every_history_line_can_be_spoken(game: Subject) -> None:
     for played in game.both:
         resign(resigning := resume(played.turns[-1]), 0)
-        board = board_view(played.end)
+        overview = overview_of(played.end)
         for entries in (played.entries, resigning.entries):
             lines = history.extend([], game.rules, entries)
             assert lines
             for line in lines:
-                game.speaks(history.message_of(line, board), len(board.seats))
+                game.speaks(history.message_of(line, overview), len(overview.seats))
                 if line.is_move and not line.consequence and line.seat is not None:
-                    plans = {history.in_prospect([line], board, each) for each in LANGUAGES}
+                    plans = {history.in_prospect([line], overview, each) for each in LANGUAGES}
                     assert len(plans) >= game.languages, f"not translated: {plans}"
 
 
@@ -224,9 +224,9 @@ def the_picture_is_well_formed_at_every_stage(game: Subject) -> None:
     tables = game.by_bots.every_version()
     resign(resigning := resume(game.by_bots.turns[-1]), 0)
     for table in [*tables[:12], *_spread(tables, 12), *tables[-6:], resigning.table]:
-        board = plain(board_view(table))
+        overview = plain(overview_of(table))
         for language in LANGUAGES:
-            drawn = draw(board["game"], board["terrain"], board["position"], language)
+            drawn = draw(overview["game"], overview["terrain"], overview["position"], language)
             root = ElementTree.fromstring(drawn)  # noqa: S314 - The host installed the game.
             assert root.tag == "{http://www.w3.org/2000/svg}svg", "it is no <svg> with an xmlns"
             assert root.get("viewBox"), "it has no viewBox"

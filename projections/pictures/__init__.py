@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from projections.board import Board
+from projections.overview import GameOverview
 
 
 def artist(game: str) -> ModuleType:
@@ -21,8 +21,8 @@ def draw(game: str, terrain: Json, position: Json, language: str) -> Markup:
     return picture
 
 
-def draw_board(board: Board, language: str) -> Markup:
-    return draw(board.game, board.terrain, board.position, language)
+def draw_board(overview: GameOverview, language: str) -> Markup:
+    return draw(overview.game, overview.terrain, overview.position, language)
 
 
 def draw_empty(game: str, terrain: Json, heat: Json, language: str) -> Markup:

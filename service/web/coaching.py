@@ -41,13 +41,13 @@ def daily_page(dailies: Dailies, viewer: Viewer, origin: Origin) -> str:
 
 
 def _context(review: ReviewView, show: GamePresenter, seen: Seen) -> Json:
-    names = show.seat_names(seen.board, seen.viewer)
-    board, seats = seen.board, range(len(names))
+    names = show.seat_names(seen.overview, seen.viewer)
+    overview, seats = seen.overview, range(len(names))
     return {
         "id": seen.game,
-        "rules": board.rules,
+        "rules": overview.rules,
         "names": names,
         "review": review,
-        "mine": board.seats_of(seen.viewer.id),
-        "rivals": [board.rivals_in_a_fork(seat) for seat in seats],
+        "mine": overview.seats_of(seen.viewer.id),
+        "rivals": [overview.rivals_in_a_fork(seat) for seat in seats],
     }

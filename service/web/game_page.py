@@ -40,14 +40,18 @@ def game_page(
     query: InviteQuery,
     seen: Seen,
 ) -> str:
-    game_id, board, viewer = seen
-    me, game, history = viewer.id, show.game(game_id, board, viewer), games.history(game_id, board)
-    seats = board.seats_of(me)
-    mine = [seat for seat in seats if not board.seats[seat].retired]
-    playing = bool(mine) and board.status == "active"
-    seat = next((n for n in board.waiting_for if n in mine and not board.seats[n].bot), None)
+    game_id, overview, viewer = seen
+    me, game, history = (
+        viewer.id,
+        show.game(game_id, overview, viewer),
+        games.history(game_id, overview),
+    )
+    seats = overview.seats_of(me)
+    mine = [seat for seat in seats if not overview.seats[seat].retired]
+    playing = bool(mine) and overview.status == "active"
+    seat = next((n for n in overview.waiting_for if n in mine and not overview.seats[n].bot), None)
     # It stays a draft when my turn comes, or "Save draft" would become "Confirm" under the finger.
-    planning = playing and "plan" in request.args and bool(board.rules.suppose_turn)
+    planning = playing and "plan" in request.args and bool(overview.rules.suppose_turn)
     if planning and seat is None:
         seat = mine[0]
         table = as_if_waiting_for(games.table(game_id, me), seat)
@@ -55,19 +59,19 @@ def game_page(
     news = _missed(history, seats)[-RECAP_LINES:] if playing else []
     latest = last_turn(history)
     earlier = (line.version for line in history if news and line.version < news[0].version)
-    guarded = fair_play.guards(game_id, board)
+    guarded = fair_play.guards(game_id, overview)
     link = f"{origin}/games/{game_id}" + (f"?invite={game.invite}" if game.invite else "")
     return render_template(
         "table/parts.html" if request.path.endswith("/table") else "game.html",
         game=game,
-        rules=board.rules,
-        terrain=board.terrain,
+        rules=overview.rules,
+        terrain=overview.terrain,
         position=game.position,
-        names=show.seat_names(board, viewer),
-        history=show.turns(board, history[-HISTORY_LINES:], viewer),
+        names=show.seat_names(overview, viewer),
+        history=show.turns(overview, history[-HISTORY_LINES:], viewer),
         latest=latest,
-        highlights=highlights(news or latest, board.rules.highlights),
-        news=show.turns(board, news, viewer),
+        highlights=highlights(news or latest, overview.rules.highlights),
+        news=show.turns(overview, news, viewer),
         before_news=max(earlier, default=None),
         mine=mine,
         seated=bool(seats),
@@ -75,15 +79,15 @@ def game_page(
         seat=seat,
         planning=planning,
         draft=drafts.find(game_id, viewer) if playing else None,
-        rematch=rematches.state(game_id, me) if me and seats and board.result else None,
+        rematch=rematches.state(game_id, me) if me and seats and overview.result else None,
         guarded=guarded,
-        may_hint=playing and not (planning or guarded) and set(board.players) == {me},
-        daily=dailies.daily(board.game, board.daily, viewer, origin)
-        if board.daily and board.result and seats
+        may_hint=playing and not (planning or guarded) and set(overview.players) == {me},
+        daily=dailies.daily(overview.game, overview.daily, viewer, origin)
+        if overview.daily and overview.result and seats
         else None,
-        held=[players.person(each, viewer) for each in board.kept],
+        held=[players.person(each, viewer) for each in overview.kept],
         invite=query.invite,
-        key=games.replay_key(game_id, board),
+        key=games.replay_key(game_id, overview),
         link=link,
         link_is_local=_only_this_machine(link),
     )

@@ -11,7 +11,7 @@ from domain.catalogue import GAMES
 from domain.events import Json
 from domain.messages import msg
 from projections import history
-from projections.board import board_view
+from projections.overview import overview_of
 from service.features.games.requests import CommandList
 from service.features.lessons import queries
 from service.features.lessons.api import LESSONS
@@ -47,30 +47,30 @@ def lesson_page(viewer: Viewer, name: str, lesson: str) -> str:
 @pages.get("/learn/<name>/<lesson>/outcome", access=anyone, limits=(LESSONS,))
 def outcome_of_lesson(viewer: Viewer, name: str, lesson: str, query: AttemptQuery) -> str:
     tried = queries.try_lesson(name, lesson, query.commands)
-    board = board_view(tried.table)
-    lines = history.extend([], board.rules, tried.entries)
+    overview = overview_of(tried.table)
+    lines = history.extend([], overview.rules, tried.entries)
     outcome = {
         "attempt": queries.attempt_view(tried, viewer),
-        "game": board,
-        "position": board.position,
-        "highlights": history.highlights(lines, board.rules.highlights),
+        "game": overview,
+        "position": overview.position,
+        "highlights": history.highlights(lines, overview.rules.highlights),
         "seat": None,
     }
     return render_template("lessons/table.html", **_setting(viewer, name, lesson) | outcome)
 
 
 def _setting(viewer: Viewer, name: str, lesson: str) -> Json:
-    board = board_view(queries.find_lesson(name, lesson)[1])
+    overview = overview_of(queries.find_lesson(name, lesson)[1])
     you, rival = viewer.localize(msg("You")), viewer.localize(msg("Rival"))
     return {
         "lesson": queries.lesson_view(name, lesson, viewer),
         "course": queries.list_of_lessons(name, viewer),
         "attempt": None,
-        "game": board,
-        "rules": board.rules,
-        "terrain": board.terrain,
-        "position": board.position,
-        "names": [you, *[rival] * (len(board.seats) - 1)],
+        "game": overview,
+        "rules": overview.rules,
+        "terrain": overview.terrain,
+        "position": overview.position,
+        "names": [you, *[rival] * (len(overview.seats) - 1)],
         "highlights": [],
         "mine": [0],
         "seat": 0,

@@ -16,12 +16,12 @@ pages = Routes(prefix="")
 WIDTH, HEIGHT, LEFT, MARGIN = 320, 100, 40, 10
 
 
-class BoardQuery(LeadersQuery):
+class LeaderboardQuery(LeadersQuery):
     game: GameName = next(iter(GAMES))
 
 
 @pages.get("/ratings", access=anyone)
-def leaderboard_page(ratings: RatingQueries, viewer: Viewer, query: BoardQuery) -> str:
+def leaderboard_page(ratings: RatingQueries, viewer: Viewer, query: LeaderboardQuery) -> str:
     board = ratings.leaderboard(query.game, viewer, query.cursor, query.limit, bots=query.bots)
     return render_template("ratings/leaderboard.html", board=board, bots=query.bots)
 

@@ -10,9 +10,9 @@ from werkzeug.wrappers import Response as Redirect
 from domain.events import Json
 from domain.schemas import Length
 from domain.table.state import Table
-from projections.board import Board, board_view
 from projections.chart import draw_chart
 from projections.history import Line, highlights
+from projections.overview import GameOverview, overview_of
 from projections.pictures import draw_board
 from projections.timeline import Timeline
 from service.features.games.access import Seen
@@ -49,33 +49,35 @@ def replay_page(
     query: MomentQuery,
     seen: Seen,
 ) -> str | Redirect:
-    game, board, viewer = seen
-    line, history = replay.timeline(game), games.history(game, board)
+    game, overview, viewer = seen
+    line, history = replay.timeline(game), games.history(game, overview)
     if not line.turns:
         return redirect(url_for("game_page", game=game, invite=query.invite))
-    shown, names = show.game(game, board, viewer), show.seat_names(board, viewer)
+    shown, names = show.game(game, overview, viewer), show.seat_names(overview, viewer)
     version, invite = max(line.turns[0], query.version or 0), shown.invite or query.invite
-    [frame] = _frames(show, viewer, board, history, line, replay.tables(game, [version]))
-    seat = next(iter(board.seats_of(viewer.id)), 0)
-    key, belongs = games.replay_key(game, board), viewer.id and board.belongs_to(viewer.id)
+    [frame] = _frames(show, viewer, overview, history, line, replay.tables(game, [version]))
+    seat = next(iter(overview.seats_of(viewer.id)), 0)
+    key, belongs = games.replay_key(game, overview), viewer.id and overview.belongs_to(viewer.id)
     return render_template(
         "replay/replay.html",
         game=shown,
-        rules=board.rules,
-        terrain=board.terrain,
+        rules=overview.rules,
+        terrain=overview.terrain,
         names=names,
         invite=invite,
         key=key,
         only_the_replay=bool(key and query.key and not belongs),
-        may_fork=belongs or not board.hidden,
-        guarded=line.table.contested or fair_play.guards(game, board),
-        history=show.turns(board, history, viewer),
+        may_fork=belongs or not overview.hidden,
+        guarded=line.table.contested or fair_play.guards(game, overview),
+        history=show.turns(overview, history, viewer),
         turns=line.turns,
         moves=line.moves,
         last=line.table.version,
         frame=frame,
-        rivals=board.rivals_in_a_fork(seat),
-        chart=draw_chart(line.by_move(), board.rules.score_title, names, version, viewer.language),
+        rivals=overview.rivals_in_a_fork(seat),
+        chart=draw_chart(
+            line.by_move(), overview.rules.score_title, names, version, viewer.language
+        ),
         link=origin + url_for("replay_page", game=game, version=version, key=key),
     )
 
@@ -84,37 +86,41 @@ def replay_page(
 def replay_frames(
     replay: ReplayQueries, games: GameQueries, show: GamePresenter, query: FramesQuery, seen: Seen
 ) -> Json:
-    game, board, viewer = seen
+    game, overview, viewer = seen
     tables = replay.tables(game, query.versions)
-    history, line = games.history(game, board), replay.timeline(game)
-    return {"frames": _frames(show, viewer, board, history, line, tables)}
+    history, line = games.history(game, overview), replay.timeline(game)
+    return {"frames": _frames(show, viewer, overview, history, line, tables)}
 
 
 def _frames(
     show: GamePresenter,
     viewer: Viewer,
-    board: Board,
+    overview: GameOverview,
     history: list[Line],
     timeline: Timeline,
     tables: Iterable[Table],
 ) -> list[Json]:
     """All that changes on the page from one version to another."""
-    moments = [replace(board_view(table), clock=None) for table in tables]
+    moments = [replace(overview_of(table), clock=None) for table in tables]
     drawn = run_in_thread(lambda: [draw_board(each, viewer.language) for each in moments])
-    same = {"rules": board.rules, "terrain": board.terrain, "names": show.seat_names(board, viewer)}
+    same = {
+        "rules": overview.rules,
+        "terrain": overview.terrain,
+        "names": show.seat_names(overview, viewer),
+    }
 
     def told(version: int) -> list[Line]:
         return [line for line in history if line.version <= version]
 
-    def frame(moment: Board, picture: str) -> Json:
+    def frame(moment: GameOverview, picture: str) -> Json:
         so_far, settled = told(moment.version), timeline.settled_at(moment.version)
-        whole, shown = settled == moment.version, board.rules.highlights
+        whole, shown = settled == moment.version, overview.rules.highlights
         then = same | {
             "game": moment if whole else replace(moment, waiting_for=[]),
             "position": moment.position,
-            "history": show.turns(board, so_far[-1:], viewer),
+            "history": show.turns(overview, so_far[-1:], viewer),
             "highlights": highlights(so_far, shown) if so_far and so_far[-1].kind in shown else [],
-            "forks_after": None if whole else show.turns(board, told(settled)[-1:], viewer),
+            "forks_after": None if whole else show.turns(overview, told(settled)[-1:], viewer),
             "mine": [],
         }
         parts = {

@@ -10,19 +10,10 @@ from domain.messages import Refusal, invalid, msg
 from domain.schemas import Length
 from domain.timestamps import to_rfc3339
 from projections.views import Timestamp, View, about, derive
-from service.features.accounts import names, passwords
+from service.features.accounts import names, passwords, queries
 from service.features.accounts.commands import AccountCommands
 from service.features.accounts.device_links import DeviceLinks
 from service.features.accounts.invitations import Invitations
-from service.features.accounts.queries import (
-    MOST_FOUND,
-    AccountFacts,
-    PersonView,
-    PlayerQueries,
-    ProfileView,
-    TokenView,
-    token_views,
-)
 from service.features.accounts.sign_ins import SignInCommands
 from service.features.accounts.store import TokenStore, token_id
 from service.http import scopes
@@ -106,14 +97,14 @@ class NewTokenRequest(Request):
 
 
 class PlayerListView(View, frozen=True):
-    players: Annotated[list[PersonView], about(f"{MOST_FOUND} at most.")]
+    players: Annotated[list[queries.PersonView], about(f"{queries.MOST_FOUND} at most.")]
 
 
-class SignedInView(AccountFacts, frozen=True):
+class SignedInView(queries.AccountFacts, frozen=True):
     token: str
 
 
-class MeView(AccountFacts, frozen=True):
+class MeView(queries.AccountFacts, frozen=True):
     has_password: bool
     moderator: bool
     scopes: Annotated[tuple[Scope, ...], about("Of the token that asked.")]
@@ -135,10 +126,10 @@ class IssuedTokenView(View, frozen=True):
 
 
 class TokenListView(View, frozen=True):
-    tokens: list[TokenView]
+    tokens: list[queries.TokenView]
 
 
-def of_a_player(players: PlayerQueries, player: str) -> ProfileView:
+def of_a_player(players: queries.PlayerQueries, player: str) -> queries.ProfileView:
     """Anyone, for as long as the player has an account."""
     return players.profile(player)
 
@@ -153,7 +144,7 @@ def sign_up_open(settings: Settings, body: NewPlayerRequest) -> None:
 def sign_up(
     accounts: AccountCommands,
     invitations: Invitations,
-    players: PlayerQueries,
+    players: queries.PlayerQueries,
     identity: Identity,
     body: NewPlayerRequest,
 ) -> SignedInView:
@@ -165,13 +156,13 @@ def sign_up(
 
 
 @player_routes.get("/players", access=anyone, scopes=SCOPES)
-def find_players(players: PlayerQueries, query: PlayersQuery) -> PlayerListView:
+def find_players(players: queries.PlayerQueries, query: PlayersQuery) -> PlayerListView:
     """Players whose names begin so, in any case or width. An exact match is first."""
     return PlayerListView(players.search(query.name))
 
 
 @player_routes.get("/me", access=signed_in, scopes=SCOPES)
-def show_me(players: PlayerQueries, me: Player) -> MeView:
+def show_me(players: queries.PlayerQueries, me: Player) -> MeView:
     """Who I am."""
     return derive(
         MeView,
@@ -185,7 +176,7 @@ def show_me(players: PlayerQueries, me: Player) -> MeView:
 
 @routes.patch("/me", access=signed_in, limits=(RENAMES,))
 def change_me(
-    accounts: AccountCommands, players: PlayerQueries, me: Player, body: MeChangeRequest
+    accounts: AccountCommands, players: queries.PlayerQueries, me: Player, body: MeChangeRequest
 ) -> MeView:
     """Change my name, acknowledge a moderator's change of it, or mark my account as a bot's."""
     if body.name:
@@ -208,7 +199,7 @@ def make_device_link(links: DeviceLinks, me: Player, origin: Origin) -> DeviceLi
 
 @routes.post("/sign-ins/link", access=anyone, scopes=SCOPES, limits=(RESETS,), status=201)
 def use_device_link(
-    links: DeviceLinks, players: PlayerQueries, identity: Identity, body: DeviceKeyRequest
+    links: DeviceLinks, players: queries.PlayerQueries, identity: Identity, body: DeviceKeyRequest
 ) -> SignedInView:
     """Sign in with a link's `key`. The new token has the scopes of the one that made the link."""
     player, issued = identity.keep_signed_in(lambda: links.use(body.key))
@@ -219,7 +210,10 @@ def use_device_link(
     "/sign-ins", access=anyone, scopes=SCOPES, limits=(SIGN_INS, SIGN_INS_BY_NAME), status=201
 )
 def sign_in(
-    sign_ins: SignInCommands, players: PlayerQueries, identity: Identity, body: SignInRequest
+    sign_ins: SignInCommands,
+    players: queries.PlayerQueries,
+    identity: Identity,
+    body: SignInRequest,
 ) -> SignedInView:
     """Sign in with a name and a password. A name that a moderator took away works too."""
     player, issued = identity.keep_signed_in(lambda: sign_ins.sign_in(body.name, body.password))
@@ -228,7 +222,7 @@ def sign_in(
 
 @routes.post("/sign-ins/reset", access=anyone, scopes=SCOPES, limits=(RESETS,), status=201)
 def reset_password(
-    sign_ins: SignInCommands, players: PlayerQueries, identity: Identity, body: ResetRequest
+    sign_ins: SignInCommands, players: queries.PlayerQueries, identity: Identity, body: ResetRequest
 ) -> SignedInView:
     """Set a password with a reset link, and sign in. All other sign-ins and tokens end."""
     player, issued = identity.keep_signed_in(lambda: sign_ins.reset(body.key, body.password))
@@ -251,7 +245,7 @@ def set_password(sign_ins: SignInCommands, me: Player, body: NewPasswordRequest)
 @routes.get("/me/tokens", access=signed_in)
 def list_tokens(tokens: TokenStore, me: Player) -> TokenListView:
     """My named tokens, oldest first."""
-    return TokenListView(token_views(tokens.named(me.id)))
+    return TokenListView(queries.token_views(tokens.named(me.id)))
 
 
 @routes.post("/me/tokens", access=signed_in, status=201)

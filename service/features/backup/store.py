@@ -10,7 +10,7 @@ from msgspec import Struct
 from service.eventstore.packs import FIELDS, Pack, Packs
 from service.eventstore.streams import Streams
 from service.features.accounts.store import NAMES, account_of
-from service.features.boards.store import Designs
+from service.features.boards.store import Boards
 from service.features.clocks import store as clocks
 from service.features.clocks.store import HEARTBEAT, Outages
 from service.features.tournaments.store import TYPED_NAMES
@@ -31,7 +31,7 @@ return 1
 """
 
 _OF_THE_SERVER = SERVER, HOST, HEARTBEAT
-_REFERRED_TO = Designs.stream(""), f"{TYPED_NAMES}:", account_of("")
+_REFERRED_TO = Boards.stream(""), f"{TYPED_NAMES}:", account_of("")
 
 Item = TypeVar("Item")
 Rows = Sequence[tuple[bytes, Mapping[bytes, bytes]]]

@@ -7,8 +7,8 @@ from typing import Annotated
 import msgspec
 from flask import Response
 
-from domain.design.decider import Delete, Revise
-from domain.design.events import Visibility
+from domain.board.decider import Delete, Revise
+from domain.board.events import Visibility
 from domain.events import Json
 from domain.messages import Refusal
 from domain.schemas import Between, OneOf
@@ -18,7 +18,7 @@ from projections.views import about
 from service.features.accounts import names
 from service.features.boards.commands import BoardCommands
 from service.features.boards.queries import WORKSHOPS, BoardQueries
-from service.features.boards.store import Designs
+from service.features.boards.store import Boards
 from service.features.boards.views import BoardPageView, BoardView, FaultsView, FaultView
 from service.http import scopes
 from service.http.bodies import LARGEST_BODY
@@ -104,7 +104,7 @@ def create_board(
     body: NewBoardRequest,
 ) -> BoardView:
     """Make a board. It is private unless told."""
-    with limiter.creating(Designs.stream(me.new_id()), BOARDS_A_DAY, me.id):
+    with limiter.creating(Boards.stream(me.new_id()), BOARDS_A_DAY, me.id):
         made = commands.create(me, body.game, body.name, body.data, body.visibility)
     return boards.board(made, me)
 

@@ -7,22 +7,22 @@ from hashlib import sha256
 
 import msgspec
 
-from domain.design.decider import Create, Delete, Revise
-from domain.design.events import BoardRevised, Visibility
-from domain.design.state import Design
+from domain.board.decider import Create, Delete, Revise
+from domain.board.events import BoardRevised, Visibility
+from domain.board.state import Board
 from domain.events import Json
 from service.eventstore.follow_ups import Difference
 from service.eventstore.handler import Handler
 from service.eventstore.idempotency import Caller
 from service.eventstore.projector import Projector
 from service.features.boards.queries import WORKSHOPS, BoardQueries
-from service.features.boards.store import BoardStore, Designs
+from service.features.boards.store import Boards, BoardStore
 from service.runtime.threads import run_in_thread
 
 
 @dataclass
-class BoardCommands(Handler[Design]):
-    _repository: Designs
+class BoardCommands(Handler[Board]):
+    _repository: Boards
     _store: BoardStore
     _boards: BoardQueries
     _projector: Projector
@@ -43,19 +43,19 @@ class BoardCommands(Handler[Design]):
 
     def differences(self, board: str) -> Iterator[Difference]:
         """Compare a board's hash and its places on lists with its stream."""
-        design, stream = self._repository.find(board), Designs.stream(board)
-        if design:
-            yield from self._projector.outstanding(stream, design.version)
+        state, stream = self._repository.find(board), Boards.stream(board)
+        if state:
+            yield from self._projector.outstanding(stream, state.version)
         stored = self._store.revisions(board)
-        if not design or design.deleted:
+        if not state or state.deleted:
             if stored >= 0:
                 yield Difference(stream, "is gone, but has data", partial(self._store.erase, board))
         elif stored < 0:  # Earlier releases erased the data first, and could be cut short.
-            yield from self.outstanding(board, Delete(), Caller(design.owner))
-        elif stored > len({*design.digests}):
-            events = (each.event for each in self._repository.entries(board, 0, design.version))
+            yield from self.outstanding(board, Delete(), Caller(state.owner))
+        elif stored > len({*state.digests}):
+            events = (each.event for each in self._repository.entries(board, 0, state.version))
             past = {each.digest for each in events if isinstance(each, BoardRevised)}
-            for digest in self._store.holding(board, [*past.difference(design.digests)]):
+            for digest in self._store.holding(board, [*past.difference(state.digests)]):
                 mend = partial(self._store.drop, board, digest)
                 yield Difference(stream, "has a revision too many", mend)
 

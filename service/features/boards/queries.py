@@ -5,22 +5,22 @@ from dataclasses import dataclass
 
 import msgspec
 
+from domain.board.state import Board
 from domain.catalogue import GAMES
-from domain.design.state import Design
 from domain.events import Json
 from domain.messages import Refusal, not_found
 from domain.schemas import load
 from domain.table.events import GameCreated
 from domain.table.seating import no_such_board
 from domain.workshop import OwnBoard
-from projections.design import DESIGN, boards_of, listed_boards
+from projections.board import BOARD, boards_of, listed_boards
 from projections.views import derive
 from service.eventstore.cursors import Cursor, cut_page
 from service.eventstore.projector import Projector
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries, person
 from service.features.boards.removal import blanked_if_removed
-from service.features.boards.store import BoardStore, Designs
+from service.features.boards.store import Boards, BoardStore
 from service.features.boards.views import BoardPageView, BoardSummaryView, BoardView
 from service.http.viewer import Viewer
 
@@ -40,16 +40,16 @@ class BoardQueries:
         if board in _BUILT_IN and revision in (None, 1):
             data = WORKSHOPS[_BUILT_IN[board]].built_in[board].data
             return derive(BoardView, _built_in(board, viewer), revisions=[1], data=data)
-        design = self._designs([board], viewer).get(board)
-        if not design or revision not in (None, *design.revisions):
+        state = self._visible([board], viewer).get(board)
+        if not state or revision not in (None, *state.revisions):
             raise not_found()
-        revision = revision or design.revision
-        name, written = self._store.name_and_data(board, design.revisions[revision])
+        revision = revision or state.revision
+        name, written = self._store.name_and_data(board, state.revisions[revision])
         if not name or not written:  # it was deleted meanwhile
             raise not_found()
-        owner = self._players.person(design.owner, viewer)
-        facts = board, name, design.game, revision, design.visibility, owner, design.hidden
-        return BoardView(*facts, list(design.revisions), msgspec.json.decode(written))
+        owner = self._players.person(state.owner, viewer)
+        facts = board, name, state.game, revision, state.visibility, owner, state.hidden
+        return BoardView(*facts, list(state.revisions), msgspec.json.decode(written))
 
     def find(self, board: str, viewer: Viewer, revision: int | None = None) -> BoardView | None:
         try:
@@ -61,7 +61,7 @@ class BoardQueries:
         self, viewer: Viewer, game: str | None, limit: int, cursor: Cursor | None = None
     ) -> BoardPageView:
         """The first page begins with the built-in boards and the viewer's own."""
-        before = cursor and (cursor.rank, Designs.stream(cursor.id))
+        before = cursor and (cursor.rank, Boards.stream(cursor.id))
         public, more = cut_page(self._views.listed(listed_boards(game), limit + 1, before), limit)
         mine = self.ids_of(viewer.id) if viewer.id else []
         first = [] if cursor else [*_BUILT_IN, *mine]
@@ -72,14 +72,14 @@ class BoardQueries:
     def summaries(self, boards: Sequence[str], viewer: Viewer) -> list[BoardSummaryView]:
         """Of those that the viewer may see."""
         built_in = [_built_in(board, viewer) for board in boards if board in _BUILT_IN]
-        designs = self._designs([board for board in boards if board not in _BUILT_IN], viewer)
-        names = self._store.names([*designs])
-        known = self._players.names(each.owner for each in designs.values())
+        states = self._visible([board for board in boards if board not in _BUILT_IN], viewer)
+        names = self._store.names([*states])
+        known = self._players.names(each.owner for each in states.values())
         return built_in + [
             derive(
                 BoardSummaryView, each, id=key, name=name, owner=person(each.owner, known, viewer)
             )
-            for (key, each), name in zip(designs.items(), names, strict=True)
+            for (key, each), name in zip(states.items(), names, strict=True)
             if name
         ]
 
@@ -101,8 +101,8 @@ class BoardQueries:
 
     def ids_of(self, player: str) -> list[str]:
         """Return a player's boards as they are now, newest first."""
-        ids = self._views.possibly_on(Designs.kind, boards_of(player))
-        found = self._projector.documents(Designs.kind, ids, DESIGN)
+        ids = self._views.possibly_on(Boards.kind, boards_of(player))
+        found = self._projector.documents(Boards.kind, ids, BOARD)
         mine = (key for key, each in found.items() if each.owner == player and not each.deleted)
         return sorted(mine, key=lambda key: (found[key].created_at, key), reverse=True)
 
@@ -110,9 +110,9 @@ class BoardQueries:
         found = (self.find(board, Viewer(player, "en")) for board in self.ids_of(player))
         return [board for board in found if board]
 
-    def _designs(self, boards: Sequence[str], viewer: Viewer) -> dict[str, Design]:
+    def _visible(self, boards: Sequence[str], viewer: Viewer) -> dict[str, Board]:
         """Return those that the viewer may see."""
-        found = self._projector.documents(Designs.kind, boards, DESIGN).items()
+        found = self._projector.documents(Boards.kind, boards, BOARD).items()
         hidden = any(each.hidden for _, each in found)
         moderator = hidden and viewer.acts_as_one_of(self._players.moderators())
         return {key: each for key, each in found if each.is_seen_by(viewer.id, moderator)}

@@ -14,9 +14,9 @@ from domain.events import Event, Json
 from domain.table.events import GameCreated
 from domain.tournament.events import TournamentCreated
 from domain.workshop import without_names
-from projections.design import DESIGN
+from projections.board import BOARD
 from service.eventstore.projector import Projector
-from service.features.boards.store import Designs
+from service.features.boards.store import Boards
 
 E = TypeVar("E", bound=Event)
 
@@ -27,7 +27,7 @@ def blanked_if_removed(projector: Projector, event: E) -> E:
     def blanked(game: str, board: object, data: Json) -> Json | None:
         if not (isinstance(board, str) and game in GAMES and GAMES[game].workshop):
             return None
-        found = projector.documents(Designs.kind, [board], DESIGN).values()
+        found = projector.documents(Boards.kind, [board], BOARD).values()
         if any(each.removed for each in found) and (blank := without_names(data)) != data:
             return blank
         return None

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
-from domain.design.decider import DESIGN_DECIDER
-from domain.design.state import Design, replay
+from domain.board.decider import BOARD_DECIDER
+from domain.board.state import Board, replay
 from domain.log import Entry
-from projections.design import project
+from projections.board import project
 from service.eventstore.outbox import Outbox
 from service.eventstore.projector import Projection
 from service.eventstore.queues import FOLLOW_UPS, VIEWS
@@ -19,10 +19,10 @@ _NAME = "name"  # Every other field is a digest.
 _PATIENCE = 60_000  # A worker erases a new board's data if it has no stream after this long.
 
 
-class Designs(Repository[Design]):
-    kind, decider, projection = "board", DESIGN_DECIDER, Projection(replay, project)
+class Boards(Repository[Board]):
+    kind, decider, projection = "board", BOARD_DECIDER, Projection(replay, project)
 
-    def work(self, state: Design, entries: Sequence[Entry]) -> dict[str, int]:
+    def work(self, state: Board, entries: Sequence[Entry]) -> dict[str, int]:
         return dict.fromkeys([VIEWS, FOLLOW_UPS], entries[-1].at)
 
 
@@ -33,27 +33,27 @@ class BoardStore:
     _now: Now
 
     def names(self, boards: Sequence[str]) -> list[str | None]:
-        return self._hashes.gather([*map(Designs.stream, boards)], _NAME)
+        return self._hashes.gather([*map(Boards.stream, boards)], _NAME)
 
     def name_and_data(self, board: str, digest: str) -> list[str | None]:
-        return self._hashes.get(Designs.stream(board), _NAME, digest)
+        return self._hashes.get(Boards.stream(board), _NAME, digest)
 
     def revisions(self, board: str) -> int:
-        return self._hashes.size(Designs.stream(board)) - 1
+        return self._hashes.size(Boards.stream(board)) - 1
 
     def create(self, board: str, name: str, data: Mapping[str, str]) -> None:
         due = self._now() + _PATIENCE
-        self._outbox.put(FOLLOW_UPS, Designs.stream(board), {_NAME: name, **data}, due, {})
+        self._outbox.put(FOLLOW_UPS, Boards.stream(board), {_NAME: name, **data}, due, {})
 
     def update(self, board: str, name: str | None, data: Mapping[str, str]) -> None:
         if fields := ({_NAME: name} if name else {}) | dict(data):
-            self._hashes.update(Designs.stream(board), fields)
+            self._hashes.update(Boards.stream(board), fields)
 
     def holding(self, board: str, digests: Sequence[str]) -> list[str]:
-        return [*compress(digests, self._hashes.get(Designs.stream(board), _NAME, *digests)[1:])]
+        return [*compress(digests, self._hashes.get(Boards.stream(board), _NAME, *digests)[1:])]
 
     def drop(self, board: str, digest: str) -> None:
-        self._hashes.drop(Designs.stream(board), digest)
+        self._hashes.drop(Boards.stream(board), digest)
 
     def erase(self, board: str) -> None:
-        self._hashes.erase(Designs.stream(board))
+        self._hashes.erase(Boards.stream(board))

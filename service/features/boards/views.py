@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from domain.design.events import Visibility
+from domain.board.events import Visibility
 from domain.events import Json
 from projections.views import View, about
 from service.features.accounts.queries import PersonView

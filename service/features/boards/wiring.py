@@ -6,14 +6,14 @@ from service.features.boards import api
 from service.features.boards.commands import BoardCommands
 from service.features.boards.queries import BoardQueries
 from service.features.boards.removal import blanked_if_removed
-from service.features.boards.store import BoardStore, Designs
+from service.features.boards.store import Boards, BoardStore
 from service.velodrome import PersonalData, Velodrome
 
 
 def wire(app: Velodrome) -> None:
-    app.add(Designs, BoardStore, BoardQueries, BoardCommands)
+    app.add(Boards, BoardStore, BoardQueries, BoardCommands)
     app.routes += api.routes
     app[Streams].as_shown = partial(blanked_if_removed, app[Projector])
-    app.follow_ups.comparisons[Designs.kind].append(app[BoardCommands].differences)
+    app.follow_ups.comparisons[Boards.kind].append(app[BoardCommands].differences)
     app.personal["boards"] = PersonalData(app[BoardQueries].export)
     app.on_erasure.append(app[BoardCommands].left_by)

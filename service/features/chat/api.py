@@ -32,7 +32,7 @@ class ChatQuery(InviteQuery):
 
 def may_write(games: GameQueries, me: Player, game: str) -> None:
     """A player with a seat in the game."""
-    if not games.board(game, me.id).seats_of(me.id):
+    if not games.visible(game, me.id).seats_of(me.id):
         raise Refusal("not_a_player", "Only this game's players can write in its chat.")
 
 

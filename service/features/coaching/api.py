@@ -58,7 +58,7 @@ def show_review(reviews: Reviews, seen: Seen) -> ReviewView:
 def draw_better_move(reviews: Reviews, version: int, seen: Seen) -> Response:
     """The board as the hard bot would have left it, in place of a turn that the review marks."""
     return Response(
-        reviews.better_than(seen.game, seen.board, version).picture(seen.viewer.language),
+        reviews.better_than(seen.game, seen.overview, version).picture(seen.viewer.language),
         mimetype=SVG,
     )
 

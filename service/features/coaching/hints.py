@@ -10,7 +10,7 @@ from domain.table.commands import Resign
 from domain.table.play import acting_seat, require_active, require_in_play
 from domain.table.state import Table
 from projections import pictures
-from projections.board import board_view
+from projections.overview import overview_of
 from projections.review import headline, suppose
 from projections.views import View, about
 from service.features.coaching.store import AidStore, hint_of
@@ -42,7 +42,7 @@ class Advice(NamedTuple):
     command: Json
 
     def picture(self, language: str) -> str:
-        return pictures.draw_board(board_view(suppose(*self).table), language)
+        return pictures.draw_board(overview_of(suppose(*self).table), language)
 
 
 @dataclass
@@ -76,5 +76,5 @@ class Hints:
     def hint(self, game: str, player: str, viewer: Viewer) -> HintView:
         table, seat, command = advice = self.advise(game, player)
         uow = suppose(*advice)
-        [turn] = self._show.turns(board_view(table), [headline(table, uow.entries)], viewer)
+        [turn] = self._show.turns(overview_of(table), [headline(table, uow.entries)], viewer)
         return HintView(command, turn.text, self._show.plan(uow, viewer), table.version, seat)

@@ -8,8 +8,8 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from domain.messages import Refusal, not_found
-from projections.board import Board
 from projections.history import in_prospect
+from projections.overview import GameOverview
 from projections.review import MarkedTurn, Review, SeatReview, reviewing
 from projections.views import View, about, derive
 from service.eventstore.outbox import Done, Outbox
@@ -60,14 +60,14 @@ class Reviews:
     _limiter: RateLimiter
     _now: Now
 
-    def review(self, game: str, board: Board, viewer: Viewer) -> ReviewView:
+    def review(self, game: str, overview: GameOverview, viewer: Viewer) -> ReviewView:
         """The review as far as it has been made. Reading it queues no work."""
 
         def shown(turn: MarkedTurn | None) -> MarkedTurnView | None:
             if not turn:
                 return None
-            played, better = self._show.turns(board, [turn.line, turn.better_line], viewer)
-            plan = in_prospect([turn.better_line], board, viewer.language)
+            played, better = self._show.turns(overview, [turn.line, turn.better_line], viewer)
+            plan = in_prospect([turn.better_line], overview, viewer.language)
             advice = AdviceView(turn.better, better.text, plan)
             return derive(
                 MarkedTurnView, turn, version=played.version, text=played.text, better=advice
@@ -75,15 +75,15 @@ class Reviews:
 
         seats = [
             SeatReviewView(seat, shown(each.best), shown(each.miss))
-            for seat, each in enumerate(self._made(game, board))
+            for seat, each in enumerate(self._made(game, overview))
         ]
-        unit = viewer.localize(board.rules.appraisal_unit or board.rules.score_title)
+        unit = viewer.localize(overview.rules.appraisal_unit or overview.rules.score_title)
         return ReviewView("ready", seats, unit) if seats else ReviewView("pending", [])
 
-    def ask(self, game: str, board: Board, viewer: Viewer) -> ReviewView:
+    def ask(self, game: str, overview: GameOverview, viewer: Viewer) -> ReviewView:
         """Read the review, and queue it if it is not ready. Only the first to ask is counted."""
-        review = self.review(game, board, viewer)
-        asked, counted = (review_of(game, board.version, note) for note in ("asked", "counted"))
+        review = self.review(game, overview, viewer)
+        asked, counted = (review_of(game, overview.version, note) for note in ("asked", "counted"))
         # Queueing it on every poll would cut the worker's lease short.
         if review.status == "pending" and not self._cache.get(asked, bool):
             if self._limiter.enabled and not self._cache.get(counted, bool):
@@ -93,8 +93,8 @@ class Reviews:
             self._cache.put(asked, True, ASK_AGAIN_SECONDS)
         return review
 
-    def better_than(self, game: str, board: Board, version: int) -> Advice:
-        for seat, marked in enumerate(self._made(game, board)):
+    def better_than(self, game: str, overview: GameOverview, version: int) -> Advice:
+        for seat, marked in enumerate(self._made(game, overview)):
             for turn in (marked.best, marked.miss):
                 if turn and turn.line.version == version:
                     return Advice(self._tables.at(game, turn.before), seat, turn.better)
@@ -115,11 +115,11 @@ class Reviews:
         self._cache.put(name, replace(review, done=True))
         return Done(table.version)
 
-    def _made(self, game: str, board: Board) -> list[SeatReview]:
+    def _made(self, game: str, overview: GameOverview) -> list[SeatReview]:
         """Each seat's marked turns. Empty until the worker has finished."""
-        if board.status != "finished":
+        if overview.status != "finished":
             raise Refusal("not_finished", "The game is not over yet.")
-        if self._fair_play.guards(game, board):
+        if self._fair_play.guards(game, overview):
             raise still_playing()
-        review = self._cache.get(review_of(game, board.version), Review)
+        review = self._cache.get(review_of(game, overview.version), Review)
         return review.seats if review and review.done else []

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from domain.messages import Refusal
-from projections.board import Board
+from projections.overview import GameOverview
 from service.features.games.queries import GameQueries
 from service.http.requests import InviteQuery
 from service.http.viewer import Player, Viewer
@@ -13,18 +13,18 @@ class Seen(NamedTuple):
     """A game that the viewer may see."""
 
     game: str
-    board: Board
+    overview: GameOverview
     viewer: Viewer
 
 
 def may_watch(games: GameQueries, viewer: Viewer, game: str, query: InviteQuery) -> Seen:
     """Anyone. A private game needs a seat in it, or its `invite`."""
-    return Seen(game, games.board(game, viewer.id, query.invite), viewer)
+    return Seen(game, games.visible(game, viewer.id, query.invite), viewer)
 
 
 def seated(games: GameQueries, me: Player, game: str) -> None:
     """A player with a seat in the game."""
-    if not games.board(game, me.id).seats_of(me.id):
+    if not games.visible(game, me.id).seats_of(me.id):
         raise Refusal("not_a_player", "You have no seat in this game.")
 
 

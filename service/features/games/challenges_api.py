@@ -46,21 +46,21 @@ class BlocksView(View, frozen=True):
 @routes.get("/me/challenges", access=signed_in)
 def list_challenges(games: GameQueries, players: PlayerQueries, me: Me) -> ChallengeListView:
     """Those that wait for my answer, oldest first. To accept is to join the game."""
-    boards = games.challenging(me.id)
-    names = players.names(board.host for board in boards.values())
+    overviews = games.challenging(me.id)
+    names = players.names(overview.host for overview in overviews.values())
     return ChallengeListView(
         [
             ChallengeView(
                 game=game,
-                sender=person(board.host or "", names, me),
-                rematch=me.id in board.rematch_guests,
-                game_name=board.game,
-                options=board.options,
-                seats=len(board.seats),
-                clock=board.clock,
-                rated=for_rating(board),
+                sender=person(overview.host or "", names, me),
+                rematch=me.id in overview.rematch_guests,
+                game_name=overview.game,
+                options=overview.options,
+                seats=len(overview.seats),
+                clock=overview.clock,
+                rated=for_rating(overview),
             )
-            for game, board in boards.items()
+            for game, overview in overviews.items()
         ]
     )
 

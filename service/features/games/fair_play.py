@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from domain.messages import Refusal
 from domain.table.state import Table
 from projections import trail
-from projections.board import Board
+from projections.overview import GameOverview
 from service.features.games.queries import GameQueries
 from service.features.games.store import Tables, originals_of
 from service.runtime.threads import run_in_thread
@@ -29,10 +29,12 @@ class FairPlay:
     _games: GameQueries
     _cache: Cache
 
-    def guards(self, game: str, state: Table | Board) -> bool:
+    def guards(self, game: str, state: Table | GameOverview) -> bool:
         """Whether a stored game is a fork, an import or a given position of a running one."""
         terms = state.terms if isinstance(state, Table) else state
-        given = terms.given_position if isinstance(terms, Board) else terms.position is not None
+        given = (
+            terms.given_position if isinstance(terms, GameOverview) else terms.position is not None
+        )
         if not (terms.forked_from or terms.imported or given):
             return False
         if (originals := self._known(game)) is None:
@@ -79,10 +81,10 @@ class FairPlay:
         # Several pairs may play one given position, and a later game can't stop an earlier's bots.
         return [
             other
-            for other, board in self._games.boards(found).items()
+            for other, overview in self._games.overviews(found).items()
             if other != game
-            and board.created_at <= table.created_at
-            and not (table.contested and board.given_position)
+            and overview.created_at <= table.created_at
+            and not (table.contested and overview.given_position)
         ]
 
     def _alike_at(self, table: Table, game: str, version: int) -> list[str]:

@@ -25,10 +25,12 @@ class GameFollowUps:
 
     def seats_with_blocked(self, player: str) -> Iterator[Difference]:
         blocked = set(self._blocks.of(player))
-        for game, board in self._games.all_of(player, *LIVE).items() if blocked else ():
-            for other in blocked & {*board.players, *board.kept} if board.status == "open" else ():
+        for game, overview in self._games.all_of(player, *LIVE).items() if blocked else ():
+            for other in (
+                blocked & {*overview.players, *overview.kept} if overview.status == "open" else ()
+            ):
                 yield from self._commands.outstanding(game, Part(player, other))
 
     def places_on_lists(self, game: str) -> Iterator[Difference]:
-        for board in self._games.boards([game]).values():
-            yield from self._projector.outstanding(Tables.stream(game), board.version)
+        for overview in self._games.overviews([game]).values():
+            yield from self._projector.outstanding(Tables.stream(game), overview.version)

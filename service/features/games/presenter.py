@@ -12,9 +12,9 @@ from domain.table.state import Table
 from domain.table.unit_of_work import UnitOfWork
 from domain.timestamps import to_rfc3339
 from projections import history
-from projections.board import Board, board_view
 from projections.clocks import clock_now
 from projections.names import Directory, seat_names
+from projections.overview import GameOverview, overview_of
 from projections.views import derive
 from service.features.accounts.queries import PlayerQueries, person
 from service.features.clocks.queries import ClockQueries
@@ -24,11 +24,13 @@ from service.http.viewer import Viewer
 from service.runtime.clock import Now
 
 
-def for_rating(board: Board) -> bool:
+def for_rating(overview: GameOverview) -> bool:
     """Whether the game, or its rematch, is rated if people take its free seats."""
-    unusual = board.hot_seat or board.given_position or board.imported or board.forked_from
-    with_bots = any(seat.bot and not seat.player for seat in board.seats)
-    return len(board.seats) > 1 and not (board.casual or unusual or with_bots)
+    unusual = (
+        overview.hot_seat or overview.given_position or overview.imported or overview.forked_from
+    )
+    with_bots = any(seat.bot and not seat.player for seat in overview.seats)
+    return len(overview.seats) > 1 and not (overview.casual or unusual or with_bots)
 
 
 @dataclass
@@ -38,27 +40,35 @@ class GamePresenter:
     _clocks: ClockQueries
     _now: Now
 
-    def game(self, game: str, state: Board | Table, viewer: Viewer) -> GameView:
-        board = state if isinstance(state, Board) else board_view(state)
-        names = self._players.names(board.players)
+    def game(self, game: str, state: GameOverview | Table, viewer: Viewer) -> GameView:
+        overview = state if isinstance(state, GameOverview) else overview_of(state)
+        names = self._players.names(overview.players)
         return derive(
-            GameView, board, **self._added(game, board, viewer, names, self._clocks.pauses_of)
+            GameView, overview, **self._added(game, overview, viewer, names, self._clocks.pauses_of)
         )
 
-    def summaries(self, boards: Mapping[str, Board], viewer: Viewer) -> list[GameSummaryView]:
-        names = self._players.names(each for board in boards.values() for each in board.players)
+    def summaries(
+        self, overviews: Mapping[str, GameOverview], viewer: Viewer
+    ) -> list[GameSummaryView]:
+        names = self._players.names(
+            each for overview in overviews.values() for each in overview.players
+        )
         pauses_of = cache(self._clocks.pauses_of)
         return [
-            derive(GameSummaryView, board, **self._added(game, board, viewer, names, pauses_of))
-            for game, board in boards.items()
+            derive(
+                GameSummaryView, overview, **self._added(game, overview, viewer, names, pauses_of)
+            )
+            for game, overview in overviews.items()
         ]
 
-    def seat_names(self, board: Board, viewer: Viewer) -> list[str]:
-        return seat_names(board, self._players.names(board.players).marked(), viewer.language)
+    def seat_names(self, overview: GameOverview, viewer: Viewer) -> list[str]:
+        return seat_names(overview, self._players.names(overview.players).marked(), viewer.language)
 
-    def turns(self, board: Board, lines: Sequence[history.Line], viewer: Viewer) -> list[TurnView]:
+    def turns(
+        self, overview: GameOverview, lines: Sequence[history.Line], viewer: Viewer
+    ) -> list[TurnView]:
         names = (
-            self._players.names([*board.players, *(line.was for line in lines)]).marked()
+            self._players.names([*overview.players, *(line.was for line in lines)]).marked()
             if lines
             else {}
         )
@@ -67,7 +77,7 @@ class GamePresenter:
                 TurnView,
                 line,
                 at=to_rfc3339(line.at),
-                text=history.in_words(line, board, names, viewer.language),
+                text=history.in_words(line, overview, names, viewer.language),
             )
             for line in lines
         ]
@@ -75,16 +85,21 @@ class GamePresenter:
     def outcome(self, uow: UnitOfWork, viewer: Viewer) -> list[str]:
         """What a preview would do, in sentences."""
         lines = history.extend([], uow.table.rules, uow.entries)
-        return [turn.text for turn in self.turns(board_view(uow.table), lines, viewer)]
+        return [turn.text for turn in self.turns(overview_of(uow.table), lines, viewer)]
 
     def plan(self, uow: UnitOfWork, viewer: Viewer) -> str:
         lines = history.extend([], uow.table.rules, uow.entries)
-        return history.in_prospect(lines, board_view(uow.table), viewer.language)
+        return history.in_prospect(lines, overview_of(uow.table), viewer.language)
 
     def _added(
-        self, game: str, board: Board, viewer: Viewer, names: Directory, pauses_of: PausesOf
+        self,
+        game: str,
+        overview: GameOverview,
+        viewer: Viewer,
+        names: Directory,
+        pauses_of: PausesOf,
     ) -> Json:
-        awaits, private = board.awaits(viewer.id), board.visibility == "private"
+        awaits, private = overview.awaits(viewer.id), overview.visibility == "private"
         return {
             "id": game,
             "seats": [
@@ -93,17 +108,17 @@ class GamePresenter:
                     seat.bot,
                     seat.retired,
                 )
-                for seat in board.seats
+                for seat in overview.seats
             ],
-            "clock": clock_now(board, self._now(), pauses_of),
+            "clock": clock_now(overview, self._now(), pauses_of),
             "awaits": awaits,
             "your_turn": awaits == "move",
-            "for_rating": for_rating(board),
-            "may_delete": bool(board.importer) and board.importer == viewer.id,
-            "created_at": to_rfc3339(board.created_at),
-            "updated_at": to_rfc3339(board.updated_at),
-            "finished_at": to_rfc3339(board.finished_at),
+            "for_rating": for_rating(overview),
+            "may_delete": bool(overview.importer) and overview.importer == viewer.id,
+            "created_at": to_rfc3339(overview.created_at),
+            "updated_at": to_rfc3339(overview.updated_at),
+            "finished_at": to_rfc3339(overview.finished_at),
             "invite": self._games.invite(game)
-            if private and viewer.id in board.players and "play" in viewer.scopes
+            if private and viewer.id in overview.players and "play" in viewer.scopes
             else UNSET,
         }

@@ -17,9 +17,9 @@ from domain.table.state import Table
 from domain.table.timing import seat_pauses
 from domain.table.unit_of_work import UnitOfWork
 from projections import listings
-from projections.board import Board
-from projections.game import BOARD, HISTORY, TRAIL
+from projections.game import GAME_OVERVIEW, HISTORY, TRAIL
 from projections.history import Line
+from projections.overview import GameOverview
 from service.eventstore.outbox import Outbox
 from service.eventstore.projector import Projector
 from service.eventstore.queues import VIEWS
@@ -53,20 +53,20 @@ class GameQueries:
     def __post_init__(self) -> None:
         self._terrains = FIFOCache[str, Json](64)  # Imported games may each bring their own.
 
-    def board(
+    def visible(
         self, game: str, player: str | None, invite: str | None = None, key: str | None = None
-    ) -> Board:
+    ) -> GameOverview:
         """Return the game's view, if the player may see it. Only a replay passes its `key`."""
-        if not (board := self.boards([game]).get(game)):
+        if not (overview := self.overviews([game]).get(game)):
             raise not_found()
         invited = self.is_invite(game, invite) or (
             key and self._signer.matches(key, "replay", game)
         )
-        moderator = board.hidden and player and self._players.is_moderator(player)
-        if not may_see(board, player, bool(invited), bool(moderator)):
+        moderator = overview.hidden and player and self._players.is_moderator(player)
+        if not may_see(overview, player, bool(invited), bool(moderator)):
             raise not_found()
-        board.rules.require_installed()
-        return replace(board, terrain=self._terrain(game, board.terrain_digest))
+        overview.rules.require_installed()
+        return replace(overview, terrain=self._terrain(game, overview.terrain_digest))
 
     def table(self, game: str, player: str | None, invite: str | None = None) -> Table:
         """Return the game's state to play on from. A moderator's right to look is not enough."""
@@ -88,54 +88,58 @@ class GameQueries:
     def is_invite(self, game: str, given: str | None) -> bool:
         return bool(given) and self._signer.matches(given, "invite", game)
 
-    def replay_key(self, game: str, board: Board) -> str | None:
+    def replay_key(self, game: str, overview: GameOverview) -> str | None:
         """Return what opens a private game's replay and pictures, but not its chat or a seat."""
-        return self._signer.sign("replay", game) if board.visibility == "private" else None
+        return self._signer.sign("replay", game) if overview.visibility == "private" else None
 
-    def history(self, game: str, board: Board) -> list[Line]:
+    def history(self, game: str, overview: GameOverview) -> list[Line]:
         """Up to the board's version, though the game may have moved since that was read."""
         lines = self._projector.documents(Tables.kind, [game], HISTORY)[game]
-        return [line for line in lines if line.version <= board.version]
+        return [line for line in lines if line.version <= overview.version]
 
     def events(self, game: str, after: int, limit: int) -> list[Entry]:
         return self._tables.entries(game, after, limit)
 
-    def boards(self, games: Sequence[str]) -> dict[str, Board]:
+    def overviews(self, games: Sequence[str]) -> dict[str, GameOverview]:
         """For lists. These have no terrain, and nobody's access is checked."""
-        return self._projector.documents(Tables.kind, games, BOARD)
+        return self._projector.documents(Tables.kind, games, GAME_OVERVIEW)
 
     def listed(self, name: str, limit: int) -> list[str]:
         return [id_of(stream) for _, stream in self._views.listed(name, limit)]
 
-    def awaiting(self, player: str, limit: int) -> dict[str, Board]:
+    def awaiting(self, player: str, limit: int) -> dict[str, GameOverview]:
         """The games that need a move or an answer from the player, the longest wait first."""
         streams = self._views.lowest([listings.my_turn(player), listings.my_calls(player)], limit)
-        boards = self.boards([id_of(stream) for stream in dict.fromkeys(streams)])
-        return {game: board for game, board in boards.items() if board.awaits(player)}
+        overviews = self.overviews([id_of(stream) for stream in dict.fromkeys(streams)])
+        return {game: overview for game, overview in overviews.items() if overview.awaits(player)}
 
     def count_awaiting(self, player: str) -> int:
         """By the lists, which are a moment behind."""
         return sum(self._views.size(each(player)) for each in (listings.my_turn, listings.my_calls))
 
-    def challenging(self, player: str) -> dict[str, Board]:
+    def challenging(self, player: str) -> dict[str, GameOverview]:
         """The games that hold a seat for the player, oldest first."""
         streams = self._views.lowest([listings.my_calls(player)], MOST_WAITING)
-        boards = self.boards([*map(id_of, streams)])
-        return {game: board for game, board in boards.items() if player in board.invited}
+        overviews = self.overviews([*map(id_of, streams)])
+        return {
+            game: overview for game, overview in overviews.items() if player in overview.invited
+        }
 
-    def games_of(self, player: str, limit: int) -> dict[str, Board]:
+    def games_of(self, player: str, limit: int) -> dict[str, GameOverview]:
         """Those that wait on the player, longest first; then other live ones; then past ones."""
         games = [
             *map(id_of, self._views.lowest([listings.my_turn(player)], limit)),
             *self.listed(listings.my_live(player), limit),
             *self.listed(listings.my_past(player), limit),
         ]
-        boards = self.boards(list(dict.fromkeys(games))[:limit])
-        return {game: board for game, board in boards.items() if board.belongs_to(player)}
+        overviews = self.overviews(list(dict.fromkeys(games))[:limit])
+        return {
+            game: overview for game, overview in overviews.items() if overview.belongs_to(player)
+        }
 
-    def all_of(self, player: str, *lists: Callable[[str], str]) -> dict[str, Board]:
+    def all_of(self, player: str, *lists: Callable[[str], str]) -> dict[str, GameOverview]:
         """Return every game on some of a player's lists, even those that the lists still lack."""
-        found = self.boards(self._views.possibly_on(Tables.kind, *(of(player) for of in lists)))
+        found = self.overviews(self._views.possibly_on(Tables.kind, *(of(player) for of in lists)))
         return {
             key: each for key, each in found.items() if player in each.insiders and not each.deleted
         }

@@ -45,8 +45,8 @@ class GameQuota:
         with self._lock:
             known = {game: self._counts[game] for game in games if game in self._counts}
         # Any admin can seat a player in a tournament's games, so those don't count.
-        boards = self._games.boards(list(games - known.keys()))
-        learnt = {game: not board.tournament for game, board in boards.items()}
+        overviews = self._games.overviews(list(games - known.keys()))
+        learnt = {game: not overview.tournament for game, overview in overviews.items()}
         with self._lock:
             self._counts.update(learnt)
         return sum((known | learnt).values()) >= MOST_GAMES

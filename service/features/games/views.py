@@ -6,10 +6,10 @@ from msgspec import UNSET, UnsetType
 
 from domain.events import Json
 from domain.result import Result
-from projections.board import Awaited, GameFacts
 from projections.clocks import ClockView
 from projections.history import LineFacts
 from projections.log import EventView
+from projections.overview import Awaited, GameFacts
 from projections.views import Timestamp, View, about, described_by
 from service.features.accounts.queries import PersonView
 

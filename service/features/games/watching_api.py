@@ -40,17 +40,17 @@ def show_history(
     games: GameQueries, show: GamePresenter, query: HistoryQuery, seen: Seen
 ) -> views.HistoryView:
     """A sentence a turn, in the language of `Accept-Language`."""
-    game, board, viewer = seen
-    lines = games.history(game, board)
+    game, overview, viewer = seen
+    lines = games.history(game, overview)
     if query.since == "my_turn":
-        lines = since_last_turn(lines, board.seats_of(viewer.id))
-    return views.HistoryView(show.turns(board, lines, viewer))
+        lines = since_last_turn(lines, overview.seats_of(viewer.id))
+    return views.HistoryView(show.turns(overview, lines, viewer))
 
 
 @routes.get("/games/<game>/terrain", access=may_watch)
 def show_terrain(seen: Seen) -> views.TerrainView:
     """The track or map on which this game is played."""
-    return views.TerrainView(seen.board.terrain)
+    return views.TerrainView(seen.overview.terrain)
 
 
 @routes.get("/games/<game>/choices", access=may_watch)

@@ -11,7 +11,7 @@ from domain.messages import msg, not_found
 from domain.table import practice
 from domain.table.state import Table
 from projections import history
-from projections.board import board_view
+from projections.overview import overview_of
 from projections.views import View, about, described_by
 from service.features.games.views import GamePosition, Plan
 from service.http.viewer import Viewer
@@ -75,8 +75,8 @@ def try_lesson(game: str, name: str, commands: Sequence[Json]) -> practice.Attem
 
 
 def attempt_view(tried: practice.Attempt, viewer: Viewer) -> AttemptView:
-    board, you = board_view(tried.table), {practice.LEARNER: viewer.localize(msg("You"))}
-    lines = history.extend([], board.rules, tried.entries)
-    text = [history.in_words(line, board, you, viewer.language) for line in lines]
-    plan = history.in_prospect(lines, board, viewer.language)
-    return AttemptView(tried.solved, viewer.localize(tried.verdict), board.position, text, plan)
+    overview, you = overview_of(tried.table), {practice.LEARNER: viewer.localize(msg("You"))}
+    lines = history.extend([], overview.rules, tried.entries)
+    text = [history.in_words(line, overview, you, viewer.language) for line in lines]
+    plan = history.in_prospect(lines, overview, viewer.language)
+    return AttemptView(tried.solved, viewer.localize(tried.verdict), overview.position, text, plan)

@@ -10,14 +10,7 @@ from service.features.games.access import may_watch
 from service.features.games.watching_api import WATCHING
 from service.features.live.personal import CHANGED, PersonalStreams
 from service.features.live.queries import LiveQueries
-from service.http.event_streams import (
-    EVENT_STREAM,
-    EventStream,
-    event,
-    message,
-    named_event,
-    resumed,
-)
+from service.http import event_streams
 from service.http.requests import Query, StreamQuery
 from service.http.routes import Routes, signed_in
 from service.http.viewer import Player, Viewer
@@ -29,25 +22,25 @@ class MyStreamQuery(Query):
     extras: Annotated[bool, about("Also `changed` events.")] = False
 
 
-@routes.get("/games/<game>/stream", access=may_watch, answers=EVENT_STREAM)
+@routes.get("/games/<game>/stream", access=may_watch, answers=event_streams.EVENT_STREAM)
 def stream_game(live: LiveQueries, viewer: Viewer, game: str, query: StreamQuery) -> Response:
     """Server-sent events, from after `Last-Event-ID`, or else from after `after`."""
-    after, extras = resumed(query.after), query.extras
+    after, extras = event_streams.resumed(query.after), query.extras
     updates = live.follow(game, after, viewer.id) if extras else live.follow_events(game, after)
     batches = (
-        [event(entry.version, event_view(entry)) for entry in update.entries]
-        + [named_event(*each) for each in update.extras.items()]
+        [event_streams.event(entry.version, event_view(entry)) for entry in update.entries]
+        + [event_streams.named_event(*each) for each in update.extras.items()]
         for update in updates
     )
-    return EventStream(batches, extras=extras)
+    return event_streams.EventStream(batches, extras=extras)
 
 
-@routes.get("/me/stream", access=signed_in, answers=EVENT_STREAM)
+@routes.get("/me/stream", access=signed_in, answers=event_streams.EVENT_STREAM)
 def stream_me(streams: PersonalStreams, me: Player, query: MyStreamQuery) -> Response:
     """Server-sent events about all my games. It opens with each challenge and turn that waits."""
     extras = query.extras
     batches = (
-        [message(each) for each in news if extras or each.type != CHANGED]
+        [event_streams.message(each) for each in news if extras or each.type != CHANGED]
         for news in streams.follow(me.id)
     )
-    return EventStream(batches, extras=extras)
+    return event_streams.EventStream(batches, extras=extras)

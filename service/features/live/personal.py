@@ -8,7 +8,7 @@ from cachetools import FIFOCache
 from msgspec import UNSET, UnsetType
 
 from projections import listings
-from projections.board import Board
+from projections.overview import GameOverview
 from projections.tournament import rounds_of
 from projections.views import View, about
 from service.eventstore.streams import id_of, only
@@ -53,11 +53,15 @@ class PersonalStreams:
 
     def _news(self, told: "_Told", streams: set[str] | None) -> list[News]:
         if streams is None:
-            boards = self._games.awaiting(told.player, MOST_WAITING)
-            boards |= self._games.boards([game for game in told.live if game not in boards])
+            overviews = self._games.awaiting(told.player, MOST_WAITING)
+            overviews |= self._games.overviews(
+                [game for game in told.live if game not in overviews]
+            )
         else:
-            boards = self._games.boards([*map(id_of, only("game", streams))]) if streams else {}
-        news = [each for game, board in boards.items() for each in told.about(game, board)]
+            overviews = (
+                self._games.overviews([*map(id_of, only("game", streams))]) if streams else {}
+            )
+        news = [each for game, overview in overviews.items() for each in told.about(game, overview)]
         for tournament in map(id_of, only("tournament", streams or ())):
             t = self._tournaments.overviews([tournament])[tournament]
             if t.status == "finished":
@@ -76,22 +80,22 @@ class _Told:
     live: dict[str, tuple[int, str, str | None]] = field(default_factory=dict)
     ended: FIFOCache[str, None] | None = None
 
-    def about(self, game: str, board: Board) -> list[News]:
-        return [News(kind, game, board.version) for kind in self._kinds(game, board)]
+    def about(self, game: str, overview: GameOverview) -> list[News]:
+        return [News(kind, game, overview.version) for kind in self._kinds(game, overview)]
 
-    def _kinds(self, game: str, board: Board) -> list[str]:
+    def _kinds(self, game: str, overview: GameOverview) -> list[str]:
         version, status, call = self.live.pop(game, (0, "open", None))
-        if end := _ENDS.get(board.status):
+        if end := _ENDS.get(overview.status):
             self.ended = self.ended or FIFOCache(50)
-            old = game in self.ended or board.imported or board.updated_at < self.since - _LAG
+            old = game in self.ended or overview.imported or overview.updated_at < self.since - _LAG
             self.ended[game] = None
             return [] if old else [end]
-        if self.player not in (*board.players, *board.kept):  # they have lost their seat
+        if self.player not in (*overview.players, *overview.kept):  # they have lost their seat
             return [CHANGED]
-        now = _CALLS.get(board.awaits(self.player) or "")
-        self.live[game] = board.version, board.status, now
-        started = status == "open" and (board.started_at or 0) >= self.since
-        kinds = ["game_started"] if started and self.player in board.players else []
-        if now and (now != call or (now == "your_turn" and version != board.version)):
+        now = _CALLS.get(overview.awaits(self.player) or "")
+        self.live[game] = overview.version, overview.status, now
+        started = status == "open" and (overview.started_at or 0) >= self.since
+        kinds = ["game_started"] if started and self.player in overview.players else []
+        if now and (now != call or (now == "your_turn" and version != overview.version)):
             kinds.append(now)
         return kinds or [CHANGED]

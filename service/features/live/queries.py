@@ -70,16 +70,16 @@ class LiveQueries:
             yield Update(entries, {})
 
     def _extras(self, game: str, viewer: str | None) -> _Extras:
-        board, now = self._games.boards([game])[game], self._now()
+        overview, now = self._games.overviews([game])[game], self._now()
         values: Json = {"chat": {"revision": self._chats.revision(game)}}
         sources, changes = {Tables.stream(game), chat_of(game)}, list[int]()
         pauses_of = cache(self._clocks.pauses_of)
-        if board.status == "active" and (clock := clock_now(board, now, pauses_of)):
+        if overview.status == "active" and (clock := clock_now(overview, now, pauses_of)):
             values["clock"] = {"deadlines": clock.deadlines, "away_until": clock.away_until}
-            for player in board.players:
+            for player in overview.players:
                 sources.add(Holidays.stream(player))
                 changes += [at for span in pauses_of(player) for at in span if at > now]
-        if viewer and board.result and viewer in board.players:
+        if viewer and overview.result and viewer in overview.players:
             sources.add(Tables.stream(self._rematches.find(game)[0]))
             values["rematch"] = {"state": self._rematches.state(game, viewer)}
         return _Extras(values, frozenset(sources), min(changes, default=inf))

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from domain.schemas import Between
-from projections.board import Awaited
+from projections.overview import Awaited
 from projections.views import View, about
 from service.features.accounts import api as accounts
 from service.features.accounts.queries import ProfileView

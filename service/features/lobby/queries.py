@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 from domain.spans import DAY
 from domain.timestamps import to_millis
 from projections import listings
-from projections.board import Board
+from projections.overview import GameOverview
 from projections.views import about
 from service.eventstore.cursors import Cursor, cut_page, sift_page
 from service.eventstore.views import ViewStore
@@ -34,10 +34,10 @@ class Search(NamedTuple):
     first_day: date | None = None
     last_day: date | None = None
 
-    def finds(self, board: Board) -> bool:
-        kind = self.game in (None, board.game) and self.mode in (None, board.options["mode"])
-        public = board.on_public_record and board.status == "finished"
-        return public and kind and self.player in (None, *board.players)
+    def finds(self, overview: GameOverview) -> bool:
+        kind = self.game in (None, overview.game) and self.mode in (None, overview.options["mode"])
+        public = overview.on_public_record and overview.status == "finished"
+        return public and kind and self.player in (None, *overview.players)
 
 
 @dataclass
@@ -57,7 +57,9 @@ class LobbyQueries:
             viewer,
             found,
             limit,
-            lambda board: board.status == status and board.public and board.host not in blocked,
+            lambda overview: (
+                overview.status == status and overview.public and overview.host not in blocked
+            ),
         )
 
     def archive(
@@ -83,9 +85,11 @@ class LobbyQueries:
         if among is None:
             return self._page(viewer, found, limit, search.finds)
 
-        def read(games: list[str]) -> dict[str, Board]:
+        def read(games: list[str]) -> dict[str, GameOverview]:
             return {
-                key: each for key, each in self._games.boards(games).items() if search.finds(each)
+                key: each
+                for key, each in self._games.overviews(games).items()
+                if search.finds(each)
             }
 
         kept, more = sift_page(found, limit, read)
@@ -97,7 +101,7 @@ class LobbyQueries:
         if player != viewer.id:
             return self.archive(viewer, Search(player), limit, cursor)
         found = self._views.listed(listings.my_past(player), limit + 1, _place(cursor))
-        return self._page(viewer, found, limit, lambda board: board.belongs_to(player))
+        return self._page(viewer, found, limit, lambda overview: overview.belongs_to(player))
 
     def my_games(self, viewer: Viewer, limit: int) -> list[GameSummaryView]:
         games = self._show.summaries(
@@ -107,26 +111,30 @@ class LobbyQueries:
 
     def awaiting_me(self, viewer: Viewer, limit: int) -> list[GameSummaryView]:
         """The nearest deadline first, and then the longest wait."""
-        boards = self._games.awaiting(viewer.id, limit) if viewer.id else {}
+        overviews = self._games.awaiting(viewer.id, limit) if viewer.id else {}
 
         def urgency(game: GameSummaryView) -> tuple[bool, str]:
-            mine = boards[game.id].seats_of(viewer.id)
+            mine = overviews[game.id].seats_of(viewer.id)
             deadlines = [game.clock.deadlines[seat] for seat in mine] if game.clock else []
             nearest = min(filter(None, deadlines), default="")
             return not nearest, nearest
 
-        return sorted(self._show.summaries(boards, viewer), key=urgency)
+        return sorted(self._show.summaries(overviews, viewer), key=urgency)
 
     def _page(
         self,
         viewer: Viewer,
         found: Sequence[tuple[int, str]],
         limit: int,
-        belongs: Callable[[Board], bool],
+        belongs: Callable[[GameOverview], bool],
     ) -> GamePageView:
         """A list may lag, so each game is asked whether it still `belongs` there."""
         games, cursor = cut_page(found, limit)
-        kept = {game: board for game, board in self._games.boards(games).items() if belongs(board)}
+        kept = {
+            game: overview
+            for game, overview in self._games.overviews(games).items()
+            if belongs(overview)
+        }
         return GamePageView(self._show.summaries(kept, viewer), cursor)
 
 

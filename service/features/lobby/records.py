@@ -57,8 +57,10 @@ class PlayerRecords:
 
     def opponents(self, player: str) -> list[PersonView]:
         """From the player's latest games, the most recent first."""
-        boards = self._games.games_of(player, LOOKED_BACK).values()
-        latest = sorted((each for each in boards if not each.imported), key=lambda b: -b.updated_at)
+        overviews = self._games.games_of(player, LOOKED_BACK).values()
+        latest = sorted(
+            (each for each in overviews if not each.imported), key=lambda b: -b.updated_at
+        )
         left_out = {player, *self._blocks.of(player)}
         met = dict.fromkeys(each for b in latest for each in b.players if each not in left_out)
         return people(met, self._players.names(met))[:MOST_OPPONENTS]
@@ -73,10 +75,10 @@ class PlayerRecords:
     def _versus(self, me: str, other: str) -> dict[str, VersusView]:
         both = self._views.on_both(listings.my_past(me), listings.my_past(other))
         counts: dict[str, list[int]] = {}
-        for board in self._games.boards([*map(id_of, both[:MOST_COMPARED])]).values():
-            seats = board.seats_of(me), board.seats_of(other)
-            agreed = not board.tournament or {me, other} <= {*board.movers}
-            if board.result and all(seats) and agreed:
-                mine, theirs = (board.result.places[each[0]] for each in seats)
-                counts.setdefault(board.game, [0, 0, 0])[(mine >= theirs) + (mine > theirs)] += 1
+        for overview in self._games.overviews([*map(id_of, both[:MOST_COMPARED])]).values():
+            seats = overview.seats_of(me), overview.seats_of(other)
+            agreed = not overview.tournament or {me, other} <= {*overview.movers}
+            if overview.result and all(seats) and agreed:
+                mine, theirs = (overview.result.places[each[0]] for each in seats)
+                counts.setdefault(overview.game, [0, 0, 0])[(mine >= theirs) + (mine > theirs)] += 1
         return {game: VersusView(*each) for game, each in counts.items()}

@@ -2,8 +2,10 @@
 
 from typing import Annotated
 
+from flask import request
+
 from domain.messages import Refusal
-from domain.moderation import Subject
+from domain.moderation import Action, Subject
 from domain.schemas import Between, Length
 from domain.spans import SECOND
 from projections.views import about
@@ -89,18 +91,6 @@ def list_hidden(queries: ModerationQueries, viewer: Viewer, query: LogQuery) -> 
     return queries.hidden(viewer, query.limit, query.cursor)
 
 
-@routes.put("/bans/<player>", access=with_a_reason)
-def ban_player(commands: ModerationCommands, warrant: Warrant, player: str) -> None:
-    """Shut a player out, and withdraw them from live games and tournaments."""
-    commands.act(warrant, "ban", Subject(player=player))
-
-
-@routes.delete("/bans/<player>", access=with_a_reason)
-def unban_player(commands: ModerationCommands, warrant: Warrant, player: str) -> None:
-    """Let a banned player sign in again."""
-    commands.act(warrant, "unban", Subject(player=player))
-
-
 @routes.put("/names/<player>", access=with_a_reason)
 def rename_player(
     commands: ModerationCommands, warrant: Warrant, player: str, body: RenamingRequest
@@ -109,102 +99,29 @@ def rename_player(
     commands.rename(warrant, player, body.name)
 
 
-@routes.put("/hidden/games/<game>", access=with_a_reason)
-def hide_game(commands: ModerationCommands, warrant: Warrant, game: str) -> None:
-    """Take a game off the public lists. Only its players and the moderators see it."""
-    commands.act(warrant, "hide", Subject(game=game))
+def _action(action: Action, path: str, summary: str, name: str = "") -> None:
+    """Declare a route that logs one action on whatever its path names."""
+
+    def act(commands: ModerationCommands, warrant: Warrant) -> None:
+        commands.act(warrant, action, Subject(**request.view_args or {}))
+
+    act.__name__, act.__doc__ = name or f"{action}_{path.partition('<')[2][:-1]}", summary
+    declare = routes.put if action in ("ban", "hide", "strike") else routes.delete
+    declare(path, access=with_a_reason)(act)
 
 
-@routes.delete("/hidden/games/<game>", access=with_a_reason)
-def unhide_game(commands: ModerationCommands, warrant: Warrant, game: str) -> None:
-    """Show a hidden game again."""
-    commands.act(warrant, "unhide", Subject(game=game))
-
-
-@routes.put("/hidden/tournaments/<tournament>", access=with_a_reason)
-def hide_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
-    """Take a tournament off every list. Only its admins, entrants and moderators see it."""
-    commands.act(warrant, "hide", Subject(tournament=tournament))
-
-
-@routes.delete("/hidden/tournaments/<tournament>", access=with_a_reason)
-def unhide_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
-    """Show a hidden tournament again."""
-    commands.act(warrant, "unhide", Subject(tournament=tournament))
-
-
-@routes.put("/hidden/seasons/<season>", access=with_a_reason)
-def hide_season(commands: ModerationCommands, warrant: Warrant, season: str) -> None:
-    """Take a season off the list. Only its admins and the moderators see it."""
-    commands.act(warrant, "hide", Subject(season=season))
-
-
-@routes.delete("/hidden/seasons/<season>", access=with_a_reason)
-def unhide_season(commands: ModerationCommands, warrant: Warrant, season: str) -> None:
-    """Show a hidden season again."""
-    commands.act(warrant, "unhide", Subject(season=season))
-
-
-@routes.put("/hidden/boards/<board>", access=with_a_reason)
-def hide_board(commands: ModerationCommands, warrant: Warrant, board: str) -> None:
-    """Take a board off the public list. Only its owner and the moderators see it."""
-    commands.act(warrant, "hide", Subject(board=board))
-
-
-@routes.delete("/hidden/boards/<board>", access=with_a_reason)
-def unhide_board(commands: ModerationCommands, warrant: Warrant, board: str) -> None:
-    """Show a hidden board again."""
-    commands.act(warrant, "unhide", Subject(board=board))
-
-
-@routes.put("/struck/games/<game>", access=with_a_reason)
-def strike_game(commands: ModerationCommands, warrant: Warrant, game: str) -> None:
-    """Strike a game's result from the ratings, which are counted again."""
-    commands.act(warrant, "strike", Subject(game=game))
-
-
-@routes.delete("/struck/games/<game>", access=with_a_reason)
-def unstrike_game(commands: ModerationCommands, warrant: Warrant, game: str) -> None:
-    """Let a struck game count for the ratings again."""
-    commands.act(warrant, "unstrike", Subject(game=game))
-
-
-@routes.put("/struck/tournaments/<tournament>", access=with_a_reason)
-def strike_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
-    """Strike a tournament's results from the ratings, which are counted again."""
-    commands.act(warrant, "strike", Subject(tournament=tournament))
-
-
-@routes.delete("/struck/tournaments/<tournament>", access=with_a_reason)
-def unstrike_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
-    """Let a struck tournament count for the ratings again."""
-    commands.act(warrant, "unstrike", Subject(tournament=tournament))
-
-
-@routes.delete("/games/<game>/chat/<int:message>", access=with_a_reason)
-def remove_chat_message(
-    commands: ModerationCommands, warrant: Warrant, game: str, message: int
-) -> None:
-    """Remove a message for good."""
-    commands.act(warrant, "remove", Subject(game=game, message=message))
-
-
-@routes.delete("/tournaments/<tournament>", access=with_a_reason)
-def remove_tournament(commands: ModerationCommands, warrant: Warrant, tournament: str) -> None:
-    """Hide a tournament, end it, call off its games, and blank its words for good."""
-    commands.act(warrant, "remove", Subject(tournament=tournament))
-
-
-@routes.delete("/seasons/<season>", access=with_a_reason)
-def remove_season(commands: ModerationCommands, warrant: Warrant, season: str) -> None:
-    """Delete a season for good. Its tournaments stay."""
-    commands.act(warrant, "remove", Subject(season=season))
-
-
-@routes.delete("/boards/<board>", access=with_a_reason)
-def remove_board(commands: ModerationCommands, warrant: Warrant, board: str) -> None:
-    """Delete a board for good, and blank its names in the games that were played on it."""
-    commands.act(warrant, "remove", Subject(board=board))
+_action("ban", "/bans/<player>", "Shut a player out, and out of live games and tournaments.")
+_action("unban", "/bans/<player>", "Let a banned player sign in again.")
+for kind in ("game", "tournament", "season", "board"):
+    _action("hide", f"/hidden/{kind}s/<{kind}>", f"Hide a {kind} from all but its own people.")
+    _action("unhide", f"/hidden/{kind}s/<{kind}>", f"Show a hidden {kind} again.")
+for kind in ("game", "tournament"):
+    _action("strike", f"/struck/{kind}s/<{kind}>", f"Count the ratings again without a {kind}.")
+    _action("unstrike", f"/struck/{kind}s/<{kind}>", f"Let a struck {kind} be rated again.")
+_action("remove", "/games/<game>/chat/<int:message>", "Remove it for good.", "remove_chat_message")
+_action("remove", "/tournaments/<tournament>", "Hide and end it, and blank its words for good.")
+_action("remove", "/seasons/<season>", "Delete a season for good. Its tournaments stay.")
+_action("remove", "/boards/<board>", "Delete a board for good, and blank its words in its games.")
 
 
 @routes.post("/invitations", access=moderator, status=201)

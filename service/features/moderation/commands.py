@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-from domain.design import decider as board
+from domain.board import decider as board
 from domain.events import Command
 from domain.messages import Refusal, not_found
 from domain.moderation import Action, Log, Moderate, Moderated, Subject

@@ -10,8 +10,8 @@ from domain.events import Json
 from domain.log import Entry
 from domain.moderation import Moderated, Subject
 from domain.timestamps import to_rfc3339
-from projections.board import Board
-from projections.design import DESIGN
+from projections.board import BOARD
+from projections.overview import GameOverview
 from projections.season import SEASON
 from projections.tournament import OVERVIEW
 from projections.tournament_views import Overview
@@ -20,7 +20,7 @@ from service.eventstore.projector import Projector
 from service.features.accounts.invitations import Invitations
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.store import Invitation
-from service.features.boards.store import BoardStore, Designs
+from service.features.boards.store import Boards, BoardStore
 from service.features.chat.store import ChatStore
 from service.features.games.queries import GameQueries
 from service.features.moderation import views as v
@@ -123,11 +123,11 @@ class ModerationQueries:
             return _Look(words, t.admins[0], t.hidden, t.struck, played_on=_board_in(t))
         for s in read(Seasons.kind, filter(None, [subject.season]), SEASON).values():
             return _Look() if s.deleted else _Look(s.terms.name, s.admins[0], s.hidden)
-        for key, design in read(Designs.kind, filter(None, [subject.board]), DESIGN).items():
-            [name] = [None] if design.deleted else self._boards.names([key])
-            hidden = design.hidden and not design.deleted
-            return _Look(name, design.owner, hidden, removed=design.removed)
-        if subject.game and (game := self._games.boards([subject.game]).get(subject.game)):
+        for key, state in read(Boards.kind, filter(None, [subject.board]), BOARD).items():
+            [name] = [None] if state.deleted else self._boards.names([key])
+            hidden = state.hidden and not state.deleted
+            return _Look(name, state.owner, hidden, removed=state.removed)
+        if subject.game and (game := self._games.overviews([subject.game]).get(subject.game)):
             said = subject.message and self._chats.message(subject.game, subject.message)
             text, author = (said.text, said.player) if said else (None, None)
             hidden = game.hidden and not game.deleted
@@ -135,6 +135,6 @@ class ModerationQueries:
         return _Look()
 
 
-def _board_in(played: Board | Overview) -> str | None:
+def _board_in(played: GameOverview | Overview) -> str | None:
     """Return the id of the player's board that a game or a tournament is played on."""
     return played.options.get("board") if GAMES[played.game].workshop else None

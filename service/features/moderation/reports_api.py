@@ -86,7 +86,7 @@ def sees_it(
     if subject.board and not boards.board(subject.board, me).owner:
         raise not_found()  # it is built in
     if subject.game:
-        games.board(subject.game, me.id, body.invite)
+        games.visible(subject.game, me.id, body.invite)
         if subject.message and not chats.message(subject.game, subject.message):
             raise not_found()
     return subject

@@ -20,15 +20,7 @@ from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries
 from service.features.clocks.queries import ClockQueries
 from service.features.games.store import Tables
-from service.features.notices.occasions import (
-    GAME_KINDS,
-    IN_A_DIGEST,
-    RESULT_IS_NEWS,
-    next_digest,
-    occasions,
-    tournament_occasions,
-    until_reminder,
-)
+from service.features.notices import occasions
 from service.features.notices.store import NoticeStore, Preferences, box_of
 from service.features.tournaments.store import Tournaments
 from service.http.limits import Rate, RateLimiter
@@ -154,33 +146,33 @@ class NoticeCommands:
             here, waits = people[stream] & listening, []
             left = self._clocks.time_left(table) if here else {}
             for player in here:
-                due = occasions(table, player, left, now)
+                due = occasions.occasions(table, player, left, now)
                 self._post(player, wishes[player], id_of(stream), due)
-                waits += until_reminder(table, player, left)
+                waits += occasions.until_reminder(table, player, left)
             done[stream] = Done(table.version, now + min(waits) if waits else None)
         return done
 
     def notify_entrants(self, tournament: str, t: Tournament) -> Done:
         now, reminder = self._now(), reminder_due(t)
-        due = tournament_occasions(t, now)
+        due = occasions.tournament_occasions(t, now)
         for player in self._store.having_preferences(list(due)):
             self._post(player, self._store.preferences(player), tournament, due[player])
         return Done(t.version, reminder if reminder and reminder > now else None)
 
     def _post(self, player: str, wishes: Preferences, subject: str, due: dict[str, int]) -> None:
         now, over = self._now(), "game_over" in due
-        keep = now + (RESULT_IS_NEWS if over else REMEMBERED)
+        keep = now + (occasions.RESULT_IS_NEWS if over else REMEMBERED)
         for channel in wishes.channels(self._settings):
             box = box_of(player, channel)
             if over:
                 self._store.drop(
-                    box, *(f"{kind} {subject}" for kind in GAME_KINDS if kind not in due)
+                    box, *(f"{kind} {subject}" for kind in occasions.GAME_KINDS if kind not in due)
                 )
             for kind, sequence in due.items():
                 if not wishes.wanted[kind]:
                     continue
-                if channel == "mail" and wishes.digest and kind in IN_A_DIGEST:
-                    at = next_digest(now, wishes.digest_hour, wishes.time_zone)
+                if channel == "mail" and wishes.digest and kind in occasions.IN_A_DIGEST:
+                    at = occasions.next_digest(now, wishes.digest_hour, wishes.time_zone)
                     self._store.post(box, f"digest {at}", 0, at, at)
                 else:
                     self._store.post(box, f"{kind} {subject}", sequence, now, keep)

@@ -11,9 +11,9 @@ from domain.messages import msg, plural
 from domain.table import timing
 from domain.table.state import Table
 from domain.timestamps import to_millis, to_rfc3339
-from projections.board import board_view
 from projections.language import localize
 from projections.names import seat_names
+from projections.overview import overview_of
 from service.eventstore.outbox import Done
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.sign_ins import SignInCommands
@@ -59,7 +59,7 @@ class NoticeDeliveries:
     queue: DeliveryQueue
     devices: Devices
     tables: Tables
-    boards: GameQueries
+    games: GameQueries
     tournaments: Tournaments
     clocks: ClockQueries
     players: PlayerQueries
@@ -165,8 +165,8 @@ class _Sender:
         """None if no game waits any more, or the player has chosen otherwise since."""
         if not wishes.digest or at != next_digest(at - 1000, wishes.digest_hour, wishes.time_zone):
             return None
-        waiting = self.using.boards.awaiting(self.player, MOST_WAITING).items()
-        games = [game for game, board in waiting if board.awaits(self.player) == "move"]
+        waiting = self.using.games.awaiting(self.player, MOST_WAITING).items()
+        games = [game for game, overview in waiting if overview.awaits(self.player) == "move"]
         count = plural(
             "It’s your turn in {count} game.", "It’s your turn in {count} games.", len(games)
         )
@@ -182,8 +182,10 @@ class _Sender:
         return Notice(notice_id, subject, "\n\n".join(lines), link) if games else None
 
     def _names(self, table: Table, wishes: Preferences) -> list[str]:
-        board = board_view(table)
-        return seat_names(board, self.using.players.names(board.players).marked(), wishes.language)
+        overview = overview_of(table)
+        return seat_names(
+            overview, self.using.players.names(overview.players).marked(), wishes.language
+        )
 
     def _deadline(self, table: Table, wishes: Preferences) -> tuple[int | None, str | None]:
         """The moment, and how it reads to the player."""
@@ -226,7 +228,7 @@ class _Sender:
             "body": notice.text.removeprefix(notice.subject).strip()[:LONGEST_PUSH],
             "path": urlsplit(notice.link).path,
             "tag": tag,
-            "waiting": self.using.boards.count_awaiting(self.player),
+            "waiting": self.using.games.count_awaiting(self.player),
         }
         # A tournament that is late still has its old start as its deadline.
         stale_at = notice.deadline if (notice.deadline or 0) > self.using.now() else None

@@ -62,7 +62,7 @@ def export_my_data(
     """Everything that is kept about me, as one file."""
     require_drawn_for(query.player, me)
     games, mine = found.all_of(me.id, *EVER), show_me(players, player)
-    games = {game: board for game, board in games.items() if me.id not in board.declined}
+    games = {game: overview for game, overview in games.items() if me.id not in overview.declined}
     created_at, issued = players.profile(me.id).created_at, token_views(tokens.of(me.id))
     data = MyDataView(
         games=show.summaries(games, me),

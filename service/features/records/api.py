@@ -31,7 +31,7 @@ FORKS_A_DAY = Rate("forks", DAY, player=200, shared=True)
 
 def importer(games: GameQueries, me: Player, game: str) -> None:
     """The player who imported the game."""
-    if games.board(game, me.id).importer != me.id:
+    if games.visible(game, me.id).importer != me.id:
         raise not_the_importer()
 
 

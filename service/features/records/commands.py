@@ -63,12 +63,12 @@ class RecordCommands:
 
     def imports_of(self, player: str) -> Iterator[Difference]:
         """An erased player's imports are deleted, with the names in them."""
-        for game, board in self._queries.all_of(player, my_past).items():
-            if board.imported:
+        for game, overview in self._queries.all_of(player, my_past).items():
+            if overview.imported:
                 yield from self._games.outstanding(game, DeleteImport(), Caller(player))
 
     def names_in_deleted(self, game: str) -> Iterator[Difference]:
-        deleted = any(board.deleted for board in self._queries.boards([game]).values())
+        deleted = any(overview.deleted for overview in self._queries.overviews([game]).values())
         if deleted and (guests := self._players.names(ever_seated(self._tables.entries(game)))):
             mend = partial(self._accounts.forget_guests, guests)
             yield Difference(Tables.stream(game), "is deleted, but keeps its names", mend)

@@ -20,4 +20,4 @@ class MomentQuery(ReplayKeyQuery):
 
 def may_replay(games: GameQueries, viewer: Viewer, game: str, query: ReplayKeyQuery) -> Seen:
     """Anyone. A private game needs a seat in it, its `invite`, or its replay's `key`."""
-    return Seen(game, games.board(game, viewer.id, query.invite, query.key), viewer)
+    return Seen(game, games.visible(game, viewer.id, query.invite, query.key), viewer)

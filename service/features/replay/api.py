@@ -72,13 +72,13 @@ def search_archive(
 @watching_routes.get("/games/<game>/positions/<int:version>", access=may_replay)
 def show_position(replay: ReplayQueries, version: int, seen: Seen) -> PositionView:
     """The position at any version, the middle of a turn too."""
-    return PositionView(version, replay.board_at(seen.game, seen.board, version).position)
+    return PositionView(version, replay.board_at(seen.game, seen.overview, version).position)
 
 
 @watching_routes.get("/games/<game>/board.svg", access=may_replay, answers={200: SVG})
 def draw_board(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Response:
     """The board as a picture."""
-    then = replay.board_at(seen.game, seen.board, query.version)
+    then = replay.board_at(seen.game, seen.overview, query.version)
     return Response(picture_of(then, seen.viewer.language), mimetype=SVG)
 
 
@@ -87,15 +87,17 @@ def draw_board(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Respons
 )
 def draw_board_png(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Response:
     """The board as a PNG of 1200 by 630, for a link's preview."""
-    drawn = picture_of(replay.board_at(seen.game, seen.board, query.version), seen.viewer.language)
+    drawn = picture_of(
+        replay.board_at(seen.game, seen.overview, query.version), seen.viewer.language
+    )
     return Response(as_png(card(drawn)), mimetype="image/png")
 
 
 @routes.get("/games/<game>/timeline", access=may_replay)
 def show_timeline(replay: ReplayQueries, games: GameQueries, seen: Seen) -> TimelineView:
     """Where each turn ends, and the scores after it."""
-    game, board, viewer = seen
-    line, key = replay.timeline(game), games.replay_key(game, board)
+    game, overview, viewer = seen
+    line, key = replay.timeline(game), games.replay_key(game, overview)
     title = viewer.localize(line.table.rules.score_title)
     return TimelineView(line.table.version, line.turns, line.moves, key, title, line.chart)
 
@@ -105,10 +107,10 @@ def draw_scores(
     replay: ReplayQueries, show: GamePresenter, query: MomentQuery, seen: Seen
 ) -> Response:
     """The scores as a picture, with `version` marked."""
-    game, board, viewer = seen
-    version = board.version if query.version is None else query.version
-    if not 1 <= version <= board.version:
+    game, overview, viewer = seen
+    version = overview.version if query.version is None else query.version
+    if not 1 <= version <= overview.version:
         raise not_found()
-    chart, names = replay.timeline(game).by_move(), show.seat_names(board, viewer)
-    drawn = draw_chart(chart, board.rules.score_title, names, version, viewer.language)
+    chart, names = replay.timeline(game).by_move(), show.seat_names(overview, viewer)
+    drawn = draw_chart(chart, overview.rules.score_title, names, version, viewer.language)
     return Response(drawn, mimetype=SVG)

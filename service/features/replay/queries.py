@@ -7,7 +7,7 @@ from domain.log import Entry
 from domain.messages import not_found
 from domain.table.state import Table, evolve
 from projections import timeline
-from projections.board import Board, board_view
+from projections.overview import GameOverview, overview_of
 from projections.timeline import SPACING, Timeline
 from service.eventstore.replayer import Replayer
 from service.eventstore.streams import Streams
@@ -25,11 +25,11 @@ class ReplayQueries:
     def timeline(self, game: str) -> Timeline:
         return self._timelines.load(Tables.stream(game)).state
 
-    def board_at(self, game: str, latest: Board, version: int | None) -> Board:
+    def board_at(self, game: str, latest: GameOverview, version: int | None) -> GameOverview:
         if version is None or version == latest.version:
             return latest
         [table] = self.tables(game, [version])
-        return board_view(table)
+        return overview_of(table)
 
     def tables(self, game: str, versions: Iterable[int]) -> Iterator[Table]:
         """The table at each version, earliest first."""

@@ -12,16 +12,11 @@ from domain.season.decider import MOST_TOURNAMENTS, require_admin
 from domain.season.events import SeasonTerms
 from domain.season.state import Season
 from projections.views import about
+from service.features.seasons import views
 from service.features.seasons.commands import SeasonCommands
 from service.features.seasons.queries import AUDIT_PAGE, SeasonQueries
 from service.features.seasons.store import Seasons
 from service.features.seasons.tallies import Tallies
-from service.features.seasons.views import (
-    SeasonAuditView,
-    SeasonPageView,
-    SeasonStandingsView,
-    SeasonView,
-)
 from service.features.tournaments import sheets
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
@@ -92,7 +87,7 @@ def create_season(
     limiter: RateLimiter,
     me: Me,
     body: NewSeasonRequest,
-) -> SeasonView:
+) -> views.SeasonView:
     """Set up a season. Its creator is its admin."""
     season, terms = me.new_id(), SeasonTerms(body.name, body.points, body.best_of)
     with limiter.creating(Seasons.stream(season), SEASONS_A_DAY, me.id):
@@ -100,13 +95,13 @@ def create_season(
 
 
 @routes.get("/seasons", access=anyone)
-def list_seasons(seasons: SeasonQueries, query: PageQuery) -> SeasonPageView:
+def list_seasons(seasons: SeasonQueries, query: PageQuery) -> views.SeasonPageView:
     """Seasons, newest first."""
     return seasons.page(query.limit, query.cursor)
 
 
 @routes.get(ONE, access=of_a_season)
-def show_season(seasons: SeasonQueries, viewer: Viewer, season: str, s: Season) -> SeasonView:
+def show_season(seasons: SeasonQueries, viewer: Viewer, season: str, s: Season) -> views.SeasonView:
     """The season's terms, and its tournaments."""
     return seasons.show(season, s, viewer)
 
@@ -114,7 +109,7 @@ def show_season(seasons: SeasonQueries, viewer: Viewer, season: str, s: Season) 
 @routes.patch(ONE, access=season_admin, limits=CHANGES)
 def change_season(
     commands: SeasonCommands, seasons: SeasonQueries, me: Me, season: str, body: SeasonChangeRequest
-) -> SeasonView:
+) -> views.SeasonView:
     """Replace the terms given."""
     return seasons.show(season, commands.handle(season, c.ChangeTerms(plain(body)), me), me)
 
@@ -133,7 +128,7 @@ def count_tournament(
     me: Me,
     season: str,
     tournament: str,
-) -> SeasonView:
+) -> views.SeasonView:
     """Count a tournament, once it has finished. A private one takes an admin of it too."""
     t = cups.visible(tournament, me.id, None)
     count = c.Count(tournament, t.game, t.visibility == "private" or t.hidden, me.id in t.admins)
@@ -185,9 +180,9 @@ def split_person(
 @routes.get(f"{ONE}/standings", access=of_a_season, crowded=True)
 def show_season_standings(
     tallies: Tallies, viewer: Viewer, season: str, s: Season
-) -> SeasonStandingsView:
+) -> views.SeasonStandingsView:
     """The standings, from the finished tournaments as they are now."""
-    return SeasonStandingsView(tallies.of(season, s, viewer.language).standings)
+    return views.SeasonStandingsView(tallies.of(season, s, viewer.language).standings)
 
 
 @routes.get(f"{ONE}/standings.csv", access=of_a_season, answers={200: "text/csv"}, crowded=True)
@@ -200,8 +195,8 @@ def export_season(tallies: Tallies, viewer: Viewer, season: str, s: Season) -> R
 @routes.get(f"{ONE}/audit", access=of_a_season, crowded=True)
 def show_season_audit(
     seasons: SeasonQueries, viewer: Viewer, season: str, s: Season, query: SeasonAuditQuery
-) -> SeasonAuditView:
+) -> views.SeasonAuditView:
     """Who changed what, and when, oldest first."""
     lines = seasons.audit(season, s, viewer, query.cursor, query.limit)
     end = query.cursor + len(lines)
-    return SeasonAuditView(lines, end if end < s.version else None)
+    return views.SeasonAuditView(lines, end if end < s.version else None)

@@ -9,26 +9,14 @@ from projections.tournament import ALL, overview, tournaments_of
 from projections.tournament_views import Overview
 from service.eventstore.streams import Streams
 from service.features.boards.queries import BoardQueries
+from service.features.tournaments import requests, views
 from service.features.tournaments.access import Acting, may_see, tournament_admin
 from service.features.tournaments.calendar import calendar_file
 from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.queries import TournamentQueries, Wanted
 from service.features.tournaments.registration import Registration
-from service.features.tournaments.requests import (
-    ChangeRequest,
-    NewTournamentRequest,
-    SomebodyRequest,
-    TermsChangeRequest,
-    TournamentsQuery,
-)
 from service.features.tournaments.snapshots import Snapshots
 from service.features.tournaments.store import Tournaments
-from service.features.tournaments.views import (
-    AuditView,
-    StandingsView,
-    TournamentPageView,
-    TournamentView,
-)
 from service.http import scopes
 from service.http.event_streams import EVENT_STREAM, EventStream, event, resumed
 from service.http.limits import DAY, Rate, RateLimiter
@@ -55,8 +43,8 @@ def create_tournament(
     limiter: RateLimiter,
     now: Now,
     me: Me,
-    body: NewTournamentRequest,
-) -> TournamentView:
+    body: requests.NewTournamentRequest,
+) -> views.TournamentView:
     """Set up a tournament. Its creator is its admin."""
     board = boards.to_play_on(body.game, body.options, me.id)
     with limiter.creating(Tournaments.stream(tournament := me.new_id()), TOURNAMENTS_A_DAY, me.id):
@@ -67,8 +55,8 @@ def create_tournament(
 
 @routes.get("/tournaments", access=anyone)
 def list_tournaments(
-    queries: TournamentQueries, viewer: Viewer, query: TournamentsQuery
-) -> TournamentPageView:
+    queries: TournamentQueries, viewer: Viewer, query: requests.TournamentsQuery
+) -> views.TournamentPageView:
     """Public tournaments, newest first."""
     wanted = Wanted(query.status, query.game, public=True)
     return queries.page(ALL, viewer, wanted, query.limit, query.cursor)
@@ -76,8 +64,8 @@ def list_tournaments(
 
 @routes.get("/me/tournaments", access=signed_in)
 def list_my_tournaments(
-    queries: TournamentQueries, me: Me, query: TournamentsQuery
-) -> TournamentPageView:
+    queries: TournamentQueries, me: Me, query: requests.TournamentsQuery
+) -> views.TournamentPageView:
     """Those that I run or have entered, newest first."""
     wanted = Wanted(query.status, query.game)
     return queries.page(tournaments_of(me.id), me, wanted, query.limit, query.cursor)
@@ -86,7 +74,7 @@ def list_my_tournaments(
 @routes.get(ONE, access=may_see)
 def show_tournament(
     queries: TournamentQueries, viewer: Viewer, tournament: str, found: Overview
-) -> TournamentView:
+) -> views.TournamentView:
     """The tournament's terms and state."""
     return queries.tournament(tournament, found, viewer)
 
@@ -102,27 +90,29 @@ def export_calendar(
 
 
 @routes.patch(ONE, access=tournament_admin)
-def change_tournament(acting: Acting, body: TermsChangeRequest) -> TournamentView:
+def change_tournament(acting: Acting, body: requests.TermsChangeRequest) -> views.TournamentView:
     """Replace the terms given. A new clock is for the rounds to come."""
     changes = {key: value for key, value in plain(body).items() if key not in body.why}
     return acting.show(acting.handle(c.ChangeTerms(changes, **body.why)))
 
 
 @routes.post(f"{ONE}/finish", access=tournament_admin)
-def finish_tournament(acting: Acting, body: ChangeRequest) -> TournamentView:
+def finish_tournament(acting: Acting, body: requests.ChangeRequest) -> views.TournamentView:
     """End it early, and call off its games. Before the first round, this cancels it."""
     return acting.show(acting.cups.end_play(acting.tournament, c.Finish(**body.why), acting.me))
 
 
 @routes.post(f"{ONE}/admins", access=tournament_admin)
-def add_admin(acting: Acting, registration: Registration, body: SomebodyRequest) -> TournamentView:
+def add_admin(
+    acting: Acting, registration: Registration, body: requests.SomebodyRequest
+) -> views.TournamentView:
     """Make a player a co-admin."""
     player = registration.player_meant(body.player, body.name)
     return acting.show(acting.handle(c.AddAdmin(player, reason=body.reason or None)))
 
 
 @routes.delete(f"{ONE}/admins/<admin>", access=tournament_admin)
-def remove_admin(acting: Acting, admin: str) -> TournamentView:
+def remove_admin(acting: Acting, admin: str) -> views.TournamentView:
     """Remove an admin, unless they are the last."""
     return acting.show(acting.handle(c.RemoveAdmin(admin)))
 
@@ -130,15 +120,15 @@ def remove_admin(acting: Acting, admin: str) -> TournamentView:
 @routes.get(f"{ONE}/standings", access=may_see, crowded=True)
 def show_standings(
     snapshots: Snapshots, viewer: Viewer, tournament: str, found: Overview
-) -> StandingsView:
+) -> views.StandingsView:
     """The standings, with each tie-break explained."""
     return snapshots.of(tournament, found, viewer).standings
 
 
 @routes.get(f"{ONE}/audit", access=may_see, crowded=True)
-def show_audit(queries: TournamentQueries, viewer: Viewer, tournament: str) -> AuditView:
+def show_audit(queries: TournamentQueries, viewer: Viewer, tournament: str) -> views.AuditView:
     """Who changed what, when and why."""
-    return AuditView(queries.audit(tournament, viewer))
+    return views.AuditView(queries.audit(tournament, viewer))
 
 
 @routes.get(f"{ONE}/stream", access=may_see, answers=EVENT_STREAM)

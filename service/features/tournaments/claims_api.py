@@ -1,13 +1,7 @@
 """Routes by which players say that an entry is theirs."""
 
 from domain.tournament import commands as c
-from service.features.tournaments.access import (
-    PREFIX,
-    Acting,
-    admin_or_entrant,
-    the_entrant,
-    tournament_admin,
-)
+from service.features.tournaments import access
 from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.handouts import Handouts
 from service.features.tournaments.queries import TournamentQueries
@@ -21,7 +15,7 @@ from service.http.routes import Routes
 from service.http.scopes import require_any
 from service.http.viewer import Me, Origin
 
-routes = Routes("claims", "Joining an entry to an account", scopes.ORGANISE, PREFIX)
+routes = Routes("claims", "Joining an entry to an account", scopes.ORGANISE, access.PREFIX)
 CLAIMS = Rate("claims", 10 * MINUTE, player=30, shared=True)
 
 
@@ -32,21 +26,23 @@ def claimant(
     me: Me,
     tournament: str,
     body: NewClaimRequest,
-) -> Acting:
+) -> access.Acting:
     """A player who may see the tournament, or who has the entry's `code`."""
     t = tournaments.load(tournament) if body.code else queries.state(tournament, me.id, body.invite)
-    return Acting(cups, queries, me, tournament, t)
+    return access.Acting(cups, queries, me, tournament, t)
 
 
 @routes.post("/entrants/<entrant>/claim", access=claimant, scopes=("play",), limits=(CLAIMS,))
-def claim_entry(acting: Acting, entrant: str, body: NewClaimRequest) -> EntrantView:
+def claim_entry(acting: access.Acting, entrant: str, body: NewClaimRequest) -> EntrantView:
     """Say that an entry made by name is mine. Without a `code`, it waits for an admin."""
     claim = c.Claim(entrant, body.member, body.code, acting.me.acts_as_one_of(acting.before.admins))
     return acting.show_entrant(acting.handle(claim), entrant)
 
 
-@routes.delete("/entrants/<entrant>/claim", access=admin_or_entrant, scopes=("play", "organise"))
-def undo_claim(acting: Acting, entrant: str, body: UndoClaimRequest) -> EntrantView:
+@routes.delete(
+    "/entrants/<entrant>/claim", access=access.admin_or_entrant, scopes=("play", "organise")
+)
+def undo_claim(acting: access.Acting, entrant: str, body: UndoClaimRequest) -> EntrantView:
     """Give a wrongly claimed entry back to its name. Its results leave the account's rating."""
     if acting.before.entrant(entrant).person(body.member).player != acting.me.id:
         require_any(acting.me.scopes, "organise")
@@ -55,25 +51,25 @@ def undo_claim(acting: Acting, entrant: str, body: UndoClaimRequest) -> EntrantV
     )
 
 
-@routes.post("/entrants/<entrant>/confirm", access=the_entrant, scopes=("play",))
-def confirm_entry(acting: Acting, entrant: str) -> EntrantView:
+@routes.post("/entrants/<entrant>/confirm", access=access.the_entrant, scopes=("play",))
+def confirm_entry(acting: access.Acting, entrant: str) -> EntrantView:
     """Say that I take part, so that my results may be rated. It is also how a partner accepts."""
     return acting.show_entrant(acting.handle(c.Confirm(entrant)), entrant)
 
 
-@routes.get("/claims", access=tournament_admin, scopes=("organise",))
-def list_claims(acting: Acting, handouts: Handouts, origin: Origin) -> ClaimsView:
+@routes.get("/claims", access=access.tournament_admin, scopes=("organise",))
+def list_claims(acting: access.Acting, handouts: Handouts, origin: Origin) -> ClaimsView:
     """The claims that wait, and the links that need no approval."""
     return handouts.claims(acting.tournament, acting.before, acting.me, origin)
 
 
-@routes.post("/claims/<player>/approve", access=tournament_admin)
-def approve_claim(acting: Acting, registration: Registration, player: str) -> None:
+@routes.post("/claims/<player>/approve", access=access.tournament_admin)
+def approve_claim(acting: access.Acting, registration: Registration, player: str) -> None:
     """Give the player the entry. If they have entered twice, their other entry is dropped."""
     acting.handle(c.ApproveClaim(registration.player_meant(player)))
 
 
-@routes.delete("/claims/<player>", access=tournament_admin)
-def refuse_claim(acting: Acting, player: str) -> None:
+@routes.delete("/claims/<player>", access=access.tournament_admin)
+def refuse_claim(acting: access.Acting, player: str) -> None:
     """Turn a claim down."""
     acting.handle(c.RefuseClaim(player))

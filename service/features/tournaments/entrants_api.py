@@ -3,14 +3,7 @@
 from domain.messages import invalid, msg
 from domain.tournament import commands as c
 from projections.tournament_views import Overview
-from service.features.tournaments.access import (
-    PREFIX,
-    Acting,
-    admin_or_entrant,
-    any_player,
-    may_see,
-    tournament_admin,
-)
+from service.features.tournaments import access
 from service.features.tournaments.registration import Registration
 from service.features.tournaments.requests import (
     ApartRequest,
@@ -26,13 +19,15 @@ from service.http import scopes
 from service.http.routes import Routes
 from service.http.viewer import Viewer
 
-routes = Routes("entrants", "Who takes part in a tournament", scopes.ORGANISE, PREFIX)
+routes = Routes("entrants", "Who takes part in a tournament", scopes.ORGANISE, access.PREFIX)
 ONE = "/entrants/<entrant>"
 EITHER: tuple[scopes.Scope, ...] = "play", "organise"  # for myself, and for others
 
 
-@routes.post("/entrants", access=any_player, scopes=EITHER, status=201)
-def add_entrant(acting: Acting, registration: Registration, body: NewEntrantRequest) -> EntrantView:
+@routes.post("/entrants", access=access.any_player, scopes=EITHER, status=201)
+def add_entrant(
+    acting: access.Acting, registration: Registration, body: NewEntrantRequest
+) -> EntrantView:
     """Enter somebody, a bot or a pair or, with nobody named, myself. Past the cap, they wait.
 
     If a player names another account as their partner, the pair is `pending` until that one
@@ -43,7 +38,7 @@ def add_entrant(acting: Acting, registration: Registration, body: NewEntrantRequ
     return registration.enter(acting, [registration.as_meant(acting, body)], body.invite)[0]
 
 
-@routes.get("/entrants", access=may_see, crowded=True)
+@routes.get("/entrants", access=access.may_see, crowded=True)
 def list_entrants(
     snapshots: Snapshots, viewer: Viewer, tournament: str, found: Overview
 ) -> EntrantsView:
@@ -51,37 +46,37 @@ def list_entrants(
     return EntrantsView([*snapshots.of(tournament, found, viewer).field.by_id.values()])
 
 
-@routes.patch(ONE, access=tournament_admin)
+@routes.patch(ONE, access=access.tournament_admin)
 def change_entrant(
-    acting: Acting, registration: Registration, entrant: str, body: SeedingChangeRequest
+    acting: access.Acting, registration: Registration, entrant: str, body: SeedingChangeRequest
 ) -> EntrantView:
     """Change an entrant's seed or club or, even after the end, correct a name that was typed in."""
     return acting.show_entrant(registration.correct(acting, entrant, body), entrant)
 
 
-@routes.post(f"{ONE}/check-in", access=admin_or_entrant, scopes=EITHER)
-def check_in_entrant(acting: Acting, entrant: str, body: ReasonRequest) -> EntrantView:
+@routes.post(f"{ONE}/check-in", access=access.admin_or_entrant, scopes=EITHER)
+def check_in_entrant(acting: access.Acting, entrant: str, body: ReasonRequest) -> EntrantView:
     """Check in. Entrants can from `check_in_opens_at` until the first round, and admins always."""
     return acting.show_entrant(
         acting.handle(c.CheckIn(entrant, reason=body.reason or None)), entrant
     )
 
 
-@routes.post(f"{ONE}/drop", access=admin_or_entrant, scopes=EITHER)
-def drop_entrant(acting: Acting, entrant: str, body: ChangeRequest) -> EntrantView:
+@routes.post(f"{ONE}/drop", access=access.admin_or_entrant, scopes=EITHER)
+def drop_entrant(acting: access.Acting, entrant: str, body: ChangeRequest) -> EntrantView:
     """Take an entrant out of later rounds, or decline to be a partner. Results so far stand."""
     return acting.show_entrant(acting.handle(c.Drop(entrant, **body.why)), entrant)
 
 
-@routes.post(f"{ONE}/disqualify", access=tournament_admin)
-def disqualify_entrant(acting: Acting, entrant: str, body: ChangeRequest) -> EntrantView:
+@routes.post(f"{ONE}/disqualify", access=access.tournament_admin)
+def disqualify_entrant(acting: access.Acting, entrant: str, body: ChangeRequest) -> EntrantView:
     """Ranked last, and taken out of any running game. Their opponents' results stand."""
     return acting.show_entrant(acting.handle(c.Disqualify(entrant, **body.why)), entrant)
 
 
-@routes.post(f"{ONE}/admit", access=tournament_admin)
+@routes.post(f"{ONE}/admit", access=access.tournament_admin)
 def admit_entrant(
-    acting: Acting, registration: Registration, entrant: str, body: ChangeRequest
+    acting: access.Acting, registration: Registration, entrant: str, body: ChangeRequest
 ) -> EntrantView:
     """Let in from the waiting list, or undo a drop or, even after the end, a disqualification.
 
@@ -92,9 +87,9 @@ def admit_entrant(
     return acting.show_entrant(acting.handle(c.Admit(entrant, **body.why)), entrant)
 
 
-@routes.post(f"{ONE}/substitute", access=tournament_admin)
+@routes.post(f"{ONE}/substitute", access=access.tournament_admin)
 def substitute_entrant(
-    acting: Acting, registration: Registration, entrant: str, body: SubstituteRequest
+    acting: access.Acting, registration: Registration, entrant: str, body: SubstituteRequest
 ) -> EntrantView:
     """Somebody else takes over the place, with its results and any seat in a running game.
 
@@ -105,7 +100,7 @@ def substitute_entrant(
     return acting.show_entrant(registration.substitute(acting, entrant, body), entrant)
 
 
-@routes.put("/apart", access=tournament_admin)
-def keep_apart(acting: Acting, body: ApartRequest) -> TournamentView:
+@routes.put("/apart", access=access.tournament_admin)
+def keep_apart(acting: access.Acting, body: ApartRequest) -> TournamentView:
     """Set the pairs of entrants who should not share a table."""
     return acting.show(acting.handle(c.KeepApart(body.pairs, **body.why)))

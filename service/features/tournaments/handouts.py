@@ -9,14 +9,8 @@ from projections.holders import holder_of
 from projections.tournament import entrants
 from projections.tournament_views import Holder
 from service.features.accounts.queries import person
+from service.features.tournaments import views
 from service.features.tournaments.queries import TournamentQueries
-from service.features.tournaments.views import (
-    ClaimLinkView,
-    ClaimsView,
-    ClaimView,
-    SlipSeatView,
-    SlipView,
-)
 from service.http.viewer import Origin, Viewer
 
 
@@ -24,10 +18,12 @@ from service.http.viewer import Origin, Viewer
 class Handouts:
     _queries: TournamentQueries
 
-    def claims(self, tournament: str, t: Tournament, viewer: Viewer, origin: Origin) -> ClaimsView:
+    def claims(
+        self, tournament: str, t: Tournament, viewer: Viewer, origin: Origin
+    ) -> views.ClaimsView:
         names = self._queries.names(tournament, (), viewer.language, also=t.claims)
         waiting = [
-            ClaimView(
+            views.ClaimView(
                 person(player, names.players, viewer),
                 *claim,
                 names.of(holder_of(t, claim.entrant).people[claim.member]),
@@ -46,12 +42,12 @@ class Handouts:
                     code = codes.claim(t, entrant.id, member)
                     url = f"{page}/claim/{entrant.id}/{member}?code={code}"
                     name = names.of(Holder(None, who.name_id))
-                    links.append(ClaimLinkView(entrant.id, member, name, code, url))
-        return ClaimsView(waiting, links)
+                    links.append(views.ClaimLinkView(entrant.id, member, name, code, url))
+        return views.ClaimsView(waiting, links)
 
     def slips(
         self, tournament: str, t: Tournament, number: int, viewer: Viewer, origin: Origin
-    ) -> list[SlipView]:
+    ) -> list[views.SlipView]:
         published_heat(t, number, 1)
         if t.terms.reporting != "players" or number < len(t.published):
             raise Refusal("no_slips", "Slips are for the latest round, where players report.")
@@ -63,7 +59,7 @@ class Handouts:
                 member, n = divmod(seat, len(heat.entrants))
                 who = named[heat.entrants[n]]
                 seats.append(
-                    SlipSeatView(who.id, who.people[member].name, code, f"{page}?code={code}")
+                    views.SlipSeatView(who.id, who.people[member].name, code, f"{page}?code={code}")
                 )
-            slips.append(SlipView(table, seats))
+            slips.append(views.SlipView(table, seats))
         return slips

@@ -17,16 +17,7 @@ from domain.tournament.scoring import TIEBREAKS
 from projections.views import about
 from service.features.accounts import names
 from service.features.games.requests import GameOptions
-from service.http.requests import (
-    BotLevel,
-    GameName,
-    InviteRequest,
-    Maybe,
-    Name,
-    PageQuery,
-    Request,
-    Revision,
-)
+from service.http import requests
 
 MOST_ROUNDS = 50
 LONGEST_DESCRIPTION = 4000
@@ -42,7 +33,7 @@ class _Moment(fields.AwareDateTime):
         raise mistake(msg("Give a time with its zone, such as 2030-01-31T10:00:00+09:00."))
 
 
-Moment = Maybe[Annotated[datetime | None, _Moment]]
+Moment = requests.Maybe[Annotated[datetime | None, _Moment]]
 Title = Annotated[str, Length(1, 100), partial(names.tidy, longest=100)]
 Text = Annotated[
     str, Length(0, LONGEST_DESCRIPTION), partial(names.tidy_lines, field="description")
@@ -55,15 +46,15 @@ AtTable = Annotated[tuple[str, ...], Length(0, 12)]
 Pair = Annotated[tuple[str, ...], Length(2, 2)]
 Member = Annotated[int, Between(0, 1), about("Which of a pair.")]
 Seed = Annotated[int | None, Between(1, 1_000_000)]
-Switch = Maybe[bool]
+Switch = requests.Maybe[bool]
 
 
-class CutRequest(Request):
+class CutRequest(requests.Request):
     top: Annotated[int, Between(2, MOST_ENTRANTS)]
     advance: Annotated[int | None, Between(1, 11), about("Default: half a table.")] = None
 
 
-class FormatRequest(Request):
+class FormatRequest(requests.Request):
     type: Literal["swiss", "league", "knockout", "keirin"]
     table_size: Annotated[int | None, Between(2, 12), about("A keirin uses the largest.")] = None
     rounds: Annotated[int | None, Between(1, MOST_ROUNDS)] = None
@@ -71,44 +62,46 @@ class FormatRequest(Request):
     cut: CutRequest | None = None
 
 
-class ScoringRequest(Request):
+class ScoringRequest(requests.Request):
     points: Annotated[ByPlace | None, about("By place. Default: 10 down to 0.")] = None
     points_by_size: dict[TableSize, ByPlace] | None = None
     bye: Annotated[Points | None, about("Default: a table's average.")] = None
-    tiebreaks: Annotated[Maybe[tuple[Tiebreak, ...]], Length(0, len(TIEBREAKS))] = UNSET
+    tiebreaks: Annotated[requests.Maybe[tuple[Tiebreak, ...]], Length(0, len(TIEBREAKS))] = UNSET
 
 
-class TermsRequest(Request):
-    name: Maybe[Title] = UNSET
-    format: Maybe[FormatRequest] = UNSET
-    scoring: Maybe[ScoringRequest] = UNSET
-    entry: Maybe[Literal["open", "invited"]] = UNSET
-    cap: Annotated[Maybe[int | None], Between(2, MOST_ENTRANTS)] = UNSET
+class TermsRequest(requests.Request):
+    name: requests.Maybe[Title] = UNSET
+    format: requests.Maybe[FormatRequest] = UNSET
+    scoring: requests.Maybe[ScoringRequest] = UNSET
+    entry: requests.Maybe[Literal["open", "invited"]] = UNSET
+    cap: Annotated[requests.Maybe[int | None], Between(2, MOST_ENTRANTS)] = UNSET
     check_in: Annotated[Switch, about("Pair only those who have checked in.")] = UNSET
     clubs_apart: Switch = UNSET
-    clock: Maybe[ClockTerms | None] = UNSET
+    clock: requests.Maybe[ClockTerms | None] = UNSET
     auto_rounds: Annotated[Switch, about("Start each round when the one before ends.")] = UNSET
-    description: Maybe[Text] = UNSET
-    visibility: Maybe[Literal["public", "private"]] = UNSET
+    description: requests.Maybe[Text] = UNSET
+    visibility: requests.Maybe[Literal["public", "private"]] = UNSET
     check_in_opens_at: Annotated[Moment, about("Implies `check_in`.")] = UNSET
     starts_at: Annotated[Moment, about("Round 1 then starts by itself.")] = UNSET
-    round_minutes: Annotated[Maybe[int | None], Between(1, 1440), about("A hall's timer.")] = UNSET
+    round_minutes: Annotated[
+        requests.Maybe[int | None], Between(1, 1440), about("A hall's timer.")
+    ] = UNSET
     rated: Annotated[Switch, about("By default true online, and false in a hall.")] = UNSET
-    reporting: Annotated[Maybe[Literal["admins", "players"]], about("In a hall.")] = UNSET
+    reporting: Annotated[requests.Maybe[Literal["admins", "players"]], about("In a hall.")] = UNSET
     pairs: Annotated[Switch, about("Partners enter together, in a mode with teams.")] = UNSET
 
 
 class NewTournamentRequest(TermsRequest):
     name: Title = field()  # `field()` takes the default away, so that these two are required.
     format: FormatRequest = field()
-    game: GameName
+    game: requests.GameName
     options: GameOptions = field(default_factory=dict)
     play: Literal["online", "in_person"] = "online"
 
 
-class TournamentsQuery(PageQuery):
+class TournamentsQuery(requests.PageQuery):
     status: Literal["open", "active", "finished", "cancelled"] | None = None
-    game: GameName | None = None
+    game: requests.GameName | None = None
 
 
 class Why(TypedDict):
@@ -116,12 +109,12 @@ class Why(TypedDict):
     seen_version: int | None
 
 
-class ReasonRequest(Request):
+class ReasonRequest(requests.Request):
     reason: Annotated[str | None, Length(0, 500), str.strip, about("For the public audit.")] = None
 
 
-class SeenRequest(Request):
-    seen_version: Annotated[Revision, about("Changes since it are not undone.")] = None
+class SeenRequest(requests.Request):
+    seen_version: Annotated[requests.Revision, about("Changes since it are not undone.")] = None
 
 
 class ChangeRequest(ReasonRequest, SeenRequest):
@@ -134,9 +127,11 @@ class TermsChangeRequest(TermsRequest, ChangeRequest):
     pass
 
 
-class WhoRequest(Request):
+class WhoRequest(requests.Request):
     player: str | None = None
-    name: Annotated[Name | None, about("Online, and for an admin, a player's name.")] = None
+    name: Annotated[requests.Name | None, about("Online, and for an admin, a player's name.")] = (
+        None
+    )
 
     def __post_init__(self) -> None:
         if self.player and self.name:
@@ -152,7 +147,7 @@ class SubstituteRequest(WhoRequest, ChangeRequest):
 
 
 class NewMemberRequest(WhoRequest):
-    bot: BotLevel | None = None
+    bot: requests.BotLevel | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -160,9 +155,9 @@ class NewMemberRequest(WhoRequest):
             raise invalid("bot", "Send either a bot or somebody else.")
 
 
-class NewEntrantRequest(NewMemberRequest, ReasonRequest, InviteRequest):
+class NewEntrantRequest(NewMemberRequest, ReasonRequest, requests.InviteRequest):
     seed: Seed = None
-    club: Name | None = None
+    club: requests.Name | None = None
     members: Annotated[
         tuple[NewMemberRequest, ...],
         Length(2, 2),
@@ -176,8 +171,8 @@ class NewEntrantRequest(NewMemberRequest, ReasonRequest, InviteRequest):
 
 
 class SeedingChangeRequest(ChangeRequest):
-    seed: Maybe[Seed] = UNSET
-    club: Maybe[Name | None] = UNSET
+    seed: requests.Maybe[Seed] = UNSET
+    club: requests.Maybe[requests.Name | None] = UNSET
     name: Annotated[str | None, Length(0, 200), about("Of a pair, or one with no account.")] = None
     member: Member | None = None
 
@@ -186,7 +181,7 @@ class UndoClaimRequest(ChangeRequest):
     member: Member = 0
 
 
-class NewClaimRequest(InviteRequest):
+class NewClaimRequest(requests.InviteRequest):
     member: Member = 0
     code: Annotated[str | None, about("From an admin's link.")] = None
 
@@ -195,7 +190,7 @@ class ApartRequest(ChangeRequest):
     pairs: Annotated[tuple[Pair, ...], Length(0, 1000)]
 
 
-class NewRoundRequest(Request):
+class NewRoundRequest(requests.Request):
     number: Annotated[int, Between(1, 1000)]
     publish: Annotated[bool, about("False keeps it a draft.")] = True
 
@@ -205,7 +200,7 @@ class SeatsRequest(ChangeRequest):
     byes: Annotated[tuple[str, ...], Length(0, MOST_ENTRANTS)] = ()
 
 
-class _VerdictRequest(Request):
+class _VerdictRequest(requests.Request):
     places: dict[str, Annotated[int, Between(1, 12)]]
     absent: Annotated[AtTable, about("The entrants who didn't turn up. They need no place.")] = ()
 

@@ -7,16 +7,9 @@ from domain.tournament import commands as c
 from domain.tournament import drawing
 from projections.tournament_views import RoundView
 from projections.views import derive
+from service.features.tournaments import requests
 from service.features.tournaments.access import PREFIX, Acting, may_see, tournament_admin
 from service.features.tournaments.queries import TournamentQueries
-from service.features.tournaments.requests import (
-    ChangeRequest,
-    ClockChangeRequest,
-    NewResultRequest,
-    NewRoundRequest,
-    SeatsRequest,
-    SeenRequest,
-)
 from service.features.tournaments.views import ReportedView, RoundsView
 from service.http import scopes
 from service.http.limits import MINUTE, Rate
@@ -31,7 +24,7 @@ DRAWS = Rate("draws", MINUTE, player=120)
 @routes.post(
     "/rounds", access=tournament_admin, limits=(DRAWS,), answers={201: RoundView, 200: RoundView}
 )
-def draw_round(acting: Acting, body: NewRoundRequest) -> tuple[Response, int]:
+def draw_round(acting: Acting, body: requests.NewRoundRequest) -> tuple[Response, int]:
     """Draw a round, and publish it unless told not to. One that exists is answered with 200."""
     t, new = (
         acting.handle(c.Draw(body.number, body.publish)),
@@ -58,27 +51,29 @@ def show_round(
 
 
 @routes.put(f"{ONE}/seats", access=tournament_admin)
-def reseat_round(acting: Acting, number: int, body: SeatsRequest) -> RoundView:
+def reseat_round(acting: Acting, number: int, body: requests.SeatsRequest) -> RoundView:
     """Change a draft's tables, seats and byes."""
     t = acting.handle(c.Reseat(number, body.tables, body.byes, **body.why))
     return acting.show_round(t, number)
 
 
 @routes.post(f"{ONE}/publish", access=tournament_admin)
-def publish_round(acting: Acting, number: int, body: SeenRequest) -> RoundView:
+def publish_round(acting: Acting, number: int, body: requests.SeenRequest) -> RoundView:
     """Publish a draft. Online, its games start."""
     t = acting.handle(c.Publish(number, seen_version=body.seen_version))
     return acting.show_round(t, number)
 
 
 @routes.delete(ONE, access=tournament_admin)
-def discard_round(acting: Acting, number: int, body: ChangeRequest) -> None:
+def discard_round(acting: Acting, number: int, body: requests.ChangeRequest) -> None:
     """Throw a draft away or, with a reason, withdraw a published round that has no result."""
     acting.cups.end_play(acting.tournament, c.Discard(number, **body.why), acting.me)
 
 
 @routes.put(f"{ONE}/tables/<int:table>/result", access=tournament_admin)
-def report_result(acting: Acting, number: int, table: int, body: NewResultRequest) -> ReportedView:
+def report_result(
+    acting: Acting, number: int, table: int, body: requests.NewResultRequest
+) -> ReportedView:
     """Report a result, correct one with a reason, or adjudicate a game that is stuck."""
     t = acting.handle(c.RuleOnResult(number, table, body.places, body.absent, **body.why))
     later = [
@@ -100,7 +95,7 @@ def report_result(acting: Acting, number: int, table: int, body: NewResultReques
 
 
 @routes.post("/clocks", access=tournament_admin)
-def change_clocks(acting: Acting, body: ClockChangeRequest) -> RoundView:
+def change_clocks(acting: Acting, body: requests.ClockChangeRequest) -> RoundView:
     """Extend, pause or resume the clocks of the current round, of one table, or of a hall."""
     t = acting.handle(c.ChangeClocks(body.table, body.extend, body.paused, **body.why))
     return acting.show_round(t, len(t.published))

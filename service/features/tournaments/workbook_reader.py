@@ -12,19 +12,13 @@ from itertools import islice
 import python_calamine as calamine
 import xlrd
 
-from service.features.tournaments.workbook_outline import (
-    MOST_CELLS,
-    TOP_COLUMNS,
-    TOP_ROWS,
-    Outline,
-    outlined,
-)
+from service.features.tournaments import workbook_outline
 
 MOST_MEMORY = 512 * 1024 * 1024
 MOST_TEXT = 4 * 1024 * 1024  # One sheet may hold this many characters.
 MOST_TEXT_IN_ALL = 4 * MOST_TEXT
 
-_Sheet = tuple[str, Sequence[Sequence[object]], Outline]
+_Sheet = tuple[str, Sequence[Sequence[object]], workbook_outline.Outline]
 
 
 def main() -> None:
@@ -47,7 +41,7 @@ def main() -> None:
 
 def _zipped(file: bytes) -> Iterator[_Sheet]:
     """Yield the visible sheets of an .xlsx or .ods file."""
-    file, outlines = outlined(file)
+    file, outlines = workbook_outline.outlined(file)
     book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(file))
     for each in book.sheets_metadata:
         worksheet = each.typ == calamine.SheetTypeEnum.WorkSheet
@@ -72,12 +66,12 @@ def _xls(file: bytes) -> Iterator[_Sheet]:
     for sheet in book.sheets():
         if not sheet.visibility:
             height, width = _extent(sheet)
-            outline = Outline(
+            outline = workbook_outline.Outline(
                 [range(n, n + 1) for n, row in sheet.rowinfo_map.items() if row.hidden],
                 [(range(top, below), column) for top, below, column, _ in sheet.merged_cells],
-                cut=height * width > MOST_CELLS,
+                cut=height * width > workbook_outline.MOST_CELLS,
             )
-            rows = islice(sheet.get_rows(), TOP_ROWS if outline.cut else height)
+            rows = islice(sheet.get_rows(), workbook_outline.TOP_ROWS if outline.cut else height)
             blank = [""] * width
             yield sheet.name, [[*map(value, row), *blank][:width] for row in rows], outline
 
@@ -94,7 +88,7 @@ def _extent(sheet: xlrd.sheet.Sheet) -> tuple[int, int]:
     return max(rows) + 1, max(columns) + 1
 
 
-def _fill_merged(rows: list[list[str]], outline: Outline) -> None:
+def _fill_merged(rows: list[list[str]], outline: workbook_outline.Outline) -> None:
     """Copy a cell that is merged downwards into each row that it covers, unless that is empty."""
     filled = [any(row) for row in rows]
     for covered, column in outline.merged:
@@ -103,7 +97,7 @@ def _fill_merged(rows: list[list[str]], outline: Outline) -> None:
                 rows[number][column] = rows[covered.start][column]
 
 
-def _blank_hidden(rows: list[list[str]], outline: Outline) -> list[int]:
+def _blank_hidden(rows: list[list[str]], outline: workbook_outline.Outline) -> list[int]:
     """Empty the hidden rows, so that the others keep their numbers. Return those that held text."""
     spans = (range(span.start, min(span.stop, len(rows))) for span in outline.hidden)
     hidden = [number for span in spans for number in span if any(rows[number])]
@@ -117,7 +111,10 @@ def _size(rows: list[list[str]]) -> int:
 
 
 def _top(rows: list[list[str]]) -> list[list[str]]:
-    return [[cell[:100] for cell in row[:TOP_COLUMNS]] for row in rows[:TOP_ROWS]]
+    return [
+        [cell[:100] for cell in row[: workbook_outline.TOP_COLUMNS]]
+        for row in rows[: workbook_outline.TOP_ROWS]
+    ]
 
 
 def _as_csv(rows: Sequence[Sequence[str]]) -> str:

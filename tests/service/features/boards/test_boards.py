@@ -4,8 +4,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from domain.board.state import KEPT_REVISIONS
 from domain.catalogue import GAMES
-from domain.design.state import KEPT_REVISIONS
 from service.storage.hashes import Hashes
 from tests.support.boards import SMALL, built_in, make_board, ring
 from tests.support.client import ok, play, play_to_the_end, refusal
@@ -78,7 +78,7 @@ def test_a_second_tab_cannot_save_over_the_first_and_a_repeat_makes_one_board(ai
 
 
 def test_boards_and_their_revisions_are_bounded(aiko, velodrome, monkeypatch):
-    monkeypatch.setattr("domain.design.decider.MOST_BOARDS", 1)
+    monkeypatch.setattr("domain.board.decider.MOST_BOARDS", 1)
     board = make_board(aiko)
     another = aiko.post("/boards", {"game": "spokes", "name": "More", "data": ring()})
     assert refusal(another) == (422, "too_many_boards")

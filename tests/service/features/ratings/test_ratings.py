@@ -27,7 +27,7 @@ from tests.service.eventstore.test_views import rebuild, stored_views, verify
 from tests.service.features.coaching.test_coaching import race
 from tests.support.client import ok, play_to_the_end, refusal, to_move
 
-LEDGER, BOARD = ratings_key("spokes", "ledger"), ratings_key("spokes", "board")
+LEDGER, GAME_OVERVIEW = ratings_key("spokes", "ledger"), ratings_key("spokes", "board")
 
 
 @pytest.fixture(autouse=True)
@@ -235,8 +235,8 @@ DAMAGE = {
     "invented game": lambda r: rewrite(r, lambda line: replace(line, id="none"), keep=True),
     "lost result": lambda r: r.zremrangebyrank(LEDGER, 4, 4),
     "garbage": lambda r: r.zadd(LEDGER, {"garbage": 0}),
-    "leaderboard": lambda r: r.zincrby(BOARD, 5, r.zrange(BOARD, 0, 0)[0]),
-    "invented leader": lambda r: r.zadd(BOARD, {"nobody": 1}),
+    "leaderboard": lambda r: r.zincrby(GAME_OVERVIEW, 5, r.zrange(GAME_OVERVIEW, 0, 0)[0]),
+    "invented leader": lambda r: r.zadd(GAME_OVERVIEW, {"nobody": 1}),
     "lost history": lambda r: r.zpopmin(r.keys("*:history:*")[0]),
     "invented history": lambda r: r.zadd(r.keys("*:history:*")[0], {"f": 0}),
     "abandoned fold": lambda r: r.hset(ratings_key("spokes", "unfolded"), "from", START),

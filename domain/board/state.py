@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from domain.design import events as e
+from domain.board import events as e
 from domain.events import Event
 from domain.log import Entry
 
 KEPT_REVISIONS = 20
 
 
-class Design(Struct, frozen=True):
+class Board(Struct, frozen=True):
     game: str
     owner: str
     created_at: int
@@ -33,27 +33,27 @@ class Design(Struct, frozen=True):
         return not self.deleted and (shown or player == self.owner)
 
 
-def replay(design: Design | None, entries: Iterable[Entry]) -> Design:
+def replay(board: Board | None, entries: Iterable[Entry]) -> Board:
     for entry in entries:
         if isinstance(new := entry.event, e.BoardCreated):
-            design = Design(new.game, new.owner, entry.at)
-        assert design
-        design = replace(evolve(design, entry.event), version=entry.version)
+            board = Board(new.game, new.owner, entry.at)
+        assert board
+        board = replace(evolve(board, entry.event), version=entry.version)
         if isinstance(entry.event, e.BoardDeleted) and entry.cause and not entry.cause.by:
-            design = replace(design, removed=True)
-    assert design
-    return design
+            board = replace(board, removed=True)
+    assert board
+    return board
 
 
-def evolve(design: Design, event: Event) -> Design:
+def evolve(board: Board, event: Event) -> Board:
     match event:
         case e.BoardRevised(digest):
-            digests = (*design.digests, digest)[-KEPT_REVISIONS:]
-            return replace(design, revision=design.revision + 1, digests=digests)
+            digests = (*board.digests, digest)[-KEPT_REVISIONS:]
+            return replace(board, revision=board.revision + 1, digests=digests)
         case e.BoardVisibilitySet(visibility):
-            return replace(design, visibility=visibility)
+            return replace(board, visibility=visibility)
         case e.BoardHidden(hidden):
-            return replace(design, hidden=hidden)
+            return replace(board, hidden=hidden)
         case e.BoardDeleted():
-            return replace(design, deleted=True)
-    return design
+            return replace(board, deleted=True)
+    return board

@@ -1,8 +1,8 @@
 """The decider of players' boards. A board's name and data are kept outside its log."""
 
+from domain.board import events as e
+from domain.board.state import Board, replay
 from domain.decider import Context, Decider
-from domain.design import events as e
-from domain.design.state import Design, replay
 from domain.events import Command, Event
 from domain.messages import Refusal, not_found
 
@@ -31,9 +31,9 @@ class Delete(Command, type="delete"):
     """The owner deletes a board. If nobody is named, a moderator removes it, even once deleted."""
 
 
-def decide(design: Design | None, command: Command, context: Context[None]) -> list[Event]:
+def decide(board: Board | None, command: Command, context: Context[None]) -> list[Event]:
     match command:
-        case Create() if design:
+        case Create() if board:
             return []
         case Create(game, digest, visibility, owned) if context.by:
             if owned >= MOST_BOARDS:
@@ -42,26 +42,26 @@ def decide(design: Design | None, command: Command, context: Context[None]) -> l
                 )
             created = e.BoardCreated(game, context.by)
             return [created, e.BoardRevised(digest), e.BoardVisibilitySet(visibility)]
-        case Delete() if design:
-            return [] if (design.deleted if context.by else design.removed) else [e.BoardDeleted()]
-        case Hide(hidden) if design and not design.deleted:
-            return [] if design.hidden == hidden else [e.BoardHidden(hidden)]
-        case Revise() if design and not design.deleted:
-            return _revise(design, command)
+        case Delete() if board:
+            return [] if (board.deleted if context.by else board.removed) else [e.BoardDeleted()]
+        case Hide(hidden) if board and not board.deleted:
+            return [] if board.hidden == hidden else [e.BoardHidden(hidden)]
+        case Revise() if board and not board.deleted:
+            return _revise(board, command)
     raise not_found()
 
 
-DESIGN_DECIDER = Decider[Design, None](initial=None, decide=decide, evolve=replay)
+BOARD_DECIDER = Decider[Board, None](initial=None, decide=decide, evolve=replay)
 
 
-def _revise(design: Design, change: Revise) -> list[Event]:
-    if change.expected_revision not in (None, design.revision):
+def _revise(board: Board, change: Revise) -> list[Event]:
+    if change.expected_revision not in (None, board.revision):
         stale = Refusal("stale_version", "The board was saved from elsewhere meanwhile.")
-        raise stale.with_facts(version=design.revision)
+        raise stale.with_facts(version=board.revision)
     # Its owner can always take it off the list.
-    if design.version >= MOST_CHANGES and (change.digest or change.visibility == "public"):
+    if board.version >= MOST_CHANGES and (change.digest or change.visibility == "public"):
         raise Refusal("too_many_revisions", "This board has changed too often. Make a copy of it.")
     events: list[Event] = [e.BoardRevised(change.digest)] if change.digest else []
-    if change.visibility and change.visibility != design.visibility:
+    if change.visibility and change.visibility != board.visibility:
         events.append(e.BoardVisibilitySet(change.visibility))
     return events

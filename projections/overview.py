@@ -1,0 +1,172 @@
+"""The board view: a game as it stands."""
+
+from typing import Annotated, Literal
+
+from domain.catalogue import GAMES
+from domain.events import Json
+from domain.result import Result
+from domain.rules import AnyRules
+from domain.table.audience import may_see
+from domain.table.clock import Clocks, ClockTerms
+from domain.table.events import Fixture
+from domain.table.state import Seat, Table
+from domain.table.takeback import can_take_back, yet_to_agree
+from projections.views import View, about
+
+Awaited = Literal["move", "takeback", "rematch", "reclaim", "challenge"]
+
+
+class ForkPoint(View, frozen=True):
+    game: str
+    version: int
+
+
+class TakebackView(View, frozen=True):
+    seat: int
+    to: int
+    waiting_for: list[int]
+
+
+class GameFacts(View, frozen=True):
+    """What is stored just as it is shown."""
+
+    game: str
+    options: Json
+    status: Literal["open", "active", "finished", "cancelled"]
+    version: int
+    host: str | None
+    visibility: str
+    hidden: Annotated[bool, about("By a moderator. Only its players and moderators see it.")]
+    hot_seat: bool
+    waiting_for: list[int]
+    result: Result | None
+    imported: Literal["verified", "unverified"] | None
+    given_position: bool
+    invited: Annotated[list[str], about("Those whose seats are held, and who have not answered.")]
+    declined: Annotated[list[str], about("Their seats wait for the creator to give them away.")]
+    open_seats: Annotated[int, about("How many anybody may take.")]
+    casual: Annotated[bool, about("It was opened with `rated` false.")]
+    forked_from: ForkPoint | None
+    tournament: Fixture | None
+    rated: bool
+    struck: Annotated[bool, about("A moderator has taken its result out of the ratings.")]
+    daily: str | None
+    takeback: TakebackView | None
+    may_take_back: list[int]
+
+
+class GameOverview(GameFacts, frozen=True):
+    seats: tuple[Seat, ...]
+    position: Json
+    clock: ClockTerms | None
+    clocks: Clocks | None
+    importer: str | None
+    movers: tuple[str, ...]  # the players who have made a move
+    rematch_guests: tuple[str, ...]
+    started_at: int | None
+    deleted: bool
+    created_at: int
+    updated_at: int
+    finished_at: int | None
+    terrain: Json  # stored empty, since most games share one track or map
+    terrain_digest: str = ""
+
+    @property
+    def rules(self) -> AnyRules:
+        return GAMES[self.game]
+
+    @property
+    def players(self) -> list[str]:
+        return [seat.player for seat in self.seats if seat.player]
+
+    @property
+    def kept(self) -> list[str]:
+        return [*self.invited, *self.declined]
+
+    @property
+    def public(self) -> bool:
+        return may_see(self, None)
+
+    @property
+    def insiders(self) -> list[str | None]:
+        return [*self.players, *self.kept, self.importer]
+
+    @property
+    def on_public_record(self) -> bool:
+        """Anybody can make a win from a fork or a given position, so those are left out."""
+        return self.public and not (self.forked_from or self.given_position)
+
+    def seats_of(self, player: str | None) -> list[int]:
+        return [n for n, seat in enumerate(self.seats) if player and seat.player == player]
+
+    def rivals_in_a_fork(self, seat: int) -> dict[str, str]:
+        """The bots that this seat's player would meet: the same, and one for any other person."""
+        player, stand_in = (
+            self.seats[seat].player,
+            "medium" if "medium" in self.rules.bots else "easy",
+        )
+        return {
+            str(n): other.bot if other.bot and not other.player else stand_in
+            for n, other in enumerate(self.seats)
+            if n != seat and not (player and other.player == player)
+        }
+
+    def belongs_to(self, player: str) -> bool:
+        """Whether the player sits in the game, or has imported it."""
+        return not self.deleted and player in (self.importer, *self.players)
+
+    def awaits(self, player: str | None) -> Awaited | None:
+        """What the game needs from a player now, if anything."""
+        if player in self.invited:
+            return "rematch" if player in self.rematch_guests else "challenge"
+        mine = [n for n in self.seats_of(player) if not self.seats[n].retired]
+        if not mine or self.status != "active":
+            return None
+        if any(n in self.waiting_for and not self.seats[n].bot for n in mine):
+            return "move"
+        if self.takeback and any(n in self.takeback.waiting_for for n in mine):
+            return "takeback"
+        return "reclaim" if any(self.seats[n].bot for n in mine) else None
+
+
+def overview_of(table: Table) -> GameOverview:
+    terms, asked = table.terms, table.takeback
+    clock = None if terms.imported else terms.clock
+    return GameOverview(
+        game=terms.game,
+        options=terms.options,
+        status=table.status,
+        version=table.version,
+        host=terms.host,
+        visibility=terms.visibility,
+        hidden=table.hidden,
+        hot_seat=terms.hot_seat,
+        waiting_for=table.waiting_for,
+        result=table.result,
+        imported=terms.imported,
+        given_position=terms.position is not None,
+        invited=table.invited,
+        declined=table.declined,
+        open_seats=table.open_seats,
+        casual=not terms.rated,
+        rematch_guests=terms.guests or (),
+        started_at=table.started_at,
+        forked_from=terms.forked_from and ForkPoint(*terms.forked_from),
+        tournament=terms.tournament,
+        rated=table.rated and not table.struck,
+        struck=table.struck,
+        daily=terms.daily,
+        takeback=asked and TakebackView(asked.seat, asked.to, yet_to_agree(table, asked)),
+        may_take_back=[seat for seat in sorted(table.rewinds) if can_take_back(table, seat)],
+        seats=table.seats,
+        position=table.rules.view(table.play),
+        clock=clock,
+        clocks=table.clocks if clock else None,
+        importer=table.creator if terms.imported else None,
+        movers=tuple(table.movers),
+        deleted=table.deleted,
+        created_at=table.created_at,
+        updated_at=table.updated_at,
+        finished_at=table.finished_at,
+        terrain=terms.terrain,
+    )
