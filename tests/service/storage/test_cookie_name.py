@@ -7,6 +7,7 @@ from pathlib import Path
 from service.bootstrap import bootstrap
 from service.features.backup.archive import Archive
 from service.features.backup.commands import Restorer
+from service.features.backup.queries import Backup
 from service.settings import Settings
 from service.storage import keys
 from service.storage.database import Database
@@ -41,7 +42,7 @@ def test_a_restored_store_has_the_name_of_the_one_that_was_backed_up(
 ):
     original = start()
     name = original[Database].cookie_name()
-    original.backup().write(tmp_path / "backup", clock(), lambda _: None)
+    original.inject(Backup)().write(tmp_path / "backup", clock(), lambda _: None)
     restore(redis, redis_url, tmp_path / "backup")
     assert start()[Database].cookie_name() == name
 

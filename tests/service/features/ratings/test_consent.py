@@ -10,7 +10,6 @@ from service.features.tournaments.commands import TournamentCommands
 from tests.service.eventstore.test_views import rebuild, verify
 from tests.service.features.ratings.test_ratings import leaders, stored
 from tests.support.client import ok, to_move
-from tests.support.remote import velodrome
 from tests.support.tournaments import SWISS, Event
 
 LEAGUE = {"type": "league", "rounds": 3, "table_size": 2}
@@ -132,7 +131,7 @@ def test_a_struck_game_leaves_the_leaderboard(aiko, ben, velodrome, work):
 
 
 def test_a_game_that_ends_as_its_round_is_withdrawn_is_called_off(
-    league, aiko, ben, no_follow_ups, work
+    league, aiko, ben, velodrome, no_follow_ups, work
 ):
     confirm(league, ben)
     game = game_of(league.draw(1), aiko)

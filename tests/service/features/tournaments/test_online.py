@@ -1,7 +1,8 @@
 import pytest
 
 from domain.catalogue import GAMES
-from domain.tournament.pairing.field import Draw, count_rematches
+from domain.tournament.commands import Draw
+from domain.tournament.pairing.field import count_rematches
 from service.features.games.commands import GameCommands
 from service.features.tournaments.commands import TournamentCommands
 from tests.support.client import ok, play_to_the_end, refusal
