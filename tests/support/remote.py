@@ -4,10 +4,12 @@ import secrets
 import subprocess
 import time
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import httpx
 
-from tests.support.server import PATIENCE_SECONDS, VELODROME, environment
+from tests.support.server import PATIENCE_SECONDS, launch
 
 
 @contextmanager
@@ -51,13 +53,14 @@ def eventually(holds):
     return found
 
 
-def velodrome(*arguments, env=None):
+def velodrome(*arguments, **how):
     """Run a command to its end."""
-    return subprocess.run(
-        [*VELODROME, *map(str, arguments)],
-        env=environment(env),
-        capture_output=True,
-        text=True,
-        timeout=PATIENCE_SECONDS,
-        check=False,
-    )
+    with NamedTemporaryFile("w+") as stdout, NamedTemporaryFile("w+") as stderr:
+        process = launch(arguments, stdout, stderr, **how)
+        try:
+            code = process.wait(PATIENCE_SECONDS)
+        finally:
+            process.kill()
+            process.wait()
+        said = (Path(each.name).read_text() for each in (stdout, stderr))
+        return subprocess.CompletedProcess(arguments, code, *said)

@@ -16,8 +16,8 @@ def closed_port():
         yield held.getsockname()[1]
 
 
-def serve(data_dir, *flags, env=None):
-    return velodrome("serve", "--port", 0, "--data-dir", data_dir, *flags, env=env)
+def serve(data_dir, *flags, **how):
+    return velodrome("serve", "--port", 0, "--data-dir", data_dir, *flags, **how)
 
 
 def only_line(ended):
@@ -29,7 +29,7 @@ def only_line(ended):
 def test_a_taken_port_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        line = only_line(serve(tmp_path, "--port", port))
+        line = only_line(serve(tmp_path, "--port", port, fresh=True))
     assert line == f"Error: Port {port} is in use. Choose another with --port."
 
 

@@ -65,7 +65,7 @@ def events(lines):
 
 @on_linux
 def test_a_race_is_streamed_live_and_outlives_ctrl_c_a_kill_and_sigterm(tmp_path):
-    with serving(tmp_path) as server, player_at(server) as api:
+    with serving(tmp_path, fresh=True) as server, player_at(server) as api:
         assert re.fullmatch(r"http://127\.0\.0\.1:[1-9]\d*", server.url)
         game = racing_a_bot(api)
         path, family = f"/games/{game['id']}", descendants(server.process.pid)
@@ -94,7 +94,7 @@ def test_a_race_is_streamed_live_and_outlives_ctrl_c_a_kill_and_sigterm(tmp_path
             second.process.kill()
             eventually(lambda: not family & parents().keys())
 
-        with serving(tmp_path) as third:
+        with serving(tmp_path, fresh=True) as third:
             api.base_url = f"{third.url}/api/v1"
             assert my_turn(api, game)["version"] > answered["version"]
             family = descendants(third.process.pid)
