@@ -13,6 +13,17 @@ from tests.support.server import serving
 BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 CHROMIUM = next(filter(None, map(shutil.which, BROWSERS)), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+THRIFTY = [
+    "--disable-gpu",
+    # Fewer processes pass fewer messages.
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+    "--disable-site-isolation-trials",
+    # No page lives long enough to repay an optimising compiler.
+    "--js-flags=--no-opt --no-maglev",
+    # Pages are laid out as ever, but few pixels are filled in. Leave this out for a screenshot.
+    "--force-gpu-mem-available-mb=1",
+]
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
@@ -25,7 +36,7 @@ def chromium():
         stop = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
         stop("The browser tests need Chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, "--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, *THRIFTY])
 
 
 @pytest.fixture(scope="package")

@@ -17,7 +17,7 @@ def challenge(host, guest):
 
 
 def test_two_who_know_only_each_others_names_get_to_their_first_moves(visit):
-    aiko, ben = visit(phone=True).named("Aiko"), visit(phone=True).named("Ben")
+    aiko, ben = visit(phone=True).named("Aiko"), visit(phone=True).named("Ben", "/")
     challenge(aiko, ben)
     expect(ben.page.locator(".challenge h2")).to_have_text(f"{aiko.name} challenges you")
     expect(ben.page).to_have_title(re.compile(r"^\(1\) "))
@@ -35,7 +35,7 @@ def test_two_who_know_only_each_others_names_get_to_their_first_moves(visit):
 
 
 def test_a_declined_seat_goes_to_a_bot(visit):
-    aiko, ben = visit(phone=True).named("Aiko"), visit().named("Ben")
+    aiko, ben = visit(phone=True).named("Aiko"), visit().named("Ben", "/")
     challenge(aiko, ben)
     ben.press("Decline")
     expect(ben.page.locator(".challenge")).to_have_count(0)
@@ -72,7 +72,7 @@ def test_a_guest_carries_on_by_a_link(visit):
 
 def test_the_installed_app_has_its_icons_and_shows_no_board_when_offline(visit, tmp_path):
     with serving(tmp_path) as server:
-        aiko = visit(phone=True, base_url=server.url, service_workers="allow").named("Aiko")
+        aiko = visit(phone=True, base_url=server.url, service_workers="allow").named("Aiko", "/")
         fetch = aiko.context.request.get
         manifest = fetch(aiko.page.locator("link[rel=manifest]").get_attribute("href")).json()
         assert manifest["display"] == "standalone"

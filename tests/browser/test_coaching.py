@@ -40,7 +40,7 @@ def test_a_rider_misses_takes_a_hint_and_reads_the_review(visit):
 
 
 def test_the_daily_solo_ends_with_the_solvers_score_and_a_link_to_share(visit, site):
-    rider = visit(phone=True).named("Ben")
+    rider = visit(phone=True).named("Ben", "/")
     page = rider.page
     rider.press("Daily solo")
     rider.press("Play today’s deal")

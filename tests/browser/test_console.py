@@ -5,9 +5,14 @@ from playwright.sync_api import expect
 SWISS = {"type": "swiss", "table_size": 3, "rounds": 2}
 
 
-def founds(admin, **terms):
+def created(admin, **terms):
     terms = {"name": "Club night", "game": "spokes", "format": SWISS} | terms
-    path = f"/tournaments/{admin.api('POST', '/tournaments', terms)['id']}"
+    return f"/tournaments/{admin.api('POST', '/tournaments', terms)['id']}"
+
+
+def founds(admin, **terms):
+    """Create a tournament, and open its console."""
+    path = created(admin, **terms)
     admin.page.goto(f"{path}/console")
     return path
 

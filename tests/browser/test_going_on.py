@@ -149,7 +149,6 @@ def test_a_live_page_comes_back_to_life_with_its_player(visit, aiko):
     ben.api("POST", f"{path}/entrants", {})
     expect(aiko.page.locator("#expired")).to_be_visible()
     other_tab = Visitor(aiko.context)
-    other_tab.page.goto("/sign-in")
     other_tab.api("POST", "/sign-ins", {"name": aiko.name, "password": PASSWORD})
 
     aiko.page.fill("#newcomer", aiko.name)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.test_console import button, founds
+from tests.browser.test_console import button, created, founds
 from tests.browser.test_tournament import ride
 from tests.browser.test_two_admins import entered
 from tests.service.features.tournaments.test_workbooks import xlsx
@@ -34,7 +34,7 @@ def test_an_admin_says_which_column_of_a_workbook_is_which(visit):
 
 def test_a_start_is_set_in_one_zone_and_read_in_another(visit):
     admin = visit(timezone_id="Asia/Tokyo").named("Organiser")
-    page, path = admin.page, founds(admin, play="in_person")
+    page, path = admin.page, created(admin, play="in_person")
     page.goto(f"{path}/console?tab=settings")
     page.get_by_label("Round 1 starts by itself at").fill("2031-05-03T13:30")
     button(page.locator("#terms-starts_at"), "Save").click()
@@ -183,7 +183,7 @@ def test_a_season_is_set_up_and_two_people_are_merged(visit):
     admin = visit(phone=True).named("Organiser")
     page, single = admin.page, {"type": "swiss", "table_size": 3, "rounds": 1}
     for title, names in (("Spring", ["Jo", "Al"]), ("Autumn", ["ＪＯ", "Alan"])):
-        path = founds(admin, name=title, play="in_person", format=single)
+        path = created(admin, name=title, play="in_person", format=single)
         for name in names:
             admin.api("POST", f"{path}/entrants", {"name": name})
         ride(admin, path, 1)

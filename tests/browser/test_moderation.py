@@ -31,7 +31,7 @@ def test_a_message_is_reported_and_removed_and_a_newcomer_invited(visit, tmp_pat
         aiko.press("Send the report")
         expect(aiko.page.locator("#sent")).to_be_visible()
 
-        chie.page.reload()
+        chie.page.goto("/")
         chie.press("Moderation")
         expect(chie.page.locator("blockquote")).to_have_text("<b>Give up</b>")
         act(chie, "Remove the message", "Rude")

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
-from tests.browser.test_race import ride_furthest
+from tests.browser.test_race import ride_furthest, ride_to_the_last_turn
 
 
 def seated(host, guests, **terms):
@@ -32,12 +32,7 @@ def test_three_people_race_through_a_timeout_and_a_return(visit):
     chie.finds_it_usable()
 
     riders = [aiko, ben, chie]
-    game = chie.game
-    while game["status"] == "active":
-        mover = riders[game["waiting_for"][0]]
-        best = mover.api("GET", f"/games/{game['id']}/choices")["choices"][0]["command"]
-        move = {"expected_version": game["version"], "command": best}
-        game = mover.api("POST", f"/games/{game['id']}/commands", move)
+    ride_furthest(ride_to_the_last_turn(chie.game, riders))
     for rider in riders:
         expect(rider.page.locator("#status")).to_contain_text("Won by")
 
@@ -57,7 +52,7 @@ def test_a_draft_waits_for_my_turn_and_a_takeback_for_my_opponent(visit):
 
 
 def test_a_deadline_is_shown_in_my_zone_on_either_side_of_summer_time(visit):
-    rider = visit(timezone_id="Europe/London").named("Dai")
+    rider = visit(timezone_id="Europe/London").named("Dai", "/")
     rider.page.evaluate(
         """async (moments) => {
             const tag = at => `<time datetime="${at}" data-show="moment"></time>`;

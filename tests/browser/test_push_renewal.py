@@ -30,7 +30,7 @@ STAND_IN = """(given) => {
 def test_a_subscription_is_renewed_until_it_is_turned_off(visit, hook, tmp_path):  # noqa: F811
     subscription = Phone(hook).subscription
     with serving(tmp_path, env={"VELODROME_PRIVATE_WEBHOOKS": "on"}) as server:
-        aiko = visit(base_url=server.url, service_workers="allow").named("Aiko")
+        aiko = visit(base_url=server.url, service_workers="allow").named("Aiko", "/")
         page, seen = aiko.page, {None}
 
         def has_a_new_endpoint():

@@ -18,6 +18,28 @@ def ride_furthest(rider):
     rider.confirms()
 
 
+def ride_to_the_last_turn(game, riders):
+    """Give the best moves through the API, with the pages shut, until the next one would win."""
+    path = f"/games/{game['id']}"
+    for rider in riders:
+        rider.page.goto("about:blank")
+    while True:
+        mover = to_move(game, riders)
+        best = mover.api("GET", f"{path}/choices")["choices"][0]
+        if best["to_go"] == 0:
+            break
+        move = {"expected_version": game["version"], "command": best["command"]}
+        game = mover.api("POST", f"{path}/commands", move)
+    for rider in riders:
+        rider.page.goto(path)
+    return mover
+
+
+def to_move(game, riders):
+    name = game["seats"][game["waiting_for"][0]]["player"]["name"]
+    return next(rider for rider in riders if rider.name == name)
+
+
 def race_from(rider, bikes, white=(), **terms):
     """Every spoke is sky but those that are white, and slot 0 holds white."""
     spokes = dict.fromkeys(layouts()["classic"]["spokes"], "sky") | dict.fromkeys(white, "white")
@@ -30,7 +52,7 @@ def race_from(rider, bikes, white=(), **terms):
 
 
 def test_two_friends_race_from_an_invitation_to_the_finish(visit):
-    host = visit().named("Aiko")
+    host = visit().named("Aiko", "/")
     host.page.click("a[href='/new/spokes?with=friends']")
     host.page.check("[name=visibility]")
     host.press("Get the invite link")
@@ -39,21 +61,24 @@ def test_two_friends_race_from_an_invitation_to_the_finish(visit):
     friend = visit(phone=True).named("<b>Ben</b>", at=link)  # and is seated without another tap
     expect(host.page.locator("#stage")).to_be_visible()
 
-    riders = {each.name: each for each in (host, friend)}
-    while (game := host.game)["status"] == "active":
-        mover = riders[game["seats"][game["waiting_for"][0]]["player"]["name"]]
+    riders = host, friend
+    for _ in range(6):  # Each lines up and rides twice.
+        mover = to_move(game := host.game, riders)
         mover.sees_version(game["version"])
         ride_furthest(mover)
         host.sees_version(mover.game["version"])
+    mover = ride_to_the_last_turn(host.game, riders)
+    ride_furthest(mover)
 
+    game = mover.game
     winner = game["seats"][game["result"]["winners"][0]]["player"]["name"]
-    for each in (host, friend):
+    for each in riders:
         expect(each.page.locator("#status")).to_contain_text(f"Won by {winner}")
         expect(each.page.locator("#history")).to_contain_text(friend.name)
 
 
 def test_a_newcomer_races_a_bot_by_keyboard_alone(visit):
-    rider = visit(reduced_motion="no-preference").named("Chie")
+    rider = visit(reduced_motion="no-preference").named("Chie", "/")
     page = rider.page
 
     def tab_to(selector):

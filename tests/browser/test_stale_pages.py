@@ -19,7 +19,6 @@ def test_a_page_acts_only_for_the_player_that_it_was_drawn_for(visit):
     asked = []
     ben.page.on("dialog", lambda dialog: asked.append(dialog.message))
     other_tab = Visitor(ben.context)
-    other_tab.page.goto("/sign-in")
     other_tab.api("POST", "/sign-ins", {"name": aiko.name, "password": "correct horse"})
 
     ben.press("Erase my account")
@@ -32,7 +31,7 @@ def test_a_page_acts_only_for_the_player_that_it_was_drawn_for(visit):
 def test_a_page_drawn_signed_out_does_not_replace_a_guest(visit):
     first = visit()
     first.page.goto("/")
-    guest = Visitor(first.context).named("Aiko")
+    guest = Visitor(first.context).named("Aiko", "/")
     first.page.fill("#name", "Somebody else")
     first.press("Play")
     expect(first.page.locator("#expired")).to_be_visible()

@@ -2,12 +2,12 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.test_console import button, founds
+from tests.browser.test_console import button, created
 from tests.browser.test_tournament import ride
 
 
 def entered(admin, count, **terms):
-    path = founds(admin, play="in_person", **terms)
+    path = created(admin, play="in_person", **terms)
     return path, [admin.api("POST", f"{path}/entrants", {"name": f"R{n}"}) for n in range(count)]
 
 

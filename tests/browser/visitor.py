@@ -1,8 +1,10 @@
 """Someone at a browser."""
 
 import json
+import re
 import secrets
 import time
+from functools import cached_property
 
 from axe_playwright_python.sync_playwright import Axe
 
@@ -26,8 +28,12 @@ class Visitor:
         if "Content Security Policy" in message.text:
             self.errors.append(message.text)
 
-    def named(self, name, at="/"):
+    def named(self, name, at=None):
+        """Sign up by the form `at` an address, or else by the API, which opens no page."""
         self.name = f"{name} {secrets.token_hex(2)}"
+        if not at:
+            self.api("POST", "/players", {"name": self.name})
+            return self
         self.page.goto(at)
         self.page.fill("#name", self.name)
         with self.page.expect_navigation():
@@ -43,11 +49,16 @@ class Visitor:
         self.page.click("#menu summary")
         self.press(label)
 
+    @cached_property
+    def _csrf_token(self):
+        page = self.context.request.get("/sign-in").text()
+        return re.search(r'name="csrf-token" content="(.+?)"', page)[1]
+
     def api(self, method, path, body=None):
         """What the page's own scripts could ask, to set a scene."""
-        token = self.page.locator("meta[name=csrf-token]").get_attribute("content")
+        headers = {} if method == "GET" else {"X-CSRFToken": self._csrf_token}
         answer = self.context.request.fetch(
-            f"/api/v1{path}", method=method, data=body, headers={"X-CSRFToken": token}
+            f"/api/v1{path}", method=method, data=body, headers=headers
         )
         assert answer.ok, answer.text()
         return answer.json() if answer.status != 204 else None
