@@ -129,7 +129,8 @@ def test_a_player_claims_an_entry_and_then_sees_their_own_table_first(visit):
 
 def test_the_display_shows_everybody_in_turn_and_follows_the_rounds(visit):
     admin, projector = visit().named("Organiser"), visit()
-    path, _ = entered(admin, 210, round_minutes=45)
+    path = created(admin, play="in_person", round_minutes=45)
+    admin.api("POST", f"{path}/entrants/import", xlsx([["Name"], *([f"R{n}"] for n in range(210))]))
     page = projector.page
     page.clock.install()
     page.goto(f"{path}/display")

@@ -39,7 +39,8 @@ def fits(page, *wanted):
         size = page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]")
         assert size == [width, height]
         assert page.evaluate(OUT_OF_SIGHT, [*wanted, "#stage", ".tray button"]) == []
-        assert min(box(page, "#stage")[side] for side in ("width", "height")) > 220
+        stage = box(page, "#stage")
+        assert min(stage["width"], stage["height"]) > 220
     resize(page, 360, 640)
 
 

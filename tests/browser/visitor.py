@@ -102,5 +102,5 @@ class Visitor:
             }).map(each => each.id || each.textContent)"""
         )
         assert small == []
-        report = Axe().run(page)
+        report = Axe().run(page, options={"reporter": "no-passes"})
         assert report.violations_count == 0, report.generate_report()

@@ -12,19 +12,18 @@ from tests.support.remote import eventually
 from tests.support.server import serving
 
 
-@pytest.fixture(scope="module")
-def generated(tmp_path_factory):
+@pytest.fixture
+def generated(tmp_path):
     """A function that calls an operation by its tag and id, and the module of the models."""
-    folder = tmp_path_factory.mktemp("generated")
-    with serving(folder / "data") as server, pytest.MonkeyPatch.context() as patch:
+    with serving(tmp_path / "data") as server, pytest.MonkeyPatch.context() as patch:
         document = httpx.get(f"{server.url}/api/v1/openapi.json", trust_env=False)
-        (folder / "openapi.json").write_bytes(document.content)
-        (folder / "config.json").write_text('{"post_hooks": []}')
+        (tmp_path / "openapi.json").write_bytes(document.content)
+        (tmp_path / "config.json").write_text('{"post_hooks": []}')
         flags = "--path openapi.json --config config.json --meta none --output-path club_client"
         generate = [sys.executable, "-m", "openapi_python_client", "generate", *flags.split()]
-        said = subprocess.run(generate, cwd=folder, check=True, capture_output=True, text=True)
+        said = subprocess.run(generate, cwd=tmp_path, check=True, capture_output=True, text=True)
         assert "will not be generated" not in said.stdout + said.stderr
-        patch.syspath_prepend(folder)
+        patch.syspath_prepend(tmp_path)
         package, models = import_module("club_client"), import_module("club_client.models")
         client = package.Client(server.url, httpx_args={"trust_env": False})
 
@@ -40,11 +39,14 @@ def generated(tmp_path_factory):
         yield call, models
 
 
-@pytest.mark.parametrize(
-    ("name", "seats", "view", "choice"),
-    [("spokes", 2, "SpokesState", 0), ("kanno", 3, "KannoState", -1)],
-)
-def test_it_plays_a_game_to_its_end(generated, name, seats, view, choice):
+def test_it_plays_each_game_to_its_end_and_imports_a_roster(generated):
+    """This is one test, since several would each generate a client in their own process."""
+    plays_to_the_end(generated, "spokes", seats=2, view="SpokesState", choice=0)
+    plays_to_the_end(generated, "kanno", seats=3, view="KannoState", choice=-1)
+    imports_a_roster(generated)
+
+
+def plays_to_the_end(generated, name, seats, view, choice):
     call, models = generated
     bots = [models.NewGameBotsItem.EASY] * (seats - 1)
     game = call(
@@ -69,7 +71,7 @@ def test_it_plays_a_game_to_its_end(generated, name, seats, view, choice):
     assert game.seats[0].player.name == "Generated"
 
 
-def test_it_imports_a_roster(generated):
+def imports_a_roster(generated):
     call, models = generated
     terms = {"name": "Cup", "game": "kanno", "play": "in_person", "format": {"type": "knockout"}}
     cup = call("tournaments.create_tournament", body=models.NewTournament.from_dict(terms))

@@ -34,8 +34,9 @@ def test_it_backs_up_packs_and_tells_the_commands_its_address(tmp_path):
 
 
 def test_a_truncated_file_is_told_of_until_the_host_has_seen_it(tmp_path):
-    with serving(tmp_path) as server, player_at(server) as api:
-        move(api, new_race(api, hot_seat=True))
+    with DataFolder(tmp_path).own():
+        for name in ("Aiko", "Ben"):
+            assert velodrome("add-player", name, "--data-dir", tmp_path).returncode == 0
     [file] = tmp_path.glob("appendonlydir/*.incr.aof")
     os.truncate(file, file.stat().st_size - 7)
 

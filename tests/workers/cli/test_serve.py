@@ -24,6 +24,13 @@ README = Path(__file__).parents[3] / "README.md"
 on_linux = pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="needs Linux's /proc")
 
 
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """The tests that neither stop a server nor change its settings share this one."""
+    with serving(tmp_path_factory.mktemp("shared")) as server:
+        yield server
+
+
 def parents():
     """Each living process's parent."""
     found = {}
@@ -154,14 +161,14 @@ def test_web_processes_share_a_burst_of_connections_also_after_one_has_died(sett
             listen(*address)
 
 
-def test_a_roster_whose_upload_breaks_off_enters_nobody(tmp_path):
+def test_a_roster_whose_upload_breaks_off_enters_nobody(server):
     roster = b"name\nAiko\nBen\nChiyo\n"
     framings = [
         b"Content-Length: %d\r\n\r\n%s" % (len(roster), roster[:-6]),
         b"Transfer-Encoding: chunked\r\n\r\n%x\r\n%s" % (len(roster), roster[:-6]),
     ]
     terms = {"game": "spokes", "play": "in_person", "format": {"type": "swiss", "rounds": 1}}
-    with serving(tmp_path) as server, player_at(server) as api:
+    with player_at(server) as api:
         path = f"/tournaments/{post(api, '/tournaments', name='Cup', **terms)['id']}/entrants"
         head = f"POST /api/v1{path}/import HTTP/1.1\r\nHost: test\r\nContent-Type: text/csv\r\n"
         head += f"Authorization: {api.headers['Authorization']}\r\n"
@@ -173,10 +180,10 @@ def test_a_roster_whose_upload_breaks_off_enters_nobody(tmp_path):
         assert get(api, path)["entrants"] == []
 
 
-def test_the_example_in_the_readme_places_a_bike(tmp_path):
+def test_the_example_in_the_readme_places_a_bike(server):
     [example] = re.findall(r"```bash\n(.*?)```", README.read_text(), re.DOTALL)
     assert len(example.splitlines()) == 5
-    with serving(tmp_path) as server, player_at(server) as api:
+    with player_at(server) as api:
         script = example.replace("http://127.0.0.1:8000", server.url)
         said = subprocess.check_output(["bash", "-ec", script], env=os.environ | {"no_proxy": "*"})
         history = get(api, f"/games/{json.loads(said)['id']}/events")["events"]
