@@ -19,10 +19,16 @@ def box(page, selector):
 
 class Visitor:
     def __init__(self, context):
-        self.context, self.page, self.errors = context, context.new_page(), []
-        self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
-        self.page.on("console", self._note_blocked)
-        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.context, self.errors = context, []
+
+    @cached_property
+    def page(self):
+        """It is opened when first wanted, since some visitors only use the API."""
+        page = self.context.new_page()
+        page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        page.on("console", self._note_blocked)
+        page.on("dialog", lambda dialog: dialog.accept())
+        return page
 
     def _note_blocked(self, message):
         if "Content Security Policy" in message.text:

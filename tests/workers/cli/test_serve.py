@@ -1,4 +1,4 @@
-"""A server's life. Starting one is slow, so each test follows one from start to stop."""
+"""A server's life. Starting one is slow, so most tests follow one from start to stop."""
 
 import json
 import os
