@@ -123,9 +123,15 @@ def ben(sign_up):
 
 
 @pytest.fixture
-def work(start):
+def background(start):
+    """The service of the process that does the background work."""
+    return start()
+
+
+@pytest.fixture
+def work(background):
     """`work()` does all the background work that is due; `work("views")` only that queue's."""
-    return partial(work_until_idle, start())
+    return partial(work_until_idle, background)
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ import pytest
 
 from domain.catalogue import GAMES
 from domain.workshop import OwnBoard, read_file
-from projections.board import board_view
 from projections.conformance.playing import bot_move, play_out, sit_down
 from projections.language import LANGUAGES, localize
+from projections.overview import overview_of
 from projections.pictures import draw_board, draw_empty
 from tests.domain.tables import refusal
 from tests.support.boards import SMALL, built_in, grid, ring
@@ -130,7 +130,7 @@ def test_a_game_on_a_new_board_is_played_out_and_every_place_is_drawn(game):
     end = play_out(uow, bot_move)[-1]
     names = data.get("spaces") or [each["name"]["en"] for each in data["areas"].values()]
     for language in LANGUAGES:
-        for drawn in (draw_board(board_view(end), language), draw_empty(game, data, {}, language)):
+        for drawn in (draw_board(overview_of(end), language), draw_empty(game, data, {}, language)):
             assert set(names) <= set(ElementTree.fromstring(drawn).itertext())
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import domain.board.events
 import domain.catalogue
-import domain.design.events
 import domain.pauses
 import domain.season.events
 import domain.tournament.events  # noqa: F401 - these add events that are in the sample

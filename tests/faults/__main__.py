@@ -47,6 +47,7 @@ def main(faults, seed):
         "Timeouts": timeouts,
         "Hidings of finished games": evidence.hidings.total(),
         "Trials": len(evidence.trials),
+        "Bans, erasures, renames and deletions under a kill": 4 * len(evidence.departures),
     }.items():
         click.echo(f"{name}: {value}")
     click.echo("\n".join(found) or "Nothing was lost or doubled.")

@@ -23,6 +23,7 @@ class Evidence:
     hidings: dict  # by stream, how often a moderator hid it or showed it again
     trials: list  # the reports of trials, all of one seed
     restored: str  # what restoring the latest backup said, if it failed
+    departures: list  # for each time that players left, what has not followed
 
 
 def findings(evidence):
@@ -40,6 +41,7 @@ def findings(evidence):
         ),
         *(f"a trial differs: {each}" for each in evidence.trials if each != evidence.trials[0]),
         *([f"a backup is unfit: {evidence.restored}"] if evidence.restored else []),
+        *(f"half done: {each}" for remains in evidence.departures for each in remains),
     ]
 
 

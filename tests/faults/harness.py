@@ -9,16 +9,22 @@ from threading import Event
 from redis import RedisError
 
 from projections.views import TO_PACK
-from service.bootstrap import Velodrome
+from service.bootstrap import bootstrap
 from service.eventstore.queues import CLOCKS, PACKING
+from service.eventstore.streams import Streams
+from service.eventstore.views import ViewStore
+from service.features.accounts.commands import AccountCommands
+from service.runtime.signer import Signer
 from service.settings import Settings
 from service.storage import keys
+from service.storage.connection import Client
 from tests.faults.checks import Evidence
+from tests.faults.leavers import Leavers
 from tests.faults.line import Line
 from tests.faults.players import Club
 from tests.faults.victim import Victim, wait_for
 from tests.support.remote import velodrome as command_line
-from workers.jobs import QUEUES, rq_queues
+from workers.jobs import rq_queues
 
 # Those that take long to recover from are rarer.
 WEIGHTS = {
@@ -30,6 +36,7 @@ WEIGHTS = {
     "web": 3,
     "backups": 1,
     "all": 1,
+    "departure": 2,
 }
 
 
@@ -43,23 +50,24 @@ def schedule(count, random):
 
 def run(folder, faults, random, tell=lambda *_: None):
     """Returns the evidence, and how many requests had to be sent again."""
-    with Victim(folder) as victim, ThreadPoolExecutor(8) as threads:
+    with Victim(folder) as victim, ThreadPoolExecutor(16) as threads:
         line = Line(victim)
-        with line.http, closing(Velodrome(Settings(victim.redis_url))) as velodrome:
+        with line.http, closing(bootstrap(Settings(victim.redis_url))) as velodrome:
             try:
                 club = Club(line, random)
-                velodrome.accounts.appoint_moderator(club.moderator["id"])
+                velodrome[AccountCommands].appoint_moderator(club.moderator["id"])
                 playing = [threads.submit(pastime) for pastime in club.pastimes()]
+                leavers = Leavers(victim, line, velodrome, club.moderator, threads)
                 for number, fault in enumerate(faults, start=1):
                     _await_an_answer(line, playing)
                     time.sleep(random.uniform(0, 0.3))
-                    _strike(fault, victim, line, random)
+                    _strike(fault, victim, line, leavers, random)
                     tell(number, fault)
                 _await_an_answer(line, playing)
                 club.closing.set()
                 for pastime in playing:
                     pastime.result()
-                return _evidence(victim, velodrome, line, club), line.retries
+                return _evidence(victim, velodrome, line, club, leavers), line.retries
             finally:
                 line.closed.set()
 
@@ -73,12 +81,14 @@ def _await_an_answer(line, playing):
             pastime.result()
 
 
-def _strike(fault, victim, line, random):
+def _strike(fault, victim, line, leavers, random):
     if fault == "connection":
         line.cuts.put(cut := Event())
         wait_for("a connection to drop", cut.is_set)
     elif fault == "queue":
         wait_for("the queue", lambda: lose_the_queue(victim.redis_url))
+    elif fault == "departure":
+        leavers.leave(random)
     elif fault == "all":
         victim.kill_everything()
     else:
@@ -93,29 +103,30 @@ def lose_the_queue(url):
     return 0
 
 
-def _evidence(victim, velodrome, line, club):
+def _evidence(victim, velodrome, line, club, leavers):
     # A finished game keeps its outbox entry for the clocks until its last deadline.
     wait_for(
         "idle workers",
-        lambda: not any(map(velodrome.outbox.pending, QUEUES.keys() - {CLOCKS, PACKING})),
+        lambda: not any(map(velodrome.outbox.pending, velodrome.jobs.keys() - {CLOCKS, PACKING})),
     )
-    wait_for("packing", lambda: not velodrome.views.size(TO_PACK))
+    wait_for("packing", lambda: not velodrome[ViewStore].size(TO_PACK))
     verified = command_line("verify", "--data-dir", victim.folder)
-    names = [name for batch in velodrome.streams.batches() for name in batch]
+    names = [name for batch in velodrome[Streams].batches() for name in batch]
     games = [name for name in names if name.startswith("game:")]
     cups = [name for name in names if name.startswith("tournament:")]
     return Evidence(
-        answers={velodrome.signer.sign("receipt", a.player, a.key): a for a in line.answers},
-        streams={name: velodrome.streams.read(name) for name in games + cups},
+        answers={velodrome[Signer].sign("receipt", a.player, a.key): a for a in line.answers},
+        streams={name: velodrome[Streams].read(name) for name in games + cups},
         exports={name: line.get(f"/games/{name.removeprefix('game:')}/export") for name in games},
         abandoned=club.abandoned,
         tables=club.tables,
         differences=verified.stdout + verified.stderr if verified.returncode else "",
         dead_letters=velodrome.outbox.dead_letters(),
-        unpacked=[name for name in games if not velodrome.client.exists(keys.pack(name))],
+        unpacked=[name for name in games if not velodrome[Client].exists(keys.pack(name))],
         hidings=club.hidings,
         trials=club.trials,
         restored=_restored(victim.folder),
+        departures=leavers.left_behind(),
     )
 
 

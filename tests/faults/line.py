@@ -33,7 +33,7 @@ class Line:
         self.closed = Event()
 
     def sign_up(self):
-        name = f"Rider {secrets.token_hex(4)}"
+        name = f"Rider {secrets.token_hex(6)}"
         return self.http.post("/players", json={"name": name}).raise_for_status().json()
 
     def get(self, path, player=None):

@@ -9,10 +9,10 @@ import pytest
 from redis import ConnectionError as RedisAway
 
 from service.eventstore.outbox import MOST_TRIES
+from service.eventstore.projector import Projector
 from service.eventstore.queues import VIEWS
 from service.storage import keys
 from workers import worker
-from workers.jobs import QUEUES
 
 # The forked child only runs a job, and touches nothing of the tests' other threads.
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -24,7 +24,7 @@ def games(aiko):
 
 
 @pytest.fixture
-def spoil(games, monkeypatch, velodrome):
+def spoil(background, games, velodrome):
     """Make the first game's view go wrong in some way. Returns its stream, and a list of tries."""
 
     def spoil(go_wrong):
@@ -34,9 +34,9 @@ def spoil(games, monkeypatch, velodrome):
             if bad in streams:
                 tries.append(streams)
                 go_wrong()
-            return velodrome.projector.update(streams)
+            return velodrome[Projector].update(streams)
 
-        monkeypatch.setitem(QUEUES, VIEWS, QUEUES[VIEWS]._replace(run=job, lease_seconds=1))
+        background.jobs[VIEWS] = background.jobs[VIEWS]._replace(run=job, lease_seconds=1)
         return bad, tries
 
     return spoil

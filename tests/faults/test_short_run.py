@@ -21,6 +21,7 @@ def test_nothing_is_lost_or_doubled_and_the_checks_would_notice(tmp_path):
     assert retries
     assert evidence.tables
     assert evidence.abandoned
+    assert evidence.departures
     assert evidence.trials[0]["games"] == 6
     for complaint, doctored in doctorings(evidence):
         assert any(complaint in finding for finding in findings(doctored)), complaint
@@ -63,3 +64,4 @@ def doctorings(evidence):
     yield "hidden other than", replace(evidence, hidings=dict.fromkeys(evidence.hidings, 1))
     yield "a trial differs", replace(evidence, trials=[*evidence.trials, {"games": 7}])
     yield "a backup is unfit", replace(evidence, restored="it is cut off")
+    yield "half done", replace(evidence, departures=[["a game goes on"]])

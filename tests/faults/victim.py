@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.ports import spare_port
 from tests.support.server import ready, running
-from workers.jobs import WORKER_POOLS
+from workers.jobs import CREWS
 from workers.supervisor.data_folder import DataFolder
 
 PATIENCE_SECONDS = 180  # without any progress
@@ -88,5 +88,5 @@ def _part(pid):
         name = Path(f"/proc/{pid}/comm").read_text().strip()
         if name in ("redis-server", "valkey-server"):
             return "redis"
-        return "worker" if name in WORKER_POOLS else name
+        return "worker" if name in CREWS else name
     return None

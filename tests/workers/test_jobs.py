@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from service.bootstrap import Velodrome
+from service.bootstrap import bootstrap
+from service.eventstore.projector import Projector
 from service.eventstore.queues import BOTS, VIEWS
+from service.features.games.commands import GameCommands
 from service.storage import keys
 from tests.support.client import play, play_to_the_end
 from tests.support.work import work_until_idle
-from workers import jobs
 from workers.dispatcher import Dispatcher
-from workers.jobs import QUEUES, WORKER_POOLS, rq_queues
+from workers.jobs import CREWS, rq_queues
 
 
 def stream_of(game):
@@ -24,13 +25,13 @@ def turns(player, game):
     return len(player.read(game, "/history")["turns"])
 
 
-def test_every_lane_has_one_crew():
-    assert sorted(queue for crew in WORKER_POOLS.values() for queue in crew) == sorted(QUEUES)
+def test_every_lane_has_one_crew(velodrome):
+    assert sorted(queue for crew in CREWS.values() for queue in crew) == sorted(velodrome.jobs)
 
 
 def test_a_burst_of_moves_in_many_games_costs_one_job(aiko, velodrome, redis, work):
     games = [play(aiko.open_game(hot_seat=True), aiko, moves=3) for _ in range(5)]
-    assert Dispatcher(velodrome.outbox, velodrome.settings, velodrome.now).dispatch([VIEWS]) == 1
+    assert Dispatcher(velodrome).dispatch([VIEWS]) == 1
     work()
     assert [viewed(redis, game) for game in games] == [game["version"] for game in games]
     assert redis.keys(keys.due("*", VIEWS)) == []
@@ -47,7 +48,7 @@ def test_a_lease_takes_no_more_than_it_has_room_for_and_nothing_that_is_not_due(
 
 def test_a_redis_url_may_ask_for_protocol_3(aiko, settings, redis, clock):
     game = aiko.open_game()
-    asking = Velodrome(replace(settings, redis_url=f"{settings.redis_url}?protocol=3"), clock)
+    asking = bootstrap(replace(settings, redis_url=f"{settings.redis_url}?protocol=3"), clock)
     work_until_idle(asking)
     assert viewed(redis, game) == game["version"]
 
@@ -56,9 +57,9 @@ def test_work_that_was_lost_is_taken_again_when_its_lease_runs_out(
     aiko, velodrome, redis, clock, work
 ):
     game = aiko.open_game()
-    Dispatcher(velodrome.outbox, velodrome.settings, velodrome.now).dispatch()
+    Dispatcher(velodrome).dispatch()
     rq_queues(velodrome.settings)[VIEWS].empty()
-    clock.advance(seconds=QUEUES[VIEWS].lease_seconds - 1)
+    clock.advance(seconds=velodrome.jobs[VIEWS].lease_seconds - 1)
     work()
     assert viewed(redis, game) == 0
     clock.advance(seconds=1)
@@ -68,7 +69,7 @@ def test_work_that_was_lost_is_taken_again_when_its_lease_runs_out(
 
 def test_a_move_that_arrives_while_a_job_runs_stays_in_the_outbox(aiko, velodrome, redis, work):
     game = aiko.open_game(hot_seat=True)
-    done = velodrome.projector.update([stream_of(game)])
+    done = velodrome[Projector].update([stream_of(game)])
     game = aiko.move(game)
     velodrome.outbox.settle(VIEWS, done, velodrome.now())
     work()
@@ -88,14 +89,14 @@ def test_a_bot_moves_once_however_often_it_is_prompted(aiko, velodrome, work):
 
 def test_a_bot_that_is_overtaken_while_it_thinks_does_not_move(aiko, velodrome, start, monkeypatch):
     game = aiko.open_game(seats=3, bots=["easy", "easy"])
-    sit = velodrome.games.execute
+    sit = velodrome[GameCommands].handle
 
     def overtaken(*args):
-        jobs.move_easy_bots([stream_of(game)], start().games)
+        start().jobs[BOTS].run([stream_of(game)])
         return sit(*args)
 
-    monkeypatch.setattr(velodrome.games, "execute", overtaken)
-    jobs.move_easy_bots([stream_of(game)], velodrome.games)
+    monkeypatch.setattr(velodrome[GameCommands], "handle", overtaken)
+    velodrome.jobs[BOTS].run([stream_of(game)])
     assert turns(aiko, game) == 1
 
 

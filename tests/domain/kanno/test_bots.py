@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from domain.kanno.commands import MOST_UNITS, March, Pass
+from domain.kanno.commands import March, Pass
 from domain.kanno.forecast import forecast
 from domain.kanno.game import KANNO
-from domain.kanno.realm import standard_realm
+from domain.kanno.realm import MOST_UNITS, standard_realm
 from domain.kanno.sides import SIDES
 from projections.conformance.playing import bot_move, play_out, sit_down
 from tests.bench.selfplay import play

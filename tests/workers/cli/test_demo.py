@@ -2,7 +2,11 @@
 
 import re
 
-from service.bootstrap import Velodrome
+from service.bootstrap import bootstrap
+from service.eventstore.streams import Streams
+from service.features.accounts.sign_ins import SignInCommands
+from service.features.backup.rebuilder import Rebuilder
+from service.features.tournaments.commands import TournamentCommands
 from service.settings import Settings
 from tests.support.remote import velodrome
 from workers.supervisor.data_folder import DataFolder
@@ -14,18 +18,18 @@ def test_the_demo_fills_a_new_folder_and_refuses_to_fill_it_again(tmp_path):
         again = velodrome("demo", "--redis-url", url)
 
         assert filled.returncode == 0, filled.stderr
-        service = Velodrome(Settings.from_environment(redis_url=url))
+        service = bootstrap(Settings.from_environment(redis_url=url))
         password = re.search(r"Password +(\S+)", filled.stdout)[1]
-        organiser, _ = service.sign_ins.sign_in("Demo Organiser", password)
-        cup = service.tournaments.load(re.search(r"/tournaments/(\w+)", filled.stdout)[1])
+        organiser, _ = service[SignInCommands].sign_in("Demo Organiser", password)
+        cup = service[TournamentCommands].load(re.search(r"/tournaments/(\w+)", filled.stdout)[1])
         assert list(cup.admins) == [organiser.id]
         assert [each.complete for each in cup.rounds] == [True, False]
         rated = {game: len(each.leaders(0, 99)) for game, each in service.ledgers.items()}
         assert rated == {"spokes": 8, "kanno": 3}
-        assert list(service.rebuilder.verify(lambda _: None)) == []
+        assert list(service[Rebuilder].verify(lambda _: None)) == []
 
         assert again.returncode == 1
         assert again.stderr == (
             "Error: This store has players or games already. Give the demo a new --data-dir.\n"
         )
-        assert service.streams.count() == 11
+        assert service[Streams].count() == 11

@@ -9,8 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from service.app import create_app
-from service.bootstrap import Velodrome
+from service.bootstrap import bootstrap
 from service.eventstore.outbox import MOST_TRIES
+from service.features.accounts.sign_ins import SignInCommands
 from tests.support.client import Client, ok, refusal
 from tests.support.remote import eventually
 from tests.support.server import serving
@@ -34,7 +35,7 @@ def host(settings, monkeypatch):
 
 def test_a_ban_shuts_every_door_and_keeps_the_name_until_it_is_lifted(host, velodrome, visitor):
     troll = visitor.sign_up("Troll", password=PASSWORD)
-    key = velodrome.sign_ins.reset_path(troll.id).removeprefix("/reset/")
+    key = velodrome[SignInCommands].reset_path(troll.id).removeprefix("/reset/")
     sign_in = {"name": "Troll", "password": PASSWORD}
 
     assert host("ban", "troll").output == "Banned Troll.\n"
@@ -119,7 +120,7 @@ def test_a_mistake_is_named(host, aiko, command, reason):
 
 
 def test_with_sign_up_closed_only_the_host_adds_players(host, settings):
-    app = create_app(Velodrome(replace(settings, sign_up=False)))  # on the command's clock
+    app = create_app(bootstrap(replace(settings, sign_up=False)))  # on the command's clock
     assert refusal(Client(app).post("/players", {"name": "Aiko"})) == (422, "sign_up_closed")
     for path in ("/", "/new/spokes", "/tournaments/new"):
         page = app.test_client().get(path).text

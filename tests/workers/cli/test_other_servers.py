@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from service.app import create_app
-from service.bootstrap import Velodrome
+from service.bootstrap import bootstrap
 from service.settings import Settings
 from service.storage.connection import connect
 from tests.support.client import Client
@@ -54,7 +54,7 @@ def folder(tmp_path):
 def game(folder, newest):
     """In a folder as 1.0.0 left it: a binary snapshot by the newest Redis, then commands."""
     with spare_port() as port, node(folder, port, aof_use_rdb_preamble="yes") as (_, redis):
-        service = Velodrome(Settings(f"redis://127.0.0.1:{port}"))
+        service = bootstrap(Settings(f"redis://127.0.0.1:{port}"))
         aiko = Client(create_app(service)).sign_up("Aiko")
         game = aiko.open_game(hot_seat=True)
         redis.bgrewriteaof()
@@ -98,7 +98,7 @@ def test_a_new_folder_stays_portable_through_a_rewrite_and_the_workers_jobs(
     folder, newest, old_alone
 ):
     with DataFolder(folder).visit() as url, connect(url) as redis:
-        service = Velodrome(Settings(url))
+        service = bootstrap(Settings(url))
         aiko = Client(create_app(service)).sign_up("Aiko")
         game = aiko.open_game(hot_seat=True)
         redis.bgrewriteaof()

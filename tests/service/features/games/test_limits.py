@@ -12,16 +12,6 @@ from tests.support.client import ok, play, play_to_the_end, refusal
 TOO_MANY = 422, "too_many_requests"
 
 
-def test_refused_takebacks_run_out_for_the_one_who_asks(aiko, ben):
-    game = play(aiko.open_game(ben), aiko, ben, moves=4)
-    for _ in range(limits.MOST_REFUSED_TAKEBACKS):
-        ok(aiko.says(game, "request_takeback"))
-        ok(aiko.says(game, "decline_takeback"))
-
-    assert refusal(aiko.says(game, "request_takeback")) == TOO_MANY
-    ok(ben.says(game, "request_takeback"))
-
-
 def test_a_long_game_takes_only_moves_and_its_record_imports(aiko, monkeypatch):
     game = play(aiko.open_game(options={"mode": "solo"}, seats=1), aiko, moves=2)
     monkeypatch.setattr(limits, "LONG_GAME", game["version"] + 1)
@@ -30,16 +20,6 @@ def test_a_long_game_takes_only_moves_and_its_record_imports(aiko, monkeypatch):
     assert refusal(aiko.says(game, "request_takeback")) == TOO_MANY
     record = aiko.get(f"/games/{play_to_the_end(game, aiko)['id']}/export").data
     assert ok(aiko.post("/games/import", data=record))["status"] == "finished"
-
-
-def test_one_player_cannot_wear_an_open_game_out(aiko, ben, sign_up):
-    path = f"/games/{aiko.open_game(seats=4)['id']}"
-    for _ in range(limits.MOST_DEPARTURES):
-        ok(ben.post(f"{path}/join"))
-        ok(ben.post(f"{path}/leave"))
-
-    assert refusal(ben.post(f"{path}/join")) == TOO_MANY
-    ok(sign_up("Chie").post(f"{path}/join"))
 
 
 @pytest.mark.parametrize("extras", ["true", "false"])

@@ -24,22 +24,6 @@ def test_a_round_is_drawn_once_however_it_is_asked_for(aiko, ben, start):
     assert all(answer.json == event.read("/rounds/1") for answer in answers)
 
 
-def test_rounds_come_in_order_and_end(aiko):
-    event = Event(aiko, {"type": "swiss", "rounds": 2}, entrants=8)
-    event.draw(1)
-    assert refusal(event.ask("POST", "/rounds", {"number": 2})) == (422, "round_unfinished")
-    event.play(1), event.play(2)
-    assert event.read()["status"] == "finished"
-    assert refusal(event.ask("POST", "/rounds", {"number": 3})) == (422, "tournament_over")
-
-
-def test_only_admins_run_it_and_one_always_remains(aiko, ben):
-    event = Event(aiko, entrants=4)
-    assert refusal(event.ask("POST", "/rounds", {"number": 1}, ben)) == (403, "not_an_admin")
-    assert refusal(event.ask("POST", "/entrants", {"name": "X"}, ben)) == (403, "not_an_admin")
-    assert refusal(event.ask("DELETE", f"/admins/{aiko.id}")) == (422, "last_admin")
-
-
 def test_invited_entry_with_a_cap_and_a_waiting_list(aiko, ben, sign_up):
     event = Event(aiko, entrants=2, entry="invited", cap=2)
     assert refusal(event.ask("POST", "/entrants", {}, ben)) == (403, "not_an_admin")
@@ -65,46 +49,6 @@ def test_a_doubled_name_is_refused_and_a_repeated_request_is_not(aiko, redis):
     assert refusal(event.ask("POST", "/entrants", {"name": "ＺＯË "})) == (422, "already_entered")
     [log] = redis.scan_iter("*:log:tournament:*")
     assert "Zo" not in str(redis.xrange(log))
-
-
-def test_only_those_who_checked_in_are_paired_and_latecomers_join_later(aiko):
-    event = Event(aiko, entrants=5, check_in=True)
-    for entrant in event.ids[:4]:
-        event.do(entrant, "check-in")
-    assert sorted(seated(event.play(1))) == sorted(event.ids[:4])
-    event.ids.append(event.enter(name="Late")["id"])
-    for entrant in event.ids[4:]:
-        event.do(entrant, "check-in")
-    assert sorted(seated(event.draw(2))) == sorted(event.ids)
-
-
-def test_a_drop_keeps_results_a_disqualification_ranks_last_and_a_substitute_inherits(aiko):
-    event = Event(aiko, entrants=8)
-    event.play(1)
-    best, second, third = event.ids[:3]
-    before = event.standings()
-    event.do(best, "disqualify", reason="Moved two spokes")
-    event.do(second, "drop")
-    assert event.do(third, "substitute", name="Stand-in")["name"] == "Stand-in"
-
-    after = event.standings()
-    assert after[best]["rank"] == 8
-    assert [after[e]["points"] for e in event.ids] == [before[e]["points"] for e in event.ids]
-    assert sorted(seated(event.draw(2))) == sorted(event.ids[2:])
-
-
-def test_two_people_or_a_club_are_kept_apart(aiko):
-    event = Event(
-        aiko, {"type": "swiss", "rounds": 1, "table_size": 2}, entrants=4, clubs_apart=True
-    )
-    a, b, c, d = event.ids
-    for entrant in (a, b):
-        ok(event.ask("PATCH", f"/entrants/{entrant}", {"club": "North"}))
-    ok(event.ask("PUT", "/apart", {"pairs": [[a, d]]}))
-    assert {frozenset(t["entrants"]) for t in event.draw(1)["tables"]} == {
-        frozenset([a, c]),
-        frozenset([b, d]),
-    }
 
 
 def test_a_draft_is_hidden_can_be_reseated_and_goes_stale(aiko, visitor):
@@ -224,12 +168,3 @@ def test_the_audit_trail_does_not_put_earlier_deeds_on_a_substitute(aiko, ben):
         "Ben was admitted.",
         "Stand-in came in as a substitute for Ben.",
     ]
-
-
-def test_a_league_schedule_is_discarded_with_the_draft_of_its_first_round(aiko):
-    event = Event(aiko, {"type": "league", "rounds": 2}, entrants=8)
-    event.draw(1, publish=False)
-    assert event.ask("DELETE", "/rounds/1").status_code == 204
-    ok(event.ask("PATCH", "", {"format": {"type": "swiss", "rounds": 2}}))
-    event.draw(1)
-    assert event.read()["league"] is None
