@@ -1,1 +1,1 @@
-"""Players, their names, passwords and tokens."""
+"""This feature keeps players' accounts, with their names, passwords and tokens."""

@@ -1,5 +1,3 @@
-"""Routes for accounts, passwords, sign-ins and tokens."""
-
 from contextlib import nullcontext
 from functools import partial
 from typing import Annotated
@@ -14,6 +12,7 @@ from service.features.accounts import names, passwords, queries
 from service.features.accounts.commands import AccountCommands
 from service.features.accounts.device_links import DeviceLinks
 from service.features.accounts.invitations import Invitations
+from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.sign_ins import SignInCommands
 from service.features.accounts.store import TokenStore, token_id
 from service.http import scopes
@@ -44,18 +43,21 @@ NEW_PASSWORDS = Rate("passwords", 10 * MINUTE, player=10, shared=True)
 RENAMES = Rate("renames", DAY, player=10, shared=True)
 DEVICE_LINKS = Rate("device-links", 10 * MINUTE, player=20, shared=True)
 
+Password = Annotated[str, Length(1, passwords.LONGEST)]
+NewPassword = Annotated[str, Length(passwords.SHORTEST, passwords.LONGEST)]
+
 
 class NewPlayerRequest(Request):
     name: Name
-    password: Annotated[str | None, Length(passwords.SHORTEST, passwords.LONGEST)] = None
-    is_bot: Annotated[bool, about("A program will play it.")] = False
+    password: NewPassword | None = None
+    is_bot: Annotated[bool, about("A program will play this account.")] = False
     invitation: Annotated[Name | None, about("A moderator's `code`, if sign-up is closed.")] = None
 
 
 class MeChangeRequest(Request):
     name: Name | None = None
-    renamed: Annotated[bool | None, about("Only false: I have seen it.")] = None
-    is_bot: Annotated[bool | None, about("Only true: it can't be undone.")] = None
+    renamed: Annotated[bool | None, about("Send false to acknowledge a moderator's rename.")] = None
+    is_bot: Annotated[bool | None, about("Send true to mark me as a bot, for good.")] = None
 
     def __post_init__(self) -> None:
         if self.renamed:
@@ -74,30 +76,28 @@ class PlayersQuery(Query):
 
 class SignInRequest(Request):
     name: Name
-    password: Annotated[str, Length(1, passwords.LONGEST)]
+    password: Password
 
 
 class NewPasswordRequest(Request):
-    password: Annotated[str, Length(passwords.SHORTEST, passwords.LONGEST)]
-    old_password: Annotated[
-        str | None, Length(1, passwords.LONGEST), about("Unless I have none yet.")
-    ] = None
+    password: NewPassword
+    old_password: Annotated[Password | None, about("Needed if I already have a password.")] = None
 
 
 class ResetRequest(Request):
     key: Annotated[Name, about("What follows `/reset/` in the link.")]
-    password: Annotated[str, Length(passwords.SHORTEST, passwords.LONGEST)]
+    password: NewPassword
 
 
 class NewTokenRequest(Request):
     name: Name
     scopes: Annotated[
-        tuple[Scope, ...] | None, Length(1, len(SCOPES)), about("All, by default.")
+        tuple[Scope, ...] | None, Length(1, len(SCOPES)), about("All scopes, by default.")
     ] = None
 
 
 class PlayerListView(View, frozen=True):
-    players: Annotated[list[queries.PersonView], about(f"{queries.MOST_FOUND} at most.")]
+    players: Annotated[list[queries.PersonView], about(f"At most {queries.MOST_FOUND} players.")]
 
 
 class SignedInView(queries.AccountFacts, frozen=True):
@@ -107,7 +107,7 @@ class SignedInView(queries.AccountFacts, frozen=True):
 class MeView(queries.AccountFacts, frozen=True):
     has_password: bool
     moderator: bool
-    scopes: Annotated[tuple[Scope, ...], about("Of the token that asked.")]
+    scopes: Annotated[tuple[Scope, ...], about("The scopes of the token that asked.")]
     renamed: Annotated[bool, about("A moderator changed my name, and I have yet to see it.")]
 
 
@@ -129,7 +129,7 @@ class TokenListView(View, frozen=True):
     tokens: list[queries.TokenView]
 
 
-def of_a_player(players: queries.PlayerQueries, player: str) -> queries.ProfileView:
+def of_a_player(players: PlayerQueries, player: str) -> queries.ProfileView:
     """Anyone, for as long as the player has an account."""
     return players.profile(player)
 
@@ -144,11 +144,11 @@ def sign_up_open(settings: Settings, body: NewPlayerRequest) -> None:
 def sign_up(
     accounts: AccountCommands,
     invitations: Invitations,
-    players: queries.PlayerQueries,
+    players: PlayerQueries,
     identity: Identity,
     body: NewPlayerRequest,
 ) -> SignedInView:
-    """Make a player. The token is shown only now."""
+    """Create an account and sign in. The token is shown only now."""
     make = partial(accounts.sign_up, body.name, body.password, is_bot=body.is_bot)
     with invitations.using(body.invitation) if body.invitation else nullcontext():
         player, issued = identity.keep_signed_in(make)
@@ -156,14 +156,14 @@ def sign_up(
 
 
 @player_routes.get("/players", access=anyone, scopes=SCOPES)
-def find_players(players: queries.PlayerQueries, query: PlayersQuery) -> PlayerListView:
-    """Players whose names begin so, in any case or width. An exact match is first."""
+def find_players(players: PlayerQueries, query: PlayersQuery) -> PlayerListView:
+    """Find players by the start of a name, in any case or width. An exact match is first."""
     return PlayerListView(players.search(query.name))
 
 
 @player_routes.get("/me", access=signed_in, scopes=SCOPES)
-def show_me(players: queries.PlayerQueries, me: Player) -> MeView:
-    """Who I am."""
+def show_me(players: PlayerQueries, me: Player) -> MeView:
+    """Show my account."""
     return derive(
         MeView,
         players.profile(me.id),
@@ -176,7 +176,7 @@ def show_me(players: queries.PlayerQueries, me: Player) -> MeView:
 
 @routes.patch("/me", access=signed_in, limits=(RENAMES,))
 def change_me(
-    accounts: AccountCommands, players: queries.PlayerQueries, me: Player, body: MeChangeRequest
+    accounts: AccountCommands, players: PlayerQueries, me: Player, body: MeChangeRequest
 ) -> MeView:
     """Change my name, acknowledge a moderator's change of it, or mark my account as a bot's."""
     if body.name:
@@ -190,7 +190,7 @@ def change_me(
 
 @routes.post("/me/device-links", access=signed_in, limits=(DEVICE_LINKS,), status=201)
 def make_device_link(links: DeviceLinks, me: Player, origin: Origin) -> DeviceLinkView:
-    """A link that signs one more device in. It works once, for five minutes."""
+    """Make a link that signs one more device in. It works once, for five minutes."""
     key, until = links.make(me.id, token() or "")
     url = f"{origin}/carry-on/{key}"
     picture = segno.make_qr(url, error="m").svg_data_uri(light="white")
@@ -199,7 +199,7 @@ def make_device_link(links: DeviceLinks, me: Player, origin: Origin) -> DeviceLi
 
 @routes.post("/sign-ins/link", access=anyone, scopes=SCOPES, limits=(RESETS,), status=201)
 def use_device_link(
-    links: DeviceLinks, players: queries.PlayerQueries, identity: Identity, body: DeviceKeyRequest
+    links: DeviceLinks, players: PlayerQueries, identity: Identity, body: DeviceKeyRequest
 ) -> SignedInView:
     """Sign in with a link's `key`. The new token has the scopes of the one that made the link."""
     player, issued = identity.keep_signed_in(lambda: links.use(body.key))
@@ -210,10 +210,7 @@ def use_device_link(
     "/sign-ins", access=anyone, scopes=SCOPES, limits=(SIGN_INS, SIGN_INS_BY_NAME), status=201
 )
 def sign_in(
-    sign_ins: SignInCommands,
-    players: queries.PlayerQueries,
-    identity: Identity,
-    body: SignInRequest,
+    sign_ins: SignInCommands, players: PlayerQueries, identity: Identity, body: SignInRequest
 ) -> SignedInView:
     """Sign in with a name and a password. A name that a moderator took away works too."""
     player, issued = identity.keep_signed_in(lambda: sign_ins.sign_in(body.name, body.password))
@@ -222,7 +219,7 @@ def sign_in(
 
 @routes.post("/sign-ins/reset", access=anyone, scopes=SCOPES, limits=(RESETS,), status=201)
 def reset_password(
-    sign_ins: SignInCommands, players: queries.PlayerQueries, identity: Identity, body: ResetRequest
+    sign_ins: SignInCommands, players: PlayerQueries, identity: Identity, body: ResetRequest
 ) -> SignedInView:
     """Set a password with a reset link, and sign in. All other sign-ins and tokens end."""
     player, issued = identity.keep_signed_in(lambda: sign_ins.reset(body.key, body.password))
@@ -244,7 +241,7 @@ def set_password(sign_ins: SignInCommands, me: Player, body: NewPasswordRequest)
 
 @routes.get("/me/tokens", access=signed_in)
 def list_tokens(tokens: TokenStore, me: Player) -> TokenListView:
-    """My named tokens, oldest first."""
+    """List my named tokens, oldest first."""
     return TokenListView(queries.token_views(tokens.named(me.id)))
 
 

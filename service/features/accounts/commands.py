@@ -9,12 +9,7 @@ from functools import partial
 from domain.messages import Refusal, not_found
 from service.eventstore.follow_ups import Difference
 from service.features.accounts import former_names, names, passwords
-from service.features.accounts.store import (
-    AccountStore,
-    TokenStore,
-    account_of,
-    flags_of,
-)
+from service.features.accounts.store import AccountStore, TokenStore, account_of, flags_of
 from service.http.scopes import Scope, require_all
 from service.http.viewer import Player
 from service.runtime.clock import Now
@@ -48,23 +43,20 @@ class AccountCommands:
         """Hold the new name and then take it. A follow-up lets the old one go."""
         store, name = self._store, _account_name(name)
         while (account := store.find(player)).name not in ("", name):
-            lost = former_names.taken_away(account.former_names)
+            old, former = account.name, account.former_names
+            lost = former_names.taken_away(former)
             if not by_moderator and any(names.alike(name, each) for each in lost):
                 raise Refusal("name_removed", "A moderator took that name away. Choose another.")
             self.require_free(player, name)
-            store.begin_claim(player, account.name, name)
+            store.begin_claim(player, old, name)
             if not self._hold(player, name):
                 raise _name_taken()
-            former = former_names.with_another(
-                account.former_names, account.name, self._now(), by_moderator=by_moderator
-            )
+            former = former_names.with_another(former, old, self._now(), by_moderator=by_moderator)
             flags = flags_of(account._replace(former_names=former))
             store.by_flag.add(*((flag, player) for flag in flags))
             store.by_flag.remove(*((flag, player) for flag in {*flags_of(account)} - {*flags}))
             imposed = name if by_moderator else ""
-            if store.take_name(
-                player, account.name, name, former_names=former, imposed_name=imposed
-            ):
+            if store.take_name(player, old, name, former_names=former, imposed_name=imposed):
                 return
 
     def require_free(self, player: str, typed: str) -> None:
@@ -139,9 +131,8 @@ class AccountCommands:
         store, account = self._store, self._store.find(player)
         store.note_erased(player)
         self.forget_guests(store.guests_of(player))
-        store.by_flag.remove(
-            *((flag, player) for flag in ("banned", "moderator", *flags_of(account)))
-        )
+        flags = "banned", "moderator", *flags_of(account)
+        store.by_flag.remove(*((flag, player) for flag in flags))
         for name in (*store.claims(player), account.erasing):
             self._let_go(player, name)
         store.erase(player)
@@ -160,7 +151,7 @@ class AccountCommands:
         for player, account in store.find_all([*{*held, *store.ids()}]).items():
             looks = names.looks(account.name) if account.name else []
             spare = held[player].difference(looks)
-            # One with no token is a guest, or a sign-up that has yet to hold its name.
+            # An account with no token is a guest, or a sign-up that has yet to hold its name.
             lacking = looks and not held[player] - spare and self._tokens.of(player)
             wrong = spare or (lacking and not any(store.holders_of(looks)))
             if wrong and not (account.erasing or store.claims(player)):

@@ -1,4 +1,4 @@
-"""Carrying on on another device, by a link that signs it in."""
+"""A device link signs a player in on another device, without a password."""
 
 import secrets
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ LASTS = 5 * 60 * 1000
 class _Link(Struct):
     digest: str
     until: int
-    made_by: str  # a token's id. The link has its scopes, and ends with it
+    made_by: str  # The link has the scopes of the token with this id, and ends with it.
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class DeviceLinks:
         return key, until
 
     def owner(self, key: str) -> Player:
-        """Asking doesn't use it up."""
+        """Return the player whom a link signs in, without using it up."""
         return self._open(key)[0]
 
     def use(self, key: str) -> tuple[Player, str]:

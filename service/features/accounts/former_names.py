@@ -1,4 +1,4 @@
-"""The names that an account has had. They are a field of the account, and are erased with it."""
+"""An account keeps its former names in one of its fields, so they are erased with it."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Invitations, with which people sign up although sign-up is closed."""
+"""An invitation lets people sign up while sign-up is closed."""
 
 import secrets
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ class Invitations:
 
     def issue(self, by: str, uses: int, expires_at: int) -> tuple[str, Invitation]:
         live = self.live()
-        # Not those that are used up, since a sign-up that fails gives its use back.
+        # Only expired ones are dropped, since a sign-up that fails gives its use back.
         self._store.drop(*(k for k, v in self._store.all().items() if v.expires_at <= self._now()))
         if len(live) >= MOST_INVITATIONS:
             raise Refusal(
@@ -39,7 +39,7 @@ class Invitations:
         return f"{key}-{self._signer.sign('invitation', key)}"
 
     def live(self) -> dict[str, Invitation]:
-        """Those that end soonest come first."""
+        """Return the invitations that can still be used, the soonest to expire first."""
         found = sorted(self._store.all().items(), key=lambda each: each[1].expires_at)
         return {key: each for key, each in found if self._is_good(each)}
 
@@ -50,7 +50,7 @@ class Invitations:
 
     @contextmanager
     def using(self, code: str) -> Iterator[None]:
-        """The use is taken first, so that two people can't share the last one."""
+        """Take a use before the block, so that two can't share the last. A refusal returns it."""
         key = code.partition("-")[0]
         if not (self.is_good(code) and self._count(key, 1)):
             raise Refusal("invitation_spent", "This invitation has ended, or is used up.")
@@ -65,9 +65,8 @@ class Invitations:
 
     def left_by(self, player: str) -> Iterator[Difference]:
         for key in self.issued_by(player):
-            yield Difference(
-                account_of(player), "has an invitation", partial(self._store.drop, key)
-            )
+            mend = partial(self._store.drop, key)
+            yield Difference(account_of(player), "has an invitation", mend)
 
     def _count(self, key: str, more: int) -> bool:
         while (before := self._store.get(key)) and before.used + more <= before.uses:

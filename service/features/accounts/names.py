@@ -1,4 +1,4 @@
-"""Names in any script, but none that passes for another's."""
+"""A name may be in any script, but it must not pass for another player's."""
 
 import unicodedata
 from functools import cache
@@ -42,18 +42,18 @@ def tidy_lines(text: str, field: str) -> str:
 
 
 def plain(name: str) -> str:
-    """A name without regard to case, width, spacing or invisible characters."""
+    """Return a name with its case, width, spacing and invisible characters evened out."""
     return _bare(name).casefold()
 
 
 def alphabetical(name: str) -> str:
-    """A key to sort by, so that Émile stands among the Es."""
+    """Return a sort key that ignores accents, so that Émile stands among the Es."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     return "".join(each for each in letters if not unicodedata.combining(each))
 
 
 def looks(name: str) -> list[str]:
-    """What a name looks like, as typed and in lower case. Two names may share no look.
+    """Return what a name looks like, as typed and in lower case. Two names may share no look.
 
     It takes both: "Ian" looks like "lan" as typed, and like "ian" in lower case. A Greek capital
     may look Latin where its small letter does not, so it is also lowered as the Latin one.
@@ -72,13 +72,13 @@ def alike(one: str, other: str) -> bool:
 
 
 def reserved(name: str) -> bool:
-    """Whether it passes for what is shown at a seat that has no named player."""
+    """Return whether a name passes for the label of a bot, an erased player or a free seat."""
     return any(look.replace(" ", "") in _reserved_looks() for look in looks(name))
 
 
 def without_bot_mark(name: str) -> str:
     """Return the name, or refuse it if it would pass for a bot's."""
-    if has_bot_mark(name):
+    if any(_BOT_MARK.search(_FILLER.sub("", look)) for look in looks(name)):
         raise Refusal(
             "name_taken",
             "A name can’t hold “[BOT]” or anything like it. The site adds that to a bot’s name.",
@@ -86,17 +86,12 @@ def without_bot_mark(name: str) -> str:
     return name
 
 
-def has_bot_mark(name: str) -> bool:
-    """Return whether a name holds something like the “[BOT]” that follows a bot's name."""
-    return any(_BOT_MARK.search(_FILLER.sub("", look)) for look in looks(name))
-
-
 def _bare(name: str) -> str:
     return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", name)).split())
 
 
 def _skeleton(name: str) -> str:
-    """After Unicode's TR39: each letter becomes the one that stands for its look-alikes."""
+    """Replace each letter with the one that stands for its look-alikes, as in Unicode's TR39."""
     letters = unicodedata.normalize("NFD", name).translate(_prototypes())
     letters = letters.casefold().translate(_prototypes()).translate(_SMALL_CAPITALS)
     return _SECOND_DOT.sub("", letters)
@@ -108,14 +103,14 @@ def _reserved_looks() -> frozenset[str]:
         look.replace(" ", "")
         for words in (*BOT_LEVELS.values(), ERASED, msg("Free seat"))
         for language in LANGUAGES
-        for seat in ("", *range(1, 10))  # seats with the same name are numbered
+        for seat in ("", *range(1, 10))  # Seats with the same name are numbered.
         for look in looks(f"{localize(words, language)} {seat}")
     )
 
 
 @cache
 def _prototypes() -> dict[int, str]:
-    from confusable_homoglyphs.confusables import confusables_data  # noqa: PLC0415 - slow to load
+    from confusable_homoglyphs.confusables import confusables_data  # noqa: PLC0415 - It is slow.
 
     # The data links a prototype to all of its look-alikes, and each of those only back to it.
     alike = {

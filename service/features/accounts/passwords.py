@@ -1,5 +1,3 @@
-"""Passwords, hashed with argon2."""
-
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
@@ -12,15 +10,8 @@ def hashed(password: str) -> str:
     return run_in_thread(lambda: PasswordHasher().hash(password))
 
 
-def matches(stored: str | None, password: str) -> bool:
-    if not stored:
-        hashed(password)  # as slow as a check, so the time taken gives nothing away
+def matches(stored: str, password: str) -> bool:
+    try:
+        return run_in_thread(lambda: PasswordHasher().verify(stored, password))
+    except VerificationError:
         return False
-
-    def check() -> bool:
-        try:
-            return PasswordHasher().verify(stored, password)
-        except VerificationError:
-            return False
-
-    return run_in_thread(check)

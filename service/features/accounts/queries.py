@@ -1,5 +1,3 @@
-"""Looking up players."""
-
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Annotated
@@ -56,7 +54,7 @@ def person(player: str, known: Directory, viewer: Viewer) -> PersonView:
 
 
 def people(players: Iterable[str], known: Directory) -> list[PersonView]:
-    """Those of them who still have accounts."""
+    """Return a view of each player who still has an account."""
     return [PersonView(each, known[each], each in known.bots) for each in players if each in known]
 
 
@@ -77,7 +75,7 @@ class PlayerQueries:
         return Player(player, name, scopes, bool(moderator), imposed == name)
 
     def has_account(self, player: str) -> bool:
-        """An erased player has none, and neither has a player in an imported game."""
+        """Return whether the account exists. Erased players and those of imports have none."""
         account = self._store.find(player)
         return bool(account.name and account.created_at)
 
@@ -94,9 +92,8 @@ class PlayerQueries:
         found = self._store.find(player)
         if not (found.name and found.created_at):
             raise not_found()
-        return ProfileView(
-            player, found.name, bool(found.is_bot), to_rfc3339(int(found.created_at))
-        )
+        created_at = to_rfc3339(int(found.created_at))
+        return ProfileView(player, found.name, bool(found.is_bot), created_at)
 
     def bots(self) -> list[str]:
         """Return the bots' accounts, erased ones too, since those stay on the leaderboards."""
@@ -159,7 +156,7 @@ class PlayerQueries:
         return [holder, *latest] if (holder := self.find(name)) else latest
 
     def search(self, start: str) -> list[PersonView]:
-        """Return those whose names begin so, in any case or width. An exact match is first."""
+        """Return players whose names begin with `start`, in any case or width, exact one first."""
         start = names.plain(start)
         ids = self._store.by_name.starting(start, MOST_FOUND) if start else []
         found = people(ids, self.names(ids))

@@ -1,4 +1,4 @@
-"""Signing in with a password, changing it, and resetting it."""
+"""These commands sign a player in with a password, and change or reset it."""
 
 from dataclasses import dataclass
 
@@ -22,7 +22,7 @@ class SignInCommands:
     _now: Now
 
     def confirm(self, player: str, password: str) -> None:
-        """For a change that would let a stolen token take the account. A guest has none to give."""
+        """Check the password, if there is one, so that a stolen token can't take the account."""
         stored = self._password(player)
         if stored and not passwords.matches(stored, password):
             raise Refusal("wrong_password", "The current password is wrong.")
@@ -34,7 +34,7 @@ class SignInCommands:
         player, stored = found
         self._refuse_if_banned(player.id)
         token = self._tokens.issue(player.id)
-        if self._password(player.id) != stored:  # changed while the old one was being checked
+        if self._password(player.id) != stored:  # It changed while it was being checked.
             self.sign_out(player.id, token)
             raise wrong
         self._tokens.end_oldest_sign_ins(player.id, token)
@@ -56,14 +56,14 @@ class SignInCommands:
             self._tokens.revoke(player, *self._tokens.other_sign_ins(player, token))
 
     def reset_path(self, player: str) -> str:
-        """A page that sets a new password. It works for an hour, and once."""
+        """Return the path of a page that sets a new password. It works once, for an hour."""
         until = str(self._now() + RESET_MILLISECONDS)
-        # Signed with the password's hash, so setting a password ends every link made before.
+        # The signature covers the password's hash, so a new password ends every earlier link.
         signature = self._signer.sign("reset", player, until, self._password(player))
         return f"/reset/{player}-{until}-{signature}"
 
     def resetting(self, key: str) -> Player:
-        """Whose password a link's last part may set. Asking doesn't use it up."""
+        """Return the player whose password a reset link's key may set, without using it up."""
         return self._open(key)[0]
 
     def reset(self, key: str, password: str) -> tuple[Player, str]:
@@ -78,7 +78,7 @@ class SignInCommands:
         named = [(each, self._password(each.id)) for each in self._players.signing_in_as(name)]
         protected = [(each, stored) for each, stored in named if stored]
         if not protected:
-            passwords.matches(None, password)  # It takes as long as a real check.
+            passwords.hashed(password)  # This is as slow as a check, so the time tells nothing.
         return next((each for each in protected if passwords.matches(each[1], password)), None)
 
     def _open(self, key: str) -> tuple[Player, str]:

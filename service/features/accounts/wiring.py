@@ -8,10 +8,8 @@ from service.velodrome import PersonalData, Velodrome
 
 
 def wire(app: Velodrome) -> None:
-    app.add(
-        store.AccountStore, store.TokenStore, store.Blocks, store.InvitationStore, PlayerQueries
-    )
-    app.add(AccountCommands, SignInCommands, DeviceLinks, Invitations)
+    app.add(store.AccountStore, store.TokenStore, store.Blocks, store.InvitationStore)
+    app.add(PlayerQueries, AccountCommands, SignInCommands, DeviceLinks, Invitations)
     app.routes += *api.player_routes, *api.routes
     app.follow_ups.comparisons[store.ACCOUNT].append(app[AccountCommands].unsettled_claims)
     app.follow_ups.comparisons[store.NAMES].append(app[AccountCommands].misplaced_names)

@@ -1,1 +1,1 @@
-"""Backup and restore, and rebuilding or verifying the views."""
+"""This feature backs up and restores the store, and rebuilds or verifies the views."""

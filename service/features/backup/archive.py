@@ -1,4 +1,4 @@
-"""The backup file: gzipped lines of JSON. A header, the store's parts, and their checksum."""
+"""A backup is gzipped lines of JSON: a header, the store's parts, and their checksum."""
 
 import gzip
 import os
@@ -22,7 +22,7 @@ LONGEST_HEADER = 2**20
 
 
 class Versions(Struct):
-    """What the first line of every backup holds, whatever else a later version changes."""
+    """The first line of every backup holds these, whatever else a later version changes."""
 
     velodrome_backup: int
     store_format: int
@@ -30,11 +30,11 @@ class Versions(Struct):
 
 class Header(Versions):
     taken_at: int
-    stamp: dict[str, str]  # the store's format and secret
+    stamp: dict[str, str]  # It holds the store's format and secret.
 
 
 class End(Struct, tag="end"):
-    sha256: str  # of every line before this one
+    sha256: str  # It covers every line before this one.
 
 
 _read_line = msgspec.json.Decoder(Page | Fields | End).decode
@@ -49,7 +49,7 @@ def looks_like_one(path: Path) -> bool:
 
 
 def write(path: Path, header: Header, parts: Iterable[Page | Fields]) -> None:
-    """Whatever is at `path` stays until the new file is whole and on the disk."""
+    """Write a backup. Whatever is at `path` stays until the new file is whole and on the disk."""
     with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder:
         partial, digest = Path(folder) / "partial", sha256()
         partial.touch(mode=0o600)
@@ -71,7 +71,7 @@ def write(path: Path, header: Header, parts: Iterable[Page | Fields]) -> None:
 
 
 class Archive:
-    """An open backup, which can be read more than once."""
+    """An archive is an open backup, which can be read more than once."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
@@ -85,7 +85,7 @@ class Archive:
             raise self.damaged("it doesn't begin as one does") from None
 
     def parts(self) -> Iterator[Page | Fields]:
-        """Raises on reaching any damage, which may be after the last part."""
+        """Yield the parts, and raise on reaching any damage, which may be after the last one."""
         lines = self._lines()
         digest = sha256(next(lines, b""))
         for line in lines:

@@ -32,7 +32,7 @@ def check(archive: Archive) -> int:
         if isinstance(part, Page):
             streams += not part.after
             unknown = unknown or _unknown_event(part)
-    if unknown:  # only now, since damage is the likelier cause and the checksum comes last
+    if unknown:  # This waits for the checksum at the end, since damage is the likelier cause.
         raise CannotStart(
             f"This backup holds an event, {unknown}, from a newer Velodrome. Upgrade Velodrome."
         )
@@ -43,14 +43,14 @@ def _unknown_event(page: Page) -> str | None:
     for entry in page.entries:
         try:
             read_event(entry["type"], int(entry["v"]), entry["data"].encode())
-        except Exception:  # an upcaster may raise anything
+        except Exception:  # An upcaster may raise anything.
             return f"{entry.get('type')} (version {entry.get('v')})"
     return None
 
 
 @dataclass(frozen=True)
 class Restorer:
-    """The store can't be opened from the first write until the last."""
+    """A restorer fills an empty store, which nobody can open until the last write."""
 
     dump: Dump
     database: Database
@@ -61,7 +61,7 @@ class Restorer:
     rebuilder: Rebuilder
 
     def require_empty(self) -> None:
-        """What a server leaves by merely starting doesn't count, nor does an unfinished restore."""
+        """Refuse a target in use. What a mere start or an unfinished restore left doesn't count."""
         stamp = self.database.stamp()
         if "restoring" not in stamp:
             if (found := int(stamp.get("format", 0))) > FORMAT:
@@ -74,7 +74,7 @@ class Restorer:
             raise CannotStart("A Velodrome is running on the target. Stop it first.")
 
     def restore(self, archive: Archive, advance: Progress) -> None:
-        """For a file that has passed `check`, and a target that has passed `require_empty`."""
+        """Restore a file that has passed `check` into a target that has passed `require_empty`."""
 
         def counted() -> Iterator[Page | Fields]:
             for part in archive.parts():
@@ -92,7 +92,7 @@ class Restorer:
             raise CannotStart("Another restore began on the same target, so this one gave way.")
 
     def _has_a_heartbeat(self) -> bool:
-        """Watched rather than compared with the time, since this machine's clock may differ."""
+        """Watch whether the heartbeat moves, since this machine's clock may differ from it."""
         first = self.heartbeat.last()
         patience = time.monotonic() + LONGEST_SILENCE / 1000
         while first and time.monotonic() < patience:
@@ -102,18 +102,17 @@ class Restorer:
         return False
 
     def _fill_outbox(self, taken_at: int, advance: Progress) -> None:
-        """With all work that may be due. A job that finds none does nothing."""
+        """Queue all work that may be due. A job that finds none does nothing."""
         for batch in self.streams.batches():
             due = defaultdict(list)
             for stream in batch:
                 for queue, at in self.rebuilder.work_of(stream).items():
-                    if queue not in (queues.VIEWS, queues.RATINGS):  # those have been rebuilt
+                    if queue not in (queues.VIEWS, queues.RATINGS):  # Those have been rebuilt.
                         due[queue, min(at, taken_at)].append(stream)
             for (queue, at), streams in due.items():
                 self.outbox.add(queue, streams, at)
             advance(len(batch))
-        for boxes in in_batches(self.dump.hash_names(BOXES), PAGE):
-            self.outbox.add(queues.DELIVERIES, boxes, taken_at)
-        for trials in in_batches(self.dump.hash_names(trial_hash("")), PAGE):
-            self.outbox.add(queues.TRIALS, trials, taken_at)
+        for queue, prefix in (queues.DELIVERIES, BOXES), (queues.TRIALS, trial_hash("")):
+            for names in in_batches(self.dump.hash_names(prefix), PAGE):
+                self.outbox.add(queue, names, taken_at)
         self.rebuilder.queue_follow_ups(taken_at)

@@ -1,4 +1,4 @@
-"""Games whose packages have gone, or have come back."""
+"""A game's package may be uninstalled and come back. Its tables wait meanwhile."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from service.features.clocks.store import Heartbeat
 from service.runtime.clock import Now
 from service.storage.database import Database
 
-_FIELD = "package:"  # in the server's hash: whether it was there at the last start
+_FIELD = "package:"  # This field of the server's hash says if it was there at the last start.
 _THERE, _GONE = "there", "gone"
 
 
@@ -46,7 +46,7 @@ class Packages:
                 self._heartbeat.put({name: 0})
 
     def resume(self) -> None:
-        """While a package was gone, its games' jobs stood still, and their views came out empty."""
+        """Queue the work of games whose package is back, since their jobs and views stood still."""
         before, now = self._ever_installed(), self._now()
         for name in (name for name in GAMES if before.get(name) == _GONE):
             for stream in self._views.lowest([of_package(name)], 2**31):

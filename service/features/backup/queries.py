@@ -1,4 +1,4 @@
-"""Taking a backup while play goes on. Whatever refers to a thing is read before that thing."""
+"""A backup is taken while play goes on, so whatever refers to a thing is read before it."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,12 +15,12 @@ from service.storage.database import Database
 
 
 class Backup:
-    """Only reads, so it works on a Redis that is full."""
+    """A backup only reads, so it works on a Redis that is full."""
 
     def __init__(self, database: Database, dump: Dump, streams: Streams) -> None:
         self._dump, self._database, self._streams = dump, database, streams
-        self._cuts: dict[str, int] = {}  # how far each tournament was read
-        self._games: dict[str, dict[str | None, Heat | None]] = {}  # and its games by then
+        self._cuts: dict[str, int] = {}  # Each tournament was read up to this version.
+        self._games: dict[str, dict[str | None, Heat | None]] = {}  # It had these games by then.
         if not database.stamp().keys() >= {"format", "secret"}:
             raise CannotStart("There is no whole Velodrome store in this Redis to back up.")
         database.open()
@@ -53,7 +53,7 @@ class Backup:
         yield from dump.referred_hashes()
 
     def _out_of_step(self, stream: str) -> bool:
-        """Whether this game was drawn, or called off, after its tournament was read.
+        """Return whether this game was drawn, or called off, after its tournament was read.
 
         A restored tournament makes a missing game again, but can't revive a cancelled one.
         """
@@ -71,7 +71,7 @@ class Backup:
         return replay_table(None, self._streams.read(stream)).status == "cancelled"
 
     def _games_of(self, tournament: str) -> dict[str | None, Heat | None]:
-        """Each game's table, or None where its round was withdrawn."""
+        """Return each game's heat by the game's id, or None where its round was withdrawn."""
         if tournament not in self._cuts:
             return {}
         if tournament not in self._games:

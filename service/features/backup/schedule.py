@@ -1,4 +1,4 @@
-"""Backups that make themselves, are read back, and rotate."""
+"""Scheduled backups are written, read back to check them, and rotated."""
 
 import logging
 import shutil
@@ -21,7 +21,7 @@ from service.storage.host import HostNotes, free_bytes
 log = logging.getLogger(__name__)
 
 NAME = "velodrome-%Y%m%dT%H%M%SZ.backup"
-_OURS = "velodrome-" + "[0-9]" * 8 + "T" + "[0-9]" * 6 + "Z.backup"  # no other file is touched
+_OURS = "velodrome-" + "[0-9]" * 8 + "T" + "[0-9]" * 6 + "Z.backup"  # No other file is touched.
 _UNCHECKED = ".velodrome-unchecked"
 RETRY_SECONDS = 600
 
@@ -38,7 +38,7 @@ def backups_in(folder: Path, now: Now = wall_clock) -> list[Path]:
 @dataclass(frozen=True)
 class Schedule:
     folder: Path
-    every: int  # seconds
+    every: int  # This is in seconds.
     keep: int
 
 
@@ -61,7 +61,7 @@ class ScheduledBackups:
                 wait = min(self._schedule.every, RETRY_SECONDS)
 
     def seconds_until_due(self) -> float:
-        """By the files, so that neither a restart nor a lost folder upsets it."""
+        """Work the wait out from the files, so that no restart or lost folder upsets it."""
         times = (datetime.strptime(f"{each.name}+0000", f"{NAME}%z") for each in self._kept())
         now, every = self._now(), self._schedule.every
         last = max((at for at in map(to_millis, times) if at <= now), default=0)
@@ -80,10 +80,10 @@ class ScheduledBackups:
         return True
 
     def _write(self, began: int) -> None:
-        """An old backup goes only when a new one has been read back whole."""
+        """Write a backup, and delete old ones only once it has been read back whole."""
         folder = self._schedule.folder
         work = folder / _UNCHECKED
-        shutil.rmtree(work, ignore_errors=True)  # what a killed run has left
+        shutil.rmtree(work, ignore_errors=True)  # A killed run may have left it.
         work.mkdir(mode=0o700, parents=True)
         # A full disk would stop a Redis that shares it.
         if any((free_bytes(folder) or 0) < 2 * last.stat().st_size for last in self._kept()[-1:]):
@@ -104,10 +104,8 @@ class ScheduledBackups:
 
     def _kept(self) -> list[Path]:
         """Return this store's backups. Another's may be all that is left of that store."""
-        secret = self._begin().secret()
-        return [
-            each for each in backups_in(self._schedule.folder, self._now) if _is_of(secret, each)
-        ]
+        secret, found = self._begin().secret(), backups_in(self._schedule.folder, self._now)
+        return [each for each in found if _is_of(secret, each)]
 
 
 def _is_of(secret: str, backup: Path) -> bool:

@@ -1,4 +1,4 @@
-"""All that can't be rebuilt, as plain text with no keys in it: out of a store, and into one."""
+"""A dump copies all that can't be rebuilt out of a store or into one, as text with no keys."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from service.storage.hashes import SERVER, Hashes
 from service.storage.host import HOST
 
 PAGE = 500
-PART = 2**20  # characters, after which a line of a backup takes no further entry or field
+PART = 2**20  # After this many characters, a line of a backup takes no further entry or field.
 # No Velodrome opens a format as high as this, whether or not it knows what `restoring` means.
 _UNOPENABLE = 999_999
 _FINISH = """
@@ -38,16 +38,16 @@ Rows = Sequence[tuple[bytes, Mapping[bytes, bytes]]]
 
 
 class Page(Struct, tag="stream", omit_defaults=True):
-    """A stream's entries from version `after` + 1 on, each as it is stored."""
+    """A page holds a stream's entries from version `after` + 1 on, each as it is stored."""
 
     name: str
     after: int
     entries: list[dict[str, str]]
-    packed: bool = False  # then it is the whole stream
+    packed: bool = False  # A packed page is the whole stream.
 
 
 class Fields(Struct, tag="hash"):
-    """Some or all of a hash."""
+    """This part of a backup holds some or all of a hash."""
 
     name: str
     fields: dict[str, str]
@@ -85,7 +85,7 @@ class Dump:
         yield from _in_parts(NAMES, self._redis.hscan_iter(keys.data(NAMES), count=PAGE))
 
     def pages(self, streams: Sequence[str]) -> Iterator[Page]:
-        """Each stream as it was at one moment, so it ends where some append did."""
+        """Yield each stream as it was at one moment, so that it ends where some append did."""
         pipe = self._redis.pipeline(transaction=False)
         for stream in streams:
             pipe.xrange(keys.log(stream), "-", "+", PAGE)
@@ -93,7 +93,7 @@ class Dump:
             yield from self._pages(stream, first)
 
     def _pages(self, stream: str, rows: Rows) -> Iterator[Page]:
-        """It may be packed or unpacked between any two reads."""
+        """Yield a stream's pages, although it may be packed or unpacked between any two reads."""
         after = 0
         while True:
             if rows:
@@ -138,7 +138,7 @@ class Dump:
             waiting += sum(len(value) for each in rows_of_text for value in each.values())
             if isinstance(part, Fields):
                 pipe.hset(keys.data(part.name), mapping=part.fields)
-            elif part.packed:  # at once, or a large store would not fit where it came from
+            elif part.packed:  # It is packed at once, or a large store might not fit.
                 rows = [[entry[field].encode() for field in FIELDS] for entry in part.entries]
                 pipe.zadd(keys.logs(keys.tag_of(part.name)), {part.name: 0})
                 pipe.set(keys.pack(part.name), Pack.of(rows).encode())

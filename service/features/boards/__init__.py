@@ -1,1 +1,1 @@
-"""Tracks and scenarios that players make."""
+"""This feature keeps the tracks and scenarios that players make."""

@@ -1,5 +1,3 @@
-"""Routes for boards."""
-
 import json
 from functools import cache, partial
 from typing import Annotated
@@ -32,11 +30,10 @@ routes = Routes("boards", "Tracks and scenarios, built in or made by players", s
 ONE = "/boards/<board>"
 JSON = "application/json"
 BOARDS_A_DAY = Rate("boards", DAY, player=100, shared=True)
-CHECKS = (Rate("board-checks", MINUTE, player=240),)  # saving checks too
+CHECKS = (Rate("board-checks", MINUTE, player=240),)  # Saving a board counts as a check.
 PICTURES = (Rate("board-pictures", MINUTE, player=600, address=600),)
 A_FILE = Upload(4 * LARGEST_BODY, {JSON: {"schema": {"type": "object"}}})
 LONGEST_NAME = 64
-
 
 BoardName = Annotated[Name, partial(names.tidy, longest=LONGEST_NAME)]
 Designable = Annotated[str, OneOf(WORKSHOPS)]
@@ -57,8 +54,10 @@ class BoardChangeRequest(Request):
     ignores_unknown_fields = True
     name: BoardName | None = None
     visibility: Visibility | None = None
-    data: Annotated[Json | None, about("It makes a new revision.")] = None
-    expected_revision: Annotated[Revision, about("Refuse, if there is a later one.")] = None
+    data: Annotated[Json | None, about("New data makes a new revision.")] = None
+    expected_revision: Annotated[Revision, about("Refuse if the board has a later revision.")] = (
+        None
+    )
 
 
 class BoardFileQuery(Query):
@@ -68,17 +67,17 @@ class BoardFileQuery(Query):
 
 class BoardsQuery(PageQuery):
     game: Annotated[str | None, OneOf(WORKSHOPS)] = None
-    limit: Annotated[int, Between(1, 100), about("Of public boards.")] = 100
+    limit: Annotated[int, Between(1, 100), about("The most public boards to list.")] = 100
 
 
 class RevisionQuery(Query):
-    revision: Annotated[Positive | None, about("The latest, by default.")] = None
+    revision: Annotated[Positive | None, about("The latest revision, by default.")] = None
 
 
 def may_see_board(
     boards: BoardQueries, viewer: Viewer, board: str, query: RevisionQuery
 ) -> BoardView:
-    """Anyone. A private board only its owner."""
+    """Anyone, but only its owner if the board is private."""
     return boards.board(board, viewer, query.revision)
 
 
@@ -91,7 +90,7 @@ def board_owner(boards: BoardQueries, me: Player, viewer: Viewer, board: str) ->
 
 @routes.get("/boards", access=anyone)
 def list_boards(boards: BoardQueries, viewer: Viewer, query: BoardsQuery) -> BoardPageView:
-    """The built-in boards, mine, and then the public ones, newest first."""
+    """List the built-in boards, then mine, then the public ones, newest first."""
     return boards.page(viewer, query.game, query.limit, query.cursor)
 
 
@@ -103,7 +102,7 @@ def create_board(
     me: Me,
     body: NewBoardRequest,
 ) -> BoardView:
-    """Make a board. It is private unless told."""
+    """Make a board. It is private by default."""
     with limiter.creating(Boards.stream(me.new_id()), BOARDS_A_DAY, me.id):
         made = commands.create(me, body.game, body.name, body.data, body.visibility)
     return boards.board(made, me)
@@ -118,44 +117,43 @@ def import_board(
     query: BoardFileQuery,
     file: bytes,
 ) -> BoardView:
-    """Make a board from its file, of whichever game that is."""
+    """Make a board from its file. The file's fields show which game it is for."""
     data = read_file(file)
-    game = max(
-        WORKSHOPS, key=lambda name: len(data.keys() & WORKSHOPS[name].shape.__struct_fields__)
-    )
+    fields = {game: each.shape.__struct_fields__ for game, each in WORKSHOPS.items()}
+    game = max(fields, key=lambda game: len(data.keys() & fields[game]))
     body = NewBoardRequest(game=game, data=data, name=query.name, visibility=query.visibility)
     return create_board(commands, boards, limiter, me, body)
 
 
 @routes.post("/boards/check", access=signed_in, limits=CHECKS)
 def check_board(viewer: Viewer, body: BoardCheckRequest) -> FaultsView:
-    """What is wrong with a board, if anything. Stores nothing."""
+    """List a board's faults, if it has any. Nothing is stored."""
     faults = run_in_thread(lambda: WORKSHOPS[body.game].faults(body.data))
     return FaultsView([FaultView(viewer.localize(words), [*places]) for words, places in faults])
 
 
 @routes.get("/boards/schema.json", access=anyone, answers={200: dict})
 def show_board_schema() -> Response:
-    """The JSON Schema of a board's file."""
+    """Show the JSON Schema of a board's file."""
     return Response(file_schema(), mimetype=JSON)
 
 
 @routes.get(ONE, access=may_see_board)
 def show_board(found: BoardView) -> BoardView:
-    """A board, with its data."""
+    """Show a board, with its data."""
     return found
 
 
 @routes.get(f"{ONE}/file", access=may_see_board, answers={200: dict})
 def export_board(found: BoardView) -> Response:
-    """The board's file, which holds its data."""
+    """Download a board's data as a file."""
     headers = {"Content-Disposition": f'attachment; filename="{found.game}-{found.id}.json"'}
     return Response(_by_the_line(found.data), mimetype=JSON, headers=headers)
 
 
 @routes.get(f"{ONE}/picture.svg", access=may_see_board, limits=PICTURES, answers={200: SVG})
 def draw_board_before_play(viewer: Viewer, found: BoardView) -> Response:
-    """The board, with its start spaces or its armies."""
+    """Draw a board, with its start spaces or its armies."""
     return Response(draw_empty(found.game, found.data, {}, viewer.language), mimetype=SVG)
 
 
@@ -163,7 +161,7 @@ def draw_board_before_play(viewer: Viewer, found: BoardView) -> Response:
 def revise_board(
     commands: BoardCommands, boards: BoardQueries, me: Me, board: str, body: BoardChangeRequest
 ) -> BoardView:
-    """Replace what is given. Games and tournaments keep the revision that they began with."""
+    """Change the given fields. Games and tournaments keep the revision that they began with."""
     change = Revise(None, body.visibility, body.expected_revision)
     commands.revise(board, me, body.name, body.data, change)
     return boards.board(board, me)
@@ -171,7 +169,7 @@ def revise_board(
 
 @routes.delete(ONE, access=board_owner)
 def delete_board(commands: BoardCommands, me: Me, board: str) -> None:
-    """Delete a board. Games on it go on."""
+    """Delete a board. Games that use it continue."""
     commands.handle(board, Delete(), me)
 
 
@@ -183,7 +181,7 @@ def file_schema() -> str:
 
 
 def _by_the_line(data: Json) -> str:
-    """A place a line, for people to edit, and all ASCII, which no editor's encoding can harm."""
+    """Return JSON with a line for each place, for editing, in ASCII, which no editor can harm."""
 
     def entry(key: str, value: object) -> str:
         if not isinstance(value, dict):

@@ -1,5 +1,3 @@
-"""Reading boards, built in or a player's."""
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -36,7 +34,7 @@ class BoardQueries:
     _players: PlayerQueries
 
     def board(self, board: str, viewer: Viewer, revision: int | None = None) -> BoardView:
-        """If the viewer may see it."""
+        """Return a board, or refuse with `not_found` if the viewer may not see it."""
         if board in _BUILT_IN and revision in (None, 1):
             data = WORKSHOPS[_BUILT_IN[board]].built_in[board].data
             return derive(BoardView, _built_in(board, viewer), revisions=[1], data=data)
@@ -45,7 +43,7 @@ class BoardQueries:
             raise not_found()
         revision = revision or state.revision
         name, written = self._store.name_and_data(board, state.revisions[revision])
-        if not name or not written:  # it was deleted meanwhile
+        if not name or not written:  # It was deleted meanwhile.
             raise not_found()
         owner = self._players.person(state.owner, viewer)
         facts = board, name, state.game, revision, state.visibility, owner, state.hidden
@@ -60,7 +58,7 @@ class BoardQueries:
     def page(
         self, viewer: Viewer, game: str | None, limit: int, cursor: Cursor | None = None
     ) -> BoardPageView:
-        """The first page begins with the built-in boards and the viewer's own."""
+        """Return a page of public boards. The first begins with the built-in and own ones."""
         before = cursor and (cursor.rank, Boards.stream(cursor.id))
         public, more = cut_page(self._views.listed(listed_boards(game), limit + 1, before), limit)
         mine = self.ids_of(viewer.id) if viewer.id else []
@@ -70,21 +68,21 @@ class BoardQueries:
         return BoardPageView([each for each in listed if game in (None, each.game)], more)
 
     def summaries(self, boards: Sequence[str], viewer: Viewer) -> list[BoardSummaryView]:
-        """Of those that the viewer may see."""
+        """Return a summary of each of these boards that the viewer may see."""
         built_in = [_built_in(board, viewer) for board in boards if board in _BUILT_IN]
         states = self._visible([board for board in boards if board not in _BUILT_IN], viewer)
         names = self._store.names([*states])
         known = self._players.names(each.owner for each in states.values())
         return built_in + [
             derive(
-                BoardSummaryView, each, id=key, name=name, owner=person(each.owner, known, viewer)
+                BoardSummaryView, each, id=id, name=name, owner=person(each.owner, known, viewer)
             )
-            for (key, each), name in zip(states.items(), names, strict=True)
+            for (id, each), name in zip(states.items(), names, strict=True)
             if name
         ]
 
     def to_play_on(self, game: str, options: Json, player: str | None) -> OwnBoard | None:
-        """The player's board that a new game's options name, if they name one."""
+        """Return the player-made board that a new game's options name, if they name one."""
         options = load(GAMES[game].options, options, "options")
         if "board" not in options or options["board"] in _BUILT_IN:
             return None
@@ -111,7 +109,6 @@ class BoardQueries:
         return [board for board in found if board]
 
     def _visible(self, boards: Sequence[str], viewer: Viewer) -> dict[str, Board]:
-        """Return those that the viewer may see."""
         found = self._projector.documents(Boards.kind, boards, BOARD).items()
         hidden = any(each.hidden for _, each in found)
         moderator = hidden and viewer.acts_as_one_of(self._players.moderators())

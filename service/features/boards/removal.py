@@ -1,4 +1,4 @@
-"""Blanking a removed board's words in the games and tournaments that hold a copy of it.
+"""A removed board's words are blanked in the games and tournaments that hold a copy of it.
 
 The copy is in a stream's first event, and is blanked as that is read. So one write takes effect at
 once in every game, fork, rematch and import, with no job to find them.

@@ -16,7 +16,7 @@ from service.runtime.clock import Now
 from service.storage.hashes import Hashes
 
 _NAME = "name"  # Every other field is a digest.
-_PATIENCE = 60_000  # A worker erases a new board's data if it has no stream after this long.
+_PATIENCE = 60_000  # A worker erases data that has no stream after this many milliseconds.
 
 
 class Boards(Repository[Board]):

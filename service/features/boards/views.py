@@ -1,5 +1,3 @@
-"""Boards, as the API shows them."""
-
 from typing import Annotated
 
 from domain.board.events import Visibility
@@ -15,12 +13,12 @@ class BoardSummaryView(View, frozen=True):
     revision: int
     visibility: Visibility
     owner: Annotated[PersonView | None, about("Null for a built-in board.")]
-    hidden: Annotated[bool, about("By a moderator. Only its owner and the moderators see it.")]
+    hidden: Annotated[bool, about("A moderator hid it from all but its owner and moderators.")]
 
 
 class BoardView(BoardSummaryView, frozen=True):
-    revisions: Annotated[list[int], about("Those that can still be read.")]
-    data: Annotated[Json, about("As `GET /boards/schema.json` describes it.")]
+    revisions: Annotated[list[int], about("The revisions that can still be read.")]
+    data: Annotated[Json, about("`GET /boards/schema.json` describes this.")]
 
 
 class BoardPageView(View, frozen=True):

@@ -1,1 +1,1 @@
-"""Chat at a table, and muting."""
+"""This feature lets players chat at a table, and mute one another."""

@@ -1,5 +1,3 @@
-"""Routes for chat and muting."""
-
 from typing import Annotated
 
 from domain.messages import Refusal, not_found
@@ -16,9 +14,7 @@ from service.http.requests import InviteQuery, Positive, Request
 from service.http.routes import Routes, signed_in
 from service.http.viewer import Me, Player, Viewer
 
-routes = Routes(
-    "chat", "Chat at a table. Its players write; whoever may see the game may read", scopes.PLAY
-)
+routes = Routes("chat", "A game's chat, which players write and any watcher may read", scopes.PLAY)
 
 
 class NewMessageRequest(Request):
@@ -27,7 +23,7 @@ class NewMessageRequest(Request):
 
 class ChatQuery(InviteQuery):
     limit: Annotated[int, Between(1, 500)] = 200
-    cursor: Annotated[Positive | None, about("`next`, for earlier messages.")] = None
+    cursor: Annotated[Positive | None, about("A page's `next`, for earlier messages.")] = None
 
 
 def may_write(games: GameQueries, me: Player, game: str) -> None:
@@ -38,7 +34,7 @@ def may_write(games: GameQueries, me: Player, game: str) -> None:
 
 @routes.get("/games/<game>/chat", access=may_watch)
 def read_chat(chat: ChatQueries, viewer: Viewer, game: str, query: ChatQuery) -> ChatView:
-    """The latest messages, oldest first, less those of players whom I have blocked or `muted`."""
+    """List the latest messages, oldest first, except from players I have blocked or `muted`."""
     return chat.latest(game, viewer, query.limit, query.cursor)
 
 
@@ -46,13 +42,13 @@ def read_chat(chat: ChatQueries, viewer: Viewer, game: str, query: ChatQuery) ->
 def write_chat(
     chat: ChatCommands, players: PlayerQueries, me: Me, game: str, body: NewMessageRequest
 ) -> MessageView:
-    """Say something. It doesn't move the game's version."""
+    """Post a message. It doesn't change the game's version."""
     return MessageView.of(*chat.post(game, me, body.text), players.person(me.id, me))
 
 
 @routes.get("/me/mutes", access=signed_in)
 def list_mutes(chat: ChatQueries, me: Player) -> MutesView:
-    """The players whom I have muted."""
+    """List the players whom I have muted."""
     return chat.mutes(me.id)
 
 

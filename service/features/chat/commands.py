@@ -1,5 +1,3 @@
-"""Players write in a table's chat."""
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,8 +11,8 @@ from service.http.limits import MINUTE, Rate, RateLimiter
 from service.runtime.clock import Now
 
 LONGEST_MESSAGE = 500
-MOST_MESSAGES = 1000  # A player can write this many in one game.
-PACE = Rate("chat", 3, player=10), Rate("chat-by-the-minute", MINUTE, player=30)  # In one game.
+MOST_MESSAGES = 1000  # This limit and the pace apply to one player in one game.
+PACE = Rate("chat", 3, player=10), Rate("chat-by-the-minute", MINUTE, player=30)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 

@@ -1,5 +1,3 @@
-"""Reading a table's chat."""
-
 from dataclasses import dataclass
 
 from domain.timestamps import to_rfc3339
@@ -46,9 +44,8 @@ class ChatQueries:
             for number, message in messages.items()
             if message.player not in left_out
         ]
-        return ChatView(
-            people(sorted(muted & writers), names), shown, str(first) if first > 1 else None
-        )
+        earlier = str(first) if first > 1 else None
+        return ChatView(people(sorted(muted & writers), names), shown, earlier)
 
     def mutes(self, player: str) -> MutesView:
         muted = self._store.muted_by(player)

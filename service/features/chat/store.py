@@ -1,4 +1,4 @@
-"""A game's chat: one hash, outside the game's stream."""
+"""A game's chat is one hash, outside the game's stream."""
 
 from dataclasses import dataclass
 
@@ -33,11 +33,14 @@ return dropped
 
 
 class ChatMessage(msgspec.Struct, frozen=True):
-    """It is stored as JSON, so a new field needs a default."""
+    """A message is stored as JSON, so a new field needs a default."""
 
     player: str
     at: int
     text: str
+
+
+_read = msgspec.json.Decoder(ChatMessage).decode
 
 
 def chat_of(game: str) -> str:
@@ -78,7 +81,7 @@ class ChatStore:
     def latest(
         self, game: str, limit: int, before: int | None
     ) -> tuple[dict[int, ChatMessage], int]:
-        """What is left of the last `limit` messages, and the id at which they begin."""
+        """Return what is left of the last `limit` messages, and the number of the first."""
         end = self._counter(game, "last") + 1
         end = min(end, before or end)
         ids = range(max(1, end - limit), end)
@@ -114,7 +117,3 @@ class ChatStore:
     def _drop(self, game: str, *fields: str) -> bool:
         name = chat_of(game)
         return bool(self._redis.eval(_DROP, 1, keys.data(name), keys.CHANNEL, name, *fields))
-
-
-def _read(stored: str) -> ChatMessage:
-    return msgspec.json.decode(stored, type=ChatMessage)

@@ -1,1 +1,1 @@
-"""Holidays and outages: the times when game clocks stand still."""
+"""This feature keeps holidays and outages, during which games' clocks stand still."""

@@ -1,5 +1,3 @@
-"""Routes for holidays."""
-
 from datetime import date, datetime
 from typing import Annotated
 from zoneinfo import ZoneInfo
@@ -17,15 +15,13 @@ from service.http.routes import Routes, signed_in
 from service.http.viewer import Me, Player
 from service.runtime.clock import Now
 
-routes = Routes(
-    "holidays", "Days on which my clocks stand still, in games that allow it", scopes.PLAY
-)
+routes = Routes("holidays", "Days on which my clocks stop, in games that allow it", scopes.PLAY)
 
 
 class NewHolidayRequest(Request):
-    start: Annotated[datetime | None, about("Now, at the earliest.")] = None
+    start: Annotated[datetime | None, about("Now by default, and never earlier.")] = None
     first_day: Annotated[date | None, about("In place of `start`, for calendar days.")] = None
-    time_zone: Annotated[TimeZone, about("Of `first_day`.")] = "UTC"
+    time_zone: Annotated[TimeZone, about("The time zone of `first_day`.")] = "UTC"
     days: Annotated[int, Between(1, HOLIDAY_DAYS_A_YEAR)]
 
     def __post_init__(self) -> None:
@@ -35,7 +31,7 @@ class NewHolidayRequest(Request):
 
 @routes.get("/me/holidays", access=signed_in)
 def list_holidays(clocks: ClockQueries, me: Player) -> HolidaysView:
-    """My holidays, and the days that I have left."""
+    """List my holidays, and the days that I have left."""
     return clocks.holidays(me.id)
 
 

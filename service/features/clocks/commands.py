@@ -1,5 +1,3 @@
-"""Booking holidays, and recording outages."""
-
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,7 +22,7 @@ class HolidayCommands(Handler[Pauses]):
 
 @dataclass
 class Timekeeper(Handler[Pauses]):
-    """It keeps the heartbeat, and records an outage wherever that has a gap."""
+    """The timekeeper writes the heartbeat, and records an outage wherever that has a gap."""
 
     _repository: Outages
     _clocks: ClockQueries
@@ -33,11 +31,11 @@ class Timekeeper(Handler[Pauses]):
     _signals: Signals
 
     def __post_init__(self) -> None:
-        self._written = 0  # This process wrote that heartbeat last.
-        self._watched = (0, 0)  # This heartbeat lies in the future, and was first seen then.
+        self._written = 0  # This is the last heartbeat that this process wrote.
+        self._watched = (0, 0)  # This is a heartbeat in the future, and when it was first seen.
 
     def beat(self) -> None:
-        """The server is up while some web process can write to Redis. This shows that it can."""
+        """Write the heartbeat. The server counts as up while some web process can do so."""
         now, beats = self._now(), self._heartbeat.all()
         last = beats.get(None, now)
         if last > self._now() + LONGEST_SILENCE and not self._is_abandoned(last):

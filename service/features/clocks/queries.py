@@ -1,5 +1,3 @@
-"""Holidays, outages, and the time that they leave on a clock."""
-
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -13,7 +11,7 @@ from projections.views import Timestamp, View, about
 from service.features.clocks.store import SERVER, Heartbeat, Holidays, Outages
 from service.runtime.clock import Now
 
-LONGEST_SILENCE = 2000  # a longer gap between two heartbeats was an outage
+LONGEST_SILENCE = 2000  # A gap of more milliseconds than this between heartbeats is an outage.
 
 
 class HolidayView(View, frozen=True):
@@ -26,7 +24,7 @@ class HolidayView(View, frozen=True):
 
 class HolidaysView(View, frozen=True):
     days_a_year: int
-    days_left: Annotated[float, about("In this year, by UTC.")]
+    days_left: Annotated[float, about("Days left in this calendar year, by UTC.")]
     holidays: list[HolidayView]
 
 

@@ -1,4 +1,4 @@
-"""The one time that all processes of a store go by, whatever their machines' clocks say."""
+"""All processes of a store go by one time, whatever their machines' clocks say."""
 
 import socket
 import time
@@ -19,7 +19,7 @@ SYNC_SECONDS = 0.5
 
 
 class SharedTime:
-    """A `Now` that follows Redis's clock, and counts steadily between two looks at it.
+    """This `Now` follows Redis's clock, and counts steadily between two looks at it.
 
     When Redis's date jumps, whoever notices stores the difference. Every process then goes on from
     the old date, until the jump is undone or has lasted for `HOLD`.
@@ -35,8 +35,8 @@ class SharedTime:
     ) -> None:
         self._heartbeat, self._notes = heartbeat, notes
         self._redis_clock, self._wall, self._steady = redis_clock, wall, steady
-        self._offset = wall() - steady()  # from the steady clock to the shared time
-        self._last_look: tuple[int, int] | None = None  # the steady clock and Redis's, together
+        self._offset = wall() - steady()  # Adding this to the steady clock gives the shared time.
+        self._last_look: tuple[int, int] | None = None  # It pairs the steady clock with Redis's.
         self._quiet_until = steady()
 
     def __call__(self) -> int:
@@ -52,7 +52,6 @@ class SharedTime:
                 self.sync()
 
     def sync(self) -> None:
-        """Look at Redis's clock once."""
         notes, asked = self._notes.read(), self._steady()
         redis, wall, steady = self._redis_clock(), self._wall(), self._steady()
         if steady - asked > CLOSE:
@@ -64,7 +63,7 @@ class SharedTime:
                 notes = self._notes.read()
         held = notes.held_offset
         if held and not -CLOSE <= redis - notes.held_since < HOLD:
-            self._notes.release("held_offset", held)  # Or it would apply when that date came.
+            self._notes.release("held_offset", held)  # Otherwise it would apply on that date.
             held = 0
         self._offset, self._last_look = redis + held - steady, (steady, redis)
         if abs(wall - redis) > SECOND and steady >= self._quiet_until:

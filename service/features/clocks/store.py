@@ -1,4 +1,4 @@
-"""What stops clocks: a stream of holidays for each player, and one of the server's outages."""
+"""Each player has a stream of holidays, and the server has one of outages."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,1 +1,1 @@
-"""Hints, reviews and the daily solo."""
+"""This feature offers hints, reviews and the daily solo."""

@@ -1,5 +1,3 @@
-"""Routes for hints, reviews and the daily solo."""
-
 from datetime import date
 from typing import Annotated
 
@@ -11,7 +9,6 @@ from service.features.coaching.daily import DAILY_GAMES, Dailies, DailyView
 from service.features.coaching.hints import Hints, HintView
 from service.features.coaching.reviews import Reviews, ReviewView
 from service.features.games.access import Seen, may_watch, seated
-from service.features.games.commands import GameCommands
 from service.features.games.presenter import GamePresenter
 from service.features.games.views import GameView
 from service.http import scopes
@@ -36,7 +33,7 @@ class DailyQuery(Query):
 
 @routes.get("/games/<game>/hint", access=seated, scopes=("play",), limits=(HINTS,))
 def show_hint(hints: Hints, me: Me, game: str) -> HintView:
-    """What the hard bot would do in my place. `no_hints` where another person has a seat."""
+    """Show what the hard bot would do in my place. Games with other people give `no_hints`."""
     return hints.hint(game, me.id, me)
 
 
@@ -44,34 +41,30 @@ def show_hint(hints: Hints, me: Me, game: str) -> HintView:
     "/games/<game>/hint.svg", access=seated, scopes=("play",), limits=(HINTS,), answers={200: SVG}
 )
 def draw_hint(hints: Hints, me: Me, game: str) -> Response:
-    """The board as the hint would leave it, before any die roll."""
+    """Draw the board as the hint would leave it, before any die roll."""
     return Response(hints.advise(game, me.id).picture(me.language), mimetype=SVG)
 
 
 @routes.get("/games/<game>/review", access=may_watch)
 def show_review(reviews: Reviews, seen: Seen) -> ReviewView:
-    """Each seat's best turn and costliest miss in a finished game. Ask again while `pending`."""
+    """Show each seat's best turn and worst miss in a finished game. Ask again while `pending`."""
     return reviews.ask(*seen)
 
 
 @routes.get("/games/<game>/review/<int:version>/better.svg", access=may_watch, answers={200: SVG})
 def draw_better_move(reviews: Reviews, version: int, seen: Seen) -> Response:
-    """The board as the hard bot would have left it, in place of a turn that the review marks."""
-    return Response(
-        reviews.better_than(seen.game, seen.overview, version).picture(seen.viewer.language),
-        mimetype=SVG,
-    )
+    """Draw the board as the hard bot would have left it, in place of a turn the review marks."""
+    advice = reviews.better_than(seen.game, seen.overview, version)
+    return Response(advice.picture(seen.viewer.language), mimetype=SVG)
 
 
 @routes.post("/daily", access=signed_in, limits=(DAILIES,))
-def start_daily(
-    games: GameCommands, dailies: Dailies, show: GamePresenter, me: Me, body: NewAttemptRequest
-) -> GameView:
+def start_daily(dailies: Dailies, show: GamePresenter, me: Me, body: NewAttemptRequest) -> GameView:
     """Start my one attempt at today's deal, or find it. It is played as any other game."""
-    return show.game(*dailies.start(games, body.game, me), me)
+    return show.game(*dailies.start(body.game, me), me)
 
 
 @routes.get("/daily", access=anyone, limits=(DAILIES,))
 def show_daily(dailies: Dailies, viewer: Viewer, origin: Origin, query: DailyQuery) -> DailyView:
-    """My attempt at a day's deal and, once it is over, how it compares with the solver's."""
+    """Show my attempt at a day's deal and, once it is over, how it compares with the solver's."""
     return dailies.daily(query.game, query.day.isoformat() if query.day else None, viewer, origin)

@@ -1,4 +1,4 @@
-"""One solo deal a day for everybody.
+"""Everybody gets the same solo deal each day.
 
 The solver's win is a private game, and each attempt is a fork of it from just after the deal.
 Their ids are signed from the date, so whoever asks twice, or at once, arrives at the same game.
@@ -44,7 +44,7 @@ _SOLVER = c.AddBot("hard")
 
 class SolutionView(View, frozen=True):
     used: int
-    id: Annotated[str, about("Of the solver's private game.")]
+    id: Annotated[str, about("The id of the solver's private game.")]
     invite: str
     replay: str
 
@@ -52,13 +52,13 @@ class SolutionView(View, frozen=True):
 class AidsView(View, frozen=True):
     hints: int
     takebacks: int
-    forks: Annotated[int, about("Made while it was running.")]
+    forks: Annotated[int, about("Forks made while the attempt was running.")]
 
 
 class DailyOutcomeView(View, frozen=True):
     won: bool
     reason: Annotated[str, about("How it ended, as in the game's result.")]
-    used: Annotated[int, about("Turns, without the set-up.")]
+    used: Annotated[int, about("The turns used, not counting the set-up.")]
     aids: AidsView
     solver: SolutionView
     share: Annotated[str, about("A link that spoils nothing.")]
@@ -74,15 +74,16 @@ class DailyView(View, frozen=True):
 @dataclass(frozen=True)
 class Dailies:
     _tables: Tables
+    _commands: GameCommands
     _games: GameQueries
     _show: GamePresenter
     _aids: AidStore
     _signer: Signer
     _now: Now
 
-    def start(self, games: GameCommands, name: str, caller: Caller) -> tuple[str, Table]:
+    def start(self, name: str, caller: Caller) -> tuple[str, Table]:
         """Return the caller's one attempt at today's deal, which begins now unless it exists."""
-        date = self._today()
+        date, games = self._today(), self._commands
         solution, attempt = self._ids(name, date, caller.id)
         solved = self._tables.find(solution) or games.handle(solution, self._deal(name, date))
         entries = self._tables.entries(solution, 0, solved.version)
@@ -91,7 +92,7 @@ class Dailies:
         return attempt, games.handle(attempt, fork, caller)
 
     def daily(self, name: str, date: str | None, viewer: Viewer, origin: Origin) -> DailyView:
-        """Nothing of the solver's is shown until the viewer's attempt is over."""
+        """Return the viewer's attempt. Nothing of the solver's is shown until that is over."""
         date = date or self._today()
         solution, attempt = self._ids(name, date, viewer.id or "")
         if not viewer.id or not (table := self._tables.find(attempt)):
@@ -118,7 +119,7 @@ class Dailies:
         return DailyView(name, date, self._show.game(attempt, table, viewer), outcome)
 
     def _ids(self, name: str, date: str, player: str) -> tuple[str, str]:
-        """Of the solver's game, and of the player's attempt."""
+        """Return the ids of the solver's game and of the player's attempt."""
         sign = self._signer.sign
         return sign("daily", name, date), sign("daily attempt", name, date, player)
 
@@ -132,13 +133,13 @@ class Dailies:
 
 
 def _turns_used(entries: list[Entry]) -> int:
-    """A move that is made before there is a score is part of the set-up."""
+    """Count the turns. A move made before there is a score is set-up, and is left out."""
     before = (move.before for move in standing_moves(entries))
     return sum(table.rules.scores(table.play)[0] is not None for table in before)
 
 
 def _deal_until_won(terms: GameCreated, now: int) -> list[Entry]:
-    """The solver's line is played through the rules, so the win doesn't rest on its word."""
+    """Deal until the solver wins. Its line is played through the rules, to prove the win."""
     solve = GAMES[terms.game].solve
     assert solve
     for _ in range(MOST_DEALS):

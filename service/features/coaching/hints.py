@@ -1,4 +1,4 @@
-"""What the hard bot would do in a player's place."""
+"""A hint says what the hard bot would do in a player's place."""
 
 from dataclasses import dataclass
 from random import Random
@@ -32,7 +32,7 @@ class AdviceView(View, frozen=True):
 
 
 class HintView(AdviceView, frozen=True):
-    version: Annotated[int, about("Send as expected_version.")]
+    version: Annotated[int, about("Send this as `expected_version`.")]
     seat: int
 
 

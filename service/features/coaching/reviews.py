@@ -1,4 +1,4 @@
-"""Reviews of finished games. A worker makes one when it is first asked for."""
+"""A worker reviews a finished game when its review is first asked for."""
 
 import time
 from dataclasses import dataclass
@@ -30,11 +30,11 @@ NEW_REVIEWS = Rate("reviews", HOUR, player=60, address=30)
 
 
 class MarkedTurnView(View, frozen=True):
-    version: Annotated[int, about("As in the history.")]
+    version: Annotated[int, about("The turn's version, as in the history.")]
     before: Annotated[int, about("The version it was made at.")]
     text: str
     gain: Annotated[float, about("In the review's `unit`.")]
-    loss: Annotated[float, about("Against `better`, estimated.")]
+    loss: Annotated[float, about("The estimated loss compared with `better`.")]
     better: AdviceView
 
 
@@ -47,7 +47,7 @@ class SeatReviewView(View, frozen=True):
 class ReviewView(View, frozen=True):
     status: Literal["pending", "ready"]
     seats: list[SeatReviewView]
-    unit: Annotated[str | UnsetType, about("Of gains and losses, in words, once ready.")] = UNSET
+    unit: Annotated[str | UnsetType, about("The unit of gains and losses, once ready.")] = UNSET
 
 
 @dataclass
@@ -61,7 +61,7 @@ class Reviews:
     _now: Now
 
     def review(self, game: str, overview: GameOverview, viewer: Viewer) -> ReviewView:
-        """The review as far as it has been made. Reading it queues no work."""
+        """Return the review, or say that it is pending. This queues no work."""
 
         def shown(turn: MarkedTurn | None) -> MarkedTurnView | None:
             if not turn:
@@ -69,9 +69,8 @@ class Reviews:
             played, better = self._show.turns(overview, [turn.line, turn.better_line], viewer)
             plan = in_prospect([turn.better_line], overview, viewer.language)
             advice = AdviceView(turn.better, better.text, plan)
-            return derive(
-                MarkedTurnView, turn, version=played.version, text=played.text, better=advice
-            )
+            version, text = played.version, played.text
+            return derive(MarkedTurnView, turn, version=version, text=text, better=advice)
 
         seats = [
             SeatReviewView(seat, shown(each.best), shown(each.miss))
@@ -116,7 +115,7 @@ class Reviews:
         return Done(table.version)
 
     def _made(self, game: str, overview: GameOverview) -> list[SeatReview]:
-        """Each seat's marked turns. Empty until the worker has finished."""
+        """Return each seat's marked turns, or an empty list until the worker has finished."""
         if overview.status != "finished":
             raise Refusal("not_finished", "The game is not over yet.")
         if self._fair_play.guards(game, overview):

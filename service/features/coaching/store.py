@@ -1,4 +1,4 @@
-"""The help that a player took in a daily solo, where the game's own events don't show it."""
+"""This counts the help taken in a daily solo, where the game's own events don't show it."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ from domain.events import Json
 from domain.table.state import Table
 from service.storage.hashes import Hashes, JsonHash
 
-MOST_COUNTED = 99  # of each kind, in one attempt
+MOST_COUNTED = 99  # This many of each kind are counted in one attempt.
 
 
 def hint_of(game: str, version: int) -> str:

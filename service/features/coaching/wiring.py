@@ -11,7 +11,6 @@ from service.velodrome import PersonalData, Velodrome
 def wire(app: Velodrome) -> None:
     app.add(AidStore, Hints, Reviews, Dailies)
     app.routes += api.routes
-    app.jobs[REVIEWS] = Job(
-        one_by_one(app[Reviews].advance), 1, lease_seconds=30, pause_seconds=0.2
-    )
+    review = one_by_one(app[Reviews].advance)
+    app.jobs[REVIEWS] = Job(review, 1, lease_seconds=30, pause_seconds=0.2)
     app.personal["daily_aids"] = PersonalData(app[AidStore].export, app[AidStore].forget)

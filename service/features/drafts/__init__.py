@@ -1,1 +1,1 @@
-"""A private draft of my next turn."""
+"""This feature keeps a player's private draft of their next turn."""

@@ -1,5 +1,3 @@
-"""Routes for a private draft of my next turn."""
-
 from domain.messages import not_found
 from service.features.drafts.commands import DraftCommands
 from service.features.drafts.queries import DraftQueries, DraftView
@@ -29,7 +27,7 @@ def save_draft(
 
 @routes.get("/games/<game>/draft", access=signed_in, scopes=("play",))
 def show_draft(drafts: DraftQueries, viewer: Viewer, game: str) -> DraftView:
-    """My draft, checked against the board. It is gone once I have played that turn."""
+    """Show my draft, checked against the board. It is gone once I have played that turn."""
     if draft := drafts.find(game, viewer):
         return draft
     raise not_found()

@@ -1,5 +1,3 @@
-"""Saving a draft."""
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,8 +14,6 @@ from service.features.games.store import Tables
 
 # Each new draft has this many others checked, so spent ones go faster than they can pile up.
 CHECKED_AT_ONCE = 3
-
-
 LARGEST_DRAFT = 16 * 1024  # It is measured in bytes of JSON.
 
 

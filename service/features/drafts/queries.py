@@ -1,4 +1,4 @@
-"""A draft, checked against the board as it is now. It is never played."""
+"""A draft is checked against the board as it is now, and is never played."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -16,8 +16,8 @@ from service.http.viewer import Viewer
 
 class DraftView(View, frozen=True):
     commands: list[GameCommand]
-    legal: Annotated[bool, about("On the board as it is now.")]
-    code: Annotated[str | None, about("The refusal's.")]
+    legal: Annotated[bool, about("Whether it is legal on the board as it is now.")]
+    code: Annotated[str | None, about("The code of the refusal, if it is not legal.")]
     text: Annotated[str, about("What it does, or why it can't.")]
     plan: Plan | None = None
 

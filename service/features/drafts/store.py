@@ -1,4 +1,4 @@
-"""A player's private plans for their next turns: one hash, with a field for each game."""
+"""A player's drafts are one hash, with a field for each game."""
 
 from dataclasses import dataclass
 
@@ -10,11 +10,11 @@ from service.storage.hashes import Hashes, JsonHash
 
 
 class Draft(msgspec.Struct, frozen=True):
-    version: int  # the game's, when it was saved
+    version: int  # The game was at this version when the draft was saved.
     commands: list[Json]
 
     def is_spent(self, table: Table, player: str) -> bool:
-        """Whether the turn that it was for has been played."""
+        """Return whether the turn that the draft was for has been played."""
         turns = [table.rewinds[seat] for seat in table.seats_of(player) if seat in table.rewinds]
         return table.status != "active" or any(turn.version >= self.version for turn in turns)
 

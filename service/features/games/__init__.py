@@ -1,1 +1,1 @@
-"""Opening, playing and reading games."""
+"""This feature opens, plays and reads games."""

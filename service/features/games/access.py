@@ -1,4 +1,4 @@
-"""Who may call a game's routes. The functions' docstrings go into the API's document."""
+"""These functions say who may call a game's routes. The API's document shows their docstrings."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from service.http.viewer import Player, Viewer
 
 
 class Seen(NamedTuple):
-    """A game that the viewer may see."""
+    """This is a game that the viewer has been allowed to see."""
 
     game: str
     overview: GameOverview
@@ -29,4 +29,4 @@ def seated(games: GameQueries, me: Player, game: str) -> None:
 
 
 def by_the_rules(player: Player) -> None:
-    """A player. The game decides whether they may, in the same step that stores the command."""
+    """Any player whom the game allows. It decides that as it stores the command."""

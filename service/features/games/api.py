@@ -1,5 +1,3 @@
-"""Routes that start and play games."""
-
 from domain.table.commands import AddBot, Cancel, Decline, Leave
 from domain.table.compound import Create, GiveSeat, Sit
 from domain.table.seating import agree_terms
@@ -119,7 +117,7 @@ def send_commands(
 def preview_commands(
     games: GameQueries, show: GamePresenter, me: Viewer, game: str, body: CommandsPreviewRequest
 ) -> PreviewView:
-    """See what commands would do. Stores nothing, and stops before the first die roll."""
+    """Show what commands would do, up to the first die roll. Nothing is stored."""
     uow = games.preview(game, str(me.id), body.as_command(), ahead=body.ahead)
     table, events = uow.table, [event_view(entry) for entry in uow.entries]
     position, words = table.rules.view(table.play), (show.outcome(uow, me), show.plan(uow, me))

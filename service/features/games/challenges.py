@@ -1,4 +1,4 @@
-"""Who may be challenged, and how often."""
+"""These checks decide who may be challenged, and how often."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -45,7 +45,7 @@ class Challenges:
         return self.by_id(me, found.id, field)
 
     def again(self, me: str, players: Sequence[str]) -> list[str]:
-        """Those of the last game's players who get a seat in my rematch."""
+        """Return those of the last game's players who get a seat in my rematch."""
         others = [each for each in players if each != me and self._players.can_play(each)]
         welcome = [each for each in others if not self._blocks.has(me, each)]
         for player in welcome:
@@ -54,9 +54,8 @@ class Challenges:
 
     def require_not_blocked(self, me: str, player: str) -> None:
         if self._blocks.has(player, me):
-            raise Refusal(
-                "blocked", "{name} takes no challenges from you.", name=self._name(player)
-            )
+            name = self._name(player)
+            raise Refusal("blocked", "{name} takes no challenges from you.", name=name)
 
     @contextmanager
     def counted(self, me: str, players: Sequence[str]) -> Iterator[None]:

@@ -1,5 +1,3 @@
-"""Routes for challenges, and for blocking players."""
-
 from typing import Annotated
 
 from domain.events import Json
@@ -32,7 +30,7 @@ class ChallengeView(View, frozen=True, rename={"sender": "from"}):
     options: Json
     seats: int
     clock: ClockTerms | None
-    rated: Annotated[bool, about("Whether it will be, once people fill its seats.")]
+    rated: Annotated[bool, about("Whether it will be rated, once people fill its seats.")]
 
 
 class ChallengeListView(View, frozen=True):
@@ -45,24 +43,23 @@ class BlocksView(View, frozen=True):
 
 @routes.get("/me/challenges", access=signed_in)
 def list_challenges(games: GameQueries, players: PlayerQueries, me: Me) -> ChallengeListView:
-    """Those that wait for my answer, oldest first. To accept is to join the game."""
+    """List the challenges that wait for my answer, oldest first. Join the game to accept one."""
     overviews = games.challenging(me.id)
     names = players.names(overview.host for overview in overviews.values())
-    return ChallengeListView(
-        [
-            ChallengeView(
-                game=game,
-                sender=person(overview.host or "", names, me),
-                rematch=me.id in overview.rematch_guests,
-                game_name=overview.game,
-                options=overview.options,
-                seats=len(overview.seats),
-                clock=overview.clock,
-                rated=for_rating(overview),
-            )
-            for game, overview in overviews.items()
-        ]
-    )
+    challenges = [
+        ChallengeView(
+            game=game,
+            sender=person(overview.host or "", names, me),
+            rematch=me.id in overview.rematch_guests,
+            game_name=overview.game,
+            options=overview.options,
+            seats=len(overview.seats),
+            clock=overview.clock,
+            rated=for_rating(overview),
+        )
+        for game, overview in overviews.items()
+    ]
+    return ChallengeListView(challenges)
 
 
 @routes.post("/games/<game>/challenges", access=by_the_rules)
@@ -95,14 +92,14 @@ def withdraw_challenge(
 
 @routes.get("/me/blocks", access=signed_in)
 def list_blocks(blocks: Blocks, players: PlayerQueries, me: Me) -> BlocksView:
-    """The players whom I have blocked."""
+    """List the players whom I have blocked."""
     blocked = blocks.of(me.id)
     return BlocksView(people(blocked, players.names(blocked)))
 
 
 @routes.put("/me/blocks/<other>", access=signed_in, scopes=("play", "account"))
 def block_player(blocks: Blocks, players: PlayerQueries, me: Player, other: str) -> None:
-    """They can't challenge me, or join a game that I open, and I don't see their chat.
+    """Block a player from challenging me or joining a game that I open, and hide their chat.
 
     Each of us loses any seat or challenge in a game that the other has opened and not begun.
     """

@@ -33,9 +33,8 @@ class GameCommands(Handler[Table]):
     ) -> TableLookups:
         if not table:
             if isinstance(command, x.Create) and command.bots:
-                self._fair_play.require_own_position(
-                    id, UnitOfWork(command.terms, self._now(), _DICE).table
-                )
+                opened = UnitOfWork(command.terms, self._now(), _DICE).table
+                self._fair_play.require_own_position(id, opened)
             return TableLookups(_DICE, {})
         host = table.terms.host
         if isinstance(command, x.GiveSeat) and isinstance(command.to, c.AddBot) and by == host:

@@ -11,8 +11,8 @@ from service.features.games.store import Tables, originals_of
 from service.runtime.threads import run_in_thread
 from service.storage.cache import Cache
 
-KEEP_SECONDS = 600  # for which the search for a game's originals is not made again
-LOOK_AGAIN = 30_000  # milliseconds after which a waiting bot asks whether the original has ended
+KEEP_SECONDS = 600  # The search for a game's originals is cached for this long.
+LOOK_AGAIN = 30_000  # A waiting bot asks again after this many milliseconds.
 
 
 def still_playing(code: str = "still_playing") -> Refusal:
@@ -30,10 +30,12 @@ class FairPlay:
     _cache: Cache
 
     def guards(self, game: str, state: Table | GameOverview) -> bool:
-        """Whether a stored game is a fork, an import or a given position of a running one."""
+        """Return whether a stored game is a fork, an import or a position of a running one."""
         terms = state.terms if isinstance(state, Table) else state
         given = (
-            terms.given_position if isinstance(terms, GameOverview) else terms.position is not None
+            state.given_position
+            if isinstance(state, GameOverview)
+            else state.terms.position is not None
         )
         if not (terms.forked_from or terms.imported or given):
             return False
@@ -71,7 +73,7 @@ class FairPlay:
         return self._alike(game, table)
 
     def _alike(self, game: str, table: Table) -> list[str]:
-        """The running games that have been in this import's positions, or in this given one."""
+        """Return the running games that have been in this import's positions, or this given one."""
         terms = table.terms
         if terms.imported:  # An import's times are the file's, so they prove nothing.
             return self._on_its_trail(table, game, table.version)
@@ -98,7 +100,7 @@ class FairPlay:
 
     def _on_its_trail(self, table: Table, game: str, version: int) -> list[str]:
         """Return the running games that have been in this game's positions, up to a version."""
-        entries = self._games.events(game, 0, version)
+        entries = self._tables.entries(game, 0, version)
         marks = run_in_thread(lambda: trail.to_compare(entries))
         return self._games.having_been_in(table.terms.game, marks)
 

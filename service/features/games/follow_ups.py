@@ -26,10 +26,9 @@ class GameFollowUps:
     def seats_with_blocked(self, player: str) -> Iterator[Difference]:
         blocked = set(self._blocks.of(player))
         for game, overview in self._games.all_of(player, *LIVE).items() if blocked else ():
-            for other in (
-                blocked & {*overview.players, *overview.kept} if overview.status == "open" else ()
-            ):
-                yield from self._commands.outstanding(game, Part(player, other))
+            if overview.status == "open":
+                for other in blocked & {*overview.players, *overview.kept}:
+                    yield from self._commands.outstanding(game, Part(player, other))
 
     def places_on_lists(self, game: str) -> Iterator[Difference]:
         for overview in self._games.overviews([game]).values():

@@ -1,4 +1,4 @@
-"""Adds what is not stored with a game: names, clocks as they stand now, and the viewer's part."""
+"""The presenter adds what a game doesn't store: names, running clocks and the viewer's part."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -25,12 +25,11 @@ from service.runtime.clock import Now
 
 
 def for_rating(overview: GameOverview) -> bool:
-    """Whether the game, or its rematch, is rated if people take its free seats."""
-    unusual = (
-        overview.hot_seat or overview.given_position or overview.imported or overview.forked_from
-    )
+    """Return whether the game, or its rematch, is rated if people take its free seats."""
+    copied = overview.given_position or overview.imported or overview.forked_from
     with_bots = any(seat.bot and not seat.player for seat in overview.seats)
-    return len(overview.seats) > 1 and not (overview.casual or unusual or with_bots)
+    unrated = overview.casual or overview.hot_seat or copied or with_bots
+    return len(overview.seats) > 1 and not unrated
 
 
 @dataclass
@@ -43,22 +42,17 @@ class GamePresenter:
     def game(self, game: str, state: GameOverview | Table, viewer: Viewer) -> GameView:
         overview = state if isinstance(state, GameOverview) else overview_of(state)
         names = self._players.names(overview.players)
-        return derive(
-            GameView, overview, **self._added(game, overview, viewer, names, self._clocks.pauses_of)
-        )
+        added = self._added(game, overview, viewer, names, self._clocks.pauses_of)
+        return derive(GameView, overview, **added)
 
     def summaries(
         self, overviews: Mapping[str, GameOverview], viewer: Viewer
     ) -> list[GameSummaryView]:
-        names = self._players.names(
-            each for overview in overviews.values() for each in overview.players
-        )
+        names = self._players.names(who for each in overviews.values() for who in each.players)
         pauses_of = cache(self._clocks.pauses_of)
         return [
-            derive(
-                GameSummaryView, overview, **self._added(game, overview, viewer, names, pauses_of)
-            )
-            for game, overview in overviews.items()
+            derive(GameSummaryView, each, **self._added(game, each, viewer, names, pauses_of))
+            for game, each in overviews.items()
         ]
 
     def seat_names(self, overview: GameOverview, viewer: Viewer) -> list[str]:
@@ -67,23 +61,17 @@ class GamePresenter:
     def turns(
         self, overview: GameOverview, lines: Sequence[history.Line], viewer: Viewer
     ) -> list[TurnView]:
-        names = (
-            self._players.names([*overview.players, *(line.was for line in lines)]).marked()
-            if lines
-            else {}
-        )
-        return [
-            derive(
-                TurnView,
-                line,
-                at=to_rfc3339(line.at),
-                text=history.in_words(line, overview, names, viewer.language),
-            )
-            for line in lines
-        ]
+        players = [*overview.players, *(line.was for line in lines)]
+        names = self._players.names(players).marked() if lines else {}
+
+        def turn(line: history.Line) -> TurnView:
+            text = history.in_words(line, overview, names, viewer.language)
+            return derive(TurnView, line, at=to_rfc3339(line.at), text=text)
+
+        return [*map(turn, lines)]
 
     def outcome(self, uow: UnitOfWork, viewer: Viewer) -> list[str]:
-        """What a preview would do, in sentences."""
+        """Say in sentences what a preview would do."""
         lines = history.extend([], uow.table.rules, uow.entries)
         return [turn.text for turn in self.turns(overview_of(uow.table), lines, viewer)]
 
@@ -92,25 +80,17 @@ class GamePresenter:
         return history.in_prospect(lines, overview_of(uow.table), viewer.language)
 
     def _added(
-        self,
-        game: str,
-        overview: GameOverview,
-        viewer: Viewer,
-        names: Directory,
-        pauses_of: PausesOf,
+        self, game: str, overview: GameOverview, viewer: Viewer, names: Directory, pauses: PausesOf
     ) -> Json:
         awaits, private = overview.awaits(viewer.id), overview.visibility == "private"
+        may_invite = private and viewer.id in overview.players and "play" in viewer.scopes
         return {
             "id": game,
             "seats": [
-                SeatView(
-                    person(seat.player, names, viewer) if seat.player else None,
-                    seat.bot,
-                    seat.retired,
-                )
-                for seat in overview.seats
+                SeatView(person(s.player, names, viewer) if s.player else None, s.bot, s.retired)
+                for s in overview.seats
             ],
-            "clock": clock_now(overview, self._now(), pauses_of),
+            "clock": clock_now(overview, self._now(), pauses),
             "awaits": awaits,
             "your_turn": awaits == "move",
             "for_rating": for_rating(overview),
@@ -118,7 +98,5 @@ class GamePresenter:
             "created_at": to_rfc3339(overview.created_at),
             "updated_at": to_rfc3339(overview.updated_at),
             "finished_at": to_rfc3339(overview.finished_at),
-            "invite": self._games.invite(game)
-            if private and viewer.id in overview.players and "play" in viewer.scopes
-            else UNSET,
+            "invite": self._games.invite(game) if may_invite else UNSET,
         }

@@ -1,4 +1,4 @@
-"""Reading games from their stored views."""
+"""These queries read games, mostly from their stored views."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ from cachetools import FIFOCache
 from msgspec.structs import replace
 
 from domain.events import Json
-from domain.log import Entry
 from domain.messages import not_found
 from domain.table.audience import may_see
 from domain.table.compound import Play
@@ -31,9 +30,8 @@ from service.features.games.store import Tables
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
 
-MOST_WAITING = 2000  # games that are looked at for one player
-MOST_BEHIND = 500  # games that are looked at because the lists may lack them
-
+MOST_WAITING = 2000  # At most this many games are looked at for one player.
+MOST_BEHIND = 500  # At most this many are looked at because the lists may lack them.
 
 LIVE = listings.my_turn, listings.my_live, listings.my_calls
 EVER = listings.my_turn, listings.my_live, listings.my_past
@@ -59,9 +57,8 @@ class GameQueries:
         """Return the game's view, if the player may see it. Only a replay passes its `key`."""
         if not (overview := self.overviews([game]).get(game)):
             raise not_found()
-        invited = self.is_invite(game, invite) or (
-            key and self._signer.matches(key, "replay", game)
-        )
+        has_key = key and self._signer.matches(key, "replay", game)
+        invited = self.is_invite(game, invite) or has_key
         moderator = overview.hidden and player and self._players.is_moderator(player)
         if not may_see(overview, player, bool(invited), bool(moderator)):
             raise not_found()
@@ -93,71 +90,61 @@ class GameQueries:
         return self._signer.sign("replay", game) if overview.visibility == "private" else None
 
     def history(self, game: str, overview: GameOverview) -> list[Line]:
-        """Up to the board's version, though the game may have moved since that was read."""
+        """Return the history up to the overview's version, though the game may have moved on."""
         lines = self._projector.documents(Tables.kind, [game], HISTORY)[game]
         return [line for line in lines if line.version <= overview.version]
 
-    def events(self, game: str, after: int, limit: int) -> list[Entry]:
-        return self._tables.entries(game, after, limit)
-
     def overviews(self, games: Sequence[str]) -> dict[str, GameOverview]:
-        """For lists. These have no terrain, and nobody's access is checked."""
+        """Return overviews for lists. They have no terrain, and nobody's access is checked."""
         return self._projector.documents(Tables.kind, games, GAME_OVERVIEW)
 
     def listed(self, name: str, limit: int) -> list[str]:
         return [id_of(stream) for _, stream in self._views.listed(name, limit)]
 
     def awaiting(self, player: str, limit: int) -> dict[str, GameOverview]:
-        """The games that need a move or an answer from the player, the longest wait first."""
+        """Return the games that need a move or an answer from the player, longest wait first."""
         streams = self._views.lowest([listings.my_turn(player), listings.my_calls(player)], limit)
         overviews = self.overviews([id_of(stream) for stream in dict.fromkeys(streams)])
         return {game: overview for game, overview in overviews.items() if overview.awaits(player)}
 
     def count_awaiting(self, player: str) -> int:
-        """By the lists, which are a moment behind."""
+        """Count the games that wait on the player by the lists, which are a moment behind."""
         return sum(self._views.size(each(player)) for each in (listings.my_turn, listings.my_calls))
 
     def challenging(self, player: str) -> dict[str, GameOverview]:
-        """The games that hold a seat for the player, oldest first."""
+        """Return the games that hold a seat for the player, oldest first."""
         streams = self._views.lowest([listings.my_calls(player)], MOST_WAITING)
         overviews = self.overviews([*map(id_of, streams)])
-        return {
-            game: overview for game, overview in overviews.items() if player in overview.invited
-        }
+        return {game: each for game, each in overviews.items() if player in each.invited}
 
     def games_of(self, player: str, limit: int) -> dict[str, GameOverview]:
-        """Those that wait on the player, longest first; then other live ones; then past ones."""
+        """Return the games that wait on the player, longest first, then live and past ones."""
         games = [
             *map(id_of, self._views.lowest([listings.my_turn(player)], limit)),
             *self.listed(listings.my_live(player), limit),
             *self.listed(listings.my_past(player), limit),
         ]
         overviews = self.overviews(list(dict.fromkeys(games))[:limit])
-        return {
-            game: overview for game, overview in overviews.items() if overview.belongs_to(player)
-        }
+        return {game: each for game, each in overviews.items() if each.belongs_to(player)}
 
     def all_of(self, player: str, *lists: Callable[[str], str]) -> dict[str, GameOverview]:
         """Return every game on some of a player's lists, even those that the lists still lack."""
-        found = self.overviews(self._views.possibly_on(Tables.kind, *(of(player) for of in lists)))
-        return {
-            key: each for key, each in found.items() if player in each.insiders and not each.deleted
-        }
+        games = self._views.possibly_on(Tables.kind, *(of(player) for of in lists))
+        found = self.overviews(games).items()
+        return {game: each for game, each in found if player in each.insiders and not each.deleted}
 
     def having_been_in(self, name: str, marks: set[int]) -> list[str]:
-        """The running games between people that have been in any of these positions."""
-        behind, contested = self._behind(), listings.contested(name)
+        """Return the running games between people that have been in any of these positions."""
+        # The outbox is read first, since it names the games that the list may still lack.
+        behind = map(id_of, only(Tables.kind, self._outbox.pending(VIEWS))[:MOST_BEHIND])
+        contested = listings.contested(name)
         games = {*behind, *self.listed(contested, self._views.size(contested) + 1)}
         found = self._projector.documents(Tables.kind, games, TRAIL).items()
         return sorted(game for game, trail in found if not marks.isdisjoint(trail))
 
-    def _behind(self) -> list[str]:
-        """The games whose places on the lists may be out of date. Read this before any list."""
-        return [*map(id_of, only("game", self._outbox.pending(VIEWS))[:MOST_BEHIND])]
-
     def _terrain(self, game: str, digest: str) -> Json:
-        """A player's board has no digest, and is read each time, since it may have been removed."""
+        """Return the terrain. A player's has no digest and isn't cached, as it may be removed."""
         if not digest or (terrain := self._terrains.get(digest)) is None:
-            [created] = self.events(game, after=0, limit=1)
+            [created] = self._tables.entries(game, after=0, limit=1)
             terrain = self._terrains[digest] = vars(created.event)["terrain"]
         return terrain

@@ -1,4 +1,4 @@
-"""How many games one player may have open or running."""
+"""The quota limits how many games one player may have open or running."""
 
 from threading import Lock
 
@@ -23,21 +23,20 @@ class GameQuota:
     ) -> None:
         self._tables, self._games, self._views = tables, games, views
         self._enabled, self._lock = settings.rate_limits, Lock()
-        self._counts = LRUCache[str, bool](50_000)  # by game
+        self._counts = LRUCache[str, bool](50_000)  # It says of each game whether it counts.
 
     def require_room(self, caller: Caller, game: str | None = None) -> None:
-        """Before the caller sits down at `game`, or at a new one."""
+        """Refuse a caller with too many games a seat at `game`, or at a new one."""
         full = self._enabled and self._is_full(caller.id)
         if full and not self._has_seat(caller, game or caller.new_id()):
-            refusal = Refusal(
+            raise Refusal(
                 "rate_limited",
                 "You have {most} games open or running. Finish or leave one.",
                 most=MOST_GAMES,
-            )
-            raise refusal.with_facts(retry_after=MINUTE)
+            ).with_facts(retry_after=MINUTE)
 
     def _is_full(self, player: str) -> bool:
-        """By the player's lists, which are a moment behind the games."""
+        """Judge by the player's lists, which are a moment behind the games."""
         lists = listings.my_turn(player), listings.my_live(player)
         if sum(map(self._views.size, lists)) < MOST_GAMES:
             return False
@@ -52,7 +51,7 @@ class GameQuota:
         return sum((known | learnt).values()) >= MOST_GAMES
 
     def _has_seat(self, caller: Caller, game: str) -> bool:
-        """Counts an earlier try of this request too, so that a repeat is never refused."""
+        """Return whether the caller has a seat or repeats a request, which is never refused."""
         found = self._tables.replayer.find(Tables.stream(game))
         repeat = found and caller.idempotency and caller.idempotency.key in found.answered
         return bool(repeat or (found and found.state.seats_of(caller.id)))

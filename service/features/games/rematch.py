@@ -1,4 +1,4 @@
-"""Playing again with the same people. Everybody who asks arrives at the same new game."""
+"""A rematch seats the same people again. Everybody who asks arrives at the same new game."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -26,7 +26,7 @@ class RematchQueries:
     _signer: Signer
 
     def find(self, game: str) -> tuple[str, Table | None]:
-        """The rematch's id, and its table if it has been opened. A cancelled one is passed over."""
+        """Return the rematch's id, and its table if it is opened. A cancelled one is skipped."""
         for attempt in count():
             again = self._signer.sign("rematch", game, str(attempt))
             table = self._tables.find(again)
@@ -35,7 +35,7 @@ class RematchQueries:
         return again, table
 
     def state(self, game: str, player: str) -> str | None:
-        """Whether the player is "invited" to a rematch, or has "joined" it."""
+        """Return "invited" or "joined" if the player is either in the rematch, and else None."""
         _, table = self.find(game)
         if table and table.seats_of(player):
             return "joined"

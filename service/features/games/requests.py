@@ -15,7 +15,7 @@ from service.http.requests import BotLevel, GameName, InviteQuery, Name, Positiv
 
 GameOptions = Annotated[Json, described_by("Options")]
 CommandList = Annotated[tuple[GameCommand, ...], Length(1, 20)]
-Seats = Annotated[int | None, Between(1, 12), about("The fewest, by default.")]
+Seats = Annotated[int | None, Between(1, 12), about("The fewest that the game allows, by default.")]
 SeatNumber = Annotated[int | None, Between(0, 11)]
 
 
@@ -28,9 +28,9 @@ class NewGameRequest(Request):
     position: Annotated[Json | None, described_by("GivenPosition")] = None
     visibility: Literal["public", "private"] = "public"
     shuffle_seats: bool = False
-    bots: Annotated[tuple[BotLevel, ...], Length(0, 11), about("Seated at once.")] = ()
-    challenge: Annotated[tuple[str, ...], Length(0, 11), about("Their seats are held.")] = ()
-    challenge_names: Annotated[tuple[Name, ...], Length(0, 11), about("The same, by name.")] = ()
+    bots: Annotated[tuple[BotLevel, ...], Length(0, 11), about("Bots to seat at once.")] = ()
+    challenge: Annotated[tuple[str, ...], Length(0, 11), about("Player ids to challenge.")] = ()
+    challenge_names: Annotated[tuple[Name, ...], Length(0, 11), about("Names to challenge.")] = ()
     rated: Annotated[bool, about("False for a casual game.")] = True
 
 
@@ -44,14 +44,14 @@ class NewBotRequest(SeatToGiveRequest):
 
 class NewChallengeRequest(SeatToGiveRequest):
     player: str | None = None
-    name: Annotated[Name | None, about("In place of `player`.")] = None
+    name: Annotated[Name | None, about("The player's name, in place of `player`.")] = None
 
 
 class CommandsRequest(Request):
     expected_version: Version
     command: GameCommand | None = None
     commands: CommandList | None = None
-    seat: Annotated[SeatNumber, about("For a player with several seats.")] = None
+    seat: Annotated[SeatNumber, about("Which seat acts, if I have several.")] = None
 
     def __post_init__(self) -> None:
         if (self.command is None) == (self.commands is None):

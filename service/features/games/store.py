@@ -1,4 +1,4 @@
-"""A game's stream, and the background work that its events call for."""
+"""Each game is a stream, and its events call for background work."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from service.eventstore import queues
 from service.eventstore.projector import Projection
 from service.eventstore.repository import Repository
 
-SOONEST_AGAIN = 250  # milliseconds after which a job may ask to look at a clock again
+SOONEST_AGAIN = 250  # A job waits at least this many milliseconds to look at a clock again.
 
 
 def originals_of(game: str) -> str:
@@ -24,7 +24,7 @@ def bot_queue(level: str) -> str:
 
 
 def needs_notices(table: Table) -> bool:
-    """Somebody who plays alone, with no clock, needs none."""
+    """Return whether anyone may need a notice. Somebody alone with no clock needs none."""
     people = {seat.player for seat in table.seats if seat.player}
     begun = table.status != "open" and (len(people) > 1 or table.terms.clock is not None)
     return not table.terms.imported and (begun or bool(table.kept))

@@ -1,5 +1,3 @@
-"""What the API and the pages show of a game."""
-
 from typing import Annotated
 
 from msgspec import UNSET, UnsetType
@@ -15,7 +13,7 @@ from service.features.accounts.queries import PersonView
 
 GamePosition = Annotated[Json, described_by("GamePosition")]
 GameCommand = Annotated[Json, described_by("Command")]
-Plan = Annotated[str, about("The move as what to do, since it is not yet made.")]
+Plan = Annotated[str, about("The move, worded as an instruction since it is not yet made.")]
 
 
 class SeatView(View, frozen=True):
@@ -28,14 +26,14 @@ class GameSummaryView(GameFacts, frozen=True, kw_only=True):
     id: str
     seats: list[SeatView]
     clock: ClockView | None
-    awaits: Annotated[Awaited | None, about("What it needs from me.")]
+    awaits: Annotated[Awaited | None, about("What the game needs from me.")]
     your_turn: bool
     for_rating: Annotated[bool, about("Its terms make it rated, once people fill its seats.")]
-    may_delete: Annotated[bool, about("I imported it.")]
+    may_delete: Annotated[bool, about("I imported this game, so I may delete it.")]
     created_at: Timestamp
     updated_at: Timestamp
     finished_at: Timestamp | None
-    invite: Annotated[str | UnsetType, about("Of a private game, for its players.")] = UNSET
+    invite: Annotated[str | UnsetType, about("A private game's invite, for its players.")] = UNSET
 
 
 class GameView(GameSummaryView, frozen=True, kw_only=True):

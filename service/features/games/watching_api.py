@@ -1,5 +1,3 @@
-"""Routes that read a game as it stands."""
-
 from domain.messages import invalid, msg
 from domain.table.play import as_if_waiting_for
 from projections.history import since_last_turn
@@ -14,24 +12,20 @@ from service.http import scopes
 from service.http.routes import Routes
 from service.runtime.threads import run_in_thread
 
-WATCHING = (
-    "watching",
-    "Reading a game. A private one needs a seat in it, or its `invite`",
-    scopes.PLAY,
-)
+WATCHING = "watching", "Reading a game. A private one needs a seat or its `invite`", scopes.PLAY
 routes = Routes(*WATCHING)
 
 
 @routes.get("/games/<game>", access=may_watch)
 def show_game(show: GamePresenter, seen: Seen) -> views.GameView:
-    """The game as it stands, never older than a command that has been answered."""
+    """Show the game as it stands. It includes every command that has been answered."""
     return show.game(*seen)
 
 
 @routes.get("/games/<game>/events", access=may_watch)
-def list_events(games: GameQueries, game: str, query: EventsQuery) -> views.EventsView:
-    """The game's events. Versions run 1, 2, 3 without gaps."""
-    entries = games.events(game, query.after, min(query.limit, 1000))
+def list_events(tables: Tables, game: str, query: EventsQuery) -> views.EventsView:
+    """List the game's events. Versions run 1, 2, 3 without gaps."""
+    entries = tables.entries(game, query.after, min(query.limit, 1000))
     return views.EventsView([event_view(entry) for entry in entries])
 
 
@@ -39,7 +33,7 @@ def list_events(games: GameQueries, game: str, query: EventsQuery) -> views.Even
 def show_history(
     games: GameQueries, show: GamePresenter, query: HistoryQuery, seen: Seen
 ) -> views.HistoryView:
-    """A sentence a turn, in the language of `Accept-Language`."""
+    """Describe each turn in a sentence, in the language of `Accept-Language`."""
     game, overview, viewer = seen
     lines = games.history(game, overview)
     if query.since == "my_turn":
@@ -49,13 +43,13 @@ def show_history(
 
 @routes.get("/games/<game>/terrain", access=may_watch)
 def show_terrain(seen: Seen) -> views.TerrainView:
-    """The track or map on which this game is played."""
+    """Show the track or map on which this game is played."""
     return views.TerrainView(seen.overview.terrain)
 
 
 @routes.get("/games/<game>/choices", access=may_watch)
 def list_choices(tables: Tables, game: str, query: ChoicesQuery) -> views.ChoicesView:
-    """Legal moves for the seat that is waited for, each with its `command`.
+    """List the legal moves of the seat that is waited for, each with its `command`.
 
     Moves that end alike are merged, so a legal command may be missing from the list.
     """

@@ -1,1 +1,1 @@
-"""Short lessons. They need no account, and nothing of them is stored."""
+"""This feature gives short lessons, which need no account and store nothing."""

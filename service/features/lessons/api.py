@@ -1,5 +1,3 @@
-"""Routes for lessons."""
-
 from service.features.games.requests import CommandList
 from service.features.lessons import queries
 from service.http import scopes
@@ -22,13 +20,13 @@ class AttemptRequest(Request):
 
 @routes.get("/lessons", access=anyone)
 def list_lessons(viewer: Viewer, query: LessonsQuery) -> queries.LessonsView:
-    """The lessons, in the order in which to take them."""
+    """List the lessons, in the order in which to take them."""
     return queries.LessonsView(queries.list_of_lessons(query.game, viewer))
 
 
 @routes.get("/lessons/<name>/<lesson>", access=anyone, limits=(LESSONS,))
 def show_lesson(viewer: Viewer, name: str, lesson: str) -> queries.LessonView:
-    """A lesson's task, position and legal moves. `name` is the game's."""
+    """Show a lesson's task, position and legal moves. `name` is the game's name."""
     return queries.lesson_view(name, lesson, viewer)
 
 

@@ -1,5 +1,3 @@
-"""Reading lessons, and judging attempts at them."""
-
 from collections.abc import Sequence
 from functools import cache
 from typing import Annotated
@@ -44,7 +42,7 @@ class AttemptView(View, frozen=True):
     plan: Plan
 
 
-@cache  # only lessons that exist, since the others raise
+@cache  # Only lessons that exist are cached, since the others raise.
 def find_lesson(game: str, name: str) -> tuple[Lesson, Table]:
     for lesson in GAMES[game].lessons if game in GAMES else ():
         if lesson.id == name:

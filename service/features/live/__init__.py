@@ -1,1 +1,1 @@
-"""Event streams: the one that an open game page follows, and each player's own."""
+"""This feature serves event streams: one for each game's page, and one for each player."""

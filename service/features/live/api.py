@@ -1,5 +1,3 @@
-"""The routes on which a game, or all that concerns a player, is followed as it happens."""
-
 from typing import Annotated
 
 from flask import Response
@@ -19,12 +17,12 @@ routes = Routes(*WATCHING)
 
 
 class MyStreamQuery(Query):
-    extras: Annotated[bool, about("Also `changed` events.")] = False
+    extras: Annotated[bool, about("Also send `changed` events.")] = False
 
 
 @routes.get("/games/<game>/stream", access=may_watch, answers=event_streams.EVENT_STREAM)
 def stream_game(live: LiveQueries, viewer: Viewer, game: str, query: StreamQuery) -> Response:
-    """Server-sent events, from after `Last-Event-ID`, or else from after `after`."""
+    """Follow a game's events as server-sent events, after `Last-Event-ID` or else `after`."""
     after, extras = event_streams.resumed(query.after), query.extras
     updates = live.follow(game, after, viewer.id) if extras else live.follow_events(game, after)
     batches = (
@@ -37,7 +35,7 @@ def stream_game(live: LiveQueries, viewer: Viewer, game: str, query: StreamQuery
 
 @routes.get("/me/stream", access=signed_in, answers=event_streams.EVENT_STREAM)
 def stream_me(streams: PersonalStreams, me: Player, query: MyStreamQuery) -> Response:
-    """Server-sent events about all my games. It opens with each challenge and turn that waits."""
+    """Follow all my games as server-sent events, starting with waiting challenges and turns."""
     extras = query.extras
     batches = (
         [event_streams.message(each) for each in news if extras or each.type != CHANGED]

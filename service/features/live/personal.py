@@ -1,4 +1,4 @@
-"""One stream for a person: all that needs them, in any game or tournament."""
+"""A player's own stream tells of all that needs them, in any game or tournament."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,8 +17,8 @@ from service.features.tournaments.queries import TournamentQueries
 from service.runtime.clock import Now
 from service.storage.signals import Signals
 
-CHANGED = "changed"  # for pages, which show more than what needs an answer
-_LAG = 5000  # what happened this long before a stream opened may not have reached the lists yet
+CHANGED = "changed"  # Pages need this, since they show more than what awaits an answer.
+_LAG = 5000  # The lists may lack what happened this many milliseconds before a stream opened.
 _CALLS = {
     "challenge": "challenged",
     "rematch": "challenged",
@@ -32,7 +32,7 @@ _ENDS = {"finished": "game_over", "cancelled": "game_cancelled"}
 class News(View, frozen=True):
     type: str
     game: str | UnsetType = UNSET
-    version: Annotated[int | UnsetType, about("Of the game.")] = UNSET
+    version: Annotated[int | UnsetType, about("The game's version.")] = UNSET
     tournament: str | UnsetType = UNSET
     round: int | UnsetType = UNSET
 
@@ -45,7 +45,7 @@ class PersonalStreams:
     _now: Now
 
     def follow(self, player: str) -> Iterator[list[News]]:
-        """It begins with all that waits. An empty batch is a heartbeat."""
+        """Yield batches of news, beginning with all that waits. An empty one is a heartbeat."""
         told = _Told(player, self._now())
         lists = listings.my_turn, listings.my_calls, listings.my_live, listings.my_past, rounds_of
         for streams in self._signals.places(*(each(player) for each in lists)):
@@ -55,12 +55,11 @@ class PersonalStreams:
         if streams is None:
             overviews = self._games.awaiting(told.player, MOST_WAITING)
             overviews |= self._games.overviews(
-                [game for game in told.live if game not in overviews]
+                [each for each in told.live if each not in overviews]
             )
         else:
-            overviews = (
-                self._games.overviews([*map(id_of, only("game", streams))]) if streams else {}
-            )
+            games = [*map(id_of, only("game", streams))]
+            overviews = self._games.overviews(games) if games else {}
         news = [each for game, overview in overviews.items() for each in told.about(game, overview)]
         for tournament in map(id_of, only("tournament", streams or ())):
             t = self._tournaments.overviews([tournament])[tournament]
@@ -73,7 +72,7 @@ class PersonalStreams:
 
 @dataclass
 class _Told:
-    """A board may be newer than its signal, so the next signal can find nothing new."""
+    """This remembers what a player was told, since a later signal may bring nothing new."""
 
     player: str
     since: int
@@ -90,7 +89,7 @@ class _Told:
             old = game in self.ended or overview.imported or overview.updated_at < self.since - _LAG
             self.ended[game] = None
             return [] if old else [end]
-        if self.player not in (*overview.players, *overview.kept):  # they have lost their seat
+        if self.player not in (*overview.players, *overview.kept):  # They have lost their seat.
             return [CHANGED]
         now = _CALLS.get(overview.awaits(self.player) or "")
         self.live[game] = overview.version, overview.status, now

@@ -1,4 +1,4 @@
-"""All that an open game page must hear of, on one stream: a browser allows a site only six."""
+"""One stream carries all that a game's page must hear of, since a browser allows only six."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,16 +21,16 @@ from service.storage.signals import HEARTBEAT_SECONDS, Signals
 
 
 class Update(NamedTuple):
-    """An empty one is a heartbeat."""
+    """An update holds what is new. An empty one is a heartbeat."""
 
     entries: Sequence[Entry]
-    extras: Json  # by name, each that has changed
+    extras: Json  # It holds each extra that has changed, by name.
 
 
 class _Extras(NamedTuple):
     values: Json
-    sources: frozenset[str]  # the names whose signals may change them
-    good_until: float  # when the next holiday begins or ends
+    sources: frozenset[str]  # A signal on any of these names may change the values.
+    good_until: float  # The next holiday begins or ends at this time.
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,13 @@ class LiveQueries:
                 entries = self._streams.read(Tables.stream(game), after, FOLLOWED_AT_ONCE)
                 after += len(entries)
                 if len(entries) == FOLLOWED_AT_ONCE:
-                    moved.set()  # there may be more
-                if entries:  # the reader fetches the game after an event, and so its clock
+                    moved.set()  # There may be more.
+                if entries:  # After an event the reader fetches the game, with its clock.
                     told["clock"] = extras.values.get("clock")
                 news = {name: now for name, now in extras.values.items() if told.get(name) != now}
                 told |= news
                 yield Update(entries, news)
-                del entries  # an idle stream should hold nothing
+                del entries  # An idle stream should hold nothing.
                 while extras.sources == sources and (left := extras.good_until - self._now()) > 0:
                     if signals.closed or moved.wait(min(HEARTBEAT_SECONDS, left / 1000)):
                         break

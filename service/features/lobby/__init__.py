@@ -1,1 +1,1 @@
-"""Lists of games: the lobby, the archive, a profile's and my own."""
+"""This feature lists games: the lobby's, the archive's and each player's."""

@@ -1,5 +1,3 @@
-"""Routes that find games and players."""
-
 from typing import Annotated, Literal
 
 from domain.schemas import Between
@@ -35,9 +33,9 @@ class CallView(View, frozen=True):
 
 
 class WaitingView(View, frozen=True):
-    count: Annotated[int, about(f"{MOST_TURNS} at most.")]
+    count: Annotated[int, about(f"How many games wait for my move, up to {MOST_TURNS}.")]
     games: list[str]
-    calls: Annotated[list[CallView], about("For other than a move.")]
+    calls: Annotated[list[CallView], about("Games that wait for something other than a move.")]
 
 
 class ResultsView(View, frozen=True):
@@ -46,19 +44,19 @@ class ResultsView(View, frozen=True):
 
 @routes.get("/games", access=anyone)
 def list_games(lobby: LobbyQueries, viewer: Viewer, query: LobbyQuery) -> GamePageView:
-    """Public games to join or to watch, newest first."""
+    """List public games to join or to watch, newest first."""
     return lobby.lobby(viewer, query.status, query.game, query.limit, query.cursor)
 
 
 @player_routes.get("/me/games", access=signed_in)
 def list_my_games(lobby: LobbyQueries, viewer: Viewer, query: LimitQuery) -> GameListView:
-    """My games, those that wait on me first."""
+    """List my games, with those that wait on me first."""
     return GameListView(lobby.my_games(viewer, query.limit))
 
 
 @routes.get("/me/turns", access=signed_in)
 def list_my_turns(lobby: LobbyQueries, viewer: Viewer) -> WaitingView:
-    """The ids of the games that wait on me, the nearest deadline first, then the longest wait."""
+    """List the games that wait on me, by nearest deadline and then by longest wait."""
     found = lobby.awaiting_me(viewer, MOST_TURNS)
     games = [game.id for game in found if game.your_turn]
     calls = [CallView(game.id, game.awaits) for game in found if game.awaits and not game.your_turn]
@@ -67,7 +65,7 @@ def list_my_turns(lobby: LobbyQueries, viewer: Viewer) -> WaitingView:
 
 @routes.get("/players/<player>", access=accounts.of_a_player, scopes=scopes.SCOPES)
 def show_player(profile: ProfileView) -> ProfileView:
-    """A player, as anyone may see them."""
+    """Show a player's public profile."""
     return profile
 
 
@@ -75,17 +73,17 @@ def show_player(profile: ProfileView) -> ProfileView:
 def list_player_games(
     lobby: LobbyQueries, viewer: Viewer, player: str, query: PageQuery
 ) -> GamePageView:
-    """A player's finished games, latest first. Only they see their private ones here."""
+    """List a player's finished games, latest first. Only that player sees the private ones."""
     return lobby.finished_by(viewer, player, query.limit, query.cursor)
 
 
 @routes.get("/players/<player>/results", access=accounts.of_a_player)
 def show_player_results(records: PlayerRecords, viewer: Viewer, player: str) -> ResultsView:
-    """A player's results in each game, and my record against them."""
+    """Show a player's results in each game, and my record against them."""
     return ResultsView(records.results(player, viewer.id))
 
 
 @routes.get("/me/opponents", access=signed_in)
 def list_opponents(records: PlayerRecords, me: Player) -> accounts.PlayerListView:
-    """The players of my latest games, the most recent first."""
+    """List the players of my latest games, the most recent first."""
     return accounts.PlayerListView(records.opponents(me.id))

@@ -1,8 +1,7 @@
-"""Lists of games: the lobby, the archive, and a player's own."""
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
+from functools import partial
 from typing import Annotated, NamedTuple
 
 from domain.spans import DAY
@@ -20,13 +19,15 @@ from service.features.games.store import Tables
 from service.features.games.views import GameListView, GameSummaryView
 from service.http.viewer import Viewer
 
+Filter = Callable[[GameOverview], bool]
+
 
 class GamePageView(GameListView, frozen=True):
-    next: Annotated[str | None, about("Null on the last page only: an earlier one may be short.")]
+    next: Annotated[str | None, about("A cursor, or null on the last page. Any page may be short.")]
 
 
 class Search(NamedTuple):
-    """What is wanted from the archive. None is any."""
+    """A search says what is wanted from the archive. A field that is None matches any game."""
 
     player: str | None = None
     game: str | None = None
@@ -53,14 +54,11 @@ class LobbyQueries:
     ) -> GamePageView:
         found = self._views.listed(listings.lobby(status, game), limit + 1, _place(cursor))
         blocked = self._blocks.of(viewer.id) if viewer.id and status == "open" else []
-        return self._page(
-            viewer,
-            found,
-            limit,
-            lambda overview: (
-                overview.status == status and overview.public and overview.host not in blocked
-            ),
-        )
+
+        def belongs(overview: GameOverview) -> bool:
+            return overview.status == status and overview.public and overview.host not in blocked
+
+        return self._page(viewer, found, limit, belongs)
 
     def archive(
         self,
@@ -70,9 +68,9 @@ class LobbyQueries:
         cursor: Cursor | None,
         among: Mapping[str, int] | None = None,
     ) -> GamePageView:
-        """`among` keeps the search to some games, which come with the times that they ended."""
+        """Search finished games, or only those in `among`, which gives the time each ended."""
         if search.player and not self._players.names([search.player]):
-            return GamePageView([], None)  # nobody can look up an erased account's games
+            return GamePageView([], None)  # Nobody can look up an erased account's games.
         since = _midnight(search.first_day or date.min)
         end = _midnight(search.last_day or date.max) + DAY, ""
         end = min(end, _place(cursor) or end)
@@ -84,15 +82,7 @@ class LobbyQueries:
         found = sorted((each for each in found if (since, "") <= each < end), reverse=True)
         if among is None:
             return self._page(viewer, found, limit, search.finds)
-
-        def read(games: list[str]) -> dict[str, GameOverview]:
-            return {
-                key: each
-                for key, each in self._games.overviews(games).items()
-                if search.finds(each)
-            }
-
-        kept, more = sift_page(found, limit, read)
+        kept, more = sift_page(found, limit, partial(self._matching, search.finds))
         return GamePageView(self._show.summaries(kept, viewer), more)
 
     def finished_by(
@@ -104,13 +94,12 @@ class LobbyQueries:
         return self._page(viewer, found, limit, lambda overview: overview.belongs_to(player))
 
     def my_games(self, viewer: Viewer, limit: int) -> list[GameSummaryView]:
-        games = self._show.summaries(
-            self._games.games_of(viewer.id, limit) if viewer.id else {}, viewer
-        )
-        return sorted(games, key=lambda game: not game.your_turn)  # the lists may lag a moment
+        overviews = self._games.games_of(viewer.id, limit) if viewer.id else {}
+        # They are sorted again, since the lists may lag a moment.
+        return sorted(self._show.summaries(overviews, viewer), key=lambda game: not game.your_turn)
 
     def awaiting_me(self, viewer: Viewer, limit: int) -> list[GameSummaryView]:
-        """The nearest deadline first, and then the longest wait."""
+        """Return the games that wait on the viewer, by nearest deadline and then longest wait."""
         overviews = self._games.awaiting(viewer.id, limit) if viewer.id else {}
 
         def urgency(game: GameSummaryView) -> tuple[bool, str]:
@@ -122,20 +111,14 @@ class LobbyQueries:
         return sorted(self._show.summaries(overviews, viewer), key=urgency)
 
     def _page(
-        self,
-        viewer: Viewer,
-        found: Sequence[tuple[int, str]],
-        limit: int,
-        belongs: Callable[[GameOverview], bool],
+        self, viewer: Viewer, found: Sequence[tuple[int, str]], limit: int, belongs: Filter
     ) -> GamePageView:
-        """A list may lag, so each game is asked whether it still `belongs` there."""
         games, cursor = cut_page(found, limit)
-        kept = {
-            game: overview
-            for game, overview in self._games.overviews(games).items()
-            if belongs(overview)
-        }
-        return GamePageView(self._show.summaries(kept, viewer), cursor)
+        return GamePageView(self._show.summaries(self._matching(belongs, games), viewer), cursor)
+
+    def _matching(self, belongs: Filter, games: list[str]) -> dict[str, GameOverview]:
+        """Return the games that still belong on a list, since a list may lag."""
+        return {game: each for game, each in self._games.overviews(games).items() if belongs(each)}
 
 
 def _place(cursor: Cursor | None) -> tuple[int, str] | None:

@@ -1,6 +1,7 @@
-"""How a player has fared, and against whom."""
+"""These queries say how a player has fared, and against whom."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from domain.catalogue import GAMES
@@ -22,7 +23,7 @@ class TallyView(View, frozen=True):
 
 
 class VersusView(View, frozen=True):
-    """How often I was placed ahead of them, level, and behind."""
+    """This counts how often I was placed ahead of the player, level with them, and behind."""
 
     ahead: int
     level: int
@@ -45,31 +46,24 @@ class PlayerRecords:
 
     def results(self, player: str, viewer: str | None) -> list[GameResultsView]:
         versus = self._versus(viewer, player) if viewer and viewer != player else {}
+        tally = partial(self._tally, player)
         return [
-            GameResultsView(
-                game,
-                self._tally(player, game, bots=False),
-                self._tally(player, game, bots=True),
-                versus.get(game),
-            )
+            GameResultsView(game, tally(game, bots=False), tally(game, bots=True), versus.get(game))
             for game in GAMES
         ]
 
     def opponents(self, player: str) -> list[PersonView]:
-        """From the player's latest games, the most recent first."""
+        """Return the players of someone's latest games, the most recent first."""
         overviews = self._games.games_of(player, LOOKED_BACK).values()
-        latest = sorted(
-            (each for each in overviews if not each.imported), key=lambda b: -b.updated_at
-        )
+        latest = sorted(overviews, key=lambda game: -game.updated_at)
         left_out = {player, *self._blocks.of(player)}
-        met = dict.fromkeys(each for b in latest for each in b.players if each not in left_out)
+        seated = (each for game in latest if not game.imported for each in game.players)
+        met = dict.fromkeys(each for each in seated if each not in left_out)
         return people(met, self._players.names(met))[:MOST_OPPONENTS]
 
     def _tally(self, player: str, game: str, *, bots: bool) -> TallyView:
-        won, lost = (
-            self._views.size(listings.results(player, game, bots=bots, won=each))
-            for each in (True, False)
-        )
+        won = self._views.size(listings.results(player, game, bots=bots, won=True))
+        lost = self._views.size(listings.results(player, game, bots=bots, won=False))
         return TallyView(won + lost, won)
 
     def _versus(self, me: str, other: str) -> dict[str, VersusView]:

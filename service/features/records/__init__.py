@@ -1,1 +1,1 @@
-"""Exporting, importing and forking games."""
+"""This feature exports, imports and forks games."""

@@ -1,5 +1,3 @@
-"""Routes that export, import and fork games."""
-
 import json
 
 from flask import Response
@@ -39,9 +37,9 @@ def importer(games: GameQueries, me: Player, game: str) -> None:
     "/games/<game>/export", access=may_watch, limits=(EXPORTS,), answers={200: RecordSchema}
 )
 def export_game(records: RecordQueries, game: str) -> Response:
-    """The game's record: one file that needs nothing else."""
+    """Download the game's record, as one file that needs nothing else."""
     record = plain(records.export(game))
-    # An event a line, for people to read, and all ASCII, which no editor's encoding can harm.
+    # Each event gets a line, for people to read. It is all ASCII, which no editor can harm.
     events = ",\n".join(json.dumps(event) for event in record.pop("events"))
     file = f'{json.dumps(record)[:-1]}, "events": [\n{events}\n]}}\n'
     headers = {"Content-Disposition": f'attachment; filename="velodrome-{game}.json"'}
@@ -52,7 +50,7 @@ def export_game(records: RecordQueries, game: str) -> Response:
 def import_game(
     records: RecordCommands, limiter: RateLimiter, show: GamePresenter, me: Me, file: bytes
 ) -> GameView:
-    """Judge a record again, and keep it as a read-only game. That of a private game is private."""
+    """Check a record by the rules, and keep it as a read-only game. A private one stays so."""
     with limiter.creating(Tables.stream(me.new_id()), IMPORTS_A_DAY, me.id):
         return show.game(*records.import_game(me, file), me)
 

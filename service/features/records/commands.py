@@ -1,5 +1,3 @@
-"""Importing, deleting and forking games."""
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -32,8 +30,10 @@ from service.runtime.threads import run_in_thread
 
 
 class ForkRequest(InviteRequest):
-    version: Annotated[Version | None, about("The latest, by default.")] = None
-    bots: Annotated[dict[str, BotLevel], about("By seat.")] = field(default_factory=dict)
+    version: Annotated[Version | None, about("The latest version, by default.")] = None
+    bots: Annotated[dict[str, BotLevel], about("The level of each bot, by seat.")] = field(
+        default_factory=dict
+    )
 
 
 _NAMING = e.SeatTaken | e.SeatSubstituted | e.SeatHeld | e.SeatDeclined | e.SeatReleased
@@ -62,7 +62,7 @@ class RecordCommands:
         return game, self._games.handle(game, Import(entries), caller, keep=keep_names)
 
     def imports_of(self, player: str) -> Iterator[Difference]:
-        """An erased player's imports are deleted, with the names in them."""
+        """Yield an erased player's imports, which are to be deleted with the names in them."""
         for game, overview in self._queries.all_of(player, my_past).items():
             if overview.imported:
                 yield from self._games.outstanding(game, DeleteImport(), Caller(player))
@@ -74,12 +74,8 @@ class RecordCommands:
             yield Difference(Tables.stream(game), "is deleted, but keeps its names", mend)
 
     def fork(self, source: str, caller: Caller, body: ForkRequest) -> tuple[str, Table]:
-        table, version, bots = (
-            self._queries.table(source, caller.id, body.invite),
-            body.version,
-            body.bots,
-        )
-        version = table.version if version is None else version
+        table, bots = self._queries.table(source, caller.id, body.invite), body.bots
+        version = table.version if body.version is None else body.version
         if version > table.version:
             raise not_found()
         seats = [str(seat) for seat in range(len(table.seats))]
@@ -111,7 +107,7 @@ def _as_guests(
 ) -> tuple[list[Entry], list[tuple[str, str, str]]]:
     """Give the record's players new ids, which lead to their names and to no account here.
 
-    Returns the entries, and each guest's id, name and id in the record.
+    Return the entries, and each guest's id, name and id in the record.
     """
     guests: dict[str, str] = {}
 
@@ -130,17 +126,15 @@ def _as_guests(
         if isinstance(event, e.GameCreated):
             held = event.guests and tuple(str(guest(each)) for each in event.guests)
             alone = replace(event, guests=held, forked_from=None, daily=None)
-            event = replace(
-                alone, host=guest(event.host), imported="verified" if verified else "unverified"
-            )
+            imported = "verified" if verified else "unverified"
+            event = replace(alone, host=guest(event.host), imported=imported)
         if cause:
             named = {"player": guest(cause.command["player"])} if "player" in cause.command else {}
             cause = Cause(cause.command | named, guest(cause.by), cause.seat)
         entries.append(Entry(entry.version, entry.at, event, cause))
+    known = sorted(ever_seated(record.entries) & record.players.keys())[:50]
     try:
-        known = sorted(ever_seated(record.entries) & record.players.keys())[:50]
-        return entries, [
-            (guests[old], names.tidy(record.players[old], "players"), old) for old in known
-        ]
+        called = {old: names.tidy(record.players[old], "players") for old in known}
     except Refusal as refusal:
         raise bad_file(refusal.reason) from None
+    return entries, [(guests[old], name, old) for old, name in called.items()]

@@ -1,5 +1,3 @@
-"""Exporting a game."""
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 

@@ -1,1 +1,1 @@
-"""Looking back through a game."""
+"""This feature shows a game's earlier positions, its pictures, and the archive."""

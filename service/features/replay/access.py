@@ -1,4 +1,4 @@
-"""Who may look back at a game. The function's docstring goes into the API's document."""
+"""`may_replay` says who may look back at a game. The API's document shows its docstring."""
 
 from typing import Annotated
 

@@ -1,5 +1,3 @@
-"""Routes for looking back: earlier positions, a game's timeline, its pictures, and the archive."""
-
 from datetime import date
 from typing import Annotated
 
@@ -29,10 +27,8 @@ from service.http.requests import GameName, PageQuery
 from service.http.routes import SVG, Routes, anyone
 from service.http.viewer import Viewer
 
-routes, watching_routes = (
-    Routes("replay", "Replays and the archive", scopes.PLAY),
-    Routes(*WATCHING),
-)
+routes = Routes("replay", "Replays and the archive", scopes.PLAY)
+watching_routes = Routes(*WATCHING)
 PNGS = Rate("pngs", MINUTE, player=120, address=600)
 MODES = {name: mode.title for game in GAMES.values() for name, mode in game.modes.items()}
 
@@ -54,16 +50,16 @@ class TimelineView(View, frozen=True):
     version: int
     turns: Annotated[list[int], about("The version at the start of play, and after each turn.")]
     moves: Annotated[list[int], about("At each of those, how many moves stand.")]
-    key: Annotated[str | None, about("Of a private game. It opens only the replay and pictures.")]
+    key: Annotated[str | None, about("Opens only a private game's replay and pictures.")]
     score_title: str
-    chart: Annotated[list[ChartPoint], about("Turns that were taken back are left out.")]
+    chart: Annotated[list[ChartPoint], about("The scores, without turns that were taken back.")]
 
 
 @routes.get("/archive", access=anyone)
 def search_archive(
     lobby: LobbyQueries, tournaments: TournamentQueries, viewer: Viewer, query: ArchiveQuery
 ) -> GamePageView:
-    """Finished public games, the latest to finish first."""
+    """Search finished public games, the latest to finish first."""
     search = Search(query.player, query.game, query.mode, query.first_day, query.last_day)
     among = tournaments.games_of(query.tournament) if query.tournament else None
     return lobby.archive(viewer, search, query.limit, query.cursor, among)
@@ -71,13 +67,13 @@ def search_archive(
 
 @watching_routes.get("/games/<game>/positions/<int:version>", access=may_replay)
 def show_position(replay: ReplayQueries, version: int, seen: Seen) -> PositionView:
-    """The position at any version, the middle of a turn too."""
+    """Show the position at any version, even in the middle of a turn."""
     return PositionView(version, replay.board_at(seen.game, seen.overview, version).position)
 
 
 @watching_routes.get("/games/<game>/board.svg", access=may_replay, answers={200: SVG})
 def draw_board(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Response:
-    """The board as a picture."""
+    """Draw the board as an SVG picture."""
     then = replay.board_at(seen.game, seen.overview, query.version)
     return Response(picture_of(then, seen.viewer.language), mimetype=SVG)
 
@@ -86,16 +82,14 @@ def draw_board(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Respons
     "/games/<game>/board.png", access=may_replay, limits=(PNGS,), answers={200: "image/png"}
 )
 def draw_board_png(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Response:
-    """The board as a PNG of 1200 by 630, for a link's preview."""
-    drawn = picture_of(
-        replay.board_at(seen.game, seen.overview, query.version), seen.viewer.language
-    )
-    return Response(as_png(card(drawn)), mimetype="image/png")
+    """Draw the board as a PNG of 1200 by 630, for a link's preview."""
+    then = replay.board_at(seen.game, seen.overview, query.version)
+    return Response(as_png(card(picture_of(then, seen.viewer.language))), mimetype="image/png")
 
 
 @routes.get("/games/<game>/timeline", access=may_replay)
 def show_timeline(replay: ReplayQueries, games: GameQueries, seen: Seen) -> TimelineView:
-    """Where each turn ends, and the scores after it."""
+    """Show where each turn ends, and the scores after it."""
     game, overview, viewer = seen
     line, key = replay.timeline(game), games.replay_key(game, overview)
     title = viewer.localize(line.table.rules.score_title)
@@ -106,7 +100,7 @@ def show_timeline(replay: ReplayQueries, games: GameQueries, seen: Seen) -> Time
 def draw_scores(
     replay: ReplayQueries, show: GamePresenter, query: MomentQuery, seen: Seen
 ) -> Response:
-    """The scores as a picture, with `version` marked."""
+    """Draw the scores as a chart, with `version` marked."""
     game, overview, viewer = seen
     version = overview.version if query.version is None else query.version
     if not 1 <= version <= overview.version:

@@ -1,4 +1,4 @@
-"""A program that reads an SVG from its input, and prints it as a PNG."""
+"""This program reads an SVG from its input, and prints it as a PNG."""
 
 import os
 import sys

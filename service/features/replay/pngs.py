@@ -1,4 +1,4 @@
-"""Pictures as PNG. Another process draws them, since resvg stops every thread while it works."""
+"""Another process turns pictures into PNGs, since resvg stops every thread while it works."""
 
 import subprocess
 import sys
@@ -9,12 +9,12 @@ from cachetools import LRUCache, cached
 from domain.messages import Refusal
 from service.features.replay import png_writer
 
-MOST_AT_ONCE = 10  # in one web process: one is drawn, and the others wait
+MOST_AT_ONCE = 10  # A web process draws one picture, while the others of these wait.
 
 _places, _drawing = Semaphore(MOST_AT_ONCE), Lock()
 
 
-@cached(LRUCache(16), condition=Condition())  # a link that is posted is fetched by many at once
+@cached(LRUCache(16), condition=Condition())  # Many fetch a posted link at once.
 def as_png(svg: str) -> bytes:
     if not _places.acquire(blocking=False):
         busy = Refusal("rate_limited", "Too many pictures are being drawn. Try again in a moment.")

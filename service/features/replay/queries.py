@@ -1,4 +1,4 @@
-"""Finding a game's earlier tables, without replaying it from the start for each."""
+"""These queries find a game's earlier tables, without replaying from the start for each."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -14,7 +14,7 @@ from service.eventstore.streams import Streams
 from service.features.games.store import Tables
 from service.runtime.threads import run_in_thread
 
-CACHED_TIMELINES = 100  # each holds many tables
+CACHED_TIMELINES = 100  # Each of them holds many tables.
 
 
 class ReplayQueries:
@@ -32,7 +32,7 @@ class ReplayQueries:
         return overview_of(table)
 
     def tables(self, game: str, versions: Iterable[int]) -> Iterator[Table]:
-        """The table at each version, earliest first."""
+        """Yield the table at each version, earliest first."""
         stream, line, wanted = Tables.stream(game), self.timeline(game), sorted(set(versions))
         if not all(1 <= version <= line.table.version for version in wanted):
             raise not_found()
