@@ -45,6 +45,7 @@ DEVICE_LINKS = Rate("device-links", 10 * MINUTE, player=20, shared=True)
 
 Password = Annotated[str, Length(1, passwords.LONGEST)]
 NewPassword = Annotated[str, Length(passwords.SHORTEST, passwords.LONGEST)]
+SomeScopes = Annotated[tuple[Scope, ...], Length(1, len(SCOPES))]
 
 
 class NewPlayerRequest(Request):
@@ -91,9 +92,7 @@ class ResetRequest(Request):
 
 class NewTokenRequest(Request):
     name: Name
-    scopes: Annotated[
-        tuple[Scope, ...] | None, Length(1, len(SCOPES)), about("All scopes, by default.")
-    ] = None
+    scopes: Annotated[SomeScopes | None, about("All scopes, by default.")] = None
 
 
 class PlayerListView(View, frozen=True):
@@ -164,14 +163,8 @@ def find_players(players: PlayerQueries, query: PlayersQuery) -> PlayerListView:
 @player_routes.get("/me", access=signed_in, scopes=SCOPES)
 def show_me(players: PlayerQueries, me: Player) -> MeView:
     """Show my account."""
-    return derive(
-        MeView,
-        players.profile(me.id),
-        has_password=players.has_password(me.id),
-        moderator=me.moderator,
-        scopes=me.scopes,
-        renamed=players.was_renamed(me.id),
-    )
+    is_bot, has_password = players.profile(me.id).is_bot, players.has_password(me.id)
+    return derive(MeView, me, is_bot=is_bot, has_password=has_password)
 
 
 @routes.patch("/me", access=signed_in, limits=(RENAMES,))
@@ -185,7 +178,7 @@ def change_me(
         accounts.acknowledge_rename(me.id)
     if body.is_bot:
         accounts.mark_as_bot(me.id)
-    return show_me(players, me)
+    return show_me(players, players.holder_of(token() or "") or me)
 
 
 @routes.post("/me/device-links", access=signed_in, limits=(DEVICE_LINKS,), status=201)

@@ -1,5 +1,3 @@
-"""These commands make, rename, ban and erase accounts, and issue their tokens for programs."""
-
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -60,7 +58,6 @@ class AccountCommands:
                 return
 
     def require_free(self, player: str, typed: str) -> None:
-        """Refuse a name that is unfit, or that somebody else holds."""
         name = _account_name(typed)
         if names.reserved(name) or {*self._store.holders_of(names.looks(name))} - {None, player}:
             raise _name_taken()

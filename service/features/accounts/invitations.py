@@ -1,5 +1,3 @@
-"""An invitation lets people sign up while sign-up is closed."""
-
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager

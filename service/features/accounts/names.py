@@ -77,7 +77,7 @@ def reserved(name: str) -> bool:
 
 
 def without_bot_mark(name: str) -> str:
-    """Return the name, or refuse it if it would pass for a bot's."""
+    """Return the name, or refuse it if it holds anything like a bot's “[BOT]” mark."""
     if any(_BOT_MARK.search(_FILLER.sub("", look)) for look in looks(name)):
         raise Refusal(
             "name_taken",

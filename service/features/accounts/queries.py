@@ -108,11 +108,6 @@ class PlayerQueries:
     def is_moderator(self, player: str) -> bool:
         return bool(self._store.find(player).moderator)
 
-    def was_renamed(self, player: str) -> bool:
-        """Return whether a moderator has renamed a player who has yet to acknowledge it."""
-        account = self._store.find(player)
-        return bool(account.name) and account.imposed_name == account.name
-
     def banned(self) -> set[str]:
         return {player for player, each in self._flagged("banned") if each.banned}
 

@@ -1,5 +1,3 @@
-"""These commands sign a player in with a password, and change or reset it."""
-
 from dataclasses import dataclass
 
 from domain.messages import Refusal

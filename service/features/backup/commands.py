@@ -1,5 +1,3 @@
-"""A backup is checked, and then restored into an empty store."""
-
 import secrets
 import time
 from collections import defaultdict

@@ -86,6 +86,5 @@ class Rebuilder:
         return sorted(each for each in names if kind_of(each) in self._app.follow_ups.comparisons)
 
     def work_of(self, stream: str) -> Mapping[str, int]:
-        """Return all the work that may be due for a stream."""
         repository, entries = self._app.repositories[kind_of(stream)], self.streams.read(stream)
         return repository.work(repository.decider.evolve(None, entries), entries)

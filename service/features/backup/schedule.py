@@ -1,5 +1,3 @@
-"""Scheduled backups are written, read back to check them, and rotated."""
-
 import logging
 import shutil
 from collections import deque

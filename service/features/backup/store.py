@@ -31,7 +31,7 @@ return 1
 """
 
 _OF_THE_SERVER = SERVER, HOST, HEARTBEAT
-_REFERRED_TO = Boards.stream(""), f"{TYPED_NAMES}:", account_of("")
+_REFERRED_TO = Boards.stream(""), f"{TYPED_NAMES}:", account_of("")  # Streams refer to these.
 
 Item = TypeVar("Item")
 Rows = Sequence[tuple[bytes, Mapping[bytes, bytes]]]
@@ -47,10 +47,8 @@ class Page(Struct, tag="stream", omit_defaults=True):
 
 
 class Fields(Struct, tag="hash"):
-    """This part of a backup holds some or all of a hash."""
-
     name: str
-    fields: dict[str, str]
+    fields: dict[str, str]  # These may be only some of the hash.
 
 
 def in_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
@@ -72,14 +70,12 @@ class Dump:
         return not streams and all(name in _OF_THE_SERVER for name in self.hash_names())
 
     def referring_hashes(self, now: int) -> Iterator[Fields]:
-        """Yield the hashes that may refer to streams."""
         # The heartbeat is read first, so a restored server counts the backup's time as an outage.
         yield Fields(HEARTBEAT, self._hashes.read(HEARTBEAT) or {"at": str(now)})
         names = (name for name in self.hash_names() if name not in (*_OF_THE_SERVER, NAMES))
         yield from self._whole(name for name in names if not name.startswith(_REFERRED_TO))
 
     def referred_hashes(self) -> Iterator[Fields]:
-        """Yield the hashes to which streams refer."""
         for prefix in _REFERRED_TO:
             yield from self._whole(self.hash_names(prefix))
         yield from _in_parts(NAMES, self._redis.hscan_iter(keys.data(NAMES), count=PAGE))
@@ -97,7 +93,8 @@ class Dump:
         after = 0
         while True:
             if rows:
-                for entries in _by_size((_text(row) for _, row in rows), dict.values):
+                texts = ({k.decode(): v.decode() for k, v in row.items()} for _, row in rows)
+                for entries in _by_size(texts, dict.values):
                     yield Page(stream, after, entries)
                     after += len(entries)
                 if len(rows) < PAGE:
@@ -155,10 +152,6 @@ class Dump:
         """Open the store again, unless another restore has taken it over."""
         values = (part for pair in stamp.items() for part in pair)
         return bool(self._redis.eval(_FINISH, 1, keys.data(SERVER), attempt, *values))
-
-
-def _text(stored: Mapping[bytes, bytes]) -> dict[str, str]:
-    return {field.decode(): value.decode() for field, value in stored.items()}
 
 
 def _in_parts(name: str, fields: Iterable[tuple[bytes, bytes]]) -> Iterator[Fields]:

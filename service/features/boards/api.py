@@ -16,11 +16,10 @@ from projections.views import about
 from service.features.accounts import names
 from service.features.boards.commands import BoardCommands
 from service.features.boards.queries import WORKSHOPS, BoardQueries
-from service.features.boards.store import Boards
 from service.features.boards.views import BoardPageView, BoardView, FaultsView, FaultView
 from service.http import scopes
 from service.http.bodies import LARGEST_BODY
-from service.http.limits import DAY, MINUTE, Rate, RateLimiter
+from service.http.limits import MINUTE, Rate
 from service.http.requests import Name, PageQuery, Positive, Query, Request, Revision
 from service.http.routes import SVG, Routes, Upload, anyone, signed_in
 from service.http.viewer import Me, Player, Viewer
@@ -29,7 +28,6 @@ from service.runtime.threads import run_in_thread
 routes = Routes("boards", "Tracks and scenarios, built in or made by players", scopes.PLAY)
 ONE = "/boards/<board>"
 JSON = "application/json"
-BOARDS_A_DAY = Rate("boards", DAY, player=100, shared=True)
 CHECKS = (Rate("board-checks", MINUTE, player=240),)  # Saving a board counts as a check.
 PICTURES = (Rate("board-pictures", MINUTE, player=600, address=600),)
 A_FILE = Upload(4 * LARGEST_BODY, {JSON: {"schema": {"type": "object"}}})
@@ -55,9 +53,7 @@ class BoardChangeRequest(Request):
     name: BoardName | None = None
     visibility: Visibility | None = None
     data: Annotated[Json | None, about("New data makes a new revision.")] = None
-    expected_revision: Annotated[Revision, about("Refuse if the board has a later revision.")] = (
-        None
-    )
+    expected_revision: Annotated[Revision, about("Refuse if there is a later revision.")] = None
 
 
 class BoardFileQuery(Query):
@@ -96,33 +92,23 @@ def list_boards(boards: BoardQueries, viewer: Viewer, query: BoardsQuery) -> Boa
 
 @routes.post("/boards", access=signed_in, limits=CHECKS, status=201)
 def create_board(
-    commands: BoardCommands,
-    boards: BoardQueries,
-    limiter: RateLimiter,
-    me: Me,
-    body: NewBoardRequest,
+    commands: BoardCommands, boards: BoardQueries, me: Me, body: NewBoardRequest
 ) -> BoardView:
     """Make a board. It is private by default."""
-    with limiter.creating(Boards.stream(me.new_id()), BOARDS_A_DAY, me.id):
-        made = commands.create(me, body.game, body.name, body.data, body.visibility)
+    made = commands.create(me, body.game, body.name, body.data, body.visibility)
     return boards.board(made, me)
 
 
 @routes.post("/boards/import", access=signed_in, limits=CHECKS, upload=A_FILE, status=201)
 def import_board(
-    commands: BoardCommands,
-    boards: BoardQueries,
-    limiter: RateLimiter,
-    me: Me,
-    query: BoardFileQuery,
-    file: bytes,
+    commands: BoardCommands, boards: BoardQueries, me: Me, query: BoardFileQuery, file: bytes
 ) -> BoardView:
     """Make a board from its file. The file's fields show which game it is for."""
     data = read_file(file)
     fields = {game: each.shape.__struct_fields__ for game, each in WORKSHOPS.items()}
     game = max(fields, key=lambda game: len(data.keys() & fields[game]))
     body = NewBoardRequest(game=game, data=data, name=query.name, visibility=query.visibility)
-    return create_board(commands, boards, limiter, me, body)
+    return create_board(commands, boards, me, body)
 
 
 @routes.post("/boards/check", access=signed_in, limits=CHECKS)

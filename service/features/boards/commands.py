@@ -17,7 +17,10 @@ from service.eventstore.idempotency import Caller
 from service.eventstore.projector import Projector
 from service.features.boards.queries import WORKSHOPS, BoardQueries
 from service.features.boards.store import Boards, BoardStore
+from service.http.limits import DAY, Rate, RateLimiter
 from service.runtime.threads import run_in_thread
+
+BOARDS_A_DAY = Rate("boards", DAY, player=100, shared=True)
 
 
 @dataclass
@@ -26,12 +29,15 @@ class BoardCommands(Handler[Board]):
     _store: BoardStore
     _boards: BoardQueries
     _projector: Projector
+    _limiter: RateLimiter
 
     def create(self, caller: Caller, game: str, name: str, data: Json, shown: Visibility) -> str:
-        board, [(digest, written)] = caller.new_id(), _checked(game, data).items()
-        command = Create(game, digest, shown, owned=len(self._boards.ids_of(caller.id)))
-        keep = partial(self._store.create, board, name, {digest: written})
-        self.handle(board, command, caller, keep=keep)
+        board = caller.new_id()
+        with self._limiter.creating(Boards.stream(board), BOARDS_A_DAY, caller.id):
+            [(digest, written)] = _checked(game, data).items()
+            command = Create(game, digest, shown, owned=len(self._boards.ids_of(caller.id)))
+            keep = partial(self._store.create, board, name, {digest: written})
+            self.handle(board, command, caller, keep=keep)
         return board
 
     def revise(

@@ -73,11 +73,10 @@ class BoardQueries:
         states = self._visible([board for board in boards if board not in _BUILT_IN], viewer)
         names = self._store.names([*states])
         known = self._players.names(each.owner for each in states.values())
+        owners = {key: person(each.owner, known, viewer) for key, each in states.items()}
         return built_in + [
-            derive(
-                BoardSummaryView, each, id=id, name=name, owner=person(each.owner, known, viewer)
-            )
-            for (id, each), name in zip(states.items(), names, strict=True)
+            derive(BoardSummaryView, states[key], id=key, name=name, owner=owners[key])
+            for key, name in zip(states, names, strict=True)
             if name
         ]
 

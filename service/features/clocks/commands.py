@@ -29,10 +29,8 @@ class Timekeeper(Handler[Pauses]):
     _heartbeat: Heartbeat
     _notes: HostNotes
     _signals: Signals
-
-    def __post_init__(self) -> None:
-        self._written = 0  # This is the last heartbeat that this process wrote.
-        self._watched = (0, 0)  # This is a heartbeat in the future, and when it was first seen.
+    _written = 0  # This is the last heartbeat that this process wrote.
+    _watched = (0, 0)  # This is a heartbeat in the future, and when it was first seen.
 
     def beat(self) -> None:
         """Write the heartbeat. The server counts as up while some web process can do so."""

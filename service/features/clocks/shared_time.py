@@ -45,7 +45,6 @@ class SharedTime:
         return wall if abs(wall - shared) <= CLOSE else shared
 
     def keep_in_step(self) -> None:
-        """Look at Redis's clock for as long as the process lives."""
         while True:
             time.sleep(SYNC_SECONDS)
             with suppress(*STORAGE_ERRORS):

@@ -101,18 +101,15 @@ class Dailies:
         if table.result and (solved := self._tables.find(solution)):
             entries = self._tables.entries(attempt, 0, table.version)
             invite = self._games.invite(solution)
-            aids = AidsView(
-                hints=self._aids.count(table, viewer.id, "hints"),
-                takebacks=sum(isinstance(each.event, TakenBack) for each in entries),
-                forks=self._aids.count(table, viewer.id, "forks"),
-            )
+            hints, forks = (self._aids.count(table, viewer.id, kind) for kind in ("hints", "forks"))
+            takebacks = sum(isinstance(each.event, TakenBack) for each in entries)
             replay = f"{origin}/games/{solution}/replay?invite={invite}"
             best = _turns_used(self._tables.entries(solution, 0, solved.version))
             outcome = DailyOutcomeView(
                 won=bool(table.result.winners),
                 reason=table.result.reason,
                 used=_turns_used(entries),
-                aids=aids,
+                aids=AidsView(hints, takebacks, forks),
                 solver=SolutionView(best, solution, invite, replay),
                 share=f"{origin}/daily?{urlencode({'game': name})}",
             )

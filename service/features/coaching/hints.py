@@ -1,5 +1,3 @@
-"""A hint says what the hard bot would do in a player's place."""
-
 from dataclasses import dataclass
 from random import Random
 from typing import Annotated, NamedTuple
@@ -13,7 +11,7 @@ from projections import pictures
 from projections.overview import overview_of
 from projections.review import headline, suppose
 from projections.views import View, about
-from service.features.coaching.store import AidStore, hint_of
+from service.features.coaching.store import AidStore
 from service.features.games.fair_play import FairPlay, still_playing
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
@@ -64,7 +62,7 @@ class Hints:
         require_in_play(table, seat)
         if seat not in table.waiting_for:
             raise Refusal("not_your_turn", "It is not your turn.")
-        name = hint_of(game, table.version)
+        name = f"hint:{game}:{table.version}"
         if not (command := self._cache.get(name, dict)):
             *_, strongest = table.rules.bots.values()
             chosen = run_in_thread(lambda: strongest(table.play, Random()))

@@ -9,10 +9,6 @@ from service.storage.hashes import Hashes, JsonHash
 MOST_COUNTED = 99  # This many of each kind are counted in one attempt.
 
 
-def hint_of(game: str, version: int) -> str:
-    return f"hint:{game}:{version}"
-
-
 def review_of(game: str, version: int, note: str = "") -> str:
     """Name a cached review, or a note about it."""
     return f"review:{game}:{version}{note and ':'}{note}"

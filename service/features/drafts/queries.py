@@ -1,5 +1,3 @@
-"""A draft is checked against the board as it is now, and is never played."""
-
 from dataclasses import dataclass
 from typing import Annotated
 

@@ -10,8 +10,6 @@ from service.http.viewer import Player, Viewer
 
 
 class Seen(NamedTuple):
-    """This is a game that the viewer has been allowed to see."""
-
     game: str
     overview: GameOverview
     viewer: Viewer

@@ -1,5 +1,3 @@
-"""These checks decide who may be challenged, and how often."""
-
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass

@@ -1,5 +1,3 @@
-"""This is the handler of games, with the jobs that move for bots and watch the clocks."""
-
 from dataclasses import dataclass
 from random import Random, SystemRandom
 

@@ -33,9 +33,7 @@ class FairPlay:
         """Return whether a stored game is a fork, an import or a position of a running one."""
         terms = state.terms if isinstance(state, Table) else state
         given = (
-            state.given_position
-            if isinstance(state, GameOverview)
-            else state.terms.position is not None
+            terms.given_position if isinstance(terms, GameOverview) else terms.position is not None
         )
         if not (terms.forked_from or terms.imported or given):
             return False
@@ -48,7 +46,6 @@ class FairPlay:
         return self._any_running(originals)
 
     def require_free_to_fork(self, game: str, table: Table, version: int) -> None:
-        """Refuse bots in a fork of this game at this version."""
         copy = table.contested or self.guards(game, table)
         if copy or self._any_running(self._alike_at(table, game, version)):
             raise still_playing()

@@ -1,5 +1,3 @@
-"""These comparisons find the games that have yet to follow a ban, a block or a moderator."""
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -1,5 +1,3 @@
-"""These queries read games, mostly from their stored views."""
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 

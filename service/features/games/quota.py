@@ -1,5 +1,3 @@
-"""The quota limits how many games one player may have open or running."""
-
 from threading import Lock
 
 from cachetools import LRUCache

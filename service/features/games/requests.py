@@ -1,4 +1,4 @@
-"""These are the requests about games. Each game checks its own options, positions and commands."""
+"""Each game checks its own options, positions and commands, so these requests don't."""
 
 from collections.abc import Sequence
 from dataclasses import field

@@ -1,5 +1,3 @@
-"""Each game is a stream, and its events call for background work."""
-
 from collections.abc import Sequence
 
 from domain.log import Entry

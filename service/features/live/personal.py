@@ -54,9 +54,8 @@ class PersonalStreams:
     def _news(self, told: "_Told", streams: set[str] | None) -> list[News]:
         if streams is None:
             overviews = self._games.awaiting(told.player, MOST_WAITING)
-            overviews |= self._games.overviews(
-                [each for each in told.live if each not in overviews]
-            )
+            others = [game for game in told.live if game not in overviews]
+            overviews |= self._games.overviews(others)
         else:
             games = [*map(id_of, only("game", streams))]
             overviews = self._games.overviews(games) if games else {}

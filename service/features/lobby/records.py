@@ -1,5 +1,3 @@
-"""These queries say how a player has fared, and against whom."""
-
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated

@@ -22,7 +22,7 @@ from service.http.viewer import Me, Player
 
 routes = Routes("records", "A game as one file, and playing on from any point", scopes.PLAY)
 A_RECORD = Upload(8 * 1024 * 1024, {"application/json": {"schema": RecordSchema}})
-EXPORTS = Rate("exports", MINUTE, player=300, address=600)
+EXPORTS = (Rate("exports", MINUTE, player=300, address=600),)
 IMPORTS_A_DAY = Rate("imports", DAY, player=500, shared=True)
 FORKS_A_DAY = Rate("forks", DAY, player=200, shared=True)
 
@@ -33,9 +33,7 @@ def importer(games: GameQueries, me: Player, game: str) -> None:
         raise not_the_importer()
 
 
-@routes.get(
-    "/games/<game>/export", access=may_watch, limits=(EXPORTS,), answers={200: RecordSchema}
-)
+@routes.get("/games/<game>/export", access=may_watch, limits=EXPORTS, answers={200: RecordSchema})
 def export_game(records: RecordQueries, game: str) -> Response:
     """Download the game's record, as one file that needs nothing else."""
     record = plain(records.export(game))

@@ -31,9 +31,7 @@ from service.runtime.threads import run_in_thread
 
 class ForkRequest(InviteRequest):
     version: Annotated[Version | None, about("The latest version, by default.")] = None
-    bots: Annotated[dict[str, BotLevel], about("The level of each bot, by seat.")] = field(
-        default_factory=dict
-    )
+    bots: Annotated[dict[str, BotLevel], about("Bot levels by seat.")] = field(default_factory=dict)
 
 
 _NAMING = e.SeatTaken | e.SeatSubstituted | e.SeatHeld | e.SeatDeclined | e.SeatReleased

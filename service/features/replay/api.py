@@ -29,6 +29,7 @@ from service.http.viewer import Viewer
 
 routes = Routes("replay", "Replays and the archive", scopes.PLAY)
 watching_routes = Routes(*WATCHING)
+PNG = "image/png"
 PNGS = Rate("pngs", MINUTE, player=120, address=600)
 MODES = {name: mode.title for game in GAMES.values() for name, mode in game.modes.items()}
 
@@ -78,13 +79,11 @@ def draw_board(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Respons
     return Response(picture_of(then, seen.viewer.language), mimetype=SVG)
 
 
-@routes.get(
-    "/games/<game>/board.png", access=may_replay, limits=(PNGS,), answers={200: "image/png"}
-)
+@routes.get("/games/<game>/board.png", access=may_replay, limits=(PNGS,), answers={200: PNG})
 def draw_board_png(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Response:
     """Draw the board as a PNG of 1200 by 630, for a link's preview."""
     then = replay.board_at(seen.game, seen.overview, query.version)
-    return Response(as_png(card(picture_of(then, seen.viewer.language))), mimetype="image/png")
+    return Response(as_png(card(picture_of(then, seen.viewer.language))), mimetype=PNG)
 
 
 @routes.get("/games/<game>/timeline", access=may_replay)
