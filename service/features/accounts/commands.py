@@ -56,6 +56,8 @@ class AccountCommands:
             imposed = name if by_moderator else ""
             if store.take_name(player, old, name, former_names=former, imposed_name=imposed):
                 return
+        if not account.name:  # It was erased meanwhile, so no follow-up will let the name go.
+            self._let_go(player, name)
 
     def require_free(self, player: str, typed: str) -> None:
         name = _account_name(typed)
