@@ -137,6 +137,11 @@ class AccountCommands:
         store.erase(player)
         store.note_names_changed()
 
+    def tokens_left_by(self, player: str) -> Iterator[Difference]:
+        if self._tokens.of(player):
+            mend = partial(self._tokens.revoke_all, player)
+            yield Difference(account_of(player), "is shut out, but has tokens", mend)
+
     def unsettled_claims(self, player: str) -> Iterator[Difference]:
         for name in self._store.claims(player):
             mend = partial(self._let_go, player, name)

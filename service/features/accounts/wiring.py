@@ -13,7 +13,7 @@ def wire(app: Velodrome) -> None:
     app.routes += *api.player_routes, *api.routes
     app.follow_ups.comparisons[store.ACCOUNT].append(app[AccountCommands].unsettled_claims)
     app.follow_ups.comparisons[store.NAMES].append(app[AccountCommands].misplaced_names)
-    app.on_ban.append(app[Invitations].left_by)
+    app.on_ban += app[Invitations].left_by, app[AccountCommands].tokens_left_by
     app.personal["former_names"] = PersonalData(app[PlayerQueries].former_names)
     app.personal["blocks"] = PersonalData(app[store.Blocks].of, app[store.Blocks].forget)
     app.personal["invitations"] = PersonalData(app[Invitations].issued_by)
