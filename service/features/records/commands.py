@@ -123,9 +123,8 @@ def _as_guests(
             raise uncaused(entry.version)
         if isinstance(event, e.GameCreated):
             held = event.guests and tuple(str(guest(each)) for each in event.guests)
-            alone = replace(event, guests=held, forked_from=None, daily=None)
-            imported = "verified" if verified else "unverified"
-            event = replace(alone, host=guest(event.host), imported=imported)
+            event = replace(event, guests=held, host=guest(event.host), forked_from=None)
+            event = replace(event, daily=None, imported="verified" if verified else "unverified")
         if cause:
             named = {"player": guest(cause.command["player"])} if "player" in cause.command else {}
             cause = Cause(cause.command | named, guest(cause.by), cause.seat)
