@@ -24,7 +24,7 @@ def games(aiko):
 
 
 @pytest.fixture
-def spoil(background, games, velodrome):
+def spoil(background, games, velodrome, monkeypatch):
     """Make the first game's view go wrong in some way. Returns its stream, and a list of tries."""
 
     def spoil(go_wrong):
@@ -36,7 +36,8 @@ def spoil(background, games, velodrome):
                 go_wrong()
             return velodrome[Projector].update(streams)
 
-        background.jobs[VIEWS] = background.jobs[VIEWS]._replace(run=job, lease_seconds=1)
+        spoilt = background.jobs[VIEWS]._replace(run=job, lease_seconds=1)
+        monkeypatch.setitem(background.jobs, VIEWS, spoilt)
         return bad, tries
 
     return spoil

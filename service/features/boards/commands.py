@@ -34,7 +34,7 @@ class BoardCommands(Handler[Board]):
     def create(self, caller: Caller, game: str, name: str, data: Json, shown: Visibility) -> str:
         board = caller.new_id()
         with self._limiter.creating(Boards.stream(board), BOARDS_A_DAY, caller.id):
-            [(digest, written)] = _checked(game, data).items()
+            [(digest, written)] = _checked(game, data, 0).items()
             command = Create(game, digest, shown, owned=len(self._boards.ids_of(caller.id)))
             keep = partial(self._store.create, board, name, {digest: written})
             self.handle(board, command, caller, keep=keep)
@@ -43,7 +43,8 @@ class BoardCommands(Handler[Board]):
     def revise(
         self, board: str, caller: Caller, name: str | None, data: Json | None, change: Revise
     ) -> None:
-        kept = {} if data is None else _checked(self._repository.load(board).game, data)
+        state = self._repository.load(board)
+        kept = {} if data is None else _checked(state.game, data, state.revision)
         keep = partial(self._store.update, board, name, kept)
         self.handle(board, replace(change, digest=next(iter(kept), None)), caller, keep=keep)
 
@@ -71,7 +72,10 @@ class BoardCommands(Handler[Board]):
             yield from self.differences(board)
 
 
-def _checked(game: str, data: Json) -> dict[str, str]:
-    """Check a board's data, and return it as JSON under its digest."""
+def _checked(game: str, data: Json, revision: int) -> dict[str, str]:
+    """Check a board's data, and return it as JSON under its digest.
+
+    The digest covers the revision, so data that comes back isn't dropped as an old revision's.
+    """
     written = msgspec.json.encode(run_in_thread(lambda: WORKSHOPS[game].checked(data)))
-    return {sha256(written).hexdigest()[:32]: written.decode()}
+    return {sha256(b"%d" % revision + written).hexdigest()[:32]: written.decode()}

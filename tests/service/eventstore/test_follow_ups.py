@@ -146,6 +146,25 @@ def test_a_rename(by_moderator, sign_up, moderator, visitor, killed_at, restart,
     assert verify(velodrome) == []
 
 
+def test_an_erasure_in_the_middle_of_a_rename_frees_both_names(
+    ben, sign_up, velodrome, monkeypatch
+):
+    accounts, store = velodrome[AccountCommands], velodrome[AccountStore]
+    begin = store.begin_claim
+    monkeypatch.setattr(store, "begin_claim", lambda *to: (begin(*to), accounts.erase(ben.id)))
+    accounts.rename(ben.id, "Hanako")
+    assert not store.name_holders()
+
+
+def test_a_ban_that_is_cut_short_still_revokes_the_tokens(ben, velodrome, no_follow_ups, restart):
+    accounts = velodrome[AccountCommands]
+    with no_follow_ups():
+        accounts.ban(ben.id)
+    restart()
+    accounts.unban(ben.id)
+    assert ben.get("/me").status_code == 401
+
+
 def test_a_boards_making_and_deletion(aiko, killed_at, restart, redis, monkeypatch, velodrome):
     monkeypatch.setattr("domain.board.decider.MOST_BOARDS", 1)
     make = partial(aiko.post, "/boards", {"game": "spokes", "name": "Oval", "data": ring()})

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from pathlib import Path
 
 import jsonschema
@@ -6,6 +7,7 @@ import pytest
 
 from domain.board.state import KEPT_REVISIONS
 from domain.catalogue import GAMES
+from service.features.boards.store import BoardStore
 from service.storage.hashes import Hashes
 from tests.support.boards import SMALL, built_in, make_board, ring
 from tests.support.client import ok, play, play_to_the_end, refusal
@@ -86,6 +88,19 @@ def test_boards_and_their_revisions_are_bounded(aiko, velodrome, monkeypatch):
         latest = ok(aiko.put(f"/boards/{board['id']}", {"data": ring(2, around)}))
     assert latest["revisions"] == list(range(2, 2 + KEPT_REVISIONS))
     assert len(velodrome[Hashes].read(f"board:{board['id']}")) == 1 + KEPT_REVISIONS
+
+
+def test_a_dropped_revision_comes_back_while_a_follow_up_runs(aiko, velodrome, monkeypatch):
+    path = f"/boards/{(board := make_board(aiko, data=ring(2, 12))['id'])}"
+    for around in range(13, 13 + KEPT_REVISIONS):
+        ok(aiko.put(path, {"data": ring(2, around)}))
+    store, follow_up = velodrome[BoardStore], partial(velodrome.follow_ups.job, [f"board:{board}"])
+    update = store.update
+    monkeypatch.setattr(store, "update", lambda *words: (update(*words), follow_up()))
+
+    again = ok(aiko.put(path, {"data": ring(2, 12)}))
+
+    assert again["data"] == ok(aiko.get(path))["data"] == ring(2, 12)
 
 
 @both_games
