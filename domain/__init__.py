@@ -1,1 +1,1 @@
-"""The rules. Pure: no Flask, Redis, clock, or randomness of its own."""
+"""The rules are pure: they have no Flask, Redis, clock, or randomness of their own."""

@@ -34,13 +34,11 @@ class Decider(Generic[State, Lookups]):
         self, state: State | None, version: int, command: Command, context: Context[Lookups]
     ) -> list[Entry]:
         """Decide a command, and return the entries that are to follow `version`."""
-        return [
-            each
-            if isinstance(each, Entry)
-            else Entry(n, context.now, each, _cause(command, context) if n == version + 1 else None)
-            for n, each in enumerate(self.decide(state, command, context), start=version + 1)
-        ]
-
-
-def _cause(command: Command, context: Context[Lookups]) -> Cause:
-    return Cause(command.as_json(), context.by)
+        entries: list[Entry] = []
+        for n, each in enumerate(self.decide(state, command, context), start=version + 1):
+            if isinstance(each, Entry):
+                entries.append(each)
+            else:
+                cause = None if entries else Cause(command.as_json(), context.by)
+                entries.append(Entry(n, context.now, each, cause))
+        return entries

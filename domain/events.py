@@ -1,4 +1,4 @@
-"""Events and commands, and the names under which they are stored."""
+"""Events and commands are typed values, and are stored under fixed names."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ Json = dict[str, Any]
 
 @dataclass_transform(frozen_default=True)
 class Event:
-    """Something that happened. A subclass is a frozen dataclass with a stored name and version."""
+    """An event has happened. A subclass is a frozen dataclass with a stored name and version."""
 
     stored_name: ClassVar[str]
     stored_version: ClassVar[int]
@@ -54,9 +54,9 @@ def event_reader(name: str, version: int) -> Callable[[bytes], Event]:
 
 @dataclass
 class _Unread:
-    """An event of a game whose package is gone. No rule reads it, but it can be exported."""
+    """This event's game has lost its package. No rule reads it, but it can be exported."""
 
-    __slots__ = ("__dict__", "stored_name", "stored_version")  # so that vars() has only its data
+    __slots__ = ("__dict__", "stored_name", "stored_version")  # Thus vars() has only its data.
     stored_name: str
     stored_version: int
 
@@ -96,5 +96,5 @@ class Command:
 
 
 def plain(value: object) -> Any:
-    """`value` as JSON would give it back: dicts, lists, strings and numbers."""
+    """Return `value` as JSON would give it back: as dicts, lists, strings and numbers."""
     return msgspec.json.decode(msgspec.json.encode(value))

@@ -1,4 +1,4 @@
-"""A stream as the rules see it: numbered events, grouped by the command that caused them."""
+"""The rules see a stream as numbered events, grouped by the command that caused them."""
 
 from collections.abc import Iterable, Iterator
 
@@ -8,23 +8,21 @@ from domain.events import Event, Json
 
 
 class Cause(Struct, frozen=True, omit_defaults=True, rename={"idempotency_key": "receipt"}):
-    """Who asked for what."""
-
     command: Json
-    by: str | None = None  # a player's id; none where the server or a bot acted
+    by: str | None = None  # This is a player's id, or None where the server or a bot acted.
     seat: int | None = None
-    idempotency_key: str | None = None  # lets a repeated request find its first answer
+    idempotency_key: str | None = None  # It lets a repeated request find its first answer.
 
 
 class Entry(Struct, frozen=True):
     version: int
-    at: int  # milliseconds since 1970
+    at: int  # This is in milliseconds since 1970.
     event: Event
-    cause: Cause | None = None  # set on the first event of each command
+    cause: Cause | None = None  # Only the first event of each command has one.
 
 
 def numbered(cause: Cause | None, events: Iterable[Event], after: int, at: int) -> list[Entry]:
-    """One command's events, as the entries that follow version `after`."""
+    """Return one command's events as the entries that follow version `after`."""
     return [Entry(after + 1 + n, at, event, None if n else cause) for n, event in enumerate(events)]
 
 

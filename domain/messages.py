@@ -1,4 +1,4 @@
-"""Messages, which are translated for each reader, and refusals made of them."""
+"""Messages are translated for each reader, and refusals are made of them."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -7,19 +7,19 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Message:
-    """English text with `{blanks}`, translated and filled in for each reader.
+    """A message is English text with `{blanks}`, translated and filled in for each reader.
 
     A blank takes a plain value, a Message, a SeatName, a list of those, or a name by language.
     """
 
     text: str
     blanks: Mapping[str, object]
-    plural: str | None = None  # the text where the blank `count` is not one
+    plural: str | None = None  # This text is used where the blank `count` is not one.
 
 
 @dataclass(frozen=True)
 class SeatName:
-    """Whoever sits in a seat. Names are looked up on reading, so that they can be erased."""
+    """This stands for a seat's occupant, whose name is looked up on reading and can be erased."""
 
     seat: int
 
@@ -37,7 +37,7 @@ def sentences(first: Message, *rest: Message) -> Message:
 
 
 class Refusal(Exception):
-    """A request that the rules turn down: a stable code, and a reason in the player's words."""
+    """The rules turn a request down with a stable code, and a reason in the player's words."""
 
     def __init__(self, code: str, text: str, /, **blanks: object) -> None:
         super().__init__(code)
@@ -51,13 +51,13 @@ class Refusal(Exception):
         return self
 
     def worded_for_pages(self, words: Message) -> "Refusal":
-        """What pages say instead, where the reason speaks of fields, headers or JSON."""
+        """Set what pages say instead, where the reason speaks of fields, headers or JSON."""
         self.on_pages = words
         return self
 
 
 def invalid(field: str, reason: Message | str) -> Refusal:
-    """A page shows the reason beside the field, so it leaves out the field's name."""
+    """Refuse a field. A page shows the reason beside the field, so it leaves out the name."""
     refusal = Refusal("invalid_request", "{field}: {reason}", field=field, reason=reason)
     alone = reason if isinstance(reason, Message) else msg("This can’t be used here.")
     return refusal.with_facts(field=field).worded_for_pages(alone)

@@ -1,4 +1,4 @@
-"""What moderators and the host have done. The log is one stream of these."""
+"""The moderation log is one stream of what moderators and the host have done."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
@@ -9,25 +9,13 @@ from domain.decider import Context, Decider
 from domain.events import Command, Event
 from domain.log import Entry
 
-Action = Literal[
-    "ban",
-    "unban",
-    "rename",
-    "hide",
-    "unhide",
-    "remove",
-    "strike",
-    "unstrike",
-    "dismiss",
-    "invite",
-    "end_invitation",
-    "add_moderator",
-    "remove_moderator",
-]
+_OnPlayer = Literal["ban", "unban", "rename", "add_moderator", "remove_moderator"]
+_OnThing = Literal["hide", "unhide", "remove", "strike", "unstrike"]
+Action = Literal[_OnPlayer, _OnThing, "dismiss", "invite", "end_invitation"]
 
 
 class Subject(Struct, frozen=True, omit_defaults=True):
-    """What is reported or acted on, by id. A message is given with its game."""
+    """A subject names what is reported or acted on, by id. A message is given with its game."""
 
     player: str | None = None
     tournament: str | None = None
@@ -50,9 +38,7 @@ class Moderate(Command, type="moderate", unlogged=("line",)):
 
 class Log(NamedTuple):
     length: int = 0
-    hidden: Mapping[
-        Subject, Entry
-    ] = {}  # Each hidden thing has the line that hid it, oldest first.
+    hidden: Mapping[Subject, Entry] = {}  # Each has the line that hid it, oldest first.
 
 
 def decide(log: Log | None, command: Command, context: Context[None]) -> list[Event]:

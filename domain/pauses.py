@@ -1,4 +1,4 @@
-"""Times when clocks stand still: holidays, the server's outages, and a package's absence."""
+"""Clocks stand still during holidays, the server's outages, and a package's absence."""
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
@@ -21,7 +21,7 @@ class HolidayBooked(Event, name="holiday_booked", version=1):
 
 
 class HolidayEnded(Event, name="holiday_ended", version=1):
-    """It was cut short or, if it had not begun, called off."""
+    """A holiday was cut short or, if it had not begun, called off."""
 
     start: int
     end: int
@@ -61,11 +61,11 @@ class NoteOutage(Command, type="note_outage", unlogged=("outage",)):
 
 
 class Pauses(NamedTuple):
-    """The state of a player's stream of holidays, or of the server's stream of outages."""
+    """This is the state of a player's stream of holidays, or of the server's stream of outages."""
 
     spans: tuple[Span, ...] = ()
-    bookings: Mapping[int, int] = {}  # by the year in which they were made
-    absences: Mapping[str, tuple[Span, ...]] = {}  # by the game whose package was missing
+    bookings: Mapping[int, int] = {}  # They are counted by the year in which they were made.
+    absences: Mapping[str, tuple[Span, ...]] = {}  # Each game has the times its package was gone.
     set_backs: tuple[Span, ...] = ()
 
 
@@ -112,7 +112,7 @@ def _until(moment: int, spans: Iterable[Span]) -> list[Span]:
 
 
 def days_from(start: int | None, days: int, now: int) -> Span:
-    """Days of 24 hours. A holiday never reaches back, or it could save a clock that has run."""
+    """Return days of 24 hours. They never reach back, or they could save a clock that has run."""
     start = max(now, start or now)
     if start > now + 365 * DAY:
         raise _too_far_ahead("start")
@@ -120,15 +120,14 @@ def days_from(start: int | None, days: int, now: int) -> Span:
 
 
 def calendar_days(first: date, days: int, zone: tzinfo, now: int) -> Span:
-    """From midnight to midnight in `zone`, even where its clocks change. Today begins now."""
+    """Return whole days in `zone`, even where its clocks change. Today begins now."""
     today = datetime.fromtimestamp(now // SECOND, zone).date()
     if first < today:
         raise invalid("first_day", msg("That day has passed. A holiday starts today or later."))
     if (first - today).days > 365:
         raise _too_far_ahead("first_day")
-    start, end = (
-        to_millis(datetime.combine(first + timedelta(n), time(), zone)) for n in (0, days)
-    )
+    midnights = (datetime.combine(first + timedelta(n), time(), zone) for n in (0, days))
+    start, end = map(to_millis, midnights)
     return Span(max(now, start), end)
 
 
@@ -160,7 +159,7 @@ def days_left(holidays: Iterable[Span], year: int) -> float:
 
 
 def _charged(holiday: Span) -> Span:
-    """The extra hour of a day on which the clocks go back is free."""
+    """Return what a holiday costs. The extra hour of a day on which the clocks go back is free."""
     days, over = divmod(holiday.end - holiday.start, DAY)
     return Span(holiday.start, holiday.end - over) if days and over == HOUR else holiday
 

@@ -1,4 +1,4 @@
-"""All that the server asks of a game. For a package, `domain.kit` fills most of it in."""
+"""`Rules` is all that the server asks of a game. `domain.kit` fills in most of a package's."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,18 +19,18 @@ from domain.workshop import OwnBoard, Workshop
 State = TypeVar("State")
 
 Bot = Callable[[State, Random], Command | None]
-"""Chooses for the seat that is waited for. None means that it has no legal move."""
+"""A bot chooses for the seat that is waited for. It returns None if it has no legal move."""
 
 
 class Mode(NamedTuple):
     title: Message
     seats: Sequence[int]
-    team: int = 1  # seats to a team. Partners sit opposite each other
-    sides: bool = False  # each seat plays differently, so a tournament shares them out
+    team: int = 1  # A team has this many seats. Partners sit opposite each other.
+    sides: bool = False  # Each seat plays differently, so a tournament shares them out.
 
 
 class Note(NamedTuple):
-    """A line of the history, as ids: the sentence is made on reading."""
+    """A note is a line of the history, as ids. Its sentence is made on reading."""
 
     version: int
     kind: str
@@ -38,29 +38,27 @@ class Note(NamedTuple):
 
 
 class Scene(NamedTuple):
-    """What a sentence needs besides its note."""
-
-    seat: int  # that acted
+    seat: int  # This seat acted.
     seats: int
     options: Json
     terrain: Json
 
 
 class Appraisal(NamedTuple):
-    """A move, weighed in the unit of the game's score, or else in its `appraisal_unit`."""
+    """An appraisal weighs a move in the unit of the game's score, or in its `appraisal_unit`."""
 
-    gain: float  # what it achieved
-    loss: float  # how much better `better` looks; 0 if it was as good
-    better: Command  # what the strongest bot would have done
+    gain: float  # The move achieved this much.
+    loss: float  # `better` looks this much better. It is 0 if the move was as good.
+    better: Command  # The strongest bot would have done this.
 
 
 class Package(NamedTuple):
-    """What a built-in game has in its own picture, templates and translations."""
+    """A package supplies what a built-in game has in its picture, templates and translations."""
 
-    picture: Callable[[Json, str], str]  # of a position, in a language
-    label: Callable[[Json], Message]  # of a command, for its button
+    picture: Callable[[Json, str], str]  # It draws a position in a language.
+    label: Callable[[Json], Message]  # It words a command's button.
     how_to_play: Sequence[Message]
-    translations: Mapping[str, Mapping[str, str]]  # by language
+    translations: Mapping[str, Mapping[str, str]]  # They are keyed by language.
     installed: bool = True
 
 
@@ -69,61 +67,61 @@ class Rules(Generic[State]):
     name: str
     title: Message
     blurb: Message
-    modes: Mapping[str, Mode]  # the first is the default
-    terrains: Mapping[str, Mapping[str, Message]]  # the options that choose a board, with values
+    modes: Mapping[str, Mode]  # The first is the default.
+    terrains: Mapping[str, Mapping[str, Message]]  # These options choose a board by these values.
     lessons: Sequence[Lesson] = ()
-    order: int = 100  # in lists of games, lowest first
-    seat_titles: Sequence[Message] = ()  # where seats are sides
-    workshop: Workshop | None = None  # where players can make boards
-    package: Package | None = None  # none for a built-in game
+    order: int = 100  # Lists of games put the lowest first.
+    seat_titles: Sequence[Message] = ()  # They are given where seats are sides.
+    workshop: Workshop | None = None  # It lets players make boards.
+    package: Package | None = None  # A built-in game has none.
 
-    # What comes from outside.
-    options: Schema  # loads at least "mode"
-    position: Schema | None  # none if it can't start from a given one
+    # These check what comes from outside.
+    options: Schema  # It loads at least "mode".
+    position: Schema | None  # It is None if the game can't start from a given position.
     commands: Mapping[str, Schema]  # They are keyed by type, as `command_schemas` gives them.
 
-    check_terrain: Callable[[Json], None]  # of an imported record; raises ValueError
+    check_terrain: Callable[[Json], None]  # It raises a ValueError for an imported record's fault.
 
-    # What happened. These read old events for ever, so they check no rule and roll no die.
-    initial: Callable[[Json, Json], State]  # from the options and the terrain
+    # These tell what happened. They read old events for ever, so check no rule and roll no die.
+    initial: Callable[[Json, Json], State]  # It is given the options and the terrain.
     evolve: Callable[[State, Event], State]
     view: Callable[[State], Json]
-    view_schema: Schema  # describes that in the API's document
-    luck: Callable[[Event], Sequence[Sequence[object]]]  # each roll or draw in an event, in order
-    mid_turn: Callable[[State], bool]  # the seat to act has begun its turn, and has more to say
-    notes: Callable[[Sequence[Entry]], Iterable[Note]]  # of one command
+    view_schema: Schema  # It describes the view in the API's document.
+    luck: Callable[[Event], Sequence[Sequence[object]]]  # It lists rolls and draws, in order.
+    mid_turn: Callable[[State], bool]  # The seat to act has begun its turn, and has more to say.
+    notes: Callable[[Sequence[Entry]], Iterable[Note]]  # It is given one command's entries.
     tell: Callable[[Note, Scene], Message]
-    foretell: Callable[[Note, Scene], Message | None]  # of a move not yet made; None leaves it out
-    highlights: Sequence[str] = ()  # the kinds of note whose latest are shown on the board
+    foretell: Callable[[Note, Scene], Message | None]  # It words a move not yet made, or omits it.
+    highlights: Sequence[str] = ()  # The latest notes of these kinds are shown on the board.
     score_title: Message
-    scores: Callable[[State], Sequence[int | None]]  # by seat, for the chart of a game
-    endings: Mapping[str, Message]  # a result's reason, in words
-    stalemates: Sequence[str] = ()  # the reasons given to a game that never came to its end
+    scores: Callable[[State], Sequence[int | None]]  # They are in seat order, for a game's chart.
+    endings: Mapping[str, Message]  # They put each reason for a result into words.
+    stalemates: Sequence[str] = ()  # These reasons mean that a game never came to its end.
 
-    # What may happen. These may be corrected; raise `revision` when they are.
+    # These judge what may happen. Raise `revision` whenever they are corrected.
     revision: int
-    terrain: Callable[[Json], Json]  # the track or map that the options ask for
-    start: Callable[[State, int, Json | None, Chance], list[Event]]  # seats, any given position
-    decide: Callable[[State, int, Command, Chance], Iterable[Event]]  # yield, if it rolls dice
+    terrain: Callable[[Json], Json]  # It returns the track or map that the options ask for.
+    start: Callable[[State, int, Json | None, Chance], list[Event]]  # It gets seats and position.
+    decide: Callable[[State, int, Command, Chance], Iterable[Event]]  # Yield, if it rolls dice.
     retire: Callable[[State, int], list[Event]]
     waiting_for: Callable[[State], Sequence[int]]
-    suppose_turn: Callable[[State, int], State] | None  # as if that seat were to move, for drafts
+    suppose_turn: Callable[[State, int], State] | None  # It gives a seat the turn, for drafts.
     result: Callable[[State], Result | None]
-    choices: Callable[[State], list[Json]]  # legal moves, to help compose one; always bounded
-    bots: Mapping[str, Bot[State]]  # the weakest first
-    likeness: Callable[[State], object] | None = None  # what any copy of a position has too
-    side_of: Callable[[State, int], int] | None = None  # shared by the seats of a team
-    appraise: Callable[[State, Command], Appraisal | None] | None = None  # for reviews
-    appraisal_unit: Message | None = None  # where that is not the score's
-    solve: Callable[[State], list[Command] | None] | None = None  # a win, where there is a solo
+    choices: Callable[[State], list[Json]]  # It lists legal moves to pick from, always bounded.
+    bots: Mapping[str, Bot[State]]  # The weakest comes first.
+    likeness: Callable[[State], object] | None = None  # Any copy of a position has the same one.
+    side_of: Callable[[State, int], int] | None = None  # A team's seats share a side.
+    appraise: Callable[[State, Command], Appraisal | None] | None = None  # Reviews use it.
+    appraisal_unit: Message | None = None  # It is given where the unit is not the score's.
+    solve: Callable[[State], list[Command] | None] | None = None  # It finds a win in a solo.
 
     @property
     def skin(self) -> str:
-        """The folder of its templates and scripts."""
+        """Return the folder of the game's templates and scripts."""
         return "plain" if self.package else self.name
 
     def tournament_mode(self, options: Json, board: OwnBoard | None) -> Mode:
-        """With only the sizes of table that have an opponent, and room on the board."""
+        """Return the mode with only the table sizes that have an opponent and fit the board."""
         mode = self.modes[options["mode"]]
         fits = self.workshop.room(options, board.data) if board and self.workshop else inf
         return mode._replace(seats=[seats for seats in mode.seats if 1 < seats <= fits])

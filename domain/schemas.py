@@ -1,4 +1,4 @@
-"""The marshmallow pieces with which input from outside is checked."""
+"""These marshmallow pieces check input from outside."""
 
 from collections.abc import Iterable, Sized
 from typing import Any, TypeVar
@@ -47,12 +47,12 @@ class Length(validate.Length):
 class OneOf(validate.OneOf):
     def __call__(self, value: T) -> T:
         if value not in self.choices:
-            raise ValidationError([self])  # worded in `_first_fault`, which knows the field
+            raise ValidationError([self])  # `_first_fault` words it, since that knows the field.
         return value
 
 
 def mistake(reason: Message, field: str = "_schema") -> ValidationError:
-    """For a validator to raise, so that each reader gets the reason in their language."""
+    """Return an error for a validator to raise, which each reader gets in their language."""
     return ValidationError([reason], field)
 
 
@@ -73,7 +73,7 @@ def many(item: fields.Field[Any], most: int, least: int = 0, **options: Any) -> 
 
 
 class Many(fields.List[Any]):
-    """A list that is measured before its items are read, so a huge one is refused at once."""
+    """This list is measured before its items are read, so a huge one is refused at once."""
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> list[Any]:
         if isinstance(value, list):
@@ -83,7 +83,7 @@ class Many(fields.List[Any]):
 
 
 class Flag(fields.Boolean):
-    """Only true or false: marshmallow's own field also takes 1 and "yes"."""
+    """This field takes only true or false, where marshmallow's own also takes 1 and "yes"."""
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> bool:
         if not isinstance(value, bool):
@@ -102,7 +102,7 @@ class Number(fields.Float):
 
 class BoardOptionsSchema(Schema):
     board = text(metadata={"description": "An id from `GET /boards`."})
-    board_revision = whole(1, metadata={"description": "Of a player's. The latest, by default."})
+    board_revision = whole(1, metadata={"description": "The latest revision is the default."})
 
 
 def load(schema: Schema, data: object, field: str) -> Any:

@@ -1,5 +1,3 @@
-"""What is projected from the stream of a player's board."""
-
 from domain.board.state import Board
 from projections.views import Document, Projected
 

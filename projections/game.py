@@ -1,4 +1,4 @@
-"""Everything that is projected from one game's stream."""
+"""Project all the views of one game's stream."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -21,7 +21,7 @@ from projections.views import Document, Projected
 class GameSoFar(NamedTuple):
     table: Table
     history: list[history.Line]
-    terrain: str  # its digest: the track or map is in the first event, and most games share one
+    terrain: str  # This is a digest, since the first event has the map and most games share one.
     steps: list[trail.Step]
 
 
@@ -34,7 +34,7 @@ def fold(so_far: GameSoFar | None, entries: Sequence[Entry]) -> GameSoFar:
 
 
 def _digest(terms: GameCreated) -> str:
-    """A player's board has none, since its words may be blanked while the game stands still."""
+    """Return the terrain's digest. A player's board has none, since its words may be blanked."""
     if "board" in terms.options:
         return ""
     return sha256(msgspec.json.encode(terms.terrain)).hexdigest()[:32]
@@ -56,7 +56,6 @@ TRAIL = Document("trail", list[int], lambda game: trail.to_guard(game.table, gam
 
 
 def project(game: GameSoFar) -> Projected:
-    documents = {
-        each.name: each.make(game) for each in (GAME_OVERVIEW, HISTORY, OUTCOME, TALLY, TRAIL)
-    }
+    stored = GAME_OVERVIEW, HISTORY, OUTCOME, TALLY, TRAIL
+    documents = {each.name: each.make(game) for each in stored}
     return Projected(game.table.version, documents, listings(game.table))

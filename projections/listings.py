@@ -1,4 +1,4 @@
-"""The lists on which a game appears, each with the time by which it is sorted."""
+"""Name the lists on which a game appears, each with the time by which it is sorted."""
 
 from domain.catalogue import GAMES
 from domain.table.seating import board_of
@@ -12,7 +12,7 @@ def my_turn(player: str) -> str:
 
 
 def my_calls(player: str) -> str:
-    """The games that need an answer from a player, other than a move."""
+    """Name the list of games that need an answer from a player, other than a move."""
     return f"player:{player}:calls"
 
 
@@ -25,17 +25,17 @@ def my_past(player: str) -> str:
 
 
 def results(player: str, game: str, *, bots: bool, won: bool) -> str:
-    """A player's finished public games against people, or against built-in bots alone."""
+    """Name the list of a player's public wins or losses, against people or built-in bots alone."""
     return f"player:{player}:{'won' if won else 'lost'}:{game}:{'bots' if bots else 'people'}"
 
 
 def shelf(player: str | None, game: str, mode: str) -> str:
-    """The finished public games of one mode: a player's, or everybody's."""
+    """Name the list of one mode's finished public games, a player's or everybody's."""
     return f"player:{player}:public:{game}:{mode}" if player else f"archive:{game}:{mode}"
 
 
 def shelves(player: str | None, game: str | None, mode: str | None) -> list[str]:
-    """A wider search merges these few on reading, so that a game need not be on more lists."""
+    """Name the shelves that a wider search merges, so that a game need not be on more lists."""
     return [
         shelf(player, rules.name, each)
         for rules in GAMES.values()
@@ -49,17 +49,17 @@ def lobby(status: str, game: str | None = None) -> str:
 
 
 def contested(game: str) -> str:
-    """The games that people are playing against each other, private ones too."""
+    """Name the list of games that people are playing against each other, private ones too."""
     return f"contested:{game}"
 
 
 def of_package(game: str) -> str:
-    """Every table of a package's game, to be found if the package goes, or comes back."""
+    """Name the list of a package's tables, by which they are found if it goes or comes back."""
     return f"package:{game}"
 
 
 def measured(game: str, board: str | None, mode: str, seats: int) -> str:
-    """The games in the archive, for statistics: those on one board, or on any."""
+    """Name the list of archived games that statistics count, on one board or on any."""
     return f"stats:{game}:{board or ''}:{mode}:{seats}"
 
 
@@ -106,11 +106,11 @@ def _results(table: Table) -> list[str]:
 
 
 def _in_the_lobby(table: Table) -> dict[str, int]:
-    """Ranked by a time that no move changes, so that paging neither skips nor repeats a game."""
+    """Rank by a time that no move changes, so that paging neither skips nor repeats a game."""
     terms = table.terms
     if terms.visibility != "public" or terms.hot_seat or table.status not in ("open", "active"):
         return {}
-    if table.status == "open" and not table.open_seats:  # no stranger could join it
+    if table.status == "open" and not table.open_seats:  # No stranger could join it.
         return {}
     return {lobby(table.status, game): table.created_at for game in (None, terms.game)}
 

@@ -1,4 +1,4 @@
-"""The board view: a game as it stands."""
+"""An overview is the stored view of a game as it stands."""
 
 from typing import Annotated, Literal
 
@@ -28,7 +28,7 @@ class TakebackView(View, frozen=True):
 
 
 class GameFacts(View, frozen=True):
-    """What is stored just as it is shown."""
+    """These facts about a game are stored just as they are shown."""
 
     game: str
     options: Json
@@ -36,15 +36,15 @@ class GameFacts(View, frozen=True):
     version: int
     host: str | None
     visibility: str
-    hidden: Annotated[bool, about("By a moderator. Only its players and moderators see it.")]
+    hidden: Annotated[bool, about("A moderator hid it, so only its players and moderators see it.")]
     hot_seat: bool
     waiting_for: list[int]
     result: Result | None
     imported: Literal["verified", "unverified"] | None
     given_position: bool
     invited: Annotated[list[str], about("Those whose seats are held, and who have not answered.")]
-    declined: Annotated[list[str], about("Their seats wait for the creator to give them away.")]
-    open_seats: Annotated[int, about("How many anybody may take.")]
+    declined: Annotated[list[str], about("Those who declined. The creator gives their seats away.")]
+    open_seats: Annotated[int, about("How many seats anybody may take.")]
     casual: Annotated[bool, about("It was opened with `rated` false.")]
     forked_from: ForkPoint | None
     tournament: Fixture | None
@@ -61,14 +61,14 @@ class GameOverview(GameFacts, frozen=True):
     clock: ClockTerms | None
     clocks: Clocks | None
     importer: str | None
-    movers: tuple[str, ...]  # the players who have made a move
+    movers: tuple[str, ...]  # These players have made a move.
     rematch_guests: tuple[str, ...]
     started_at: int | None
     deleted: bool
     created_at: int
     updated_at: int
     finished_at: int | None
-    terrain: Json  # stored empty, since most games share one track or map
+    terrain: Json  # It is stored empty, since most games share one track or map.
     terrain_digest: str = ""
 
     @property
@@ -93,18 +93,16 @@ class GameOverview(GameFacts, frozen=True):
 
     @property
     def on_public_record(self) -> bool:
-        """Anybody can make a win from a fork or a given position, so those are left out."""
+        """Say whether it counts in public. Anybody can win a fork or a given position."""
         return self.public and not (self.forked_from or self.given_position)
 
     def seats_of(self, player: str | None) -> list[int]:
         return [n for n, seat in enumerate(self.seats) if player and seat.player == player]
 
     def rivals_in_a_fork(self, seat: int) -> dict[str, str]:
-        """The bots that this seat's player would meet: the same, and one for any other person."""
-        player, stand_in = (
-            self.seats[seat].player,
-            "medium" if "medium" in self.rules.bots else "easy",
-        )
+        """Return the bots that a seat's player would meet: the same, and one for each person."""
+        player = self.seats[seat].player
+        stand_in = "medium" if "medium" in self.rules.bots else "easy"
         return {
             str(n): other.bot if other.bot and not other.player else stand_in
             for n, other in enumerate(self.seats)
@@ -112,11 +110,11 @@ class GameOverview(GameFacts, frozen=True):
         }
 
     def belongs_to(self, player: str) -> bool:
-        """Whether the player sits in the game, or has imported it."""
+        """Say whether the player sits in the game, or has imported it."""
         return not self.deleted and player in (self.importer, *self.players)
 
     def awaits(self, player: str | None) -> Awaited | None:
-        """What the game needs from a player now, if anything."""
+        """Return what the game needs from a player now, if anything."""
         if player in self.invited:
             return "rematch" if player in self.rematch_guests else "challenge"
         mine = [n for n in self.seats_of(player) if not self.seats[n].retired]

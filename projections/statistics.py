@@ -39,9 +39,9 @@ class Tally(Struct, frozen=True, omit_defaults=True):
 
 
 class WinRateView(View, frozen=True):
-    games: Annotated[int, about("Those that ended.")]
-    win_rate: Annotated[float, about("A shared win is split.")]
-    low: Annotated[float, about("Of Wilson's 95% interval.")]
+    games: Annotated[int, about("How many of its games ended.")]
+    win_rate: Annotated[float, about("The share of games won. A shared win is split.")]
+    low: Annotated[float, about("The lower end of Wilson's 95% interval.")]
     high: float
 
 
@@ -49,18 +49,19 @@ class LengthsView(View, frozen=True):
     median: float | None
     shortest: int | None
     longest: int | None
-    counts: Annotated[dict[str, int], about("Games, by their number of moves.")]
+    counts: Annotated[dict[str, int], about("How many games had each number of moves.")]
 
 
 class GamesReportView(View, frozen=True):
     games: int
-    unfinished: Annotated[int, about("They were called off, or never ended.")]
+    unfinished: Annotated[int, about("How many games were called off, or never ended.")]
     seats: list[WinRateView]
-    bots: Annotated[dict[str, WinRateView], about("By level, where levels were mixed.")]
+    bots: Annotated[dict[str, WinRateView], about("Each level's rate, if levels were mixed.")]
     turns: Annotated[
-        LengthsView, about("All seats' moves, as a replay counts, in games that ended.")
+        LengthsView,
+        about("The lengths of games that ended, in all seats' moves, as a replay counts."),
     ]
-    heat: Annotated[dict[str, int], about("By place: where bikes stopped, or battles fell.")]
+    heat: Annotated[dict[str, int], about("How often bikes stopped or battles fell, by place.")]
 
 
 def tally_of(table: Table, history: Sequence[Line], levels: Sequence[str] = ()) -> Tally:

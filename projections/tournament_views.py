@@ -28,12 +28,12 @@ class TournamentFacts(Terms, frozen=True, kw_only=True):
     status: Literal["open", "active", "finished", "cancelled"]
     hidden: Annotated[bool, about("Only its admins, its entrants and moderators see it.")]
     struck: Annotated[bool, about("A moderator has taken its results out of the ratings.")]
-    decided: Annotated[bool, about("It has finished, and not before any final that it has.")]
+    decided: Annotated[bool, about("It has finished, and was not ended before its final.")]
     version: int
-    apart: Annotated[tuple[Ids, ...], about("Empty but for admins.")]
+    apart: Annotated[tuple[Ids, ...], about("Groups to keep apart. Only admins see them.")]
     entrant_count: int
-    round: Annotated[int, about("The latest published, or 0.")]
-    points: Annotated[dict[str, list[float]], about("By table size and place.")]
+    round: Annotated[int, about("The number of the latest published round, or 0.")]
+    points: Annotated[dict[str, list[float]], about("The points, by table size and place.")]
     league: LeagueView | None
     held: Annotated[bool, about("A round was withdrawn, so an admin starts the next.")]
     delayed: Annotated[bool, about("`starts_at` has passed, and it waits for more entrants.")]
@@ -82,7 +82,7 @@ class EntrantFacts(View, frozen=True):
     status: Annotated[Status, about("A pair is `pending` until the partner has confirmed.")]
     awaited: Annotated[str | None, about("The partner who was asked, and has not confirmed.")]
     checked_in: bool
-    no_show: Annotated[bool, about("Never checked in, or missed a table and played at none.")]
+    no_show: Annotated[bool, about("They never checked in, or were absent and never played.")]
 
 
 class EntrantRow(EntrantFacts, frozen=True):
@@ -90,7 +90,7 @@ class EntrantRow(EntrantFacts, frozen=True):
 
 
 class ReportView(View, frozen=True):
-    seat: Annotated[int, about("From 0. In pairs, the second partners follow all the first.")]
+    seat: Annotated[int, about("The seat, from 0. In pairs, all first partners come first.")]
     places: dict[str, int]
     absent: list[str]
 
@@ -104,17 +104,17 @@ class TableView(View, frozen=True):
     ruled: Annotated[bool, about("An admin gave the result.")]
     extended: int
     paused: bool
-    called_off: Annotated[bool, about("By an early end.")]
+    called_off: Annotated[bool, about("It was called off, since the tournament ended early.")]
     report: Annotated[
         Literal["waiting", "disputed", "agreed"] | None,
         about("Null until a player has reported, and once an admin has ruled."),
     ]
-    reports: Annotated[list[ReportView], about("Each seat's latest.")]
-    invite: Annotated[str | UnsetType, about("To watch a private game.")] = UNSET
+    reports: Annotated[list[ReportView], about("Each seat's latest report.")]
+    invite: Annotated[str | UnsetType, about("The invite that opens a private game.")] = UNSET
 
 
 class TimerView(View, frozen=True):
-    ends_at: Annotated[Timestamp, about("It is put off by the length of a pause, when that ends.")]
+    ends_at: Annotated[Timestamp, about("When a pause is over, this moves on by its length.")]
     paused_at: Timestamp | None
 
 
@@ -124,14 +124,14 @@ class RoundView(View, frozen=True):
     status: Literal["draft", "playing", "finished"]
     tables: list[TableView]
     byes: Ids
-    resting: Annotated[Ids, about("Through already, in a repechage.")]
-    advance: Annotated[int, about("Go on from each table.")]
-    go_on: Annotated[int, about("In all, byes included.")]
+    resting: Annotated[Ids, about("In a repechage, the entrants who are through already.")]
+    advance: Annotated[int, about("How many entrants go on from each table.")]
+    go_on: Annotated[int, about("How many entrants go on in all, byes included.")]
     through: list[str]
     rematches: int
-    clashes: Annotated[int, about("Pairs not kept apart. Only clubs count, but for admins.")]
+    clashes: Annotated[int, about("Pairs not kept apart. For non-admins, only clubs count.")]
     club_clashes: int
-    outdated: Annotated[bool, about("A draft to draw again.")]
-    private: Annotated[bool, about("Its games are.")]
+    outdated: Annotated[bool, about("The draft is out of date, and must be drawn again.")]
+    private: Annotated[bool, about("The round's games are private.")]
     began_at: Timestamp | None
-    timer: Annotated[TimerView | None, about("In a hall that has `round_minutes`.")]
+    timer: Annotated[TimerView | None, about("Only a hall with `round_minutes` has a timer.")]

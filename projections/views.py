@@ -1,4 +1,4 @@
-"""Views: what people and programs read. The API's document is made from their types."""
+"""Views are what people and programs read. The API's document is made from their types."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 # Raise this when a stored view changes. Older ones are ignored, and the workers replace them.
 VIEW_FORMAT = 9
-TO_PACK = "to-pack"  # the list of streams that have ended, by when they last moved
+TO_PACK = "to-pack"  # This lists the streams that have ended, by when they last moved.
 
 T = TypeVar("T")
 V = TypeVar("V", bound=Struct)
@@ -16,17 +16,17 @@ V = TypeVar("V", bound=Struct)
 Timestamp = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
 
 
-class View(Struct, frozen=True, gc=False):  # views form no cycles, and come by the thousand
+class View(Struct, frozen=True, gc=False):  # Views form no cycles, and come by the thousand.
     pass
 
 
 def about(description: str) -> Meta:
-    """Describes a field in the API's document."""
+    """Describe a field in the API's document."""
     return Meta(description=description)
 
 
 def described_by(component: str) -> Meta:
-    """For JSON whose form depends on the game. It names a component of the API's document."""
+    """Describe JSON whose form depends on the game, by a component of the API's document."""
     return Meta(extra_json_schema={"allOf": [{"$ref": f"#/components/schemas/{component}"}]})
 
 
@@ -38,7 +38,7 @@ def derive(view: type[V], source: object, /, **given: object) -> V:
 
 @dataclass(frozen=True)
 class Document(Generic[T]):
-    """One of the views that are stored for a stream, and how to make it from the folded stream."""
+    """A document is one of a stream's stored views. `make` is given the folded stream."""
 
     name: str
     type: type[T]
@@ -46,8 +46,8 @@ class Document(Generic[T]):
 
 
 class Projected(NamedTuple):
-    """All that is stored for one stream."""
+    """This holds all the views that are stored for one stream."""
 
     version: int
     documents: Mapping[str, object]
-    listings: Mapping[str, int]  # the lists that the stream is on, and its rank in each
+    listings: Mapping[str, int]  # The stream is on these lists, at these ranks.

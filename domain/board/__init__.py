@@ -1,1 +1,1 @@
-"""A player's board. Its name and its data are kept outside its stream, so they can be erased."""
+"""A player's board keeps its name and data outside its stream, so that they can be erased."""

@@ -1,5 +1,3 @@
-"""The decider of players' boards. A board's name and data are kept outside its log."""
-
 from domain.board import events as e
 from domain.board.state import Board, replay
 from domain.decider import Context, Decider

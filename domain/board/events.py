@@ -1,5 +1,3 @@
-"""What happens to a player's board."""
-
 from typing import Literal
 
 from domain.events import Event
@@ -13,7 +11,7 @@ class BoardCreated(Event, name="board_created", version=1):
 
 
 class BoardRevised(Event, name="board_revised", version=1):
-    digest: str  # under which its data is kept
+    digest: str  # The board's data is kept under this digest.
 
 
 class BoardVisibilitySet(Event, name="board_visibility_set", version=1):
@@ -21,7 +19,7 @@ class BoardVisibilitySet(Event, name="board_visibility_set", version=1):
 
 
 class BoardHidden(Event, name="board_hidden", version=1):
-    hidden: bool  # false when a moderator shows it again
+    hidden: bool  # It is false when a moderator shows the board again.
 
 
 class BoardDeleted(Event, name="board_deleted", version=1):

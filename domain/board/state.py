@@ -1,12 +1,9 @@
-"""A player's board as it stands, and what its owner may do."""
-
 from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.board import events as e
-from domain.events import Event
 from domain.log import Entry
 
 KEPT_REVISIONS = 20
@@ -19,9 +16,9 @@ class Board(Struct, frozen=True):
     version: int = 1
     visibility: e.Visibility = "private"
     revision: int = 0
-    digests: tuple[str, ...] = ()  # of the latest revisions, oldest first
+    digests: tuple[str, ...] = ()  # These belong to the latest revisions, oldest first.
     deleted: bool = False
-    hidden: bool = False  # by a moderator
+    hidden: bool = False  # A moderator has hidden it.
     removed: bool = False  # A moderator has deleted it, so its words are blanked in games too.
 
     @property
@@ -38,15 +35,13 @@ def replay(board: Board | None, entries: Iterable[Entry]) -> Board:
         if isinstance(new := entry.event, e.BoardCreated):
             board = Board(new.game, new.owner, entry.at)
         assert board
-        board = replace(evolve(board, entry.event), version=entry.version)
-        if isinstance(entry.event, e.BoardDeleted) and entry.cause and not entry.cause.by:
-            board = replace(board, removed=True)
+        board = replace(_evolve(board, entry), version=entry.version)
     assert board
     return board
 
 
-def evolve(board: Board, event: Event) -> Board:
-    match event:
+def _evolve(board: Board, entry: Entry) -> Board:
+    match entry.event:
         case e.BoardRevised(digest):
             digests = (*board.digests, digest)[-KEPT_REVISIONS:]
             return replace(board, revision=board.revision + 1, digests=digests)
@@ -55,5 +50,6 @@ def evolve(board: Board, event: Event) -> Board:
         case e.BoardHidden(hidden):
             return replace(board, hidden=hidden)
         case e.BoardDeleted():
-            return replace(board, deleted=True)
+            by_moderator = bool(entry.cause and not entry.cause.by)
+            return replace(board, deleted=True, removed=board.removed or by_moderator)
     return board

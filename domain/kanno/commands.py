@@ -1,4 +1,4 @@
-"""What a side can ask for, and the shapes in which the war's input arrives."""
+"""These are a side's commands, and the schemas of a war's input."""
 
 from typing import Annotated
 
@@ -26,7 +26,7 @@ class KannoOptionsSchema(BoardOptionsSchema):
 
 class UnitSchema(Schema):
     class Meta:
-        unknown = EXCLUDE  # a position read from a game has more keys, and may be sent back
+        unknown = EXCLUDE  # A position read from a game has more keys, and may be sent back.
 
     id = text(required=True)
     side = one_of(SIDES, required=True)

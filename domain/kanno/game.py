@@ -1,4 +1,4 @@
-"""Kannō no Jōran, as the table sees it."""
+"""Gather the rules of Kannō no Jōran for the table."""
 
 from domain.declarations import command_schemas
 from domain.events import plain

@@ -40,7 +40,7 @@ class KannoArea(Struct, forbid_unknown_fields=True, omit_defaults=True):
     value: Annotated[int, Meta(ge=0, le=99)]
     land: Links
     water: Links
-    position: Annotated[Spot | None, Meta(description="Of its counters. y runs down.")] = None
+    position: Annotated[Spot | None, Meta(description="Counters go here. y runs down.")] = None
     outline: Annotated[tuple[Spot, ...], Meta(max_length=100)] = ()
 
 
@@ -56,9 +56,9 @@ Bands = tuple[tuple[Id, Annotated[int, Meta(ge=1, le=MOST_UNITS)]], ...]
 
 class KannoScenario(Struct, forbid_unknown_fields=True):
     areas: Annotated[dict[Id, KannoArea], Meta(max_length=MOST_AREAS)]
-    capital: Annotated[str, Meta(max_length=32, description="Its holder wins a tie.")]
+    capital: Annotated[str, Meta(max_length=32, description="Whoever holds it wins a tie.")]
     generals: Annotated[dict[Id, KannoGeneral], Meta(max_length=MOST_GENERALS)]
-    bands: Annotated[dict[Side, Bands], Meta(description="Areas, and how many in each.")]
+    bands: Annotated[dict[Side, Bands], Meta(description="Each side's areas and band counts.")]
     held: dict[Side, Annotated[tuple[Id, ...], Meta(max_length=MOST_AREAS)]]
 
 

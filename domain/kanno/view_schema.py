@@ -11,7 +11,7 @@ class UnitStateSchema(Schema):
     side = one_of(SIDES, required=True)
     kind = one_of(["general", "band"], required=True)
     area = fields.String(required=True)
-    skill = fields.Integer(metadata={"description": "Of a general."})
+    skill = fields.Integer(metadata={"description": "Only a general has a skill."})
     moved = fields.Boolean(required=True)
     pinned = fields.Boolean(required=True)
 

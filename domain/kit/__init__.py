@@ -1,4 +1,4 @@
-"""All that a game's package imports. docs/contributors/adding-a-game.md walks through it."""
+"""A game's package imports only this. docs/contributors/adding-a-game.md walks through it."""
 
 from domain.chance import Chance
 from domain.events import Command, Event

@@ -1,4 +1,4 @@
-"""Stands in for a game whose package is gone, so that its tables are still listed and kept."""
+"""Stand in for a game whose package is gone, so that its tables are still listed and kept."""
 
 from dataclasses import replace
 from functools import lru_cache

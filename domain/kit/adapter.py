@@ -1,4 +1,4 @@
-"""From the little that a package supplies to all that the server asks."""
+"""Turn the little that a package supplies into all that the server asks."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -31,7 +31,6 @@ _ENDINGS = {
 
 
 def plain_label(command: Command) -> Message:
-    """Return the words on a command's button, for a game that gives none."""
     name = msg(command.type.replace("_", " ").capitalize())
     values = list(vars(command).values())
     return msg("{move}: {values}", move=name, values=values) if values else name
@@ -42,38 +41,38 @@ class PlainOptionsSchema(Schema):
 
 
 class PlainStateSchema(Schema):
-    state = fields.Dict(required=True, metadata={"description": "The game's own."})
+    state = fields.Dict(required=True, metadata={"description": "The game's own state."})
     scores = fields.List(fields.Integer(), required=True)
-    moves = fields.List(fields.Dict(), required=True, metadata={"description": "The legal ones."})
+    moves = fields.List(fields.Dict(), required=True, metadata={"description": "The legal moves."})
 
 
 class Play(Struct, frozen=True):
-    state: Any  # the package's own
+    state: Any  # This is the package's own state.
     seats: int
-    mover: int | None = None  # who made the last move
+    mover: int | None = None  # This seat made the last move.
     retired: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Game(Generic[State]):
-    """A game in which one seat moves at a time, and the highest score wins."""
+    """This declares a game in which one seat moves at a time, and the highest score wins."""
 
     name: str
     seats: Sequence[int]
     commands: Sequence[type[Command]]
-    begin: Callable[[int], State]  # from the number of seats
-    to_move: Callable[[State], int | None]  # None once it is over
-    moves: Callable[[State], Sequence[Command]]  # every legal one
-    decide: Callable[[State, Any, Chance], Iterable[Event]]  # given only a legal move
+    begin: Callable[[int], State]  # It is given the number of seats.
+    to_move: Callable[[State], int | None]  # It returns None once the game is over.
+    moves: Callable[[State], Sequence[Command]]  # It lists every legal move.
+    decide: Callable[[State, Any, Chance], Iterable[Event]]  # It is given only a legal move.
     evolve: Callable[[State, Event], State]
     scores: Callable[[State], Sequence[int]]
-    picture: Callable[[State, str], str]  # an <svg> with a viewBox, in a language
+    picture: Callable[[State, str], str]  # It draws an <svg> with a viewBox, in a language.
 
     title: Message | None = None
     blurb: Message | None = None
     how_to_play: Sequence[Message] = ()
-    label: Callable[[Any], Message] = plain_label  # of a move
-    tell: Callable[[Event, SeatName], Message | None] | None = None  # for the history
+    label: Callable[[Any], Message] = plain_label  # It words a move's button.
+    tell: Callable[[Event, SeatName], Message | None] | None = None  # It words the history.
     bots: Mapping[str, Callable[[State, Random], Command]] = field(default_factory=dict)
     translations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     revision: int = 1
@@ -142,7 +141,7 @@ class _Adapter:
         try:
             events = list(self._game.decide(play.state, command, watched))
         except DiceAhead:
-            yield MoveMade(seat, ())  # so that a preview or a hint can name the move
+            yield MoveMade(seat, ())  # This lets a preview or a hint name the move.
             raise
         if strange := [event for event in events if not self._is_own(event)]:
             raise TypeError(f"{strange[0].stored_name} is not an event of {self._game.name}")
@@ -175,7 +174,7 @@ class _Adapter:
         return self._game.label(msgspec.convert(command, self._commands[command["type"]]))
 
     def notes(self, entries: Sequence[Entry]) -> Iterator[Note]:
-        """One line for each move, whose sentence tells its events."""
+        """Yield one line for each move, whose sentence tells its events."""
         first = entries[0]
         if first.cause and isinstance(first.event, MoveMade):
             own = (entry.event for entry in entries if self._is_own(entry.event))
@@ -206,7 +205,7 @@ class _Adapter:
 
 
 class _WatchedChance:
-    """Notes what comes up, so that a record can be judged again and no takeback undoes a roll."""
+    """This notes each roll, so that a record can be judged again and no takeback undoes one."""
 
     def __init__(self, chance: Chance) -> None:
         self._chance, self.rolls = chance, list[tuple[int, ...]]()

@@ -1,4 +1,4 @@
-"""What is stored for any package's game, beside its own events."""
+"""These events are stored for any package's game, beside its own."""
 
 from domain.events import Event
 
@@ -9,7 +9,7 @@ class PlayBegan(Event, name="play_began", version=1):
 
 class MoveMade(Event, name="move_made", version=1):
     seat: int
-    rolls: tuple[tuple[int, ...], ...]  # each roll's dice, or each draw's places in its bag
+    rolls: tuple[tuple[int, ...], ...]  # Each has a roll's dice, or a draw's places in its bag.
 
 
 class SeatRetired(Event, name="seat_retired", version=1):

@@ -1,4 +1,4 @@
-"""What a rider can ask for, and the shapes in which a race's input arrives."""
+"""These are a rider's commands, and the schemas of a race's input."""
 
 from typing import Annotated
 
@@ -31,7 +31,7 @@ class SpokesOptionsSchema(BoardOptionsSchema):
 
 class BikeSchema(Schema):
     class Meta:
-        unknown = EXCLUDE  # a position read from a game has more keys, and may be sent back
+        unknown = EXCLUDE  # A position read from a game has more keys, and may be sent back.
 
     seat = whole(0, 5, required=True)
     space = text(required=True)

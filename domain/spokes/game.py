@@ -1,4 +1,4 @@
-"""Spokes, as the table sees it."""
+"""Gather the rules of Spokes for the table."""
 
 from msgspec.structs import replace
 

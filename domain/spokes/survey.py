@@ -27,18 +27,18 @@ Coordinate = Annotated[float, Meta(ge=-5000, le=5000)]
 
 class SpokesTrack(Struct, forbid_unknown_fields=True, kw_only=True):
     name: Annotated[str, Meta(max_length=64)] = ""
-    solo: Annotated[bool, Meta(description="Whether it may be ridden solo.")] = False
+    solo: Annotated[bool, Meta(description="The track may be ridden solo.")] = False
     spaces: Annotated[
         dict[Space, tuple[Coordinate, Coordinate]],
-        Meta(max_length=MOST_SPACES, description="Each one's x and y. y runs down the screen."),
+        Meta(max_length=MOST_SPACES, description="Each space's x and y. y runs down the screen."),
     ]
     spokes: Annotated[
         list[Annotated[str, Meta(max_length=40)]],
-        Meta(max_length=MOST_SPOKES, description="Each is two spaces, as in a1-a2."),
+        Meta(max_length=MOST_SPOKES, description="Each spoke names two spaces, as in a1-a2."),
     ]
     line: Annotated[
         list[tuple[Space, Space]],
-        Meta(max_length=MOST_SPOKES, description="The spokes that it crosses: from, and to."),
+        Meta(max_length=MOST_SPOKES, description="The finish line's spokes, each as from and to."),
     ]
     start_spaces: Annotated[list[Space], Meta(max_length=MOST_SPACES)]
 

@@ -8,7 +8,7 @@ from domain.spokes.wheel import COLOURS
 
 class BikeStateSchema(Schema):
     seat = fields.Integer(required=True)
-    name = fields.String(required=True, metadata={"description": "As written on the board."})
+    name = fields.String(required=True, metadata={"description": "Its label on the board."})
     team = fields.String(required=True, allow_none=True)
     wheel = fields.List(fields.String(allow_none=True), required=True)
     space = fields.String(required=True, allow_none=True)
@@ -19,7 +19,7 @@ class BikeStateSchema(Schema):
     turns = fields.Integer(required=True)
     last_spoke = fields.String(required=True, allow_none=True)
     last_route = fields.List(fields.String(), required=True)
-    reach = fields.List(fields.Integer(), required=True, metadata={"description": "Wheel slots."})
+    reach = fields.List(fields.Integer(), required=True, metadata={"description": "Usable slots."})
     to_go = fields.Integer(required=True, allow_none=True)
 
 

@@ -1,1 +1,1 @@
-"""What every game shares: seats, the start, turns, resigning and the result."""
+"""A table is what every game shares: seats, the start, turns, resigning and the result."""

@@ -5,8 +5,6 @@ from typing import Protocol
 
 
 class Game(Protocol):
-    """The rule takes a replayed table or a stored view."""
-
     @property
     def deleted(self) -> bool: ...
     @property

@@ -1,4 +1,4 @@
-"""Clocks. A seat's bank runs while a person in it is waited for."""
+"""A seat's clock runs its bank of time down while a person in that seat is waited for."""
 
 from collections.abc import Callable, Sequence
 from typing import Annotated, Literal, NamedTuple
@@ -17,13 +17,11 @@ Seconds = Annotated[int, Between(1, LONGEST_CLOCK)]
 
 
 class PackageOf(NamedTuple):
-    """The package that holds a game's rules."""
-
     game: str
 
 
 PausesOf = Callable[[str | PackageOf | None], Sequence[Span]]
-"""When clocks stand still for a player, for the games of a package or, given None, for all."""
+"""It returns when clocks stand still for a player, a package's games or, given None, all."""
 
 
 class ClockTerms(Struct, frozen=True):
@@ -31,7 +29,7 @@ class ClockTerms(Struct, frozen=True):
     increment: Seconds
     cap: Seconds
     on_timeout: Literal["bot", "forfeit"] = "bot"
-    holidays: Annotated[bool, Meta(description="Whether they stop the clocks.")] = True
+    holidays: Annotated[bool, Meta(description="Whether holidays stop the clocks.")] = True
 
     def after_turn(self, bank: int) -> int:
         # A bank that an admin has raised past the cap gains nothing, but isn't cut back.
@@ -42,30 +40,28 @@ class ClockTerms(Struct, frozen=True):
         return bank - earned if bank > earned else min(bank, self.initial * SECOND // 10)
 
     def on_return(self) -> int:
-        """The bank of a player who takes their seat back, having used theirs up."""
+        """Return the bank of a player who takes their seat back, having used theirs up."""
         return min(self.cap * SECOND, max(self.increment * SECOND, self.initial * SECOND // 10))
 
     def pauses(
         self, player: str | None, pauses_of: PausesOf, package: PackageOf | None = None
     ) -> Sequence[Span]:
-        """Return the times at which this player's clock stands still."""
         absences = pauses_of(package) if package else ()
         return [*pauses_of(player if self.holidays else None), *absences]
 
 
 class Clocks(Struct, frozen=True):
-    banks: tuple[int, ...] = ()  # milliseconds by seat, as they stood at `since`
+    banks: tuple[int, ...] = ()  # Each seat had this many milliseconds at `since`.
     running: tuple[int, ...] = ()
     since: int = 0
     paused: bool = False
-    earned: tuple[int, ...] = ()  # by seat, all the increments so far
-    stopped: tuple[int, ...] = ()  # the seats that were running when the game ended
+    earned: tuple[int, ...] = ()  # Each seat has had this much in increments so far.
+    stopped: tuple[int, ...] = ()  # These seats were running when the game ended.
     stopped_at: int = 0
 
     def stop(self, at: int) -> "Clocks":
-        return (
-            replace(self, running=(), stopped=self.running, stopped_at=at) if self.running else self
-        )
+        stopped = replace(self, running=(), stopped=self.running, stopped_at=at)
+        return stopped if self.running else self
 
     def as_of(self, now: int, pauses: Sequence[Span]) -> "Clocks":
         """Count a clock that was pressed under a wrong date from when that was put right."""

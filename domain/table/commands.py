@@ -1,4 +1,4 @@
-"""What can be asked at any table."""
+"""These commands can be given at any table."""
 
 from typing import Literal, get_args
 
@@ -112,7 +112,7 @@ class DeclineTakeback(Command, type="decline_takeback"):
 SEAT_COMMANDS = command_schemas(Resign, Reclaim, RequestTakeback, AgreeTakeback, DeclineTakeback)
 
 
-# Commands that no request body holds: a route or a worker gives them.
+# No request's body holds these commands. A route or a worker gives them.
 _UNLISTED: list[type[Command]] = [*get_args(Seating), TimeOut, Hide, Strike, *get_args(Ruling)]
 SERVER_COMMANDS = {command.type: command for command in _UNLISTED}
 

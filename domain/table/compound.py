@@ -12,8 +12,6 @@ from domain.table.events import GameCreated
 
 
 class Create(Command, type="create"):
-    """A player opens a game, and takes a seat in it."""
-
     terms: GameCreated
     bots: Sequence[str] = ()
     challenged: Sequence[str] = ()

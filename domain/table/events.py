@@ -1,5 +1,3 @@
-"""What happens at any table."""
-
 from typing import Literal
 
 from msgspec import Struct
@@ -10,7 +8,7 @@ from domain.table.clock import ClockTerms
 
 
 class Fixture(Struct, frozen=True):
-    """A game's place in a tournament."""
+    """A fixture is a game's place in a tournament."""
 
     id: str
     round: int
@@ -30,11 +28,11 @@ class GameCreated(Event, name="game_created", version=1):
     position: Json | None = None
     clock: ClockTerms | None = None
     imported: Literal["verified", "unverified"] | None = None
-    forked_from: tuple[str, int] | None = None  # a game, and a version of it
-    daily: str | None = None  # the date whose deal this is
+    forked_from: tuple[str, int] | None = None  # It names a game, and a version of it.
+    daily: str | None = None  # The game has this date's deal.
     tournament: Fixture | None = None
-    guests: tuple[str, ...] | None = None  # of a rematch, for whom its seats are held
-    rated: bool = True  # False makes it casual
+    guests: tuple[str, ...] | None = None  # A rematch holds its seats for these players.
+    rated: bool = True  # False makes the game casual.
 
 
 class SeatTaken(Event, name="seat_taken", version=1):
@@ -64,7 +62,7 @@ class BotSeated(Event, name="bot_seated", version=1):
 
 
 class SeatsDrawn(Event, name="seats_drawn", version=1):
-    order: tuple[int, ...]  # for each seat, where its occupant sat before the draw
+    order: tuple[int, ...]  # Each seat's occupant sat at this place before the draw.
 
 
 class GameStarted(Event, name="game_started", version=1):
@@ -88,14 +86,14 @@ class GameDeleted(Event, name="game_deleted", version=1):
 
 
 class ClocksSet(Event, name="clocks_set", version=1):
-    banks: tuple[int, ...]  # milliseconds, by seat
+    banks: tuple[int, ...]  # Each seat has this many milliseconds.
     running: tuple[int, ...]
-    earned: tuple[int, ...] = ()  # by seat, all the increments so far, for a takeback to undo
+    earned: tuple[int, ...] = ()  # Each seat's increments so far are kept for a takeback to undo.
 
 
 class SeatTimedOut(Event, name="seat_timed_out", version=1):
     seat: int
-    level: str  # of the bot that stands in
+    level: str  # A bot of this level stands in.
 
 
 class SeatForfeited(Event, name="seat_forfeited", version=1):
@@ -121,7 +119,7 @@ class TakebackDeclined(Event, name="takeback_declined", version=1):
 
 class TakenBack(Event, name="taken_back", version=1):
     seat: int
-    to: int  # the version whose position stands again
+    to: int  # This version's position stands again.
 
 
 class GameAdjudicated(Event, name="game_adjudicated", version=1):
@@ -151,7 +149,7 @@ class ClocksResumed(Event, name="clocks_resumed", version=1):
 
 
 class GameHidden(Event, name="game_hidden", version=1):
-    hidden: bool  # false when a moderator shows it again
+    hidden: bool  # It is false when a moderator shows the game again.
 
 
 class GameStruck(Event, name="game_struck", version=1):

@@ -1,4 +1,4 @@
-"""Playing on from a point in another game."""
+"""A fork plays on from a point in another game."""
 
 from collections.abc import Sequence
 
@@ -19,11 +19,10 @@ def fork(
     """
     set_up, moves = _play_until(entries, version)
     for seat, occupant in enumerate(occupants):
-        seated: Event = (
-            e.SeatTaken(seat, occupant.player)
-            if isinstance(occupant, c.Join)
-            else e.BotSeated(seat, occupant.level)
-        )
+        if isinstance(occupant, c.Join):
+            seated: Event = e.SeatTaken(seat, occupant.player)
+        else:
+            seated = e.BotSeated(seat, occupant.level)
         start = [e.GameStarted(), *set_up] if seat == len(occupants) - 1 else []
         uow.record(Cause(occupant.as_json(), uow.table.terms.host), [seated, *start])
     for cause, events in moves:
@@ -35,7 +34,7 @@ def fork(
 def _play_until(
     entries: Sequence[Entry], version: int
 ) -> tuple[list[Event], list[tuple[Cause, list[Event]]]]:
-    """The set-up, and the moves that stand. Clocks, stand-ins and takebacks are left behind."""
+    """Return the set-up and the moves that stand, without clocks, stand-ins or takebacks."""
     set_up: list[Event] | None = None
     moves: dict[int, tuple[Cause, list[Event]]] = {}
     for cause, group in by_command(entries):

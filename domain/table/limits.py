@@ -1,4 +1,4 @@
-"""Limits on what players can repeat at a table. None is on a move, so every game can end.
+"""Limit what players can repeat at a table. No limit is on a move, so every game can end.
 
 They are no rules of the game: a record that goes beyond them is still judged to be right.
 """
@@ -8,10 +8,10 @@ from domain.messages import Refusal
 from domain.table import commands as c
 from domain.table.state import Table
 
-LONG_GAME = 12_000  # events. A record holds this many, and all that it can take to play on
-MOST_REFUSED_TAKEBACKS = 100  # of one seat
-MOST_DEPARTURES = 20  # of one player
-MOST_SEATING = 1000  # events before the start
+LONG_GAME = 12_000  # A record holds this many events, and all that it can take to play on.
+MOST_REFUSED_TAKEBACKS = 100  # This is for one seat.
+MOST_DEPARTURES = 20  # This is for one player.
+MOST_SEATING = 1000  # This many events may come before the start.
 
 
 def require_room(table: Table, seat: int | None, command: Command) -> None:

@@ -1,4 +1,4 @@
-"""Judging a command at a table."""
+"""Judge a command at a table."""
 
 from collections.abc import Callable, Iterable
 
@@ -14,7 +14,6 @@ from domain.table.state import Table
 
 
 def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> Iterable[Event]:
-    """The events that a command causes, or a Refusal."""
     if isinstance(command, c.Seating):
         return seating.decide(table, command, chance)
     if isinstance(command, c.Ruling):
@@ -34,7 +33,7 @@ def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> 
 
 
 def as_if_waiting_for(table: Table, seat: int) -> Table:
-    """The table on which a seat plans its next turn while others are still to move."""
+    """Return the table on which a seat plans its next turn while others are still to move."""
     require_active(table)
     require_in_play(table, seat)
     if seat in table.waiting_for:
@@ -52,7 +51,7 @@ def require_active(table: Table) -> None:
 
 
 def acting_seat(table: Table, player: str, wanted: int | None = None) -> int:
-    """The seat for which a player speaks. With several, it is the one that is waited for."""
+    """Return the seat for which a player speaks. Of several, it is the one that is waited for."""
     seats = [seat for seat in table.seats_of(player) if wanted in (None, seat)]
     if not seats:
         raise Refusal("not_a_player", "You have no seat in this game.")

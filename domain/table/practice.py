@@ -1,4 +1,4 @@
-"""Trying a lesson, at a table that is never stored."""
+"""A learner tries a lesson at a table that is never stored."""
 
 from collections.abc import Sequence
 from random import Random
@@ -33,7 +33,7 @@ def set_up(game: str, lesson: Lesson) -> Table:
 
 
 def attempt(table: Table, lesson: Lesson, commands: Sequence[Json]) -> Attempt:
-    """Judged by the game's own rules first, which may refuse it, and then by the lesson."""
+    """Judge commands by the game's own rules, which may refuse them, and then by the lesson."""
     read = [c.read_command(table.rules, each, f"commands.{n}") for n, each in enumerate(commands)]
     for n, command in enumerate(read):
         if not c.is_move(command):

@@ -1,4 +1,4 @@
-"""What a tournament's admins can do at one of its tables."""
+"""A tournament's admins can make these rulings at one of its tables."""
 
 from msgspec.structs import astuple
 
@@ -13,7 +13,7 @@ LONGEST_EXTENSION = 10**9
 
 
 def decide(table: Table, ruling: c.Ruling) -> list[Event]:
-    """Whether an admin ruled so is the tournament's record. Here only the order is judged."""
+    """Judge only whether a ruling is possible now. The tournament records that an admin made it."""
     seats = range(len(table.seats))
     playing = [n for n in seats if table.status == "active" and not table.seats[n].retired]
     started = table.status in ("active", "finished")

@@ -1,4 +1,4 @@
-"""From an empty table to the first move."""
+"""Seating takes a game from an empty table to its first move."""
 
 from dataclasses import replace
 from random import Random
@@ -14,7 +14,7 @@ from domain.table import events as e
 from domain.table.state import Table
 from domain.workshop import OwnBoard
 
-MOST_CHALLENGES = 30  # in one game, those that were withdrawn included
+MOST_CHALLENGES = 30  # This is for one game, and includes those that were withdrawn.
 
 
 def agree_terms(
@@ -52,7 +52,7 @@ def no_such_board() -> Refusal:
 
 
 def board_of(terms: e.GameCreated) -> str | None:
-    """The id of its board, a player's or a built-in one."""
+    """Return the id of the game's board, a player's or a built-in one."""
     workshop, chosen = GAMES[terms.game].workshop, terms.options.items()
     built_in = workshop.built_in.items() if workshop else ()
     found = (name for name, board in built_in if board.options.items() <= chosen)
@@ -60,7 +60,7 @@ def board_of(terms: e.GameCreated) -> str | None:
 
 
 def on_own_terrain(terms: e.GameCreated) -> bool:
-    """Whether its track or map is not built in: a player's, or one that came with a record."""
+    """Say whether the track or map is a player's or came with a record, and so is not built in."""
     rules = GAMES[terms.game]
     known = all(terms.options.get(option) in names for option, names in rules.terrains.items())
     if "board" in terms.options or not known:
@@ -77,7 +77,7 @@ def checked(terms: e.GameCreated) -> e.GameCreated:
         if not rules.position:
             raise invalid("position", msg("This game can’t start from a given position."))
         terms = replace(terms, position=load(rules.position, terms.position, "position"))
-    # A trial start, thrown away: a bad set-up is refused now, not when the last player joins.
+    # A trial start is thrown away, so that a bad set-up is refused now and not at the last join.
     empty = rules.initial(terms.options, terms.terrain)
     rules.start(empty, terms.seats, terms.position, RandomChance(Random(0)))
     return terms

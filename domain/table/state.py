@@ -1,4 +1,4 @@
-"""A table, and how events change it."""
+"""A table is the state of a game, and `evolve` says how events change it."""
 
 import dataclasses
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ from domain.table import events as e
 from domain.table.clock import Clocks
 
 Key = TypeVar("Key")
-STAND_IN = "easy"  # the bot that plays for somebody who has left, or run out of time
+STAND_IN = "easy"  # This bot plays for somebody who has left, or run out of time.
 
 
 class Seat(Struct, frozen=True):
@@ -29,23 +29,23 @@ class Seat(Struct, frozen=True):
 
     @property
     def absent(self) -> bool:
-        """A bot plays for its player, who ran out of time."""
+        """Say whether a bot plays for this seat's player, who ran out of time."""
         return self.player is not None and self.bot is not None
 
 
 class Rewind(NamedTuple):
-    """The game as it stood before a seat's latest turn."""
+    """A rewind holds the game as it stood before a seat's latest turn."""
 
     version: int
     play: Any
-    earned: tuple[int, ...]  # as the clocks had it
+    earned: tuple[int, ...]  # The clocks had given these increments.
     moves: int
 
 
 class Takeback(NamedTuple):
     seat: int
     to: int
-    asked_at: int = 0  # a version
+    asked_at: int = 0  # This is a version.
     agreed: tuple[int, ...] = ()
 
     def agreed_by(self, seat: int) -> "Takeback":
@@ -53,44 +53,42 @@ class Takeback(NamedTuple):
 
 
 class Hold(NamedTuple):
-    """A seat that is held for a player."""
-
-    version: int  # at which it was held, or declined
+    version: int  # The seat was held for its player, or declined, at this version.
     declined: bool = False
 
 
 class Table(Struct, frozen=True):
     terms: e.GameCreated
     seats: tuple[Seat, ...]
-    play: Any  # the game's own state
+    play: Any  # This is the game's own state.
     version: int
     created_at: int
     updated_at: int
-    creator: str | None  # of an imported game, who imported it
+    creator: str | None  # For an imported game, this is its importer.
     status: Literal["open", "active", "finished", "cancelled"] = "open"
     result: Result | None = None
-    held: dict[str, Hold] = {}  # by player, whether or not they have sat down
+    held: dict[str, Hold] = {}  # A player stays in it after sitting down.
     challenges: int = 0
     started_at: int | None = None
     finished_at: int | None = None
-    ended_at: int = 0  # when it was cancelled, or when its result was last set
+    ended_at: int = 0  # It was cancelled then, or its result was last set.
     clocks: Clocks = Clocks()
-    turns: int = 0  # begun or taken back, so that no two turns share a number
-    moves: int = 0  # that stand. A move is all that one seat does before play passes on
+    turns: int = 0  # It counts turns begun or taken back, so that no two share a number.
+    moves: int = 0  # It counts moves that stand. A move is all that a seat does before play passes.
     rewinds: dict[int, Rewind] = {}
-    irreversible_at: int = 0  # the last roll's or resignation's version: no takeback crosses it
+    irreversible_at: int = 0  # No takeback crosses this version of the last roll or resignation.
     takeback: Takeback | None = None
-    taken_back: bool = False  # whether any turn has been
-    extended: int = 0  # the seconds that admins have added to every clock
-    timeouts: dict[int, int] = {}  # by seat, the version at which it last ran out of time
-    corrections: int = 0  # of its result
-    asked: dict[int, int] = {}  # by seat, the requests for a takeback that were not granted
-    departures: dict[str, int] = {}  # by player, how often they gave up a seat
+    taken_back: bool = False  # Some turn has been taken back.
+    extended: int = 0  # Admins have added this many seconds to every clock.
+    timeouts: dict[int, int] = {}  # Each seat last ran out of time at this version.
+    corrections: int = 0  # The result has been corrected this often.
+    asked: dict[int, int] = {}  # Each seat has had this many requests for a takeback not granted.
+    departures: dict[str, int] = {}  # Each player has given up a seat this often.
     deleted: bool = False
-    hidden_itself: bool = False  # by a moderator
+    hidden_itself: bool = False  # A moderator has hidden this very game.
     hidden_with_tournament: bool = False
-    struck: bool = False  # from the ratings, by a moderator
-    movers: dict[str, int] = {}  # by player, the version of the first move that they made
+    struck: bool = False  # A moderator has taken it out of the ratings.
+    movers: dict[str, int] = {}  # Each player made their first move at this version.
 
     @property
     def hidden(self) -> bool:
@@ -112,7 +110,7 @@ class Table(Struct, frozen=True):
 
     @property
     def rated(self) -> bool:
-        """Only a game between people, from a normal start, played here."""
+        """Say whether the game counts. It must be played here by people, from a normal start."""
         terms, people = self.terms, {seat.player for seat in self.seats}
         unusual = terms.hot_seat or terms.position or terms.imported or terms.forked_from
         between_people = None not in people and len(people) == len(self.seats) > 1
@@ -120,19 +118,19 @@ class Table(Struct, frozen=True):
 
     @property
     def contested(self) -> bool:
-        """Whether two or more people are playing it here now."""
+        """Say whether two or more people are playing it here now."""
         people = {seat.player for seat in self.seats if seat.player}
         return self.status == "active" and len(people) > 1 and not self.terms.imported
 
     @property
     def kept(self) -> list[str]:
-        """Those whose held seats are empty."""
+        """Return the players whose held seats are empty."""
         held = self.held if self.status == "open" else ()
         return [player for player in held if not self.seats_of(player)]
 
     @property
     def invited(self) -> list[str]:
-        """Those who have yet to answer."""
+        """Return the players who have yet to answer their challenge."""
         return [player for player in self.kept if not self.held[player].declined]
 
     @property
@@ -141,7 +139,7 @@ class Table(Struct, frozen=True):
 
     @property
     def open_seats(self) -> int:
-        """How many anybody may take."""
+        """Count the seats that anybody may take."""
         return max(0, sum(seat.free for seat in self.seats) - len(self.kept))
 
     def is_rematch_for(self, player: str) -> bool:
@@ -163,7 +161,6 @@ class Table(Struct, frozen=True):
         return [n for n, seat in enumerate(self.seats) if player and seat.player == player]
 
     def bot_at(self, seat: int) -> str | None:
-        """The level of the bot that moves for a seat, if one does."""
         return self.seats[seat].bot or (STAND_IN if self.seats[seat].retired else None)
 
 
@@ -201,7 +198,7 @@ def _created(entry: Entry) -> Table:
 
 
 def _playing_on(table: Table, seat: int) -> Table:
-    """It turns down any takeback. A new turn is also a place to which one can go back."""
+    """Turn down any takeback, and note a new turn as a place to which one can go back."""
     if table.mid_turn:
         return replace(table, takeback=None)
     here = Rewind(table.version, table.play, table.clocks.earned, table.moves)
@@ -249,9 +246,8 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             paused = isinstance(event, e.ClocksPaused)
             return replace(table, clocks=replace(table.clocks, paused=paused))
         case e.SeatResigned(seat) | e.SeatForfeited(seat) | e.SeatDisqualified(seat):
-            table = replace(
-                _seat(table, seat, retired=True), irreversible_at=entry.version, takeback=None
-            )
+            table = _seat(table, seat, retired=True)
+            table = replace(table, irreversible_at=entry.version, takeback=None)
             return _timed_out(table, seat, entry) if isinstance(event, e.SeatForfeited) else table
         case e.TakebackRequested(seat, to):
             asked_for = Takeback(seat, to, entry.version)
@@ -273,7 +269,7 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
                 corrections=table.corrections + bool(table.result),
                 play=table.rules.evolve(table.play, event),
                 result=Result(places, winners, reason),
-                finished_at=table.finished_at or entry.at,  # a correction doesn't move it
+                finished_at=table.finished_at or entry.at,  # A correction doesn't move it.
                 ended_at=entry.at,
                 clocks=table.clocks.stop(entry.at),
                 takeback=None,

@@ -1,4 +1,4 @@
-"""Taking a turn back. Nothing is deleted: an event says to which version play returns."""
+"""Take a turn back. Nothing is deleted: an event says to which version play returns."""
 
 from domain.events import Event
 from domain.messages import Refusal
@@ -37,9 +37,8 @@ def can_take_back(table: Table, seat: int) -> bool:
 
 def yet_to_agree(table: Table, asked: Takeback) -> list[int]:
     content = {None, *(table.seats[seat].player for seat in (asked.seat, *asked.agreed))}
-    return [
-        n for n, seat in enumerate(table.seats) if seat.player not in content and not seat.retired
-    ]
+    others = (n for n, seat in enumerate(table.seats) if seat.player not in content)
+    return [n for n in others if not table.seats[n].retired]
 
 
 def _pending(table: Table) -> Takeback:

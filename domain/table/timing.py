@@ -1,4 +1,4 @@
-"""Pressing the clock after a command, running out of time, and coming back."""
+"""Press the clock after a command, and judge running out of time and coming back."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -31,7 +31,6 @@ def time_left(table: Table, now: int, pauses: SeatPauses) -> dict[int, int]:
 
 
 def deadline(table: Table, seat: int, now: int, pauses_of: PausesOf) -> int:
-    """Return the moment at which a running clock will run out."""
     pauses = seat_pauses(table, pauses_of)[seat]
     return table.clocks.as_of(now, pauses).deadline(seat, pauses)
 
@@ -42,15 +41,15 @@ def package_of(rules: AnyRules) -> PackageOf | None:
 
 
 class Press(NamedTuple):
-    """What a command did, as far as the clocks care."""
+    """A press is what a command did, as far as the clocks care."""
 
     before: Table
     events: Sequence[Event] = ()
-    ended_turn: int | None = None  # the seat whose turn it ended
+    ended_turn: int | None = None  # The command ended this seat's turn.
 
 
 def clocks_after(table: Table, press: Press, now: int, pauses: SeatPauses) -> e.ClocksSet | None:
-    """The clocks after a command's events, if they are to change."""
+    """Return the clocks after a command's events, if they are to change."""
     terms, clocks = table.terms.clock, table.clocks
     if not terms or table.status != "active":
         return None

@@ -1,4 +1,4 @@
-"""Several commands judged one after another, to be stored together or not at all."""
+"""A unit of work judges several commands in turn, to be stored together or not at all."""
 
 from collections.abc import Sequence
 
@@ -35,7 +35,7 @@ class UnitOfWork:
             for event in decide(self.table, seat, command, self.chance):
                 events.append(event)
         except DiceAhead:
-            self.record(cause, events)  # a preview shows all that comes before the roll
+            self.record(cause, events)  # A preview shows all that comes before the roll.
             raise
         if events:
             self.record(cause, events)
@@ -43,7 +43,7 @@ class UnitOfWork:
             self.close(timing.Press(before, events, seat if ended_turn else None))
 
     def execute_all(self, commands: Sequence[Command], by: str, seat: int) -> None:
-        """Only the last may roll dice, or a refusal after it could throw a bad roll away."""
+        """Execute commands. Only the last may roll, or a later refusal could discard a bad roll."""
         chance = self.chance
         for number, command in enumerate(commands, start=1):
             last = number == len(commands)
@@ -66,7 +66,7 @@ class UnitOfWork:
         self.entries += entries
 
     def close(self, press: timing.Press | None = None) -> None:
-        """What follows any command: the result, or else the clocks."""
+        """Record what follows any command: the result, or else the clocks."""
         table, press = self.table, press or timing.Press(self.table)
         if table.status == "active" and (result := table.rules.result(table.play)):
             self.record(None, [e.GameFinished(*astuple(result))])
