@@ -1,1 +1,1 @@
-"""The pages. They show what the features' queries return, and send changes to the API."""
+"""The pages show what the features' queries return, and send changes to the API."""

@@ -1,4 +1,4 @@
-"""The pages for signing in, resetting a password, and my settings."""
+"""These pages sign a player in, reset a password, and show their settings."""
 
 from flask import redirect, render_template, request, url_for
 from werkzeug.wrappers import Response as Redirect

@@ -1,18 +1,14 @@
-"""The archive of finished games."""
-
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
+from functools import partial
 
 from flask import render_template, request
 
 from domain.declarations import schema_of
-from domain.events import Json
 from domain.messages import Refusal, invalid, msg
 from domain.schemas import load
 from service.features.accounts import names
 from service.features.accounts.queries import PersonView, PlayerQueries
-from service.features.lobby.queries import GamePageView, LobbyQueries
+from service.features.lobby.queries import LobbyQueries
 from service.features.replay.api import MODES, ArchiveQuery, search_archive
 from service.features.tournaments.queries import TournamentQueries
 from service.http.requests import Name
@@ -31,42 +27,23 @@ class SearchFormQuery(ArchiveQuery):
 def archive_page(
     lobby: LobbyQueries, players: PlayerQueries, tournaments: TournamentQueries, viewer: Viewer
 ) -> tuple[str, int]:
-    """It checks its own query, so that a mistake is shown in the form and not as an error page."""
+    """Check the query here, so that a mistake is shown in the form and not as an error page."""
     typed = {key: value.strip() for key, value in request.args.items() if value.strip()}
+    blank = {"typed": typed, "mistake": None, "found": None, "whose": "", "others": ()}
+    page = partial(render_template, "replay/archive.html", modes=MODES, **blank)
     try:
-        query = cast(SearchFormQuery, load(schema_of(SearchFormQuery, in_address=True), typed, ""))
+        query: SearchFormQuery = load(schema_of(SearchFormQuery, in_address=True), typed, "")
     except Refusal as refusal:
         if refusal.facts["field"] not in FORM_FIELDS:
             raise
-        return _page(typed, mistake=refusal), 400
-
+        return page(mistake=refusal), 400
     others: list[PersonView] = []
     if name := query.name:
         if not (others := players.search(name)):
-            nobody = invalid("name", msg("No player is called {name}.", name=name))
-            return _page(typed, mistake=nobody), 200
+            return page(mistake=invalid("name", msg("No player is called {name}.", name=name))), 200
         if len(others) > 1 and names.plain(others[0].name) != names.plain(name):
-            return _page(typed, others=others), 200
+            return page(others=others), 200
         query = replace(query, player=others.pop(0).id)
     found = search_archive(lobby, tournaments, viewer, query)
     whose = players.names([query.player]).get(query.player or "", "")
-    return _page({"name": whose} | typed, found=found, whose=whose, others=others), 200
-
-
-def _page(
-    typed: Json,
-    *,
-    mistake: Refusal | None = None,
-    found: GamePageView | None = None,
-    whose: str = "",
-    others: Sequence[PersonView] = (),
-) -> str:
-    return render_template(
-        "replay/archive.html",
-        typed=typed,
-        modes=MODES,
-        mistake=mistake,
-        found=found,
-        whose=whose,
-        others=others,
-    )
+    return page(typed={"name": whose} | typed, found=found, whose=whose, others=others), 200

@@ -1,4 +1,4 @@
-"""The pages of a review and of the daily solo."""
+"""These pages show a game's review and the daily solo."""
 
 from flask import abort, render_template, request
 
@@ -20,9 +20,8 @@ pages = Routes(prefix="")
 def review_page(reviews: Reviews, show: GamePresenter, query: InviteQuery, seen: Seen) -> str:
     """A visitor may be a crawler, so their review is queued only by the page's button."""
     review = reviews.ask(*seen) if seen.viewer.id else reviews.review(*seen)
-    return render_template(
-        "coaching/review.html", invite=query.invite, **_context(review, show, seen)
-    )
+    context = _context(review, show, seen)
+    return render_template("coaching/review.html", invite=query.invite, **context)
 
 
 @pages.get("/games/<game>/review/turns", access=may_watch)

@@ -1,4 +1,4 @@
-"""The console from which admins run a tournament. It only reads: its forms go to the API."""
+"""Admins run a tournament from the console. It only reads, and its forms go to the API."""
 
 from functools import partial
 
@@ -104,15 +104,13 @@ def console_page(
 
 
 def _troubles(t: Tournament, draft: RoundView) -> dict[int, Json]:
-    """Who makes up the draft's counts of rematches and clashes, table by table."""
+    """Return who makes up the draft's counts of rematches and clashes, table by table."""
     met = drawing.have_met(t)
-    seated = (
-        (table.number, [e for e in table.entrants if e in t.entrants]) for table in draft.tables
-    )
+    seated = {each.number: [e for e in each.entrants if e in t.entrants] for each in draft.tables}
     return {
         number: {
             "rematches": [pair for pair in pairs_at(entrants) if pair in met],
             "clashes": drawing.clashes(t, entrants),
         }
-        for number, entrants in seated
+        for number, entrants in seated.items()
     }

@@ -1,16 +1,16 @@
-"""A tournament's pages, of which all but the reader's own part is drawn once for each version."""
+"""A page that a crowd reads is drawn once for each version, but for each reader's own part."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from flask import current_app, request
 from markupsafe import Markup
 from msgspec.structs import asdict
 
 from domain.events import Json
-from projections.tournament_views import Overview
 from service.features.tournaments.partners import PartnerRequests
 from service.features.tournaments.queries import TournamentQueries
-from service.features.tournaments.snapshots import Snapshots
+from service.features.tournaments.snapshots import Snapshot, Snapshots
+from service.features.tournaments.views import TournamentView
 from service.http.requests import InviteQuery
 from service.http.viewer import Viewer
 from service.runtime.memo import Memo
@@ -20,21 +20,23 @@ from service.runtime.threads import run_in_thread
 SPREAD_MILLISECONDS_EACH = 2
 
 
+def drawn_once(template: str, version: Hashable, context: Callable[[], Json]) -> str:
+    """Draw a template in a thread, once for all who ask for this version with this query."""
+    drawings: Memo = current_app.extensions["drawings"]
+    draw = current_app.jinja_env.get_template(template).render
+    key = version, template, request.query_string
+    return drawings.get(key, lambda: run_in_thread(lambda: draw(context())))
+
+
 class TournamentPage:
     def __init__(
-        self,
-        queries: TournamentQueries,
-        snapshots: Snapshots,
-        requests: PartnerRequests,
-        viewer: Viewer,
-        tournament: str,
-        found: Overview,
+        self, snapshot: Snapshot, shown: TournamentView, viewer: Viewer, requests: PartnerRequests
     ) -> None:
-        self.snapshot = snapshot = snapshots.of(tournament, found, viewer)
+        self.snapshot = snapshot
         self._viewer, self._myself = viewer, snapshot.field.entry_of(viewer.id)
         self._asking = requests.unblocked(viewer.id or "", snapshot.field.asking(viewer.id))
         self.public: Json = {
-            "t": queries.tournament(tournament, snapshot.overview, Viewer(None, viewer.language)),
+            "t": shown,
             "entrants": snapshot.field.by_id,
             "rounds": snapshot.rounds,
             "spread": SPREAD_MILLISECONDS_EACH * len(snapshot.field.by_id),
@@ -42,7 +44,7 @@ class TournamentPage:
         }
 
     def context(self) -> Json:
-        """For the template that is drawn for each reader."""
+        """Return the values for the template that is drawn for each reader."""
         snapshot, myself, me = self.snapshot, self._myself, self._viewer.id
         return self.public | {
             "myself": myself,
@@ -54,13 +56,9 @@ class TournamentPage:
         }
 
     def shared(self, template: str, more: Callable[[], Json] = dict) -> Markup:
-        """The template is not told who is reading. It marks each entrant's rows with their id."""
-        drawings: Memo = current_app.extensions["drawings"]
-        draw = current_app.jinja_env.get_template(template).render
-        html = drawings.get(
-            (self.snapshot.key, template, request.query_string),
-            lambda: run_in_thread(lambda: draw(self.public | more(), myself=None)),
-        )
+        """Draw a template without saying who reads it, and then mark the reader's rows by id."""
+        for_anybody = self.public | {"myself": None}
+        html = drawn_once(template, self.snapshot.key, lambda: for_anybody | more())
         if self._myself:
             mark = f'data-entrant="{self._myself.id}" class="'
             html = html.replace(mark, f"{mark}me")
@@ -75,6 +73,8 @@ def tournament_page_of(
     tournament: str,
     query: InviteQuery,
 ) -> TournamentPage:
-    """The access of whoever may see the tournament."""
+    """Admit whoever may see the tournament."""
     found = queries.visible(tournament, viewer.id, query.invite)
-    return TournamentPage(queries, snapshots, requests, viewer, tournament, found)
+    snapshot = snapshots.of(tournament, found, viewer)
+    shown = queries.tournament(tournament, snapshot.overview, Viewer(None, viewer.language))
+    return TournamentPage(snapshot, shown, viewer, requests)

@@ -1,4 +1,4 @@
-"""A game's page. Its script fetches the table again whenever the game moves."""
+"""This is a game's page. Its script fetches the table again whenever the game moves."""
 
 from collections.abc import Sequence
 from ipaddress import ip_address
@@ -41,11 +41,8 @@ def game_page(
     seen: Seen,
 ) -> str:
     game_id, overview, viewer = seen
-    me, game, history = (
-        viewer.id,
-        show.game(game_id, overview, viewer),
-        games.history(game_id, overview),
-    )
+    me, game = viewer.id, show.game(game_id, overview, viewer)
+    history = games.history(game_id, overview)
     seats = overview.seats_of(me)
     mine = [seat for seat in seats if not overview.seats[seat].retired]
     playing = bool(mine) and overview.status == "active"
@@ -56,10 +53,12 @@ def game_page(
         seat = mine[0]
         table = as_if_waiting_for(games.table(game_id, me), seat)
         game = replace(game, position=table.rules.view(table.play))
-    news = _missed(history, seats)[-RECAP_LINES:] if playing else []
+    missed = since_last_turn(history, seats) if playing else []
+    news = [line for line in missed if _is_news(line, seats)][-RECAP_LINES:]
     latest = last_turn(history)
     earlier = (line.version for line in history if news and line.version < news[0].version)
     guarded = fair_play.guards(game_id, overview)
+    day = overview.daily if overview.result and seats else None
     link = f"{origin}/games/{game_id}" + (f"?invite={game.invite}" if game.invite else "")
     return render_template(
         "table/parts.html" if request.path.endswith("/table") else "game.html",
@@ -82,9 +81,7 @@ def game_page(
         rematch=rematches.state(game_id, me) if me and seats and overview.result else None,
         guarded=guarded,
         may_hint=playing and not (planning or guarded) and set(overview.players) == {me},
-        daily=dailies.daily(overview.game, overview.daily, viewer, origin)
-        if overview.daily and overview.result and seats
-        else None,
+        daily=dailies.daily(overview.game, day, viewer, origin) if day else None,
         held=[players.person(each, viewer) for each in overview.kept],
         invite=query.invite,
         key=games.replay_key(game_id, overview),
@@ -93,17 +90,11 @@ def game_page(
     )
 
 
-def _missed(history: Sequence[Line], seats: Sequence[int]) -> list[Line]:
+def _is_news(line: Line, seats: Sequence[int]) -> bool:
     """The set-up is no news, nor is what a player did themselves, such as ask for a takeback."""
-    return [
-        line
-        for line in since_last_turn(history, seats)
-        if (line.seat is not None if line.is_move else not _own_doing(line, seats))
-    ]
-
-
-def _own_doing(line: Line, seats: Sequence[int]) -> bool:
-    return line.seat in seats and line.kind not in ("seat_timed_out", "taken_back")
+    if line.is_move:
+        return line.seat is not None
+    return line.seat not in seats or line.kind in ("seat_timed_out", "taken_back")
 
 
 def _only_this_machine(link: str) -> bool:

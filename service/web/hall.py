@@ -1,4 +1,4 @@
-"""Pages for a hall: the projector's display, printed sheets and slips, and reporting by phone."""
+"""These pages serve a hall: the projector's display, sheets, slips, and reporting by phone."""
 
 from datetime import datetime
 from typing import Annotated
@@ -31,7 +31,7 @@ SLIPS_AT_ONCE = 50
 
 class SheetQuery(InviteQuery):
     round: Annotated[int | None, Between(1, 1000)] = None
-    first: Annotated[int, Between(1, 2000)] = 1
+    first: Annotated[int, Between(1, 2000)] = 1  # The slips begin at this table.
 
 
 @pages.get("/display", access=tournament_page_of, crowded=True)
@@ -57,9 +57,8 @@ def display_page(page: TournamentPage, now: Now) -> str:
 @pages.get("/print", access=tournament_page_of, crowded=True)
 def print_page(page: TournamentPage, query: SheetQuery) -> str:
     round_ = _round(page, query.round)
-    sheets = page.shared(
-        "hall/sheets.html", lambda: {"round": round_, "by_name": page.snapshot.field.by_name}
-    )
+    lists = {"round": round_, "by_name": page.snapshot.field.by_name}
+    sheets = page.shared("hall/sheets.html", lambda: lists)
     return render_template("hall/print.html", sheets=sheets, round=round_, **page.context())
 
 
@@ -118,7 +117,7 @@ def report_page(
 
 
 def round_clock(round_: RoundView | None, now: int) -> Json | None:
-    """In seconds: what is left on a round's timer, or else how long it has run."""
+    """Return the seconds that are left on a round's timer, or else how long it has run."""
     if not round_ or round_.status != "playing" or not round_.began_at:
         return None
     if not (timer := round_.timer):
@@ -139,6 +138,6 @@ def _round(page: TournamentPage, asked: int | None) -> RoundView | None:
 
 
 def _qr_code(url: str) -> Markup:
-    """With a fixed mask, since trying all eight takes most of the time."""
+    """Draw a QR code with a fixed mask, since trying all eight takes most of the time."""
     code = segno.make_qr(url, error="m", mask=2)
     return Markup(code.svg_inline(omitsize=True))  # noqa: S704 - it holds only a path

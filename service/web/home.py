@@ -1,4 +1,4 @@
-"""The pages around the games: home, a new game, the rules, and the choice of language."""
+"""These pages surround the games: home, a new game, the rules, and the choice of language."""
 
 from datetime import timedelta
 from urllib.parse import urlsplit
@@ -27,12 +27,11 @@ pages = Routes(prefix="")
 def home_page(lobby: LobbyQueries, requests: PartnerRequests, viewer: Viewer) -> str:
     waiting = lobby.awaiting_me(viewer, 200)
     listed = {game.id for game in waiting}
-    others = [game for game in lobby.my_games(viewer, 40) if game.id not in listed]
     return render_template(
         "home.html",
         challenges=[game for game in waiting if game.status == "open"],
         waiting=[game for game in waiting if game.status != "open"],
-        others=others,
+        others=[game for game in lobby.my_games(viewer, 40) if game.id not in listed],
         asked=requests.tournaments(viewer.id) if viewer.id else [],
     )
 
@@ -44,16 +43,13 @@ def new_game_page(
     rules = GAMES.get(name) or abort(404)
     asked = [each for each in request.args.getlist("challenge")[:11] if each != viewer.id]
     chosen = people(dict.fromkeys(asked), players.names(asked))
-    recent = (
-        [each for each in records.opponents(viewer.id) if each not in chosen] if viewer.id else []
-    )
-    company = request.args.get("with", "friends")
+    opponents = records.opponents(viewer.id) if viewer.id else []
     return render_template(
         "new_game.html",
         rules=rules,
-        company=company,
+        company=request.args.get("with", "friends"),
         chosen=chosen,
-        recent=recent,
+        recent=[each for each in opponents if each not in chosen],
         boards=offered_boards(boards, viewer, name),
     )
 
@@ -84,6 +80,6 @@ def choose_language(code: str) -> Redirect:
 
 
 def local_path(target: str) -> str:
-    """`target` if it is on this site, so that no link of ours can send a reader elsewhere."""
+    """Return `target` if it is on this site, or else "/", so that no link of ours leads away."""
     safe = target.startswith("/") and target.isprintable() and "\\" not in target
     return target if safe and not target.startswith("//") and not urlsplit(target).netloc else "/"

@@ -1,4 +1,4 @@
-"""What a phone needs in order to install the site: a manifest, icons and a service worker."""
+"""A phone needs a manifest, icons and a service worker in order to install the site."""
 
 from functools import cache
 from pathlib import Path
@@ -12,7 +12,7 @@ from service.http.identity import localized
 from service.http.routes import Routes, anyone
 
 pages = Routes(prefix="")
-SIZES = 180, 192, 512  # the first is for iPhones
+SIZES = 180, 192, 512  # The first is for iPhones.
 INK, PAPER = "#1d2330", "#f6f2ea"
 
 
@@ -47,14 +47,14 @@ def icon(size: int) -> Response:
 @cache
 def _icon(size: int) -> bytes:
     source = Path(__file__).with_name("static").joinpath("icon.svg").read_text("utf-8")
-    # With a margin, since a phone may cut the icon to a circle.
+    # It gets a margin, since a phone may cut the icon to a circle.
     padded = source.replace('viewBox="0 0 32 32"', 'viewBox="-2 -2 36 36"')
     return svg_to_bytes(padded, width=size, height=size, background=INK, skip_system_fonts=True)
 
 
 @pages.get("/service-worker.js", access=anyone)
 def service_worker() -> Response:
-    """At the root, since a worker serves only the pages below its own address."""
+    """Serve it at the root, since a worker handles only the pages below its own address."""
     return current_app.send_static_file("app/service-worker.js")
 
 

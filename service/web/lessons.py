@@ -1,4 +1,4 @@
-"""A lesson's page. It is a game's page with a task, and with nothing stored behind it."""
+"""A lesson's page is a game's page with a task, and with nothing stored behind it."""
 
 from typing import Annotated
 

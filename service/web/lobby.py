@@ -1,4 +1,4 @@
-"""The lobby, and players' profiles."""
+"""These pages show the lobby and players' profiles."""
 
 from flask import render_template
 
@@ -14,7 +14,7 @@ from service.http.routes import Routes, anyone
 from service.http.viewer import Viewer
 
 pages = Routes(prefix="")
-CHARTED = 100  # of a player's latest rated results
+CHARTED = 100  # The chart shows this many of a player's latest rated results.
 
 
 class BothListsQuery(PageQuery):

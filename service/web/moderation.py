@@ -1,4 +1,4 @@
-"""The pages for reporting something, for moderators, and for joining by invitation."""
+"""These pages are for reporting something, for moderators, and for joining by invitation."""
 
 from flask import render_template
 
@@ -39,7 +39,7 @@ def waiting_reports(reports: ReportStore) -> int:
 
 @pages.get("/report", access=anyone)
 def report_abuse_page(query: SubjectQuery) -> str:
-    """It shows nothing of the thing itself, so only sending it asks who may see that."""
+    """Show the form to anyone. It shows nothing of the subject, so only sending checks access."""
     subject = {key: value for key, value in vars(query).items() if value}
     if subject.keys() <= {"invite", "message"}:
         raise not_found()
@@ -60,9 +60,8 @@ def moderation_page(queries: ModerationQueries, viewer: Viewer) -> str:
 
 @pages.get("/moderation/log", access=moderator)
 def moderation_log_page(queries: ModerationQueries, viewer: Viewer, query: LogQuery) -> str:
-    return render_template(
-        "moderation/log.html", tab="/log", page=queries.log(viewer, query.limit, query.cursor)
-    )
+    page = queries.log(viewer, query.limit, query.cursor)
+    return render_template("moderation/log.html", tab="/log", page=page)
 
 
 @pages.get("/moderation/hidden", access=moderator)

@@ -1,4 +1,4 @@
-"""The pages that mails link to, and the one for a forgotten password."""
+"""Mails link to these pages, and one of them asks for a mail about a forgotten password."""
 
 from flask import render_template
 

@@ -1,4 +1,4 @@
-"""The leaderboards, and the ratings on a profile."""
+"""Show the leaderboards, and chart the ratings on a profile."""
 
 from flask import render_template
 from markupsafe import Markup
@@ -27,7 +27,7 @@ def leaderboard_page(ratings: RatingQueries, viewer: Viewer, query: LeaderboardQ
 
 
 def rating_chart(rated: GameRatingView, label: str) -> Markup:
-    """The rating after each game, from left to right, between its lowest and its highest."""
+    """Draw the rating after each game, from left to right, between its lowest and its highest."""
     ratings = [result.rating for result in reversed(rated.history)]
     if rated.games == len(ratings):
         ratings.insert(0, FIRST_RATING)

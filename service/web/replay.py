@@ -1,5 +1,3 @@
-"""A game's replay."""
-
 from collections.abc import Iterable
 from typing import Annotated
 
@@ -24,12 +22,12 @@ from service.features.replay.queries import ReplayQueries
 from service.http.limits import MINUTE, Rate
 from service.http.requests import Positive
 from service.http.routes import Routes
-from service.http.viewer import Origin, Viewer
+from service.http.viewer import Origin
 from service.runtime.threads import run_in_thread
 
 pages = Routes(prefix="")
 MOST_FRAMES = 24
-FRAME_PARTS = "moment", "caption", "overlay", "panel", "start"  # each fills the element of its id
+FRAME_PARTS = "moment", "caption", "overlay", "panel", "start"  # Each fills the element of its id.
 REPLAYS = Rate("replays", MINUTE, player=600, address=3000)
 
 
@@ -55,7 +53,7 @@ def replay_page(
         return redirect(url_for("game_page", game=game, invite=query.invite))
     shown, names = show.game(game, overview, viewer), show.seat_names(overview, viewer)
     version, invite = max(line.turns[0], query.version or 0), shown.invite or query.invite
-    [frame] = _frames(show, viewer, overview, history, line, replay.tables(game, [version]))
+    [frame] = _frames(show, seen, history, line, replay.tables(game, [version]))
     seat = next(iter(overview.seats_of(viewer.id)), 0)
     key, belongs = games.replay_key(game, overview), viewer.id and overview.belongs_to(viewer.id)
     return render_template(
@@ -86,34 +84,26 @@ def replay_page(
 def replay_frames(
     replay: ReplayQueries, games: GameQueries, show: GamePresenter, query: FramesQuery, seen: Seen
 ) -> Json:
-    game, overview, viewer = seen
-    tables = replay.tables(game, query.versions)
-    history, line = games.history(game, overview), replay.timeline(game)
-    return {"frames": _frames(show, viewer, overview, history, line, tables)}
+    tables = replay.tables(seen.game, query.versions)
+    history, line = games.history(seen.game, seen.overview), replay.timeline(seen.game)
+    return {"frames": _frames(show, seen, history, line, tables)}
 
 
 def _frames(
-    show: GamePresenter,
-    viewer: Viewer,
-    overview: GameOverview,
-    history: list[Line],
-    timeline: Timeline,
-    tables: Iterable[Table],
+    show: GamePresenter, seen: Seen, history: list[Line], line: Timeline, tables: Iterable[Table]
 ) -> list[Json]:
-    """All that changes on the page from one version to another."""
+    """Return, for each table, all that changes on the page from one version to another."""
+    _, overview, viewer = seen
     moments = [replace(overview_of(table), clock=None) for table in tables]
     drawn = run_in_thread(lambda: [draw_board(each, viewer.language) for each in moments])
-    same = {
-        "rules": overview.rules,
-        "terrain": overview.terrain,
-        "names": show.seat_names(overview, viewer),
-    }
+    names = show.seat_names(overview, viewer)
+    same = {"rules": overview.rules, "terrain": overview.terrain, "names": names}
 
     def told(version: int) -> list[Line]:
-        return [line for line in history if line.version <= version]
+        return [each for each in history if each.version <= version]
 
     def frame(moment: GameOverview, picture: str) -> Json:
-        so_far, settled = told(moment.version), timeline.settled_at(moment.version)
+        so_far, settled = told(moment.version), line.settled_at(moment.version)
         whole, shown = settled == moment.version, overview.rules.highlights
         then = same | {
             "game": moment if whole else replace(moment, waiting_for=[]),

@@ -1,6 +1,6 @@
-"""Seasons: their list, and each one's standings with its admins' forms."""
+"""These pages list the seasons, and show each one's standings with its admins' forms."""
 
-from flask import current_app, render_template, request
+from flask import current_app, render_template
 from markupsafe import Markup
 
 from domain.events import Json
@@ -14,12 +14,12 @@ from service.features.tournaments.queries import TournamentQueries, Wanted
 from service.http.requests import PageQuery
 from service.http.routes import Routes, anyone
 from service.http.viewer import Viewer
-from service.runtime.memo import Memo
 from service.runtime.threads import run_in_thread
+from service.web.crowd import drawn_once
 from service.web.parts import part_of
 
 pages = Routes(prefix="/seasons")
-OFFERED = 100  # of an admin's own tournaments, and of everybody's
+OFFERED = 100  # The form offers this many of an admin's own tournaments, and as many public ones.
 ROWS_AT_ONCE = 500
 
 
@@ -50,13 +50,8 @@ def season_page(
         titles = {each.id: each.name for each in tally.counting}
         forms = current_app.jinja_env.get_template("seasons/people.html").render
         context["people_forms"] = Markup(run_in_thread(lambda: forms(context, titles=titles)))  # noqa: S704 - the template has escaped it
-    return render_template(
-        "seasons/season.html",
-        table=_table(tally, shown, viewer),
-        admin=admin,
-        offered=offered,
-        **context,
-    )
+    context |= {"table": _table(tally, shown, viewer), "admin": admin, "offered": offered}
+    return render_template("seasons/season.html", **context)
 
 
 @pages.get("/<season>/audit", access=of_a_season, crowded=True)
@@ -70,12 +65,8 @@ def season_audit_page(seasons: SeasonQueries, viewer: Viewer, season: str, s: Se
 
 def _table(tally: Tally, shown: SeasonView, viewer: Viewer) -> Markup:
     """Draw the standings once for all readers, and then mark this reader's row."""
-    drawings: Memo = current_app.extensions["drawings"]
-    draw = current_app.jinja_env.get_template("seasons/standings.html").render
     part = part_of(tally.standings, "part", ROWS_AT_ONCE)
-    html = drawings.get(
-        (tally.key, request.query_string),
-        lambda: run_in_thread(lambda: draw(season=shown, counting=tally.counting, part=part)),
-    )
+    context = {"season": shown, "counting": tally.counting, "part": part}
+    html = drawn_once("seasons/standings.html", tally.key, lambda: context)
     mark = f'<tr data-player="{viewer.id}"'
     return Markup(html.replace(mark, f'{mark} class="mine"'))  # noqa: S704 - the template has escaped it

@@ -1,5 +1,6 @@
-"""The pages as a whole, and what every template can use. None of it reaches Redis."""
+"""Gather the pages, and set up what every template can use."""
 
+from importlib import import_module
 from urllib.parse import urlencode
 
 from flask import Flask, request
@@ -7,6 +8,7 @@ from flask_wtf.csrf import generate_csrf
 from jinja2 import StrictUndefined
 
 from domain.catalogue import GAMES
+from domain.events import Json
 from domain.messages import Message, Refusal, plural
 from projections import pictures, plots
 from projections.language import LANGUAGES, translate
@@ -18,47 +20,14 @@ from service.http.viewer import Player
 from service.runtime.memo import Memo
 from service.settings import Settings
 from service.storage.connection import STORAGE_ERRORS
-from service.web import (
-    account,
-    archive,
-    coaching,
-    console,
-    game_page,
-    hall,
-    home,
-    installing,
-    lessons,
-    lobby,
-    moderation,
-    notices,
-    parts,
-    ratings,
-    replay,
-    seasons,
-    tournaments,
-    workshop,
-)
+from service.web import parts, ratings
 
 _MODULES = (
-    home,
-    installing,
-    game_page,
-    lobby,
-    account,
-    notices,
-    replay,
-    archive,
-    coaching,
-    lessons,
-    tournaments,
-    console,
-    hall,
-    seasons,
-    ratings,
-    workshop,
-    moderation,
+    *("home", "installing", "lobby", "account", "notices", "moderation"),
+    *("game_page", "replay", "archive", "coaching", "lessons", "workshop"),
+    *("tournaments", "console", "hall", "seasons", "ratings"),
 )
-PAGES = [route for module in _MODULES for route in module.pages]
+PAGES = [route for name in _MODULES for route in import_module(f"service.web.{name}").pages]
 
 
 def set_up_templates(app: Flask, identity: Identity, settings: Settings) -> None:
@@ -66,7 +35,7 @@ def set_up_templates(app: Flask, identity: Identity, settings: Settings) -> None
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters["localized"] = localized
     app.jinja_env.filters["marked"] = lambda who: marked(who.name, who.is_bot)
-    # Globals, since an imported macro sees nothing of its page's context.
+    # These are globals, since an imported macro sees nothing of its page's context.
     app.jinja_env.globals.update(
         _=_gettext,
         plural=plural,
@@ -89,30 +58,32 @@ def set_up_templates(app: Flask, identity: Identity, settings: Settings) -> None
         invited=_invited,
         FORMATS=FORMATS,
     )
-    app.extensions["drawings"] = Memo(64)  # see crowd.py
+    app.extensions["drawings"] = Memo(64)  # `crowd.drawn_once` keeps its HTML here.
     app.context_processor(lambda: {"me": _me(identity)})
 
 
 def _gettext(text: str, /, **blanks: object) -> str:
-    """With no values given, the blanks stay, for a script to fill."""
+    """Translate a text. With no values given, the blanks stay for a script to fill."""
     return localized(Message(text, blanks)) if blanks else translate(text, language())
 
 
 def _here_with(name: str, value: str | None) -> str:
-    """This page's address, with one value of its query changed or dropped."""
-    query = request.args.to_dict() | {name: value}
-    return f"{request.path}?{urlencode({k: v for k, v in query.items() if v})}".rstrip("?")
+    """Return this page's address, with one value of its query changed or dropped."""
+    return _address(request.path, request.args.to_dict() | {name: value})
 
 
 def _invited(path: str, **query: object) -> str:
-    """An address that passes on the invite with which this page was opened."""
-    given = query | {"invite": request.args.get("invite")}
-    return f"{path}?{urlencode({k: v for k, v in given.items() if v})}".rstrip("?")
+    """Return an address that passes on the invite with which this page was opened."""
+    return _address(path, query | {"invite": request.args.get("invite")})
+
+
+def _address(path: str, query: Json) -> str:
+    return f"{path}?{urlencode({k: v for k, v in query.items() if v})}".rstrip("?")
 
 
 def _me(identity: Identity) -> Player | None:
     try:
         asks = "Authorization" not in request.headers and request.method == "GET"
         return identity.holder() if asks else request.environ.get(HOLDER)
-    except (Refusal, *STORAGE_ERRORS):  # the page that says so must still render
+    except (Refusal, *STORAGE_ERRORS):  # The page that says so must still be drawn.
         return None

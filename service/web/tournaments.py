@@ -1,4 +1,4 @@
-"""Tournaments, as entrants and onlookers see them."""
+"""These pages show tournaments to entrants and onlookers."""
 
 from collections.abc import Iterable
 
@@ -6,6 +6,7 @@ from flask import render_template
 
 from domain.events import Json
 from domain.messages import not_found
+from domain.tournament.terms import Terms
 from projections.tournament import ALL, entrants, tournaments_of
 from projections.tournament_views import Overview
 from service.features.accounts import names
@@ -65,15 +66,7 @@ def audit_page(queries: TournamentQueries, viewer: Viewer, tournament: str, foun
 @pages.get(f"{ONE}/claim", access=may_see, crowded=True)
 def claim_page(snapshots: Snapshots, viewer: Viewer, tournament: str, found: Overview) -> str:
     people = snapshots.of(tournament, found, viewer).field.by_id.values()
-    choices = run_in_thread(lambda: _unclaimed(people))
-    return render_template(
-        "tournaments/claim.html",
-        id=tournament,
-        name=found.name,
-        rated=found.rated,
-        choices=choices,
-        code=None,
-    )
+    return _claim_form(tournament, found, run_in_thread(lambda: _unclaimed(people)), None)
 
 
 @pages.get(f"{ONE}/claim/<entrant>/<int:member>", access=anyone)
@@ -92,14 +85,12 @@ def claim_link_page(
     queries.codes(tournament).require_claim(t, entrant, member, code)
     theirs = queries.entrants(tournament, entrants(t, [entrant]), viewer)
     choices = [each for each in _unclaimed(theirs) if each["member"] == member]
-    return render_template(
-        "tournaments/claim.html",
-        id=tournament,
-        name=t.terms.name,
-        rated=t.terms.rated,
-        choices=choices,
-        code=code,
-    )
+    return _claim_form(tournament, t.terms, choices, code)
+
+
+def _claim_form(tournament: str, terms: Terms, choices: list[Json], code: str | None) -> str:
+    about = {"id": tournament, "name": terms.name, "rated": terms.rated}
+    return render_template("tournaments/claim.html", choices=choices, code=code, **about)
 
 
 def _unclaimed(people: Iterable[EntrantView]) -> list[Json]:

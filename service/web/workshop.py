@@ -1,4 +1,4 @@
-"""The workshop: boards, their editor, trials, and reports over real games."""
+"""The workshop's pages show boards, their editor, trials, and reports over real games."""
 
 from typing import Annotated
 
@@ -21,7 +21,7 @@ from service.http.routes import Routes, anyone
 from service.http.viewer import Viewer
 
 pages = Routes(prefix="")
-OFFERED = 20  # public boards, in a form's list
+OFFERED = 20  # A list shows this many public boards.
 
 
 class ComparisonQuery(Query):
@@ -29,7 +29,7 @@ class ComparisonQuery(Query):
 
 
 def offered_boards(boards: BoardQueries, viewer: Viewer, game: str | None) -> list[Json]:
-    """For a form's list. The board that the address names is among them, and chosen."""
+    """Return the boards for a form's list. One that the address names is among them, and chosen."""
     listed = {each.id: each for each in boards.page(viewer, game, OFFERED).boards}
     named = request.args.get("board", "")
     listed |= {each.id: each for each in boards.summaries([named], viewer) if named}
@@ -101,9 +101,9 @@ def statistics_page(
 ) -> str:
     report = statistics.report(game, query.board, query.mode, query.seats)
     board = boards.find(query.board, viewer) if query.board and report.heat else None
-    heat = (
-        board and board.game == game and draw_empty(game, board.data, report.heat, viewer.language)
-    )
+    heat = None
+    if board and board.game == game:
+        heat = draw_empty(game, board.data, report.heat, viewer.language)
     return render_template(
         "workshop/statistics.html",
         rules=GAMES[game],
