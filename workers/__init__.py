@@ -1,1 +1,1 @@
-"""The dispatcher, the RQ jobs, and the command line that runs everything."""
+"""This package has the dispatcher, the RQ jobs, and the command line that runs everything."""

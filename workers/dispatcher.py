@@ -1,4 +1,4 @@
-"""Turns the outbox's due entries into RQ jobs."""
+"""The dispatcher turns the outbox's due entries into RQ jobs."""
 
 import logging
 import time
@@ -43,15 +43,15 @@ class Dispatcher:
         """Enqueue what is due, and return the number of jobs."""
         now, jobs = self._now(), 0
         for name, tags in self._outbox.due(queues, now).items():
-            queue, rq = self._jobs[name], self._queues[name]
-            room = max(0, JOBS_AHEAD - len(rq)) * queue.batch
-            streams = self._outbox.lease(name, tags, now, now + queue.lease_seconds * 1000, room)
-            for start in range(0, len(streams), queue.batch):
+            job, rq = self._jobs[name], self._queues[name]
+            room = max(0, JOBS_AHEAD - len(rq)) * job.batch
+            streams = self._outbox.lease(name, tags, now, now + job.lease_seconds * 1000, room)
+            for start in range(0, len(streams), job.batch):
                 rq.enqueue_call(
                     "workers.worker.perform",
-                    (name, streams[start : start + queue.batch]),
+                    (name, streams[start : start + job.batch]),
                     description=name,
-                    timeout=-1,  # the worker times each try itself
+                    timeout=-1,  # The worker times each try itself.
                     result_ttl=0,
                     failure_ttl=60,
                 )

@@ -1,5 +1,7 @@
 """Each crew of workers is one process, so that slow work never stands in front of quick work."""
 
+from functools import partial
+
 from rq import Queue
 from rq.serializers import JSONSerializer
 
@@ -21,7 +23,5 @@ def rq_queues(settings: Settings) -> dict[str, Queue]:
     """Return RQ's queues. They only pass along what the outbox remembers, so they may be lost."""
     # It is not yet connected, since an RQ worker first lengthens the timeout for its long waits.
     connection = single(settings.queue_url or settings.redis_url)
-    return {
-        queue: Queue(f"velodrome-{queue}", connection, serializer=JSONSerializer)
-        for queue in queues.ALL
-    }
+    make = partial(Queue, connection=connection, serializer=JSONSerializer)
+    return {queue: make(f"velodrome-{queue}") for queue in queues.ALL}

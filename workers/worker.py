@@ -1,4 +1,4 @@
-"""An RQ worker, and the one function that its jobs call."""
+"""An RQ worker runs jobs, each of which calls `perform`."""
 
 import faulthandler
 import logging
@@ -19,12 +19,12 @@ log = logging.getLogger(__name__)
 # RQ calls a job by name, so this is how the job gets the worker's connections and caches.
 _velodrome: ContextVar[Velodrome] = ContextVar("velodrome")
 
-OVERTIME_SECONDS = 30  # a job that runs this far past its lease has hung
+OVERTIME_SECONDS = 30  # A job that runs this far past its lease has hung.
 _STANDARD_ERROR = 2
 
 
 class _Worker(SimpleWorker):
-    """Not the forking worker: it is a third as fast, and would throw away the replay cache."""
+    """This worker doesn't fork, which would be a third as fast and lose the replay cache."""
 
     def subscribe(self) -> None:
         """Take no remote commands: stopping RQ's listener for them can hang for a minute."""
@@ -51,7 +51,7 @@ def perform(queue: str, streams: list[str]) -> None:
         for stream in sorted(filter(failures.get, streams), key=failures.__getitem__):
             _try(velodrome, queue, [stream])
     except STORAGE_ERRORS as error:
-        log.warning("Redis failed: %s", error)  # the leases run out, and the work is taken again
+        log.warning("Redis failed: %s", error)  # The work is taken again when its lease runs out.
 
 
 def _try(velodrome: Velodrome, queue: str, streams: list[str]) -> None:
@@ -62,12 +62,12 @@ def _try(velodrome: Velodrome, queue: str, streams: list[str]) -> None:
             done = job.run(streams)
     except Exception as error:
         if is_outage(error):
-            with suppress(*STORAGE_ERRORS):  # an outage is no fault of these streams
+            with suppress(*STORAGE_ERRORS):  # An outage is no fault of these streams.
                 outbox.retry(queue, streams, velodrome.now() + 1000)
             raise
         if len(streams) > 1:
             outbox.forgive(queue, streams)
-            for stream in streams:  # find the one at fault, so that it holds up no other
+            for stream in streams:  # Find the one at fault, so that it holds up no other.
                 _try(velodrome, queue, [stream])
             return
         log.exception("The %s job for %s failed (%d in a row)", queue, streams[0], tries)

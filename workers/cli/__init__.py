@@ -1,1 +1,1 @@
-"""The `velodrome` command."""
+"""This package is the `velodrome` command."""

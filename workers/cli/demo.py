@@ -1,4 +1,4 @@
-"""The command that gives a newcomer something to look at."""
+"""`velodrome demo` gives a newcomer something to look at."""
 
 import secrets
 import shlex
@@ -34,7 +34,7 @@ from workers.supervisor.data_folder import DataFolder
 
 ORGANISER = "Demo Organiser"
 RIDERS = 8
-# The game, the mode, and the bots that join one demo rider.
+# Each has a game, a mode, and the bots that join one demo rider.
 GAMES: tuple[tuple[str, str, list[str]], ...] = (
     ("spokes", "standard", ["easy", "medium", "easy"]),
     ("spokes", "teams", ["easy"] * 3),
@@ -43,7 +43,7 @@ GAMES: tuple[tuple[str, str, list[str]], ...] = (
     ("kanno", "standard", ["easy"] * 2),
 )
 TURNS_INTO_ROUND_TWO = 14
-STEPS = len(GAMES) + 2  # then a rated war, and the tournament
+STEPS = len(GAMES) + 2  # A rated war and the tournament follow the games.
 
 
 @click.command()
@@ -87,7 +87,7 @@ class Demonstration:
     rebuilder: Rebuilder
 
     def stage(self, password: str, advance: Progress) -> str:
-        """The password is for the organiser. Returns the tournament's id."""
+        """Fill the store, give the organiser this password, and return the tournament's id."""
         organiser = self.accounts.sign_up(ORGANISER, password)[0].id
         riders = [self.accounts.sign_up(f"Demo Rider {n}")[0].id for n in range(1, RIDERS + 1)]
         for rider, (game, mode, bots) in zip(riders, GAMES, strict=False):
@@ -103,7 +103,7 @@ class Demonstration:
         return tournament
 
     def _war_between(self, host: str, *guests: str) -> str:
-        """With no bot seated it is rated, so both games have a leaderboard."""
+        """Open a war with no bot, which is rated, so that both games have a leaderboard."""
         game = Caller(host).new_id()
         self.games.handle(game, Create(agree_terms("kanno", {}, 3, host=host)), Caller(host))
         for guest in guests:
@@ -111,7 +111,7 @@ class Demonstration:
         return game
 
     def _tournament(self, admin: Caller, riders: Sequence[str]) -> str:
-        """It has no clock, so the second round is still running whenever somebody looks."""
+        """Play into round two. With no clock, that is still running whenever somebody looks."""
         swiss = {"type": "swiss", "rounds": 3, "table_size": 4}
         founded = founding.found(admin.id, "spokes", {}, "online", name="Demo Cup", format=swiss)
         handle = partial(self.tournaments.handle, tournament := admin.new_id(), caller=admin)

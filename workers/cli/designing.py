@@ -1,4 +1,4 @@
-"""Commands for those who make boards and games. They need no server."""
+"""These commands are for those who make boards and games. They need no server."""
 
 import os
 import signal

@@ -1,4 +1,4 @@
-"""Flags that several commands share. Each is also an environment variable."""
+"""Several commands share these flags. Each is also an environment variable."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -34,11 +34,11 @@ def flag(name: str, help: str, **options: Any) -> Callable[[Flagged], Flagged]:
 
 
 class _Number(click.IntRange):
-    name = "number"  # else "abc" is "not a valid integer range"
+    name = "number"  # Otherwise "abc" is "not a valid integer range".
 
 
 def site(public_url: str | None, notes: HostNotes) -> str:
-    """Where a printed link leads: to the server as it last ran, unless told."""
+    """Return where printed links lead: to `public_url`, or else to the server as it last ran."""
     if known := public_url or notes.read().public_url:
         return known
     click.echo("If players reach the server at another address, give --public-url.", err=True)
@@ -112,7 +112,7 @@ def store_url(redis_url: str | None, data_dir: Path) -> Iterator[str]:
 
 
 def store_command(action: Callable[..., None]) -> click.Command:
-    """A command that gets the services that it names, whether or not a server is running."""
+    """Make a command that gets the services that it names, whether or not a server is running."""
 
     @wraps(action)
     def connected(redis_url: str | None, data_dir: Path, **arguments: object) -> None:

@@ -1,4 +1,4 @@
-"""Reading a record, with no server and no Redis."""
+"""`velodrome replay` reads a record, with no server and no Redis."""
 
 from typing import BinaryIO
 
@@ -29,5 +29,5 @@ def replay(file: BinaryIO, language: str) -> None:
 
 
 def printable(line: str) -> str:
-    """A record comes from a stranger, and a terminal obeys control characters."""
+    """Blank the control characters in a stranger's text, since a terminal would obey them."""
     return "".join(letter if letter.isprintable() else " " for letter in line)

@@ -1,4 +1,4 @@
-"""Commands that run the server, or a part of it."""
+"""These commands run the server, or a part of it."""
 
 import logging
 import socket
@@ -138,7 +138,7 @@ def _address(listener: socket.socket, settings: Settings) -> str:
 
 
 def _checked(given: dict[str, str | None]) -> Velodrome:
-    """Fail here, in one line, rather than in every child."""
+    """Check the settings and the store, so as to fail here in one line and not in every child."""
     settings = Settings.from_environment(**given)  # type: ignore[arg-type]
     read_proxies(settings.proxies)
     health = Health(settings)

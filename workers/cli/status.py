@@ -1,16 +1,14 @@
-"""`velodrome status`: how the service is doing, and whether it needs its host."""
+"""`velodrome status` says how the service is doing, and whether it needs its host."""
 
 import sys
 from dataclasses import replace
 
 import click
 
-from service.eventstore.outbox import Outbox
 from service.features.status.queries import StatusQueries, StatusView
-from service.runtime.clock import Now
-from service.settings import Settings
 from service.storage.health import Health
 from service.storage.host import HostNotes
+from service.velodrome import Velodrome
 from workers.cli import options
 
 
@@ -18,22 +16,15 @@ from workers.cli import options
 @click.option("--retry", is_flag=True, help="Try the set-aside jobs again.")
 @click.option("--acknowledge", is_flag=True, help="Stop telling of a cut file or a wrong date.")
 @options.queue_url
-def status(
-    queries: StatusQueries,
-    outbox: Outbox,
-    notes: HostNotes,
-    settings: Settings,
-    now: Now,
-    retry: bool,
-    acknowledge: bool,
-    queue_url: str | None,
-) -> None:
+def status(velodrome: Velodrome, retry: bool, acknowledge: bool, queue_url: str | None) -> None:
     """Show the store, the server and the work. Exits 1 if something needs attention."""
     if retry:
-        click.echo(f"Set-aside jobs to be tried again: {outbox.retry_dead_letters(now())}")
+        retried = velodrome.outbox.retry_dead_letters(velodrome.now())
+        click.echo(f"Set-aside jobs to be tried again: {retried}")
     if acknowledge:
-        notes.note(truncated_at=0, jumped_at=0, skewed_at=0)
-    found = queries.status(Health(replace(settings, queue_url=queue_url or "")), "en")
+        velodrome[HostNotes].note(truncated_at=0, jumped_at=0, skewed_at=0)
+    health = Health(replace(velodrome.settings, queue_url=queue_url or ""))
+    found = velodrome[StatusQueries].status(health, "en")
     _print_store(found)
     _print_work(found)
     click.echo("\n" + "\n".join(found.troubles or ["All is well."]))

@@ -1,8 +1,8 @@
-"""Commands that look after the stored data: its views, and its backups."""
+"""These commands look after the stored data: its views, and its backups."""
 
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 import click
@@ -82,7 +82,9 @@ def restore(file: Path, redis_url: str | None, data_dir: Path) -> None:
         archive = Archive(opened)
         click.echo(f"Checking {file}.", err=True)
         steps = check(archive) * STEPS_PER_STREAM
-        with _target(redis_url, data_dir) as url, _unopened(url) as velodrome:
+        folder = DataFolder(data_dir)
+        owning = nullcontext() if redis_url else folder.own(to_restore=True)
+        with owning, _unopened(redis_url or folder.url) as velodrome:
             restorer = velodrome[Restorer]
             restorer.require_empty()
             with options.progress("Restoring", steps) as advance:
@@ -92,16 +94,6 @@ def restore(file: Path, redis_url: str | None, data_dir: Path) -> None:
 
 def _unopened(url: str) -> closing[Velodrome]:
     return closing(bootstrap(Settings(url), open_store=False))
-
-
-@contextmanager
-def _target(redis_url: str | None, data_dir: Path) -> Iterator[str]:
-    if redis_url:
-        yield redis_url
-        return
-    folder = DataFolder(data_dir)
-    with folder.own(to_restore=True):
-        yield folder.url
 
 
 @contextmanager
