@@ -1,1 +1,1 @@
-"""The outside world: Redis, HTTP and the pages."""
+"""The service holds all that touches the outside world: Redis, HTTP and the pages."""

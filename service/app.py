@@ -1,4 +1,4 @@
-"""The Flask application: the API and the pages."""
+"""Make the Flask application, which serves the API and the pages."""
 
 from datetime import timedelta
 from functools import cache
@@ -35,22 +35,19 @@ routes = Routes(needs=scopes.ANY, prefix="")
 
 
 def create_app(velodrome: Velodrome) -> Flask:
-    settings, signer, holder_of = (
-        velodrome.settings,
-        velodrome[Signer],
-        velodrome[PlayerQueries].holder_of,
-    )
+    settings, signer = velodrome.settings, velodrome[Signer]
+    holder_of = velodrome[PlayerQueries].holder_of
     app = Flask("service.web")
     app.json = MsgspecJson(app)
     app.config.update(
         SECRET_KEY=signer.sign("cookies", length=48),
-        MAX_CONTENT_LENGTH=LARGEST_BODY,  # in case a library reads a body
+        MAX_CONTENT_LENGTH=LARGEST_BODY,  # This holds if a library reads a body.
         SESSION_COOKIE_NAME=velodrome[Database].cookie_name(),
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=settings.public_url.startswith("https:"),
-        SESSION_REFRESH_EACH_REQUEST=False,  # see renew_cookie
+        SESSION_REFRESH_EACH_REQUEST=False,  # `renew_cookie` does it once a day.
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),
-        WTF_CSRF_TIME_LIMIT=None,  # a game's page may stay open for weeks
+        WTF_CSRF_TIME_LIMIT=None,  # A game's page may stay open for weeks.
     )
     identity = Identity(holder_of, signer, settings.public_url)
     services = velodrome.services | {Identity: identity, StreamGuard: StreamGuard(holder_of)}
@@ -98,18 +95,15 @@ def document(velodrome: Velodrome) -> Json:
 @cache
 def _document(api: tuple[Route, ...]) -> Json:
     rules, command = GAMES.values(), described_by("Command").extra_json_schema
-    choice = Schema.from_dict(
-        {"command": fields.Dict(required=True, metadata=command)}, name="Choice"
-    )
+    choice: Json = {"command": fields.Dict(required=True, metadata=command)}
+    own_commands = [schema for game in rules for schema in game.commands.values()]
     described: dict[str, list[Schema]] = {
-        "Command": [
-            *(s for game in rules for s in game.commands.values()),
-            *SEAT_COMMANDS.values(),
-        ],
+        "Command": [*own_commands, *SEAT_COMMANDS.values()],
         "Options": [game.options for game in rules],
         "GivenPosition": [game.position for game in rules if game.position],
         "GamePosition": [game.view_schema for game in rules],
-        "Choice": [choice(unknown=INCLUDE)],  # A game may say more about a move.
+        # A game may say more about a move.
+        "Choice": [Schema.from_dict(choice, name="Choice")(unknown=INCLUDE)],
     }
     return openapi_document(api, described)
 

@@ -1,4 +1,4 @@
-"""What a host can set. Each is also an environment variable: VELODROME_REDIS_URL and so on."""
+"""A host chooses these settings. Each is also a variable, such as VELODROME_REDIS_URL."""
 
 import os
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ SMTP_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 
 
 class CannotStart(Exception):
-    """Something that the host must put right, said in one line."""
+    """The host must put something right, and the message says what in one line."""
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,14 @@ class Settings:
     queue_url: str = ""
     public_url: str = ""
     rate_limits: bool = True
-    smtp_url: str = field(default="", repr=False)  # it may hold a password
+    smtp_url: str = field(default="", repr=False)  # It may hold a password.
     mail_from: str = ""
     private_webhooks: bool = False
     wait_replicas: int = 0
     sign_up: bool = True
-    proxies: str = "127.0.0.1,::1"  # the addresses and networks whose X-Forwarded-For is believed
+    proxies: str = "127.0.0.1,::1"  # X-Forwarded-For is believed from these addresses or networks.
     metrics_token: str = field(default="", repr=False)
-    pack_after: int = 7 * 86_400  # seconds
+    pack_after: int = 7 * 86_400  # This is in seconds.
 
     def __post_init__(self) -> None:
         if self.smtp_url and not _is_smtp_url(self.smtp_url):

@@ -1,1 +1,1 @@
-"""Streams, the repository, the outbox and stored views. It knows no game."""
+"""The event store holds streams, the outbox and stored views. It knows no game."""

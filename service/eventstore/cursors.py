@@ -1,4 +1,4 @@
-"""Where one page of a list ends and the next begins."""
+"""A cursor says where one page of a list ends and the next begins."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar
 from service.eventstore.streams import id_of
 
 T = TypeVar("T")
-MOST_SIFTED = 500  # for one page of a list that is filtered on reading
+MOST_SIFTED = 500  # No more than this many are read for one page of a list that is filtered.
 
 
 class Cursor(NamedTuple):
-    """A game's or a tournament's place on a list. It stays good after that has left the list."""
+    """A cursor names a stream's place on a list. It stays good after the stream has left it."""
 
     rank: int
     id: str
@@ -26,7 +26,7 @@ class Cursor(NamedTuple):
 
 
 def cut_page(found: Sequence[tuple[int, str]], limit: int) -> tuple[list[str], str | None]:
-    """The first `limit` ids of these (rank, stream), and a cursor's text if any are left over."""
+    """Return the first `limit` ids of these (rank, stream), and a cursor if any are left over."""
     page = [Cursor(rank, id_of(stream)) for rank, stream in found[:limit]]
     more = len(found) > limit
     return [each.id for each in page], str(page[-1]) if more else None
@@ -35,7 +35,7 @@ def cut_page(found: Sequence[tuple[int, str]], limit: int) -> tuple[list[str], s
 def sift_page(
     found: Sequence[tuple[int, str]], limit: int, read: Callable[[list[str]], Mapping[str, T]]
 ) -> tuple[dict[str, T], str | None]:
-    """Like cut_page, but only of the ids that `read` returns. The page may come out short."""
+    """Cut a page as `cut_page` does, of only the ids that `read` returns. It may come out short."""
     places = [Cursor(rank, id_of(stream)) for rank, stream in found[:MOST_SIFTED]]
     page: dict[Cursor, T] = {}
     for start in range(0, len(places), limit + 1):

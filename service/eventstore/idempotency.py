@@ -1,4 +1,4 @@
-"""Who sends a command, and the key that makes it safe to send twice."""
+"""A caller may send a command with a key, which makes it safe to send twice."""
 
 import secrets
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from domain.messages import Refusal
 
 
 class IdempotencyKey(NamedTuple):
-    """Hashes of the client's key with its player, and of the request that came with it."""
+    """This holds a hash of the client's key with its player, and a hash of the request."""
 
     key: str
     request: str
@@ -19,11 +19,11 @@ class IdempotencyKey(NamedTuple):
 
 @dataclass(frozen=True)
 class Caller:
-    id: str  # the player's
+    id: str  # This is the player's id.
     idempotency: IdempotencyKey | None = None
 
     def new_id(self) -> str:
-        """The id of a stream that this request creates. A repeat gets the same, and finds it."""
+        """Return an id for a stream that this request creates. A repeat gets the same id."""
         return self.idempotency.key if self.idempotency else secrets.token_hex(8)
 
 

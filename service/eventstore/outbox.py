@@ -1,4 +1,4 @@
-"""The outbox: for each queue, which streams have work due, and when.
+"""The outbox records, for each queue, which streams have work due and when.
 
 An append adds its stream in the same script, so no crash can store events and lose their work.
 """
@@ -66,7 +66,7 @@ end
 
 
 class Done(NamedTuple):
-    version: int  # how far the job read the stream
+    version: int  # The job read the stream this far.
     again_at: int | None = None
 
 
@@ -75,7 +75,7 @@ class Outbox:
         self._one, self._many = batcher.one, batcher.many
 
     def lease(self, queue: str, tags: Sequence[str], now: int, until: int, most: int) -> list[str]:
-        """Up to `most` due streams, from the first tags that have any."""
+        """Lease up to `most` due streams, from the first tags that have any."""
         leases: list[RedisCommand] = []
         for tag, count in zip(tags, self._counts(queue, tags, now), strict=True):
             if share := min(count, most):
@@ -84,14 +84,14 @@ class Outbox:
         return [stream.decode() for streams in self._many(leases) for stream in streams]
 
     def due(self, queues: Iterable[str], now: int) -> dict[str, list[str]]:
-        """For each queue, the tags that have work due, longest waiting first."""
+        """Return for each queue the tags that have work due, the longest waiting first."""
         found: dict[str, list[str]] = {}
         for _, queue, tag in self._oldest(queues, now):
             found.setdefault(queue, []).append(tag)
         return found
 
     def pending(self, queue: str) -> list[str]:
-        """Every stream with unfinished work in a queue, leased or not."""
+        """Return every stream with unfinished work in a queue, leased or not."""
         found = self._many([("ZRANGE", keys.due(tag, queue), 0, -1) for tag in keys.TAGS])
         return [stream.decode() for streams in found for stream in streams]
 
@@ -103,7 +103,7 @@ class Outbox:
         self._many(settling)
 
     def add(self, queue: str, streams: Iterable[str], at: int) -> None:
-        """Those that are due sooner stay so."""
+        """Make the streams due at a time, unless they are due sooner."""
         self._many([("ZADD", _due(queue, each), "LT", at, each) for each in streams])
 
     def put(
@@ -121,17 +121,17 @@ class Outbox:
         self._one("EVAL", _REMOVE_IF, 1, _due(queue, name), name, at)
 
     def backlog(self, queues: Collection[str], now: int) -> dict[str, tuple[int, int | None]]:
-        """For each queue, how many streams wait for a worker, and since when the first has."""
+        """Return for each queue how many streams wait for a worker, and since when one has."""
         since = {queue: at for at, queue, _ in reversed(self._oldest(queues, now))}
         return {each: (sum(self._counts(each, keys.TAGS, now)), since.get(each)) for each in queues}
 
     def failures(self, queue: str, streams: Sequence[str]) -> dict[str, int]:
-        """How many tries in a row have not succeeded."""
+        """Return how many tries in a row have not succeeded for each stream."""
         counts = self._many([("HGET", *_failure(queue, stream)) for stream in streams])
         return {stream: int(count or 0) for stream, count in zip(streams, counts, strict=True)}
 
     def failing(self) -> Counter[str]:
-        """By queue, the jobs that have failed and not yet succeeded. A first try may be running."""
+        """Count the jobs that are being retried, by queue. A first try may still be running."""
         return Counter(
             field.partition(" ")[0]
             for field, tries in self._all_failures()
@@ -140,9 +140,8 @@ class Outbox:
 
     def begin(self, queue: str, streams: Iterable[str]) -> list[int]:
         """Count a try for each stream. If the last allowed try fails, it is a dead letter."""
-        return self._many(
-            [_script(_BEGIN, queue, each, MOST_TRIES, _NO_ANSWER) for each in streams]
-        )
+        tries = [_script(_BEGIN, queue, each, MOST_TRIES, _NO_ANSWER) for each in streams]
+        return self._many(tries)
 
     def forgive(self, queue: str, streams: Iterable[str]) -> None:
         places = (_failure(queue, stream) for stream in streams)
@@ -158,11 +157,10 @@ class Outbox:
         self._one("HSET", key, _DEAD + field, error)
 
     def dead_letters(self) -> list[tuple[str, str, str]]:
-        """The queue, stream and last error of each job that is no longer tried."""
+        """Return the queue, stream and last error of each job that is no longer tried."""
         dead = (each for each in self._all_failures() if each[0].startswith(_DEAD))
-        return sorted(
-            (field.split(" ", 2)[1], field.split(" ", 2)[2], error) for field, error in dead
-        )
+        named = ((field.split(" ", 2), error) for field, error in dead)
+        return sorted((queue, stream, error) for (_, queue, stream), error in named)
 
     def retry_dead_letters(self, now: int) -> int:
         jobs = self.dead_letters()
@@ -178,11 +176,10 @@ class Outbox:
         return [(field.decode(), value.decode()) for each in found for field, value in each.items()]
 
     def _oldest(self, queues: Iterable[str], now: int) -> list[tuple[int, str, str]]:
-        """The time, queue and tag of the first entry in each set, if it is due. Oldest first."""
+        """Return the time, queue and tag of each set's first entry if it is due, oldest first."""
         places = [(queue, tag) for queue in queues for tag in keys.TAGS]
-        firsts = self._many(
-            [("ZRANGE", keys.due(tag, queue), 0, 0, "WITHSCORES") for queue, tag in places]
-        )
+        sets = (keys.due(tag, queue) for queue, tag in places)
+        firsts = self._many([("ZRANGE", each, 0, 0, "WITHSCORES") for each in sets])
         return sorted(
             (at, *place)
             for place, first in zip(places, firsts, strict=True)
@@ -195,7 +192,7 @@ def _due(queue: str, stream: str) -> str:
 
 
 def _failure(queue: str, stream: str) -> tuple[str, str]:
-    """The key and field that count a stream's tries."""
+    """Return the key and field that count a stream's tries."""
     return keys.failures(keys.tag_of(stream)), f"{queue} {stream}"
 
 

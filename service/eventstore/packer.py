@@ -1,4 +1,4 @@
-"""Packing the streams that ended long enough ago, oldest first."""
+"""The packer packs the streams that ended long enough ago, oldest first."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ from service.eventstore.views import ViewStore
 from service.runtime.clock import Now
 from service.settings import Settings
 
-SWEEP = "packing:sweep"  # the queue's one entry, which is always due again
-AT_ONCE = 50  # since the thinking bots wait in the same process
+SWEEP = "packing:sweep"  # This is the queue's one entry, which is always due again.
+AT_ONCE = 50  # It is few, since the thinking bots wait in the same process.
 # An upgrade or a restore may list games that ended long ago, so the list is looked at now and then.
 LONGEST_REST = 60 * SECOND
 
@@ -36,7 +36,7 @@ class Packer:
         now, age = self._now(), self._settings.pack_after * SECOND
         oldest = self._views.lowest_ranks([TO_PACK], AT_ONCE)
         for stream in (stream for ended, stream in oldest if ended + age <= now):
-            if not self._views.pack(stream):  # else it would stay at the head of the list
+            if not self._views.pack(stream):  # Unmended, it would stay at the head of the list.
                 self._projector.rebuild([stream])
                 self._views.pack(stream)
         waiting = [ended for ended, _ in oldest if ended + age > now]

@@ -1,4 +1,4 @@
-"""Packs: a stream that has ended, and its views, as one compressed value.
+"""A pack is a stream that has ended, with its views, as one compressed value.
 
 A stream is either a log or a pack, and one script turns each into the other.
 """
@@ -16,14 +16,14 @@ from service.eventstore.queues import VIEWS
 from service.storage import keys
 from service.storage.batching import Batcher
 
-Row = Sequence[bytes]  # an entry's values, as the log holds them
+Row = Sequence[bytes]  # A row has an entry's values, as the log holds them.
 FIELDS = "type", "v", "at", "data", "cause"
-_DIGITS = 8  # a pack begins with its version, so that a script can read that
-# What games have in common, such as their boards. No pack can be read without these very bytes.
+_DIGITS = 8  # A pack begins with its version, so that a script can read that.
+# This holds what games share, such as their boards. No pack can be read without these very bytes.
 DICTIONARY = ZstdCompressionDict(files(__package__).joinpath("packs.dict").read_bytes())
-_LEVEL = 10  # a tenth more can be saved, but in five times as long
+_LEVEL = 10  # A tenth more could be saved, but it would take five times as long.
 
-# For the other scripts: a stream's version, whichever way it is kept.
+# Other scripts include this function, which finds the version of a log or a pack.
 VERSION_OF = f"""
 local function version_of(log, pack)
   local length = redis.call('XLEN', log)
@@ -59,12 +59,12 @@ class Pack(Struct, frozen=True, array_like=True):
     version: int
     view_format: int
     listings: dict[str, int]
-    documents: dict[str, bytes]  # as JSON
-    columns: Raw  # the entries field by field, since like values side by side compress best
+    documents: dict[str, bytes]  # Each is JSON.
+    columns: Raw  # The entries go field by field, since like values side by side compress best.
 
     @classmethod
     def of(cls, rows: Sequence[Row]) -> "Pack":
-        """With no views yet."""
+        """Make a pack that holds the events alone. Its views are added when it is stored."""
         return cls(len(rows), 0, {}, {}, Raw(msgspec.msgpack.encode([*zip(*rows, strict=True)])))
 
     @classmethod
@@ -85,12 +85,11 @@ class Packs:
         self._batcher = batcher
 
     def read(self, streams: Sequence[str]) -> dict[str, Pack]:
-        """Of those that are packed."""
         found = self._batcher.many([("GET", keys.pack(stream)) for stream in streams])
         return {s: Pack.decode(value) for s, value in zip(streams, found, strict=True) if value}
 
     def or_length(self, stream: str) -> Pack | int:
-        """The stream's pack or else its log's length, as they were at one moment."""
+        """Return the stream's pack or else its log's length, as they were at one moment."""
         found = self._batcher.one("EVAL", _PACK_OR_LENGTH, 2, keys.pack(stream), keys.log(stream))
         return found if isinstance(found, int) else Pack.decode(found)
 

@@ -1,4 +1,4 @@
-"""From streams to views: for the workers, for readers who are ahead of them, and for repair."""
+"""The projector makes views from streams, for workers, for readers ahead of them and for repair."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, TypeVar
 from projections.views import Document, Projected
 from service.eventstore.follow_ups import Difference
 from service.eventstore.outbox import Done
-from service.eventstore.queues import VIEWS
 from service.eventstore.replayer import Fold, Replayer
 from service.eventstore.streams import Streams, id_of, kind_of
 from service.eventstore.views import ViewStore
@@ -17,20 +16,17 @@ from service.runtime.memo import Memo
 from service.runtime.threads import run_in_thread
 
 T = TypeVar("T")
-LOOKS, LOOK_EVERY_SECONDS = 20, 0.05  # while waiting for a worker
+LOOKS, LOOK_EVERY_SECONDS = 20, 0.05  # This is how a reader waits for a worker.
 
 
 class Projection(NamedTuple):
     fold: Fold[Any]
     project: Callable[[Any], Projected]
-    slow: bool = False  # enough to hold up other requests
-
-    def run(self, work: Callable[[], T]) -> T:
-        return run_in_thread(work) if self.slow else work()
+    slow: bool = False  # A slow one would hold up other requests, so it runs in a thread.
 
 
 class Documents:
-    """Some of one stream's documents, all of the same version."""
+    """This holds some of one stream's documents, all of the same version."""
 
     def __init__(self, documents: Sequence[Document[Any]], values: Sequence[Any]) -> None:
         self._values = {each.name: value for each, value in zip(documents, values, strict=True)}
@@ -45,20 +41,19 @@ class Projector:
         self._streams, self._views, self._made = streams, views, Memo(32)
         self._kinds: dict[str, Projection] = {}
         self.replayers: dict[str, Replayer[Any]] = {}
-        self.on_behind: Callable[[str], None] = lambda kind: None  # a reader had to fold
+        self.on_behind: Callable[[str], None] = lambda kind: None  # It is called if a reader folds.
 
     def add(self, kind: str, projection: Projection) -> None:
-        self._kinds[kind], self.replayers[kind] = (
-            projection,
-            Replayer(self._streams, projection.fold),
-        )
+        self._kinds[kind] = projection
+        self.replayers[kind] = Replayer(self._streams, projection.fold)
 
     def project(self, streams: Sequence[str]) -> dict[str, Projected]:
         views = {}
         for kind, alike in groupby(sorted(streams), kind_of):
             projection = self._kinds[kind]
             for stream, state in self.replayers[kind].states(list(alike)).items():
-                views[stream] = projection.run(partial(projection.project, state))
+                project = partial(projection.project, state)
+                views[stream] = run_in_thread(project) if projection.slow else project()
         return views
 
     def update(self, streams: Sequence[str]) -> dict[str, Done]:
@@ -67,26 +62,25 @@ class Projector:
         return {stream: Done(each.version) for stream, each in views.items()}
 
     def read(self, streams: Sequence[str], *documents: Document[Any]) -> dict[str, Documents]:
-        """Never older than the stream. Streams that don't exist are left out."""
+        """Return documents that are never behind their streams. Unknown streams are left out."""
         stored = zip(streams, self._views.current(streams, *documents), strict=True)
         found = {stream: values or self._fresh(stream, documents) for stream, values in stored}
         return {stream: Documents(documents, values) for stream, values in found.items() if values}
 
     def documents(self, kind: str, ids: Iterable[str], document: Document[T]) -> dict[str, T]:
-        """Return one document of each of these streams that exists, by id."""
         found = self.read([f"{kind}:{each}" for each in ids], document)
         return {id_of(stream): each[document] for stream, each in found.items()}
 
     def outstanding(self, stream: str, version: int) -> Iterator[Difference]:
         """Yield a difference if the views wait for a worker, for lists that must follow at once."""
-        stored, due = self._views.progress(stream, VIEWS)
+        stored, due = self._views.progress(stream)
         if due and stored < version:
             yield Difference(stream, "has views that are behind", partial(self.update, [stream]))
 
     def wait_for_worker(self, stream: str, version: int) -> None:
-        """Not for long. It saves a reader from making views that are being made anyway."""
+        """Wait a moment for the views, so that a reader doesn't make what a worker is making."""
         for _ in range(LOOKS):
-            if self._views.progress(stream, VIEWS)[0] >= version:
+            if self._views.progress(stream)[0] >= version:
                 return
             time.sleep(LOOK_EVERY_SECONDS)
 
@@ -108,25 +102,23 @@ class Projector:
             return []
         self.on_behind(kind)
         projection, moment = self._kinds[kind], (loaded.version, loaded.at)
-        if not projection.slow:
-            return [each.make(loaded.state) for each in documents]
-        return [
-            self._made.latest(
-                (stream, each.name),
-                moment,
-                partial(run_in_thread, partial(each.make, loaded.state)),
-            )
-            for each in documents
-        ]
+
+        def made(document: Document[Any]) -> Any:
+            make = partial(document.make, loaded.state)
+            if not projection.slow:
+                return make()
+            return self._made.latest((stream, document.name), moment, lambda: run_in_thread(make))
+
+        return [*map(made, documents)]
 
     def _from_scratch(self, stream: str, version: int | None = None) -> Projected:
         projection = self._kinds[kind_of(stream)]
         return projection.project(projection.fold(None, self._streams.read(stream, 0, version)))
 
     def _differences(self, stream: str) -> list[str]:
-        """A view that is behind is right if it was right at its version and a worker is due."""
+        """Return what is wrong. A view may be behind if it was right then and a worker is due."""
         while True:
-            version, due = before = self._views.progress(stream, VIEWS)
+            version, due = before = self._views.progress(stream)
             if due and not version:
                 return []
             expected = self._from_scratch(stream, version if due else None)
@@ -134,5 +126,5 @@ class Projector:
             if due and "shape" in differing:  # It is being made again after an upgrade.
                 return []
             # If the progress has changed, a move or a worker came between, so compare again.
-            if not differing or self._views.progress(stream, VIEWS) == before:
+            if not differing or self._views.progress(stream) == before:
                 return differing

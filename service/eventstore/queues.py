@@ -1,8 +1,8 @@
-"""The queues of background work. Their names are stored, and are labels in the metrics."""
+"""These are the queues of background work. Their names are stored, and label the metrics."""
 
 VIEWS = "views"
 BOTS = "bots"
-SEARCH = "search"  # the bots that think for long
+SEARCH = "search"  # It runs the bots that think for long.
 REVIEWS = "reviews"
 FOLLOW_UPS = "follow-ups"  # It carries out what follows from a decision, such as a ban.
 FLOW = "flow"  # It takes a tournament's results from its games, and starts its rounds.

@@ -1,4 +1,4 @@
-"""Folding a stream into its state, and remembering how far that got."""
+"""A replayer folds a stream into its state, and remembers how far it got."""
 
 from collections.abc import Callable, Mapping, Sequence
 from threading import Lock
@@ -20,13 +20,13 @@ CACHED_STREAMS = 2000
 class Loaded(NamedTuple, Generic[State]):
     state: State
     version: int
-    at: int  # when the last entry was stored
-    answered: Mapping[str, tuple[str, int]]  # idempotency key -> its request, and last version
+    at: int  # The last entry was stored at this time.
+    answered: Mapping[str, tuple[str, int]]  # Each idempotency key has its request and version.
     first: Event  # If words in it are blanked later, the stream is folded again.
 
 
 class Replayer(Generic[State]):
-    """Folds a stream. A bounded cache keeps that to the entries that are new."""
+    """A replayer has a bounded cache of states, so that it folds only the entries that are new."""
 
     def __init__(self, streams: Streams, fold: Fold[State], cached: int = CACHED_STREAMS) -> None:
         self._streams, self._fold = streams, fold
@@ -42,7 +42,7 @@ class Replayer(Generic[State]):
         raise not_found()
 
     def states(self, streams: Sequence[str]) -> dict[str, State]:
-        """Of those that exist. The cached streams share one round trip."""
+        """Return the states of the streams that exist. Those that are cached share a round trip."""
         warm = self._caught_up(streams)
         found = {stream: warm.get(stream) or self._from_the_start(stream) for stream in streams}
         return {stream: loaded.state for stream, loaded in found.items() if loaded}
@@ -59,7 +59,7 @@ class Replayer(Generic[State]):
 
     def _caught_up(self, streams: Sequence[str]) -> dict[str, Loaded[State]]:
         cached = {stream: known for stream in streams if (known := self.cached(stream))}
-        # From the last entry seen, to notice a Redis that was restored or has lost its tail.
+        # The last entry is read again, to notice a Redis that was restored or has lost its tail.
         tails = self._streams.tails({stream: known.version - 1 for stream, known in cached.items()})
         return {
             stream: self._advance(stream, known, tail[1:]) if tail[1:] else known

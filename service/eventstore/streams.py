@@ -1,4 +1,4 @@
-"""Event streams: the only truth about play. Their names, `kind:id`, are stored for good."""
+"""Event streams are the only truth about play. Their names, `kind:id`, are stored for good."""
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -49,8 +49,8 @@ redis.call('SET', sent, '', 'EX', 60)
 return 1
 """
 _PACKED = -1
-FOLLOWED_AT_ONCE = 200  # entries, so that a reader who stalls holds little memory
-FOLLOWERS_AT_ONCE = 8  # of one stream, so that a move doesn't wait behind a whole hall
+FOLLOWED_AT_ONCE = 200  # So few entries are read at once that a stalled reader holds little memory.
+FOLLOWERS_AT_ONCE = 8  # This is for one stream, so that a move doesn't wait behind a whole hall.
 _encode = msgspec.json.encode
 _read_cause = msgspec.json.Decoder(Cause).decode
 
@@ -75,7 +75,7 @@ class Streams:
         touched = [keys.log(stream), keys.logs(tag), keys.pack(stream)]
         touched += [keys.due(tag, queue) for queue in due]
         expected = entries[0].version - 1, "" if last_at is None else last_at
-        # As one argument, since the client spends more on each argument than Redis does on all.
+        # The rows are one argument, since the client spends more on each than Redis does on all.
         rows = msgspec.msgpack.encode([_row(entry) for entry in entries])
         values = stream, *expected, keys.CHANNEL, rows, *due.values()
         if self._resends:
@@ -93,11 +93,11 @@ class Streams:
             if isinstance(found, Pack):
                 return self._shown(found.rows()[after:][:limit], after)
             if found <= after or limit == 0:
-                break  # else it was unpacked, or has moved, between the two reads
+                break  # Otherwise it was unpacked, or has moved, between the two reads.
         return self._shown(rows, after)
 
     def tails(self, after: Mapping[str, int]) -> list[list[Entry]]:
-        """Each stream from a version on. Those that have entries there share a round trip."""
+        """Read each stream after a version. Those that have entries there share a round trip."""
         found = self._batcher.many([_reading(*each) for each in after.items()])
         return [
             self._shown(rows, version) if rows else self.read(stream, version)
@@ -105,7 +105,7 @@ class Streams:
         ]
 
     def follow(self, stream: str, after: int) -> Iterator[Sequence[Entry]]:
-        """Entries as they are stored. An empty batch is a heartbeat."""
+        """Yield entries as they are stored. An empty batch is a heartbeat."""
         for changed in self._signals.changes(stream):
             if not (behind := changed):
                 yield []
@@ -114,7 +114,7 @@ class Streams:
                     entries = self.read(stream, after, FOLLOWED_AT_ONCE)
                 after, behind = after + len(entries), len(entries) == FOLLOWED_AT_ONCE
                 yield entries
-                del entries  # an idle stream should hold nothing
+                del entries  # An idle stream should hold nothing.
 
     def versions(self, streams: Sequence[str]) -> list[int]:
         """Return each stream's version without reading it. It is 0 for one that is packed."""
@@ -127,7 +127,6 @@ class Streams:
         return sum(self._redis.zcard(keys.logs(tag)) for tag in keys.TAGS)
 
     def batches(self, size: int = 100) -> Iterator[list[str]]:
-        """Every stream's name, a few at a time."""
         for tag in keys.TAGS:
             after = b"-"
             while names := self._redis.zrangebylex(keys.logs(tag), after, "+", 0, size):
@@ -135,7 +134,10 @@ class Streams:
                 after = b"(" + names[-1]
 
     def _shown(self, rows: Sequence[Row], after: int) -> list[Entry]:
-        entries = _entries(rows, after)
+        entries = [
+            Entry(version, int(at), _reader(name, v)(data), _read_cause(cause) if cause else None)
+            for version, (name, v, at, data, cause) in enumerate(rows, start=after + 1)
+        ]
         if entries and not after:
             entries[0] = msgspec.structs.replace(entries[0], event=self.as_shown(entries[0].event))
         return entries
@@ -143,13 +145,6 @@ class Streams:
 
 def _reading(stream: str, after: int) -> RedisCommand:
     return "XRANGE", keys.log(stream), f"{after + 1}-0", "+"
-
-
-def _entries(rows: Sequence[Row], after: int) -> list[Entry]:
-    return [
-        Entry(version, int(at), _reader(name, v)(data), _read_cause(cause) if cause else None)
-        for version, (name, v, at, data, cause) in enumerate(rows, start=after + 1)
-    ]
 
 
 @cache

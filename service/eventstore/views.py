@@ -7,9 +7,10 @@ from typing import Any
 
 import msgspec
 
+from domain.events import Json
 from projections.views import TO_PACK, VIEW_FORMAT, Document, Projected
 from service.eventstore.outbox import Outbox
-from service.eventstore.packs import VERSION_OF, Pack, Packs
+from service.eventstore.packs import VERSION_OF, Packs
 from service.eventstore.queues import VIEWS
 from service.eventstore.streams import id_of, only
 from service.storage import keys
@@ -72,21 +73,19 @@ class ViewStore:
             self.pack(stream)
 
     def pack(self, stream: str) -> bool:
-        """False if its views are behind or damaged."""
+        """Pack a stream with its views, or return False if those are behind or damaged."""
         return self._packs.pack(stream, without=self.unpacked)
 
     def current(self, streams: Sequence[str], *documents: Document[Any]) -> list[list[Any] | None]:
-        """Each stream's documents, or None where they are behind or damaged."""
+        """Return each stream's documents, or None where they are behind or damaged."""
         names, asked = [each.name for each in documents], list[RedisCommand]()
         for stream in streams:
             asked.append(("XLEN", keys.log(stream)))
             asked.append(("HMGET", keys.view(stream), "version", "shape", *names))
         answers = self._batcher.many(asked)
-        lengths, found = answers[::2], list[list[Any] | None]()
+        lengths, rows, found = answers[::2], answers[1::2], list[list[Any] | None]()
         packs = self._packs.read([s for s, n in zip(streams, lengths, strict=True) if not n])
-        for stream, length, (version, format_, *fields) in zip(
-            streams, lengths, answers[1::2], strict=True
-        ):
+        for stream, length, (version, format_, *fields) in zip(streams, lengths, rows, strict=True):
             if (pack := packs.get(stream)) and pack.view_format == VIEW_FORMAT:
                 found.append(_decoded(map(pack.documents.get, names), documents))
             elif (version, format_) == (b"%d" % length, b"%d" % VIEW_FORMAT):
@@ -98,7 +97,7 @@ class ViewStore:
     def listed(
         self, name: str, limit: int, before: tuple[int, str] | None = None
     ) -> list[tuple[int, str]]:
-        """A page of a list as (rank, stream), highest first."""
+        """Return a page of a list as (rank, stream), highest first."""
         pipe, top = self._redis.pipeline(transaction=False), f"({before[0]}" if before else "+inf"
         for tag in keys.TAGS:
             key = keys.listing(tag, name)
@@ -115,7 +114,7 @@ class ViewStore:
         return [*map(id_of, dict.fromkeys([*behind, *self.lowest(names, 2**31)]))]
 
     def lowest(self, names: Sequence[str], limit: int) -> list[str]:
-        """The streams at the foot of some lists, lowest first."""
+        """Return the streams at the foot of some lists, lowest first."""
         return [stream for _, stream in self.lowest_ranks(names, limit)]
 
     def lowest_ranks(self, names: Sequence[str], limit: int) -> list[tuple[int, str]]:
@@ -126,7 +125,7 @@ class ViewStore:
         return sorted(found)[:limit]
 
     def on_both(self, one: str, other: str) -> list[str]:
-        """The streams that are on two lists, highest first. It costs as much as the shorter."""
+        """Return the streams on both lists, highest first. It costs as much as the shorter list."""
         pairs = ((keys.listing(tag, one), keys.listing(tag, other)) for tag in keys.TAGS)
         parts = self._batcher.many([("EVAL", _ON_BOTH, 2, *pair) for pair in pairs])
         flat = [*chain(*parts)]
@@ -139,18 +138,19 @@ class ViewStore:
     def size(self, name: str) -> int:
         return sum(self._batcher.many([("ZCARD", keys.listing(tag, name)) for tag in keys.TAGS]))
 
-    def progress(self, stream: str, queue: str) -> tuple[int, bool]:
-        """The stored views' version, and whether the outbox has the stream for a queue."""
-        outbox = keys.due(keys.tag_of(stream), queue)
+    def progress(self, stream: str) -> tuple[int, bool]:
+        """Return the stored views' version, and whether a worker is due to update them."""
+        outbox = keys.due(keys.tag_of(stream), VIEWS)
         touched = keys.view(stream), outbox, keys.log(stream), keys.pack(stream)
         version, due = self._redis.eval(_PROGRESS, 4, *touched, stream)
         return version, bool(due)
 
     def differences(self, stream: str, views: Projected) -> list[str]:
-        """The stored fields that differ from `views`."""
+        """Return the names of the stored fields that differ from `views`."""
         listings, documents = dict(views.listings), dict(views.documents)
         if pack := self._packs.read([stream]).get(stream):
-            stored = _fields_of(pack)
+            marks = {"version": b"%d" % pack.version, "shape": b"%d" % pack.view_format}
+            stored: Json = pack.documents | marks | {"listings": _encode(pack.listings)}
             listings.pop(TO_PACK, None)
             documents = {k: v for k, v in documents.items() if k not in self.unpacked}
         else:
@@ -166,7 +166,7 @@ class ViewStore:
         return [name for name, matches in same.items() if not matches]
 
     def strays(self, *, remove: bool) -> list[tuple[str, str]]:
-        """Places on lists, as (list, stream), that the stream's view doesn't claim."""
+        """Find the places, as (list, stream), that the stream's view doesn't claim."""
         action, found = "remove" if remove else "find", []
         for key in self._redis.scan_iter(keys.listing("*", "*"), 1000):
             name = key.decode().split(":view:list:", 1)[1]
@@ -183,37 +183,21 @@ class ViewStore:
 
 
 def _writing(stream: str, views: Projected) -> RedisCommand:
-    prefix = keys.listing(keys.tag_of(stream), "")
-    values: list[str | bytes | int] = [
-        stream,
-        prefix,
-        views.version,
-        _encode(views.listings),
-        keys.CHANNEL,
-    ]
-    for name, document in views.documents.items():
-        values += name, zlib.compress(_encode(document), zlib.Z_BEST_SPEED)
     touched = keys.view(stream), keys.log(stream), keys.pack(stream)
-    return "EVAL", _WRITE, 3, *touched, *values, "shape", VIEW_FORMAT
-
-
-def _fields_of(pack: Pack) -> dict[str, bytes | None]:
-    return {
-        **pack.documents,
-        "version": b"%d" % pack.version,
-        "shape": b"%d" % pack.view_format,
-        "listings": _encode(pack.listings),
-    }
+    prefix = keys.listing(keys.tag_of(stream), "")
+    values = stream, prefix, views.version, _encode(views.listings), keys.CHANNEL
+    fields: list[str | bytes] = []
+    for name, document in views.documents.items():
+        fields += name, zlib.compress(_encode(document), zlib.Z_BEST_SPEED)
+    return "EVAL", _WRITE, 3, *touched, *values, *fields, "shape", VIEW_FORMAT
 
 
 def _decoded(
     written: Iterable[bytes | None], documents: Sequence[Document[Any]]
 ) -> list[Any] | None:
+    pairs = zip(written, documents, strict=True)
     try:
-        return [
-            msgspec.json.decode(each or b"", type=document.type)
-            for each, document in zip(written, documents, strict=True)
-        ]
+        return [msgspec.json.decode(each or b"", type=document.type) for each, document in pairs]
     except msgspec.DecodeError:
         return None
 

@@ -1,1 +1,1 @@
-"""What every request passes through: routing, identity, limits, problems and metrics."""
+"""Every request passes through this routing, identity check, rate limiting and measuring."""

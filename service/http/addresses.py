@@ -1,4 +1,4 @@
-"""Where a request comes from, when proxies stand in between."""
+"""Find out where a request comes from, when proxies stand in between."""
 
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
@@ -18,19 +18,19 @@ def read_proxies(listed: str) -> list[Network]:
 
 
 def origin(peer: str, forwarded_for: str, proxies: Sequence[Network]) -> str:
-    """The nearest hop that is not our proxy. What stands left of it, the visitor may have typed."""
+    """Return the nearest hop that is not our proxy. The visitor may have typed those before it."""
     address, hops = _parsed(peer), forwarded_for.split(",")
     while address and hops and any(address in network for network in proxies):
         if not (earlier := _parsed(hops.pop())):
             break
         address = earlier
-    if isinstance(address, IPv6Address):  # one household has a whole /64
+    if isinstance(address, IPv6Address):  # One household has a whole /64.
         return str(IPv6Network((int(address), 64), strict=False))
     return str(address or "unknown")
 
 
 def _parsed(hop: str) -> IPv4Address | IPv6Address | None:
-    """Some proxies add a port: 192.0.2.1:5000, or [2001:db8::1]:5000."""
+    """Parse an address, less any port, as in 192.0.2.1:5000 or [2001:db8::1]:5000."""
     hop = hop.strip()
     if hop.startswith("["):
         hop = hop[1:].partition("]")[0]

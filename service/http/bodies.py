@@ -1,4 +1,4 @@
-"""Request bodies, and JSON in and out of Flask."""
+"""Read requests' bodies, and pass JSON in and out of Flask."""
 
 from contextlib import suppress
 from socket import SHUT_RD
@@ -18,7 +18,7 @@ GRACE_SECONDS, SLOWEST_BYTES_A_SECOND = 20, 32 * 1024
 
 
 class MsgspecJson(JSONProvider):
-    """Flask's own can't encode views."""
+    """This replaces Flask's own JSON provider, which can't encode views."""
 
     def dumps(self, obj: Any, **kwargs: Any) -> str:
         order = "sorted" if kwargs.get("sort_keys") else None
@@ -29,7 +29,7 @@ class MsgspecJson(JSONProvider):
 
 
 def raw_body(largest: int = LARGEST_BODY) -> bytes:
-    """Not Werkzeug's get_data, which accepts a body that was cut short."""
+    """Return the whole body. Werkzeug's `get_data` would accept one that was cut short."""
     environ = request.environ
     if (body := environ.get("velodrome.body")) is None:
         body = environ["velodrome.body"] = _read(largest)
@@ -37,7 +37,7 @@ def raw_body(largest: int = LARGEST_BODY) -> bytes:
 
 
 def json_body() -> Any:
-    """Whatever the Content-Type says, since `curl -d` calls JSON a form."""
+    """Read the body as JSON whatever its Content-Type, since `curl -d` calls JSON a form."""
     body = raw_body().strip().removeprefix(b"\xef\xbb\xbf") or b"{}"
     try:
         value = msgspec.json.decode(body)
@@ -58,11 +58,11 @@ def _read(largest: int) -> bytes:
         wanted = largest + 1 if length is None else length
         with deadline(GRACE_SECONDS + wanted / SLOWEST_BYTES_A_SECOND):
             body: bytes | None = request.input_stream.read(wanted)
-    except OSError:  # the connection dropped or stalled, or a chunk was malformed
+    except OSError:  # The connection dropped or stalled, or a chunk was malformed.
         body = None
         if line := request.environ.get("gunicorn.socket"):
             with suppress(OSError):
-                line.shutdown(SHUT_RD)  # or the server would go on waiting for the rest
+                line.shutdown(SHUT_RD)  # Otherwise the server would wait for the rest.
     if body is None or len(body) < (length or 0):
         raise invalid("body", msg("Only part of the request arrived. Send it again."))
     if len(body) > largest:
@@ -71,15 +71,10 @@ def _read(largest: int) -> bytes:
 
 
 def _too_deep(value: object) -> bool:
-    level = [value]
+    level = [value] if isinstance(value, dict | list) else []
     for _ in range(DEEPEST):
-        level = [
-            inner
-            for outer in level
-            if isinstance(outer, dict | list)
-            for inner in (outer.values() if isinstance(outer, dict) else outer)
-            if isinstance(inner, dict | list)
-        ]
+        members = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [inner for each in members for inner in each if isinstance(inner, dict | list)]
         if not level:
             return False
     return True

@@ -1,4 +1,4 @@
-"""One process's counts for the rate limiter.
+"""Keep one process's counts for the rate limiter.
 
 The library's own storage walks all its keys a hundred times a second, so every visitor would slow
 every other.
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from cachetools import TLRUCache
 from limits.storage import Storage
 
-MOST_KEYS = 100_000  # beyond which the longest unused is forgotten
+MOST_KEYS = 100_000  # Beyond this, the key that has gone unused for longest is forgotten.
 
 
 class _Window(NamedTuple):

@@ -1,4 +1,4 @@
-"""Server-sent events."""
+"""Send server-sent events to readers, for as long as they may see them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -15,11 +15,11 @@ from service.runtime.semaphores import Semaphores
 from service.storage.connection import STORAGE_ERRORS
 
 EVENT_STREAM = {200: "text/event-stream"}
-CHECKED_AT_ONCE = 8  # of one address's readers, so that a move doesn't wait behind a whole hall
+CHECKED_AT_ONCE = 8  # This is for one address, so that a move doesn't wait behind a whole hall.
 
 
 def resumed(after: int) -> int:
-    """The version to go on from: a reconnecting client names the last that it got."""
+    """Return the version to go on from. A reconnecting client names the last that it got."""
     if last_seen := request.headers.get("Last-Event-ID"):
         schema = schema_of(StreamQuery, in_address=True)
         after = load(schema, {"after": last_seen}, "Last-Event-ID").after
@@ -39,7 +39,7 @@ def named_event(name: str, data: object) -> bytes:
 
 
 class EventStream(Response):
-    """Batches of messages, each sent only if `allowed` still says so once it has been read."""
+    """This sends each batch of messages only if `allowed` still agrees once it has been read."""
 
     def __init__(self, batches: Iterable[Iterable[bytes]], *, extras: bool) -> None:
         """An empty batch is sent as a heartbeat."""
@@ -58,7 +58,7 @@ def _messages(
     # A browser's EventSource shows its page no comments.
     heartbeat = named_event("heartbeat", {}) if extras else b": still here\n\n"
     yield b"retry: 1000\n\n"
-    with suppress(*STORAGE_ERRORS):  # when the answer ends, the client resumes from its last id
+    with suppress(*STORAGE_ERRORS):  # When the answer ends, the client resumes from its last id.
         for batch in map(b"".join, batches):
             if not all(check() for check in allowed):
                 yield from [named_event("closed", {})] if extras else []
@@ -67,7 +67,7 @@ def _messages(
 
 
 class StreamGuard:
-    """Ends a stream with its reader's token, or with the access that opened it."""
+    """The guard ends a stream once its reader's token, or the access that opened it, is gone."""
 
     def __init__(self, holder_of: Callable[[str], Player | None]) -> None:
         self._holder_of, self._turns = holder_of, Semaphores(CHECKED_AT_ONCE)

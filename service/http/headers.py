@@ -1,4 +1,4 @@
-"""What answers get on their way out: headers that restrain the browser, and compression."""
+"""Give answers the headers that restrain the browser, and compress them."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -16,12 +16,12 @@ _ALWAYS = (
     ("X-Content-Type-Options", "nosniff"),
     ("Referrer-Policy", "same-origin"),
 )
-# Not JSON: a move's answer is small, and a token should not be packed with a user's text.
+# JSON is left out: a move's answer is small, and a token should not be packed with a user's text.
 _COMPRESSED = ["text/html", "text/css", "text/javascript", "image/svg+xml"]
 
 
 def protected(app: WSGIApplication) -> WSGIApplication:
-    """WSGI middleware, so that no answer can miss these headers."""
+    """Add the headers in WSGI middleware, so that no answer can miss them."""
 
     def with_headers(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
@@ -38,8 +38,8 @@ def compress(app: Flask) -> None:
     app.config.update(
         COMPRESS_MIMETYPES=_COMPRESSED,
         COMPRESS_ALGORITHM="gzip",
-        COMPRESS_ALGORITHM_STREAMING="gzip",  # for static files
-        COMPRESS_REGISTER=False,  # its own hook would add `Vary` to the API's answers too
+        COMPRESS_ALGORITHM_STREAMING="gzip",  # Static files are streamed.
+        COMPRESS_REGISTER=False,  # Its own hook would add `Vary` to the API's answers too.
     )
     library = Compress(app)
 

@@ -1,4 +1,4 @@
-"""Who is asking, by a token or a cookie, and in which language."""
+"""Find out who is asking, by a token or a cookie, and in which language."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -47,7 +47,7 @@ class Identity:
         self._holder_of, self._signer, self._public_url = holder_of, signer, public_url
 
     def holder(self) -> Player | None:
-        """Whoever is signed in. It is looked up once for each request."""
+        """Return whoever is signed in. They are looked up once for each request."""
         environ = request.environ
         if HOLDER not in environ:
             given = token()
@@ -86,7 +86,7 @@ class Identity:
         _check_csrf()
         require_drawn_for(request.headers.get("X-Drawn-For"), self.holder())
         player, issued = sign_in()
-        if player.scopes == SCOPES:  # no page would open with any other
+        if player.scopes == SCOPES:  # No page would open with fewer scopes.
             session["token"], session.permanent = issued, True
         return player, issued
 
@@ -99,7 +99,7 @@ def viewer(holder: Player | None) -> Viewer:
 
 def language() -> str:
     if not any(map(request.environ.get, ("QUERY_STRING", "HTTP_COOKIE", "HTTP_ACCEPT_LANGUAGE"))):
-        return "en"  # as for most programs, which need not pay for parsing all three
+        return "en"  # Most programs send none of the three, and need not pay for parsing them.
     chosen = request.args.get("lang") or request.cookies.get("language")
     if chosen in LANGUAGES:
         return chosen
@@ -111,7 +111,7 @@ def localized(message: object) -> str:
 
 
 def token() -> str | None:
-    """A program's bearer token, or the one in a browser's cookie."""
+    """Return a program's bearer token, or the one in a browser's cookie."""
     if header := request.environ.get("HTTP_AUTHORIZATION"):
         scheme, _, given = header.partition(" ")
         return given.strip() if scheme.lower() == "bearer" else ""
@@ -121,7 +121,7 @@ def token() -> str | None:
 
 
 def require_drawn_for(drawn_for: str | None, holder: Player | Me | None) -> None:
-    """A page names the player that it was drawn for, since another tab may change the cookie."""
+    """Refuse a page that was drawn for another player, as when another tab changed the cookie."""
     if drawn_for not in (None, holder.id if holder else "nobody"):
         raise Refusal("player_changed", "You have signed in or out since this page was opened.")
 

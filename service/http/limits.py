@@ -1,4 +1,4 @@
-"""Request rates, and event streams held open. docs/hosts/limits.md lists them."""
+"""Limit request rates and open event streams. docs/hosts/limits.md lists the limits."""
 
 import time
 from collections import Counter
@@ -26,7 +26,7 @@ MINUTE, HOUR, DAY = 60, 3600, 86_400
 
 
 class Rate(NamedTuple):
-    """So many requests in a window that opens with the first. Routes with one rate share a count.
+    """A rate allows so many requests in a window that opens with the first. Routes may share one.
 
     A signed-in player counts alone, if there is a number for players. Else the address counts.
     """
@@ -35,14 +35,14 @@ class Rate(NamedTuple):
     seconds: int
     player: int | None = None
     address: int | None = None
-    shared: bool = False  # counted in Redis, where each write is synced to disk, so keep it rare
-    by: Callable[[], str] | None = None  # what to count in place of the address
+    shared: bool = False  # It is counted in Redis, which syncs each write, so keep this rare.
+    by: Callable[[], str] | None = None  # This names what to count in place of the address.
 
 
 # A whole hall may share one address.
 EVERY_REQUEST = Rate("requests", MINUTE, player=18_000, address=18_000)
 UPLOADS = Rate("uploads", MINUTE, player=60)
-STREAMS = Rate("streams", 0, player=1000, address=2000)  # open at once
+STREAMS = Rate("streams", 0, player=1000, address=2000)  # This counts those that are open at once.
 
 
 class RateLimiter:
@@ -117,7 +117,7 @@ class RateLimiter:
         if rate.player and player:
             return player, rate.player
         if not rate.address:
-            return None  # the route itself turns away whoever is not signed in
+            return None  # The route itself turns away whoever is not signed in.
         if rate.by:
             return rate.by(), rate.address
         forwarded_for = request.headers.get("X-Forwarded-For", "")
@@ -127,7 +127,7 @@ class RateLimiter:
         self, rate: Rate, who: str, most: int
     ) -> tuple[FixedWindowRateLimiter, RateLimitItem, str]:
         item = RateLimitItemPerSecond(most, rate.seconds, rate.name)
-        if rate.shared:  # hashed, so that no name or address is written to disk
+        if rate.shared:  # The key is hashed, so that no name or address is written to disk.
             return self._shared, item, self._signer.sign("rate", who)
         return self._own, item, who
 
@@ -135,7 +135,6 @@ class RateLimiter:
 def _too_soon(limiter: FixedWindowRateLimiter, item: RateLimitItem, who: str) -> Refusal:
     left = limiter.get_window_stats(item, who).reset_time - time.time()
     seconds = max(1, min(ceil(left), item.get_expiry()))
-    refusal = Refusal(
-        "rate_limited", "Too many tries. Try again in {n} min.", n=ceil(seconds / MINUTE)
-    )
+    minutes = ceil(seconds / MINUTE)
+    refusal = Refusal("rate_limited", "Too many tries. Try again in {n} min.", n=minutes)
     return refusal.with_facts(retry_after=seconds)

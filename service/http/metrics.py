@@ -1,4 +1,4 @@
-"""What the host sees: each request's id and line in the log, and /metrics for Prometheus."""
+"""Give each request an id and a line in the log, and serve /metrics for Prometheus."""
 
 import collections
 import hmac
@@ -30,6 +30,9 @@ from service.storage.host import HostNotes
 
 log = logging.getLogger(REQUESTS)
 
+_COMMANDS = "Requests to change something, by outcome: ok, or the code of the refusal."
+_LATENCY = "Time until an answer begins."
+_FOLDS = "Reads that found a view behind, and folded the stream's tail."
 _BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 _LOOPBACK = ("127.0.0.1", "::1", "::ffff:127.0.0.1")
 _FORWARDING = ("forwarded", "x-forwarded-", "x-real-ip", "via")
@@ -38,36 +41,24 @@ _QUIET = {"static", "swagger_file", "health", "metrics"}
 _METHODS = frozenset(HTTPMethod.__members__)
 
 
-class Metrics:
+class Metrics(Collector):
     def __init__(
         self, settings: Settings, outbox: Outbox, projector: Projector, notes: HostNotes, now: Now
     ) -> None:
         self._token = settings.metrics_token
         self._registry = CollectorRegistry()
-        self._registry.register(_Work(outbox, Health(settings), notes, now))
+        self._outbox, self._health, self._notes, self._now = outbox, Health(settings), notes, now
+        self._registry.register(self)
         own: CollectorRegistry | None = self._registry
-        if "PROMETHEUS_MULTIPROC_DIR" in os.environ:  # each process counts in a file there
+        if "PROMETHEUS_MULTIPROC_DIR" in os.environ:  # Each process counts in a file there.
             own = None
             MultiProcessCollector(self._registry)  # type: ignore[no-untyped-call]
-        commands = Counter(
-            "velodrome_commands",
-            "Requests to change something, by outcome: ok, or the code of the refusal.",
-            ["method", "route", "outcome"],
-            registry=own,
-        )
+        by_route = "method", "route"
+        commands = Counter("velodrome_commands", _COMMANDS, [*by_route, "outcome"], registry=own)
         latency = Histogram(
-            "velodrome_request_seconds",
-            "Time until an answer begins.",
-            ["method", "route"],
-            buckets=_BUCKETS,
-            registry=own,
+            "velodrome_request_seconds", _LATENCY, by_route, buckets=_BUCKETS, registry=own
         )
-        folds = Counter(
-            "velodrome_tail_folds",
-            "Reads that found a view behind, and folded the stream's tail.",
-            ["kind"],
-            registry=own,
-        )
+        folds = Counter("velodrome_tail_folds", _FOLDS, ["kind"], registry=own)
         # Looking up labels costs more than counting.
         self._commands, self._latency = cache(commands.labels), cache(latency.labels)
         projector.on_behind = lambda kind: folds.labels(kind).inc()
@@ -81,7 +72,7 @@ class Metrics:
         response.headers.add("X-Request-Id", request_id.get())
         rule, method = request.url_rule, request.method
         if not rule or rule.endpoint not in _QUIET:
-            # The route's pattern, since a path may hold a secret, and there is no end to the paths.
+            # Only the route's pattern is recorded, since paths are endless and may hold secrets.
             route, seconds = rule.rule if rule else "unmatched", perf_counter() - g.began
             method = method if method in _METHODS else "OTHER"
             self._latency(method, route).observe(seconds)
@@ -106,23 +97,12 @@ class Metrics:
         matches = hmac.compare_digest(given.strip().encode(), self._token.encode())
         return matches and scheme.lower() == "bearer"
 
-
-def _direct_from_this_machine() -> bool:
-    forwarded = any(name.lower().startswith(_FORWARDING) for name, _ in request.headers)
-    return request.remote_addr in _LOOPBACK and not forwarded
-
-
-class _Work(Collector):
-    """Read from Redis at each scrape, so every web process gives the same answer."""
-
-    def __init__(self, outbox: Outbox, health: Health, notes: HostNotes, now: Now) -> None:
-        self._outbox, self._health, self._notes, self._now = outbox, health, notes, now
-
     def collect(self) -> Iterator[Metric]:
+        """Read the gauges from Redis at each scrape, so that every web process gives the same."""
         up = 1
         try:
             yield from self._gauges()
-        except (*STORAGE_ERRORS, CannotStart):  # the other metrics matter most just then
+        except (*STORAGE_ERRORS, CannotStart):  # The other metrics matter most just then.
             up = 0
         yield GaugeMetricFamily("velodrome_redis_up", "Whether store and queue answer.", up)
 
@@ -142,10 +122,14 @@ class _Work(Collector):
         yield _moment("truncated", "Redis found its file cut short", notes.truncated_at)
 
 
+def _direct_from_this_machine() -> bool:
+    forwarded = any(name.lower().startswith(_FORWARDING) for name, _ in request.headers)
+    return request.remote_addr in _LOOPBACK and not forwarded
+
+
 def _moment(name: str, event: str, at: int) -> Metric:
-    return GaugeMetricFamily(
-        f"velodrome_{name}_timestamp_seconds", f"When {event}, or 0.", at / 1000
-    )
+    meaning = f"When {event}, or 0."
+    return GaugeMetricFamily(f"velodrome_{name}_timestamp_seconds", meaning, at / 1000)
 
 
 def _by_queue(name: str, meaning: str, values: Mapping[str, float]) -> Metric:

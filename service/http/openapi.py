@@ -1,4 +1,4 @@
-"""The OpenAPI document: requests from their marshmallow schemas, and answers from their views."""
+"""Make the OpenAPI document from the requests' schemas and the answers' views."""
 
 import inspect
 import re
@@ -27,17 +27,17 @@ _IDEMPOTENCY_KEY = {
     "schema": {"type": "string", "maxLength": 255},
     "description": "A repeat with the same key gets the first answer again, and changes nothing.",
 }
-_NULLS = ({"type": "null"}, {"type": "object", "nullable": True})  # msgspec's, and apispec's
+_NULLS = {"type": "null"}, {"type": "object", "nullable": True}  # msgspec and apispec write these.
 
 
 def openapi_document(routes: Sequence[Route], described: Mapping[str, Sequence[Schema]]) -> Json:
-    """`described` has the components that `described_by` names, each a choice among schemas."""
+    """Describe routes. `described` lists the schemas of each name given to `described_by`."""
     # 3.0.3 is the newest that the packaged Swagger UI reads.
     plugins = [MarshmallowPlugin(_name_of)]
     spec = APISpec("Velodrome", "1", "3.0.3", plugins, info={"description": _ABOUT})
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
     for name, schemas in described.items():
-        named = {_name_of(schema): schema for schema in schemas}  # packages share some
+        named = {_name_of(schema): schema for schema in schemas}  # Packages share some.
         for each, schema in named.items():
             spec.components.schema(each, schema=schema)
         if name not in spec.components.schemas:
@@ -45,13 +45,9 @@ def openapi_document(routes: Sequence[Route], described: Mapping[str, Sequence[S
     for tag, description in {r.group.tag: r.group.description for r in routes}.items():
         spec.tag({"name": tag, "description": description})
     for route in routes:
-        in_path = [
-            _in_path(name, bool(whole)) for whole, name in PATH_PARAMETER.findall(route.path)
-        ]
-        operations = {route.method.lower(): _operation(route)}
-        spec.path(
-            PATH_PARAMETER.sub(r"{\2}", route.path), operations=operations, parameters=in_path
-        )
+        path, blanks = PATH_PARAMETER.sub(r"{\2}", route.path), PATH_PARAMETER.findall(route.path)
+        in_path = [_in_path(name, bool(whole)) for whole, name in blanks]
+        spec.path(path, operations={route.method.lower(): _operation(route)}, parameters=in_path)
     document = plain(spec.to_dict())
     answers = (kind for route in routes for kind in _answers(route).values())
     views = {kind for kind in answers if isinstance(kind, msgspec.StructMeta)}
@@ -141,14 +137,12 @@ def _as_openapi_3_0(node: Any) -> Any:
         other = {"allOf": [other]} if "$ref" in other else other
         values = {"enum": [*other["enum"], None]} if "enum" in other else {}
         return other | described | values | {"nullable": True}
-    if "allOf" in node:  # JSON that each game describes, and not also "any object"
+    if "allOf" in node:  # Each game describes this JSON, so it is not also "any object".
         return described | {"allOf": node["allOf"]}
     # A title would replace the component's name in generated code, and 3.0 has no empty `required`.
-    kept = {
-        k: v
-        for k, v in node.items()
-        if not (k == "title" and "properties" in node) and (k, v) != ("required", [])
-    }
-    return {key: _as_openapi_3_0(value) for key, value in kept.items()} | (
-        {"type": "string"} if "enum" in node else {}
-    )
+    kept = {key: _as_openapi_3_0(value) for key, value in node.items()}
+    if "properties" in node:
+        kept.pop("title", None)
+    if node.get("required") == []:
+        del kept["required"]
+    return kept | ({"type": "string"} if "enum" in node else {})

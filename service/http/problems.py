@@ -1,4 +1,4 @@
-"""Errors, as problem+json (RFC 9457) for programs and as a page for people."""
+"""Answer an error with problem+json (RFC 9457) for a program, or with a page for a person."""
 
 import logging
 from http import HTTPStatus
@@ -38,15 +38,15 @@ STATUS = {
 
 
 class Problem(View, frozen=True):
-    code: Annotated[str, about("Stable: programs may rely on it.")]
-    detail: Annotated[str, about("In the reader's language.")]
+    code: Annotated[str, about("It is stable, so programs may rely on it.")]
+    detail: Annotated[str, about("The reason, in the reader's language.")]
     status: int
     title: str
     type: str = "about:blank"
-    field: Annotated[str | UnsetType, about("With `invalid_request`.")] = UNSET
-    version: Annotated[int | UnsetType, about("With `stale_version`: the current one.")] = UNSET
-    row: Annotated[int | UnsetType, about("Of a roster, as a spreadsheet counts.")] = UNSET
-    retry_after: Annotated[int | UnsetType, about("Seconds, as in `Retry-After`.")] = UNSET
+    field: Annotated[str | UnsetType, about("The field at fault in `invalid_request`.")] = UNSET
+    version: Annotated[int | UnsetType, about("The current version, in `stale_version`.")] = UNSET
+    row: Annotated[int | UnsetType, about("A roster's row, as a spreadsheet counts.")] = UNSET
+    retry_after: Annotated[int | UnsetType, about("Seconds to wait, as in `Retry-After`.")] = UNSET
 
 
 def answer_errors(app: Flask) -> None:
@@ -64,9 +64,8 @@ def problem(refusal: Refusal) -> Response:
     else:
         from_a_page = "X-Drawn-For" in request.headers
         detail = localized(refusal.on_pages if from_a_page else refusal.reason)
-        response = jsonify(
-            Problem(refusal.code, detail, status, HTTPStatus(status).phrase, **refusal.facts)
-        )
+        title = HTTPStatus(status).phrase
+        response = jsonify(Problem(refusal.code, detail, status, title, **refusal.facts))
         response.content_type = "application/problem+json"
     response.status_code = status
     if status == HTTPStatus.UNAUTHORIZED:
@@ -77,7 +76,7 @@ def problem(refusal: Refusal) -> Response:
 
 
 def _wants_a_page() -> bool:
-    """Under /api/, only a browser that follows a link does. Some programs accept HTML too."""
+    """Under /api/, send a page only to a browser that follows a link. Programs may accept HTML."""
     return not request.path.startswith(("/api/", "/healthz")) or (
         request.headers.get("Accept", "").startswith("text/html,application/xhtml+xml")
         and "Authorization" not in request.headers
@@ -85,29 +84,24 @@ def _wants_a_page() -> bool:
 
 
 def _page(refusal: Refusal, status: int) -> str:
-    """A page has no fields but those of its address, which mean nothing to its reader."""
+    """Draw the error page. It words a faulty field of the address for somebody who can't see it."""
     in_address = refusal.code == "invalid_request"
     field = refusal.facts.get("field", "").partition(".")[0]
     words = msg("Part of this address is wrong or missing.") if in_address else refusal.on_pages
-    return render_template(
-        "error.html",
-        status=status,
-        detail=localized(words),
-        wrong_part=field if field in request.args else None,
-    )
+    wrong = field if field in request.args else None
+    return render_template("error.html", status=status, detail=localized(words), wrong_part=wrong)
 
 
 def _http_error(error: HTTPException) -> Response:
     method = Refusal("method_not_allowed", "This address doesn't take that method.")
     large = Refusal("too_large", "The request is too large.")
     bug = Refusal("server_error", "Something broke on the server. Its log says what.")
+    advice = msg("Something broke on the server. Try again, or tell the host.")
     refusals = {
         404: not_found(),
         405: method.worded_for_pages(msg("This address can’t be opened as a page.")),
         413: large.worded_for_pages(msg("This is too large to send.")),
-        500: bug.worded_for_pages(
-            msg("Something broke on the server. Try again, or tell the host.")
-        ),
+        500: bug.worded_for_pages(advice),
     }
     other = Refusal("invalid_request", "The request is malformed: {error}", error=error.description)
     response = problem(refusals.get(error.code or 0, other))
@@ -117,13 +111,13 @@ def _http_error(error: HTTPException) -> Response:
 
 
 def _crash(error: Exception) -> Response:
-    """Flask's own log line would name the path, which may hold a secret."""
+    """Log a bug by its route. Flask's own line would name the path, which may hold a secret."""
     log.error("%s %s failed", request.method, request.url_rule, exc_info=error)
     return _http_error(InternalServerError())
 
 
 def storage_error(error: Exception) -> Response:
-    if not is_outage(error):  # trying again would not help
+    if not is_outage(error):  # Trying again would not help.
         log.error("Redis rejected a command", exc_info=error)
         return _http_error(InternalServerError())
     log.warning("Redis failed: %s", error)

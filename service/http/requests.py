@@ -16,9 +16,7 @@ from projections.views import about
 from service.eventstore.cursors import Cursor
 
 T = TypeVar("T")
-Maybe: TypeAlias = (
-    T | UnsetType
-)  # A field that is left out of a PATCH stays UNSET, which is not null.
+Maybe: TypeAlias = T | UnsetType  # A field left out of a PATCH stays UNSET, which is not null.
 LAST_VERSION = 2**31
 
 

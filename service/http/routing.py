@@ -69,9 +69,7 @@ class Endpoint:
         options = self._route.options
         if self._limiter.enabled:
             self._limiter.count(options.get("limits", ()), self._proven_player())
-        call = _Call(
-            path, self._identity.player() if self._needs_token else None
-        )  # 401 comes first.
+        call = _Call(path, self._identity.player() if self._needs_token else None)  # 401 is first.
         if "HTTP_AUTHORIZATION" in request.environ:  # A cookie holds every scope.
             self._check_scopes()
         if self._body:

@@ -1,4 +1,4 @@
-"""What a token may be used for. A sign-in has every scope."""
+"""Scopes say what a token may be used for. A sign-in has every scope."""
 
 from collections.abc import Collection
 from typing import Literal, NamedTuple, get_args
@@ -10,7 +10,7 @@ SCOPES: tuple[Scope, ...] = get_args(Scope)
 
 
 class Needs(NamedTuple):
-    """For a group of routes: the scopes, any one of which will do."""
+    """A group of routes needs any one of these scopes to read, and any one of those to change."""
 
     to_read: tuple[Scope, ...]
     to_change: tuple[Scope, ...]

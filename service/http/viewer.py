@@ -1,4 +1,4 @@
-"""Who is reading. Queries are given this, so that they need know nothing of the request."""
+"""Queries are told who is reading, so that they need know nothing of the request."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -8,20 +8,20 @@ from projections.language import localize
 from service.eventstore.idempotency import Caller
 from service.http.scopes import SCOPES, Scope
 
-Origin = NewType("Origin", str)  # the scheme and host at which players reach the server
+Origin = NewType("Origin", str)  # Players reach the server at this scheme and host.
 
 
 class Player(NamedTuple):
     id: str
     name: str
-    scopes: tuple[Scope, ...] = SCOPES  # of the token that they came with
+    scopes: tuple[Scope, ...] = SCOPES  # These are the scopes of the token that they came with.
     moderator: bool = False
     renamed: bool = False  # A moderator changed their name, and they have yet to acknowledge it.
 
 
 @dataclass(frozen=True)
 class Viewer:
-    id: str | None  # None if signed out
+    id: str | None  # It is None if they are signed out.
     language: str
     scopes: tuple[Scope, ...] = field(default=SCOPES, kw_only=True)
 
@@ -34,7 +34,7 @@ class Viewer:
 
 @dataclass(frozen=True)
 class Me(Caller, Viewer):
-    """A signed-in player's request. It is the commands' caller, and the queries' viewer."""
+    """A signed-in player is both the caller of commands and the viewer of queries."""
 
     id: str
     name: str = ""

@@ -1,1 +1,1 @@
-"""Mail and webhooks, behind one delivery queue with one retry policy."""
+"""Mail, pushes and webhooks go out through one delivery queue, with one retry policy."""

@@ -1,4 +1,4 @@
-"""The delivery queue: sends what waits for one address, and decides when to try again."""
+"""The delivery queue sends what waits for one address, and decides when to try again."""
 
 import time
 from datetime import datetime
@@ -20,24 +20,24 @@ _PERMANENT_SMTP = range(500, 600)
 
 class Delivery(NamedTuple):
     topic: str
-    sequence: int  # later deliveries on a topic have higher ones
-    tries: int  # this one included
+    sequence: int  # Later deliveries on a topic have higher numbers.
+    tries: int  # The count includes this try.
 
 
 class Attempt(NamedTuple):
     at: int
     failure: Failure | None = None
-    retry_at: int | None = None  # None if it was delivered, or is given up
+    retry_at: int | None = None  # It is None if the delivery was made, or is given up.
 
 
 class Sender(Protocol):
-    """Keeps what waits for one address, and words it when it is sent."""
+    """A sender keeps what waits for one address, and words it when it is sent."""
 
     def take(self, now: int) -> Delivery | None:
-        """The next delivery, if one is due."""
+        """Return the next delivery, if one is due."""
 
     def send(self, delivery: Delivery) -> bool:
-        """False if it is no longer wanted. Raises a Failure."""
+        """Send a delivery, or raise a Failure. Return False if it is no longer wanted."""
 
     def settle(self, delivery: Delivery, attempt: Attempt | None) -> None:
         """Record how it went. None means that nothing was sent."""
@@ -45,7 +45,7 @@ class Sender(Protocol):
 
 class Drained(NamedTuple):
     failed: bool
-    busy_until: int  # the receiver asked for nothing more before this
+    busy_until: int  # The receiver asked for nothing more before this time.
 
 
 class DeliveryQueue:
@@ -81,26 +81,26 @@ class DeliveryQueue:
             return Attempt(self._now(), failure, _next_try(failure, delivery.tries, self._now()))
 
     def _busy_key(self, address: str) -> str:
-        """By address, so that Retry-After holds back later deliveries, but none elsewhere."""
+        """Name the key of one address, so that its Retry-After holds back nothing elsewhere."""
         return f"busy:{self._signer.sign('busy', address)}"
 
 
 def is_permanent(failure: Failure) -> bool:
-    """A failed login is not, whatever its status: the mail is sound, and the host can mend it."""
+    """Say whether to give up. A failed login is never permanent, since the host can mend it."""
     permanent = _PERMANENT_SMTP if failure.smtp else _PERMANENT_HTTP
     refused = failure.code == "refused" and failure.status in permanent
     return refused or failure.code in ("bad_url", "private_address")
 
 
 def _next_try(failure: Failure, tries: int, now: int) -> int | None:
-    """When to try again after this many tries, or None to give up."""
+    """Return when to try again after this many tries, or None to give up."""
     if is_permanent(failure) or tries >= MOST_TRIES:
         return None
     return max(now + RETRY_SECONDS[tries - 1] * 1000, _busy_until(failure, now))
 
 
 def _busy_until(failure: Failure, now: int) -> int:
-    """The time that the receiver's Retry-After names, but no further off than our longest wait."""
+    """Return the time that Retry-After names, but no further off than our longest wait."""
     asked = failure.retry_after or 0
     seconds = asked.timestamp() - now / 1000 if isinstance(asked, datetime) else asked
     return now + round(min(seconds, RETRY_SECONDS[-1]) * 1000)

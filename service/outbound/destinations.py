@@ -15,10 +15,7 @@ _PRINTABLE = re.compile(r"[!-\[\]-~]+")
 _UNICAST = ip_network("2000::/3")  # This leaves out the mapped, compatible and site-local forms.
 _NAT64 = ip_network("64:ff9b::/96")
 # Some versions of Python call these tunnels and special ranges global.
-_SPECIAL = [
-    ip_network(each)
-    for each in ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20")
-]
+_SPECIAL = "192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20"
 
 
 class Destination(NamedTuple):
@@ -60,5 +57,5 @@ def _is_public(address: IPv4Address | IPv6Address) -> bool:
         return _is_public(IPv4Address(address.packed[-4:]))
     if address.version == 6 and address not in _UNICAST:
         return False
-    special = address.is_multicast or any(address in each for each in _SPECIAL)
+    special = address.is_multicast or any(address in ip_network(each) for each in _SPECIAL)
     return address.is_global and not special

@@ -54,12 +54,14 @@ def send(settings: Settings, mail: Mail, now: int) -> None:
         try:
             with closing(_Session(host, port, connect, domain, url.scheme == "smtps")) as smtp:
                 if url.scheme == "smtp":
-                    _start_tls(smtp)
+                    smtp.starttls(context=tls())
                 if url.username:
                     _log_in(smtp, unquote(url.username), unquote(url.password or ""))
                 smtp.sendmail(sender, [mail.to], composed)
                 with suppress(OSError):  # The server has already taken the mail.
                     smtp.quit()
+        except smtplib.SMTPNotSupportedError as error:  # The server offers no STARTTLS.
+            raise Failure("no_encryption") from error
         except smtplib.SMTPRecipientsRefused as error:
             raise _refusal(error.recipients[mail.to][0]) from None
         except smtplib.SMTPResponseException as error:
@@ -96,13 +98,6 @@ def _compose(sender: str, message: Mail, now: int) -> bytes:
     mail["To"], mail["Date"] = message.to, datetime.fromtimestamp(now // 1000, UTC)
     mail.set_content(message.text, cte="quoted-printable")
     return mail.as_bytes()
-
-
-def _start_tls(smtp: smtplib.SMTP) -> None:
-    try:
-        smtp.starttls(context=tls())
-    except smtplib.SMTPNotSupportedError as error:
-        raise Failure("no_encryption") from error
 
 
 def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:

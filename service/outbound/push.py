@@ -1,4 +1,4 @@
-"""Web Push (RFC 8030): a message that only the subscribed browser can read."""
+"""Send a Web Push (RFC 8030), which only the subscribed browser can read."""
 
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
@@ -20,8 +20,8 @@ from service.outbound.attempt import Failure
 from service.runtime.signer import Signer
 from service.settings import Settings
 
-GONE = 404, 410  # the browser has given the subscription up
-LONGEST_KEPT_SECONDS = 86_400  # by the push service, for a phone that is switched off
+GONE = 404, 410  # These mean that the browser has given the subscription up.
+LONGEST_KEPT_SECONDS = 86_400  # The push service keeps a push this long for a phone that is off.
 _TOKEN_SECONDS = 6 * 3600  # A signed token is used for this long, and is valid for twice as long.
 _DOMAIN = re.compile(r"(?:[a-z0-9-]+\.)+([a-z][a-z0-9-]+)")
 _PRIVATE_ENDINGS = {
@@ -42,9 +42,7 @@ class Subscription(Struct, frozen=True):
 
     def encrypt(self, message: bytes) -> bytes:
         """Encrypt a message for this browser, or raise a ValueError if its keys are unfit."""
-        point, auth = (
-            urlsafe_b64decode(f"{each}==") for each in (self.keys.p256dh, self.keys.auth)
-        )
+        point, auth = (urlsafe_b64decode(f"{key}==") for key in (self.keys.p256dh, self.keys.auth))
         once = ec.generate_private_key(ec.SECP256R1())
         return bytes(http_ece.encrypt(message, private_key=once, dh=point, auth_secret=auth))
 
@@ -63,7 +61,7 @@ class Pusher:
 
     @cached_property
     def _key(self) -> ec.EllipticCurvePrivateKey:
-        """It follows from the server's secret, so every process and every backup has it."""
+        """Derive the key from the server's secret, so that every process and backup has it."""
         seed = sha256(self._signer.sign("vapid", length=51).encode()).digest()
         return ec.derive_private_key(int.from_bytes(seed) >> 1, ec.SECP256R1())
 

@@ -1,1 +1,1 @@
-"""What any part of a process may use: threads, logs, the time and the signer."""
+"""Any part of a process may use these threads, logs, clocks and signatures."""

@@ -1,4 +1,4 @@
-"""The time, in milliseconds since 1970. It is handed in, so that tests can set it."""
+"""The time is in milliseconds since 1970. It is handed in, so that tests can set it."""
 
 import time
 from collections.abc import Callable

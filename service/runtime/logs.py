@@ -1,4 +1,4 @@
-"""Log lines: each carries the id of its request, and none carries a secret."""
+"""Each line in the log carries the id of its request, and none carries a secret."""
 
 import logging
 import re

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from cachetools import TTLCache, cached
 
 T = TypeVar("T")
-KEPT_SECONDS = 60  # a key says when a value is outdated, so this only frees the memory
+KEPT_SECONDS = 60  # A key says when a value is outdated, so this only frees the memory.
 
 
 class Memo:
@@ -21,5 +21,5 @@ class Memo:
         return value
 
     def latest(self, key: Hashable, version: Hashable, make: Callable[[], T]) -> T:
-        """Keeps one version a key. Outdated values would lengthen each garbage collection."""
+        """Keep one version for each key, since outdated ones lengthen each garbage collection."""
         return self.get(key, lambda: Memo(1)).get(version, make)

@@ -5,7 +5,7 @@ from weakref import WeakValueDictionary
 
 
 class Semaphores:
-    """One for each key, for as long as anybody holds it or waits for it."""
+    """Each key has a semaphore, for as long as anybody holds it or waits for it."""
 
     def __init__(self, at_once: int) -> None:
         self._at_once, self._by_key = at_once, WeakValueDictionary[str, Semaphore]()

@@ -1,4 +1,4 @@
-"""Signatures that only this server can make: ids, invitations and links."""
+"""Make signatures that only this server can, for ids, invitations and links."""
 
 import hmac
 from base64 import b32encode
@@ -12,7 +12,7 @@ class Signer:
         self.secret = cache(secret)
 
     def sign(self, *parts: str, length: int = 16) -> str:
-        """An HMAC, five bits to a character. The first part says what it is for."""
+        """Return an HMAC, five bits to a character. The first part says what it is for."""
         digest = hmac.digest(self.secret(), "\0".join(parts).encode(), "sha256")
         return b32encode(digest[: (length * 5 + 7) // 8]).decode().lower()[:length]
 

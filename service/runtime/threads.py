@@ -1,4 +1,4 @@
-"""Sharing the web server's event loop. Outside the web server, these change nothing."""
+"""Share the web server's event loop. Outside the web server, these functions change nothing."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
@@ -19,7 +19,7 @@ def run_in_thread(work: Callable[[], T]) -> T:
     def attempt() -> tuple[T] | Exception:
         try:
             return (work(),)
-        except Exception as error:  # passed back, or gevent would print each refusal as a crash
+        except Exception as error:  # It is passed back, or gevent would print a refusal as a crash.
             return error
 
     outcome: tuple[T] | Exception = gevent.get_hub().threadpool.apply(copy_context().run, [attempt])
@@ -34,6 +34,6 @@ def yield_to_other_requests() -> None:
 
 
 def deadline(seconds: float) -> AbstractContextManager[object]:
-    """Ends a wait on the network with a TimeoutError."""
+    """Return a context that ends a wait on the network with a TimeoutError."""
     timeout: AbstractContextManager[object] = gevent.Timeout(seconds, TimeoutError())
     return timeout if monkey.is_module_patched("socket") else nullcontext()

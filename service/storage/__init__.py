@@ -1,1 +1,1 @@
-"""Redis: the connection, batching and keys."""
+"""Storage connects to Redis, batches its commands and lays out its keys."""

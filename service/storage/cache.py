@@ -1,4 +1,4 @@
-"""What is costly to work out, and may be thrown away."""
+"""The cache keeps what is costly to work out, and may be thrown away."""
 
 from typing import TypeVar
 

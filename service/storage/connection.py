@@ -1,4 +1,4 @@
-"""Connecting to a Redis or a Redis Cluster, and telling its outages from our own mistakes."""
+"""Connect to a Redis or a Redis Cluster, and tell its outages from our own mistakes."""
 
 import re
 import weakref
@@ -21,7 +21,7 @@ Client = Annotated[Any, "It is a Redis or a RedisCluster, whose types share noth
 RedisCommand = tuple[str | bytes | int, ...]
 STORAGE_ERRORS = (RedisError, errors.RedisClusterException)
 
-# Answers that tell of the server's state, and not of the command that was sent.
+# These errors tell of the server's state, and not of the command that was sent.
 _STATES = (
     errors.AskError,
     errors.ClusterDownError,
@@ -30,7 +30,7 @@ _STATES = (
     errors.ReadOnlyError,
     errors.TryAgainError,
 )
-# Those that redis-py has no class for. The last two are a script's NOPERM.
+# redis-py has no class for these. The last two are a script's NOPERM.
 _STATES_IN_WORDS = re.compile(
     r"(^|caused error: )"
     r"(BUSY|MISCONF|NOREPLICAS|UNBLOCKED|ACL failure in|The user executing the script)\b"
@@ -47,7 +47,7 @@ _LIMITS_PREFIX = "velodrome:limits"
 
 
 def connect(url: str) -> Client:
-    """Any one node's URL will do for a cluster."""
+    """Connect to a Redis, or to a cluster by the URL of any one of its nodes."""
     try:
         client = single(url)
         if client.info("cluster").get("cluster_enabled"):
@@ -63,9 +63,9 @@ def connect(url: str) -> Client:
 
 
 def single(url: str) -> Client:
-    """A client of one node, which connects when it is first used."""
+    """Return a client of one node, which connects when it is first used."""
     pool = BlockingConnectionPool.from_url(_in_protocol_2(url), timeout=3, **_OPTIONS)
-    owner = weakref.proxy(pool)  # or a dropped pool's sockets would wait for the cycle collector
+    owner = weakref.proxy(pool)  # Otherwise a dropped pool's sockets wait for the cycle collector.
 
     class FollowsFailover(pool.connection_class):  # type: ignore[name-defined, misc]
         def read_response(self, *arguments: Any, **options: Any) -> Any:
@@ -82,19 +82,19 @@ def single(url: str) -> Client:
 
 
 def _in_protocol_2(url: str) -> str:
-    """The URL's options would win over ours, and answers have other shapes in protocol 3."""
+    """Make a URL ask for protocol 2. Its options win over ours, and 3 shapes answers otherwise."""
     return re.sub(r"(?<=[?&])protocol=\d*", "protocol=2", url)
 
 
 def is_outage(error: BaseException) -> bool:
-    """Whether the same command can succeed once Redis is well. A script's own error can't."""
+    """Say whether the same command can succeed once Redis is well. A faulty script can't."""
     if isinstance(error, ResponseError):
         return isinstance(error, _STATES) or bool(_STATES_IN_WORDS.search(str(error)))
     return isinstance(error, STORAGE_ERRORS) and not isinstance(error, errors.DataError)
 
 
 def exchange(client: Client, commands: Sequence[RedisCommand]) -> list[Any]:
-    """One round trip. Each command gets its answer, or the error that Redis gave it.
+    """Send commands in one round trip, and return each one's answer or its error.
 
     XRANGE answers with each entry's values alone, since a dict for each slows a replay.
     """
@@ -110,7 +110,7 @@ def exchange(client: Client, commands: Sequence[RedisCommand]) -> list[Any]:
         connection.send_packed_command([packed])
         return [_answer(client, connection, command) for command in commands]
     except BaseException:
-        connection.disconnect()  # or the unread answers would go to its next user
+        connection.disconnect()  # Otherwise the unread answers would go to its next user.
         raise
     finally:
         client.connection_pool.release(connection)
@@ -136,14 +136,14 @@ def is_cluster(client: Client) -> bool:
 
 
 def primaries(client: Client) -> list[Client]:
-    """A plain client for each node that takes writes."""
+    """Return a plain client for each node that takes writes."""
     if is_cluster(client):
         return [client.get_redis_connection(node) for node in client.get_primaries()]
     return [client]
 
 
 def one_key_per_node(client: Client, keys: Sequence[str]) -> list[tuple[Client, str]]:
-    """A plain client for each node that holds some of these keys, with one that it holds."""
+    """Return a plain client for each node that holds some of these keys, with one that it holds."""
     if not is_cluster(client):
         return [(client, keys[0])]
     nodes = {client.get_redis_connection(client.get_node_from_key(key)): key for key in keys}
@@ -151,7 +151,7 @@ def one_key_per_node(client: Client, keys: Sequence[str]) -> list[tuple[Client, 
 
 
 def shared_counts(client: Client, url: str) -> RedisStorage:
-    """Where `limits` keeps the counts that all web processes share."""
+    """Return the storage in which `limits` keeps the counts that all web processes share."""
     if not is_cluster(client):
         return RedisStorage("redis://", client.connection_pool, _LIMITS_PREFIX)
     parts = urlsplit(url)

@@ -1,4 +1,4 @@
-"""The store as a whole: its format, its secret, and how safely it takes writes."""
+"""The database is the store as a whole: its format, its secret, and how safely it takes writes."""
 
 import secrets
 from collections.abc import Mapping
@@ -55,7 +55,7 @@ class Database:
         return self._hashes.get(SERVER, "cookie")[0] or COOKIE
 
     def upgrade(self) -> None:
-        """Older data needs no change, but an older Velodrome can't read what this one may write."""
+        """Stamp today's format. Old data needs no change, but an old Velodrome can't read new."""
         if self._hashes.get(SERVER, "format") != [str(FORMAT)]:
             self._hashes.put(SERVER, {"format": str(FORMAT)})
 
@@ -64,9 +64,8 @@ class Database:
             node.connection_pool.disconnect()
 
     def wait_for_replicas(self, wanted: int) -> None:
-        """WAIT only covers its own connection's writes. Replication keeps order, so a small write
-        just before it stands for all that came earlier, a repeated request's first try included.
-        """
+        """Raise unless this many replicas have every write so far, a repeat's first try too."""
+        # WAIT covers only its own connection. Replication keeps order, so a new write covers all.
         probes = [keys.key(tag, "cache:replicated") for tag in keys.TAGS]
         for node, key in one_key_per_node(self._redis, probes):
             pipe = node.pipeline(transaction=False).set(key, secrets.token_hex(4), ex=60)

@@ -1,7 +1,8 @@
-"""Hashes that live outside the streams, so that what they hold can be changed and erased."""
+"""These hashes live outside the streams, so that what they hold can be changed and erased."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Generic, TypeVar
 
 import msgspec
@@ -63,7 +64,6 @@ class Hashes:
         return [value for [value] in self.rows(names, field)]
 
     def rows(self, names: Sequence[str], *fields: str) -> list[list[str | None]]:
-        """Some fields from each of many hashes."""
         found = self._batcher.many([("HMGET", keys.data(name), *fields) for name in names])
         return [[value and value.decode() for value in values] for values in found]
 
@@ -75,10 +75,8 @@ class Hashes:
         return [field.decode() for field in self._redis.hrandfield(keys.data(name), count)]
 
     def update(self, name: str, fields: Mapping[str, str]) -> None:
-        """Like put, but never brings back a hash that was erased meanwhile."""
-        self._redis.eval(
-            _UPDATE, 1, keys.data(name), *(part for pair in fields.items() for part in pair)
-        )
+        """Set fields as `put` does, but never bring back a hash that was erased meanwhile."""
+        self._redis.eval(_UPDATE, 1, keys.data(name), *chain(*fields.items()))
 
     def swap(self, name: str, field: str, old: str | None, new: str) -> bool:
         """Update a field only if it still holds `old`."""

@@ -12,7 +12,7 @@ Entries = Iterable[tuple[str, str]]  # Each is a word and a player.
 
 
 class Index:
-    """No backup holds it, so it is filled from the accounts on first use.
+    """An index is in no backup, so it is filled from the accounts on first use.
 
     It may list too many players, so a reader checks each against the account. `batches` yields
     every player, and `entries` reads what belongs in the index for some of them.

@@ -1,4 +1,4 @@
-"""The key layout. It is stored data, which docs/contributors/storage.md describes.
+"""Name the keys. Their layout is stored data, which docs/contributors/storage.md describes.
 
 A stream's log, views, outbox entries and places on lists all carry one hash tag, so that one
 script can change them together on a Redis Cluster.
@@ -6,7 +6,7 @@ script can change them together on a Redis Cluster.
 
 from zlib import crc32
 
-# One in the middle of each sixteenth of the cluster's slots.
+# One tag falls in the middle of each sixteenth of the cluster's slots.
 TAGS = "u0 qp dj wz d2 pv uh iy ly h9 uv q6 9s qn dt ha".split()  # noqa: SIM905
 CHANNEL = "velodrome:moved"
 
@@ -56,5 +56,5 @@ def cache(name: str) -> str:
 
 
 def data(name: str) -> str:
-    """A hash that can't be rebuilt and lives outside the streams: an account, a chat."""
+    """Name a hash that can't be rebuilt and lives outside the streams, such as an account."""
     return key(tag_of(name), f"data:{name}")

@@ -1,8 +1,8 @@
-"""Locks that all processes share. Each lapses by itself, so a killed holder stops nothing."""
+"""All processes share these locks. Each lapses by itself, so a killed holder stops nothing."""
 
 import time
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, cast
 
 from service.storage import keys
 from service.storage.connection import Client
@@ -16,12 +16,10 @@ class Locks:
         self._redis = client
 
     def hold(self, name: str) -> AbstractContextManager[Any]:
-        lock: AbstractContextManager[Any] = self._redis.lock(
-            keys.cache(f"lock:{name}"), LAPSE_SECONDS, _POLL_SECONDS, raise_on_release_error=False
-        )
-        return lock
+        key = keys.cache(f"lock:{name}")
+        lock = self._redis.lock(key, LAPSE_SECONDS, _POLL_SECONDS, raise_on_release_error=False)
+        return cast(AbstractContextManager[Any], lock)
 
     def wait_for(self, name: str) -> None:
-        """Until nobody holds it."""
         while self._redis.exists(keys.cache(f"lock:{name}")):
             time.sleep(_POLL_SECONDS)
