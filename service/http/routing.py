@@ -127,8 +127,11 @@ class Endpoint:
         if route.needs_token:
             sources[Player] = attrgetter("player")
             sources[Me] = lambda call: identity.me(call.player, call.fingerprint)
-        if "upload" in route.options:
+        if upload := route.options.get("upload"):
             sources[bytes] = attrgetter("file")
+            if route.needs_token:  # `access` may ask for `Me` before the file has been read.
+                file = partial(raw_body, upload.largest)
+                sources[Me] = lambda call: identity.me(call.player, file)
         return attrgetter("granted") if kind and kind == granted else sources.get(kind)
 
     def _proven_player(self) -> str | None:
