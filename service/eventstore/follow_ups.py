@@ -86,15 +86,25 @@ class FollowUps:
         return [each for each in self.differences(subject) if each[:2] in unattended]
 
     def mend(self, subject: str) -> bool:
-        """Mend differences until the time is up, and return whether none is left."""
-        waiting, until = [subject], monotonic() + self.seconds
+        """Mend differences until the time is up, and return whether none is left.
+
+        A mend that fails doesn't hold up the others. Its error is raised after them.
+        """
+        waiting, until, failure = [subject], monotonic() + self.seconds, None
         token = _subjects.set(waiting)
         try:
             while waiting:
                 for difference in self.differences(waiting.pop(0)):
-                    difference.mend()
+                    try:
+                        difference.mend()
+                    except Exception as error:
+                        if is_outage(error):
+                            raise
+                        failure = error
                     if monotonic() > until:
                         return False
-            return True
         finally:
             _subjects.reset(token)
+        if failure:
+            raise failure
+        return True

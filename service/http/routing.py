@@ -116,7 +116,7 @@ class Endpoint:
 
     def _source(self, name: str, kind: Any, granted: object) -> Callable[[_Call], object] | None:
         route, identity = self._route, self._identity
-        if ("int" if kind is int else "", name) in PATH_PARAMETER.findall(route.path):
+        if ({int: "int", str: ""}.get(kind), name) in PATH_PARAMETER.findall(route.path):
             return lambda call: call.path[name]
         if isinstance(kind, type) and issubclass(kind, Request | Query):
             return attrgetter("body" if issubclass(kind, Request) else "query")

@@ -55,8 +55,9 @@ class Database:
         return self._hashes.get(SERVER, "cookie")[0] or COOKIE
 
     def upgrade(self) -> None:
-        """Stamp today's format. Old data needs no change, but an old Velodrome can't read new."""
+        """Stamp today's format, which an old Velodrome refuses, and drop its counts of mail."""
         if self._hashes.get(SERVER, "format") != [str(FORMAT)]:
+            self._hashes.erase("letters-today")
             self._hashes.put(SERVER, {"format": str(FORMAT)})
 
     def close(self) -> None:

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 from redis.connection import AbstractConnection
 
+from service.eventstore.follow_ups import Difference
 from service.features.accounts.commands import AccountCommands
 from service.features.accounts.names import looks
 from service.features.accounts.queries import PlayerQueries
@@ -216,6 +217,18 @@ def test_a_ban_that_is_lifted_takes_no_more_games(aiko, ben, moderator, velodrom
     ok(moderator.delete(f"/moderation/bans/{ben.id}", WHY))
     work()
     assert [aiko.read(game)["status"] for game in games] == ["active"] * 3
+
+
+def test_a_mend_that_fails_holds_up_no_other(aiko, ben, velodrome):
+    game, follow_ups = aiko.open_game(ben), velodrome.follow_ups
+    velodrome.on_ban.insert(0, lambda player: [Difference(player, "fails", lambda: 1 / 0)])
+
+    velodrome[AccountCommands].ban(ben.id)
+
+    assert aiko.read(game)["status"] == "finished"
+    with pytest.raises(ZeroDivisionError):
+        follow_ups.job([f"player:{ben.id}"])
+    assert f"player:{ben.id}" in velodrome.outbox.pending("follow-ups")
 
 
 def test_a_decision_made_while_its_job_runs_keeps_its_entry(aiko, ben, velodrome, clock):
