@@ -1,1 +1,1 @@
-"""Seasons: tournaments, added up by final rank."""
+"""A season adds up several tournaments by their final ranks."""

@@ -45,7 +45,7 @@ class Uncount(Command, type="uncount"):
 
 
 class Merge(Command, type="merge", unlogged=("results", "bearers")):
-    """Several people are one. `bearers` are the entries that have the name chosen for them."""
+    """Merge several people. `bearers` are the entries that have the name chosen for them."""
 
     entries: Sequence[str]
     results: Results

@@ -28,9 +28,7 @@ def decide(s: Season | None, command: Command, context: Context[None]) -> list[E
         return []
     if not s or s.deleted:
         raise not_found()
-    own = (
-        command.tournament if isinstance(command, c.Uncount) and command.its_private_admin else None
-    )
+    own = isinstance(command, c.Uncount) and command.its_private_admin and command.tournament
     if by and own not in s.tournaments:
         if not s.is_seen_by(by):
             raise not_found()

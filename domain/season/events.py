@@ -1,4 +1,4 @@
-"""What happens to a season. An entry is one person's place in one tournament."""
+"""These events happen to a season. An entry is one person's place in one tournament."""
 
 from msgspec import Struct
 
@@ -7,7 +7,7 @@ from domain.events import Event
 
 class SeasonTerms(Struct, frozen=True):
     name: str
-    points: tuple[float, ...]  # by final rank
+    points: tuple[float, ...]  # They are given by final rank.
     best_of: int | None = None
 
 
@@ -31,7 +31,7 @@ class SeasonAdminRemoved(Event, name="season_admin_removed", version=1):
 
 class TournamentCounted(Event, name="tournament_counted", version=1):
     tournament: str
-    by_its_admin: bool  # so it counts even while it is private
+    by_its_admin: bool  # If so, it counts even while it is private.
 
 
 class TournamentUncounted(Event, name="tournament_uncounted", version=1):

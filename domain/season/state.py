@@ -1,4 +1,4 @@
-"""A season as it stands, and how events change it."""
+"""This is a season's state, and how events change it."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from domain.events import Event
 from domain.log import Entry
 from domain.season import events as e
 
-MOST_REMEMBERED = 60  # tournaments that were taken off
+MOST_REMEMBERED = 60  # This many tournaments are remembered after being taken off.
 
 
 class Ruling(Struct, frozen=True):
@@ -26,7 +26,7 @@ class Season(Struct, frozen=True):
     admins: tuple[str, ...]
     created_at: int
     version: int = 1
-    tournaments: dict[str, bool] = {}  # whether an admin of each had it counted
+    tournaments: dict[str, bool] = {}  # Each says whether an admin of it had it counted.
     rulings: tuple[Ruling, ...] = ()
     taken_off: tuple[str, ...] = ()  # The latest of these still show who is the same person.
     deleted: bool = False

@@ -1,1 +1,1 @@
-"""Players' reports, what moderators do about them, and the log of that."""
+"""Players report abuse, moderators act on it, and a log records what they did."""

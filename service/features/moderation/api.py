@@ -1,5 +1,3 @@
-"""Routes for moderators."""
-
 from typing import Annotated
 
 from flask import request
@@ -34,12 +32,12 @@ class WarrantRequest(Request):
 
 
 class RenamingRequest(WarrantRequest):
-    name: Annotated[Name | None, about("By default, a neutral one.")] = None
+    name: Annotated[Name | None, about("The new name. By default, a neutral one.")] = None
 
 
 class NewInvitationRequest(Request):
     uses: Annotated[int, Between(1, MOST_USES)] = 1
-    days: Annotated[int, Between(1, MOST_DAYS), about("Until it ends.")] = 7
+    days: Annotated[int, Between(1, MOST_DAYS), about("How many days it lasts.")] = 7
     reason: Annotated[str, Length(0, LONGEST_REASON), about("Whom it is for.")] = ""
 
 
@@ -67,13 +65,13 @@ def with_a_reason(me: Player, body: WarrantRequest) -> Warrant:
 def list_abuse_reports(
     queries: ModerationQueries, viewer: Viewer, query: QueueQuery
 ) -> v.PlayerReportsView:
-    """The reports that wait, oldest first. Acting on a thing closes those about it."""
+    """List the open reports, oldest first. Acting on a thing closes the reports about it."""
     return queries.reports(viewer, query.limit)
 
 
 @routes.delete("/reports/<report>", access=with_a_reason)
 def dismiss_abuse_report(commands: ModerationCommands, warrant: Warrant, report: str) -> None:
-    """Close a report, and do nothing else."""
+    """Close a report without acting on it."""
     commands.dismiss(warrant, report)
 
 
@@ -81,13 +79,13 @@ def dismiss_abuse_report(commands: ModerationCommands, warrant: Warrant, report:
 def show_moderation_log(
     queries: ModerationQueries, viewer: Viewer, query: LogQuery
 ) -> v.ModerationLogView:
-    """What moderators and the host have done, newest first."""
+    """List what moderators and the host have done, newest first."""
     return queries.log(viewer, query.limit, query.cursor)
 
 
 @routes.get("/hidden", access=moderator)
 def list_hidden(queries: ModerationQueries, viewer: Viewer, query: LogQuery) -> v.ModerationLogView:
-    """All that is hidden now, each as the line of the log that hid it, newest first."""
+    """List everything that is hidden now, as the log lines that hid it, newest first."""
     return queries.hidden(viewer, query.limit, query.cursor)
 
 
@@ -110,7 +108,7 @@ def _action(action: Action, path: str, summary: str, name: str = "") -> None:
     declare(path, access=with_a_reason)(act)
 
 
-_action("ban", "/bans/<player>", "Shut a player out, and out of live games and tournaments.")
+_action("ban", "/bans/<player>", "Ban a player, and take them out of live games and tournaments.")
 _action("unban", "/bans/<player>", "Let a banned player sign in again.")
 for kind in ("game", "tournament", "season", "board"):
     _action("hide", f"/hidden/{kind}s/<{kind}>", f"Hide a {kind} from all but its own people.")
@@ -118,8 +116,8 @@ for kind in ("game", "tournament", "season", "board"):
 for kind in ("game", "tournament"):
     _action("strike", f"/struck/{kind}s/<{kind}>", f"Count the ratings again without a {kind}.")
     _action("unstrike", f"/struck/{kind}s/<{kind}>", f"Let a struck {kind} be rated again.")
-_action("remove", "/games/<game>/chat/<int:message>", "Remove it for good.", "remove_chat_message")
-_action("remove", "/tournaments/<tournament>", "Hide and end it, and blank its words for good.")
+_action("remove", "/games/<game>/chat/<int:message>", "Delete a message.", "remove_chat_message")
+_action("remove", "/tournaments/<tournament>", "Hide, end and blank a tournament for good.")
 _action("remove", "/seasons/<season>", "Delete a season for good. Its tournaments stay.")
 _action("remove", "/boards/<board>", "Delete a board for good, and blank its words in its games.")
 
@@ -133,7 +131,7 @@ def issue_invitation(
     me: Player,
     body: NewInvitationRequest,
 ) -> v.InvitationView:
-    """A link with which so many people can sign up, even while sign-up is closed."""
+    """Issue a link with which `uses` people can sign up, even while sign-up is closed."""
     end = now() + body.days * DAY * SECOND
     issued = commands.invite(Warrant(me.id, body.reason), body.uses, end)
     return queries.invitation(*issued, origin)
@@ -141,7 +139,7 @@ def issue_invitation(
 
 @routes.get("/invitations", access=moderator)
 def list_invitations(queries: ModerationQueries, origin: Origin) -> v.InvitationsView:
-    """Those that can still be used."""
+    """List the invitations that can still be used."""
     return v.InvitationsView(queries.invitations(origin))
 
 

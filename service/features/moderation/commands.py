@@ -1,7 +1,7 @@
 """A moderator's decision is checked and logged. A follow-up then carries out the log, in order."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -70,7 +70,7 @@ class ModerationCommands(Handler[Log]):
         self._log(warrant, line)
 
     def rename(self, warrant: Warrant, player: str, name: str | None) -> None:
-        """The new name waits in the account, since no name may go into a log."""
+        """Log a renaming. The new name waits in the account, since no name may go into a log."""
         self._require_below(warrant, player)
         self._accounts.require_free(player, name := name or _neutral_name())
         keep = partial(self._account_store.change, player, name_to_impose=name)
@@ -92,13 +92,11 @@ class ModerationCommands(Handler[Log]):
         self._log(warrant, Moderated("end_invitation", Subject(), warrant.reason, key))
 
     def differences(self, log: str) -> Iterator[Difference]:
-        """All waiting lines are one difference, so that none waits behind another's follow-ups."""
+        """Yield the waiting lines as one difference, so none waits for another's follow-ups."""
         if self._repository.waiting():
             yield Difference(ModerationLog.stream(log), "is not carried out", self._catch_up)
 
-    def _log(
-        self, warrant: Warrant, line: Moderated, keep: Callable[[], None] | None = None
-    ) -> None:
+    def _log(self, warrant: Warrant, line: Moderated, keep: partial[None] | None = None) -> None:
         self._repository.begin_counting()
         self.handle(LOG, Moderate(line), Caller(warrant.by) if warrant.by else None, keep=keep)
         self._catch_up()  # The handler has done this already, but would not have told of a failure.

@@ -1,4 +1,4 @@
-"""Reading the queue and the log. Neither holds a copy of a name or a message, so those can go."""
+"""These queries read the reports and the log. Neither copies names or messages, so those can go."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -24,7 +24,7 @@ from service.features.boards.store import Boards, BoardStore
 from service.features.chat.store import ChatStore
 from service.features.games.queries import GameQueries
 from service.features.moderation import views as v
-from service.features.moderation.store import LOG, ModerationLog, ReportStore
+from service.features.moderation.store import LOG, ModerationLog, Report, ReportStore
 from service.features.seasons.store import Seasons
 from service.features.tournaments.store import Tournaments
 from service.http.requests import LAST_VERSION
@@ -32,7 +32,7 @@ from service.http.viewer import Origin, Viewer
 
 
 class _Look(NamedTuple):
-    """This is how a thing stands now."""
+    """A look is the present state of something that was reported or acted on."""
 
     text: str | None = None
     author: str | None = None
@@ -55,17 +55,13 @@ class ModerationQueries:
 
     def reports(self, viewer: Viewer, limit: int) -> v.PlayerReportsView:
         waiting = sorted(self._reports.all().items(), key=lambda each: (each[1].at, each[0]))
-        oldest = [
-            v.PlayerReportView(
-                **self.about(each.subject, viewer),
-                id=key,
-                by=self._players.person(each.by, viewer),
-                at=to_rfc3339(each.at),
-                reason=each.reason,
-            )
-            for key, each in waiting[:limit]
-        ]
-        return v.PlayerReportsView(oldest, len(waiting))
+
+        def view(key: str, report: Report) -> v.PlayerReportView:
+            by, at = self._players.person(report.by, viewer), to_rfc3339(report.at)
+            subject = self.about(report.subject, viewer)
+            return derive(v.PlayerReportView, report, **subject, id=key, by=by, at=at)
+
+        return v.PlayerReportsView([view(*each) for each in waiting[:limit]], len(waiting))
 
     def log(self, viewer: Viewer, limit: int, cursor: int | None) -> v.ModerationLogView:
         end = min(self._log.read().length, (cursor or LAST_VERSION) - 1)
@@ -90,29 +86,18 @@ class ModerationQueries:
         return derive(v.InvitationView, found, id=key, code=code, url=url, expires_at=end)
 
     def about(self, subject: Subject, viewer: Viewer) -> Json:
-        """The fields of a SubjectView."""
+        """Return the fields of a SubjectView."""
         look = self._look_at(subject)
-        author = look.author
-        return (
-            asdict(subject)
-            | look._asdict()
-            | {
-                "message": str(subject.message) if subject.message else None,
-                "author": self._players.person(author, viewer) if author else None,
-                "banned": bool(author and self._players.is_banned(author)),
-            }
-        )
+        author = self._players.person(look.author, viewer) if look.author else None
+        banned = bool(look.author and self._players.is_banned(look.author))
+        message = str(subject.message) if subject.message else None
+        return asdict(subject) | dict(look._asdict(), message=message, author=author, banned=banned)
 
     def _line(self, entry: Entry, viewer: Viewer) -> v.LogLineView:
-        event, by = entry.event, entry.cause and entry.cause.by
+        event, who = entry.event, entry.cause and entry.cause.by
         assert isinstance(event, Moderated)
-        return v.LogLineView(
-            **self.about(event.subject, viewer),
-            by=self._players.person(by, viewer) if by else None,
-            at=to_rfc3339(entry.at),
-            action=event.action,
-            reason=event.reason,
-        )
+        by, at = self._players.person(who, viewer) if who else None, to_rfc3339(entry.at)
+        return derive(v.LogLineView, event, **self.about(event.subject, viewer), by=by, at=at)
 
     def _look_at(self, subject: Subject) -> _Look:
         if player := subject.player:

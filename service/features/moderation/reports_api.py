@@ -1,4 +1,4 @@
-"""The route by which players report something to the moderators."""
+"""Players report abuse to the moderators through this route."""
 
 from typing import Annotated, Any
 
@@ -34,7 +34,7 @@ LONGEST_REASON = 500
 
 
 class MessageId(fields.String):
-    """Text, as the chat gives it, or a number."""
+    """This field takes a message's id as text, as the chat gives it, or as a number."""
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> Any:
         return fields.Integer(validate=Between(1, LAST_VERSION)).deserialize(value)
@@ -55,7 +55,7 @@ class NewAbuseReportRequest(InviteRequest):
     season: str | None = None
     board: str | None = None
     game: str | None = None
-    message: Annotated[int | None, MessageId, about("Its id in the `game`'s chat.")] = None
+    message: Annotated[int | None, MessageId, about("The id of a message in `game`.")] = None
     reason: Reason
 
     def __post_init__(self) -> None:
@@ -84,7 +84,7 @@ def sees_it(
     if subject.season:
         seasons.visible(subject.season, me)
     if subject.board and not boards.board(subject.board, me).owner:
-        raise not_found()  # it is built in
+        raise not_found()  # A built-in board can't be reported.
     if subject.game:
         games.visible(subject.game, me.id, body.invite)
         if subject.message and not chats.message(subject.game, subject.message):
@@ -103,7 +103,7 @@ def report_abuse(
     subject: Subject,
     body: NewAbuseReportRequest,
 ) -> FiledView:
-    """Report a name, a message, a tournament, a season or a board. It replaces my last on it."""
+    """Report a name, message, tournament, season or board. This replaces my last report on it."""
     if reports.size() >= MOST_WAITING:
         raise Refusal("too_many_reports", "Too many reports wait for the moderators. Try later.")
     key = signer.sign("report", me.id, repr(astuple(subject)))

@@ -29,9 +29,8 @@ class ReportStore(JsonHash[Report]):
         self.drop(*(key for key, each in self.all().items() if each.subject == subject))
 
     def made_by(self, player: str) -> list[Report]:
-        return sorted(
-            (each for each in self.all().values() if each.by == player), key=lambda r: r.at
-        )
+        theirs = (each for each in self.all().values() if each.by == player)
+        return sorted(theirs, key=lambda each: each.at)
 
     def forget(self, player: str) -> None:
         found = self.all().items()
@@ -61,5 +60,5 @@ class ModerationLog(Repository[Log]):
         self._hashes.claim(self.stream(LOG), ["carried_out"], str(self.read().length))
 
     def note_carried_out(self, version: int) -> None:
-        """A slow job sets the mark back, so the lines after its own are carried out again."""
+        """Move the mark. A slow job sets it back, so the later lines are carried out again."""
         self._hashes.put(self.stream(LOG), {"carried_out": str(version)})

@@ -1,5 +1,3 @@
-"""What moderators are shown."""
-
 from typing import Annotated
 
 from domain.moderation import Action
@@ -8,7 +6,7 @@ from service.features.accounts.queries import PersonView
 
 
 class SubjectView(View, frozen=True, kw_only=True):
-    """What was reported or acted on, as it is now."""
+    """A subject is what was reported or acted on, shown as it is now."""
 
     player: str | None
     tournament: str | None
@@ -17,12 +15,12 @@ class SubjectView(View, frozen=True, kw_only=True):
     game: str | None
     message: str | None
     text: Annotated[str | None, about("Its name or its words. Null if it is gone.")] = None
-    author: Annotated[PersonView | None, about("Whose it is.")] = None
+    author: Annotated[PersonView | None, about("Its author or owner.")] = None
     hidden: bool = False
     struck: Annotated[bool, about("Its results are struck from the ratings.")] = False
     removed: Annotated[bool, about("It is a board whose words are blanked.")] = False
     played_on: Annotated[str | None, about("The player's board that it is played on.")] = None
-    banned: Annotated[bool, about("Its author is.")] = False
+    banned: Annotated[bool, about("Its author is banned.")] = False
 
 
 class FiledView(View, frozen=True):
@@ -37,8 +35,8 @@ class PlayerReportView(SubjectView, frozen=True, kw_only=True):
 
 
 class PlayerReportsView(View, frozen=True):
-    reports: Annotated[list[PlayerReportView], about("The oldest.")]
-    waiting: Annotated[int, about("How many there are in all.")]
+    reports: Annotated[list[PlayerReportView], about("The oldest open reports.")]
+    waiting: Annotated[int, about("How many reports are open in all.")]
 
 
 class LogLineView(SubjectView, frozen=True, kw_only=True):

@@ -1,1 +1,1 @@
-"""All that is kept about a player: downloading it, erasing it, and bans."""
+"""A player can download their data or erase it. This also carries out what follows a ban."""

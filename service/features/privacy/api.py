@@ -1,4 +1,4 @@
-"""Routes that hand over a player's data, and erase it."""
+"""These routes hand over a player's data, and erase it."""
 
 from typing import Annotated
 
@@ -59,7 +59,7 @@ def export_my_data(
     player: Player,
     query: ExportQuery,
 ) -> Response:
-    """Everything that is kept about me, as one file."""
+    """Download everything that is kept about me, as one file."""
     require_drawn_for(query.player, me)
     games, mine = found.all_of(me.id, *EVER), show_me(players, player)
     games = {game: overview for game, overview in games.items() if me.id not in overview.declined}
@@ -67,7 +67,7 @@ def export_my_data(
     data = MyDataView(
         games=show.summaries(games, me),
         account=derive(AccountView, mine, created_at=created_at, tokens=issued),
-        # Encoded one by one, since the objects take many times the memory.
+        # They are encoded one by one, since the objects take many times the memory.
         records={game: Raw(encode(records.export(game))) for game in games},
         ratings=ratings.of_player(me.id, me, 0, 2**31),
         personal={name: each.export(me.id) for name, each in app.personal.items()},

@@ -19,7 +19,7 @@ class Departures:
     _database: Database
 
     def differences(self, player: str) -> Iterator[Difference]:
-        """Higher features come first, or the end of a game could draw a player into a new round."""
+        """Yield what is left to do, higher features first, or a game's end could draw a round."""
         account = self._store.find(player)
         if account.banned or self._store.is_erased(player):
             for compare in reversed(self._app.on_ban):

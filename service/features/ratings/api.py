@@ -1,5 +1,3 @@
-"""Routes for leaderboards, and for each player's ratings."""
-
 from typing import Annotated
 
 from domain.schemas import Between
@@ -17,12 +15,12 @@ routes = Routes("ratings", "Ratings", scopes.ANY)
 class LeadersQuery(Query):
     limit: Annotated[int, Between(1, 100)] = 50
     cursor: Annotated[int, Between(0, 10**9), about("The last page's `next`.")] = 0
-    bots: Annotated[bool, about("False leaves them out.")] = True
+    bots: Annotated[bool, about("False leaves bots out.")] = True
 
 
 class RatingsQuery(Query):
-    limit: Annotated[int, Between(1, 500), about("Of each history.")] = 100
-    skip: Annotated[int, Between(0, 10**9), about("Of its latest results.")] = 0
+    limit: Annotated[int, Between(1, 500), about("The most results in each history.")] = 100
+    skip: Annotated[int, Between(0, 10**9), about("How many of the latest results to skip.")] = 0
 
 
 class PlayerRatingsView(View, frozen=True):
@@ -33,7 +31,7 @@ class PlayerRatingsView(View, frozen=True):
 def show_leaderboard(
     ratings: RatingQueries, viewer: Viewer, game: str, query: LeadersQuery
 ) -> LeaderboardView:
-    """A game's rated players, best first. The banned are left out."""
+    """List a game's rated players, best first. Banned players are left out."""
     return ratings.leaderboard(game, viewer, query.cursor, query.limit, bots=query.bots)
 
 
@@ -41,5 +39,5 @@ def show_leaderboard(
 def list_player_ratings(
     ratings: RatingQueries, viewer: Viewer, player: str, query: RatingsQuery
 ) -> PlayerRatingsView:
-    """A player's rating in each game that they have one in, with its history, latest first."""
+    """List a player's rating in each game, with its history, latest first."""
     return PlayerRatingsView(ratings.of_player(player, viewer, query.skip, query.limit))

@@ -1,4 +1,4 @@
-"""Keeping ratings up to date. A result is entered in its game's ledger, and then folded.
+"""These keep ratings up to date. A result is entered in its game's ledger, and then folded.
 
 The ledger remembers where the fold has to go on, so anyone can take over from a killed worker.
 """
@@ -15,14 +15,14 @@ from service.features.ratings.sources import Results, Sources, stream_of
 from service.features.ratings.store import START, Ledger, Ledgers, position, unpacked
 from service.runtime.clock import Now
 
-STRETCH = 200  # results in one write, which holds up Redis while it runs
-MOST_STRETCHES = 10  # in one job, so that correcting an old result holds up no other work
+STRETCH = 200  # One write has this many results, since it holds up Redis while it runs.
+MOST_STRETCHES = 10  # One job folds this many, so that an old correction holds up no other work.
 
 
 class Folded(NamedTuple):
     lines: list[RatedGame]
-    floors: dict[str, int]  # the leaderboard's scores, for the players with no later result
-    listed: dict[str, int | None]  # the scores that the leaderboard has now
+    floors: dict[str, int]  # These are the new scores of the players with no later result.
+    listed: dict[str, int | None]  # These are the scores that the leaderboard has now.
 
 
 @dataclass
@@ -37,11 +37,8 @@ class RatingCommands:
         now, found = self._now(), self._sources.affected(streams)
         lines = [line for each in found.values() for line in each.lines]
         self.enter(lines)
-        behind = {
-            game
-            for game in _by_game(lines)
-            if all(self.advance(game) for _ in range(MOST_STRETCHES))
-        }
+        games = _by_game(lines)
+        behind = {game for game in games if all(self.advance(game) for _ in range(MOST_STRETCHES))}
 
         def done(stream: str) -> Done:
             read = found.get(stream, Results(0, []))
@@ -75,7 +72,7 @@ class RatingCommands:
                 pass
 
     def rebuild(self) -> None:
-        """Once every result is entered: drop what no game bears out, and fold from the start."""
+        """Drop what no game bears out, and fold from the start. Enter every result first."""
         self.fold_again()
         for game, ledger in self.ledgers.items():
             for rows in _stretches(ledger):
@@ -87,7 +84,7 @@ class RatingCommands:
                 pass
 
     def unentered(self, streams: Sequence[str]) -> Iterator[str]:
-        """Results that the ledger lacks or has otherwise, with no worker due to see to it."""
+        """Describe each result that the ledger lacks or has wrong, if no worker is due for it."""
         for game, lines in _by_game(self.results(streams)).items():
             for line in self._unattended(self.ledgers[game], lines):
                 yield f"{stream_of(line)}: its result is not the one in the ratings"
@@ -106,29 +103,28 @@ class RatingCommands:
                 yield f"ratings of {game}: left half counted"
 
     def _try_to_enter(self, ledger: Ledger, lines: Sequence[RatedGame]) -> bool:
-        """The results are read again after the revision, so an older one never replaces a newer."""
+        """Enter what differs. It is read again after the revision, so no older result wins."""
         revision, unfolded, _ = ledger.stretch()
-        lines = [line for line, _ in _differing(ledger, lines)]
-        latest = self._sources.latest(lines)
-        if not (changes := _differing(ledger, [latest.get(line.id, line) for line in lines])):
+        latest = self._sources.latest(differing := _differing(ledger, lines))
+        if not (changes := _differing(ledger, [latest.get(line.id, line) for line in differing])):
             return True
         left = sorted(
             (position(old), player)
-            for new, old in changes
+            for new, old in changes.items()
             if old
             for player in {*old.outcome.players} - {*new.outcome.players}
         )
-        starts = [unfolded, *(position(new) for new, _ in changes), *_before_leaving(ledger, left)]
-        entered = [_with_old_skills(*each) for each in changes]
+        starts = [unfolded, *map(position, changes), *_before_leaving(ledger, left)]
+        entered = [_with_old_skills(*each) for each in changes.items()]
         return ledger.write(revision, min(filter(None, starts)), entered, left=left)
 
     def _unattended(self, ledger: Ledger, lines: Sequence[RatedGame]) -> list[RatedGame]:
-        """The outbox is read first and the events last, in case a worker or a correction runs."""
-        if not (differing := [line for line, _ in _differing(ledger, lines)]):
+        """Return the lost lines. The outbox is read first and the events last, as workers run."""
+        if not (differing := [*_differing(ledger, lines)]):
             return []
         due = self._sources.affected(self._outbox.pending(RATINGS)).values()
         in_hand = {line.id for each in due for line in each.lines}
-        lost = [line for line, _ in _differing(ledger, differing) if line.id not in in_hand]
+        lost = [line for line in _differing(ledger, differing) if line.id not in in_hand]
         latest = self._sources.latest(lost)
         return [line for line in lost if latest.get(line.id) == line]
 
@@ -139,16 +135,14 @@ class RatingCommands:
         return [row for row, line in lines.items() if not line or position(line) not in known]
 
 
-def _differing(
-    ledger: Ledger, lines: Sequence[RatedGame]
-) -> list[tuple[RatedGame, RatedGame | None]]:
+def _differing(ledger: Ledger, lines: Sequence[RatedGame]) -> dict[RatedGame, RatedGame | None]:
     """Return the lines that the ledger has otherwise, each with what it has instead."""
-    stored = ledger.lines([*map(position, lines)])
-    return [
-        (new, old)
-        for new, old in zip(lines, stored, strict=True)
+    pairs = zip(lines, ledger.lines([*map(position, lines)]), strict=True)
+    return {
+        new: old
+        for new, old in pairs
         if (old.outcome != new.outcome if old else new.outcome.players)
-    ]
+    }
 
 
 def _with_old_skills(new: RatedGame, old: RatedGame | None) -> RatedGame:
@@ -167,7 +161,7 @@ def _before_leaving(ledger: Ledger, left: Sequence[tuple[bytes, str]]) -> Iterat
 def _by_game(lines: Iterable[RatedGame]) -> Mapping[str, list[RatedGame]]:
     groups: dict[str, list[RatedGame]] = {}
     for line in lines:
-        if line.outcome.game in GAMES:  # else it is entered when its package is back
+        if line.outcome.game in GAMES:  # Otherwise it is entered when its package is back.
             groups.setdefault(line.outcome.game, []).append(line)
     return groups
 
@@ -180,7 +174,7 @@ def _stretches(ledger: Ledger) -> Iterator[list[bytes]]:
 
 
 def _folded(ledger: Ledger, rows: Sequence[bytes]) -> Folded:
-    """What these consecutive rows should hold, given those before them."""
+    """Return what these consecutive rows should hold, given those before them."""
     stored = [line for line in map(unpacked, rows) if line]
     if not stored:
         return Folded([], {}, {})
@@ -198,7 +192,7 @@ def _folded(ledger: Ledger, rows: Sequence[bytes]) -> Folded:
 
 
 def _miscounts(ledger: Ledger, seen: Sequence[bytes]) -> list[str]:
-    """If each stretch follows from the rows before it, the whole ledger is right."""
+    """Describe where a stretch doesn't follow from the rows before it."""
     first, last = seen[0].partition(b" ")[0], seen[-1].partition(b" ")[0] + b"!"
     while True:
         revision, unfolded, rows = ledger.stretch(first or START, 2 * STRETCH)
@@ -211,5 +205,5 @@ def _miscounts(ledger: Ledger, seen: Sequence[bytes]) -> list[str]:
             *(f"player {p} has a gap in their history" for p in sorted(ledger.unlisted(lines))),
             *(f"player {p} is misplaced on the leaderboard" for p in sorted(misplaced)),
         ]
-        if not found or ledger.revision() == revision:  # else a worker came between
+        if not found or ledger.revision() == revision:  # Otherwise a worker came between.
             return found

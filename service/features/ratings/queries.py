@@ -1,15 +1,10 @@
-"""Leaderboards, and each player's ratings."""
-
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
-
-from msgspec.structs import asdict
 
 from domain.messages import not_found
 from domain.timestamps import to_rfc3339
 from projections.ratings import UNIT, RatedGame, Skill
-from projections.views import Timestamp, View, about
+from projections.views import Timestamp, View, about, derive
 from service.features.accounts.queries import PersonView, PlayerQueries, person
 from service.features.ratings.store import Ledger, Ledgers
 from service.http.viewer import Viewer
@@ -69,34 +64,26 @@ class RatingQueries:
         found = ledger.leaders(first, limit + 1 + len(hidden))
         leaders = [each for each in found if each not in left_out][: limit + 1]
         names = self._players.names(leaders)
+        ranked = _ranked(ledger, leaders[:limit], [floor for _, floor in hidden])
         rows = [
-            LeaderView(
-                **asdict(row), player=person(player, names, viewer), erased=player not in names
-            )
-            for player, row in _ranked(
-                ledger, leaders[:limit], [floor for _, floor in hidden]
-            ).items()
+            derive(LeaderView, row, player=person(who, names, viewer), erased=who not in names)
+            for who, row in ranked.items()
         ]
         more = str(skip + limit) if leaders[limit:] else None
         return LeaderboardView(game, sorted(rows, key=lambda row: row.rank), more)
 
     def of_player(self, player: str, viewer: Viewer, skip: int, limit: int) -> list[GameRatingView]:
-        banned = [*self._players.banned()]
-        return [
-            GameRatingView(
-                **asdict(row),
-                game=game,
-                history=_history(player, ledger.history(player, skip, limit), viewer),
-            )
-            for game, ledger in self._ledgers.items()
-            for row in _ranked(ledger, [player], [at for _, at in ledger.ranks_of(banned)]).values()
-        ]
+        banned, ratings = [*self._players.banned()], []
+        for game, ledger in self._ledgers.items():
+            hidden = [floor for _, floor in ledger.ranks_of(banned)]
+            if row := _ranked(ledger, [player], hidden).get(player):
+                history = _history(player, ledger.history(player, skip, limit), viewer)
+                ratings.append(derive(GameRatingView, row, game=game, history=history))
+        return ratings
 
 
-def _ranked(
-    ledger: Ledger, players: list[str], hidden: Sequence[int] = ()
-) -> dict[str, RankedView]:
-    """Equal ratings share a rank. `hidden` are the floors of those who are not to count."""
+def _ranked(ledger: Ledger, players: list[str], hidden: list[int]) -> dict[str, RankedView]:
+    """Rank these players. Equal ratings share a rank, and the `hidden` floors don't count."""
     entries = ledger.entries_of(players)
     skills = {
         player: skill

@@ -1,4 +1,4 @@
-"""Reading results from the games and tournaments that they come from."""
+"""Results are read from the games and tournaments that they come from."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from service.features.tournaments.store import Tournaments
 class Results(NamedTuple):
     version: int
     lines: list[RatedGame]
-    tournament: str | None = None  # the stream that has this game's result, if it has not
+    tournament: str | None = None  # This stream answers for the game's result instead.
 
 
 def stream_of(line: RatedGame) -> str:
@@ -44,7 +44,7 @@ class Sources:
         return found
 
     def affected(self, streams: Sequence[str]) -> dict[str, Results]:
-        """Return those of these streams, and of the tournaments that their games belong to."""
+        """Return the results of these streams, and of the tournaments that their games are in."""
         found = self.own(streams)
         owners = {each.tournament for each in found.values() if each.tournament}
         # They are read after their games, so that they hold all that those were seen to hold.

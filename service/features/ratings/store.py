@@ -1,4 +1,4 @@
-"""One game's ratings: a ledger of results, each player's history in it, and the leaderboard.
+"""A game's ratings are a ledger of results, each player's history in it, and a leaderboard.
 
 A position is a result's finishing time and id, written so that positions sort as bytes. A row of
 the ledger is a position, a space and a packed line. A history holds positions only.
@@ -16,8 +16,8 @@ from projections.ratings import RatedGame
 from service.storage import keys
 from service.storage.connection import Client, RedisCommand
 
-START = b"0"  # before every position
-END = b"~"  # after every position
+START = b"0"  # It sorts before every position.
+END = b"~"  # It sorts after every position.
 
 _ROW = """
 local function row(at)
@@ -80,15 +80,15 @@ _decode = msgspec.msgpack.Decoder(RatedGame).decode
 
 class Stretch(NamedTuple):
     revision: bytes
-    unfolded: bytes  # the position from which skills are out of date; empty if none are
+    unfolded: bytes  # Skills are out of date from this position on. It is empty if none are.
     rows: list[bytes]
 
 
 class PlayerEntry(NamedTuple):
-    line: RatedGame | None  # the player's last before the position that was asked about
-    latest: bytes  # the position of their last of all
+    line: RatedGame | None  # This is their last before the position that was asked about.
+    latest: bytes  # This is the position of their last result of all.
     games: int
-    floor: int | None  # as the leaderboard has it
+    floor: int | None  # This is their score on the leaderboard.
 
 
 def position(line: RatedGame) -> bytes:
@@ -96,14 +96,14 @@ def position(line: RatedGame) -> bytes:
 
 
 def packed(line: RatedGame) -> bytes:
-    """Empty `teams` are left out: a row is found by its bytes, and older rows have none."""
+    """Return a line's row. Empty `teams` are left out, to match the bytes of older rows."""
     fields = msgspec.structs.astuple(line.outcome)
     outcome = fields if line.outcome.teams else fields[:-1]
     return position(line) + b" " + msgspec.msgpack.encode((line.id, outcome, line.skills))
 
 
 def unpacked(row: bytes) -> RatedGame | None:
-    """None if the row is missing or damaged."""
+    """Return a row's line, or None if the row is missing or damaged."""
     try:
         line = _decode(row.partition(b" ")[2])
     except (msgspec.DecodeError, UnicodeDecodeError):
@@ -116,7 +116,7 @@ def ratings_key(game: str, part: str) -> str:
 
 
 class Ledger:
-    """Each write names the revision that was read, and changes nothing if that has passed."""
+    """A ledger holds one game's ratings. A write changes nothing if its revision has passed."""
 
     def __init__(self, client: Client, game: str) -> None:
         self._redis, self._game = client, game
@@ -125,7 +125,7 @@ class Ledger:
         self._revision = keys.cache(f"ratings:{game}")
 
     def stretch(self, start: bytes = b"", size: int = 0) -> Stretch:
-        """Rows from a position on, or else from where the fold has to go on."""
+        """Return rows from a position on, or else from where the fold has to go on."""
         touched = self._rows, self._unfolded, self._revision
         return Stretch(*self._redis.eval(_STRETCH, 3, *touched, start, size))
 
@@ -144,35 +144,33 @@ class Ledger:
         }
 
     def count_from(self, floors: Sequence[int]) -> list[int]:
-        """How many on the leaderboard are at or above each of these."""
+        """Count the players on the leaderboard at or above each of these floors."""
         pipe = self._redis.pipeline(transaction=False)
         for floor in floors:
             pipe.zcount(self._board, floor, "+inf")
         return list(pipe.execute())
 
     def ranks_of(self, players: Sequence[str]) -> list[tuple[int, int]]:
-        """For those of them on the leaderboard, how many stand before each, and their floor."""
+        """Return the index and the floor of each of these who is on the leaderboard, in order."""
         pipe = self._redis.pipeline(transaction=False)
         for player in players:
             pipe.zrevrank(self._board, player)
             pipe.zscore(self._board, player)
         found = pipe.execute()
         pairs = zip(found[::2], found[1::2], strict=True)
-        return sorted(
-            (at, int(floor)) for at, floor in pairs if at is not None and floor is not None
-        )
+        return sorted((at, int(floor)) for at, floor in pairs if None not in (at, floor))
 
     def leaders(self, skip: int, limit: int) -> list[str]:
         found = self._redis.zrevrange(self._board, skip, skip + limit - 1)
         return [each.decode() for each in found]
 
     def history(self, player: str, skip: int, limit: int) -> list[RatedGame]:
-        """Latest first."""
+        """Return a player's results, latest first."""
         positions = self._redis.zrevrange(self._history(player), skip, skip + limit - 1)
         return [line for line in self.lines(positions) if line]
 
     def unlisted(self, lines: Sequence[RatedGame]) -> set[str]:
-        """The players whose histories lack one of these lines."""
+        """Return the players whose histories lack one of these lines."""
         seats = [(player, position(line)) for line in lines for player in line.outcome.players]
         pipe = self._redis.pipeline(transaction=False)
         for player, at in seats:
@@ -184,7 +182,7 @@ class Ledger:
         revision: bytes,
         unfolded: bytes,
         lines: Iterable[RatedGame] = (),
-        floors: Mapping[str, int] | None = None,
+        floors: Mapping[str, int] = {},
         dropped: Iterable[bytes] = (),
         left: Iterable[tuple[bytes, str]] = (),
     ) -> bool:
@@ -199,18 +197,15 @@ class Ledger:
                 commands.append(("ZADD", self._rows, 0, packed(line)))
             if line.skills:
                 commands += [("ZADD", self._history(p), 0, at) for p in line.outcome.players]
-        commands += [("ZADD", self._board, floor, p) for p, floor in (floors or {}).items()]
-        commands.append(
-            ("HSET", self._unfolded, "from", unfolded) if unfolded else ("DEL", self._unfolded)
-        )
+        commands += [("ZADD", self._board, floor, p) for p, floor in floors.items()]
+        mark = self._unfolded
+        commands.append(("HSET", mark, "from", unfolded) if unfolded else ("DEL", mark))
         flat = chain.from_iterable((len(command), *command) for command in commands)
-        # Random, since a count would repeat itself after the key was lost.
-        return bool(
-            self._redis.eval(_WRITE, 1, self._revision, revision, secrets.token_hex(8), *flat)
-        )
+        fresh = secrets.token_hex(8)  # A count would repeat itself after the key was lost.
+        return bool(self._redis.eval(_WRITE, 1, self._revision, revision, fresh, *flat))
 
     def strays(self, *, remove: bool) -> list[str]:
-        """The players whose history or place on the leaderboard the ledger doesn't bear out."""
+        """Return the players whose history or leaderboard place the ledger doesn't bear out."""
         action, prefix, strays = "remove" if remove else "find", self._history(""), []
         for key in self._redis.scan_iter(f"{prefix}*", 1000):
             player, cursor, found = key.decode().removeprefix(prefix), None, 0

@@ -1,5 +1,3 @@
-"""Routes for seasons."""
-
 from typing import Annotated
 
 from flask import Response
@@ -35,7 +33,7 @@ CHANGES = (Rate("season-changes", MINUTE, player=120),)
 MOST_RANKS = 200
 
 
-ByRank = Annotated[tuple[Points, ...], Length(1, MOST_RANKS), about("By final rank.")]
+ByRank = Annotated[tuple[Points, ...], Length(1, MOST_RANKS), about("Points by final rank.")]
 BestOf = Annotated[int | None, Between(1, MOST_TOURNAMENTS)]
 
 
@@ -57,7 +55,7 @@ class EntriesRequest(Request):
 
 
 class MergeRequest(EntriesRequest):
-    name: Annotated[Name | None, about("To show them by: the `name` of a result of theirs.")] = None
+    name: Annotated[Name | None, about("What to call them: one result's `name`.")] = None
 
 
 class SeasonAuditQuery(Query):
@@ -77,7 +75,7 @@ def season_admin(seasons: SeasonQueries, me: Player, viewer: Viewer, season: str
 
 
 def either_admin(me: Player) -> None:
-    """An admin of the season or, if the tournament is private, of that."""
+    """An admin of the season or, if the tournament is private, an admin of the tournament."""
 
 
 @routes.post("/seasons", access=signed_in, status=201)
@@ -96,13 +94,13 @@ def create_season(
 
 @routes.get("/seasons", access=anyone)
 def list_seasons(seasons: SeasonQueries, query: PageQuery) -> views.SeasonPageView:
-    """Seasons, newest first."""
+    """List the seasons, newest first."""
     return seasons.page(query.limit, query.cursor)
 
 
 @routes.get(ONE, access=of_a_season)
 def show_season(seasons: SeasonQueries, viewer: Viewer, season: str, s: Season) -> views.SeasonView:
-    """The season's terms, and its tournaments."""
+    """Show a season's terms and its tournaments."""
     return seasons.show(season, s, viewer)
 
 
@@ -110,7 +108,7 @@ def show_season(seasons: SeasonQueries, viewer: Viewer, season: str, s: Season) 
 def change_season(
     commands: SeasonCommands, seasons: SeasonQueries, me: Me, season: str, body: SeasonChangeRequest
 ) -> views.SeasonView:
-    """Replace the terms given."""
+    """Change the terms that are given."""
     return seasons.show(season, commands.handle(season, c.ChangeTerms(plain(body)), me), me)
 
 
@@ -129,7 +127,7 @@ def count_tournament(
     season: str,
     tournament: str,
 ) -> views.SeasonView:
-    """Count a tournament, once it has finished. A private one takes an admin of it too."""
+    """Count a tournament once it has finished. If it is private, I must be its admin too."""
     t = cups.visible(tournament, me.id, None)
     count = c.Count(tournament, t.game, t.visibility == "private" or t.hidden, me.id in t.admins)
     return seasons.show(season, commands.handle(season, count, me), me)
@@ -181,13 +179,13 @@ def split_person(
 def show_season_standings(
     tallies: Tallies, viewer: Viewer, season: str, s: Season
 ) -> views.SeasonStandingsView:
-    """The standings, from the finished tournaments as they are now."""
+    """Show the standings, added up from the finished tournaments as they are now."""
     return views.SeasonStandingsView(tallies.of(season, s, viewer.language).standings)
 
 
 @routes.get(f"{ONE}/standings.csv", access=of_a_season, answers={200: "text/csv"}, crowded=True)
 def export_season(tallies: Tallies, viewer: Viewer, season: str, s: Season) -> Response:
-    """The standings, with a column for each tournament. A last one names `discarded` results."""
+    """Download the standings as CSV, with a column for each tournament and one for `discarded`."""
     tally = tallies.of(season, s, viewer.language)
     return sheets.download(f"season-{season}", run_in_thread(lambda: tally.sheet))
 
@@ -196,7 +194,7 @@ def export_season(tallies: Tallies, viewer: Viewer, season: str, s: Season) -> R
 def show_season_audit(
     seasons: SeasonQueries, viewer: Viewer, season: str, s: Season, query: SeasonAuditQuery
 ) -> views.SeasonAuditView:
-    """Who changed what, and when, oldest first."""
+    """List who changed what, and when, oldest first."""
     lines = seasons.audit(season, s, viewer, query.cursor, query.limit)
     end = query.cursor + len(lines)
     return views.SeasonAuditView(lines, end if end < s.version else None)

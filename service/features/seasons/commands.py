@@ -24,7 +24,7 @@ class SeasonCommands(Handler[Season]):
     slow = c.Merge, c.Split, c.KeepTogether
 
     def left_by(self, player: str) -> Iterator[Difference]:
-        """An erased player's results stay together although their name goes. Their rights end."""
+        """Yield what keeps an erased player's results together, and what ends their rights."""
         lists = *map(counting, self._tournaments.possibly_of(player)), seasons_of(player)
         for season in self._views.possibly_on(Seasons.kind, *lists):
             results = self._tallies.of(season, self._repository.load(season), "en").results

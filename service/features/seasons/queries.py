@@ -1,5 +1,3 @@
-"""Reading seasons, and their audit trails."""
-
 from bisect import bisect_right
 from dataclasses import dataclass
 
@@ -54,14 +52,10 @@ class SeasonQueries:
         return v.SeasonPageView([_summary(key, s) for key, s in found if s.is_seen_by(None)], more)
 
     def show(self, season: str, s: Season, viewer: Viewer) -> v.SeasonView:
-        known = self._players.names(s.admins)
-        return derive(
-            v.SeasonView,
-            _summary(season, s),
-            hidden=s.hidden,
-            admins=[person(each, known, viewer) for each in s.admins],
-            tournaments=self._tallies.tournaments(season, s),
-        )
+        known, summary = self._players.names(s.admins), _summary(season, s)
+        admins = [person(each, known, viewer) for each in s.admins]
+        counted = self._tallies.tournaments(season, s)
+        return derive(v.SeasonView, summary, hidden=s.hidden, admins=admins, tournaments=counted)
 
     def audit(
         self, season: str, s: Season, viewer: Viewer, after: int, limit: int
@@ -74,13 +68,14 @@ class SeasonQueries:
         [before] = self._streams.read(stream, terms_at - 1, 1)
         entries = self._streams.read(stream, after, min(limit, s.version - after))
         lines = run_in_thread(lambda: audit_lines(before, entries))
-        players = self._players.names(
-            p for each in lines for p in (each.by, each.data.get("player"))
-        )
+        ids = (player for line in lines for player in (line.by, line.data.get("player")))
+        players = self._players.names(ids)
         ruled = {key for line in lines for key in line.data.get("entries", ())}
         people = self._tallies.of(season, s, viewer.language).names if ruled else {}
         counted = {line.data["tournament"] for line in lines if "tournament" in line.data}
-        titles = self._titles(s, counted | {*map(tournament_of, ruled)})
+        named = counted | {*map(tournament_of, ruled)}
+        found = self._projector.documents(Tournaments.kind, named, OVERVIEW)
+        titles = {key: counted_view(s, key, t).name for key, t in found.items()}
         in_words = players.marked()
 
         def title(tournament: str | None) -> object:
@@ -104,10 +99,6 @@ class SeasonQueries:
             return derive(AuditLineView, line, at=at, by=by, text=viewer.localize(text))
 
         return run_in_thread(lambda: [*map(line_view, lines)])
-
-    def _titles(self, s: Season, tournaments: set[str]) -> dict[str, str | None]:
-        found = self._projector.documents(Tournaments.kind, tournaments, OVERVIEW).items()
-        return {key: counted_view(s, key, t).name for key, t in found}
 
 
 def _summary(season: str, s: Season) -> v.SeasonSummaryView:

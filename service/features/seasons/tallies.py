@@ -1,4 +1,4 @@
-"""A season's standings with their names. They are added up once for each change."""
+"""A tally is a season's standings with their names. It is added up once for each change."""
 
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass
@@ -47,14 +47,13 @@ class Tally:
         columns |= {each.id: str(each.name) for each in self.counting}
         if any(not each.counted for row in self.standings for each in row.results):
             columns["discarded"] = "discarded"
-        rows = (
-            dict.fromkeys(columns) | asdict(row) | _cells(row, columns) for row in self.standings
-        )
+        blank = dict.fromkeys(columns)
+        rows = (blank | asdict(row) | _cells(row, columns) for row in self.standings)
         return sheets.write(columns, rows)
 
 
 class _Source(NamedTuple):
-    """A tournament that the season counts or remembers."""
+    """A source is a tournament that the season counts or remembers."""
 
     view: v.CountedView
     version: int
@@ -81,18 +80,11 @@ class Tallies:
 
     def of(self, season: str, s: Season, language: str) -> Tally:
         """Return the standings as they are now. A tournament that is still running is not read."""
-        remembered = s.remembered
-        sources = tuple(
-            each
-            for each in self._sources_of(season, s)
-            if each.view.counts or each.view.id in remembered
-        )
+        remembered, found = s.remembered, self._sources_of(season, s)
+        sources = tuple(each for each in found if each.view.counts or each.view.id in remembered)
         name, version = (season, language), (s.version, sources, self._players.names_revision())
-        return self._tallies.latest(
-            name,
-            version,
-            lambda: self._add_up((name, version), s, [each.view for each in sources], language),
-        )
+        key, views = (name, version), [each.view for each in sources]
+        return self._tallies.latest(*key, lambda: self._add_up(key, s, views, language))
 
     def _sources_of(self, season: str, s: Season) -> list[_Source]:
         ids = dict.fromkeys([*s.tournaments, *sorted(s.remembered)])
@@ -110,9 +102,8 @@ class Tallies:
         # One tournament is read at a time, so that other requests are served in between.
         wanted = OVERVIEW, ENTRANTS, STANDINGS, ATTENDED
         found = {each.id: self._tournaments.read(each.id, *wanted) for each in sources}
-        ids = {
-            one for each in found.values() for row in each[ENTRANTS] for one in row.holder.players
-        }
+        rows = (row for each in found.values() for row in each[ENTRANTS])
+        ids = {player for row in rows for player in row.holder.players}
         players, histories = self._players.names(ids), self._players.name_histories(ids)
         read = [
             _Read(each, found[each.id], Names(players, self._typed.of(each.id), language))
@@ -170,7 +161,7 @@ def _hide_if_erased(total: Total, shown: dict[str, str], living: Collection[str]
 
 
 def _finishes(source: _Read) -> Iterator[tuple[Finish, str]]:
-    """Partners each get their pair's rank. Built-in bots are left out."""
+    """Yield each person's finish and name, but no built-in bot's. Partners share a rank."""
     tournament, t = source.view.id, source.documents[OVERVIEW]
     rows = {row.id: row for row in source.documents[ENTRANTS]}
     attended = set(source.documents[ATTENDED])
@@ -191,19 +182,12 @@ def _row(total: Total, shown: dict[str, str], bots: Collection[str]) -> v.Season
     chosen = (each for each in accounts if each.entry == total.named_after)
     latest = next(chosen, (accounts or finishes)[-1])
     results = [
-        derive(
-            v.SeasonResultView,
-            finish,
-            name=shown[finish.entry],
-            points=float(points),
-            counted=counted,
-        )
-        for finish, points, counted in total.results
+        derive(v.SeasonResultView, f, name=shown[f.entry], points=float(points), counted=counted)
+        for f, points, counted in total.results
     ]
     name, points = shown.get(total.named_after or "", shown[latest.entry]), float(total.points)
-    return v.SeasonStandingView(
-        total.rank, name, latest.player in bots, latest.player, points, results
-    )
+    player = latest.player
+    return v.SeasonStandingView(total.rank, name, player in bots, player, points, results)
 
 
 def _cells(row: v.SeasonStandingView, headings: Mapping[str, str]) -> dict[str, object]:

@@ -1,5 +1,3 @@
-"""What the API and the pages show of a season."""
-
 from typing import Annotated
 
 from projections.views import Timestamp, View, about
@@ -11,7 +9,7 @@ class SeasonSummaryView(View, frozen=True):
     id: str
     name: str
     game: str
-    points: Annotated[tuple[float, ...], about("By final rank.")]
+    points: Annotated[tuple[float, ...], about("Points by final rank.")]
     best_of: int | None
     version: int
     created_at: Timestamp
@@ -27,7 +25,7 @@ class CountedView(View, frozen=True):
     name: Annotated[str | None, about("Null if it is private, and no admin of it had it counted.")]
     status: str | None
     private: bool
-    counts: Annotated[bool, about("Once it has finished.")]
+    counts: Annotated[bool, about("It counts, which it does once it has finished.")]
 
 
 class SeasonView(SeasonSummaryView, frozen=True):
@@ -37,12 +35,12 @@ class SeasonView(SeasonSummaryView, frozen=True):
 
 
 class SeasonResultView(View, frozen=True):
-    entry: Annotated[str, about("For merging and splitting.")]
+    entry: Annotated[str, about("This result's id, for merging and splitting.")]
     tournament: str
     name: str
     rank: int
     points: float
-    counted: Annotated[bool, about("Among their `best_of`.")]
+    counted: Annotated[bool, about("It is among their `best_of` results.")]
 
 
 class SeasonStandingView(View, frozen=True):

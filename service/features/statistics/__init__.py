@@ -1,1 +1,1 @@
-"""Reports over the games that have been played here."""
+"""Statistics are reports over the games that have been played here."""

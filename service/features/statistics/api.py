@@ -1,5 +1,3 @@
-"""The route for statistics."""
-
 from typing import Annotated
 
 from domain.catalogue import GAMES
@@ -21,7 +19,7 @@ _OR_BLANK = {"pre_load": lambda given: given or None}  # A form sends blanks.
 
 
 class StatisticsQuery(Query):
-    board: Annotated[str | None, _OR_BLANK, about("All its revisions count.")] = None
+    board: Annotated[str | None, _OR_BLANK, about("A board, in all its revisions.")] = None
     mode: Annotated[str | None, _OR_BLANK] = None
     seats: Annotated[int | None, _OR_BLANK, Between(1, 12)] = None
 
@@ -36,7 +34,7 @@ def of_a_game(game: str, query: StatisticsQuery) -> None:
 
 @routes.get("/stats/<game>", access=of_a_game, limits=REPORTS)
 def show_statistics(statistics: Statistics, game: str, query: StatisticsQuery) -> GamesReportView:
-    """A report over the latest 2,000 finished public games that match.
+    """Report on the latest 2,000 finished public games that match.
 
     Solo games are left out, unless `mode` or `seats` asks for them.
     """

@@ -1,4 +1,4 @@
-"""Adding up the tallies that are projected from finished public games."""
+"""A report adds up the tallies that are projected from finished public games."""
 
 from dataclasses import dataclass
 from heapq import nlargest
@@ -11,7 +11,7 @@ from service.eventstore.projector import Projector
 from service.eventstore.views import ViewStore
 from service.runtime.threads import run_in_thread
 
-LATEST = 2000  # games in one report, so that its cost has a bound
+LATEST = 2000  # A report covers this many games at most, so that its cost has a bound.
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Statistics:
     def report(
         self, game: str, board: str | None, mode: str | None, seats: int | None
     ) -> GamesReportView:
-        """Solo games count only where nothing else is asked for, since they have no rival."""
+        """Report on the matching games. Solo games count only if no other kind matches."""
         kinds = [
             (name, size)
             for name, each in GAMES[game].modes.items()

@@ -1,1 +1,1 @@
-"""How the service is doing, and whether it needs its host."""
+"""The status says how the service is doing, and whether it needs its host."""

@@ -1,5 +1,3 @@
-"""The route that tells moderators how the service is doing."""
-
 from service.features.moderation.api import moderator
 from service.features.moderation.api import routes as moderation
 from service.features.status.queries import StatusQueries, StatusView
@@ -12,5 +10,5 @@ routes = Routes(moderation.tag, moderation.description, moderation.needs, modera
 
 @routes.get("/status", access=moderator)
 def show_status(queries: StatusQueries, health: Health, viewer: Viewer) -> StatusView:
-    """What `velodrome status` says."""
+    """Show how the service is doing, as `velodrome status` does."""
     return queries.status(health, viewer.language)

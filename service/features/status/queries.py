@@ -1,4 +1,4 @@
-"""What `velodrome status` and the moderators' page say."""
+"""This query finds what `velodrome status` and the moderators' page show."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ from service.storage.host import NEARLY_FULL, HostNotes, Notes, free_bytes
 
 LONGEST_SILENCE_SECONDS = 10
 LONGEST_LAG_SECONDS = 60
-BACKUP_GRACE_SECONDS = 3600  # for one that is being written
+BACKUP_GRACE_SECONDS = 3600  # This allows for a backup that is being written.
 FULLEST = 0.9
 
 
@@ -54,8 +54,8 @@ class StatusView(View, frozen=True, kw_only=True):
     memory: Annotated[list[MemoryView], about("In bytes, for each node.")]
     durability: str
     disk_free: Annotated[int | None, about("In bytes, where `serve` runs Redis.")]
-    last_backup: Annotated[Timestamp | None, about("Of those that `serve` has made.")]
-    heartbeat_seconds: Annotated[float | None, about("Since a web server was last seen up.")]
+    last_backup: Annotated[Timestamp | None, about("The latest backup that `serve` made.")]
+    heartbeat_seconds: Annotated[float | None, about("Seconds since a web server was last up.")]
     queues: list[QueueView]
     dead_letters: list[DeadLetterView]
 
@@ -107,10 +107,8 @@ class StatusQueries:
     def _work(self, health: Health, now: int) -> list[QueueView]:
         backlog, queued = self._outbox.backlog(queues.ALL, now), health.queued(queues.ALL)
         return [
-            QueueView(
-                name, health.workers(name), queued[name], due, (now - (since or now)) / SECOND
-            )
-            for name, (due, since) in backlog.items()
+            QueueView(name, health.workers(name), queued[name], due, (now - (at or now)) / SECOND)
+            for name, (due, at) in backlog.items()
         ]
 
 
@@ -150,10 +148,8 @@ def _of_the_time(notes: Notes, beat: int, now: int) -> Iterator[object]:
             seconds=_signed_seconds(notes.skewed_by),
         )
     if beat - now > LONGEST_SILENCE:
-        yield msg(
-            "A web server’s clock is {seconds} s ahead of this one.",
-            seconds=round((beat - now) / SECOND),
-        )
+        ahead = round((beat - now) / SECOND)
+        yield msg("A web server’s clock is {seconds} s ahead of this one.", seconds=ahead)
 
 
 def _signed_seconds(milliseconds: int) -> str:

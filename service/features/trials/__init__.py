@@ -1,1 +1,1 @@
-"""Bots playing a board many times, as a job."""
+"""In a trial, bots play a board many times, as a background job."""

@@ -1,5 +1,3 @@
-"""Routes for trials."""
-
 from flask import Response
 
 from domain.messages import Refusal
@@ -54,19 +52,19 @@ def order_trial(
 
 @routes.get("/me/trials", access=signed_in)
 def list_my_trials(trials: TrialQueries, me: Player) -> BoardTrialsView:
-    """My latest trials, newest first."""
+    """List my latest trials, newest first."""
     return BoardTrialsView(trials.of(me.id))
 
 
 @routes.get(ONE, access=may_see_trial)
 def show_trial(trial: str, found: Trial) -> BoardTrialView:
-    """How far it has got, and its report."""
+    """Show a trial's progress, and its report so far."""
     return present(trial, found)
 
 
 @routes.get(f"{ONE}/heat.svg", access=may_see_trial, limits=PICTURES, answers={200: SVG})
 def draw_trial_heat(viewer: Viewer, found: Trial) -> Response:
-    """Where bikes stopped, or battles fell."""
+    """Draw a heat map of where bikes stopped, or where battles were fought."""
     terms, spots = found.experiment.terms, found.progress.tally.spots
     return Response(draw_empty(terms.game, terms.terrain, spots, viewer.language), mimetype=SVG)
 
@@ -75,7 +73,7 @@ def draw_trial_heat(viewer: Viewer, found: Trial) -> Response:
 def keep_trial_sample(
     commands: TrialCommands, show: GamePresenter, me: Me, trial: str, found: Trial
 ) -> GameView:
-    """Keep its first game among my imported games, to replay or fork."""
+    """Keep a trial's first game among my imported games, to replay or fork."""
     return show.game(*commands.keep_sample(me, trial, found), me)
 
 

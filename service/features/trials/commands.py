@@ -1,4 +1,4 @@
-"""Ordering a trial, playing it a slice at a time, and keeping its sample game."""
+"""These commands order a trial, play it a slice at a time, and keep its sample game."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -34,7 +34,7 @@ class NewBoardTrialRequest(Request):
     seats: Seats = None
     mode: str | None = None
     games: Annotated[int, Between(1, MOST_GAMES)] = 200
-    bots: Annotated[str, Length(1, 100), about("Or one a seat: hard,easy.")] = "easy"
+    bots: Annotated[str, Length(1, 100), about("One level, or one a seat: hard,easy.")] = "easy"
     seed: Annotated[int | None, Between(0, 2**53), about("A new one, by default.")] = None
     revision: Annotated[Revision, about("The latest, by default.")] = None
 
@@ -82,7 +82,7 @@ class TrialCommands:
         return Done(0, self._now())
 
     def keep_sample(self, caller: Caller, key: str, trial: Trial) -> tuple[str, Table]:
-        """Asking again gives the same game, until its player deletes it."""
+        """Import the trial's first game. Asking again gives the same game, until it is deleted."""
         if not (moves := trial.progress.sample):
             raise Refusal("not_finished", "No game of this trial has been played yet.")
         game = self._signer.sign("sample", key, caller.id)

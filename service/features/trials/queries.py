@@ -1,5 +1,3 @@
-"""Reading trials."""
-
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -8,7 +6,7 @@ from msgspec.structs import replace
 from domain.messages import not_found
 from domain.timestamps import to_rfc3339
 from projections.statistics import GamesReportView, report
-from projections.views import Timestamp, View, about
+from projections.views import Timestamp, View, about, derive
 from service.features.boards.queries import BoardQueries
 from service.features.trials.store import Trial, TrialStore
 from service.http.viewer import Viewer
@@ -27,7 +25,7 @@ class BoardTrialView(View, frozen=True):
     created_at: Timestamp
     status: Literal["running", "done"]
     played: int
-    report: Annotated[GamesReportView, about("Of the games played so far.")]
+    report: Annotated[GamesReportView, about("A report on the games played so far.")]
 
 
 class BoardTrialsView(View, frozen=True):
@@ -40,7 +38,7 @@ class TrialQueries:
     _boards: BoardQueries
 
     def trial(self, key: str, viewer: Viewer) -> Trial:
-        """If the viewer ordered it, or may see its board."""
+        """Return a trial, if the viewer ordered it or may see its board."""
         trial = self._store.find(key)
         if trial and (trial.order.by == viewer.id or self._boards.find(trial.order.board, viewer)):
             terms = self._boards.as_shown(trial.experiment.terms)
@@ -53,16 +51,15 @@ class TrialQueries:
 
 def present(key: str, trial: Trial) -> BoardTrialView:
     order, terms, tally = trial.order, trial.experiment.terms, trial.progress.tally
-    return BoardTrialView(
+    return derive(
+        BoardTrialView,
+        order,
         id=key,
-        board=order.board,
-        revision=order.revision,
         game=terms.game,
         mode=terms.options["mode"],
         seats=terms.seats,
         bots=",".join(trial.experiment.bots),
         seed=trial.experiment.seed,
-        games=order.games,
         created_at=to_rfc3339(order.at),
         status="done" if trial.done else "running",
         played=tally.games,

@@ -1,4 +1,4 @@
-"""A trial's hash, and each player's index of theirs."""
+"""Each trial is a hash, and each player has an index of their trials."""
 
 from dataclasses import dataclass
 
@@ -25,13 +25,13 @@ class Order(Struct, frozen=True):
 
 class Progress(Struct, frozen=True):
     tally: Tally = Tally()
-    moves: tuple[Json, ...] = ()  # of the game in hand, which may take more than one job
-    sample: tuple[Json, ...] | None = None  # the first game's
+    moves: tuple[Json, ...] = ()  # These are of the game in hand, which may take several jobs.
+    sample: tuple[Json, ...] | None = None  # These are the first game's moves.
 
 
 class Trial(Struct, frozen=True):
     order: Order
-    experiment: Experiment  # it has a copy of the board
+    experiment: Experiment  # It has a copy of the board.
     progress: Progress = Progress()
 
     @property
@@ -40,7 +40,7 @@ class Trial(Struct, frozen=True):
 
 
 def trial_hash(trial: str) -> str:
-    """It is also the trial's name in the outbox."""
+    """Return the name of a trial's hash, which is also its name in the outbox."""
     return f"trial:{trial}"
 
 
@@ -57,7 +57,7 @@ class TrialStore:
         return Trial(order, experiment, msgspec.json.decode(progress, type=Progress))
 
     def ids_of(self, player: str, board: str | None = None) -> list[str]:
-        """Newest first."""
+        """Return the ids of a player's trials, newest first."""
         orders = self._orders(player).all()
         wanted = [key for key, order in orders.items() if board in (None, order.board)]
         return sorted(wanted, key=lambda key: -orders[key].at)
@@ -67,14 +67,12 @@ class TrialStore:
 
     def add(self, key: str, trial: Trial) -> None:
         self._orders(trial.order.by).put(key, trial.order)
-        fields = {
-            _TERMS: as_json((trial.order, trial.experiment)),
-            _PROGRESS: as_json(trial.progress),
-        }
+        terms = trial.order, trial.experiment
+        fields = {_TERMS: as_json(terms), _PROGRESS: as_json(trial.progress)}
         self._outbox.put(TRIALS, trial_hash(key), fields, trial.order.at, {})
 
     def advance(self, key: str, before: Progress, after: Progress) -> None:
-        """Unless it was deleted, or another worker did the same work first."""
+        """Store progress, unless the trial was deleted or another worker got there first."""
         self._hashes.swap(trial_hash(key), _PROGRESS, as_json(before), as_json(after))
 
     def remove(self, key: str, player: str) -> None:
