@@ -1,1 +1,1 @@
-"""Telling players of their games, by mail and webhook."""
+"""Notices tell players about their games and tournaments, by mail, webhook and Web Push."""

@@ -1,4 +1,4 @@
-"""Routes for notices, mail addresses and forgotten passwords."""
+"""These routes serve notice settings, mail addresses and forgotten passwords."""
 
 import re
 from dataclasses import make_dataclass
@@ -43,7 +43,7 @@ class NewNoticeSettingsRequest(Request):
     mail: Annotated[Maybe[str | None], Length(), _mail_address] = UNSET
     by_mail: Maybe[bool] = UNSET
     digest: Annotated[Maybe[bool], about("One mail a day for turns, in place of one each.")] = UNSET
-    digest_hour: Annotated[Maybe[int], Between(0, 23), about("In my `time_zone`.")] = UNSET
+    digest_hour: Annotated[Maybe[int], Between(0, 23), about("The hour in my `time_zone`.")] = UNSET
     webhook_url: Annotated[Maybe[str | None], Length(1, 2000)] = UNSET
     webhook_format: Annotated[Maybe[str], OneOf(["json", *FORMATS])] = UNSET
     kinds: Maybe[NoticeKinds] = UNSET  # type: ignore[valid-type]
@@ -62,7 +62,7 @@ class ForgottenRequest(Request):
 
 @routes.get("/me/notices", access=signed_in)
 def show_notices(notices: NoticeQueries, me: Me) -> NoticeSettingsView:
-    """My notice settings, and how the latest delivery on each channel went."""
+    """Show my notice settings, and how the latest delivery on each channel went."""
     return notices.settings(me.id, me.language)
 
 
@@ -75,7 +75,7 @@ def change_notices(
     origin: Origin,
     body: NewNoticeSettingsRequest,
 ) -> NoticeSettingsView:
-    """Change the fields given. Null removes an address.
+    """Change the notice settings that are given. Null removes an address.
 
     A new mail address is sent a link. It can reset the password, so setting it takes `password`.
     """
@@ -91,7 +91,7 @@ def change_notices(
 
 @routes.post("/me/notices/test", access=signed_in)
 def send_test_notice(notices: NoticeCommands, me: Player) -> None:
-    """Queue a test on each of my channels."""
+    """Queue a test notice on each of my channels."""
     notices.test(me.id)
 
 
@@ -115,5 +115,5 @@ def unsubscribe(notices: NoticeCommands, body: MailTokenRequest) -> None:
 
 @routes.post("/password-resets", access=anyone, scopes=scopes.SCOPES, limits=(RESET_MAILS,))
 def ask_for_reset(notices: NoticeCommands, body: ForgottenRequest) -> None:
-    """Mail a reset link to a player's confirmed address. The answer is alike if there is none."""
+    """Mail a reset link to a player's confirmed address. If there is none, the answer is alike."""
     notices.ask_to_reset(body.name)

@@ -1,4 +1,4 @@
-"""Changing notice settings, and queueing the notices that games and players call for."""
+"""These commands change notice settings, and queue the notices that are due."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -30,7 +30,7 @@ from service.runtime.signer import Signer
 from service.settings import Settings
 
 A_DAY = {"verify": 3, "reset": 5, "test": 20, "report_waiting": 20, "renamed": 20}
-REMEMBERED = 180 * DAY  # how long a sent notice is remembered, in a game that never ends
+REMEMBERED = 180 * DAY  # A sent notice is remembered this long, if its game never ends.
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,10 @@ class NoticeCommands:
         if new_mail and before.verified:
             self._store.unlist(player, before.verified)
         for channel, new in (("mail", new_mail), ("webhook", new_url)):
-            if new:  # so that the new address is told of what is waiting
+            if new:  # The new address is to be told of what is waiting.
                 self._store.empty(box_of(player, channel))
         self._catch_up(player)
-        if not self._players.names([player]):  # erased while the URL was looked up
+        if not self._players.names([player]):  # The account was erased while the URL was looked up.
             self._store.forget(player)
         elif new_mail and changes["mail"]:
             self._post_now(player, "mail", "verify")
@@ -122,18 +122,14 @@ class NoticeCommands:
                 self._post_now(player, channel, kind)
 
     def job(self, streams: Sequence[str]) -> dict[str, Done]:
-        """It runs in the views' process, whose projector has folded these streams already."""
-        games, events = (
-            self._projector.replayers[kind].states(only(kind, streams))
-            for kind in (Tables.kind, Tournaments.kind)
-        )
-        return self.notify({stream: game.table for stream, game in games.items()}) | {
-            stream: self.notify_entrants(id_of(stream), each.tournament)
-            for stream, each in events.items()
-        }
+        """Queue what these streams call for. Each is due again when a reminder could be."""
+        replayers = self._projector.replayers  # This process has folded the streams for the views.
+        games = replayers[Tables.kind].states(only(Tables.kind, streams))
+        done = self._notify_players({stream: game.table for stream, game in games.items()})
+        cups = replayers[Tournaments.kind].states(only(Tournaments.kind, streams))
+        return done | {s: self._notify_entrants(id_of(s), c.tournament) for s, c in cups.items()}
 
-    def notify(self, tables: Mapping[str, Table]) -> dict[str, Done]:
-        """Queue what these games call for. Each is due again when a reminder could be."""
+    def _notify_players(self, tables: Mapping[str, Table]) -> dict[str, Done]:
         now, done = self._now(), {}
         people = {
             stream: {*table.invited, *(seat.player for seat in table.seats if seat.player)}
@@ -152,7 +148,7 @@ class NoticeCommands:
             done[stream] = Done(table.version, now + min(waits) if waits else None)
         return done
 
-    def notify_entrants(self, tournament: str, t: Tournament) -> Done:
+    def _notify_entrants(self, tournament: str, t: Tournament) -> Done:
         now, reminder = self._now(), reminder_due(t)
         due = occasions.tournament_occasions(t, now)
         for player in self._store.having_preferences(list(due)):
@@ -162,12 +158,11 @@ class NoticeCommands:
     def _post(self, player: str, wishes: Preferences, subject: str, due: dict[str, int]) -> None:
         now, over = self._now(), "game_over" in due
         keep = now + (occasions.RESULT_IS_NEWS if over else REMEMBERED)
+        outdated = [f"{kind} {subject}" for kind in occasions.GAME_KINDS if kind not in due]
         for channel in wishes.channels(self._settings):
             box = box_of(player, channel)
             if over:
-                self._store.drop(
-                    box, *(f"{kind} {subject}" for kind in occasions.GAME_KINDS if kind not in due)
-                )
+                self._store.drop(box, *outdated)
             for kind, sequence in due.items():
                 if not wishes.wanted[kind]:
                     continue
@@ -202,7 +197,7 @@ class NoticeCommands:
 
     def _allow_verification(self, player: str, address: str) -> None:
         self._need_mail()
-        # Counted by mailbox too, however it is spelled and whoever asks.
+        # The allowance is also counted by mailbox, however it is spelled and whoever asks.
         local, _, domain = address.lower().partition("@")
         if not self._spend("verify", player, f"{local.split('+')[0].replace('.', '')}@{domain}"):
             raise self._enough_for_today()

@@ -1,4 +1,4 @@
-"""The browsers that get a player's notices by Web Push. Each belongs to one sign-in."""
+"""A device is a browser that gets a player's notices by Web Push. Each belongs to one sign-in."""
 
 from dataclasses import dataclass
 
@@ -14,8 +14,9 @@ from service.outbound.push import GONE, Push, Pusher, Subscription
 from service.runtime.clock import Now
 from service.settings import Settings
 from service.storage.cache import Cache
+from service.storage.hashes import as_json
 
-MOST_DEVICES = 10  # so that one try at them all fits in a delivery's lease
+MOST_DEVICES = 10  # One try at them all must fit in a delivery's lease.
 _RETRIED_SECONDS = 86_400
 
 
@@ -46,18 +47,11 @@ class Devices:
             raise Refusal(
                 "too_many_devices", "{most} devices get your notices already.", most=MOST_DEVICES
             )
-        self._tokens.keep_device(player, token, _written(subscription))
+        self._tokens.keep_device(player, token, as_json(subscription))
         self._tokens.drop_devices(player, *same - {token})
 
-    def remove(self, player: str, token: str) -> None:
-        self._tokens.drop_devices(player, token)
-
-    def has_lapsed(self, player: str, token: str) -> bool:
-        """Return whether the push service has ended a subscription that its player still wants."""
-        return self._tokens.has_lapsed(player, token)
-
     def send(self, player: str, notice: str, push: Push) -> None:
-        """Raises a Failure if a device failed. A later try leaves out those that have it."""
+        """Push to each device, and raise a Failure if any fails. A retry skips those reached."""
         reached = self._cache.get(devices_reached(notice), list[str]) or []
         failures, lapsed = list[Failure](), list[Failure]()
         for token, subscription in self.of(player).items():
@@ -67,14 +61,10 @@ class Devices:
                     reached.append(token)
             except Failure as failure:
                 if failure.status in GONE:
-                    self._tokens.mark_lapsed(player, token, _written(subscription))
+                    self._tokens.mark_lapsed(player, token, as_json(subscription))
                 (lapsed if failure.status in GONE else failures).append(failure)
         if failures:
             self._cache.put(devices_reached(notice), reached, _RETRIED_SECONDS)
             raise min(failures, key=is_permanent)
         if lapsed and not reached:
             raise lapsed[0]
-
-
-def _written(subscription: Subscription) -> str:
-    return msgspec.json.encode(subscription).decode()

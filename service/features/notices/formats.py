@@ -1,4 +1,4 @@
-"""A message as each kind of webhook wants it. None lets its words become markup or a mention."""
+"""These word a notice for each kind of webhook. None lets its words become markup or a mention."""
 
 import re
 from html import escape
@@ -28,7 +28,7 @@ def slack(message: Notice) -> Request:
 def ntfy(message: Notice) -> Request:
     return message.text.encode(), {
         "Content-Type": "text/plain; charset=utf-8",
-        "Title": encoded_words("Title", message.subject, newline=""),  # HTTP has no folding
+        "Title": encoded_words("Title", message.subject, newline=""),  # HTTP has no folding.
         "Click": message.link,
     }
 

@@ -1,4 +1,4 @@
-"""What a table or a tournament has to tell a player now. Asked on posting, and again on sending."""
+"""These say what a player is to be told now. They are asked on posting, and again on sending."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from domain.table.state import Table
 from domain.table.takeback import yet_to_agree
 from domain.timestamps import to_millis
 from domain.tournament.founding import reminder_due
-from domain.tournament.state import Tournament
+from domain.tournament.state import Entrant, Tournament
 from service.features.games.store import SOONEST_AGAIN, needs_notices
 
 GAME_KINDS = (
@@ -31,7 +31,7 @@ RESULT_IS_NEWS = 3 * DAY
 
 
 def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> dict[str, int]:
-    """The kinds of notice that are true now. `left` is the running clocks, by seat.
+    """Return the kinds of notice that are true now. `left` has the running clocks, by seat.
 
     Each has a sequence number, such as the turn. A notice is sent again if that grows. This is
     asked again at the moment of sending, and a notice whose number has changed is dropped.
@@ -49,11 +49,8 @@ def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> d
         return {}  # They cancelled it themselves.
     if table.status != "active":
         voided = table.status == "cancelled" and table.finished_at is not None
-        return (
-            {"game_over": table.corrections + voided}
-            if now - table.ended_at < RESULT_IS_NEWS
-            else {}
-        )
+        is_news = now - table.ended_at < RESULT_IS_NEWS
+        return {"game_over": table.corrections + voided} if is_news else {}
     found: dict[str, int] = {}
     seats = [seat for seat in table.seats_of(player) if not table.bot_at(seat)]
     # A takeback drops the rewinds that it passes, so they no longer show who has moved.
@@ -65,7 +62,7 @@ def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> d
             found["timed_out"] = table.timeouts[seat]
         if asked and seat in yet_to_agree(table, asked):
             found["takeback"] = asked.asked_at
-    turn = table.turns + (not table.mid_turn)  # a turn is counted at its first command
+    turn = table.turns + (not table.mid_turn)  # A turn is counted at its first command.
     for seat in waited_seats(table, player):
         if not table.mid_turn:
             found["your_turn"] = turn
@@ -75,7 +72,7 @@ def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> d
 
 
 def tournament_occasions(t: Tournament, now: int) -> dict[str, dict[str, int]]:
-    """By player, the kinds of notice that are true now, as for a game."""
+    """Return, by player, the kinds of notice that are true now, numbered as for a game."""
     found = defaultdict[str, dict[str, int]](dict)
     due, starts = reminder_due(t), t.terms.starts_at
     if due and due <= now and (not starts or now < to_millis(starts)):
@@ -85,22 +82,15 @@ def tournament_occasions(t: Tournament, now: int) -> dict[str, dict[str, int]]:
     if t.delayed and t.status == "open":
         for admin in t.admins:
             found[admin]["tournament_waiting"] = t.scheduled
-    for number, (partner, _) in partner_requests(t).items():
-        found[partner]["partner_request"] = number
+    for number, pair in partner_requests(t).items():
+        found[str(pair.awaited)]["partner_request"] = number
     return found
 
 
-def partner_requests(t: Tournament) -> dict[int, tuple[str, str]]:
-    """Return who is asked and who asks, by the number of each pair that can still be accepted."""
-    if t.hidden or not t.running:
-        return {}
-    return {
-        number: (pair.awaited, asker)
-        for number, pair in enumerate(t.entrants.values())
-        if pair.status == "pending" and pair.awaited
-        for asker in pair.players
-        if asker != pair.awaited
-    }
+def partner_requests(t: Tournament) -> dict[int, Entrant]:
+    """Return the pairs that can still be accepted, by their number in the order of entry."""
+    entrants = t.entrants.values() if t.running and not t.hidden else ()
+    return {number: each for number, each in enumerate(entrants) if each.status == "pending"}
 
 
 def next_digest(now: int, hour: int, zone: str | None) -> int:
@@ -114,9 +104,9 @@ def waited_seats(table: Table, player: str) -> list[int]:
 
 
 def until_reminder(table: Table, player: str, left: Mapping[int, int]) -> list[int]:
-    """How soon each of the player's running clocks could be down to a quarter."""
+    """Return how soon each of the player's running clocks could be down to a quarter."""
     banks = {seat: table.clocks.banks[seat] for seat in waited_seats(table, player) if seat in left}
-    # With a minimum, so that a paused clock just above its quarter is not polled constantly.
+    # There is a minimum, so that a paused clock just above its quarter is not polled constantly.
     return [
         max(left[seat] - bank // 4, bank // 100, SOONEST_AGAIN)
         for seat, bank in banks.items()

@@ -1,4 +1,4 @@
-"""Routes by which a browser subscribes to Web Push."""
+"""A browser subscribes to Web Push through these routes."""
 
 from typing import Annotated
 
@@ -7,7 +7,7 @@ import msgspec
 from domain.events import plain
 from domain.schemas import Length
 from projections.views import View, about
-from service.features.accounts.store import token_id
+from service.features.accounts.store import TokenStore, token_id
 from service.features.notices import api
 from service.features.notices.commands import NoticeCommands
 from service.features.notices.devices import Devices
@@ -27,28 +27,28 @@ class PushKeysRequest(Request):
 
 
 class NewSubscriptionRequest(Request):
-    """As a browser's `PushSubscription.toJSON()` gives it."""
+    """This is a subscription, as a browser's `PushSubscription.toJSON()` gives it."""
 
     ignores_unknown_fields = True
 
     endpoint: Annotated[str, Length(1, 2000)]
     keys: PushKeysRequest
-    time_zone: Annotated[TimeZone | None, about("If I have none yet.")] = None
+    time_zone: Annotated[TimeZone | None, about("Becomes my time zone, if I have none yet.")] = None
 
 
 class PushView(View, frozen=True):
     key: Annotated[str, about("The server's VAPID key, for `applicationServerKey`.")]
-    endpoint: Annotated[str | None, about("Of this sign-in's subscription.")]
+    endpoint: Annotated[str | None, about("The endpoint of this sign-in's subscription.")]
     lapsed: Annotated[bool, about("The push service has ended it, so subscribe again.")]
 
 
 @routes.get("/me/push", access=signed_in)
-def show_push(devices: Devices, pusher: Pusher, me: Player) -> PushView:
-    """What a browser needs in order to subscribe, and whether this one has."""
+def show_push(devices: Devices, tokens: TokenStore, pusher: Pusher, me: Player) -> PushView:
+    """Show what a browser needs in order to subscribe, and whether this one has."""
     sign_in = token_id(token() or "")
     mine = devices.of(me.id).get(sign_in)
     endpoint = mine.endpoint if mine else None
-    return PushView(pusher.public_key, endpoint, devices.has_lapsed(me.id, sign_in))
+    return PushView(pusher.public_key, endpoint, tokens.has_lapsed(me.id, sign_in))
 
 
 @routes.put("/me/push", access=signed_in, limits=(api.CHANGES,))
@@ -63,14 +63,11 @@ def subscribe_to_push(
     """Send my notices to this device too, until this sign-in ends."""
     devices.add(me.id, token_id(token() or ""), msgspec.convert(plain(body), Subscription))
     before = store.preferences(me.id)
-    place = {
-        "origin": before.origin or origin,
-        "time_zone": before.time_zone or body.time_zone,
-    }
+    place = {"origin": before.origin or origin, "time_zone": before.time_zone or body.time_zone}
     notices.save(me.id, {"language": me.language} | place)
 
 
 @routes.delete("/me/push", access=signed_in)
-def unsubscribe_from_push(devices: Devices, me: Player) -> None:
+def unsubscribe_from_push(tokens: TokenStore, me: Player) -> None:
     """Stop sending my notices to this device."""
-    devices.remove(me.id, token_id(token() or ""))
+    tokens.drop_devices(me.id, token_id(token() or ""))

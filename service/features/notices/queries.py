@@ -1,4 +1,4 @@
-"""A player's notice settings, and how their deliveries went."""
+"""This query shows a player's notice settings, and how their deliveries went."""
 
 from typing import Annotated, Literal
 
@@ -10,7 +10,7 @@ from service.outbound.attempt import Failure
 from service.runtime.clock import Now
 from service.settings import Settings
 
-RETRY_GRACE = 60_000  # a retry that is later than this was dropped, its notice being out of date
+RETRY_GRACE = 60_000  # A retry that is this many milliseconds late was dropped as outdated.
 
 
 class DeliveryView(View, frozen=True):
@@ -29,7 +29,7 @@ class NoticeSettingsView(View, frozen=True):
     by_mail: bool
     digest: bool
     digest_hour: int
-    devices: Annotated[int, about("How many get notices by Web Push.")]
+    devices: Annotated[int, about("How many devices get notices by Web Push.")]
     mail_available: bool
     mail_verified: bool
     webhook_url: str | None
@@ -47,9 +47,8 @@ class NoticeQueries:
 
     def settings(self, player: str, language: str = "en") -> NoticeSettingsView:
         wishes = self._store.preferences(player)
-        latest = zip(
-            CHANNELS, (wishes.last_mail, wishes.last_webhook, wishes.last_push), strict=True
-        )
+        outcomes = wishes.last_mail, wishes.last_webhook, wishes.last_push
+        latest = zip(CHANNELS, outcomes, strict=True)
         return derive(
             NoticeSettingsView,
             wishes,

@@ -1,13 +1,15 @@
-"""Delivering a player's notices. Each is worded as things stand when it is sent."""
+"""This job delivers players' notices. Each is worded as things stand when it is sent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from werkzeug.urls import iri_to_uri
 
-from domain.messages import msg, plural
+from domain.messages import Message, msg, plural
 from domain.table import timing
 from domain.table.state import Table
 from domain.timestamps import to_millis, to_rfc3339
@@ -20,26 +22,11 @@ from service.features.accounts.sign_ins import SignInCommands
 from service.features.clocks.queries import ClockQueries
 from service.features.games.queries import MOST_WAITING, GameQueries
 from service.features.games.store import Tables
+from service.features.notices import occasions, wording
 from service.features.notices.devices import Devices
 from service.features.notices.formats import FORMATS
-from service.features.notices.occasions import (
-    GAME_KINDS,
-    TOURNAMENT_KINDS,
-    next_digest,
-    occasions,
-    partner_requests,
-    tournament_occasions,
-    waited_seats,
-)
-from service.features.notices.store import NoticeStore, Outcome, Preferences
-from service.features.notices.wording import (
-    Notice,
-    about_account,
-    about_game,
-    about_tournament,
-    in_a_digest,
-    local_time,
-)
+from service.features.notices.store import NoticeStore, Outcome, Preferences, box_of
+from service.features.notices.wording import Notice
 from service.features.tournaments.store import Tournaments
 from service.outbound import mail, push, webhooks
 from service.outbound.delivery import RETRY_SECONDS, Attempt, Delivery, DeliveryQueue
@@ -47,26 +34,39 @@ from service.runtime.clock import Now
 from service.runtime.signer import Signer
 from service.settings import Settings
 
-LEASE = 60_000  # longer than any one try
+LEASE = 60_000  # These milliseconds are more than any one try takes.
 MOST_DIGESTED = 100
-LONGEST_PUSH = 600  # characters, since a push service takes only 4 KB
-_LINKS = ("verify", "reset")  # sent by mail, even to somebody who has turned notices off
+LONGEST_PUSH = 600  # This is in characters. A push service takes only 4 KB.
+_LINKS = ("verify", "reset")  # These are mailed even to somebody who has turned notices off.
+
+
+class _Recipient(NamedTuple):
+    player: str
+    wishes: Preferences
+    site: str  # Their links begin with this.
+
+    def say(self, words: Message, names: Sequence[str] = ()) -> str:
+        return localize(words, self.wishes.language, names)
+
+    def time(self, at: int | None) -> str | None:
+        zone = self.wishes.time_zone or "UTC"
+        return wording.local_time(at, zone, self.wishes.language) if at else None
 
 
 @dataclass(frozen=True)
 class NoticeDeliveries:
-    store: NoticeStore
-    queue: DeliveryQueue
-    devices: Devices
-    tables: Tables
-    games: GameQueries
-    tournaments: Tournaments
-    clocks: ClockQueries
-    players: PlayerQueries
-    sign_ins: SignInCommands
-    settings: Settings
-    signer: Signer
-    now: Now
+    _store: NoticeStore
+    _queue: DeliveryQueue
+    _devices: Devices
+    _tables: Tables
+    _games: GameQueries
+    _tournaments: Tournaments
+    _clocks: ClockQueries
+    _players: PlayerQueries
+    _sign_ins: SignInCommands
+    _settings: Settings
+    _signer: Signer
+    _now: Now
 
     def job(self, boxes: Sequence[str]) -> dict[str, Done]:
         """Deliver all at once. Each box settles its own outbox entry, so none is reported."""
@@ -76,186 +76,176 @@ class NoticeDeliveries:
 
     def deliver(self, box: str) -> None:
         _, player, channel = box.split(":")
-        wishes = self.store.preferences(player)
+        wishes = self._store.preferences(player)
         address = {"mail": wishes.mail, "webhook": wishes.webhook_url}.get(channel, box) or ""
-        failed, busy_until = self.queue.drain(_Sender(self, box, player, channel), address)
+        sender = _Sender(self._store, player, channel, partial(self._send, player, channel))
+        failed, busy_until = self._queue.drain(sender, address)
         # After a failure, the box's other deliveries would fare no better for a while.
-        pause = self.now() + RETRY_SECONDS[0] * 1000 if failed else busy_until
-        self.store.settle(box, self.now(), pause)
+        pause = self._now() + RETRY_SECONDS[0] * 1000 if failed else busy_until
+        self._store.settle(box, self._now(), pause)
 
-
-@dataclass(frozen=True)
-class _Sender:
-    using: NoticeDeliveries
-    box: str
-    player: str
-    channel: str
-
-    def take(self, now: int) -> Delivery | None:
-        return self.using.store.take(self.box, now, now + LEASE)
-
-    def send(self, delivery: Delivery) -> bool:
-        wishes = self.using.store.preferences(self.player)
+    def _send(self, player: str, channel: str, delivery: Delivery) -> bool:
+        """Word a notice and send it. Return False if it is no longer wanted, or no longer true."""
+        wishes, sequence = self._store.preferences(player), delivery.sequence
         kind, _, subject = delivery.topic.partition(" ")
-        if not self._wanted(kind, wishes):
+        if not self._wanted(kind, channel, wishes):
             return False
-        notice_id = self.using.signer.sign(
-            "notice", self.player, delivery.topic, str(delivery.sequence)
-        )
+        site = iri_to_uri(self._settings.public_url or wishes.origin).rstrip("/")
+        to = _Recipient(player, wishes, site)
+        id = self._signer.sign("notice", player, delivery.topic, str(sequence))
         if not subject:
-            notice = self._about_the_account(notice_id, kind, wishes)
+            notice = self._about_account(to, id, kind)
         elif kind == "digest":
-            notice = self._digest(notice_id, int(subject), wishes)
+            notice = self._digest(to, id, int(subject))
+        elif kind in occasions.TOURNAMENT_KINDS:
+            notice = self._about_tournament(to, id, kind, subject, sequence)
         else:
-            about = self._about_tournament if kind in TOURNAMENT_KINDS else self._about_game
-            notice = about(notice_id, kind, subject, delivery.sequence, wishes)
+            notice = self._about_game(to, id, kind, subject, sequence)
         if not notice:
             return False
-        if self.channel == "mail":
-            self._mail(notice, kind, wishes)
-        elif self.channel == "push":
-            self._push(notice, subject or kind, wishes)
+        if channel == "mail":
+            self._mail(to, notice, kind)
+        elif channel == "push":
+            self._push(to, notice, subject or kind)
         else:
-            self._post(notice, kind, subject, wishes)
+            self._post(to, notice, kind, subject)
         return True
 
-    def settle(self, delivery: Delivery, attempt: Attempt | None) -> None:
-        self.using.store.put_back(self.box, delivery, (attempt and attempt.retry_at) or 0)
-        if attempt:
-            failure, kind = attempt.failure, delivery.topic.partition(" ")[0]
-            code, status = (failure.code, failure.status) if failure else (None, None)
-            outcome = Outcome(attempt.at, kind, delivery.tries, code, status, attempt.retry_at)
-            self.using.store.save(self.player, {f"last_{self.channel}": outcome})
-
-    def _wanted(self, kind: str, wishes: Preferences) -> bool:
+    def _wanted(self, kind: str, channel: str, wishes: Preferences) -> bool:
         if kind in _LINKS:
             fits = bool(wishes.verified_mail) == (kind == "reset")
-            return bool(fits and wishes.mail and self.using.settings.smtp_url)
-        listening = self.channel in wishes.channels(self.using.settings)
-        return listening and wishes.wanted.get(kind, True)
+            return bool(fits and wishes.mail and self._settings.smtp_url)
+        return channel in wishes.channels(self._settings) and wishes.wanted.get(kind, True)
 
-    def _about_the_account(self, notice_id: str, kind: str, wishes: Preferences) -> Notice | None:
-        path, players = "/settings", self.using.players
+    def _about_account(self, to: _Recipient, id: str, kind: str) -> Notice | None:
+        path = "/settings"
         if kind == "report_waiting":
-            if not players.is_moderator(self.player) or players.is_banned(self.player):
+            if not self._players.is_moderator(to.player) or self._players.is_banned(to.player):
                 return None
             path = "/moderation"
         elif kind == "verify":
-            path = f"/verify-mail/{self._token('verify', wishes)}"
+            path = f"/verify-mail/{self._token(to, 'verify')}"
         elif kind == "reset":
-            path = self.using.sign_ins.reset_path(self.player)
-        name = players.names([self.player]).get(self.player, "")
-        subject, text = (localize(words, wishes.language) for words in about_account(kind, name))
-        return Notice(notice_id, subject, text, self._link(path, wishes))
+            path = self._sign_ins.reset_path(to.player)
+        name = self._players.names([to.player]).get(to.player, "")
+        subject, text = map(to.say, wording.about_account(kind, name))
+        return Notice(id, subject, text, to.site + path)
 
     def _about_game(
-        self, notice_id: str, kind: str, game: str, sequence: int, wishes: Preferences
+        self, to: _Recipient, id: str, kind: str, game: str, sequence: int
     ) -> Notice | None:
-        """None if it is no longer true."""
-        table, clocks, language = self.using.tables.find(game), self.using.clocks, wishes.language
-        left = clocks.time_left(table) if table else {}
-        if not table or occasions(table, self.player, left, self.using.now()).get(kind) != sequence:
+        if not (table := self._tables.find(game)):
             return None
-        deadline, due = self._deadline(table, wishes)
-        names = self._names(table, wishes)
-        subject, text = (localize(words, language, names) for words in about_game(kind, table, due))
-        return Notice(notice_id, subject, text, self._link(f"/games/{game}", wishes), deadline)
+        left = self._clocks.time_left(table)
+        if occasions.occasions(table, to.player, left, self._now()).get(kind) != sequence:
+            return None
+        deadline, names = self._deadline(to, table), self._names(to, table)
+        subject, text = wording.about_game(kind, table, to.time(deadline))
+        link = f"{to.site}/games/{game}"
+        return Notice(id, to.say(subject, names), to.say(text, names), link, deadline)
 
-    def _digest(self, notice_id: str, at: int, wishes: Preferences) -> Notice | None:
-        """None if no game waits any more, or the player has chosen otherwise since."""
-        if not wishes.digest or at != next_digest(at - 1000, wishes.digest_hour, wishes.time_zone):
+    def _digest(self, to: _Recipient, id: str, at: int) -> Notice | None:
+        scheduled = occasions.next_digest(at - 1000, to.wishes.digest_hour, to.wishes.time_zone)
+        if not to.wishes.digest or at != scheduled:  # The player has chosen otherwise since.
             return None
-        waiting = self.using.games.awaiting(self.player, MOST_WAITING).items()
-        games = [game for game, overview in waiting if overview.awaits(self.player) == "move"]
+        waiting = self._games.awaiting(to.player, MOST_WAITING).items()
+        games = [game for game, overview in waiting if overview.awaits(to.player) == "move"]
         count = plural(
             "It’s your turn in {count} game.", "It’s your turn in {count} games.", len(games)
         )
-        lines = [subject := localize(count, wishes.language)]
+        lines = [subject := to.say(count)]
         for game in games[:MOST_DIGESTED]:
-            table = self.using.tables.load(game)
-            due = self._deadline(table, wishes)[1]
-            line = in_a_digest(table.rules.title, self._names(table, wishes), due)
-            lines.append(
-                f"{localize(line, wishes.language)}\n{self._link(f'/games/{game}', wishes)}"
-            )
-        link = self._link("/", wishes)
-        return Notice(notice_id, subject, "\n\n".join(lines), link) if games else None
+            table = self._tables.load(game)
+            due = to.time(self._deadline(to, table))
+            line = wording.in_a_digest(table.rules.title, self._names(to, table), due)
+            lines.append(f"{to.say(line)}\n{to.site}/games/{game}")
+        return Notice(id, subject, "\n\n".join(lines), f"{to.site}/") if games else None
 
-    def _names(self, table: Table, wishes: Preferences) -> list[str]:
-        overview = overview_of(table)
-        return seat_names(
-            overview, self.using.players.names(overview.players).marked(), wishes.language
-        )
+    def _names(self, to: _Recipient, table: Table) -> list[str]:
+        game = overview_of(table)
+        return seat_names(game, self._players.names(game.players).marked(), to.wishes.language)
 
-    def _deadline(self, table: Table, wishes: Preferences) -> tuple[int | None, str | None]:
-        """The moment, and how it reads to the player."""
-        running = [
-            seat for seat in waited_seats(table, self.player) if seat in table.clocks.running
-        ]
-        if not running or not table.terms.clock:
-            return None, None
-        deadline = timing.deadline(table, running[0], self.using.now(), self.using.clocks.pauses_of)
-        return deadline, local_time(deadline, wishes.time_zone or "UTC", wishes.language)
+    def _deadline(self, to: _Recipient, table: Table) -> int | None:
+        for seat in occasions.waited_seats(table, to.player):
+            if table.terms.clock and seat in table.clocks.running:
+                return timing.deadline(table, seat, self._now(), self._clocks.pauses_of)
+        return None
 
     def _about_tournament(
-        self, notice_id: str, kind: str, tournament: str, sequence: int, wishes: Preferences
+        self, to: _Recipient, id: str, kind: str, tournament: str, sequence: int
     ) -> Notice | None:
-        t, language = self.using.tournaments.load(tournament), wishes.language
-        if tournament_occasions(t, self.using.now())[self.player].get(kind) != sequence:
+        t = self._tournaments.load(tournament)
+        if occasions.tournament_occasions(t, self._now())[to.player].get(kind) != sequence:
             return None
         starts = to_millis(t.terms.starts_at) if t.terms.starts_at else None
-        when = local_time(starts, wishes.time_zone or "UTC", language) if starts else None
-        ids = [asker for asked, asker in partner_requests(t).values() if asked == self.player]
-        askers = sorted(self.using.players.names(ids).marked().values())
-        worded = about_tournament(kind, t, when, askers)
-        subject, text = (localize(words, language) for words in worded)
-        link = self._link(f"/tournaments/{tournament}", wishes)
-        return Notice(notice_id, subject, text, link, starts)
+        pairs = (p for p in occasions.partner_requests(t).values() if p.awaited == to.player)
+        ids = {player for pair in pairs for player in pair.players} - {to.player}
+        askers = sorted(self._players.names(ids).marked().values())
+        subject, text = map(to.say, wording.about_tournament(kind, t, to.time(starts), askers))
+        return Notice(id, subject, text, f"{to.site}/tournaments/{tournament}", starts)
 
-    def _mail(self, notice: Notice, kind: str, wishes: Preferences) -> None:
+    def _mail(self, to: _Recipient, notice: Notice, kind: str) -> None:
         text, link = f"{notice.text}\n\n{notice.link}\n", None
         if kind not in _LINKS:
-            link = self._link(f"/unsubscribe/{self._token('unsubscribe', wishes)}", wishes)
-            footer = localize(msg("Stop these mails: {link}", link=link), wishes.language)
+            link = f"{to.site}/unsubscribe/{self._token(to, 'unsubscribe')}"
+            footer = to.say(msg("Stop these mails: {link}", link=link))
             text += f"\n{footer}\n"
-        message = mail.Mail(notice.id, wishes.mail or "", notice.subject, text, link)
-        mail.send(self.using.settings, message, self.using.now())
+        message = mail.Mail(notice.id, to.wishes.mail or "", notice.subject, text, link)
+        mail.send(self._settings, message, self._now())
 
-    def _push(self, notice: Notice, tag: str, wishes: Preferences) -> None:
-        """A push service keeps, and a device shows, only the latest notice with one `tag`."""
+    def _push(self, to: _Recipient, notice: Notice, tag: str) -> None:
+        """Push a notice. A push service keeps, and a device shows, only the latest with a `tag`."""
         data = {
             "title": notice.subject,
             "body": notice.text.removeprefix(notice.subject).strip()[:LONGEST_PUSH],
             "path": urlsplit(notice.link).path,
             "tag": tag,
-            "waiting": self.using.games.count_awaiting(self.player),
+            "waiting": self._games.count_awaiting(to.player),
         }
         # A tournament that is late still has its old start as its deadline.
-        stale_at = notice.deadline if (notice.deadline or 0) > self.using.now() else None
-        contact = push.contact(self._link("", wishes), self.using.settings.mail_from)
-        self.using.devices.send(self.player, notice.id, push.Push(data, tag, stale_at, contact))
+        stale_at = notice.deadline if (notice.deadline or 0) > self._now() else None
+        contact = push.contact(to.site, self._settings.mail_from)
+        self._devices.send(to.player, notice.id, push.Push(data, tag, stale_at, contact))
 
-    def _post(self, notice: Notice, kind: str, subject: str, wishes: Preferences) -> None:
-        url, private = wishes.webhook_url or "", self.using.settings.private_webhooks
-        if formatted := FORMATS.get(wishes.webhook_format):
+    def _post(self, to: _Recipient, notice: Notice, kind: str, subject: str) -> None:
+        url, private = to.wishes.webhook_url or "", self._settings.private_webhooks
+        if formatted := FORMATS.get(to.wishes.webhook_format):
             webhooks.post(url, *formatted(notice), private=private)
             return
         data = {
             "id": notice.id,
             "kind": kind,
-            "player": self.player,
-            "game": subject if kind in GAME_KINDS else None,
-            "tournament": subject if kind in TOURNAMENT_KINDS else None,
+            "player": to.player,
+            "game": subject if kind in occasions.GAME_KINDS else None,
+            "tournament": subject if kind in occasions.TOURNAMENT_KINDS else None,
             "text": notice.text,
             "url": notice.link,
             "deadline": to_rfc3339(notice.deadline),
         }
-        webhooks.post_signed(
-            url, data, wishes.webhook_secret or "", self.using.now(), private=private
-        )
+        secret = to.wishes.webhook_secret or ""
+        webhooks.post_signed(url, data, secret, self._now(), private=private)
 
-    def _link(self, path: str, wishes: Preferences) -> str:
-        return iri_to_uri(self.using.settings.public_url or wishes.origin).rstrip("/") + path
+    def _token(self, to: _Recipient, purpose: str) -> str:
+        return f"{to.player}.{self._signer.sign(purpose, to.player, to.wishes.mail or '')}"
 
-    def _token(self, purpose: str, wishes: Preferences) -> str:
-        return f"{self.player}.{self.using.signer.sign(purpose, self.player, wishes.mail or '')}"
+
+@dataclass
+class _Sender:
+    """The delivery queue drains one box through this."""
+
+    store: NoticeStore
+    player: str
+    channel: str
+    send: Callable[[Delivery], bool]
+
+    def take(self, now: int) -> Delivery | None:
+        return self.store.take(box_of(self.player, self.channel), now, now + LEASE)
+
+    def settle(self, delivery: Delivery, attempt: Attempt | None) -> None:
+        due = (attempt and attempt.retry_at) or 0
+        self.store.put_back(box_of(self.player, self.channel), delivery, due)
+        if attempt:
+            failure, kind = attempt.failure, delivery.topic.partition(" ")[0]
+            code, status = (failure.code, failure.status) if failure else (None, None)
+            outcome = Outcome(attempt.at, kind, delivery.tries, code, status, attempt.retry_at)
+            self.store.save(self.player, {f"last_{self.channel}": outcome})

@@ -1,4 +1,4 @@
-"""Players' notice settings, and the deliveries that wait for them or were made.
+"""This store holds players' notice settings, and the deliveries that wait or were made.
 
 A player has a box of deliveries for each channel. A box is a hash, with no stream whose version
 `Outbox.settle` could compare. So these scripts keep its outbox entry, in the step that changes it.
@@ -67,7 +67,7 @@ else redis.call('ZADD', KEYS[2], math.max(soonest, tonumber(ARGV[3])), ARGV[1]) 
 
 
 class Outcome(Struct, frozen=True):
-    """How the latest try on a channel went."""
+    """An outcome says how the latest try on a channel went."""
 
     at: int
     kind: str
@@ -78,10 +78,10 @@ class Outcome(Struct, frozen=True):
 
 
 class Preferences(Struct, frozen=True):
-    """How a player wants to be told. Each is stored apart, so that concurrent changes all hold."""
+    """These say how a player is told. Each is stored apart, so that concurrent changes all hold."""
 
     mail: str | None = None
-    verified: str | None = None  # the address that was confirmed, which may be an earlier one
+    verified: str | None = None  # This address was confirmed. It may be an earlier one.
     by_mail: bool = True
     digest: bool = False
     digest_hour: int = 8
@@ -95,7 +95,7 @@ class Preferences(Struct, frozen=True):
     last_mail: Outcome | None = None
     last_webhook: Outcome | None = None
     last_push: Outcome | None = None
-    devices: int = 0  # counted on reading, since each ends with its sign-in
+    devices: int = 0  # They are counted on reading, since each ends with its sign-in.
 
     @property
     def verified_mail(self) -> str | None:
@@ -175,7 +175,7 @@ class NoticeStore:
         return Delivery(found[0].decode(), int(found[1]), found[2]) if found else None
 
     def put_back(self, box: str, delivery: Delivery, due: int) -> None:
-        """With a `due` of 0, it is done with."""
+        """Set when a leased delivery is next due. With a `due` of 0, it is finished."""
         self._run(_PUT_BACK, box, delivery.topic, delivery.sequence, due)
 
     def settle(self, box: str, now: int, not_before: int = 0) -> None:

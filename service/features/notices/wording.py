@@ -1,5 +1,3 @@
-"""The words of each notice."""
-
 from datetime import datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -12,8 +10,8 @@ from domain.tournament.state import Tournament
 
 
 class Notice(NamedTuple):
-    id: str  # the same on every try
-    subject: str  # holds nothing that a user wrote
+    id: str  # It is the same on every try.
+    subject: str  # It holds nothing that a user wrote.
     text: str
     link: str
     deadline: int | None = None
@@ -56,7 +54,7 @@ def about_account(kind: str, name: str) -> tuple[Message, Message]:
 
 
 def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Message, Message]:
-    """A subject, and a text that makes sense without it."""
+    """Return a subject, and a text that makes sense without it."""
     game = table.rules.title
     subject = {
         "challenged": msg("You are challenged to a game of {game}.", game=game),
