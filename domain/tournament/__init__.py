@@ -1,1 +1,1 @@
-"""Tournaments: the aggregate, pairing and scoring."""
+"""These are the rules of tournaments: the decider, pairing and scoring."""

@@ -1,16 +1,16 @@
 """A player says that an entry, which an admin made by name, is theirs."""
 
 from domain.events import Event
-from domain.messages import Refusal, not_found
+from domain.messages import Refusal
 from domain.tournament import entry
 from domain.tournament import events as e
-from domain.tournament.state import Claim, Tournament
+from domain.tournament.state import Claim, Seen, Tournament
 
 MOST_WAITING = 200
 
 
 def request(t: Tournament, entrant: str, member: int, player: str) -> list[Event]:
-    """It waits for an admin, and replaces the player's earlier request."""
+    """Ask an admin for an entry. This replaces the player's earlier request."""
     if not grant(t, entrant, member, player) or t.claims.get(player) == Claim(entrant, member):
         return []
     if len(t.claims) >= MOST_WAITING:
@@ -19,7 +19,7 @@ def request(t: Tournament, entrant: str, member: int, player: str) -> list[Event
 
 
 def grant(t: Tournament, entrant: str, member: int, player: str) -> list[Event]:
-    """If the player has also entered themselves, and has not been drawn, that entry is dropped."""
+    """Give the player an entry. Any other entry of theirs is dropped, if it was never drawn."""
     entry.require_not_hidden(t)
     person = t.entrant(entrant).person(member)
     if person.player == player:
@@ -35,17 +35,7 @@ def grant(t: Tournament, entrant: str, member: int, player: str) -> list[Event]:
     return [claimed, *entry.drop(t, double.id)] if t.running else [claimed]
 
 
-def approve(t: Tournament, player: str) -> list[Event]:
-    if player not in t.claims:
-        raise not_found()
-    return grant(t, *t.claims[player], player)
-
-
-def refuse(t: Tournament, player: str) -> list[Event]:
-    return [e.ClaimRefused(*t.claims[player], player)] if player in t.claims else []
-
-
-def undo(t: Tournament, entrant: str, member: int, seen: Tournament | None = None) -> list[Event]:
+def undo(t: Tournament, entrant: str, member: int, seen: Seen = None) -> list[Event]:
     """Give a claimed entry back to its name, even after the end. Its results stay with it."""
     entry.require_same_holder(t, seen, entrant)
     person = t.entrant(entrant).person(member)

@@ -41,11 +41,11 @@ class RemoveAdmin(Command, type="remove_admin"):
     player: str
 
 
-class Enter(Command, type="enter", unlogged=("newcomers",)):
+class Enter(Change, type="enter", unlogged=("newcomers",)):
     newcomers: Sequence[Newcomer]
 
 
-class EnterOneself(Command, type="enter", unlogged=("newcomer", "invite")):
+class EnterOneself(Change, type="enter", unlogged=("newcomer", "invite")):
     newcomer: Newcomer
     invite: str | None = None
 

@@ -1,4 +1,4 @@
-"""What only the players themselves can say: that they take part, and with whom."""
+"""Only players themselves can say that they take part, and with whom."""
 
 from domain.events import Event
 from domain.messages import Refusal

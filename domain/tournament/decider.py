@@ -11,13 +11,13 @@ from domain.tournament import commands as c
 from domain.tournament import events as e
 from domain.tournament.codes import Codes
 from domain.tournament.evolving import replay
-from domain.tournament.state import Tournament
+from domain.tournament.state import Seen, Tournament
 
 
 class TournamentLookups(NamedTuple):
     codes: Codes
     random: Random
-    seen: Tournament | None = None  # This is how it stood at `seen_version`, if that is earlier.
+    seen: Seen = None
 
 
 def decide(
@@ -93,9 +93,11 @@ def _apply_rule(
         case c.UndoClaim(entrant, member):
             return claims.undo(t, entrant, member, seen)
         case c.ApproveClaim(player):
-            return claims.approve(t, player)
+            if player not in t.claims:
+                raise not_found()
+            return claims.grant(t, *t.claims[player], player)
         case c.RefuseClaim(player):
-            return claims.refuse(t, player)
+            return [e.ClaimRefused(*t.claims[player], player)] if player in t.claims else []
         case c.Draw() if t.held and not by:
             return []
         case c.Draw(number, publish):
@@ -133,14 +135,14 @@ def _apply_rule(
     raise TypeError(f"a tournament has no rule for {command.type}")
 
 
-def _change_entrant(
-    t: Tournament, command: c.ChangeEntrant, seen: Tournament | None
-) -> list[Event]:
+def _change_entrant(t: Tournament, command: c.ChangeEntrant, seen: Seen) -> list[Event]:
     events = entry.change(t, command.entrant, command.changes, seen)
     if renaming := command.renaming:
         entry.require_same_holder(t, seen, command.entrant)
         renamed = entry.rename(t, command.entrant, renaming.member, renaming.name_key)
-        if renaming.differs:
+        # After a crash, the name may have been stored without the event that holds its key.
+        person = t.entrant(command.entrant).person(renamed.member or 0)
+        if renaming.differs or renamed.name_key not in (None, person.name_key):
             limits.require_room(t, [renamed])
             events.append(renamed)
     return events

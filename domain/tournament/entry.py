@@ -1,4 +1,4 @@
-"""Who takes part."""
+"""These rules decide who takes part: entering, leaving, coming back and being replaced."""
 
 from collections.abc import Collection, Sequence
 from functools import reduce
@@ -9,7 +9,7 @@ from domain.events import Event, Json
 from domain.messages import Refusal, invalid, msg, not_one_of
 from domain.tournament import events as e
 from domain.tournament.evolving import evolve
-from domain.tournament.state import Entrant, Tournament
+from domain.tournament.state import Entrant, Seen, Tournament
 
 MOST_ENTRANTS = 2000
 MOST_BOTS = 32
@@ -21,10 +21,10 @@ class Newcomer(NamedTuple):
     name_key: str | None
     seed: int | None = None
     club: str | None = None
-    row: int | None = None  # in a roster
+    row: int | None = None  # This is its row in a roster.
     bot: str | None = None
-    members: tuple[e.Person, ...] = ()  # of a pair
-    awaited: str | None = None  # the partner who must accept
+    members: tuple[e.Person, ...] = ()  # Only a pair has members.
+    awaited: str | None = None  # This partner must accept.
 
     @property
     def people(self) -> tuple[e.Person, ...]:
@@ -42,9 +42,7 @@ def enter(t: Tournament, newcomers: Sequence[Newcomer], by: str | None = None) -
             "entry_closed", "Nobody can join a knockout once it has begun. Use a substitute."
         )
     if len(t.entrants) + len(newcomers) > MOST_ENTRANTS:
-        raise Refusal(
-            "too_many_entrants", "A tournament has {most} entrants at most.", most=MOST_ENTRANTS
-        )
+        raise too_many_entrants()
     everybody: list[Entrant | Newcomer] = [*t.entrants.values(), *newcomers]
     if sum(bool(one.bot) for each in everybody for one in each.people) > MOST_BOTS:
         raise Refusal("too_many_entrants", "A tournament has {most} bots at most.", most=MOST_BOTS)
@@ -90,9 +88,7 @@ def rename(
     return e.EntrantRenamed(entrant, member or 0, name_key)
 
 
-def change(
-    t: Tournament, entrant: str, changes: Json, seen: Tournament | None = None
-) -> list[Event]:
+def change(t: Tournament, entrant: str, changes: Json, seen: Seen = None) -> list[Event]:
     now = t.entrant(entrant)
     if seen and (before := seen.entrants.get(entrant)):
         shown = {"seed": before.seed, "club": before.club}
@@ -104,10 +100,8 @@ def change(
     return [e.EntrantChanged(entrant, seed, club)]
 
 
-def admit(
-    t: Tournament, entrant: str, by: str | None = None, seen: Tournament | None = None
-) -> list[Event]:
-    """An admin may go past the cap. After the end, this can only undo a disqualification."""
+def admit(t: Tournament, entrant: str, by: str | None = None, seen: Seen = None) -> list[Event]:
+    """Let an entrant in, even past the cap. After the end, only a disqualification is undone."""
     require_same_holder(t, seen, entrant)
     if not t.running and t.entrant(entrant).status == "disqualified":
         return [e.EntrantReinstated(entrant)]
@@ -118,15 +112,13 @@ def admit(
     others = (each for each in t.entrants.values() if each.status != "dropped" and each != back)
     taken = {who for each in others for who in each.identities}
     if any((one.player or one.name_key) in taken for one in back.people):
-        raise already_entered()  # with a new partner, or under the entry that they claimed
+        raise already_entered()  # They have a new partner, or have claimed another entry.
     if t.left.intersection(back.players) - {by}:
         raise _dropped_themselves()
     return [e.EntrantAdmitted(entrant)]
 
 
-def drop(
-    t: Tournament, entrant: str, by: str | None = None, seen: Tournament | None = None
-) -> list[Event]:
+def drop(t: Tournament, entrant: str, by: str | None = None, seen: Seen = None) -> list[Event]:
     """Drop an entrant. A player whom an admin has dropped can still leave, so as to stay out."""
     require_same_holder(t, seen, entrant)
     found = t.entrant(entrant)
@@ -147,8 +139,8 @@ def withdraw(t: Tournament, player: str) -> list[Event]:
     return [*events, e.AdminRemoved(player)] if one_of_several else events
 
 
-def disqualify(t: Tournament, entrant: str, seen: Tournament | None = None) -> list[Event]:
-    """Even after the end: cheating is often found late."""
+def disqualify(t: Tournament, entrant: str, seen: Seen = None) -> list[Event]:
+    """Disqualify an entrant, even after the end, since cheating is often found late."""
     require_same_holder(t, seen, entrant)
     already = t.entrant(entrant).status == "disqualified"
     return [] if already else _leaving(t, e.EntrantDisqualified(entrant))
@@ -160,9 +152,9 @@ def substitute(
     new: Newcomer,
     member: int | None = None,
     by: str | None = None,
-    seen: Tournament | None = None,
+    seen: Seen = None,
 ) -> list[Event]:
-    """The substitute takes over the place, with its results and any seat in a running game.
+    """Give a place to a substitute, with its results and any seat in a running game.
 
     A place that was dropped is in play again. A reserve leaves the waiting list, and brings their
     check-in and club along.
@@ -174,9 +166,8 @@ def substitute(
         raise invalid("member", msg("Say which of the partners is replaced."))
     place.person(member or 0)
     waiting = (each for each in t.entrants.values() if each.status == "waiting" and each != place)
-    reserve = next(
-        (each for each in waiting if (new.player or new.name_key) in each.identities), None
-    )
+    identity = new.player or new.name_key
+    reserve = next((each for each in waiting if identity in each.identities), None)
     _take_identities(t, new, identities(t) - (reserve.identities if reserve else set()), by)
     events: list[Event] = [
         e.EntrantSubstituted(entrant, new.player, new.id, new.name_key, member or 0),
@@ -194,7 +185,7 @@ def substitute(
     return events
 
 
-def require_same_holder(t: Tournament, seen: Tournament | None, entrant: str) -> None:
+def require_same_holder(t: Tournament, seen: Seen, entrant: str) -> None:
     """Refuse to act on somebody who has taken over the entry since the caller looked."""
 
     def holders(of: Tournament) -> list[tuple[str, str | None]]:
@@ -205,9 +196,7 @@ def require_same_holder(t: Tournament, seen: Tournament | None, entrant: str) ->
         raise stale.with_facts(version=t.version)
 
 
-def keep_apart(
-    t: Tournament, pairs: Sequence[Sequence[str]], seen: Tournament | None = None
-) -> list[Event]:
+def keep_apart(t: Tournament, pairs: Sequence[Sequence[str]], seen: Seen = None) -> list[Event]:
     t.require_running()
     if any(one == other or not {one, other} <= t.entrants.keys() for one, other in pairs):
         raise invalid("pairs", msg("Each pair is two different entrants of this tournament."))
@@ -217,7 +206,7 @@ def keep_apart(
 
 
 def fill_from_waiting_list(t: Tournament) -> list[Event]:
-    """Until the first round. After that, joining late is an admin's decision."""
+    """Admit those who wait, until the first round. After that, an admin decides who joins."""
     waiting = [each.id for each in t.entrants.values() if each.status == "waiting"]
     return [e.EntrantAdmitted(entrant) for entrant in waiting[: room(t)] if t.status == "open"]
 
@@ -232,7 +221,7 @@ def room(t: Tournament) -> int:
 
 
 def identities(t: Tournament) -> set[str]:
-    """The partners of a pair that broke up before it played may enter again, with others."""
+    """Return who can't enter again. Partners whose pair broke up before it was drawn can."""
     drawn = {each for round_ in t.rounds for each in round_.field}
     return {
         identity
@@ -273,6 +262,12 @@ def _take_identities(t: Tournament, new: Newcomer, taken: set[str], by: str | No
         if identity in t.left - {by, new.awaited}:
             raise _dropped_themselves()
         taken.add(identity)
+
+
+def too_many_entrants() -> Refusal:
+    return Refusal(
+        "too_many_entrants", "A tournament has {most} entrants at most.", most=MOST_ENTRANTS
+    )
 
 
 def already_entered() -> Refusal:

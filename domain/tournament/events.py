@@ -1,4 +1,4 @@
-"""What happens in a tournament. Rounds and tables count from 1."""
+"""These events happen in a tournament. Rounds and tables count from 1."""
 
 from typing import Literal
 
@@ -12,11 +12,11 @@ Ids = tuple[str, ...]
 
 
 class Person(Struct, frozen=True):
-    """Whoever sits in one seat: a player, somebody known by name alone, or a bot."""
+    """A person sits in one seat. They are a player, somebody known by name alone, or a bot."""
 
     player: str | None
-    name_id: str  # under which a name is kept. It stays when an entry is claimed
-    name_key: str | None  # a keyed hash, which finds a doubled name without storing the name
+    name_id: str  # A typed name is kept under this id, which stays when the entry is claimed.
+    name_key: str | None  # This keyed hash finds a doubled name without storing the name.
     bot: str | None = None
 
 
@@ -49,9 +49,9 @@ class EntrantAdded(Event, name="entrant_added", version=1):
     club: str | None
     waiting: bool
     bot: str | None = None
-    members: tuple[Person, ...] = ()  # of a pair
-    confirmed_by: str | None = None  # the player who entered themselves
-    awaited: str | None = None  # the partner who was named, and has yet to accept
+    members: tuple[Person, ...] = ()  # Only a pair has members.
+    confirmed_by: str | None = None  # This player entered themselves.
+    awaited: str | None = None  # This partner was named, and has yet to accept.
 
 
 class EntrantJoined(Event, name="entrant_joined", version=1):
@@ -65,7 +65,7 @@ class EntrantRenamed(Event, name="entrant_renamed", version=1):
     """A typed name was corrected. The name itself is kept outside the log."""
 
     entrant: str
-    member: int | None  # none for the name of a pair as a whole
+    member: int | None  # It is None for the name of a pair as a whole.
     name_key: str | None
 
 
@@ -113,7 +113,7 @@ class EntrantChanged(Event, name="entrant_changed", version=1):
 
 
 class EntrantAdmitted(Event, name="entrant_admitted", version=1):
-    """From the waiting list, or back after a drop or a disqualification."""
+    """An entrant came in from the waiting list, or back after a drop or a disqualification."""
 
     entrant: str
 
@@ -131,7 +131,7 @@ class EntrantDisqualified(Event, name="entrant_disqualified", version=1):
 
 
 class EntrantReinstated(Event, name="entrant_reinstated", version=1):
-    """After the end, back to what they were before their disqualification."""
+    """After the end, an entrant got back the status that they had before being disqualified."""
 
     entrant: str
 
@@ -139,7 +139,7 @@ class EntrantReinstated(Event, name="entrant_reinstated", version=1):
 class EntrantSubstituted(Event, name="entrant_substituted", version=1):
     entrant: str
     player: str | None
-    name_id: str  # under which the substitute's name is kept
+    name_id: str  # The substitute's name is kept under this id.
     name_key: str | None
     member: int = 0
 
@@ -157,12 +157,12 @@ class LeagueDrawn(Event, name="league_drawn", version=1):
 class RoundDrawn(Event, name="round_drawn", version=1):
     round: int
     stage: str
-    tables: tuple[Ids, ...]  # each in seat order
+    tables: tuple[Ids, ...]  # Each is in seat order.
     byes: Ids
-    resting: Ids  # through already, while the others ride the repechage
-    advance: int  # from each table
-    go_on: int  # in all; the best of the rest make up the number
-    ahead: tuple[tuple[Ids, ...], ...] = ()  # one way to play a Swiss out with no rematch
+    resting: Ids  # These are through already, while the others ride the repechage.
+    advance: int  # This many go on from each table.
+    go_on: int  # This many go on in all. The best of the rest make up the number.
+    ahead: tuple[tuple[Ids, ...], ...] = ()  # This is one way to finish a Swiss with no rematch.
 
 
 class RoundReseated(Event, name="round_reseated", version=1):
@@ -177,45 +177,45 @@ class RoundDiscarded(Event, name="round_discarded", version=1):
 
 class RoundPublished(Event, name="round_published", version=1):
     round: int
-    games: Ids  # by table; none in person
+    games: Ids  # There is one for each table, and none in person.
 
 
 class RoundWithdrawn(Event, name="round_withdrawn", version=1):
-    """As if it had never been drawn. Its games are called off."""
+    """A round was taken back as if it had never been drawn. Its games are called off."""
 
     round: int
 
 
 class TablesCalledOff(Event, name="tables_called_off", version=1):
-    """Their games were still running when the tournament was ended."""
+    """These tables' games were still running when the tournament was ended."""
 
     round: int
     tables: tuple[int, ...]
 
 
 class PlacesReported(Event, name="places_reported", version=1):
-    """A player's word, which is not yet a result."""
+    """A player said how their table ended. That is not yet a result."""
 
     round: int
     table: int
     seat: int
     places: tuple[int, ...]
-    absent: tuple[int, ...] = ()  # the seats of those who didn't turn up
+    absent: tuple[int, ...] = ()  # These seats didn't turn up.
 
 
 class ResultReported(Event, name="result_reported", version=1):
     round: int
     table: int
-    places: tuple[int, ...]  # by seat
-    ruled: bool  # by an admin, not by the game or the players
-    absent: tuple[int, ...] = ()  # the seats of those who didn't turn up. They are placed last
-    idle: tuple[int, ...] = ()  # the seats of those who ran out of time online, and never moved
+    places: tuple[int, ...]  # They are given by seat.
+    ruled: bool  # An admin gave it, and not the game or the players.
+    absent: tuple[int, ...] = ()  # These seats didn't turn up, and are placed last.
+    idle: tuple[int, ...] = ()  # These seats ran out of time online, and never moved.
 
 
 class RoundClocksChanged(Event, name="round_clocks_changed", version=1):
     round: int
-    tables: tuple[int, ...]  # none for the hall's timer
-    extend: int  # seconds
+    tables: tuple[int, ...]  # It is empty for the hall's timer.
+    extend: int  # This is in seconds.
     paused: bool | None
 
 
@@ -232,7 +232,7 @@ class TournamentCancelled(Event, name="tournament_cancelled", version=1):
 
 
 class TournamentHidden(Event, name="tournament_hidden", version=1):
-    hidden: bool  # false when a moderator shows it again
+    hidden: bool  # It is false when a moderator shows the tournament again.
 
 
 class TournamentStruck(Event, name="tournament_struck", version=1):

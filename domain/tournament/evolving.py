@@ -1,4 +1,4 @@
-"""How events change a tournament."""
+"""These functions apply events to a tournament."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from domain.events import Event
 from domain.log import Cause, Entry
 from domain.tournament import events as e
 from domain.tournament.limits import counted_as
-from domain.tournament.state import Claim, Entrant, Heat, Round, Tournament, Verdict
+from domain.tournament.state import Claim, Entrant, Heat, Round, Status, Tournament, Verdict
 from domain.tournament.terms import Terms
 
 BLANK_NAME = "—"
@@ -21,18 +21,8 @@ _TAKING_PART = (
 def replay(tournament: Tournament | None, entries: Iterable[Entry]) -> Tournament:
     for entry in entries:
         if isinstance(new := entry.event, e.TournamentCreated):
-            terms = _settled(new.terms, new.play)
-            tournament = Tournament(
-                new.game,
-                new.options,
-                new.play,
-                terms,
-                (new.admin,),
-                {},
-                entry.at,
-                1,
-                board=new.board,
-            )
+            founding = new.game, new.options, new.play, _settled(new.terms, new.play)
+            tournament = Tournament(*founding, (new.admin,), {}, entry.at, 1, board=new.board)
         assert tournament
         if counted := counted_as(tournament, entry.event):
             counts = tournament.counts
@@ -61,17 +51,11 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
     match event:
         case e.ResultReported(number, table, places, ruled, absent, idle):
             heat = t.heat(number, table)
-            return _heat(
-                t,
-                number,
-                table,
-                places=places,
-                ruled=ruled,
-                absent=absent,
-                idle=heat.idle or idle,
-                played_by=heat.played_by or tuple(each.name_id for each in t.people_at(heat)),
-                finished_at=heat.finished_at or at,
-            )
+            # A correction changes neither who played, nor who was idle, nor when it ended.
+            seated = heat.played_by or tuple(each.name_id for each in t.people_at(heat))
+            idle, at = heat.idle or idle, heat.finished_at or at
+            kept = {"played_by": seated, "idle": idle, "finished_at": at}
+            return _heat(t, number, table, places=places, ruled=ruled, absent=absent, **kept)
         case e.PlacesReported(number, table, seat, places, absent):
             reports = *t.heat(number, table).reports, (seat, Verdict(places, absent))
             return _heat(t, number, table, reports=reports)
@@ -116,32 +100,24 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
             willing = player in t.confirmed.values() and player not in t.left | t.lapsed
             return _confirmed(t, entrant, player) if player and willing else t
         case e.RoundDrawn(number, stage, tables, byes, resting, advance, go_on, ahead):
-            heats = [*map(Heat, tables)]
-            drawn = Round(number, stage, tuple(heats), byes, resting, advance, go_on, ahead)
+            heats = tuple(map(Heat, tables))
+            drawn = Round(number, stage, heats, byes, resting, advance, go_on, ahead)
             return replace(t, rounds=(*t.rounds, drawn), drawn_from=t)
         case e.RoundReseated(number, tables, byes):
             return _round(t, number, heats=tuple(map(Heat, tables)), byes=byes)
         case e.RoundDiscarded(number):
             return _before_round(t, number)
         case e.RoundWithdrawn(number):
-            return replace(
-                _before_round(t, number),
-                status="active" if number > 1 else "open",
-                withdrawn=(*t.withdrawn, t.round(number)),
-                held=True,
-            )
+            status, withdrawn = "active" if number > 1 else "open", (*t.withdrawn, t.round(number))
+            return replace(_before_round(t, number), status=status, withdrawn=withdrawn, held=True)
         case e.TablesCalledOff(number, called_off):
-            heats = [
-                replace(heat, called_off=n in called_off)
-                for n, heat in enumerate(t.round(number).heats, start=1)
-            ]
-            return _round(t, number, heats=tuple(heats))
+            numbered = enumerate(t.round(number).heats, start=1)
+            heats = tuple(replace(heat, called_off=n in called_off) for n, heat in numbered)
+            return _round(t, number, heats=heats)
         case e.RoundPublished(number, games):
-            heats = [
-                replace(heat, game=games[n] if games else None)
-                for n, heat in enumerate(t.round(number).heats)
-            ]
-            t = _round(t, number, heats=tuple(heats), published=True, private=t.closed, began_at=at)
+            numbered = enumerate(t.round(number).heats)
+            heats = tuple(replace(heat, game=games[n] if games else None) for n, heat in numbered)
+            t = _round(t, number, heats=heats, published=True, private=t.closed, began_at=at)
             t = _access_changed(t) if t.hidden else t
             return replace(t, status="active", drawn_from=None, held=False, delayed=False)
         case e.RoundClocksChanged():
@@ -151,7 +127,8 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
         case e.ApartSet(pairs):
             return replace(t, apart=pairs)
         case e.TermsChanged(terms):
-            if _times(terms) != _times(t.terms):
+            opens, starts = t.terms.check_in_opens_at, t.terms.starts_at
+            if terms.check_in_opens_at != opens or terms.starts_at != starts:
                 t = replace(t, scheduled=t.version + 1, delayed=False)
             t = _access_changed(t) if terms.visibility != t.terms.visibility else t
             return replace(t, terms=_settled(terms, t.play))
@@ -184,18 +161,10 @@ def _access_changed(t: Tournament) -> Tournament:
     return replace(t, access_changed=bool(t.published or t.withdrawn))
 
 
-def _times(terms: Terms) -> object:
-    return terms.check_in_opens_at, terms.starts_at
-
-
 def _added(t: Tournament, new: e.EntrantAdded) -> Tournament:
-    entrant = Entrant(
-        *(new.entrant, new.player, new.entrant, new.name_key, new.seed, new.club),
-        status="pending" if new.awaited else "waiting" if new.waiting else "active",
-        awaited=new.awaited,
-        bot=new.bot,
-        members=new.members,
-    )
+    status: Status = "pending" if new.awaited else "waiting" if new.waiting else "active"
+    facts = new.entrant, new.player, new.entrant, new.name_key, new.seed, new.club, status
+    entrant = Entrant(*facts, bot=new.bot, members=new.members, awaited=new.awaited)
     entrant = replace(entrant, checked_in=all(each.bot for each in entrant.people))
     t = replace(t, entrants=t.entrants | {entrant.id: entrant})
     return _confirmed(t, entrant.id, new.confirmed_by) if new.confirmed_by else t
@@ -241,7 +210,7 @@ def _round(t: Tournament, number: int, **changes: object) -> Tournament:
 
 
 def _before_round(t: Tournament, number: int) -> Tournament:
-    league = t.league if number > 1 else None  # it was drawn with the first round
+    league = t.league if number > 1 else None  # It was drawn with the first round.
     return replace(t, rounds=t.rounds[: number - 1], league=league, drawn_from=None)
 
 

@@ -1,4 +1,4 @@
-"""Setting a tournament up, and who runs it."""
+"""These rules set a tournament up, and change its terms and its admins."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,19 +10,20 @@ from domain.catalogue import GAMES
 from domain.events import Event, Json, plain
 from domain.messages import Refusal, invalid, msg, not_one_of
 from domain.rules import Mode
+from domain.spans import MINUTE
 from domain.table.seating import agree_terms
 from domain.timestamps import to_millis
 from domain.tournament import events as e
 from domain.tournament.drawing import is_played_out
 from domain.tournament.entry import fill_from_waiting_list
-from domain.tournament.state import Tournament
+from domain.tournament.state import Seen, Tournament
 from domain.tournament.terms import Terms
 from domain.workshop import OwnBoard
 
 MOST_ADMINS = 20
 USUAL_TABLE = 4
-REMINDER = 60 * 60 * 1000  # before the start, if no check-in opens
-JUST_NOW = 5 * 60 * 1000  # a start this recent is no slip of the hand
+REMINDER = 60 * MINUTE  # The reminder comes this long before the start, if no check-in opens.
+JUST_NOW = 5 * MINUTE  # A start that has passed by less than this is not taken for a mistake.
 
 
 def found(
@@ -45,9 +46,7 @@ def found(
     return e.TournamentCreated(game, options, play, terms, admin, board)
 
 
-def change_terms(
-    t: Tournament, changes: Json, now: int = 0, seen: Tournament | None = None
-) -> list[Event]:
+def change_terms(t: Tournament, changes: Json, now: int = 0, seen: Seen = None) -> list[Event]:
     terms = _terms(plain((seen or t).terms) | changes, t.mode, t.play)
     if seen and seen.terms != t.terms:
         terms = _terms(_merged_terms(seen.terms, terms, t.terms), t.mode, t.play)
@@ -134,7 +133,7 @@ def _format(chosen: Json, sizes: Sequence[int], seats_each: int) -> Json:
     usual = max(small, default=min(sizes))
     seats = usual if kind == "keirin" else chosen.get("table_size") or usual
     if seats not in sizes:
-        seats *= seats_each  # it may have been counted in pairs
+        seats *= seats_each  # It may have been counted in pairs.
     if seats not in sizes:
         raise not_one_of("format.table_size", sizes)
     settled, size = {"type": kind, "table_size": seats}, seats // seats_each
@@ -151,7 +150,7 @@ def _format(chosen: Json, sizes: Sequence[int], seats_each: int) -> Json:
             raise invalid("format.cut", msg("Only a Swiss or a league can have a cut."))
         if cut["top"] < (least := min(sizes) // seats_each):
             raise invalid("format.cut.top", msg("Give {least} or more.", least=least))
-        asked = cut.get("advance") if cut["top"] > size else None  # a single final needs none
+        asked = cut.get("advance") if cut["top"] > size else None  # A single final needs none.
         settled["cut"] = {"top": cut["top"], "advance": _advance(asked, size, "format.cut.advance")}
     return settled
 
@@ -163,7 +162,7 @@ def _advance(asked: int | None, size: int, field: str) -> int:
 
 
 def _merged_terms(seen: Terms, wanted: Terms, now: Terms) -> Json:
-    """The terms as they are `now`, with only what the admin changed since they were `seen`."""
+    """Return the terms as they are `now`, with what the admin changed since they were `seen`."""
     before, mine, theirs = plain([seen, wanted, now])
     for terms in (before, mine, theirs):
         terms["scoring"]["points_by_size"] = terms["scoring"]["points_by_size"] or {}
@@ -171,7 +170,7 @@ def _merged_terms(seen: Terms, wanted: Terms, now: Terms) -> Json:
     by_size = {size: each for size, each in terms["scoring"]["points_by_size"].items() if each}
     terms["scoring"]["points_by_size"] = by_size or None
     if wanted.format.type not in (seen.format.type, now.format.type):
-        terms["format"] = mine["format"]  # the other format's numbers mean nothing in this one
+        terms["format"] = mine["format"]  # The other format's numbers mean nothing in this one.
     return dict(terms)
 
 

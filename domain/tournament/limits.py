@@ -1,4 +1,4 @@
-"""Limits on what can be repeated in a tournament. None stands in the way of playing it out."""
+"""These limit what can be repeated in a tournament. None stands in the way of playing it out."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,10 @@ from domain.messages import Refusal
 from domain.tournament import events as e
 from domain.tournament.state import Tournament
 
-MOST_RETURNS = 20  # to one entry, by dropping out and coming back
-MOST_CLAIMS = 20  # by one player, and undone on one entry
-MOST_RENAMINGS = 20  # of one entry
-# In the whole tournament. Each is an admin's.
+MOST_RETURNS = 20  # One entry may drop out and come back this often.
+MOST_CLAIMS = 20  # This limits one player's claims, and those undone on one entry.
+MOST_RENAMINGS = 20  # One entry may be renamed this often.
+# These limits are for the whole tournament, and only admins can reach them.
 MOST: dict[type[Event], int] = {
     e.RoundDiscarded: 200,
     e.RoundWithdrawn: 50,
@@ -23,11 +23,11 @@ MOST: dict[type[Event], int] = {
     e.EntrantDisqualified: 4000,
     e.EntrantChanged: 10_000,
 }
-MOST_CORRECTIONS = 50  # of one table's result
+MOST_CORRECTIONS = 50  # One table's result may be corrected this often.
 
 
 def counted_as(t: Tournament, event: Event) -> dict[str, int]:
-    """The counts to which an event adds, and the limit of each."""
+    """Return the counts to which an event adds, and the limit of each."""
     counts = {event.stored_name: MOST[type(event)]} if type(event) in MOST else {}
     match event:
         case e.EntrantAdmitted(entrant) | e.EntrantJoined(entrant):
@@ -57,7 +57,7 @@ def claims_undone(t: Tournament, entrant: str, member: int) -> int:
 
 
 def require_room(t: Tournament, events: Sequence[Event]) -> None:
-    """A command is known by its first event."""
+    """Refuse a command whose first event has reached one of its limits."""
     for name, most in (counted_as(t, events[0]) if events else {}).items():
         if t.counts.get(name, 0) >= most:
             raise Refusal(

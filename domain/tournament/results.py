@@ -1,4 +1,4 @@
-"""A table's result: from its game, from its players, or from an admin, whose word is final."""
+"""A table's result comes from its game, its players, or an admin, whose word is final."""
 
 from collections.abc import Collection, Mapping
 
@@ -9,9 +9,9 @@ from domain.tournament import events as e
 from domain.tournament.drawing import is_played_out
 from domain.tournament.evolving import evolve
 from domain.tournament.rounds import require_same_seats
-from domain.tournament.state import Heat, Tournament, Verdict
+from domain.tournament.state import Heat, Seen, Tournament, Verdict
 
-MOST_REPORTS = 5  # from one seat
+MOST_REPORTS = 5  # One seat may report this often.
 
 
 def rule(
@@ -20,15 +20,15 @@ def rule(
     table: int,
     places: Mapping[str, int],
     reason: str | None,
-    seen: Tournament | None = None,
+    seen: Seen = None,
     absent: Collection[str] = (),
 ) -> list[Event]:
-    """An admin reports a result, corrects one, or adjudicates a game that is stuck."""
+    """Report a result as an admin, correct one, or adjudicate a game that is stuck."""
     require_same_seats(t, seen, number)
     heat = published_heat(t, number, table)
     verdict = _verdict(heat, places, absent)
     ruling = e.ResultReported(number, table, verdict.places, ruled=True, absent=verdict.absent)
-    if verdict == heat.verdict:  # but over the players' own, it closes the matter
+    if verdict == heat.verdict:  # Over the players' own reports, it still closes the matter.
         return [ruling] if heat.report else []
     if seen and seen.heat(number, table).verdict != heat.verdict:
         stale = Refusal(
@@ -48,7 +48,7 @@ def report(
     places: Mapping[str, int],
     absent: Collection[str] = (),
 ) -> list[Event]:
-    """A player's report replaces their last. One that differs never undoes a result."""
+    """Record a player's report in place of their last. One that differs never undoes a result."""
     heat = published_heat(t, number, table)
     if t.terms.reporting != "players":
         raise Refusal("not_an_admin", "In this tournament the admins enter the results.")
@@ -59,7 +59,7 @@ def report(
         return []
     if heat.ruled:
         raise Refusal("result_final", "An admin has given this table’s result.")
-    if not heat.places:  # the last table's result ends the tournament, and may be disputed too
+    if not heat.places:  # The result that ended the tournament may still be disputed.
         t.require_running()
     if sum(by == seat for by, _ in heat.reports) >= MOST_REPORTS:
         raise Refusal("too_many_reports", "You have reported too often. Ask an admin.")
@@ -80,21 +80,21 @@ def take_result(
     places: tuple[int, ...],
     idle: Collection[int] = (),
 ) -> list[Event]:
-    """A game has finished. An admin's ruling, if there is one, stands.
+    """Take a finished game's result, unless an admin has ruled on it.
 
     `idle` has the game's seats whose players ran out of time and never moved.
     """
     heat = t.heat_of(game, number, table)
     if not heat or heat.places or t.status != "active":
         return []
-    count = len(heat.entrants)  # a pair has the better of its two seats' places
+    count = len(heat.entrants)  # A pair has the better of its two seats' places.
     ranked = rank({n: min(places[n::count]) for n in range(count)}, retired=(), reason="").places
     away = tuple(n for n in range(count) if {*range(n, len(places), count)} <= {*idle})
     return _store(t, e.ResultReported(number, table, ranked, ruled=False, idle=away))
 
 
 def by_seat(t: Tournament, heat: Heat) -> tuple[int, ...]:
-    """The places as the game has them, where partners share theirs."""
+    """Return the places as the game has them, where partners share theirs."""
     seats = (heat.places or ()) * t.seats_each
     return rank(dict(enumerate(seats)), retired=(), reason="").places
 
@@ -107,7 +107,7 @@ def published_heat(t: Tournament, number: int, table: int) -> Heat:
 
 
 def _verdict(heat: Heat, places: Mapping[str, int], absent: Collection[str]) -> Verdict:
-    """Those who are `absent` need no place, and share the last one."""
+    """Check and rank the places. Those who are `absent` need none, and share the last one."""
     if not {*absent} <= {*heat.entrants}:
         raise invalid("absent", msg("Name only entrants at this table."))
     count, given = len(heat.entrants), [n for each, n in places.items() if each not in absent]

@@ -1,7 +1,4 @@
-"""A round from its draw to its end.
-
-`seen` is the tournament as the admin last saw it, if it has changed since.
-"""
+"""These rules take a round from its draw to its end."""
 
 from collections.abc import Callable, Sequence
 from functools import reduce
@@ -15,10 +12,10 @@ from domain.tournament import drawing
 from domain.tournament import events as e
 from domain.tournament.entry import fill_from_waiting_list, room
 from domain.tournament.evolving import evolve
-from domain.tournament.state import Round, Tournament
+from domain.tournament.state import Round, Seen, Tournament
 
-GameId = Callable[[int, int, int], str]  # by round, table, and how often the round was withdrawn
-GRACE = 10 * MINUTE  # how long a delayed start waits after each arrival, while more may come
+GameId = Callable[[int, int, int], str]  # It takes the round, the table and the withdrawals.
+GRACE = 10 * MINUTE  # A delayed start waits this long after each arrival, while more may come.
 
 
 def draw(t: Tournament, number: int, random: Random, game_id: GameId | None) -> list[Event]:
@@ -27,11 +24,8 @@ def draw(t: Tournament, number: int, random: Random, game_id: GameId | None) -> 
         return []
     t.require_running()
     if number > (t.terms.format.rounds or number) and not t.terms.format.cut:
-        raise Refusal(
-            "tournament_over",
-            "The tournament has only {count} rounds.",
-            count=t.terms.format.rounds,
-        )
+        count = t.terms.format.rounds
+        raise Refusal("tournament_over", "The tournament has only {count} rounds.", count=count)
     if t.rounds and not t.rounds[-1].complete:
         raise Refusal("round_unfinished", "Round {number} is not finished.", number=len(t.rounds))
     if number > len(t.rounds) + 1:
@@ -45,7 +39,7 @@ def reseat(
     number: int,
     tables: Sequence[Sequence[str]],
     byes: Sequence[str],
-    seen: Tournament | None = None,
+    seen: Seen = None,
 ) -> list[Event]:
     require_same_seats(t, seen, number)
     draft = _draft(t, number)
@@ -61,23 +55,21 @@ def reseat(
 
 
 def discard(
-    t: Tournament, number: int, reason: str | None = None, seen: Tournament | None = None
+    t: Tournament, number: int, reason: str | None = None, seen: Seen = None
 ) -> list[Event]:
     """Throw a draft away or, with a reason, withdraw a published round."""
     require_same_seats(t, seen, number)
     if not (reason and t.round(number).published):
         _draft(t, number)
         return [e.RoundDiscarded(number)]
-    if t.round(number).has_result:  # as every round before the latest has
+    if t.round(number).has_result:  # Every round before the latest has one.
         raise Refusal("round_published", "A round that has a result can’t be withdrawn.")
     t.require_running()
     withdrawn = e.RoundWithdrawn(number)
     return [withdrawn, *fill_from_waiting_list(evolve(t, withdrawn))]
 
 
-def publish(
-    t: Tournament, number: int, game_id: GameId, seen: Tournament | None = None
-) -> list[Event]:
+def publish(t: Tournament, number: int, game_id: GameId, seen: Seen = None) -> list[Event]:
     require_same_seats(t, seen, number)
     if t.round(number).published:
         return []
@@ -121,11 +113,7 @@ def start_due(t: Tournament) -> int | None:
 
 
 def change_clocks(
-    t: Tournament,
-    table: int | None,
-    extend: int,
-    paused: bool | None,
-    seen: Tournament | None = None,
+    t: Tournament, table: int | None, extend: int, paused: bool | None, seen: Seen = None
 ) -> list[Event]:
     t.require_running()
     if not (t.terms.clock if t.play == "online" else t.terms.round_minutes) or not t.published:
@@ -140,14 +128,13 @@ def change_clocks(
         return [e.RoundClocksChanged(current.number, (), extend, paused)] if changed else []
     if table:
         t.heat(current.number, table)
-    tables = tuple(
-        n for n, heat in enumerate(current.heats, start=1) if not heat.places and table in (None, n)
-    )
+    unfinished = (n for n, heat in enumerate(current.heats, start=1) if not heat.places)
+    tables = tuple(n for n in unfinished if table in (None, n))
     changes = tables and (extend or paused is not None)
     return [e.RoundClocksChanged(current.number, tables, extend, paused)] if changes else []
 
 
-def finish(t: Tournament, seen: Tournament | None = None) -> list[Event]:
+def finish(t: Tournament, seen: Seen = None) -> list[Event]:
     """End early, on the standings so far. Before the first round, that cancels it."""
     t.require_running()
     if seen and len(seen.published) != len(t.published):
@@ -166,7 +153,7 @@ def _draft(t: Tournament, number: int) -> Round:
     return t.round(number)
 
 
-def require_same_seats(t: Tournament, seen: Tournament | None, number: int) -> None:
+def require_same_seats(t: Tournament, seen: Seen, number: int) -> None:
     if seen and _seats(seen, number) != _seats(t, number):
         raise _changed_meanwhile(t)
 
@@ -177,6 +164,6 @@ def _changed_meanwhile(t: Tournament) -> Refusal:
 
 
 def _seats(t: Tournament, number: int) -> object:
-    """A round that was withdrawn and drawn again is another, even with the same seats."""
+    """Return what identifies a round's draw. One made after a withdrawal always differs."""
     tables = [[heat.entrants for heat in each.heats] for each in t.rounds if each.number == number]
     return tables, t.withdrawals(number)

@@ -1,4 +1,4 @@
-"""A tournament as it stands."""
+"""This is a tournament's state, with its entrants, rounds and tables."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -26,10 +26,10 @@ class Entrant(Struct, frozen=True):
     club: str | None
     status: Status
     checked_in: bool = False
-    was: Status = "active"  # before a disqualification
+    was: Status = "active"  # This was the status before a disqualification.
     bot: str | None = None
-    members: tuple[Person, ...] = ()  # of a pair
-    awaited: str | None = None  # the partner who has yet to accept, while it is pending
+    members: tuple[Person, ...] = ()  # Only a pair has members.
+    awaited: str | None = None  # While the pair is pending, this partner has yet to accept.
 
     @property
     def people(self) -> tuple[Person, ...]:
@@ -57,14 +57,14 @@ class Claim(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """How somebody says that a table ended."""
+    """A verdict is how somebody says that a table ended."""
 
     places: tuple[int, ...]
-    absent: tuple[int, ...]  # by seat
+    absent: tuple[int, ...]  # These seats didn't turn up.
 
 
 class Heat(Struct, frozen=True):
-    """One table of one round."""
+    """A heat is one table of one round."""
 
     entrants: Ids
     game: str | None = None
@@ -73,11 +73,11 @@ class Heat(Struct, frozen=True):
     extended: int = 0
     paused: bool = False
     called_off: bool = False
-    absent: tuple[int, ...] = ()  # the seats of those who didn't turn up
-    idle: tuple[int, ...] = ()  # the seats of those who ran out of time online, and never moved
-    reports: tuple[tuple[int, Verdict], ...] = ()  # each seat and its word, in order
-    played_by: Ids = ()  # by seat, the `name_id`s when the first result came
-    finished_at: int = 0  # a correction doesn't move it
+    absent: tuple[int, ...] = ()  # These seats didn't turn up.
+    idle: tuple[int, ...] = ()  # These seats ran out of time online, and never moved.
+    reports: tuple[tuple[int, Verdict], ...] = ()  # Each has its seat, and they are in order.
+    played_by: Ids = ()  # By seat, these were the `name_id`s when the first result came.
+    finished_at: int = 0  # A correction doesn't move it.
 
     @property
     def verdict(self) -> Verdict | None:
@@ -90,14 +90,12 @@ class Heat(Struct, frozen=True):
     @property
     def played(self) -> dict[str, int]:
         """Return the result without those who didn't turn up."""
-        places = self.result
-        for entrant in self.absentees:
-            del places[entrant]
-        return places
+        absent = self.absentees
+        return {entrant: place for entrant, place in self.result.items() if entrant not in absent}
 
     @property
     def reported(self) -> dict[int, Verdict]:
-        """By seat, the latest report."""
+        """Return each seat's latest report."""
         return dict(self.reports)
 
     @property
@@ -110,7 +108,7 @@ class Heat(Struct, frozen=True):
 
     @property
     def result(self) -> dict[str, int]:
-        """Each entrant's place. Empty until it is reported."""
+        """Return each entrant's place, or nothing until there is a result."""
         return dict(zip(self.entrants, self.places, strict=True)) if self.places else {}
 
 
@@ -124,9 +122,9 @@ class Round(Struct, frozen=True):
     go_on: int
     ahead: tuple[tuple[Ids, ...], ...] = ()
     published: bool = False
-    private: bool = False  # the tournament was at its publication, so its games are for good
+    private: bool = False  # It was published in a closed tournament, so it stays private.
     began_at: int = 0
-    extended: int = 0  # milliseconds on the hall's timer, pauses too
+    extended: int = 0  # The hall's timer has gained these milliseconds, pauses included.
     paused_at: int | None = None
 
     @property
@@ -156,7 +154,7 @@ class Tournament(Struct, frozen=True):
     play: str
     terms: Terms
     admins: Ids
-    entrants: dict[str, Entrant]  # in order of entry
+    entrants: dict[str, Entrant]  # They are in order of entry.
     created_at: int
     version: int
     status: Literal["open", "active", "finished", "cancelled"] = "open"
@@ -164,23 +162,23 @@ class Tournament(Struct, frozen=True):
     rounds: tuple[Round, ...] = ()
     apart: tuple[tuple[str, str], ...] = ()
     league: e.LeagueDrawn | None = None
-    drawn_from: "Tournament | None" = None  # while there is a draft: how things stood at its draw
+    drawn_from: "Tournament | None" = None  # While there is a draft, this is the state at its draw.
     withdrawn: tuple[Round, ...] = ()
-    held: bool = False  # after a withdrawal, no round starts by itself
-    scheduled: int = 1  # the version at which its times were last set
-    delayed: bool = False  # too few were there at the time to start
-    confirmed: dict[str, str] = {}  # by `name_id`, the players who said that they take part
-    claims: dict[str, Claim] = {}  # by player, those that wait for an admin
+    held: bool = False  # After a withdrawal, no round starts by itself.
+    scheduled: int = 1  # Its times were last set at this version.
+    delayed: bool = False  # Too few were there at the time to start.
+    confirmed: dict[str, str] = {}  # By `name_id`, these players said that they take part.
+    claims: dict[str, Claim] = {}  # By player, these wait for an admin.
     board: OwnBoard | None = None
-    counts: dict[str, int] = {}  # of what has a limit
-    hidden: bool = False  # by a moderator
-    struck: bool = False  # from the ratings, by a moderator
-    blanked: bool = False  # by a moderator, who removed it
-    left: frozenset[str] = frozenset()  # the players who dropped themselves out
-    lapsed: frozenset[str] = frozenset()  # the players who confirmed before it was made rated
-    entered_at: int = 0  # when the latest entrant entered
-    arrived_at: int = 0  # when the latest entrant checked in
-    access_changed: bool = False  # who may see it has changed since its first round began
+    counts: dict[str, int] = {}  # These count whatever `limits.py` limits.
+    hidden: bool = False  # A moderator has hidden it.
+    struck: bool = False  # A moderator has struck it from the ratings.
+    blanked: bool = False  # A moderator has removed it.
+    left: frozenset[str] = frozenset()  # These players dropped themselves out.
+    lapsed: frozenset[str] = frozenset()  # These players confirmed before it was made rated.
+    entered_at: int = 0  # The latest entrant entered at this time.
+    arrived_at: int = 0  # The latest check-in was at this time.
+    access_changed: bool = False  # Who may see it has changed since its first round began.
 
     @property
     def closed(self) -> bool:
@@ -197,7 +195,6 @@ class Tournament(Struct, frozen=True):
 
     @property
     def running(self) -> bool:
-        """Whether it has been neither finished nor cancelled."""
         return self.status in ("open", "active")
 
     @property
@@ -210,7 +207,7 @@ class Tournament(Struct, frozen=True):
 
     @property
     def table_sizes(self) -> Sequence[int]:
-        """In entrants, as everywhere but in the terms."""
+        """Return the sizes counted in entrants. Only the terms count seats."""
         return [seats // self.seats_each for seats in self.mode.seats]
 
     @property
@@ -219,7 +216,7 @@ class Tournament(Struct, frozen=True):
 
     @property
     def eliminating(self) -> bool:
-        """Whether the next round to be published is part of a knockout."""
+        """Say whether the next round to be published is part of a knockout."""
         form = self.terms.format
         return form.eliminates or bool(form.cut and len(self.published) >= (form.rounds or 0))
 
@@ -229,7 +226,7 @@ class Tournament(Struct, frozen=True):
 
     @property
     def scored(self) -> list[Round]:
-        """The rounds that earn points. Those after a cut don't."""
+        """Return the rounds that earn points. Those after a cut don't."""
         everything = self.terms.format.eliminates
         return [each for each in self.published if everything or not each.eliminates]
 
@@ -248,17 +245,17 @@ class Tournament(Struct, frozen=True):
         return next(each for each in self.withdrawn if any(h.game == game for h in each.heats))
 
     def heat_of(self, game: str, round: int, table: int) -> Heat | None:
-        """None if the game's round was withdrawn, even if another has taken its number."""
+        """Return a game's heat, or None if its round was withdrawn, even if it was drawn again."""
         heats = self.rounds[round - 1].heats if round <= len(self.rounds) else ()
         return heats[table - 1] if table <= len(heats) and heats[table - 1].game == game else None
 
     def seeded(self) -> list[str]:
-        """Everybody, by seed, and then those with none in order of entry."""
+        """Return every entrant's id by seed, and then the unseeded in order of entry."""
         order = sorted(self.entrants.values(), key=lambda each: (each.seed is None, each.seed))
         return [entrant.id for entrant in order]
 
     def people_at(self, heat: Heat) -> list[Person]:
-        """By seat. Seat n is the entrant's at n, counting round again for their partners."""
+        """Return the people by seat: one of each entrant in order, and then their partners."""
         entrants = [self.entrants[each].people for each in heat.entrants]
         return [people[member] for member in range(self.seats_each) for people in entrants]
 
@@ -288,3 +285,6 @@ class Tournament(Struct, frozen=True):
     def require_running(self) -> None:
         if not self.running:
             raise Refusal("tournament_over", "The tournament is over.")
+
+
+Seen = Tournament | None  # This is the state that a command's sender saw, if it has changed since.

@@ -22,9 +22,8 @@ def opening(t: Tournament, fixture: Fixture, heat: Heat) -> Open:
         visibility="private" if t.is_private(t.round(fixture.round)) else "public",
         rated=bool(t.terms.rated),
     )
-    return Open(
-        terms, [c.AddBot(one.bot) if one.bot else c.Join(str(one.player)) for one in people]
-    )
+    seating = [c.AddBot(one.bot) if one.bot else c.Join(str(one.player)) for one in people]
+    return Open(terms, seating)
 
 
 def rulings(t: Tournament, fixture: Fixture, game: str, table: Table) -> Iterator[c.Ruling]:

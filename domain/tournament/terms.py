@@ -1,4 +1,4 @@
-"""What an organiser decides."""
+"""The terms are what an organiser decides about a tournament."""
 
 from datetime import datetime
 from typing import Literal
@@ -9,7 +9,7 @@ from domain.table.clock import ClockTerms
 
 
 class Cut(Struct, frozen=True):
-    """A knockout for the best, after the last round of a Swiss or a league."""
+    """A cut is a knockout for the best, after the last round of a Swiss or a league."""
 
     top: int
     advance: int
@@ -18,8 +18,8 @@ class Cut(Struct, frozen=True):
 class Format(Struct, frozen=True):
     type: Literal["swiss", "league", "knockout", "keirin"]
     table_size: int
-    rounds: int | None = None  # Swiss and league
-    advance: int | None = None  # knockout: how many go on from each heat
+    rounds: int | None = None  # Only a Swiss and a league have this.
+    advance: int | None = None  # In a knockout, this many go on from each heat.
     cut: Cut | None = None
 
     @property
@@ -28,8 +28,8 @@ class Format(Struct, frozen=True):
 
 
 class Scoring(Struct, frozen=True):
-    points: tuple[float, ...] | None = None  # by place, at any table
-    points_by_size: dict[str, tuple[float, ...]] | None = None  # these come first
+    points: tuple[float, ...] | None = None  # They are given by place, at any table.
+    points_by_size: dict[str, tuple[float, ...]] | None = None  # These override `points`.
     bye: float | None = None
     tiebreaks: tuple[str, ...] = ("opponents", "wins", "head_to_head")
 
@@ -48,7 +48,7 @@ class Terms(Struct, frozen=True):
     visibility: Literal["public", "private"] = "public"
     check_in_opens_at: datetime | None = None
     starts_at: datetime | None = None
-    round_minutes: int | None = None  # for the hall's timer
-    rated: bool | None = None  # None only as stored: online it is, and in a hall it is not
+    round_minutes: int | None = None  # This sets the hall's timer.
+    rated: bool | None = None  # Old events have None, which means rated online and not in a hall.
     reporting: Literal["admins", "players"] = "admins"
     pairs: bool = False

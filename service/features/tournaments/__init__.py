@@ -1,1 +1,1 @@
-"""Tournaments: entrants, rounds, results and announcements."""
+"""This feature runs tournaments: their entrants, rounds, results and announcements."""

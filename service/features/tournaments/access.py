@@ -23,7 +23,7 @@ PREFIX = f"{API_ROOT}/tournaments/<tournament>"  # The routes within one tournam
 
 @dataclass(frozen=True)
 class Acting:
-    """A player may change a tournament. The decider checks again that they may give the command."""
+    """This is a player who may change a tournament. The decider checks each command again."""
 
     cups: TournamentCommands
     queries: TournamentQueries

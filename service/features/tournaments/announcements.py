@@ -1,4 +1,4 @@
-"""A tournament's webhook: where it leads, and how far along the stream it has been told."""
+"""A tournament's events are announced to its webhook, in order."""
 
 import secrets
 from collections.abc import Callable
@@ -27,11 +27,7 @@ from service.settings import Settings
 _Post = Callable[[Entry], None]
 EVENTS_PER_JOB = 500
 _ANNOUNCED = (
-    e.StartDelayed,
-    e.RoundPublished,
-    e.RoundWithdrawn,
-    e.ResultReported,
-    e.TournamentFinished,
+    e.StartDelayed | e.RoundPublished | e.RoundWithdrawn | e.ResultReported | e.TournamentFinished
 )
 
 
@@ -47,7 +43,7 @@ class Announcements:
     now: Now
 
     def save(self, tournament: str, url: str, secret: str | None) -> None:
-        """A new address starts from now. The same one keeps its place, and is tried at once."""
+        """Set the webhook. A new address starts from now, and the same one is retried at once."""
         require_allowed(url, "url", private=self.settings.private_webhooks)
         hook = self.hooks.get(tournament)
         if not hook or hook.url != url:
@@ -90,7 +86,7 @@ class Announcements:
         known = self.queries.names(tournament, (row.holder for row in rows), "en")
         names = {row.id: known.known(row.holder) for row in rows}
         if not isinstance(entry.event, e.ResultReported):
-            # As it was then: a round may since have been withdrawn, or a result corrected.
+            # The state is read as it was then, since a round or a result may have changed.
             t = self.tournaments.at(tournament, entry.version)
 
         def table(round_: int, number: int, places: tuple[int, ...] | None = None) -> Json:
@@ -121,7 +117,7 @@ class Announcements:
 
 
 class _Sender:
-    """Walks along a tournament's events. A failed announcement holds back those after it."""
+    """This walks along a tournament's events. A failed announcement holds back those after it."""
 
     def __init__(
         self, swap: Callable[[Hook, Hook], bool], hook: Hook, entries: list[Entry], post: _Post
@@ -130,9 +126,9 @@ class _Sender:
         self._entries = {entry.version: entry for entry in entries}
 
     def take(self, now: int) -> Delivery | None:
-        while (self.hook.retry_at or 0) <= now and (
-            entry := self._entries.get(self.hook.cursor + 1)
-        ):
+        if (self.hook.retry_at or 0) > now:
+            return None
+        while entry := self._entries.get(self.hook.cursor + 1):
             if not isinstance(entry.event, _ANNOUNCED):
                 self.hook = replace(self.hook, cursor=entry.version)
                 continue
@@ -164,7 +160,7 @@ class _Sender:
             self._entries = {}
 
     def store(self) -> bool:
-        """False if an admin has changed the webhook meanwhile."""
+        """Store the hook. Return False if an admin has changed it meanwhile."""
         if kept := self._swap(self._stored, self.hook):
             self._stored = self.hook
         return kept

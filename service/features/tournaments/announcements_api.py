@@ -1,4 +1,4 @@
-"""Routes for a tournament's webhook."""
+"""These routes set a tournament's webhook."""
 
 from typing import Annotated
 
@@ -49,14 +49,13 @@ def webhook_view(hook: Hook | None, viewer: Viewer) -> WebhookView:
     if miss := hook.last_failure:
         detail = viewer.localize(Failure(miss.error, miss.status).reason)
         failure = derive(WebhookFailureView, miss, at=to_rfc3339(miss.at), detail=detail)
-    return WebhookView(
-        hook.url, hook.secret, to_rfc3339(hook.delivered_at), to_rfc3339(hook.retry_at), failure
-    )
+    delivered_at, retry_at = to_rfc3339(hook.delivered_at), to_rfc3339(hook.retry_at)
+    return WebhookView(hook.url, hook.secret, delivered_at, retry_at, failure)
 
 
 @routes.get(WEBHOOK, access=tournament_admin, scopes=("organise",))
 def show_webhook(acting: Acting, hooks: Hooks) -> WebhookView:
-    """The webhook and how its deliveries went. With none set, every field is null."""
+    """Show the webhook and how its deliveries went. With none set, every field is null."""
     return webhook_view(hooks.get(acting.tournament), acting.me)
 
 

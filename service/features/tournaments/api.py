@@ -1,4 +1,4 @@
-"""Routes for a tournament as a whole."""
+"""These routes concern a tournament as a whole."""
 
 from flask import Response
 
@@ -25,11 +25,7 @@ from service.http.routes import Routes, anyone, signed_in
 from service.http.viewer import Me, Origin, Viewer
 from service.runtime.clock import Now
 
-routes = Routes(
-    "tournaments",
-    "Tournaments. Anybody may read a public one; its admins change it",
-    scopes.ORGANISE,
-)
+routes = Routes("tournaments", "Tournaments, which their admins run", scopes.ORGANISE)
 ONE = "/tournaments/<tournament>"
 CALENDAR = "text/calendar"
 TOURNAMENTS_A_DAY = Rate("tournaments", DAY, player=100, shared=True)
@@ -57,7 +53,7 @@ def create_tournament(
 def list_tournaments(
     queries: TournamentQueries, viewer: Viewer, query: requests.TournamentsQuery
 ) -> views.TournamentPageView:
-    """Public tournaments, newest first."""
+    """List the public tournaments, newest first."""
     wanted = Wanted(query.status, query.game, public=True)
     return queries.page(ALL, viewer, wanted, query.limit, query.cursor)
 
@@ -66,7 +62,7 @@ def list_tournaments(
 def list_my_tournaments(
     queries: TournamentQueries, me: Me, query: requests.TournamentsQuery
 ) -> views.TournamentPageView:
-    """Those that I run or have entered, newest first."""
+    """List the tournaments that I run or have entered, newest first."""
     wanted = Wanted(query.status, query.game)
     return queries.page(tournaments_of(me.id), me, wanted, query.limit, query.cursor)
 
@@ -75,7 +71,7 @@ def list_my_tournaments(
 def show_tournament(
     queries: TournamentQueries, viewer: Viewer, tournament: str, found: Overview
 ) -> views.TournamentView:
-    """The tournament's terms and state."""
+    """Show a tournament's terms and state."""
     return queries.tournament(tournament, found, viewer)
 
 
@@ -83,7 +79,7 @@ def show_tournament(
 def export_calendar(
     viewer: Viewer, origin: Origin, now: Now, tournament: str, found: Overview
 ) -> Response:
-    """The start as an appointment, with a reminder."""
+    """Download the start as a calendar appointment, with a reminder."""
     file = calendar_file(tournament, found, origin, viewer, now())
     headers = {"Content-Disposition": f'attachment; filename="tournament-{tournament}.ics"'}
     return Response(file, mimetype=CALENDAR, headers=headers)
@@ -91,14 +87,14 @@ def export_calendar(
 
 @routes.patch(ONE, access=tournament_admin)
 def change_tournament(acting: Acting, body: requests.TermsChangeRequest) -> views.TournamentView:
-    """Replace the terms given. A new clock is for the rounds to come."""
+    """Change the terms that are given. A new clock applies to the rounds to come."""
     changes = {key: value for key, value in plain(body).items() if key not in body.why}
     return acting.show(acting.handle(c.ChangeTerms(changes, **body.why)))
 
 
 @routes.post(f"{ONE}/finish", access=tournament_admin)
 def finish_tournament(acting: Acting, body: requests.ChangeRequest) -> views.TournamentView:
-    """End it early, and call off its games. Before the first round, this cancels it."""
+    """End a tournament early, and call off its games. Before the first round, this cancels it."""
     return acting.show(acting.cups.end_play(acting.tournament, c.Finish(**body.why), acting.me))
 
 
@@ -121,19 +117,19 @@ def remove_admin(acting: Acting, admin: str) -> views.TournamentView:
 def show_standings(
     snapshots: Snapshots, viewer: Viewer, tournament: str, found: Overview
 ) -> views.StandingsView:
-    """The standings, with each tie-break explained."""
+    """Show the standings, with each tie-break explained."""
     return snapshots.of(tournament, found, viewer).standings
 
 
 @routes.get(f"{ONE}/audit", access=may_see, crowded=True)
 def show_audit(queries: TournamentQueries, viewer: Viewer, tournament: str) -> views.AuditView:
-    """Who changed what, when and why."""
+    """List who changed what, when and why."""
     return views.AuditView(queries.audit(tournament, viewer))
 
 
 @routes.get(f"{ONE}/stream", access=may_see, answers=EVENT_STREAM)
 def stream_tournament(streams: Streams, tournament: str, query: StreamQuery) -> Response:
-    """Server-sent events with the `version` and `type` of each change."""
+    """Follow a tournament as server-sent events, with the `version` and `type` of each change."""
     batches = (
         [event(e.version, {"version": e.version, "type": e.event.stored_name}) for e in entries]
         for entries in streams.follow(Tournaments.stream(tournament), resumed(query.after))

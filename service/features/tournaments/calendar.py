@@ -1,4 +1,4 @@
-"""A tournament's start, as a file for a calendar."""
+"""This writes a tournament's start as an iCalendar file."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -16,7 +16,7 @@ def calendar_file(tournament: str, t: Overview, origin: Origin, viewer: Viewer, 
     link = f"{origin}/tournaments/{tournament}"
     event = Event()
     event.add("uid", f"{tournament}@velodrome")
-    event.add("sequence", t.version)  # so that a file fetched later replaces this one
+    event.add("sequence", t.version)  # A file that is fetched later then replaces this one.
     event.add("dtstamp", datetime.fromtimestamp(now // 1000, UTC))
     event.add("dtstart", t.starts_at.astimezone(UTC))
     event.add("summary", t.name)

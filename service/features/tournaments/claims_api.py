@@ -1,4 +1,4 @@
-"""Routes by which players say that an entry is theirs."""
+"""Players claim and confirm their entries through these routes."""
 
 from domain.tournament import commands as c
 from service.features.tournaments import access
@@ -16,6 +16,7 @@ from service.http.scopes import require_any
 from service.http.viewer import Me, Origin
 
 routes = Routes("claims", "Joining an entry to an account", scopes.ORGANISE, access.PREFIX)
+CLAIM = "/entrants/<entrant>/claim"
 CLAIMS = Rate("claims", 10 * MINUTE, player=30, shared=True)
 
 
@@ -32,34 +33,31 @@ def claimant(
     return access.Acting(cups, queries, me, tournament, t)
 
 
-@routes.post("/entrants/<entrant>/claim", access=claimant, scopes=("play",), limits=(CLAIMS,))
+@routes.post(CLAIM, access=claimant, scopes=("play",), limits=(CLAIMS,))
 def claim_entry(acting: access.Acting, entrant: str, body: NewClaimRequest) -> EntrantView:
     """Say that an entry made by name is mine. Without a `code`, it waits for an admin."""
     claim = c.Claim(entrant, body.member, body.code, acting.me.acts_as_one_of(acting.before.admins))
     return acting.show_entrant(acting.handle(claim), entrant)
 
 
-@routes.delete(
-    "/entrants/<entrant>/claim", access=access.admin_or_entrant, scopes=("play", "organise")
-)
+@routes.delete(CLAIM, access=access.admin_or_entrant, scopes=("play", "organise"))
 def undo_claim(acting: access.Acting, entrant: str, body: UndoClaimRequest) -> EntrantView:
     """Give a wrongly claimed entry back to its name. Its results leave the account's rating."""
     if acting.before.entrant(entrant).person(body.member).player != acting.me.id:
         require_any(acting.me.scopes, "organise")
-    return acting.show_entrant(
-        acting.handle(c.UndoClaim(entrant, body.member, **body.why)), entrant
-    )
+    t = acting.handle(c.UndoClaim(entrant, body.member, **body.why))
+    return acting.show_entrant(t, entrant)
 
 
 @routes.post("/entrants/<entrant>/confirm", access=access.the_entrant, scopes=("play",))
 def confirm_entry(acting: access.Acting, entrant: str) -> EntrantView:
-    """Say that I take part, so that my results may be rated. It is also how a partner accepts."""
+    """Confirm that I take part, so that my results may be rated. A partner accepts this way too."""
     return acting.show_entrant(acting.handle(c.Confirm(entrant)), entrant)
 
 
 @routes.get("/claims", access=access.tournament_admin, scopes=("organise",))
 def list_claims(acting: access.Acting, handouts: Handouts, origin: Origin) -> ClaimsView:
-    """The claims that wait, and the links that need no approval."""
+    """List the claims that wait, and the links that claim an entry without approval."""
     return handouts.claims(acting.tournament, acting.before, acting.me, origin)
 
 

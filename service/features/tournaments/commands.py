@@ -32,7 +32,7 @@ class TournamentCommands(Handler[Tournament]):
         return TournamentLookups(Codes(id, self._signer.sign), Random(), seen)
 
     def lock(self, stream: str, command: Command) -> AbstractContextManager[object]:
-        """Other changes wait for a draw, since each would make a slow one begin again."""
+        """Hold the lock for a draw. Other changes wait, since each would make it begin again."""
         if isinstance(command, self.slow):
             return self._locks.hold(stream)
         self._locks.wait_for(stream)

@@ -1,18 +1,9 @@
-"""Routes for a tournament's entrants."""
-
 from domain.messages import invalid, msg
 from domain.tournament import commands as c
 from projections.tournament_views import Overview
-from service.features.tournaments import access
+from service.features.tournaments import access, requests
+from service.features.tournaments.access import Acting
 from service.features.tournaments.registration import Registration
-from service.features.tournaments.requests import (
-    ApartRequest,
-    ChangeRequest,
-    NewEntrantRequest,
-    ReasonRequest,
-    SeedingChangeRequest,
-    SubstituteRequest,
-)
 from service.features.tournaments.snapshots import Snapshots
 from service.features.tournaments.views import EntrantsView, EntrantView, TournamentView
 from service.http import scopes
@@ -21,12 +12,12 @@ from service.http.viewer import Viewer
 
 routes = Routes("entrants", "Who takes part in a tournament", scopes.ORGANISE, access.PREFIX)
 ONE = "/entrants/<entrant>"
-EITHER: tuple[scopes.Scope, ...] = "play", "organise"  # for myself, and for others
+EITHER: tuple[scopes.Scope, ...] = "play", "organise"  # One is for myself, and one for others.
 
 
 @routes.post("/entrants", access=access.any_player, scopes=EITHER, status=201)
 def add_entrant(
-    acting: access.Acting, registration: Registration, body: NewEntrantRequest
+    acting: Acting, registration: Registration, body: requests.NewEntrantRequest
 ) -> EntrantView:
     """Enter somebody, a bot or a pair or, with nobody named, myself. Past the cap, they wait.
 
@@ -35,50 +26,50 @@ def add_entrant(
     """
     if acting.before.terms.pairs and not body.members:
         raise invalid("members", msg("Entry is in pairs. Name both partners."))
-    return registration.enter(acting, [registration.as_meant(acting, body)], body.invite)[0]
+    applicant = registration.as_meant(acting, body)
+    return registration.enter(acting, [applicant], body.invite, body.reason or None)[0]
 
 
 @routes.get("/entrants", access=access.may_see, crowded=True)
 def list_entrants(
     snapshots: Snapshots, viewer: Viewer, tournament: str, found: Overview
 ) -> EntrantsView:
-    """The entrants, in order of entry."""
+    """List the entrants, in order of entry."""
     return EntrantsView([*snapshots.of(tournament, found, viewer).field.by_id.values()])
 
 
 @routes.patch(ONE, access=access.tournament_admin)
 def change_entrant(
-    acting: access.Acting, registration: Registration, entrant: str, body: SeedingChangeRequest
+    acting: Acting, registration: Registration, entrant: str, body: requests.SeedingChangeRequest
 ) -> EntrantView:
     """Change an entrant's seed or club or, even after the end, correct a name that was typed in."""
     return acting.show_entrant(registration.correct(acting, entrant, body), entrant)
 
 
 @routes.post(f"{ONE}/check-in", access=access.admin_or_entrant, scopes=EITHER)
-def check_in_entrant(acting: access.Acting, entrant: str, body: ReasonRequest) -> EntrantView:
-    """Check in. Entrants can from `check_in_opens_at` until the first round, and admins always."""
-    return acting.show_entrant(
-        acting.handle(c.CheckIn(entrant, reason=body.reason or None)), entrant
-    )
+def check_in_entrant(acting: Acting, entrant: str, body: requests.ReasonRequest) -> EntrantView:
+    """Check an entrant in. They may from `check_in_opens_at` until round 1, and admins always."""
+    t = acting.handle(c.CheckIn(entrant, reason=body.reason or None))
+    return acting.show_entrant(t, entrant)
 
 
 @routes.post(f"{ONE}/drop", access=access.admin_or_entrant, scopes=EITHER)
-def drop_entrant(acting: access.Acting, entrant: str, body: ChangeRequest) -> EntrantView:
+def drop_entrant(acting: Acting, entrant: str, body: requests.ChangeRequest) -> EntrantView:
     """Take an entrant out of later rounds, or decline to be a partner. Results so far stand."""
     return acting.show_entrant(acting.handle(c.Drop(entrant, **body.why)), entrant)
 
 
 @routes.post(f"{ONE}/disqualify", access=access.tournament_admin)
-def disqualify_entrant(acting: access.Acting, entrant: str, body: ChangeRequest) -> EntrantView:
-    """Ranked last, and taken out of any running game. Their opponents' results stand."""
+def disqualify_entrant(acting: Acting, entrant: str, body: requests.ChangeRequest) -> EntrantView:
+    """Rank an entrant last, and take them out of any running game. Opponents' results stand."""
     return acting.show_entrant(acting.handle(c.Disqualify(entrant, **body.why)), entrant)
 
 
 @routes.post(f"{ONE}/admit", access=access.tournament_admin)
 def admit_entrant(
-    acting: access.Acting, registration: Registration, entrant: str, body: ChangeRequest
+    acting: Acting, registration: Registration, entrant: str, body: requests.ChangeRequest
 ) -> EntrantView:
-    """Let in from the waiting list, or undo a drop or, even after the end, a disqualification.
+    """Admit a waiting entrant, or undo a drop or, even after the end, a disqualification.
 
     Somebody who dropped themselves out must first confirm their entry again.
     """
@@ -89,9 +80,9 @@ def admit_entrant(
 
 @routes.post(f"{ONE}/substitute", access=access.tournament_admin)
 def substitute_entrant(
-    acting: access.Acting, registration: Registration, entrant: str, body: SubstituteRequest
+    acting: Acting, registration: Registration, entrant: str, body: requests.SubstituteRequest
 ) -> EntrantView:
-    """Somebody else takes over the place, with its results and any seat in a running game.
+    """Give an entrant's place to somebody else, with its results and any seat in a running game.
 
     If they are on the waiting list, they leave it.
     """
@@ -101,6 +92,6 @@ def substitute_entrant(
 
 
 @routes.put("/apart", access=access.tournament_admin)
-def keep_apart(acting: access.Acting, body: ApartRequest) -> TournamentView:
+def keep_apart(acting: Acting, body: requests.ApartRequest) -> TournamentView:
     """Set the pairs of entrants who should not share a table."""
     return acting.show(acting.handle(c.KeepApart(body.pairs, **body.why)))

@@ -30,12 +30,11 @@ class TournamentFollowUps:
                 yield from (each for each in found if each.about == Tournaments.stream(tournament))
 
     def names_of(self, player: str) -> Iterator[Difference]:
-        """The names under which an erased player was on rosters go with their account."""
+        """Yield the erasing of the names under which an erased player was on rosters."""
         for tournament in self._queries.possibly_of(player):
             confirmed = self._tournaments.load(tournament).confirmed
-            yield from self._names(
-                tournament, {key for key in confirmed if confirmed[key] == player}
-            )
+            theirs = {name_id for name_id, who in confirmed.items() if who == player}
+            yield from self._names(tournament, theirs)
 
     def names_in_removed(self, tournament: str) -> Iterator[Difference]:
         if self._tournaments.load(tournament).blanked:

@@ -22,20 +22,14 @@ class Handouts:
         self, tournament: str, t: Tournament, viewer: Viewer, origin: Origin
     ) -> views.ClaimsView:
         names = self._queries.names(tournament, (), viewer.language, also=t.claims)
-        waiting = [
-            views.ClaimView(
-                person(player, names.players, viewer),
-                *claim,
-                names.of(holder_of(t, claim.entrant).people[claim.member]),
-            )
-            for player, claim in t.claims.items()
-            if player in names.players
-        ]
-        codes, page, links = (
-            self._queries.codes(tournament),
-            f"{origin}/tournaments/{tournament}",
-            [],
-        )
+        waiting = []
+        for player, (entry, member) in t.claims.items():
+            if player in names.players:
+                claimant = person(player, names.players, viewer)
+                name = names.of(holder_of(t, entry).people[member])
+                waiting.append(views.ClaimView(claimant, entry, member, name))
+        codes, links = self._queries.codes(tournament), []
+        page = f"{origin}/tournaments/{tournament}"
         for entrant in t.entrants.values():
             for member, who in enumerate(entrant.people):
                 if not (who.player or who.bot):
@@ -58,8 +52,7 @@ class Handouts:
             for seat, code in enumerate(self._queries.codes(tournament).seats(t, number, table)):
                 member, n = divmod(seat, len(heat.entrants))
                 who = named[heat.entrants[n]]
-                seats.append(
-                    views.SlipSeatView(who.id, who.people[member].name, code, f"{page}?code={code}")
-                )
+                url = f"{page}?code={code}"
+                seats.append(views.SlipSeatView(who.id, who.people[member].name, code, url))
             slips.append(views.SlipView(table, seats))
         return slips

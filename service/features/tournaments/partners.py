@@ -1,7 +1,8 @@
-"""The requests to be somebody's partner that wait for a player's answer."""
+"""These queries find the requests to be somebody's partner that await a player's answer."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from projections.tournament import OVERVIEW, asked_in
@@ -40,8 +41,5 @@ class PartnerRequests:
 
     def unblocked(self, player: str, pairs: Iterable[EntrantView]) -> list[EntrantView]:
         """Leave out the requests of those whom the player has blocked since."""
-        return [
-            pair
-            for pair in pairs
-            if not any(self._blocks.has(player, one.player or "") for one in pair.members)
-        ]
+        blocked = partial(self._blocks.has, player)
+        return [p for p in pairs if not any(blocked(one.player or "") for one in p.members)]

@@ -1,4 +1,4 @@
-"""Reading one row of a roster as a person or a pair: the name, seed, club and account."""
+"""One row of a roster is read as a person or a pair: the name, seed, club and account."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ from service.features.tournaments.sheets import fault
 
 LAST_SEED = 1_000_000
 
-_SEED = re.compile(r"[#+']?([0-9]{1,9})(?:[.,]0{0,2})?")  # 1.000 may be a thousand
+_SEED = re.compile(r"[#+']?([0-9]{1,9})(?:[.,]0{0,2})?")  # "1.000" may be a thousand.
 _PLAYER_ID = re.compile(r"[0-9a-f]{12}")
 _FAMILY_FIRST = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 
@@ -42,7 +42,7 @@ def shown_name(person: Json) -> str:
 
 
 def _joined(first: str, last: str) -> str:
-    """A column headed "Name" may hold the whole of it, beside another for the surname."""
+    """Join a first and a last name, unless either cell already holds the whole name."""
     first, last = sheets.unguarded(first), sheets.unguarded(last)
     if first.endswith(f" {last}") or first.startswith(f"{last} "):
         return first
@@ -71,9 +71,8 @@ def _seed(row: int, cell: str) -> int:
 
 def require_distinct(people: list[Json]) -> None:
     rows: dict[str, int] = {}
-    for row, person in (
-        (each["row"], one) for each in people for one in each.get("members", [each])
-    ):
+    everybody = ((each["row"], one) for each in people for one in each.get("members", [each]))
+    for row, person in everybody:
         who = person.get("player") or names.plain(person["name"])
         if (first := rows.setdefault(who, row)) != row:
             raise Refusal(

@@ -70,15 +70,13 @@ class ProcessManager:
             if heat.game and (heat.ruled or not heat.places or t.access_changed)
         }
         tables = self._tables.find_all([*unsettled])  # They share a trip, since few have moved.
-        for game, fixture in unsettled.items() if GAMES[t.game].installed else ():
-            heat, table = t.heat_of(game, fixture.round, fixture.table), tables.get(game)
-            mend = partial(self.settle, fixture, game)
+        for game, at in unsettled.items() if GAMES[t.game].installed else ():
+            heat, table = t.heat_of(game, at.round, at.table), tables.get(game)
+            mend = partial(self.settle, at, game)
             if not table:
                 if heat:
                     yield Difference(Tournaments.stream(tournament), f"lacks the game {game}", mend)
-            elif (table.result and heat and not heat.places) or any(
-                rulings(t, fixture, game, table)
-            ):
+            elif (table.result and heat and not heat.places) or any(rulings(t, at, game, table)):
                 yield Difference(Tables.stream(game), "is out of step with its tournament", mend)
 
     def settle(self, fixture: Fixture, game: str) -> None:
@@ -86,19 +84,16 @@ class ProcessManager:
 
         A withdrawn round's games have the same fixtures as those that replace them.
         """
-        t = self._tournaments.load(fixture.id)
-        heat = t.heat_of(game, fixture.round, fixture.table)
+        load, number = self._tournaments.load, fixture.round
+        t = load(fixture.id)
+        heat = t.heat_of(game, number, fixture.table)
         if not (table := self._tables.find(game)):
             if not heat:
                 return
             table = self._games.handle(game, opening(t, fixture, heat))
         # The tournament is read after the game, so no ruling is older than one that it replaces.
-        while ruling := next(
-            rulings(self._tournaments.load(fixture.id), fixture, game, table), None
-        ):
+        while ruling := next(rulings(load(fixture.id), fixture, game, table), None):
             table = self._games.handle(game, AtVersion(table.version, [(ruling, None, None)]))
         if table.result and heat and not heat.places:
-            result = c.TakeResult(
-                fixture.round, fixture.table, game, table.result.places, table.idle
-            )
+            result = c.TakeResult(number, fixture.table, game, table.result.places, table.idle)
             self._commands.handle(fixture.id, result)

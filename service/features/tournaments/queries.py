@@ -1,4 +1,4 @@
-"""Reading tournaments: their entrants, rounds, standings and audit trails."""
+"""These queries read tournaments: their entrants, rounds, standings and audit trails."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -43,19 +43,16 @@ from service.runtime.threads import run_in_thread
 
 
 class Wanted(NamedTuple):
-    """Of a list of tournaments. None is any."""
+    """This filters a list of tournaments. None matches any value."""
 
     status: str | None = None
     game: str | None = None
     public: bool = False
 
     def fits(self, t: Overview) -> bool:
-        if t.hidden:
-            return False
         status = t.status == self.status if self.status else t.status != "cancelled"
-        return (
-            status and self.game in (None, t.game) and (t.visibility == "public" or not self.public)
-        )
+        listed = not t.hidden and (t.visibility == "public" or not self.public)
+        return listed and status and self.game in (None, t.game)
 
 
 @dataclass(frozen=True)
@@ -69,7 +66,7 @@ class TournamentQueries:
     _signer: Signer
 
     def read(self, tournament: str, *documents: Document[Any]) -> Documents:
-        """Never older than a change that has been answered."""
+        """Read a tournament's documents. They hold every change that has been answered."""
         for found in self._projector.read([Tournaments.stream(tournament)], *documents).values():
             return found
         raise not_found()
@@ -78,7 +75,7 @@ class TournamentQueries:
         self._projector.wait_for_worker(Tournaments.stream(tournament), version)
 
     def visible(self, tournament: str, player: str | None, invite: str | None) -> Overview:
-        """A private one is refused as if it didn't exist, which gives nothing away."""
+        """Return the overview, if the player may see it. Otherwise refuse as if it didn't exist."""
         overview = self.read(tournament, OVERVIEW)[OVERVIEW]
         invited = self.codes(tournament).is_invite(invite)
         if player in overview.admins:
@@ -86,7 +83,7 @@ class TournamentQueries:
         if not overview.hidden and (overview.visibility == "public" or invited):
             return overview
         if player and self.is_playing(player, tournament):
-            return overview  # as for a whole hall, which need not read every entrant
+            return overview  # This spares a whole hall from reading every entrant.
         if player and overview.hidden and self._players.is_moderator(player):
             return overview
         rows = self.read(tournament, ENTRANTS)[ENTRANTS] if player else []
@@ -95,26 +92,19 @@ class TournamentQueries:
         raise not_found()
 
     def state(
-        self,
-        tournament: str,
-        player: str | None,
-        invite: str | None = None,
-        *,
-        has_code: bool = False,
+        self, tournament: str, player: str | None, invite: str | None = None, has_code: bool = False
     ) -> Tournament:
         """Return the replayed tournament, if the player may see it.
 
         A slip's or a claim's code is as good as an invite, so the caller must then check that.
         """
         t = self._tournaments.load(tournament)
-        if (
-            t.closed and player not in t.admins
-        ):  # Else its views, which may be slow, are not needed.
+        if t.closed and player not in t.admins:  # Otherwise its slow views are not needed.
             self.visible(tournament, player, self.codes(tournament).invite if has_code else invite)
         return t
 
     def overviews(self, tournaments: Iterable[str]) -> dict[str, Overview]:
-        """Return those that exist, for lists. Nobody's access is checked."""
+        """Return the overviews of those tournaments that exist. Nobody's access is checked."""
         return self._projector.documents(Tournaments.kind, tournaments, OVERVIEW)
 
     def codes(self, tournament: str) -> Codes:
@@ -187,7 +177,7 @@ class TournamentQueries:
         return self.entrants(tournament, self.read(tournament, ENTRANTS)[ENTRANTS], viewer)
 
     def rounds(self, tournament: str, viewer: Viewer) -> list[RoundView]:
-        """A draft is for the admins. So are clashes, since at a small table they name the pair."""
+        """Return the rounds. Drafts are for admins, as are clashes, which could name the pair."""
         found = self.read(tournament, OVERVIEW, ROUNDS)
         secrets = {"play", "organise"} & {*viewer.scopes}
         rounds = [*map(self.with_invites, found[ROUNDS])] if secrets else found[ROUNDS]
@@ -197,18 +187,17 @@ class TournamentQueries:
         return [replace(each, clashes=each.club_clashes) for each in published]
 
     def games_of(self, tournament: str) -> dict[str, int]:
-        """Those that have a result, and when it came."""
+        """Return when each game that has a result got it."""
         found = self._projector.documents(Tournaments.kind, [tournament], GAMES_PLAYED)
         return found.get(tournament, {})
 
     def with_invites(self, round_: RoundView) -> RoundView:
-        """Whoever may see a tournament may watch its games."""
-        tables = [
-            replace(each, invite=self._games.invite(each.game)) if each.game else each
-            for each in round_.tables
-            if round_.private
-        ]
-        return replace(round_, tables=tables or round_.tables)
+        """Add the invites to a private round's games, which whoever sees the round may watch."""
+        if not round_.private:
+            return round_
+        invite = self._games.invite
+        tables = [replace(t, invite=invite(t.game)) if t.game else t for t in round_.tables]
+        return replace(round_, tables=tables)
 
     def standings(self, tournament: str, viewer: Viewer) -> v.StandingsView:
         found = self.read(tournament, OVERVIEW, ENTRANTS, STANDINGS)
@@ -218,7 +207,7 @@ class TournamentQueries:
     def audit(
         self, tournament: str, viewer: Viewer, part: slice = slice(None)
     ) -> list[v.AuditLineView]:
-        """It has a line for each version."""
+        """Return a part of the audit trail, which has a line for each version."""
         found = self.read(tournament, OVERVIEW, AUDIT)
         lines, overview = found[AUDIT][part], found[OVERVIEW]
         if not viewer.acts_as_one_of(overview.admins):
@@ -239,17 +228,7 @@ class TournamentQueries:
 def standings_view(
     t: Overview, standings: Sequence[Standing], people: Mapping[str, v.EntrantView], viewer: Viewer
 ) -> v.StandingsView:
-    rows = [
-        v.StandingView(
-            **asdict(row),
-            name=who.name,
-            is_bot=who.is_bot,
-            player=who.player,
-            club=who.club,
-            status=who.status,
-        )
-        for row, who in ((row, people[row.entrant]) for row in standings)
-    ]
+    rows = [derive(v.StandingView, people[row.entrant], **asdict(row)) for row in standings]
     ranked = (row for row in rows if row.played and row.status != "disqualified")
     winners = [row.entrant for row in ranked if t.decided and row.rank == 1]
     used = [(name, TIEBREAKS[name]) for name in t.scoring.tiebreaks]

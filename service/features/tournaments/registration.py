@@ -18,13 +18,8 @@ from service.eventstore.idempotency import Caller
 from service.features.accounts import names
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.store import Blocks
-from service.features.tournaments import sheets
+from service.features.tournaments import requests, sheets
 from service.features.tournaments.access import Acting
-from service.features.tournaments.requests import (
-    SeedingChangeRequest,
-    SubstituteRequest,
-    WhoRequest,
-)
 from service.features.tournaments.store import TypedNames
 from service.features.tournaments.views import EntrantView
 from service.http.scopes import require_any
@@ -34,7 +29,7 @@ LONGEST_NAME = 80
 
 
 class Applicant(Struct, frozen=True):
-    """A request or a roster's row names a person, a bot or a pair."""
+    """An applicant is a person, a bot or a pair, as a request or a roster's row names them."""
 
     player: str | None = None
     name: str | None = None
@@ -53,7 +48,11 @@ class Registration:
     _signer: Signer
 
     def enter(
-        self, acting: Acting, applicants: Sequence[Applicant], invite: str | None = None
+        self,
+        acting: Acting,
+        applicants: Sequence[Applicant],
+        invite: str | None = None,
+        reason: str | None = None,
     ) -> list[EntrantView]:
         """Enter all of these or none."""
         newcomers, typed = self._newcomers(me := acting.me, applicants)
@@ -64,18 +63,23 @@ class Registration:
             require_any(me.scopes, "play")
             if any(self._blocks.has(one.player, me.id) for one in first.members if one.player):
                 raise Refusal("blocked", "That player has blocked you.")
-            t = self._handle(acting, c.EnterOneself(first._replace(seed=None), invite), typed)
+            command: Command = c.EnterOneself(first._replace(seed=None), invite, reason=reason)
         else:
             require_any(me.scopes, "organise")
-            t = self._handle(acting, c.Enter(newcomers), typed)
+            command = c.Enter(newcomers, reason=reason)
+        t = self._handle(acting, command, typed)
         mine = t.entry_of(me.id) if alone else None  # They may have come back to an earlier entry.
         return acting.show_entrants(t, *[mine.id] if mine else (new.id for new in newcomers))
 
-    def substitute(self, acting: Acting, entrant: str, body: SubstituteRequest) -> Tournament:
+    def substitute(
+        self, acting: Acting, entrant: str, body: requests.SubstituteRequest
+    ) -> Tournament:
         [new], typed = self._newcomers(acting.me, [self.as_meant(acting, body)])
         return self._handle(acting, c.Substitute(entrant, new, body.member, **body.why), typed)
 
-    def correct(self, acting: Acting, entrant: str, body: SeedingChangeRequest) -> Tournament:
+    def correct(
+        self, acting: Acting, entrant: str, body: requests.SeedingChangeRequest
+    ) -> Tournament:
         """Change an entrant's seed, club or typed name."""
         club = body.club and names.tidy(body.club, "club", LONGEST_NAME)
         changes = {k: v for k, v in {"seed": body.seed, "club": club}.items() if v is not UNSET}
@@ -100,17 +104,14 @@ class Registration:
         self.require_account(player)
         return player
 
-    def as_meant(self, acting: Acting, who: WhoRequest | Applicant) -> Applicant:
+    def as_meant(self, acting: Acting, who: requests.WhoRequest | Applicant) -> Applicant:
         """Find the accounts that are meant. Where nobody is named, it is the caller.
 
         Online, a name is that of a player. In a hall it is so only for a partner whom a player
         names, if an account has that name, since that account must then accept.
         """
-        t, me, given = (
-            acting.before,
-            acting.me.id,
-            msgspec.convert(who, Applicant, from_attributes=True),
-        )
+        t, me = acting.before, acting.me.id
+        given = msgspec.convert(who, Applicant, from_attributes=True)
         if given.members:
             return replace(given, members=tuple(self.as_meant(acting, m) for m in given.members))
         if not given.name:
@@ -168,10 +169,8 @@ class Registration:
             return Person(None, name_id, self._name_key(typed[name_id]))
 
         def newcomer(n: int, given: Applicant) -> Newcomer:
-            who, club = (
-                person(given, n),
-                given.club and names.tidy(given.club, "club", LONGEST_NAME),
-            )
+            who = person(given, n)
+            club = given.club and names.tidy(given.club, "club", LONGEST_NAME)
             members = tuple(person(each, n, k) for k, each in enumerate(given.members))
             facts = who.name_id, who.player, who.name_key, given.seed, club, given.row, who.bot
             return Newcomer(*facts, members)

@@ -1,4 +1,4 @@
-"""Routes by which the players in a hall report their own results."""
+"""The players in a hall report their own results through these routes."""
 
 from domain.messages import Refusal
 from domain.tournament import commands as c
@@ -16,12 +16,8 @@ from service.http.limits import MINUTE, Rate
 from service.http.routes import Routes
 from service.http.viewer import Origin, Viewer
 
-routes = Routes(
-    "reports",
-    "Results from the players in a hall",
-    scopes.ORGANISE,
-    f"{PREFIX}/rounds/<int:number>",
-)
+routes = Routes("reports", "Results from the players in a hall", scopes.ORGANISE, PREFIX)
+ROUND = "/rounds/<int:number>"
 REPORTS = Rate("reports", MINUTE, player=60, address=2000)
 
 
@@ -36,7 +32,7 @@ def at_the_table(
 
 
 @routes.post(
-    "/tables/<int:table>/reports", access=at_the_table, scopes=("play",), limits=(REPORTS,)
+    f"{ROUND}/tables/<int:table>/reports", access=at_the_table, scopes=("play",), limits=(REPORTS,)
 )
 def report_places(
     cups: TournamentCommands,
@@ -52,7 +48,7 @@ def report_places(
     return table_view(table, t.heat(number, table))
 
 
-@routes.get("/slips", access=tournament_admin, scopes=("organise",))
+@routes.get(f"{ROUND}/slips", access=tournament_admin, scopes=("organise",))
 def list_slips(acting: Acting, handouts: Handouts, origin: Origin, number: int) -> SlipsView:
-    """Each seat's secret code, to print. Once the next round has begun, they report no more."""
+    """List each seat's secret code, to print. The codes end when the next round begins."""
     return SlipsView(handouts.slips(acting.tournament, acting.before, number, acting.me, origin))

@@ -1,5 +1,3 @@
-"""These are the requests about tournaments."""
-
 from contextlib import suppress
 from dataclasses import field
 from datetime import UTC, datetime
@@ -18,13 +16,14 @@ from projections.views import about
 from service.features.accounts import names
 from service.features.games.requests import GameOptions
 from service.http import requests
+from service.http.requests import Maybe, Name, Request
 
 MOST_ROUNDS = 50
 LONGEST_DESCRIPTION = 4000
 
 
 class _Moment(fields.AwareDateTime):
-    """It takes any offset, and keeps the time in UTC, to the second."""
+    """This field takes a time with any offset, and keeps it in UTC, to the second."""
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> datetime:
         with suppress(ValidationError):
@@ -33,7 +32,7 @@ class _Moment(fields.AwareDateTime):
         raise mistake(msg("Give a time with its zone, such as 2030-01-31T10:00:00+09:00."))
 
 
-Moment = requests.Maybe[Annotated[datetime | None, _Moment]]
+Moment = Maybe[Annotated[datetime | None, _Moment]]
 Title = Annotated[str, Length(1, 100), partial(names.tidy, longest=100)]
 Text = Annotated[
     str, Length(0, LONGEST_DESCRIPTION), partial(names.tidy_lines, field="description")
@@ -44,17 +43,17 @@ TableSize = Annotated[str, OneOf([str(size) for size in range(2, 13)])]
 Tiebreak = Annotated[str, OneOf(TIEBREAKS)]
 AtTable = Annotated[tuple[str, ...], Length(0, 12)]
 Pair = Annotated[tuple[str, ...], Length(2, 2)]
-Member = Annotated[int, Between(0, 1), about("Which of a pair.")]
+Member = Annotated[int, Between(0, 1), about("Which partner of a pair.")]
 Seed = Annotated[int | None, Between(1, 1_000_000)]
-Switch = requests.Maybe[bool]
+Switch = Maybe[bool]
 
 
-class CutRequest(requests.Request):
+class CutRequest(Request):
     top: Annotated[int, Between(2, MOST_ENTRANTS)]
     advance: Annotated[int | None, Between(1, 11), about("Default: half a table.")] = None
 
 
-class FormatRequest(requests.Request):
+class FormatRequest(Request):
     type: Literal["swiss", "league", "knockout", "keirin"]
     table_size: Annotated[int | None, Between(2, 12), about("A keirin uses the largest.")] = None
     rounds: Annotated[int | None, Between(1, MOST_ROUNDS)] = None
@@ -62,32 +61,30 @@ class FormatRequest(requests.Request):
     cut: CutRequest | None = None
 
 
-class ScoringRequest(requests.Request):
-    points: Annotated[ByPlace | None, about("By place. Default: 10 down to 0.")] = None
+class ScoringRequest(Request):
+    points: Annotated[ByPlace | None, about("Points by place. Default: 10 down to 0.")] = None
     points_by_size: dict[TableSize, ByPlace] | None = None
     bye: Annotated[Points | None, about("Default: a table's average.")] = None
-    tiebreaks: Annotated[requests.Maybe[tuple[Tiebreak, ...]], Length(0, len(TIEBREAKS))] = UNSET
+    tiebreaks: Annotated[Maybe[tuple[Tiebreak, ...]], Length(0, len(TIEBREAKS))] = UNSET
 
 
-class TermsRequest(requests.Request):
-    name: requests.Maybe[Title] = UNSET
-    format: requests.Maybe[FormatRequest] = UNSET
-    scoring: requests.Maybe[ScoringRequest] = UNSET
-    entry: requests.Maybe[Literal["open", "invited"]] = UNSET
-    cap: Annotated[requests.Maybe[int | None], Between(2, MOST_ENTRANTS)] = UNSET
+class TermsRequest(Request):
+    name: Maybe[Title] = UNSET
+    format: Maybe[FormatRequest] = UNSET
+    scoring: Maybe[ScoringRequest] = UNSET
+    entry: Maybe[Literal["open", "invited"]] = UNSET
+    cap: Annotated[Maybe[int | None], Between(2, MOST_ENTRANTS)] = UNSET
     check_in: Annotated[Switch, about("Pair only those who have checked in.")] = UNSET
     clubs_apart: Switch = UNSET
-    clock: requests.Maybe[ClockTerms | None] = UNSET
+    clock: Maybe[ClockTerms | None] = UNSET
     auto_rounds: Annotated[Switch, about("Start each round when the one before ends.")] = UNSET
-    description: requests.Maybe[Text] = UNSET
-    visibility: requests.Maybe[Literal["public", "private"]] = UNSET
+    description: Maybe[Text] = UNSET
+    visibility: Maybe[Literal["public", "private"]] = UNSET
     check_in_opens_at: Annotated[Moment, about("Implies `check_in`.")] = UNSET
     starts_at: Annotated[Moment, about("Round 1 then starts by itself.")] = UNSET
-    round_minutes: Annotated[
-        requests.Maybe[int | None], Between(1, 1440), about("A hall's timer.")
-    ] = UNSET
+    round_minutes: Annotated[Maybe[int | None], Between(1, 1440), about("A hall's timer.")] = UNSET
     rated: Annotated[Switch, about("By default true online, and false in a hall.")] = UNSET
-    reporting: Annotated[requests.Maybe[Literal["admins", "players"]], about("In a hall.")] = UNSET
+    reporting: Annotated[Maybe[Literal["admins", "players"]], about("Only for a hall.")] = UNSET
     pairs: Annotated[Switch, about("Partners enter together, in a mode with teams.")] = UNSET
 
 
@@ -109,12 +106,12 @@ class Why(TypedDict):
     seen_version: int | None
 
 
-class ReasonRequest(requests.Request):
+class ReasonRequest(Request):
     reason: Annotated[str | None, Length(0, 500), str.strip, about("For the public audit.")] = None
 
 
-class SeenRequest(requests.Request):
-    seen_version: Annotated[requests.Revision, about("Changes since it are not undone.")] = None
+class SeenRequest(Request):
+    seen_version: Annotated[requests.Revision, about("Changes after this version stay.")] = None
 
 
 class ChangeRequest(ReasonRequest, SeenRequest):
@@ -127,11 +124,9 @@ class TermsChangeRequest(TermsRequest, ChangeRequest):
     pass
 
 
-class WhoRequest(requests.Request):
+class WhoRequest(Request):
     player: str | None = None
-    name: Annotated[requests.Name | None, about("Online, and for an admin, a player's name.")] = (
-        None
-    )
+    name: Annotated[Name | None, about("Online, and for an admin, a player's name.")] = None
 
     def __post_init__(self) -> None:
         if self.player and self.name:
@@ -157,11 +152,11 @@ class NewMemberRequest(WhoRequest):
 
 class NewEntrantRequest(NewMemberRequest, ReasonRequest, requests.InviteRequest):
     seed: Seed = None
-    club: requests.Name | None = None
+    club: Name | None = None
     members: Annotated[
         tuple[NewMemberRequest, ...],
         Length(2, 2),
-        about("Of a pair, whose `name` is optional. An empty one is me."),
+        about("The partners, if this is a pair, whose `name` is optional. An empty one is me."),
     ] = ()
 
     def __post_init__(self) -> None:
@@ -171,9 +166,9 @@ class NewEntrantRequest(NewMemberRequest, ReasonRequest, requests.InviteRequest)
 
 
 class SeedingChangeRequest(ChangeRequest):
-    seed: requests.Maybe[Seed] = UNSET
-    club: requests.Maybe[requests.Name | None] = UNSET
-    name: Annotated[str | None, Length(0, 200), about("Of a pair, or one with no account.")] = None
+    seed: Maybe[Seed] = UNSET
+    club: Maybe[Name | None] = UNSET
+    name: Annotated[str | None, Length(0, 200), about("A pair's name, or a typed name.")] = None
     member: Member | None = None
 
 
@@ -183,14 +178,14 @@ class UndoClaimRequest(ChangeRequest):
 
 class NewClaimRequest(requests.InviteRequest):
     member: Member = 0
-    code: Annotated[str | None, about("From an admin's link.")] = None
+    code: Annotated[str | None, about("The code in an admin's claim link.")] = None
 
 
 class ApartRequest(ChangeRequest):
     pairs: Annotated[tuple[Pair, ...], Length(0, 1000)]
 
 
-class NewRoundRequest(requests.Request):
+class NewRoundRequest(Request):
     number: Annotated[int, Between(1, 1000)]
     publish: Annotated[bool, about("False keeps it a draft.")] = True
 
@@ -200,7 +195,7 @@ class SeatsRequest(ChangeRequest):
     byes: Annotated[tuple[str, ...], Length(0, MOST_ENTRANTS)] = ()
 
 
-class _VerdictRequest(requests.Request):
+class _VerdictRequest(Request):
     places: dict[str, Annotated[int, Between(1, 12)]]
     absent: Annotated[AtTable, about("The entrants who didn't turn up. They need no place.")] = ()
 
@@ -210,10 +205,10 @@ class NewResultRequest(_VerdictRequest, ChangeRequest):
 
 
 class NewReportRequest(_VerdictRequest):
-    code: Annotated[str | None, about("From a slip, in place of a token.")] = None
+    code: Annotated[str | None, about("A slip's code, in place of a token.")] = None
 
 
 class ClockChangeRequest(ChangeRequest):
-    table: Annotated[int | None, Between(1, MOST_ENTRANTS), about("All, by default.")] = None
+    table: Annotated[int | None, Between(1, MOST_ENTRANTS), about("Default: all tables.")] = None
     extend: Annotated[int, Between(0, LONGEST_CLOCK), about("Seconds for every seat.")] = 0
     paused: bool | None = None

@@ -1,4 +1,4 @@
-"""Finding the people in a roster, as people save it: its sheet, header, columns and rows."""
+"""This finds the people in a roster as it was saved: its sheet, header, columns and rows."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from domain.events import Json
 from domain.messages import Refusal, invalid, msg
-from domain.tournament.entry import MOST_ENTRANTS
+from domain.tournament.entry import MOST_ENTRANTS, too_many_entrants
 from service.features.tournaments import persons, sections, sheets
 from service.features.tournaments.headings import (
     LAST_HEADER_ROW,
@@ -22,7 +22,7 @@ from service.features.tournaments.registration import LONGEST_NAME
 from service.features.tournaments.sheets import fault
 
 DELIMITERS = ",;\t"
-WIDEST = 50  # columns that are shown
+WIDEST = 50  # This many columns are shown.
 
 _SEP = re.compile(r'"?sep=([,;\t|:])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
 _READINGS = {"フリガナ", "ふりがな"}
@@ -30,9 +30,9 @@ _SCRIPTS = {"漢字", "カナ", "かな", "ローマ字", *_READINGS}
 
 
 class LeftOut(NamedTuple):
-    """What a file holds besides the people that are read from it."""
+    """This is what a file holds besides the people that are read from it."""
 
-    columns: list[tuple[int, str]]  # each one's number, from 1, and its heading
+    columns: list[tuple[int, str]]  # Each has its number, from 1, and its heading.
     rows: list[int]
     hidden_rows: int
     sheets: list[str]
@@ -40,21 +40,21 @@ class LeftOut(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    """Where a file has its people."""
+    """A layout says where a file has its people."""
 
     sheets: list[str]
-    sheet: int  # from 1
+    sheet: int  # It counts from 1.
     text: str
     delimiter: str
-    header: int  # its row, or 0
-    columns: list[str]  # one of FIELDS for each, or nothing
+    header: int  # This is the header's row, or 0 if there is none.
+    columns: list[str]  # Each is one of FIELDS, or is empty.
     guessed: bool
     stated: bool  # The admin has said which column is which.
-    hidden: frozenset[int] = frozenset()  # a workbook's hidden rows, which are empty in the text
+    hidden: frozenset[int] = frozenset()  # A workbook's hidden rows are empty in the text.
     whole: bool = True
 
     def require_certain(self) -> None:
-        """The first row may be somebody's name, or a heading in another language."""
+        """Refuse a guessed layout, whose first row may be a name or an unknown heading."""
         self._require_whole()
         if self.guessed:
             raise Refusal(
@@ -68,7 +68,7 @@ class Layout:
         return [[cell[:LONGEST_NAME] for cell in cells[:WIDEST]] for cells in rows]
 
     def people(self) -> list[Json]:
-        """Each one's `name`, `seed`, `club`, `player` and `row`, and a pair's `members`."""
+        """Return each person's `name`, `seed`, `club`, `player`, `row` and any `members`."""
         self._require_whole()
         _require_usable(self.columns, self.header)
         if "name" in self.columns and self.header:
@@ -128,15 +128,13 @@ class Layout:
     def _head(self) -> sections.Head:
         *above, cells = _loosely(self.text, self.delimiter, self.header) or [[]]
         headings = _headings(above[-1] if above else [], cells)
-        titles, after_gap = (
-            [each for each in above if any(each)],
-            bool(above) and not any(above[-1]),
-        )
+        titles = [each for each in above if any(each)]
+        after_gap = bool(above) and not any(above[-1])
         return sections.Head(titles, cells, headings, self.columns, after_gap)
 
     @cached_property
     def _filled(self) -> list[sections.Row]:
-        """The rows below the header that hold anything. Titles and totals may be half of them."""
+        """Return the rows below the header that hold anything. Half may be titles and totals."""
         filled: list[sections.Row] = []
         gap = False
         below = islice(sheets.rows(self.text, self.delimiter, self.header), self.header, None)
@@ -144,16 +142,16 @@ class Layout:
             if any(cells):
                 filled.append(sections.Row(number, cells, gap and bool(filled)))
             if len(filled) > 2 * MOST_ENTRANTS:
-                raise _too_many()
+                raise too_many_entrants()
             gap = gap if number in self.hidden else not any(cells)
         return filled
 
     @cached_property
     def _listed(self) -> list[sections.Row]:
-        """The rows that are people."""
+        """Return the rows that are people."""
         rows = sections.people_among(self._filled, self._head)
         if len(rows) > MOST_ENTRANTS:
-            raise _too_many()
+            raise too_many_entrants()
         width = len(self.columns)
         # Some programs end every row with a delimiter. On only some, it means cells have shifted.
         padded = width == 1 or (len(rows) > 1 and len({len(row.cells) for row in rows}) == 1)
@@ -178,7 +176,7 @@ class _Header(NamedTuple):
     stacked: bool  # It is the lower row of a header that takes two.
 
     def merit(self) -> tuple[bool, int, bool, int, int]:
-        """A title may say "Player" too, but the header says more."""
+        """Rank this as a header. A title may say "Player" too, but the header says more."""
         known = {*self.meanings} - {""}
         named = self.stacked or "name" in known or {"first_name", "last_name"} <= known
         return named, len(known), self.stacked, -self.row, len(self.meanings)
@@ -187,7 +185,7 @@ class _Header(NamedTuple):
         """Say whether this heads an earlier section, with fewer headings than the other's."""
         named, known, *_ = self.merit()
         alike = known > 1 or {*self.cells} - {""} <= {*other.cells}
-        labelled = any(cell.endswith((":", "：")) for cell in self.cells)  # as in "Name:,Cup"
+        labelled = any(cell.endswith((":", "：")) for cell in self.cells)  # "Name:" is a label.
         earlier = self.delimiter == other.delimiter and self.row < other.row - 1
         return earlier and named and alike and not labelled
 
@@ -198,7 +196,7 @@ def lay_out(
     header: int | None = None,
     columns: list[str] | None = None,
 ) -> Layout:
-    """`book` has each sheet's name and text. What is not given is worked out from the headings."""
+    """Work out what is not given from the headings. `book` has each sheet's name and text."""
     if sheet and sheet > len(book):
         raise invalid("sheet", msg("Give {most} or less.", most=len(book)))
     texts = [_without_preamble(text) for _, text in book]
@@ -219,20 +217,20 @@ def lay_out(
 
 
 def _without_preamble(text: str) -> tuple[str, str]:
-    """Also the delimiters that it may have. Excel shows no row for a `sep=` line."""
+    """Return the text and its possible delimiters. A `sep=` line is no row, as in Excel."""
     text = text.lstrip("\ufeff").rstrip("\x1a")
     return (text[sep.end() :], sep[1]) if (sep := _SEP.match(text)) else (text, DELIMITERS)
 
 
 def _likeliest_sheet(texts: Sequence[tuple[str, str]]) -> int:
-    """The first with known headings, or else the first with anything on it."""
+    """Return the number of the first sheet with known headings, or else with anything on it."""
     numbered = list(enumerate(texts, start=1))
     headed = (n for n, each in numbered if len(texts) > 1 and _find_header(*each, None))
     return next(headed, None) or next((n for n, (text, _) in numbered if text.strip()), 1)
 
 
 def _loosely(text: str, delimiter: str, count: int) -> list[list[str]]:
-    """The first rows, as far as they can be read. Reading them all will tell of any fault."""
+    """Return the first rows, as far as they can be read. A full read will report any fault."""
     rows = []
     with suppress(Refusal):
         for _, cells in islice(sheets.rows(text, delimiter, count), count):
@@ -278,18 +276,12 @@ def _headings(above: list[str], cells: list[str]) -> list[str]:
 
 
 def _likeliest(text: str, delimiters: str, header: int) -> str:
-    """The delimiter that splits the most rows."""
+    """Return the delimiter that splits the most rows."""
 
     def splits(delimiter: str) -> int:
         return sum(len(cells) > 1 for cells in _loosely(text, delimiter, MOST_ENTRANTS)[header:])
 
     return max(delimiters, key=splits)
-
-
-def _too_many() -> Refusal:
-    return Refusal(
-        "too_many_entrants", "A tournament has {most} entrants at most.", most=MOST_ENTRANTS
-    )
 
 
 def _guess(cells: list[str]) -> list[str]:

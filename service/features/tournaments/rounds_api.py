@@ -1,4 +1,4 @@
-"""Routes for a tournament's rounds and results."""
+"""These routes serve a tournament's rounds and results."""
 
 from flask import Response, jsonify
 
@@ -26,16 +26,14 @@ DRAWS = Rate("draws", MINUTE, player=120)
 )
 def draw_round(acting: Acting, body: requests.NewRoundRequest) -> tuple[Response, int]:
     """Draw a round, and publish it unless told not to. One that exists is answered with 200."""
-    t, new = (
-        acting.handle(c.Draw(body.number, body.publish)),
-        body.number > len(acting.before.rounds),
-    )
-    return jsonify(acting.show_round(t, body.number)), 201 if new else 200
+    t = acting.handle(c.Draw(body.number, body.publish))
+    status = 201 if body.number > len(acting.before.rounds) else 200
+    return jsonify(acting.show_round(t, body.number)), status
 
 
 @routes.get("/rounds", access=may_see, crowded=True)
 def list_rounds(queries: TournamentQueries, viewer: Viewer, tournament: str) -> RoundsView:
-    """Every round. Only admins see a draft."""
+    """List the rounds. Only admins see a draft."""
     return RoundsView(queries.rounds(tournament, viewer))
 
 
@@ -43,7 +41,7 @@ def list_rounds(queries: TournamentQueries, viewer: Viewer, tournament: str) -> 
 def show_round(
     queries: TournamentQueries, viewer: Viewer, tournament: str, number: int
 ) -> RoundView:
-    """One round."""
+    """Show one round."""
     for each in queries.rounds(tournament, viewer):
         if each.number == number:
             return each
@@ -76,9 +74,7 @@ def report_result(
 ) -> ReportedView:
     """Report a result, correct one with a reason, or adjudicate a game that is stuck."""
     t = acting.handle(c.RuleOnResult(number, table, body.places, body.absent, **body.why))
-    later = [
-        each.number for each in t.rounds[number:] if each.published or not drawing.draft_outdated(t)
-    ]
+    later = [r.number for r in t.rounds[number:] if r.published or not drawing.draft_outdated(t)]
     notice = msg("The standings follow this result.")
     if later:
         notice = msg(
@@ -86,12 +82,8 @@ def report_result(
             "and their tables and results stay: {rounds}.",
             rounds=later,
         )
-    return derive(
-        ReportedView,
-        acting.show_round(t, number),
-        rounds_that_stay=later,
-        notice=acting.me.localize(notice),
-    )
+    shown = acting.show_round(t, number)
+    return derive(ReportedView, shown, rounds_that_stay=later, notice=acting.me.localize(notice))
 
 
 @routes.post("/clocks", access=tournament_admin)

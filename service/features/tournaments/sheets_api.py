@@ -1,4 +1,4 @@
-"""Routes that read rosters, and write entrants and standings for spreadsheets."""
+"""These routes read rosters, and write entrants and standings for spreadsheets."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from typing import Annotated
 
 import msgspec
 from flask import Response, request
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET
 from msgspec.structs import asdict
 
 from domain.events import Json
@@ -22,7 +22,7 @@ from service.features.tournaments.registration import Applicant, Registration
 from service.features.tournaments.views import EntrantView
 from service.http import scopes
 from service.http.limits import UPLOADS
-from service.http.requests import Code, Query
+from service.http.requests import Code, Maybe, Query
 from service.http.routes import Routes, Upload
 from service.http.viewer import Viewer
 from service.runtime.threads import run_in_thread
@@ -30,25 +30,21 @@ from service.runtime.threads import run_in_thread
 routes = Routes(
     "spreadsheets", "Rosters as CSV or workbooks, and standings as CSV", scopes.ORGANISE, PREFIX
 )
+IMPORT = "/entrants/import"
 CSV = {200: "text/csv"}
-A_ROSTER = Upload(
-    1024 * 1024,
-    {
-        "text/csv": {"schema": {"type": "string"}},
-        "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
-    },
-)
-SHOWN = 12  # rows of a preview
+_TEXT, _BINARY = {"schema": {"type": "string"}}, {"schema": {"type": "string", "format": "binary"}}
+A_ROSTER = Upload(1024 * 1024, {"text/csv": _TEXT, "application/octet-stream": _BINARY})
+SHOWN = 12  # A preview shows this many rows.
 
 
-_COLUMNS = f"What each holds, as in `name,,club`: {', '.join(FIELDS)} or nothing. Else as headed."
+_COLUMNS = f"Each one's field, as in `name,,club`: {', '.join(FIELDS)} or nothing. Else as headed."
 
 
 class RosterQuery(Query):
     encoding: Annotated[Code, about("For CSV that is neither UTF-8 nor marked UTF-16.")] = None
     columns: Annotated[str | None, Length(0, 2000), about(_COLUMNS)] = None
-    header: Annotated[int | None, Between(0, LAST_HEADER_ROW), about("Its row, or 0.")] = None
-    sheet: Annotated[int | None, Between(1, 100), about("Of a workbook, from 1.")] = None
+    header: Annotated[int | None, Between(0, LAST_HEADER_ROW), about("Header row, or 0.")] = None
+    sheet: Annotated[int | None, Between(1, 100), about("A workbook's sheet, from 1.")] = None
 
     @property
     def named_encoding(self) -> str | None:
@@ -71,23 +67,15 @@ class RosterRowView(View, frozen=True):
 
 
 class IgnoredColumnView(View, frozen=True):
-    column: Annotated[int, about("From 1.")]
+    column: Annotated[int, about("Its number, from 1.")]
     heading: str
 
 
 class LeftOutView(View, frozen=True, kw_only=True):
-    ignored_columns: Annotated[
-        list[IgnoredColumnView] | UnsetType, about("The columns that were not read, if any.")
-    ] = UNSET
-    skipped_rows: Annotated[
-        list[int] | UnsetType, about("Those above the header, and any titles and totals below.")
-    ] = UNSET
-    hidden_rows: Annotated[
-        int | UnsetType, about("How many rows were not read because they are hidden, if any.")
-    ] = UNSET
-    ignored_sheets: Annotated[
-        list[str] | UnsetType, about("A workbook's other sheets, if it has any.")
-    ] = UNSET
+    ignored_columns: Annotated[Maybe[list[IgnoredColumnView]], about("Unread columns.")] = UNSET
+    skipped_rows: Annotated[Maybe[list[int]], about("Titles, totals and the like.")] = UNSET
+    hidden_rows: Annotated[Maybe[int], about("How many hidden rows were not read.")] = UNSET
+    ignored_sheets: Annotated[Maybe[list[str]], about("A workbook's other sheets.")] = UNSET
 
 
 class ImportedRosterView(LeftOutView, frozen=True):
@@ -111,7 +99,7 @@ class RosterView(LeftOutView, frozen=True):
 
 def _layout(file: bytes, encoding: str | None, query: RosterQuery, viewer: Viewer) -> roster.Layout:
     if workbooks.is_workbook(file):
-        book = workbooks.as_csv(file)  # not in a thread, since it waits for a process
+        book = workbooks.as_csv(file)  # This needs no thread, since it waits for a process.
     else:
         decoded = run_in_thread(lambda: sheets.decode(file, encoding, viewer.language))
         book = [workbooks.Sheet(text=decoded)]
@@ -133,7 +121,7 @@ def _left_out(layout: roster.Layout) -> Json:
     return {name: value for name, value in fields.items() if value}
 
 
-@routes.post("/entrants/import", access=tournament_admin, limits=(UPLOADS,), upload=A_ROSTER)
+@routes.post(IMPORT, access=tournament_admin, limits=(UPLOADS,), upload=A_ROSTER)
 def import_roster(
     acting: Acting, registration: Registration, query: RosterQuery, file: bytes
 ) -> ImportedRosterView:
@@ -145,9 +133,7 @@ def import_roster(
     return ImportedRosterView(entered, **_left_out(layout))
 
 
-@routes.post(
-    "/entrants/import/preview", access=tournament_admin, limits=(UPLOADS,), upload=A_ROSTER
-)
+@routes.post(f"{IMPORT}/preview", access=tournament_admin, limits=(UPLOADS,), upload=A_ROSTER)
 def preview_roster(viewer: Viewer, query: RosterQuery, file: bytes) -> RosterView:
     """See how a roster would be read. Nothing is stored."""
     encoding, guess = None, None
@@ -186,7 +172,7 @@ def preview_roster(viewer: Viewer, query: RosterQuery, file: bytes) -> RosterVie
 def export_entrants(
     queries: TournamentQueries, viewer: Viewer, tournament: str, found: Overview
 ) -> Response:
-    """The entrants for a spreadsheet. The file is also a roster."""
+    """Download the entrants as CSV. The file can be imported as a roster."""
     partners = ["member1", "member2"] if found.pairs else []
     columns = ["name", "seed", "club", "status", "checked_in", "id", "player", *partners]
     rows = (
@@ -198,20 +184,11 @@ def export_entrants(
 
 @routes.get("/standings.csv", access=may_see, answers=CSV)
 def export_standings(queries: TournamentQueries, viewer: Viewer, tournament: str) -> Response:
-    """The standings for a spreadsheet, with a column for each tie-break."""
+    """Download the standings as CSV, with a column for each tie-break."""
     shown = queries.standings(tournament, viewer)
     tiebreaks = [each.name for each in shown.tiebreaks]
-    columns = [
-        "rank",
-        "name",
-        "club",
-        "points",
-        *tiebreaks,
-        "played",
-        "status",
-        "entrant",
-        "player",
-    ]
+    columns = ["rank", "name", "club", "points", *tiebreaks]
+    columns += "played", "status", "entrant", "player"
     rows = (row.tiebreaks | asdict(row) for row in shown.standings)
     return _download(f"standings-{tournament}", columns, rows)
 

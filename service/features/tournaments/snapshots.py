@@ -1,9 +1,9 @@
-"""A tournament as the public sees it, with its names. It is put together once for each version."""
+"""A snapshot is a tournament as the public sees it, with names. One is made for each version."""
 
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from domain.events import Json
 from projections.names import marked
@@ -18,17 +18,17 @@ from service.http.viewer import Viewer
 from service.runtime.memo import Memo
 from service.runtime.threads import run_in_thread
 
-KEPT = 16  # the largest takes some megabytes
-LARGE = 500  # entrants, whose standings would hold up other requests if they were made here
+KEPT = 16  # The largest snapshot takes some megabytes.
+LARGE = 500  # With more entrants, working out the standings here would hold up other requests.
 
 
 class SeatedRound(RoundView, frozen=True):
-    seating: dict[str, Json]  # each entrant's `table` and `seat`
+    seating: dict[str, Json]  # It has each entrant's `table` and `seat`.
 
 
 @dataclass(frozen=True)
 class Field:
-    """The entrants. Most changes leave them as they are."""
+    """A field holds the entrants. Most changes leave it as it is, so it is cached apart."""
 
     by_id: dict[str, EntrantView]
 
@@ -42,7 +42,7 @@ class Field:
 
     @cached_property
     def by_name(self) -> list[tuple[str, EntrantView]]:
-        """Each person, partners too."""
+        """Return each person's name and entry, partners too, in alphabetical order."""
         entrants = self.by_id.values()
         people = [(marked(one.name, one.is_bot), e) for e in entrants for one in e.people]
         return sorted(people, key=lambda each: names.alphabetical(each[0]))
@@ -64,10 +64,10 @@ class Field:
 
 @dataclass(frozen=True)
 class Snapshot:
-    key: Hashable  # differs whenever anything here may
+    key: Hashable  # It differs whenever anything here may.
     overview: Overview
     field: Field
-    rounds: list[SeatedRound]  # no draft, since an admin may have a page on the hall's screen
+    rounds: list[SeatedRound]  # There is no draft, since an admin's page may be on a screen.
     standings: StandingsView
 
     @cached_property
@@ -81,11 +81,10 @@ class Snapshots:
         self._snapshots, self._fields = Memo(KEPT), Memo(KEPT)
 
     def of(self, tournament: str, seen: Overview, viewer: Viewer) -> Snapshot:
-        """At the version seen, or a later one."""
+        """Return the snapshot at the version seen, or at a later one."""
         named = tournament, viewer.language, self._players.names_revision()
-        return self._snapshots.latest(
-            named, seen.version, lambda: self._take(tournament, seen, named, viewer)
-        )
+        take = partial(self._take, tournament, seen, named, viewer)
+        return self._snapshots.latest(named, seen.version, take)
 
     def _take(self, tournament: str, seen: Overview, named: Hashable, viewer: Viewer) -> Snapshot:
         queries = self._queries
@@ -93,11 +92,11 @@ class Snapshots:
             queries.wait_for_worker(tournament, seen.version)
         found = queries.read(tournament, OVERVIEW, ENTRANTS, ROUNDS, STANDINGS)
         overview, rows = found[OVERVIEW], found[ENTRANTS]
-        field = self._fields.latest(
-            named,
-            tuple(rows),
-            lambda: Field({each.id: each for each in queries.entrants(tournament, rows, viewer)}),
-        )
+
+        def name_entrants() -> Field:
+            return Field({each.id: each for each in queries.entrants(tournament, rows, viewer)})
+
+        field = self._fields.latest(named, tuple(rows), name_entrants)
 
         def put_together() -> Snapshot:
             published = (each for each in found[ROUNDS] if each.status != "draft")

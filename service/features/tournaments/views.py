@@ -1,5 +1,3 @@
-"""What the API and the pages show of a tournament."""
-
 from typing import Annotated
 
 from msgspec import UNSET, UnsetType
@@ -16,7 +14,7 @@ class TournamentView(TournamentFacts, frozen=True, kw_only=True):
     created_at: Timestamp
     admins: list[PersonView]
     tie_rule: str | None
-    invite: Annotated[str | UnsetType, about("For admins, to pass on.")] = UNSET
+    invite: Annotated[str | UnsetType, about("The invite code. Only admins get it.")] = UNSET
 
 
 class TournamentPageView(View, frozen=True):
@@ -41,7 +39,7 @@ class EntrantView(EntrantFacts, frozen=True):
     confirmed: Annotated[bool, about("They entered themselves, or have said that they take part.")]
     claimed: Annotated[bool, about("It was entered by name, and now belongs to an account.")]
     left: Annotated[bool, about("They dropped themselves out, so only they can undo that.")]
-    members: Annotated[list[MemberView], about("Of a pair.")]
+    members: Annotated[list[MemberView], about("The partners, if this is a pair.")]
 
     @property
     def people(self) -> list[MemberView]:
@@ -58,7 +56,7 @@ class RoundsView(View, frozen=True):
 
 class ReportedView(RoundView, frozen=True):
     rounds_that_stay: list[int]
-    notice: Annotated[str, about("What follows, and what stays.")]
+    notice: Annotated[str, about("A sentence that says what the result changes, and what stays.")]
 
 
 class StandingView(Standing, frozen=True):
@@ -77,8 +75,8 @@ class TiebreakView(View, frozen=True):
 
 class StandingsView(View, frozen=True):
     standings: list[StandingView]
-    winners: Annotated[list[str], about("Once it has finished, unless that was before its final.")]
-    tiebreaks: Annotated[list[TiebreakView], about("In order.")]
+    winners: Annotated[list[str], about("Empty until the end, or if it ended before its final.")]
+    tiebreaks: Annotated[list[TiebreakView], about("In the order in which they apply.")]
 
 
 class AuditLineView(View, frozen=True):
@@ -100,7 +98,7 @@ class ClaimView(View, frozen=True):
     player: PersonView
     entrant: str
     member: int
-    name: Annotated[str, about("Under which the entry was made.")]
+    name: Annotated[str, about("The name under which the entry was made.")]
 
 
 class ClaimLinkView(View, frozen=True):
@@ -112,7 +110,7 @@ class ClaimLinkView(View, frozen=True):
 
 
 class ClaimsView(View, frozen=True):
-    claims: Annotated[list[ClaimView], about("Those that wait for an admin.")]
+    claims: Annotated[list[ClaimView], about("The claims that wait for an admin.")]
     links: Annotated[list[ClaimLinkView], about("One for each entry that has no account.")]
 
 
@@ -120,7 +118,7 @@ class SlipSeatView(View, frozen=True):
     entrant: str
     name: str
     code: str
-    url: Annotated[str, about("Of the page on which this seat reports.")]
+    url: Annotated[str, about("The page on which this seat reports.")]
 
 
 class SlipView(View, frozen=True):

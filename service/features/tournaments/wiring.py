@@ -30,9 +30,8 @@ def wire(app: Velodrome) -> None:
 
     process, follow_ups = app[ProcessManager], app[TournamentFollowUps]
     app.jobs[FLOW] = Job(process.job, 20, lease_seconds=10, pause_seconds=0.5)
-    app.jobs[ANNOUNCEMENTS] = Job(
-        one_by_one(app[Announcements].announce), 1, 120, pause_seconds=0.5
-    )
+    announce = one_by_one(app[Announcements].announce)
+    app.jobs[ANNOUNCEMENTS] = Job(announce, 1, lease_seconds=120, pause_seconds=0.5)
     app.follow_ups.comparisons[Tournaments.kind] += follow_ups.names_in_removed, process.differences
     app.personal["tournaments"] = PersonalData(app[TournamentQueries].ids_of)
     app.on_ban.append(follow_ups.entries_of)
