@@ -38,6 +38,13 @@ class TournamentCommands(Handler[Tournament]):
         self._locks.wait_for(stream)
         return nullcontext()
 
+    def draw(self, tournament: str, command: c.Draw, caller: Caller) -> tuple[Tournament, bool]:
+        """Handle a draw, and also say whether it found the round drawn already."""
+        before, load = list[Tournament](), self._repository.load
+        # `keep` runs under the lock and before the append, so no other draw can come between.
+        t = self.handle(tournament, command, caller, keep=lambda: before.append(load(tournament)))
+        return t, any(command.number <= len(each.rounds) for each in before)
+
     def end_play(
         self, tournament: str, command: c.Finish | c.Discard, caller: Caller
     ) -> Tournament:

@@ -26,9 +26,8 @@ DRAWS = Rate("draws", MINUTE, player=120)
 )
 def draw_round(acting: Acting, body: requests.NewRoundRequest) -> tuple[Response, int]:
     """Draw a round, and publish it unless told not to. One that exists is answered with 200."""
-    t = acting.handle(c.Draw(body.number, body.publish))
-    status = 201 if body.number > len(acting.before.rounds) else 200
-    return jsonify(acting.show_round(t, body.number)), status
+    t, existed = acting.cups.draw(acting.tournament, c.Draw(body.number, body.publish), acting.me)
+    return jsonify(acting.show_round(t, body.number)), 200 if existed else 201
 
 
 @routes.get("/rounds", access=may_see, crowded=True)
