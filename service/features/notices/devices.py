@@ -14,7 +14,6 @@ from service.outbound.push import GONE, Push, Pusher, Subscription
 from service.runtime.clock import Now
 from service.settings import Settings
 from service.storage.cache import Cache
-from service.storage.hashes import as_json
 
 MOST_DEVICES = 10  # One try at them all must fit in a delivery's lease.
 _RETRIED_SECONDS = 86_400
@@ -47,7 +46,7 @@ class Devices:
             raise Refusal(
                 "too_many_devices", "{most} devices get your notices already.", most=MOST_DEVICES
             )
-        self._tokens.keep_device(player, token, as_json(subscription))
+        self._tokens.keep_device(player, token, _written(subscription))
         self._tokens.drop_devices(player, *same - {token})
 
     def send(self, player: str, notice: str, push: Push) -> None:
@@ -61,10 +60,14 @@ class Devices:
                     reached.append(token)
             except Failure as failure:
                 if failure.status in GONE:
-                    self._tokens.mark_lapsed(player, token, as_json(subscription))
+                    self._tokens.mark_lapsed(player, token, _written(subscription))
                 (lapsed if failure.status in GONE else failures).append(failure)
         if failures:
             self._cache.put(devices_reached(notice), reached, _RETRIED_SECONDS)
             raise min(failures, key=is_permanent)
         if lapsed and not reached:
             raise lapsed[0]
+
+
+def _written(subscription: Subscription) -> str:
+    return msgspec.json.encode(subscription).decode()
