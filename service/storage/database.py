@@ -1,8 +1,8 @@
 """The database is the store as a whole: its format, its secret, and how safely it takes writes."""
 
 import secrets
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 
 from redis import RedisError
 
@@ -74,8 +74,11 @@ class Database:
             if have < wanted:
                 raise RedisError(f"{have} of {wanted} replicas confirmed the write")
 
-    def purge_erased(self) -> None:
-        """Ask for erased data to leave Redis's files. Many requests share one rewrite of them."""
+    @contextmanager
+    def purging(self) -> Iterator[None]:
+        """Have what the block erases leave Redis's files too. Many blocks share one rewrite."""
+        self.purger.request()  # This one stands if the process dies before the next.
+        yield
         self.purger.request()
         with suppress(*STORAGE_ERRORS):  # The dispatcher goes on from here.
             self.purger.advance()

@@ -33,5 +33,5 @@ class Departures:
         for data in self._app.personal.values():
             if data.forget:
                 data.forget(player)
-        self._accounts.finish_erasure(player)
-        self._database.purge_erased()
+        with self._database.purging():
+            self._accounts.finish_erasure(player)

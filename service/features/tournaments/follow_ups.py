@@ -42,8 +42,8 @@ class TournamentFollowUps:
 
     def _names(self, tournament: str, unwanted: Collection[str]) -> Iterator[Difference]:
         def erase() -> None:
-            self._typed.drop(tournament, *unwanted)
-            self._database.purge_erased()
+            with self._database.purging():
+                self._typed.drop(tournament, *unwanted)
 
         if unwanted and self._typed.of(tournament).keys() & unwanted:
             yield Difference(Tournaments.stream(tournament), "has names that were to go", erase)

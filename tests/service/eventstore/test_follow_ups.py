@@ -16,6 +16,7 @@ from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.store import AccountStore
 from service.features.backup.rebuilder import Rebuilder
 from service.features.boards.store import Boards, BoardStore
+from service.storage.hashes import Hashes
 from tests.service.eventstore.test_views import verify
 from tests.support.boards import ring
 from tests.support.client import ok, refusal
@@ -110,6 +111,7 @@ def test_a_ban(busy_player, moderator, killed_at, restart, velodrome):
 def test_an_erasure(busy_player, aiko, sign_up, killed_at, restart, velodrome):
     for n in count(1):
         who = busy_player()
+        velodrome[Hashes].drop("host", "purge_request")
         killed = killed_at(n, lambda me=who.me: me.delete("/me"))
         erased = n > 1  # The decision is the first write, and takes effect at once.
         assert (who.me.get("/me").status_code == 401) == erased
@@ -119,7 +121,8 @@ def test_an_erasure(busy_player, aiko, sign_up, killed_at, restart, velodrome):
         no_words = [not aiko.read(who.games[0], "/chat")["messages"]]
         no_words += [velodrome[BoardStore].names([who.board]) == [None]]
         name_is_free = aiko.post("/players", {"name": who.me.name}).status_code == 201
-        assert [*who.is_out(), *no_words, name_is_free] == [erased] * 6
+        files_are_due = velodrome[Hashes].get("host", "purge_request") != [None]
+        assert [*who.is_out(), *no_words, name_is_free, files_are_due] == [erased] * 7
         if not killed:
             break
     assert n > 10

@@ -7,6 +7,7 @@ import pytest
 from domain.tournament.commands import Remove
 from service.features.accounts.commands import AccountCommands
 from service.features.tournaments.commands import TournamentCommands
+from service.features.tournaments.store import TypedNames
 from tests.support.client import ok, refusal
 from tests.support.tournaments import SWISS, Event, seated
 
@@ -16,6 +17,20 @@ WHY = {"reason": "Abuse"}
 
 def rename(event, entrant, name, **more):
     return event.ask("PATCH", f"/entrants/{entrant}", {"name": name} | more)
+
+
+def test_a_correction_that_was_cut_short_is_finished_by_its_repeat(aiko, velodrome):
+    event = Event(aiko, DUELS, entrants=2)
+    velodrome[TypedNames].keep(event.id, {event.ids[0]: "Mori"})
+    ok(rename(event, event.ids[0], "Mori"))
+    assert event.ask("POST", "/entrants", {"name": "Mori"}).status_code == 422
+
+
+def test_the_reason_for_an_entry_is_in_the_audit(aiko):
+    event = Event(aiko, DUELS, entrants=0)
+    event.enter(name="Ann", reason=" Late bus ")
+    event.enter(name="Bo", reason="")
+    assert [each["reason"] for each in event.read("/audit")["audit"][-2:]] == ["Late bus", None]
 
 
 def test_a_typed_name_is_corrected_even_after_the_end(aiko, ben, visitor):

@@ -255,3 +255,13 @@ def test_an_id_outweighs_its_name_unless_nobody_has_it(aiko, ben, sign_up):
     assert (online.status_code, online.json["row"]) == (400, 3)
     twice = upload(aiko, create(aiko), f"name,player\nA,{ben.id}\nB,{ben.id}".encode())
     assert refusal(twice) == (422, "already_entered")
+
+
+def test_a_large_roster_can_have_an_idempotency_key(aiko):
+    cup, file = (
+        create(aiko),
+        b"name,notes\n" + b"".join(b"R%d,%s\n" % (n, b"x" * 900) for n in range(400)),
+    )
+
+    assert names_in(upload(aiko, cup, file, key="k")) == names_in(upload(aiko, cup, file, key="k"))
+    assert refusal(upload(aiko, cup, b"name\nJo", key="k")) == (422, "idempotency_key_reused")
