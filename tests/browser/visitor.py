@@ -49,6 +49,7 @@ class Visitor:
     def press(self, label):
         button = self.page.get_by_role("button", name=label, exact=True)
         button.or_(self.page.get_by_role("link", name=label, exact=True)).first.click()
+        self.page.wait_for_load_state()  # A person can't type into a page before its scripts run.
 
     def picks(self, label):
         """From the menu."""

@@ -21,7 +21,7 @@ def rename(event, entrant, name, **more):
 
 def test_a_correction_that_was_cut_short_is_finished_by_its_repeat(aiko, velodrome):
     event = Event(aiko, DUELS, entrants=2)
-    velodrome[TypedNames].keep(event.id, {event.ids[0]: "Mori"})
+    velodrome[TypedNames].keep(event.created["id"], {event.ids[0]: "Mori"})
     ok(rename(event, event.ids[0], "Mori"))
     assert event.ask("POST", "/entrants", {"name": "Mori"}).status_code == 422
 
