@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 # The tests start hundreds of processes, and each would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench browsers run test faults lint
+.PHONY: bench browsers quick run test faults lint
 
 run: .venv/run.stamp  ## Flags go in ARGS: make run ARGS="--port 9000"
 	@exec $(BIN)/velodrome serve $(ARGS)
@@ -16,6 +16,11 @@ ON_A_CLUSTER = $(addprefix tests/service/features/,games clocks chat lobby repla
 test: .venv/dev.stamp
 	$(PYTEST) $(ARGS)
 	$(if $(ARGS),,$(PYTEST) --cluster $(ON_A_CLUSTER))
+
+QUICK = tests/domain tests/projections tests/test_manual.py tests/service/web \
+	$(addprefix tests/service/features/,accounts games lobby chat seasons)
+quick: .venv/dev.stamp  ## Add what you are working on: make quick ARGS=tests/service/features/boards
+	$(PYTEST) $(QUICK) $(ARGS)
 
 browsers: .venv/dev.stamp  ## Firefox and WebKit: make browsers ARGS="--screenshots shots"
 	$(BIN)/python -m tests.other_browsers $(ARGS)

@@ -16,6 +16,7 @@ honours `Idempotency-Key`, since `Me` carries the key to the handler of commands
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from inspect import signature
 from typing import Any, NamedTuple, Required, TypedDict, TypeVar, Unpack, get_type_hints
 
 from domain.events import Json
@@ -72,8 +73,8 @@ class Route:
 
     @cached_property
     def hints(self) -> tuple[Json, Json]:
-        """Return the annotations of `access`, and those of the function."""
-        return get_type_hints(self.options["access"]), get_type_hints(self.function)
+        """Return the parameters of `access` and of the function, with their types, and `return`."""
+        return _hints(self.options["access"]), _hints(self.function)
 
     @cached_property
     def body(self) -> type | None:
@@ -124,3 +125,7 @@ class _Method(NamedTuple):
             return function
 
         return declare
+
+
+def _hints(function: Callable[..., Any]) -> Json:
+    return dict.fromkeys(signature(function).parameters) | get_type_hints(function)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from inspect import signature
 from operator import attrgetter
 from typing import Any
 
@@ -105,8 +104,10 @@ class Endpoint:
     ) -> Callable[[_Call], Callable[[], Any]]:
         """Return what fills in a function's arguments. The call can then outlive the request."""
         services, sources = {}, []
-        for name in signature(function).parameters:
-            if (kind := hints.get(name)) in self._services:
+        for name, kind in hints.items():
+            if name == "return":
+                continue
+            if kind in self._services:
                 services[name] = self._services[kind]
             elif source := self._source(name, kind, granted):
                 sources.append((name, source))
