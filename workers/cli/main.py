@@ -1,4 +1,4 @@
-"""The command line's entry point."""
+"""This is the command line's entry point."""
 
 import os
 from dataclasses import fields
@@ -46,7 +46,7 @@ def main() -> None:
 
 
 def _warn_of_unknown_variables() -> None:
-    """So that a misspelt variable is not silently ignored."""
+    """Warn of each unknown variable, so that a misspelt one is not silently ignored."""
     known = {PREFIX + setting.name.upper() for setting in fields(Settings)}
     known |= {str(flag.envvar) for command in main.commands.values() for flag in command.params}
     for name in sorted(os.environ.keys() - known):

@@ -1,1 +1,1 @@
-"""Running the parts as processes on one machine."""
+"""This package runs the server's parts as processes on one machine."""

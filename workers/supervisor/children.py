@@ -1,4 +1,4 @@
-"""Child processes that are restarted when they die."""
+"""These child processes are restarted when they die."""
 
 import gc
 import logging
@@ -15,7 +15,7 @@ _GRACE_SECONDS = 8
 
 
 def collect_less_often() -> None:
-    """Once started: requests and jobs make many short-lived objects, and few cycles."""
+    """Collect garbage rarely. Requests and jobs make many short-lived objects, and few cycles."""
     gc.freeze()
     gc.set_threshold(20_000)
 
@@ -38,7 +38,7 @@ class Process(Protocol):
 @dataclass
 class Child:
     name: str
-    launch: Callable[[], Process] = field(repr=False)  # its arguments hold secrets
+    launch: Callable[[], Process] = field(repr=False)  # Its arguments hold secrets.
     started_at: float = 0.0
     _process: Process | None = None
 

@@ -1,4 +1,4 @@
-"""Whether a data folder's files are all there. Redis would take much of a loss for a new store."""
+"""Check that a data folder's files are all there, since Redis would start without them."""
 
 import re
 import shlex

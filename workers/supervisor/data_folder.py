@@ -1,4 +1,4 @@
-"""A data folder, and the durable Redis that runs on it."""
+"""A data folder holds the store, and runs a durable Redis on it."""
 
 import logging
 import re
@@ -39,7 +39,7 @@ class DataFolder:
 
     @property
     def url(self) -> str:
-        """Where the folder's Redis listens, while it runs."""
+        """Return where the folder's Redis listens while it runs."""
         return f"unix://{quote(str(self._socket.resolve()))}"
 
     @contextmanager
@@ -58,7 +58,7 @@ class DataFolder:
 
     @contextmanager
     def visit(self) -> Iterator[str]:
-        """The URL of the folder's Redis: the running server's, or one started for the visit."""
+        """Yield the URL of the folder's Redis, which is started unless a server is running it."""
         with self._hold():
             yield self.url
 
@@ -116,19 +116,19 @@ class DataFolder:
         return launch.program(self._command(binary))
 
     def full_disk(self) -> str:
-        """Empty unless it is."""
+        """Return a sentence that says so if the disk is full, or else ""."""
         free = free_bytes(self.path)
         full = free is not None and free < FULL
         return f"The disk is full: {self.path} has no space left. Make room." if full else ""
 
     def damage(self) -> str:
-        """Empty unless the last Redis refused its file."""
+        """Return a sentence that says so if the last Redis refused its file, or else ""."""
         if not any("append only file" in each.lower() for each in _last_complaints(self.path)):
             return ""
         return f"The append-only file in {self.path} is damaged. {REPAIR}"
 
     def report_truncation(self) -> None:
-        """Redis loads what is left of such a file, and tells only its own log."""
+        """Log it if a file was cut short. Redis loads the rest, and tells only its own log."""
         if self._cut_short or _TRUNCATED.search(_last_run(self.path)):
             log.error(
                 "DATA MAY BE LOST: the append-only file in %s was truncated. Redis has loaded "
@@ -156,7 +156,7 @@ class DataFolder:
     def _make_portable(self) -> None:
         """Have Redis write the data out as commands. It keeps the old files until that is done."""
         with single(self.url) as redis:
-            with suppress(RedisError):  # the status below tells
+            with suppress(RedisError):  # The status below shows a failure.
                 redis.bgrewriteaof()
             while (state := redis.info("persistence"))["aof_rewrite_in_progress"]:
                 time.sleep(0.02)
@@ -187,7 +187,7 @@ class DataFolder:
             "logfile": LOG,
             "appendonly": "yes",
             "appendfsync": "always",
-            "aof-use-rdb-preamble": "no",  # plain commands, which every version reads
+            "aof-use-rdb-preamble": "no",  # Every version can read plain commands.
             "maxmemory-policy": "noeviction",
             "save": "",
             # Together these save a kilobyte a game.
@@ -208,12 +208,12 @@ class DataFolder:
 
 
 def _snapshot(folder: Path) -> Path | None:
-    """The data's binary part, if it has one. A server older than its writer can't read it."""
+    """Return the data's binary part, if any. A server older than its writer can't read it."""
     return next(folder.glob(f"{FILES}/*.base.rdb"), None)
 
 
 def _writer_of(snapshot: Path) -> str:
-    """Such as "Redis 8.8.0"."""
+    """Name the server that wrote a snapshot, such as "Redis 8.8.0"."""
     with snapshot.open("rb") as file:
         found = re.search(rb"(redis|valkey)-ver.([\d.]+)", file.read(100), re.DOTALL)
     return b" ".join(found.groups()).decode().title() if found else "an unknown server"
@@ -227,7 +227,7 @@ def _last_run(folder: Path) -> str:
 
 
 def _last_complaints(folder: Path) -> list[str]:
-    """The warnings with which the last Redis ended the log, less its advice on tuning."""
+    """Return the warnings with which the last Redis ended the log, less its advice on tuning."""
     run = _last_run(folder)
     lines = re.findall(r"^\d+:M [\w :.]+ # (?!WARNING|Server initialized)(.+)", run, re.MULTILINE)
     return [" ".join(line.split()).rstrip(".") for line in lines[-3:]]

@@ -1,4 +1,4 @@
-"""Starting a program or a function as a process that never outlives its parent.
+"""Start a program or a function as a process that never outlives its parent.
 
 Each has a session of its own, so that Ctrl-C reaches only the parent, which stops Redis last.
 """
@@ -38,12 +38,12 @@ def program(
         pass_fds=files,
         stdin=subprocess.DEVNULL,
         start_new_session=True,
-        preexec_fn=partial(die_with_parent, os.getpid()),  # safe, since we have no threads
+        preexec_fn=partial(die_with_parent, os.getpid()),  # This is safe without threads.
     )
 
 
 def function(name: str, run: Callable[[], None]) -> Process:
-    """A fork shares the code that is loaded, and so starts at once. Only on Linux is it safe."""
+    """Run a function in a new process. On Linux that is a fork, which starts at once."""
     start = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     process: multiprocessing.Process = start.Process(  # type: ignore[attr-defined]
         target=_in_child, args=(os.getpid(), name, run)
@@ -55,13 +55,13 @@ def function(name: str, run: Callable[[], None]) -> Process:
 def _in_child(parent: int, name: str, run: Callable[[], None]) -> None:
     os.setsid()
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_DFL)  # a fork has its parent's handlers
+        signal.signal(number, signal.SIG_DFL)  # A fork has its parent's handlers.
     die_with_parent(parent)
     run_as(name, run)
 
 
 def run_as(name: str, run: Callable[[], None]) -> None:
-    """Be the child of this name, which `top` and `ps -e` show."""
+    """Run a function in this process, under a name that `top` and `ps -e` show."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_NAME, name.encode())
     start_logging()
@@ -74,5 +74,5 @@ def run_as(name: str, run: Callable[[], None]) -> None:
 def die_with_parent(parent: int) -> None:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    if os.getppid() != parent:  # it has died since the fork, so no signal will come
+    if os.getppid() != parent:  # It has died since the fork, so no signal will come.
         os._exit(1)

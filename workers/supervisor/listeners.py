@@ -1,4 +1,4 @@
-"""A listening socket for each web process, so that the kernel deals connections out evenly.
+"""Each web process has a listening socket, so that the kernel deals connections out evenly.
 
 On one shared socket, whichever process wakes first takes a whole burst, and keeps it for good.
 """
@@ -11,7 +11,7 @@ BACKLOG = 2048
 
 
 def one_each(listener: int, processes: int) -> list[int]:
-    """The given socket, and more on its port. Only Linux deals connections out among them."""
+    """Return the given socket, and more on its port. Only Linux deals connections among them."""
     if processes == 1 or sys.platform != "linux":
         return [listener]
     first = socket.socket(fileno=listener)

@@ -1,4 +1,4 @@
-"""The port that the server listens on."""
+"""Open the port that the server listens on."""
 
 import errno
 import os
@@ -14,7 +14,7 @@ from workers.supervisor.listeners import BACKLOG
 def listen(host: str, port: int) -> socket.socket:
     """The parent holds the port, so that a restarting web server refuses no connection."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    patience = time.monotonic() + 1  # the children of a killed server take a moment to go
+    patience = time.monotonic() + 1  # The children of a killed server take a moment to go.
     while True:
         try:
             return socket.create_server((host, port), family=family, backlog=BACKLOG)

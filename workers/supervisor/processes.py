@@ -1,4 +1,4 @@
-"""The processes that make up a server."""
+"""These processes make up a server."""
 
 import os
 import socket
@@ -42,7 +42,7 @@ def backups(settings: Settings, schedule: Schedule) -> Child:
 
 
 def cores() -> int:
-    """Those that this process may use."""
+    """Count the cores that this process may use."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
@@ -61,7 +61,7 @@ def _dispatch(settings: Settings) -> None:
 
 def _work(settings: Settings, crew: str) -> None:
     if crew == "trials":
-        os.nice(10)  # it takes all the processor that it can get
+        os.nice(10)  # It takes all the processor that it can get.
     collect_less_often()
     work(start_service(settings), CREWS[crew])
 

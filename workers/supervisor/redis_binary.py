@@ -1,4 +1,4 @@
-"""Finding a Redis server to run, or fetching one."""
+"""Find a Redis server to run, or fetch one."""
 
 import os
 import re
@@ -17,7 +17,7 @@ OLDEST = 7
 
 
 def redis_servers() -> Iterator[str]:
-    """Each one on PATH, then conda-forge's, which is fetched only if it is asked for."""
+    """Yield each server on PATH, and then conda-forge's, which is fetched only if it is reached."""
     lack, wanted = f"There is no Redis {OLDEST} or newer on PATH", "redis-server"
     for name in ("redis-server", "valkey-server"):
         for folder in os.get_exec_path():

@@ -1,4 +1,4 @@
-"""Keeping the data folder's Redis running, and saying why when it can't."""
+"""Keep the data folder's Redis running, and say why when it can't run."""
 
 import logging
 import time
@@ -8,8 +8,8 @@ from workers.supervisor.data_folder import DataFolder
 
 log = logging.getLogger(__name__)
 
-REPEAT_SECONDS = 60  # between two lines about the same trouble, and two tries at a damaged file
-NOTE_SECONDS = 1  # between two notes of the files' sizes
+REPEAT_SECONDS = 60  # A trouble is logged, and a damaged file tried, this often.
+NOTE_SECONDS = 1  # The files' sizes are noted this often.
 
 
 class RedisWatch:
@@ -19,7 +19,7 @@ class RedisWatch:
         self._next_note, self._was_whole = 0.0, True
 
     def is_up(self) -> bool:
-        """Also starts it again, unless it would only stop at once."""
+        """Say whether Redis runs. If not, start it again, unless it would only stop at once."""
         if self._redis.running:
             if self._loading and self._folder.answers():
                 self._loading, self._quiet_until = False, 0.0

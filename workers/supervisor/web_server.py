@@ -1,4 +1,4 @@
-"""The web server: gunicorn, with a greenlet for each request and event stream.
+"""The web server is gunicorn, with a greenlet for each request and event stream.
 
 It runs as a program of its own, since gevent must patch sockets before anything else loads them.
 """
@@ -28,7 +28,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             "bind": [f"fd://{each}" for each in listeners.one_each(listener, processes)],
             "workers": processes,
             "worker_class": "workers.supervisor.web_worker.WebWorker",
-            "worker_connections": 20_000,  # the default stalls at 1,000 open event streams
+            "worker_connections": 20_000,  # The default stalls at 1,000 open event streams.
             "keepalive": 75,
             "graceful_timeout": 3,
             "loglevel": "warning",
@@ -59,7 +59,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         from service.storage.signals import Signals  # noqa: PLC0415
         from workers.supervisor.timekeeping import start_service  # noqa: PLC0415
 
-        sys.setswitchinterval(0.0005)  # so that a thread deep in a draw soon lets the loop run
+        sys.setswitchinterval(0.0005)  # A thread deep in a draw must soon let the loop run.
         velodrome = start_service(self._settings)
         app = create_app(velodrome)
         app.extensions["signals"] = velodrome[Signals]
@@ -69,7 +69,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
 
 
 def _log_like_the_rest(server: Any) -> None:
-    """gunicorn quotes the path of a request that it can't handle."""
+    """Give gunicorn's log our format, since it quotes the path of a request that fails."""
     for handler in server.log.error_log.handlers:
         handler.setFormatter(LogFormatter())
 

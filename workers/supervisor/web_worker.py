@@ -1,4 +1,4 @@
-"""gunicorn's gevent worker. It sends a command's answer in one piece, and drops stalled clients.
+"""This gevent worker sends a command's answer in one piece, and drops stalled clients.
 
 docs/hosts/performance.md says what the first is worth.
 """
@@ -13,7 +13,7 @@ STALL_SECONDS = 30
 
 
 class _Gathering:
-    """A socket that keeps back what `sendall` is given."""
+    """This socket keeps back what `sendall` is given."""
 
     def __init__(self, line: socket) -> None:
         self._line, self.kept = line, list[bytes]()
@@ -29,17 +29,17 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
         try:
             self._answer(listener, request, line, address)
         except TimeoutError:
-            raise StopIteration from None  # gunicorn's way to close a connection quietly
-        line.settimeout(None)  # the wait for its next request has a limit of its own
+            raise StopIteration from None  # gunicorn then closes the connection quietly.
+        line.settimeout(None)  # The wait for its next request has a limit of its own.
 
     def _answer(self, listener: Any, request: Any, line: socket, address: Any) -> None:
         """gunicorn sends head and body apart, which is two packets and wakes the client twice."""
-        if request.method != "POST":  # it may be an event stream, which can't be kept back
+        if request.method != "POST":  # It may be an event stream, which can't be kept back.
             super().handle_request(listener, request, line, address)
             return
         gathering = _Gathering(line)
         try:
             super().handle_request(listener, request, gathering, address)
         finally:
-            gevent.sleep(0)  # answers that are ready together then wake a proxy or a bot once
+            gevent.sleep(0)  # Answers that are ready together then wake a proxy or a bot once.
             line.sendall(b"".join(gathering.kept))
