@@ -53,4 +53,5 @@ def test_the_table_of_errors_has_each_code_once_under_its_status():
     errors = (ROOT / "docs/programmers/api.md").read_text("utf-8").partition("\n## Errors\n")[2]
     rows = re.findall(r"^\| (\d{3}) \|[^|]*\|([^|]*)\|$", errors, re.MULTILINE)
     listed = [(code, int(status)) for status, cell in rows for code in re.findall(r"`(.*?)`", cell)]
-    assert sorted(listed) == sorted({(code, STATUS.get(code, 422)) for code in refusal_codes()})
+    assert {*listed} == {(code, STATUS.get(code, 422)) for code in refusal_codes()}
+    assert len(listed) == len({*listed})

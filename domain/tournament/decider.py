@@ -100,6 +100,8 @@ def _apply_rule(
             return [e.ClaimRefused(*t.claims[player], player)] if player in t.claims else []
         case c.Draw() if t.held and not by:
             return []
+        case c.Draw(number) if by and number <= len(t.rounds):
+            raise rounds.AlreadyDrawn(t)
         case c.Draw(number, publish):
             return rounds.draw(t, number, random, codes.game_id if publish else None)
         case c.StartOnTime():

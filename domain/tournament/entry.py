@@ -103,8 +103,12 @@ def change(t: Tournament, entrant: str, changes: Json, seen: Seen = None) -> lis
 def admit(t: Tournament, entrant: str, by: str | None = None, seen: Seen = None) -> list[Event]:
     """Let an entrant in, even past the cap. After the end, only a disqualification is undone."""
     require_same_holder(t, seen, entrant)
-    if not t.running and t.entrant(entrant).status == "disqualified":
-        return [e.EntrantReinstated(entrant)]
+    if t.entrant(entrant).status == "disqualified":
+        if seen and entrant in seen.entrants and seen.entrants[entrant].status != "disqualified":
+            stale = Refusal("stale_version", "This entrant has just been disqualified. Look again.")
+            raise stale.with_facts(version=t.version)
+        if not t.running:
+            return [e.EntrantReinstated(entrant)]
     t.require_running()
     if (back := t.entrant(entrant)).status == "active":
         return []

@@ -1,6 +1,7 @@
 """These rules take a round from its draw to its end."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import reduce
 from random import Random
 
@@ -16,6 +17,13 @@ from domain.tournament.state import Round, Seen, Tournament
 
 GameId = Callable[[int, int, int], str]  # It takes the round, the table and the withdrawals.
 GRACE = 10 * MINUTE  # A delayed start waits this long after each arrival, while more may come.
+
+
+@dataclass
+class AlreadyDrawn(Exception):
+    """An admin has asked for a round that exists. They are shown it, so this is no refusal."""
+
+    tournament: Tournament
 
 
 def draw(t: Tournament, number: int, random: Random, game_id: GameId | None) -> list[Event]:

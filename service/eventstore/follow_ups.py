@@ -54,6 +54,9 @@ class FollowUps:
             self.hurry(name)
         return stored
 
+    def check_later(self, subject: str, after: int) -> None:
+        self._outbox.add(FOLLOW_UPS, [subject], self._now() + after)
+
     def hurry(self, subject: str) -> None:
         """Run the job now, as far as time allows. The outbox entry stays, for a worker to check."""
         if (waiting := _subjects.get()) is not None:
@@ -88,7 +91,7 @@ class FollowUps:
     def mend(self, subject: str) -> bool:
         """Mend differences until the time is up, and return whether none is left.
 
-        A mend that fails doesn't hold up the others. Its error is raised after them.
+        A mend that fails doesn't hold up the others. Its error is raised once they are done.
         """
         waiting, until, failure = [subject], monotonic() + self.seconds, None
         token = _subjects.set(waiting)
@@ -100,7 +103,9 @@ class FollowUps:
                     except Exception as error:
                         if is_outage(error):
                             raise
+                        log.warning("%s %s, and mending that failed: %r", *difference[:2], error)
                         failure = error
+                        continue
                     if monotonic() > until:
                         return False
         finally:

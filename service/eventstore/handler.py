@@ -16,7 +16,7 @@ from service.eventstore.follow_ups import Difference, FollowUps
 from service.eventstore.idempotency import Caller, IdempotencyKey, key_reused
 from service.eventstore.queues import FOLLOW_UPS
 from service.eventstore.replayer import Loaded
-from service.eventstore.repository import Repository
+from service.eventstore.repository import Repository, Written
 from service.runtime.clock import Now
 from service.runtime.threads import run_in_thread
 
@@ -45,35 +45,21 @@ class Handler(Generic[State]):
         """Store what the decider decides. With no caller, the server itself is acting.
 
         `keep` stores words that the events will refer to, and that must stay outside the log. It
-        is called once, after the command is accepted and before its events are appended. An
+        is called between an accepted decision and its append. If it overwrites anything, the
+        command must hold the `lock`, or it could lose a race and then be refused. An
         `expected_version` that is cached saves the first read, since the append checks it anyway.
         """
-        repository, stream = self._repository, self._repository.stream(id)
-        key, known = caller.idempotency if caller else None, repository.replayer.cached(stream)
-        fresh, stored = not known or known.version != expected_version, None
+        stream, replayer = self._repository.stream(id), self._repository.replayer
+        attempt, written = partial(self._attempt, id, command, caller, keep), None
         with self.lock(stream, command):
-            while not stored:  # Whoever loses a race decides again, on what the winner left.
-                known = repository.replayer.find(stream) if fresh else known
-                if known and key and key.key in known.answered:
-                    return self._first_answer(id, known, key)
-                try:
-                    entries = _with_key(self._decide(id, known, command, caller), key)
-                except Refusal:
-                    if fresh:
-                        raise
-                    entries = []  # Only an append shows that the cache was right, so read again.
-                if keep and (entries or fresh):
-                    keep()
-                    keep = None
-                if fresh and not entries:
-                    if not known:
-                        raise not_found()
-                    return known.state
-                stored, fresh = repository.append(stream, known, entries) if entries else None, True
-        state, due = stored
-        if FOLLOW_UPS in due:
+            if (cached := replayer.cached(stream)) and cached.version == expected_version:
+                with suppress(Refusal):  # Only an append shows that the cache was up to date.
+                    written = hoped if (hoped := attempt(cached)) and hoped.due else None
+            while not written:  # Whoever loses a race decides again, on what the winner left.
+                written = attempt(replayer.find(stream))
+        if FOLLOW_UPS in written.due:
             self._follow_ups.hurry(stream)
-        return state
+        return written.state
 
     def judge(self, id: str, command: Command, caller: Caller | None = None) -> list[Entry]:
         """Return what the command would store, or raise its refusal. Nothing is stored."""
@@ -96,6 +82,27 @@ class Handler(Generic[State]):
     def lock(self, stream: str, command: Command) -> AbstractContextManager[object]:
         """Return what is held while the command is written. Most need nothing."""
         return _NO_LOCK
+
+    def _attempt(
+        self,
+        id: str,
+        command: Command,
+        caller: Caller | None,
+        keep: Callable[[], object] | None,
+        known: Loaded[State] | None,
+    ) -> Written[State] | None:
+        """Decide on what is known, and append. Return None if another writer came first."""
+        key = caller.idempotency if caller else None
+        if known and key and key.key in known.answered:
+            return Written(self._first_answer(id, known, key), {})
+        entries = _with_key(self._decide(id, known, command, caller), key)
+        if keep:
+            keep()
+        if entries:
+            return self._repository.append(self._repository.stream(id), known, entries)
+        if not known:
+            raise not_found()
+        return Written(known.state, {})
 
     def _decide(
         self, id: str, known: Loaded[State] | None, command: Command, caller: Caller | None

@@ -1,7 +1,7 @@
 """A repository reads the streams of one kind as states, by id. `Handler` writes through it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, NamedTuple
 
 from domain.decider import Decider, State
 from domain.log import Entry
@@ -9,6 +9,11 @@ from service.eventstore.projector import Projection
 from service.eventstore.queues import VIEWS
 from service.eventstore.replayer import Loaded, Replayer
 from service.eventstore.streams import Streams, id_of
+
+
+class Written(NamedTuple, Generic[State]):
+    state: State
+    due: Mapping[str, int]  # The append made work due in these queues, at these times.
 
 
 class Repository(Generic[State]):
@@ -49,11 +54,11 @@ class Repository(Generic[State]):
 
     def append(
         self, stream: str, known: Loaded[State] | None, entries: Sequence[Entry]
-    ) -> tuple[State, Mapping[str, int]] | None:
-        """Store entries with their work, and return both. None means that a race was lost."""
+    ) -> Written[State] | None:
+        """Store entries with their work. None means that a race was lost."""
         after = self.decider.evolve(known.state if known else None, entries)
         due = self.work(after, entries)
         if not self._streams.append(stream, entries, due, known.at if known else None):
             return None
         self.replayer.remember(stream, known, entries, after)
-        return after, due
+        return Written(after, due)

@@ -66,6 +66,10 @@ class Identity:
         nobody = Refusal("unauthenticated", "Sign in, or send Authorization: Bearer TOKEN.")
         raise nobody.worded_for_pages(msg("Sign in to go on."))
 
+    def check_again(self) -> None:
+        del request.environ[HOLDER]
+        self.player()
+
     def me(self, player: Player, body: Callable[[], bytes]) -> Me:
         idempotency = None
         if key := request.environ.get("HTTP_IDEMPOTENCY_KEY"):

@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
-from typing import Any
+from time import monotonic
+from typing import Any, TypeVar
 
 import msgspec
 from flask import Response, request
@@ -25,6 +26,8 @@ from service.http.scopes import SCOPES, require_all, require_any
 from service.http.viewer import Me, Origin, Player, Viewer
 from service.runtime.semaphores import Semaphores
 
+T = TypeVar("T")
+SLOW_SECONDS = 1
 PATH_PARAMETER = re.compile(r"<(?:(int):)?(\w+)>")
 
 
@@ -72,14 +75,14 @@ class Endpoint:
         if "HTTP_AUTHORIZATION" in request.environ:  # A cookie holds every scope.
             self._check_scopes()
         if self._body:
-            call.sent = json_body()
+            call.sent = self._received(json_body)
             call.body = load(self._body, call.sent, "")
         if self._query:
             call.query = load(self._query, request.args.to_dict(), "")
         access = self._access(call)
         call.granted = access()
         if upload := options.get("upload"):
-            call.file = raw_body(upload.largest)
+            call.file = self._received(partial(raw_body, upload.largest))
         answer = self._function(call)()
         if answer is None:
             return Response(status=204)
@@ -92,6 +95,13 @@ class Endpoint:
             if self._limiter.enabled:
                 self._limiter.hold(answer, reader)
         return answer
+
+    def _received(self, read: Callable[[], T]) -> T:
+        """Read the body. Whoever was slow to send it may have been shut out meanwhile."""
+        began, body = monotonic(), read()
+        if self._needs_token and monotonic() - began > SLOW_SECONDS:
+            self._identity.check_again()
+        return body
 
     def _check_scopes(self) -> None:
         holder = self._proven_holder()

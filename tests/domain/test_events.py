@@ -1,5 +1,6 @@
 """Whatever was once stored can be read for ever."""
 
+import inspect
 import json
 from pathlib import Path
 
@@ -7,11 +8,13 @@ import pytest
 
 import domain.board.events
 import domain.catalogue
+import domain.moderation
 import domain.pauses
 import domain.season.events
 import domain.tournament.events  # noqa: F401 - these add events that are in the sample
 from domain import events
 from domain.events import Event, plain, read_event
+from projections import audit_wording, season
 from tests.support.client import as_far_as
 
 # Lines are added to this file, for a new event or a new version, and never changed.
@@ -28,6 +31,26 @@ def test_a_stored_event_keeps_its_name_version_and_fields(sample):
     else:
         frozen = [(each["name"], each["version"]) for each in SAMPLES]
         assert (event.stored_name, event.stored_version) in frozen
+
+
+def declared_in(package):
+    return {
+        name: kind for name, kind in events.EVENTS.items() if kind.__module__.startswith(package)
+    }
+
+
+def test_every_event_has_a_sample_of_its_present_version():
+    declared = {(name, kind.stored_version) for name, kind in declared_in("domain.").items()}
+    assert declared - {(each["name"], each["version"]) for each in SAMPLES} == set()
+
+
+@pytest.mark.parametrize(
+    ("package", "wording"), [("domain.tournament", audit_wording), ("domain.season", season)]
+)
+def test_every_event_of_an_audit_trail_is_named_in_its_wording(package, wording):
+    source = inspect.getsource(wording)
+    shown = declared_in(package).keys() - {"season_deleted"}  # Its trail goes with the season.
+    assert [name for name in shown if f'"{name}"' not in source] == []
 
 
 @pytest.fixture

@@ -11,9 +11,10 @@ from redis import RedisError
 from projections.views import TO_PACK
 from service.bootstrap import bootstrap
 from service.eventstore.queues import CLOCKS, PACKING
-from service.eventstore.streams import Streams
+from service.eventstore.streams import Streams, kind_of
 from service.eventstore.views import ViewStore
 from service.features.accounts.commands import AccountCommands
+from service.features.accounts.store import DEPARTED
 from service.runtime.signer import Signer
 from service.settings import Settings
 from service.storage import keys
@@ -107,7 +108,11 @@ def _evidence(victim, velodrome, line, club, leavers):
     # A finished game keeps its outbox entry for the clocks until its last deadline.
     wait_for(
         "idle workers",
-        lambda: not any(map(velodrome.outbox.pending, velodrome.jobs.keys() - {CLOCKS, PACKING})),
+        lambda: all(
+            kind_of(stream) == DEPARTED  # These are due a minute after a ban or an erasure.
+            for queue in velodrome.jobs.keys() - {CLOCKS, PACKING}
+            for stream in velodrome.outbox.pending(queue)
+        ),
     )
     wait_for("packing", lambda: not velodrome[ViewStore].size(TO_PACK))
     verified = command_line("verify", "--data-dir", victim.folder)

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 
 from babel.messages.pofile import read_po
 
@@ -15,7 +16,9 @@ def japanese():
 
 
 def test_every_sentence_has_one_translation_and_none_is_left_over():
-    assert sorted(english for english, _ in japanese()) == sorted(sentences())
+    translated = Counter(english for english, _ in japanese())
+    assert translated.keys() == {*sentences()}
+    assert [english for english, times in translated.items() if times > 1] == []
 
 
 def test_a_translation_has_the_blanks_of_its_original():

@@ -107,7 +107,7 @@ class AccountCommands:
         """Shut a player out at once. The account stays, so its name can't be taken again."""
         if created_at := self._store.find(player).created_at:
             self._store.by_flag.add(("banned", player))
-            self._store.decide(player, {"created_at": created_at}, banned=str(self._now()))
+            self._store.shut_out(player, {"created_at": created_at}, banned=str(self._now()))
             self._tokens.revoke_all(player)
 
     def unban(self, player: str) -> None:
@@ -123,7 +123,7 @@ class AccountCommands:
     def erase(self, player: str) -> None:
         """End an account at once, by taking its name away. A follow-up removes what it leaves."""
         while name := self._store.find(player).name:
-            self._store.decide(player, {"name": name}, name="", erasing=name)
+            self._store.shut_out(player, {"name": name}, name="", erasing=name)
         self._store.note_names_changed()
 
     def finish_erasure(self, player: str) -> None:

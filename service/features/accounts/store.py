@@ -22,6 +22,8 @@ from service.storage.hashes import SERVER, Hashes, JsonHash, as_json
 from service.storage.index import Index
 
 ACCOUNT, BLOCKS = "player", "blocks"  # A hash of either kind is named `kind:id`.
+DEPARTED = "departed"  # This kind of subject is only ever in the outbox.
+_IN_FLIGHT = 60_000  # A request that has been let in is over within this many milliseconds.
 NAMES = "names"  # This hash leads from each way that a name looks to its player.
 _ERASED = "erased"  # It holds erased accounts' ids, so that no old record brings a name back.
 _BOTS = "bots"
@@ -116,6 +118,11 @@ class AccountStore:
     def decide(self, player: str, expected: Mapping[str, str], **fields: str) -> bool:
         """Store a decision that has consequences, if the fields are as expected, and follow up."""
         return self._follow_ups.record(account_of(player), fields, expected)
+
+    def shut_out(self, player: str, expected: Mapping[str, str], **fields: str) -> bool:
+        """Store a ban or an erasure. It is followed up again when requests in flight are over."""
+        self._follow_ups.check_later(f"{DEPARTED}:{player}", _IN_FLIGHT)
+        return self.decide(player, expected, **fields)
 
     def erase(self, player: str) -> None:
         self._hashes.erase(account_of(player))

@@ -1,6 +1,7 @@
 """These commands make and revise a board. Its data is stored before the event that names it."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import sha256
@@ -10,7 +11,7 @@ import msgspec
 from domain.board.decider import Create, Delete, Revise
 from domain.board.events import BoardRevised, Visibility
 from domain.board.state import Board
-from domain.events import Json
+from domain.events import Command, Json
 from service.eventstore.follow_ups import Difference
 from service.eventstore.handler import Handler
 from service.eventstore.idempotency import Caller
@@ -19,6 +20,7 @@ from service.features.boards.queries import WORKSHOPS, BoardQueries
 from service.features.boards.store import Boards, BoardStore
 from service.http.limits import DAY, Rate, RateLimiter
 from service.runtime.threads import run_in_thread
+from service.storage.locks import Locks
 
 BOARDS_A_DAY = Rate("boards", DAY, player=100, shared=True)
 
@@ -30,6 +32,11 @@ class BoardCommands(Handler[Board]):
     _boards: BoardQueries
     _projector: Projector
     _limiter: RateLimiter
+    _locks: Locks
+
+    def lock(self, stream: str, command: Command) -> AbstractContextManager[object]:
+        """Hold the lock for a revision, since it may overwrite the name."""
+        return self._locks.hold(stream) if isinstance(command, Revise) else nullcontext()
 
     def create(self, caller: Caller, game: str, name: str, data: Json, shown: Visibility) -> str:
         board = caller.new_id()

@@ -18,13 +18,16 @@ class Departures:
     _accounts: AccountCommands
     _database: Database
 
-    def differences(self, player: str) -> Iterator[Difference]:
-        """Yield what is left to do, higher features first, or a game's end could draw a round."""
-        account = self._store.find(player)
-        if account.banned or self._store.is_erased(player):
+    def differences(self, player: str, *, again: bool = False) -> Iterator[Difference]:
+        """Yield what is left to do, higher features first, or a game's end could draw a round.
+
+        A finished erasure is done `again`, for whatever a request in flight has stored since.
+        """
+        account, erased = self._store.find(player), self._store.is_erased(player)
+        if account.banned or erased:
             for compare in reversed(self._app.on_ban):
                 yield from compare(player)
-        if account.erasing:
+        if account.erasing or (again and erased):
             for compare in reversed(self._app.on_erasure):
                 yield from compare(player)
             yield Difference(account_of(player), "is half erased", partial(self._finish, player))

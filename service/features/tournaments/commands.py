@@ -32,18 +32,11 @@ class TournamentCommands(Handler[Tournament]):
         return TournamentLookups(Codes(id, self._signer.sign), Random(), seen)
 
     def lock(self, stream: str, command: Command) -> AbstractContextManager[object]:
-        """Hold the lock for a draw. Other changes wait, since each would make it begin again."""
-        if isinstance(command, self.slow):
+        """Hold the lock for a draw, which any change would restart, and for a change of names."""
+        if isinstance(command, (*self.slow, c.Enter, c.Substitute, c.ChangeEntrant)):
             return self._locks.hold(stream)
         self._locks.wait_for(stream)
         return nullcontext()
-
-    def draw(self, tournament: str, command: c.Draw, caller: Caller) -> tuple[Tournament, bool]:
-        """Handle a draw, and also say whether it found the round drawn already."""
-        before, load = list[Tournament](), self._repository.load
-        # `keep` runs under the lock and before the append, so no other draw can come between.
-        t = self.handle(tournament, command, caller, keep=lambda: before.append(load(tournament)))
-        return t, any(command.number <= len(each.rounds) for each in before)
 
     def end_play(
         self, tournament: str, command: c.Finish | c.Discard, caller: Caller

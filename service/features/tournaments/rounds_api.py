@@ -5,6 +5,7 @@ from flask import Response, jsonify
 from domain.messages import msg, not_found
 from domain.tournament import commands as c
 from domain.tournament import drawing
+from domain.tournament.rounds import AlreadyDrawn
 from projections.tournament_views import RoundView
 from projections.views import derive
 from service.features.tournaments import requests
@@ -26,8 +27,11 @@ DRAWS = Rate("draws", MINUTE, player=120)
 )
 def draw_round(acting: Acting, body: requests.NewRoundRequest) -> tuple[Response, int]:
     """Draw a round, and publish it unless told not to. One that exists is answered with 200."""
-    t, existed = acting.cups.draw(acting.tournament, c.Draw(body.number, body.publish), acting.me)
-    return jsonify(acting.show_round(t, body.number)), 200 if existed else 201
+    try:
+        t, status = acting.handle(c.Draw(body.number, body.publish)), 201
+    except AlreadyDrawn as found:
+        t, status = found.tournament, 200
+    return jsonify(acting.show_round(t, body.number)), status
 
 
 @routes.get("/rounds", access=may_see, crowded=True)

@@ -80,3 +80,11 @@ def test_a_cancellation_sent_from_before_the_first_round_ends_nothing():
 
     assert cup.refuses(c.Finish(**seen(before))) == STALE
     cup.when(c.Finish(**seen(cup))).then(e.TournamentFinished())
+
+
+def test_only_a_disqualification_that_was_seen_is_undone():
+    before = a_tournament(4)
+    cup = before.given(c.Disqualify("1"))
+
+    assert cup.refuses(c.Admit("1", **seen(before))) == STALE
+    cup.when(c.Admit("1", **seen(cup))).then(e.EntrantAdmitted("1"))

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from functools import partial
 from itertools import count
+from math import inf
 from types import SimpleNamespace
 
 import pytest
@@ -100,7 +101,7 @@ def test_a_ban(busy_player, moderator, killed_at, restart, velodrome):
         assert logged or who.me.get("/me").status_code == 200
         if killed:
             restart()
-        assert [who.me.get("/me").status_code == 401, *who.is_out()] == [logged] * 4
+        assert {who.me.get("/me").status_code == 401, *who.is_out()} == {logged}
         outcomes.append(logged)
         if not killed:
             break
@@ -113,7 +114,7 @@ def test_an_erasure(busy_player, aiko, sign_up, killed_at, restart, velodrome):
         who = busy_player()
         velodrome[Hashes].drop("host", "purge_request")
         killed = killed_at(n, lambda me=who.me: me.delete("/me"))
-        erased = n > 1  # The decision is the first write, and takes effect at once.
+        erased = n > 2  # The second write is the decision, which takes effect at once.
         assert (who.me.get("/me").status_code == 401) == erased
         assert (aiko.get(f"/players/{who.me.id}").status_code == 404) == erased
         if killed:
@@ -122,7 +123,7 @@ def test_an_erasure(busy_player, aiko, sign_up, killed_at, restart, velodrome):
         no_words += [velodrome[BoardStore].names([who.board]) == [None]]
         name_is_free = aiko.post("/players", {"name": who.me.name}).status_code == 201
         files_are_due = velodrome[Hashes].get("host", "purge_request") != [None]
-        assert [*who.is_out(), *no_words, name_is_free, files_are_due] == [erased] * 7
+        assert {*who.is_out(), *no_words, name_is_free, files_are_due} == {erased}
         if not killed:
             break
     assert n > 10
@@ -222,15 +223,18 @@ def test_a_ban_that_is_lifted_takes_no_more_games(aiko, ben, moderator, velodrom
     assert [aiko.read(game)["status"] for game in games] == ["active"] * 3
 
 
-def test_a_mend_that_fails_holds_up_no_other(aiko, ben, velodrome):
+@pytest.mark.parametrize("seconds", [0, inf])
+def test_a_mend_that_fails_holds_up_no_other(seconds, aiko, ben, velodrome, no_follow_ups):
     game, follow_ups = aiko.open_game(ben), velodrome.follow_ups
-    velodrome.on_ban.insert(0, lambda player: [Difference(player, "fails", lambda: 1 / 0)])
+    velodrome.on_ban.append(lambda player: [Difference(player, "fails", lambda: 1 / 0)])
+    follow_ups.seconds = seconds
+    with no_follow_ups():
+        velodrome[AccountCommands].ban(ben.id)
 
-    velodrome[AccountCommands].ban(ben.id)
+    with pytest.raises(ZeroDivisionError):
+        any(follow_ups.job([f"player:{ben.id}"]) for _ in range(5))
 
     assert aiko.read(game)["status"] == "finished"
-    with pytest.raises(ZeroDivisionError):
-        follow_ups.job([f"player:{ben.id}"])
     assert f"player:{ben.id}" in velodrome.outbox.pending("follow-ups")
 
 
@@ -273,7 +277,7 @@ def test_verify_notices_what_is_left_half_done_and_rebuild_finishes_it(
         "block": partial(who.me.put, f"/me/blocks/{aiko.id}"),
     }[decision]
     writes = count(1)
-    while not velodrome.outbox.pending("follow-ups"):
+    while not velodrome.outbox.backlog(["follow-ups"], velodrome.now())["follow-ups"][0]:
         assert killed_at(next(writes), request)
     work("views")
     assert verify(velodrome) == []

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -101,6 +102,20 @@ def test_a_dropped_revision_comes_back_while_a_follow_up_runs(aiko, velodrome, m
     again = ok(aiko.put(path, {"data": ring(2, 12)}))
 
     assert again["data"] == ok(aiko.get(path))["data"] == ring(2, 12)
+
+
+def test_of_saves_at_once_only_the_one_that_is_accepted_names_the_board(aiko):
+    path = f"/boards/{make_board(aiko)['id']}"
+
+    def save(around):
+        body = {"name": f"Ring of {around}", "data": ring(2, around), "expected_revision": 1}
+        return aiko.put(path, body)
+
+    with ThreadPoolExecutor(6) as tabs:
+        answers = list(tabs.map(save, range(13, 19)))
+
+    [accepted] = (each.json for each in answers if each.status_code != 409)
+    assert ok(aiko.get(path))["name"] == f"Ring of {13 + [a.json for a in answers].index(accepted)}"
 
 
 @both_games
