@@ -68,5 +68,10 @@ def not_one_of(field: str, choices: Iterable[object]) -> Refusal:
     return refusal.worded_for_pages(msg("That choice isn’t possible here. Pick another."))
 
 
+def stale(version: int, reason: Message) -> Refusal:
+    """Refuse a command whose sender saw an older version than this one."""
+    return Refusal("stale_version", reason.text, **reason.blanks).with_facts(version=version)
+
+
 def not_found() -> Refusal:
     return Refusal("not_found", "There is nothing at this address.")

@@ -12,7 +12,7 @@ from projections.overview import GameOverview, overview_of
 
 
 @cache
-def sample_board(game: str) -> GameOverview:
+def sample_overview(game: str) -> GameOverview:
     rules, random = GAMES[game], Random(3)
     sizes = next(iter(rules.modes.values())).seats
     seats = max((n for n in sizes if n <= 4), default=sizes[0])

@@ -2,7 +2,7 @@ from domain.board import events as e
 from domain.board.state import Board, replay
 from domain.decider import Context, Decider
 from domain.events import Command, Event
-from domain.messages import Refusal, not_found
+from domain.messages import Refusal, msg, not_found, stale
 
 MOST_BOARDS = 30
 MOST_CHANGES = 2000
@@ -54,8 +54,7 @@ BOARD_DECIDER = Decider[Board, None](initial=None, decide=decide, evolve=replay)
 
 def _revise(board: Board, change: Revise) -> list[Event]:
     if change.expected_revision not in (None, board.revision):
-        stale = Refusal("stale_version", "The board was saved from elsewhere meanwhile.")
-        raise stale.with_facts(version=board.revision)
+        raise stale(board.revision, msg("The board was saved from elsewhere meanwhile."))
     # Its owner can always take it off the list.
     if board.version >= MOST_CHANGES and (change.digest or change.visibility == "public"):
         raise Refusal("too_many_revisions", "This board has changed too often. Make a copy of it.")

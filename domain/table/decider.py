@@ -9,7 +9,7 @@ from domain.chance import Chance, DiceAhead, NoChance
 from domain.decider import Context, Decider, Decision
 from domain.events import Command
 from domain.log import Cause
-from domain.messages import Refusal, invalid, msg, not_found
+from domain.messages import Refusal, invalid, msg, not_found, stale
 from domain.table import commands as c
 from domain.table import compound as x
 from domain.table.audience import may_see
@@ -119,8 +119,7 @@ def _play(uow: UnitOfWork, player: str, play: x.Play) -> None:
     seat = acting_seat(table, player, play.seat)
     commands = [c.read_command(table.rules, each, field) for field, each in play.commands.items()]
     if play.expected_version != table.version:
-        stale = Refusal("stale_version", "The game has moved on. Look at the board again.")
-        raise stale.with_facts(version=table.version)
+        raise stale(table.version, msg("The game has moved on. Look at the board again."))
     for command in commands:
         require_room(table, seat, command)
     if table.seats[seat].absent and table.status == "active" and c.is_move(commands[0]):

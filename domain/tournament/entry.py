@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from domain.catalogue import GAMES
 from domain.events import Event, Json
-from domain.messages import Refusal, invalid, msg, not_one_of
+from domain.messages import Refusal, invalid, msg, not_one_of, stale
 from domain.tournament import events as e
 from domain.tournament.evolving import evolve
 from domain.tournament.state import Entrant, Seen, Tournament
@@ -105,8 +105,7 @@ def admit(t: Tournament, entrant: str, by: str | None = None, seen: Seen = None)
     require_same_holder(t, seen, entrant)
     if t.entrant(entrant).status == "disqualified":
         if seen and entrant in seen.entrants and seen.entrants[entrant].status != "disqualified":
-            stale = Refusal("stale_version", "This entrant has just been disqualified. Look again.")
-            raise stale.with_facts(version=t.version)
+            raise stale(t.version, msg("This entrant has just been disqualified. Look again."))
         if not t.running:
             return [e.EntrantReinstated(entrant)]
     t.require_running()
@@ -196,8 +195,7 @@ def require_same_holder(t: Tournament, seen: Seen, entrant: str) -> None:
         return [(each.name_id, each.player) for each in of.entrant(entrant).people]
 
     if seen and entrant in seen.entrants and holders(seen) != holders(t):
-        stale = Refusal("stale_version", "This entry has changed hands. Look at it again.")
-        raise stale.with_facts(version=t.version)
+        raise stale(t.version, msg("This entry has changed hands. Look at it again."))
 
 
 def keep_apart(t: Tournament, pairs: Sequence[Sequence[str]], seen: Seen = None) -> list[Event]:

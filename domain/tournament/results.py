@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from domain.events import Event
-from domain.messages import Refusal, invalid, msg
+from domain.messages import Refusal, invalid, msg, stale
 from domain.result import rank
 from domain.tournament import events as e
 from domain.tournament.drawing import is_played_out
@@ -31,10 +31,7 @@ def rule(
     if verdict == heat.verdict:  # Over the players' own reports, it still closes the matter.
         return [ruling] if heat.report else []
     if seen and seen.heat(number, table).verdict != heat.verdict:
-        stale = Refusal(
-            "stale_version", "Another result has come in for this table. Look at it first."
-        )
-        raise stale.with_facts(version=t.version)
+        raise stale(t.version, msg("Another result has come in for this table. Look at it first."))
     if heat.places and not reason:
         raise invalid("reason", msg("A correction needs a reason."))
     return _store(t, ruling)

@@ -6,7 +6,7 @@ from functools import reduce
 from random import Random
 
 from domain.events import Event
-from domain.messages import Refusal, invalid, msg
+from domain.messages import Refusal, invalid, msg, stale
 from domain.spans import MINUTE
 from domain.timestamps import to_millis
 from domain.tournament import drawing
@@ -167,8 +167,7 @@ def require_same_seats(t: Tournament, seen: Seen, number: int) -> None:
 
 
 def _changed_meanwhile(t: Tournament) -> Refusal:
-    stale = Refusal("stale_version", "This round has changed meanwhile. Look at it again.")
-    return stale.with_facts(version=t.version)
+    return stale(t.version, msg("This round has changed meanwhile. Look at it again."))
 
 
 def _seats(t: Tournament, number: int) -> object:

@@ -20,8 +20,6 @@ from service.eventstore.repository import Repository, Written
 from service.runtime.clock import Now
 from service.runtime.threads import run_in_thread
 
-_NO_LOCK = nullcontext()
-
 
 @dataclass
 class Handler(Generic[State]):
@@ -53,8 +51,10 @@ class Handler(Generic[State]):
         attempt, written = partial(self._attempt, id, command, caller, keep), None
         with self.lock(stream, command):
             if (cached := replayer.cached(stream)) and cached.version == expected_version:
-                with suppress(Refusal):  # Only an append shows that the cache was up to date.
-                    written = hoped if (hoped := attempt(cached)) and hoped.due else None
+                with suppress(Refusal):
+                    written = attempt(cached)
+                if written and not written.due:  # Only an append shows that the cache was right.
+                    written = None
             while not written:  # Whoever loses a race decides again, on what the winner left.
                 written = attempt(replayer.find(stream))
         if FOLLOW_UPS in written.due:
@@ -81,7 +81,7 @@ class Handler(Generic[State]):
 
     def lock(self, stream: str, command: Command) -> AbstractContextManager[object]:
         """Return what is held while the command is written. Most need nothing."""
-        return _NO_LOCK
+        return nullcontext()
 
     def _attempt(
         self,

@@ -43,11 +43,17 @@ _METHODS = frozenset(HTTPMethod.__members__)
 
 class Metrics(Collector):
     def __init__(
-        self, settings: Settings, outbox: Outbox, projector: Projector, notes: HostNotes, now: Now
+        self,
+        settings: Settings,
+        outbox: Outbox,
+        health: Health,
+        projector: Projector,
+        notes: HostNotes,
+        now: Now,
     ) -> None:
         self._token = settings.metrics_token
         self._registry = CollectorRegistry()
-        self._outbox, self._health, self._notes, self._now = outbox, Health(settings), notes, now
+        self._outbox, self._health, self._notes, self._now = outbox, health, notes, now
         self._registry.register(self)
         own: CollectorRegistry | None = self._registry
         if "PROMETHEUS_MULTIPROC_DIR" in os.environ:  # Each process counts in a file there.

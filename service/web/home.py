@@ -9,7 +9,7 @@ from werkzeug.wrappers import Response as Redirect
 from domain.catalogue import GAMES
 from projections.language import LANGUAGES
 from projections.pictures import draw_board
-from projections.samples import sample_board
+from projections.samples import sample_overview
 from service.features.accounts.queries import PlayerQueries, people
 from service.features.boards.queries import BoardQueries
 from service.features.lobby.queries import LobbyQueries
@@ -57,12 +57,14 @@ def new_game_page(
 @pages.get("/rules/<name>", access=anyone)
 def rules_page(name: str) -> str:
     rules = GAMES.get(name) or abort(404)
-    return render_template(f"games/{rules.skin}/rules.html", rules=rules, sample=sample_board(name))
+    return render_template(
+        f"games/{rules.skin}/rules.html", rules=rules, sample=sample_overview(name)
+    )
 
 
 @pages.get("/rules/<name>/board.svg", access=anyone)
 def sample_picture(name: str) -> Response:
-    drawn = draw_board(sample_board(name) if name in GAMES else abort(404), language())
+    drawn = draw_board(sample_overview(name) if name in GAMES else abort(404), language())
     return Response(drawn, mimetype=SVG, headers={"Cache-Control": "private, max-age=3600"})
 
 

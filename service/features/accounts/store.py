@@ -13,6 +13,7 @@ from domain.messages import Refusal
 from service.eventstore.follow_ups import FollowUps
 from service.eventstore.outbox import Outbox
 from service.eventstore.queues import FOLLOW_UPS
+from service.eventstore.streams import id_of
 from service.features.accounts.former_names import taken_away
 from service.features.accounts.names import plain
 from service.http.scopes import SCOPES, Scope
@@ -96,7 +97,7 @@ class AccountStore:
         return self._hashes.get(account_of(player), _TOKEN + token_id(token), *fields)
 
     def ids(self) -> list[str]:
-        return [name.partition(":")[2] for name in self._hashes.names(account_of(""))]
+        return [*map(id_of, self._hashes.names(account_of("")))]
 
     def batches(self) -> Iterator[list[str]]:
         """Yield every player who holds a name, a few hundred at a time."""

@@ -41,7 +41,7 @@ class Backup:
         dump = self._dump
         yield from dump.referring_hashes(now)
         for batch in self._streams.batches():
-            tournaments = only("tournament", batch)
+            tournaments = only(Tournaments.kind, batch)
             for page in dump.pages(tournaments):
                 self._cuts[page.name] = page.after + len(page.entries)
                 yield page

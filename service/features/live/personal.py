@@ -13,7 +13,9 @@ from projections.tournament import rounds_of
 from projections.views import View, about
 from service.eventstore.streams import id_of, only
 from service.features.games.queries import MOST_WAITING, GameQueries
+from service.features.games.store import Tables
 from service.features.tournaments.queries import TournamentQueries
+from service.features.tournaments.store import Tournaments
 from service.runtime.clock import Now
 from service.storage.signals import Signals
 
@@ -57,10 +59,10 @@ class PersonalStreams:
             others = [game for game in told.live if game not in overviews]
             overviews |= self._games.overviews(others)
         else:
-            games = [*map(id_of, only("game", streams))]
+            games = [*map(id_of, only(Tables.kind, streams))]
             overviews = self._games.overviews(games) if games else {}
         news = [each for game, overview in overviews.items() for each in told.about(game, overview)]
-        for tournament in map(id_of, only("tournament", streams or ())):
+        for tournament in map(id_of, only(Tournaments.kind, streams or ())):
             t = self._tournaments.overviews([tournament])[tournament]
             if t.status == "finished":
                 news.append(News("tournament_over", tournament=tournament))

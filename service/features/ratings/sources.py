@@ -33,11 +33,11 @@ class Sources:
     def own(self, streams: Sequence[str]) -> dict[str, Results]:
         """Return the results for which each of these streams answers."""
         found = {}
-        for game, result in self._games(map(id_of, only("game", streams))).items():
+        for game, result in self._games(map(id_of, only(Tables.kind, streams))).items():
             owner = result.tournament and Tournaments.stream(result.tournament)
             lines = [RatedGame(game, result.outcome)] if result.outcome and not owner else []
             found[Tables.stream(game)] = Results(result.version, lines, owner)
-        for stream, read in self._projector.read(only("tournament", streams), RESULTS).items():
+        for stream, read in self._projector.read(only(Tournaments.kind, streams), RESULTS).items():
             results = read[RESULTS]
             lines = [*lines_of(id_of(stream), results, self._games(results.games))]
             found[stream] = Results(results.version, lines)

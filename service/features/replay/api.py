@@ -69,20 +69,20 @@ def search_archive(
 @watching_routes.get("/games/<game>/positions/<int:version>", access=may_replay)
 def show_position(replay: ReplayQueries, version: int, seen: Seen) -> PositionView:
     """Show the position at any version, even in the middle of a turn."""
-    return PositionView(version, replay.board_at(seen.game, seen.overview, version).position)
+    return PositionView(version, replay.overview_at(seen.game, seen.overview, version).position)
 
 
 @watching_routes.get("/games/<game>/board.svg", access=may_replay, answers={200: SVG})
 def draw_board(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Response:
     """Draw the board as an SVG picture."""
-    then = replay.board_at(seen.game, seen.overview, query.version)
+    then = replay.overview_at(seen.game, seen.overview, query.version)
     return Response(picture_of(then, seen.viewer.language), mimetype=SVG)
 
 
 @routes.get("/games/<game>/board.png", access=may_replay, limits=(PNGS,), answers={200: PNG})
 def draw_board_png(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Response:
     """Draw the board as a PNG of 1200 by 630, for a link's preview."""
-    then = replay.board_at(seen.game, seen.overview, query.version)
+    then = replay.overview_at(seen.game, seen.overview, query.version)
     return Response(as_png(card(picture_of(then, seen.viewer.language))), mimetype=PNG)
 
 

@@ -25,7 +25,7 @@ class ReplayQueries:
     def timeline(self, game: str) -> Timeline:
         return self._timelines.load(Tables.stream(game)).state
 
-    def board_at(self, game: str, latest: GameOverview, version: int | None) -> GameOverview:
+    def overview_at(self, game: str, latest: GameOverview, version: int | None) -> GameOverview:
         if version is None or version == latest.version:
             return latest
         [table] = self.tables(game, [version])

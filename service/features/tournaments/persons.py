@@ -10,9 +10,8 @@ from domain.messages import Refusal, msg
 from service.features.accounts import names
 from service.features.tournaments import sheets
 from service.features.tournaments.registration import LONGEST_NAME
+from service.features.tournaments.requests import LAST_SEED
 from service.features.tournaments.sheets import fault
-
-LAST_SEED = 1_000_000
 
 _SEED = re.compile(r"[#+']?([0-9]{1,9})(?:[.,]0{0,2})?")  # "1.000" may be a thousand.
 _PLAYER_ID = re.compile(r"[0-9a-f]{12}")

@@ -19,6 +19,7 @@ from service.http import requests
 from service.http.requests import Maybe, Name, Request
 
 MOST_ROUNDS = 50
+LAST_SEED = 1_000_000
 LONGEST_DESCRIPTION = 4000
 
 
@@ -44,7 +45,7 @@ Tiebreak = Annotated[str, OneOf(TIEBREAKS)]
 AtTable = Annotated[tuple[str, ...], Length(0, 12)]
 Pair = Annotated[tuple[str, ...], Length(2, 2)]
 Member = Annotated[int, Between(0, 1), about("Which partner of a pair.")]
-Seed = Annotated[int | None, Between(1, 1_000_000)]
+Seed = Annotated[int | None, Between(1, LAST_SEED)]
 Switch = Maybe[bool]
 
 
