@@ -128,3 +128,14 @@ def test_a_hint_and_the_sheets_leave_planned_marches_alone(visit):
 
     expect(page.locator("#prompt")).to_contain_text("Planned: Ise → Nōbi (1).")
     assert not loads
+
+
+def test_stacks_stay_finger_sized_when_the_last_march_is_planned(visit):
+    general = visit(phone=True).named("Aiko")
+    war_from(general, marches_left={"south": 1})
+    general.page.tap("#area-setsuban")
+    general.page.tap("#area-geibi")
+
+    expect(general.page.locator("#picture .target")).to_have_count(0)
+    expect(general.page.locator("#area-setsuban")).to_be_in_viewport()
+    general.finds_it_usable()

@@ -108,6 +108,6 @@ class Visitor:
                 return Math.min(box.width, box.height) < 38;
             }).map(each => each.id || each.textContent)"""
         )
-        assert small == []
+        assert small == [], small
         report = Axe().run(page, options={"reporter": "no-passes"})
         assert report.violations_count == 0, report.generate_report()

@@ -53,7 +53,11 @@ export function compose(table) {
     byId("prompt").textContent = fill(words.why[why], { area: areaName(stack?.area ?? area), to: areaName(area) });
   }
 
-  const follow = () => camera.follow([...lit, ...(table.goal ? [table.goal] : [])].map(pointOf), lit.length ? TARGET : undefined);
+  /** With nothing left to march, the plan stays in sight, and the stacks can still be tapped for a reason. */
+  function follow() {
+    const shown = lit.length ? lit : marches.flatMap((march) => [originOf(march), march.to]).reverse();
+    camera.follow([...shown, ...(table.goal ? [table.goal] : [])].map(pointOf), over.hasChildNodes() ? TARGET : undefined);
+  }
 
   function change(action, refocus = false) {
     return (event) => {
