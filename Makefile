@@ -48,5 +48,5 @@ $(BIN)/pip:
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Velodrome and its checks into .venv"
-	@$(INSTALL) -e '.[dev]'
+	@$(INSTALL) -e '.[dev]' $(addprefix -e docs/examples/,hex goofspiel liars_dice)
 	@touch $@ .venv/run.stamp

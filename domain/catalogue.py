@@ -1,45 +1,47 @@
 """Load the games that are installed under the entry point `velodrome.games`."""
 
-import re
 from importlib.metadata import EntryPoint, entry_points
 
-from domain.kit import Game
-from domain.kit.absent import absent
-from domain.rules import AnyRules, Rules
+from domain.kit.game import AnyGame, Game
+from domain.play.absent import absent
+from domain.play.vetting import vet
 
 
-class Catalogue(dict[str, AnyRules]):
-    def __missing__(self, name: str) -> AnyRules:
-        """Return placeholder rules, since a store may hold games whose package is gone."""
+class Catalogue(dict[str, AnyGame]):
+    def __missing__(self, name: str) -> AnyGame:
+        """Return a placeholder, since a store may hold games whose package is gone."""
         return absent(name)
 
 
-def _rules(point: EntryPoint) -> AnyRules:
+def _game(point: EntryPoint) -> AnyGame:
     game = point.load()
-    rules = game.rules if isinstance(game, Game) else game
-    if not isinstance(rules, Rules) or rules.name != point.name:
+    if not isinstance(game, Game) or game.name != point.name:
         raise TypeError(f"{point.value} is not a game called {point.name}")
-    if not re.fullmatch("[a-z][a-z0-9_]{0,31}", rules.name):
-        raise ValueError("a game's name is up to 32 small letters, digits and underscores")
-    return rules
+    vet(game)
+    return game
 
 
 def _installed() -> tuple[Catalogue, dict[str, str]]:
     """Return the games that load, and the error of each that doesn't, so that it stops no other."""
-    found: dict[str, AnyRules] = {}
+    found: dict[str, AnyGame] = {}
     broken: dict[str, str] = {}
-    points = entry_points(group="velodrome.games")
-    for point in sorted(points, key=lambda each: not each.module.startswith("domain.")):
+    for point in sorted(_POINTS, key=lambda each: not _is_built_in(each)):
         try:
             if point.name in found:
                 raise ValueError("another game has that name")
-            found[point.name] = _rules(point)
+            found[point.name] = _game(point)
         except Exception as error:
-            if point.module.startswith("domain."):
+            if _is_built_in(point):
                 raise
             broken[point.name] = f"{type(error).__name__}: {error}"
-    ordered = sorted(found.values(), key=lambda rules: (rules.order, rules.name))
-    return Catalogue({rules.name: rules for rules in ordered}), broken
+    ordered = sorted(found.values(), key=lambda game: (game.order, game.name))
+    return Catalogue({game.name: game for game in ordered}), broken
 
 
+def _is_built_in(point: EntryPoint) -> bool:
+    return point.module.startswith("domain.")
+
+
+_POINTS = entry_points(group="velodrome.games")
+BUILT_IN = {point.name for point in _POINTS if _is_built_in(point)}  # These can't go missing.
 GAMES, BROKEN = _installed()

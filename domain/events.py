@@ -1,6 +1,6 @@
 """Events and commands are typed values, and are stored under fixed names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar, cast, dataclass_transform
@@ -16,17 +16,26 @@ class Event:
 
     stored_name: ClassVar[str]
     stored_version: ClassVar[int]
+    stored_game: ClassVar[str]  # It is empty unless this is a game's own event.
 
-    def __init_subclass__(cls, name: str, version: int = 1, game: str = "") -> None:
-        # Our own names have no dot, so a package's can't collide with them or with another's.
-        if game:
+    def __init_subclass__(
+        cls, name: str, version: int = 1, game: str = "", prefixed: bool = True, stored: bool = True
+    ) -> None:
+        # The server's own names have no dot, so a prefixed name can't collide with any other.
+        if game and prefixed:
             name = f"{game}.{name}"
-        elif not cls.__module__.startswith("domain."):
+        elif not game and not cls.__module__.startswith("domain."):
             raise TypeError(f'{cls.__name__} must say whose it is: game="NAME"')
         if name in EVENTS:
             raise TypeError(f"two events are stored as {name!r}")
-        cls.stored_name, cls.stored_version = name, version
-        EVENTS[name] = dataclass(frozen=True)(cls)
+        cls.stored_name, cls.stored_version, cls.stored_game = name, version, game
+        dataclass(frozen=True)(cls)
+        if stored:
+            EVENTS[name] = cls
+
+    def seen_by(self) -> Container[int] | None:
+        """Return the only seats that may see this while the game runs, or None for everybody."""
+        return None
 
     @classmethod
     def upcast(cls, version: int, data: Json) -> Json:
@@ -44,7 +53,7 @@ def read_event(name: str, version: int, data: bytes) -> Event:
 
 def event_reader(name: str, version: int) -> Callable[[bytes], Event]:
     game, dot, _ = name.partition(".")
-    if dot and not any(known.startswith(game + dot) for known in EVENTS):
+    if dot and not any(known.stored_game == game for known in EVENTS.values()):
         return partial(_unread, name, version)
     kind = EVENTS[name]
     if version == kind.stored_version:
@@ -59,6 +68,11 @@ class _Unread:
     __slots__ = ("__dict__", "stored_name", "stored_version")  # Thus vars() has only its data.
     stored_name: str
     stored_version: int
+    stored_game: ClassVar[str] = ""
+
+    def seen_by(self) -> Container[int]:
+        """Return nobody, since in a game with secrets it may be one."""
+        return ()
 
 
 def _unread(name: str, version: int, data: bytes) -> Event:

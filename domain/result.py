@@ -15,6 +15,10 @@ class Result(Struct, frozen=True):
     winners: tuple[int, ...]
     reason: str
 
+    @property
+    def is_draw(self) -> bool:
+        return len(self.places) > 1 and not self.winners
+
 
 class GameFinished(Event, name="game_finished", version=1):
     places: tuple[int, ...]
@@ -32,3 +36,13 @@ def rank(standing: Mapping[int, Any], retired: Sequence[int], reason: str) -> Re
     places |= {seat: len(stayed) + n for n, seat in enumerate(reversed(retired), start=1)}
     winners = tuple(seat for seat in sorted(stayed) if places[seat] == 1)
     return Result(tuple(places[seat] for seat in sorted(places)), winners, reason)
+
+
+def won_by(winner: int, seats: int, reason: str) -> Result:
+    """Place one seat first, and all the others second."""
+    return rank({seat: seat != winner for seat in range(seats)}, (), reason)
+
+
+def drawn(seats: int, reason: str) -> Result:
+    """Place every seat first, with no winner."""
+    return Result((1,) * seats, (), reason)

@@ -100,11 +100,6 @@ class Number(fields.Float):
         return super()._deserialize(value, attr, data, **kwargs)
 
 
-class BoardOptionsSchema(Schema):
-    board = text(metadata={"description": "An id from `GET /boards`."})
-    board_revision = whole(1, metadata={"description": "The latest revision is the default."})
-
-
 def load(schema: Schema, data: object, field: str) -> Any:
     try:
         return schema.load(data)  # type: ignore[arg-type]

@@ -6,9 +6,9 @@ from itertools import count
 
 from markupsafe import Markup
 
+from domain.kit.svg import Point, at, path, picture, tag
 from domain.messages import Message, msg
 from projections.language import localize
-from projections.pictures.svg import Point, at, path, picture, tag
 from projections.timeline import ChartPoint
 
 WIDTH, LEFT, RIGHT, TOP, FOOT, ROW = 340, 30, 326, 10, 150, 18
@@ -37,7 +37,7 @@ def draw_chart(
         return FOOT - (FOOT - TOP) * (score - rungs[0]) / (rungs[-1] - rungs[0])
 
     def line(seat: int) -> list[Point]:
-        scored = zip(xs, (point.scores[seat] for point in chart), strict=False)
+        scored = zip(xs, (point.scores[seat] for point in chart if point.scores), strict=False)
         return [(x, height(score)) for x, score in scored if score is not None]
 
     now = max(0, bisect_right([point.version for point in chart], version) - 1)

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from domain.catalogue import GAMES
 from domain.log import Entry
+from domain.play.sight import SPECTATOR
 from domain.table.events import GameCreated
 from domain.table.state import Table
 from projections import history, trail
@@ -15,12 +17,13 @@ from projections.listings import listings
 from projections.overview import GameOverview, overview_of
 from projections.rated_results import GameResult, game_result
 from projections.statistics import Tally, tally_of
-from projections.views import Document, Projected
+from projections.views import Document, Edition, Projected
 
 
 class GameSoFar(NamedTuple):
     table: Table
     history: list[history.Line]
+    public_history: list[history.Line]  # It is kept apart only in a game with secrets.
     terrain: str  # This is a digest, since the first event has the map and most games share one.
     steps: list[trail.Step]
 
@@ -29,8 +32,12 @@ def fold(so_far: GameSoFar | None, entries: Sequence[Entry]) -> GameSoFar:
     before, steps = (so_far.table, so_far.steps) if so_far else (None, [])
     table, steps = trail.follow(before, steps, entries)
     lines = history.extend(so_far.history if so_far else [], table.rules, entries)
+    public = lines
+    if table.play.secret:
+        earlier = so_far.public_history if so_far else []
+        public = history.extend(earlier, table.rules, SPECTATOR.shown(entries))
     terrain = so_far.terrain if so_far else _digest(table.terms)
-    return GameSoFar(table, lines, terrain, steps)
+    return GameSoFar(table, lines, public, terrain, steps)
 
 
 def _digest(terms: GameCreated) -> str:
@@ -44,8 +51,20 @@ def _overview(game: GameSoFar) -> GameOverview:
     return replace(overview_of(game.table), terrain={}, terrain_digest=game.terrain)
 
 
+def _history(game: GameSoFar) -> list[history.Line]:
+    return game.public_history if game.table.keeps_secrets else game.history
+
+
+def _is_current(edition: str) -> bool:
+    """Say whether views were made by today's rules. Those of a missing package are kept."""
+    rules = GAMES[edition.partition(" ")[0]]
+    return edition == rules.edition or not rules.installed
+
+
+# A stored view is a spectator's, so it holds no secret of a running game.
+EDITION = Edition(Document("edition", str, lambda game: game.table.rules.edition), _is_current)
 GAME_OVERVIEW = Document("board", GameOverview, _overview)
-HISTORY = Document("history", list[history.Line], lambda game: game.history)
+HISTORY = Document("history", list[history.Line], _history)
 OUTCOME = Document("outcome", GameResult, lambda game: game_result(game.table))
 TALLY = Document(
     "tally",
@@ -56,6 +75,6 @@ TRAIL = Document("trail", list[int], lambda game: trail.to_guard(game.table, gam
 
 
 def project(game: GameSoFar) -> Projected:
-    stored = GAME_OVERVIEW, HISTORY, OUTCOME, TALLY, TRAIL
+    stored = EDITION.document, GAME_OVERVIEW, HISTORY, OUTCOME, TALLY, TRAIL
     documents = {each.name: each.make(game) for each in stored}
     return Projected(game.table.version, documents, listings(game.table))

@@ -1,16 +1,18 @@
 """A game's history has a line for each thing worth telling. Lines hold ids, and not words."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Annotated, Any
 
 from msgspec.structs import replace
 
 from domain.events import Event, Json
+from domain.kit.game import AnyGame
+from domain.kit.parts import Note, Scene
 from domain.log import Entry, by_command
 from domain.messages import Message, SeatName, msg
-from domain.rules import AnyRules, Note, Scene
+from domain.play.story import story_of
 from domain.table import events as e
 from projections.language import localize
 from projections.names import ERASED, seat_names
@@ -62,7 +64,7 @@ class Line(LineFacts, frozen=True, kw_only=True):
     at: int
 
 
-def extend(history: Sequence[Line], rules: AnyRules, entries: Sequence[Entry]) -> list[Line]:
+def extend(history: Sequence[Line], rules: AnyGame, entries: Sequence[Entry]) -> list[Line]:
     lines = list(history)
     absent = reduce(_absent_after, lines, frozenset[int | None]())
     for cause, group in by_command(entries):
@@ -77,7 +79,7 @@ def extend(history: Sequence[Line], rules: AnyRules, entries: Sequence[Entry]) -
                 note = Note(entry.version, event.stored_name, _facts(event, lines))
                 lines.append(_line(note, entry.at, vars(event).get("seat")))
                 absent = _absent_after(absent, lines[-1])
-        for n, note in enumerate(rules.notes(group)):
+        for n, note in enumerate(story_of(rules).notes(group)):
             stand_in = not n and not cause.by and cause.seat in absent
             flags = {"automatic": not cause.by, "stand_in": stand_in, "consequence": n > 0}
             lines.append(_line(note, group[0].at, cause.seat, **flags))
@@ -106,8 +108,9 @@ def last_turn(history: Sequence[Line]) -> list[Line]:
     return found[::-1]
 
 
-def highlights(history: Sequence[Line], kinds: Collection[str]) -> list[Line]:
-    """Return the lines of these kinds from the latest command that has any."""
+def highlights(history: Sequence[Line], rules: AnyGame) -> list[Line]:
+    """Return the lines that a game shows on its board, from the latest command that has any."""
+    kinds = story_of(rules).highlights
     found: list[Line] = []
     for line in reversed(history if kinds else ()):
         if line.kind in kinds:
@@ -135,15 +138,18 @@ def in_words(line: Line, overview: GameOverview, players: Mapping[str, str], lan
     return localize(noted, language)
 
 
-def in_prospect(lines: Sequence[Line], overview: GameOverview, language: str) -> str:
+def in_prospect(
+    lines: Sequence[Line], overview: GameOverview, names: Sequence[str], language: str
+) -> str:
     """Word moves that are not yet made as instructions."""
-    plans = (overview.rules.foretell(*_in_scene(line, overview)) for line in lines if line.is_move)
-    return " ".join(localize(plan, language) for plan in plans if plan)
+    foretell = story_of(overview.rules).foretell
+    plans = (foretell(*_in_scene(line, overview)) for line in lines if line.is_move)
+    return " ".join(localize(plan, language, names) for plan in plans if plan)
 
 
 def message_of(line: Line, overview: GameOverview) -> Message:
     if line.is_move:
-        return overview.rules.tell(*_in_scene(line, overview))
+        return story_of(overview.rules).tell(*_in_scene(line, overview))
     player = SeatName(line.seat or 0)
     if "withdrawn" in line.facts:
         return msg("{player} withdrew the request for a takeback.", player=player)

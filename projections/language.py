@@ -2,40 +2,28 @@
 
 from collections.abc import Sequence
 from functools import cache
-from gettext import NullTranslations
 from importlib.resources import files
-from io import BytesIO
-
-from babel.messages import Catalog
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
-from babel.support import Translations
 
 from domain.catalogue import GAMES
+from domain.kit.translations import read_po_file
 from domain.messages import Message, SeatName
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
 
 
 @cache
-def _translations(language: str) -> NullTranslations:
-    """Compile a language's catalogue in memory, so that no built file can fall behind."""
-    folder = files(__package__) / "locales" / language
-    catalog, compiled = Catalog(language), BytesIO()
-    for package in filter(None, (rules.package for rules in GAMES.values())):
-        for english, translated in package.translations.get(language, {}).items():
-            catalog.add(english, translated)
+def _translations(language: str) -> dict[str, str]:
+    """Read a language's catalogue. Of two games that translate a sentence, the first wins."""
+    folder, found = files(__package__) / "locales" / language, dict[str, str]()
+    for game in reversed(GAMES.values()):
+        found |= game.translations.get(language, {})
     for file in folder.iterdir() if folder.is_dir() else ():
-        for message in read_po(BytesIO(file.read_bytes())):
-            if message.id:
-                catalog.delete(message.id)  # Our translation overrides a package's.
-                catalog[message.id] = message
-    write_mo(compiled, catalog)
-    return Translations(BytesIO(compiled.getvalue()))
+        found |= read_po_file(file)  # Our translation overrides a game's.
+    return found
 
 
 def translate(text: str, language: str) -> str:
-    return _translations(language).gettext(text)
+    return _translations(language).get(text, text)
 
 
 def localize(words: object, language: str, names: Sequence[str] = ()) -> str:
@@ -43,9 +31,8 @@ def localize(words: object, language: str, names: Sequence[str] = ()) -> str:
     match words:
         case Message(text, blanks, plural):
             filled = {key: localize(value, language, names) for key, value in blanks.items()}
-            if plural and isinstance(count := blanks["count"], int):
-                return _translations(language).ngettext(text, plural, count).format_map(filled)
-            return translate(text, language).format_map(filled)
+            english = plural if plural and blanks["count"] != 1 else text  # Japanese has no plural.
+            return _translations(language).get(text, english).format_map(filled)
         case SeatName(seat):
             return names[seat]
         case list() | tuple():

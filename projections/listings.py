@@ -1,6 +1,6 @@
 """Name the lists on which a game appears, each with the time by which it is sorted."""
 
-from domain.catalogue import GAMES
+from domain.catalogue import BUILT_IN, GAMES
 from domain.table.seating import board_of
 from domain.table.state import Table
 from domain.table.takeback import yet_to_agree
@@ -64,7 +64,7 @@ def measured(game: str, board: str | None, mode: str, seats: int) -> str:
 
 
 def listings(table: Table) -> dict[str, int]:
-    own = {of_package(table.terms.game): table.created_at} if table.rules.package else {}
+    own = {} if table.terms.game in BUILT_IN else {of_package(table.terms.game): table.created_at}
     ended = table.status in ("finished", "cancelled") or table.terms.imported
     return own | _listings(table) | ({TO_PACK: table.updated_at} if ended else {})
 
@@ -96,6 +96,8 @@ def _results(table: Table) -> list[str]:
 
     An admin can seat anybody in a tournament, so there it counts only for those who moved.
     """
+    if table.result and table.result.is_draw:
+        return []
     players, winners = _players(table), table.result.winners if table.result else ()
     return [
         results(player, table.terms.game, bots=len(players) == 1, won=seats[0] in winners)

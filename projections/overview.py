@@ -4,9 +4,11 @@ from typing import Annotated, Literal
 
 from domain.catalogue import GAMES
 from domain.events import Json
+from domain.kit.game import AnyGame
+from domain.play.position import position_of
+from domain.play.sight import Sight
 from domain.result import Result
-from domain.rules import AnyRules
-from domain.table.audience import may_see
+from domain.table.audience import may_see, sight_of
 from domain.table.clock import Clocks, ClockTerms
 from domain.table.events import Fixture
 from domain.table.state import Seat, Table
@@ -53,11 +55,14 @@ class GameFacts(View, frozen=True):
     daily: str | None
     takeback: TakebackView | None
     may_take_back: list[int]
+    keeps_secrets: Annotated[bool, about("It has secrets, which are kept until it is over.")]
 
 
 class GameOverview(GameFacts, frozen=True):
     seats: tuple[Seat, ...]
+    sight: Sight  # Its position, and all that is read with it, are as this shows them.
     position: Json
+    called: dict[int, int]  # Where seats move at once, each one's turn began at this version.
     clock: ClockTerms | None
     clocks: Clocks | None
     importer: str | None
@@ -72,7 +77,7 @@ class GameOverview(GameFacts, frozen=True):
     terrain_digest: str = ""
 
     @property
-    def rules(self) -> AnyRules:
+    def rules(self) -> AnyGame:
         return GAMES[self.game]
 
     @property
@@ -102,9 +107,8 @@ class GameOverview(GameFacts, frozen=True):
     def rivals_in_a_fork(self, seat: int) -> dict[str, str]:
         """Return the bots that a seat's player would meet: the same, and one for each person."""
         player = self.seats[seat].player
-        stand_in = "medium" if "medium" in self.rules.bots else "easy"
         return {
-            str(n): other.bot if other.bot and not other.player else stand_in
+            str(n): other.bot if other.bot and not other.player else "medium"
             for n, other in enumerate(self.seats)
             if n != seat and not (player and other.player == player)
         }
@@ -127,8 +131,9 @@ class GameOverview(GameFacts, frozen=True):
         return "reclaim" if any(self.seats[n].bot for n in mine) else None
 
 
-def overview_of(table: Table) -> GameOverview:
-    terms, asked = table.terms, table.takeback
+def overview_of(table: Table, sight: Sight | None = None) -> GameOverview:
+    """Make the overview that a sight shows, by default a spectator's."""
+    terms, asked, sight = table.terms, table.takeback, sight or sight_of(table, None)
     clock = None if terms.imported else terms.clock
     return GameOverview(
         game=terms.game,
@@ -157,7 +162,10 @@ def overview_of(table: Table) -> GameOverview:
         takeback=asked and TakebackView(asked.seat, asked.to, yet_to_agree(table, asked)),
         may_take_back=[seat for seat in sorted(table.rewinds) if can_take_back(table, seat)],
         seats=table.seats,
-        position=table.rules.view(table.play),
+        keeps_secrets=table.keeps_secrets,
+        sight=sight,
+        position=position_of(table.play, sight),
+        called=table.called,
         clock=clock,
         clocks=table.clocks if clock else None,
         importer=table.creator if terms.imported else None,

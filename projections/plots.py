@@ -6,10 +6,10 @@ from math import ceil
 
 from markupsafe import Markup
 
+from domain.kit.svg import at, path, picture, tag
 from domain.messages import msg
 from projections.chart import PENS, grid
 from projections.language import localize
-from projections.pictures.svg import at, path, picture, tag
 from projections.statistics import LengthsView, WinRateView
 
 WIDTH, LEFT, RIGHT, ROW, FOOT = 340, 36, 322, 16, 130

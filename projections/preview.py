@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from projections.pictures.svg import picture, tag
+from domain.kit.svg import picture, tag
 
 WIDTH, HEIGHT, MARGIN = 1200, 630, 12
 

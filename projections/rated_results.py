@@ -43,7 +43,7 @@ def game_result(table: Table) -> GameResult:
     if table.struck or not table.result:
         return replace(found, outcome=void)
     side_of, seats = table.rules.side_of, range(len(table.seats))
-    sides = tuple(side_of(table.play, seat) if side_of else seat for seat in seats)
+    sides = tuple(side_of(table.play.state, seat) if side_of else seat for seat in seats)
     players, places = tuple(str(seat.player) for seat in table.seats), table.result.places
     outcome = replace(void, players=players, places=places, teams=_teams(sides, places))
     return replace(found, outcome=outcome, sides=sides)

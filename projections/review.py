@@ -8,6 +8,7 @@ from domain.chance import DiceAhead, NoChance
 from domain.events import Json
 from domain.log import Entry, by_command
 from domain.messages import Refusal
+from domain.play.sight import Sight
 from domain.table import events as e
 from domain.table.commands import read_command
 from domain.table.state import Table, replay
@@ -83,13 +84,13 @@ def reviewing(review: Review, entries: Sequence[Entry]) -> Iterator[Review]:
 
 
 def _weigh(move: Move) -> MarkedTurn | None:
-    table, rules = move.before, move.before.rules
+    table, rules, appraise = move.before, move.before.rules, move.before.rules.coach.appraise
     try:
         suppose(table, move.seat, move.command)
     except Refusal:  # The move was played under other rules than today's.
         return None
     command = read_command(rules, move.command, "command")
-    if not (appraisal := rules.appraise and rules.appraise(table.play, command)):
+    if not (appraisal := appraise and appraise(table.play.seen(Sight(move.seat)), command)):
         return None
     better = appraisal.better.as_json()
     instead = headline(table, suppose(table, move.seat, better).entries)

@@ -5,7 +5,9 @@ from random import Random
 
 from domain.catalogue import GAMES
 from domain.chance import RandomChance
-from domain.table.commands import AddBot
+from domain.play.bots import choose
+from domain.play.sight import Sight
+from domain.table.commands import AddBot, Resign
 from domain.table.seating import agree_terms
 from domain.table.unit_of_work import UnitOfWork
 from projections.overview import GameOverview, overview_of
@@ -20,6 +22,6 @@ def sample_overview(game: str) -> GameOverview:
     for _ in range(seats):
         uow.execute(AddBot("easy"))
     for _ in range(3 * seats):
-        if uow.table.waiting_for and (command := rules.bots["easy"](uow.table.play, random)):
-            uow.execute(command, seat=uow.table.waiting_for[0])
-    return overview_of(uow.table)
+        for seat in uow.table.waiting_for[:1]:
+            uow.execute(choose(uow.table.play, seat, "easy", random) or Resign(), seat=seat)
+    return overview_of(uow.table, Sight(0))

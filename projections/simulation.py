@@ -5,10 +5,11 @@ from random import Random, SystemRandom
 
 from msgspec import Struct
 
-from domain.catalogue import GAMES
 from domain.chance import RandomChance
 from domain.events import Command, Json
+from domain.kit.game import LEVELS
 from domain.messages import invalid, msg, not_one_of
+from domain.play.bots import choose
 from domain.table import commands as c
 from domain.table.events import GameCreated
 from domain.table.unit_of_work import UnitOfWork
@@ -36,8 +37,8 @@ class Experiment(Struct, frozen=True):
 def experiment(terms: GameCreated, bots: str, seed: int | None) -> Experiment:
     """Check the bots' levels and make an experiment. With no seed, draw a short one."""
     levels = tuple(level.strip() for level in bots.split(","))
-    if not set(levels) <= set(known := GAMES[terms.game].bots):
-        raise not_one_of("bots", known)
+    if not set(levels) <= set(LEVELS):
+        raise not_one_of("bots", LEVELS)
     if len(levels) not in (1, terms.seats):
         raise invalid("bots", msg("Name one level, or one for each seat."))
     return Experiment(terms, levels, SystemRandom().randrange(10**9) if seed is None else seed)
@@ -60,9 +61,9 @@ class Playout:
         return self.uow.table.status != "active" or len(self.moves) >= MOST_MOVES
 
     def step(self) -> None:
-        table = self.uow.table
-        bot = table.rules.bots[self._levels[table.waiting_for[0]]]
-        self._make(bot(table.play, Random(f"{self._name} {len(self.moves)}")) or c.Resign())
+        table, random = self.uow.table, Random(f"{self._name} {len(self.moves)}")
+        seat = table.waiting_for[0]
+        self._make(choose(table.play, seat, self._levels[seat], random) or c.Resign())
 
     def tally(self) -> Tally:
         table, mixed = self.uow.table, len(set(self._levels)) > 1

@@ -72,7 +72,7 @@ def tally_of(table: Table, history: Sequence[Line], levels: Sequence[str] = ()) 
     spots = dict(Counter(filter(None, found)))
     if not result or result.reason in rules.stalemates:
         return Tally(1, 1, spots=spots)
-    sides = {rules.side_of(table.play, n) if rules.side_of else n for n in result.winners}
+    sides = {rules.side_of(table.play.state, n) if rules.side_of else n for n in result.winners}
     sat, won = Counter[str](), Counter[str]()
     for seat in range(len(table.seats)):
         for key in (str(seat), *levels[seat : seat + 1]):

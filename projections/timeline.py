@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from domain.log import Entry, by_command
+from domain.play.sight import WHOLE, Sight
 from domain.table import events as e
 from domain.table.state import Table, replay
+from projections.overview import GameOverview
 from projections.views import View, about
 
 SPACING = 64  # A table is kept once in this many versions.
@@ -17,18 +19,33 @@ class ChartPoint(View, frozen=True):
     scores: Annotated[Sequence[int | None], about("By seat.")]
 
 
+class _Scored(NamedTuple):
+    version: int
+    whole: list[int | None]
+    known: dict[Sight, list[int | None]]  # In a game with secrets, each sight has its own scores.
+
+
 class Timeline(NamedTuple):
     table: Table
     kept: list[Table]  # These are the tables at versions 1, 1 + SPACING, and so on.
     turns: list[int]  # These are the versions at the start of play and at the end of each turn.
     moves: list[int]  # This many moves stand at each of those versions.
-    chart: list[ChartPoint]  # It has a point for each of them that was not taken back.
+    scored: list[_Scored]  # It has the scores at each of them that was not taken back.
     commands: list[int]  # These are the versions at which commands end.
 
-    def by_move(self) -> list[ChartPoint]:
+    def chart(self, overview: GameOverview) -> list[ChartPoint]:
+        """Return the scores as the overview's sight shows them, up to its version."""
+        sight = overview.sight
+        return [
+            ChartPoint(version, whole if sight.whole else known[sight])
+            for version, whole, known in self.scored
+            if version <= overview.version
+        ]
+
+    def by_move(self, overview: GameOverview) -> list[ChartPoint]:
         """Return the chart with one point a move, since a resignation or a ruling is no move."""
         moves, points = dict(zip(self.turns, self.moves, strict=True)), dict[int, ChartPoint]()
-        for point in self.chart:
+        for point in self.chart(overview):
             points.setdefault(moves[point.version], point)
         return list(points.values())
 
@@ -43,7 +60,7 @@ class Timeline(NamedTuple):
 def fold(so_far: Timeline | None, entries: Sequence[Entry]) -> Timeline:
     table = so_far.table if so_far else None
     kept, turns = (list(so_far.kept), list(so_far.turns)) if so_far else ([], [])
-    chart, commands = (list(so_far.chart), list(so_far.commands)) if so_far else ([], [])
+    chart, commands = (list(so_far.scored), list(so_far.commands)) if so_far else ([], [])
     moves = list(so_far.moves) if so_far else []
     for _, command in by_command(entries):
         for entry in command:
@@ -59,7 +76,8 @@ def fold(so_far: Timeline | None, entries: Sequence[Entry]) -> Timeline:
         if table and _ends_a_turn(command, table):
             turns.append(table.version)
             moves.append(table.moves)
-            chart.append(ChartPoint(table.version, table.rules.scores(table.play)))
+            known = {sight: table.play.scores(sight) for sight in table.play.known}
+            chart.append(_Scored(table.version, table.play.scores(WHOLE), known))
     assert table
     return Timeline(table, kept, turns, moves, chart, commands)
 

@@ -12,8 +12,11 @@ from domain.chance import RandomChance
 from domain.events import Json
 from domain.log import Entry, by_command
 from domain.messages import Refusal
+from domain.play.judging import luck, start
+from domain.play.sight import SPECTATOR
+from domain.play.state import Play, new_play
 from domain.table import events as e
-from domain.table.state import Table, replay
+from domain.table.state import Table, replay, setting_of
 
 # A position's rarity is the number of commands, dice and draws that led to it.
 ORDINARY = 1  # Up to this rarity, a position is an opening that many games share.
@@ -58,27 +61,33 @@ def to_compare(entries: Sequence[Entry]) -> set[int]:
 
 def mark_of_start(terms: e.GameCreated, position: Json | None) -> int:
     """Return the mark of a given position or, with none, of the usual set-up."""
-    rules = GAMES[terms.game]
-    play = rules.initial(terms.options, terms.terrain)
+    play = new_play(GAMES[terms.game], setting_of(terms)._replace(position=position))
     try:
-        for event in rules.start(play, terms.seats, position, RandomChance(Random(0))):
-            play = rules.evolve(play, event)
+        for event in start(play, RandomChance(Random(0))):
+            play = play.after(event)
     except Refusal:  # The board has no such start.
         return 0
-    return _mark(rules.likeness and rules.likeness(play))
+    return _mark(_likeness(play))
 
 
 def _add_step(steps: list[Step], table: Table, command: Sequence[Entry]) -> None:
-    rules, events = table.rules, [entry.event for entry in command]
+    # A mark holds no secret, or a forged copy could test a guess at one by being refused.
+    shown = SPECTATOR.shown(command) if table.play.secret else command
+    play, events = table.play, [entry.event for entry in shown]
     for to in (event.to for event in events if isinstance(event, e.TakenBack)):
         while steps and steps[-1].version > to:
             steps.pop()
     if played := [event for event in events if type(event) not in e.TABLE_EVENTS]:
         last = steps[-1] if steps else Step(0, 0, UNIQUE if table.terms.position else 0)
-        luck = sum(len(outcome) for event in played for outcome in rules.luck(event))
+        draws = sum(len(outcome) for event in played for outcome in luck(play, event))
         # A game that can't start from a given position is copied only with all of its moves.
-        mark = _mark(rules.likeness(table.play) if rules.likeness else (last.mark, played))
-        steps.append(Step(table.version, mark, last.rarity + luck + bool(steps)))
+        mark = _mark(_likeness(play) or (last.mark, played))
+        steps.append(Step(table.version, mark, last.rarity + draws + bool(steps)))
+
+
+def _likeness(play: Play) -> object:
+    likeness = play.rules.position and play.rules.position.likeness
+    return likeness(play.seen(SPECTATOR)) if likeness else None
 
 
 def _mark(value: object) -> int:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 from msgspec import Meta, Struct
 
 # Raise this when a stored view changes. Older ones are ignored, and the workers replace them.
-VIEW_FORMAT = 9
+VIEW_FORMAT = 10
 TO_PACK = "to-pack"  # This lists the streams that have ended, by when they last moved.
 
 T = TypeVar("T")
@@ -43,6 +43,13 @@ class Document(Generic[T]):
     name: str
     type: type[T]
     make: Callable[[Any], T]
+
+
+class Edition(NamedTuple):
+    """An edition names the rules that made a stream's views. Views of an old one are ignored."""
+
+    document: Document[str]
+    is_current: Callable[[str], bool]
 
 
 class Projected(NamedTuple):

@@ -1,7 +1,9 @@
 """Make the Flask application, which serves the API and the pages."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import cache
+from typing import get_args
 
 from flask import Flask, Response, render_template, request, send_from_directory
 from marshmallow import INCLUDE, Schema, fields
@@ -10,7 +12,10 @@ from werkzeug.routing import Map
 
 from domain.catalogue import GAMES
 from domain.events import Json
+from domain.play.position import position_schema
+from domain.play.schemas import commands_of, options_of
 from domain.table.commands import SEAT_COMMANDS
+from projections.log import AnyEventView
 from projections.views import described_by
 from service.features.accounts.queries import PlayerQueries
 from service.http import scopes
@@ -28,6 +33,7 @@ from service.settings import Settings
 from service.storage.connection import STORAGE_ERRORS
 from service.storage.database import Database
 from service.velodrome import Velodrome
+from service.web.game_parts import game_file
 from service.web.moderation import waiting_reports
 from service.web.site import PAGES, set_up_templates
 
@@ -54,7 +60,8 @@ def create_app(velodrome: Velodrome) -> Flask:
     served = (*velodrome.routes, *PAGES, *routes)
     app.url_map = _url_map(served)
     app.view_functions |= {each.function.__name__: Endpoint(each, services) for each in served}
-    app.view_functions |= {"swagger_file": swagger_file, "health": velodrome.inject(health)}
+    app.view_functions |= {"swagger_file": swagger_file, "game_file": game_file}
+    app.view_functions["health"] = velodrome.inject(health)
 
     set_up_templates(app, identity, settings)
     app.jinja_env.globals["waiting_reports"] = velodrome.inject(waiting_reports)
@@ -77,6 +84,7 @@ def _url_map(served: tuple[Route, ...]) -> Map:
     for route in served:
         app.add_url_rule(route.path, route.function.__name__, methods=[route.method])
     app.add_url_rule("/api/docs/assets/<path:filename>", "swagger_file")
+    app.add_url_rule("/static/games/<name>/<path:filename>", "game_file")
     app.add_url_rule("/healthz", "health")
     app.add_url_rule("/metrics", "metrics")
     return app.url_map
@@ -96,12 +104,13 @@ def document(velodrome: Velodrome) -> Json:
 def _document(api: tuple[Route, ...]) -> Json:
     rules, command = GAMES.values(), described_by("Command").extra_json_schema
     choice: Json = {"command": fields.Dict(required=True, metadata=command)}
-    own_commands = [schema for game in rules for schema in game.commands.values()]
-    described: dict[str, list[Schema]] = {
+    own_commands = [schema for game in rules for schema in commands_of(game).values()]
+    described: dict[str, Sequence[object]] = {
+        "ShownEvent": get_args(AnyEventView),
         "Command": [*own_commands, *SEAT_COMMANDS.values()],
-        "Options": [game.options for game in rules],
-        "GivenPosition": [game.position for game in rules if game.position],
-        "GamePosition": [game.view_schema for game in rules],
+        "Options": [*map(options_of, rules)],
+        "GivenPosition": [own.given for game in rules if (own := game.position) and own.given],
+        "GamePosition": [*map(position_schema, rules)],
         # A game may say more about a move.
         "Choice": [Schema.from_dict(choice, name="Choice")(unknown=INCLUDE)],
     }

@@ -1,8 +1,74 @@
-"""A game's package imports only this. docs/contributors/adding-a-game.md walks through it."""
+"""A game imports only this. docs/contributors/kit.md describes every name."""
 
 from domain.chance import Chance
-from domain.events import Command, Event
-from domain.kit.adapter import Game
-from domain.messages import Message, SeatName, msg
+from domain.events import Command, Event, Json, plain
+from domain.kit import plane, svg
+from domain.kit.game import Game
+from domain.kit.graph import cut_off
+from domain.kit.lesson import read_lessons
+from domain.kit.parts import (
+    Appraisal,
+    Coach,
+    Mode,
+    Note,
+    Onlooker,
+    Option,
+    Page,
+    Position,
+    Scene,
+    Setting,
+    Story,
+)
+from domain.kit.translations import read_translations
+from domain.kit.workshop import BuiltIn, Fault, Workshop
+from domain.log import Entry
+from domain.messages import Message, Refusal, SeatName, invalid, msg, plural, sentences
+from domain.result import Result, drawn, rank, won_by
+from domain.schemas import Between, Flag, Length, many, one_of, text, whole
 
-__all__ = ["Chance", "Command", "Event", "Game", "Message", "SeatName", "msg"]
+__all__ = [
+    "Appraisal",
+    "Between",
+    "BuiltIn",
+    "Chance",
+    "Coach",
+    "Command",
+    "Entry",
+    "Event",
+    "Fault",
+    "Flag",
+    "Game",
+    "Json",
+    "Length",
+    "Message",
+    "Mode",
+    "Note",
+    "Onlooker",
+    "Option",
+    "Page",
+    "Position",
+    "Refusal",
+    "Result",
+    "Scene",
+    "SeatName",
+    "Setting",
+    "Story",
+    "Workshop",
+    "cut_off",
+    "drawn",
+    "invalid",
+    "many",
+    "msg",
+    "one_of",
+    "plain",
+    "plane",
+    "plural",
+    "rank",
+    "read_lessons",
+    "read_translations",
+    "sentences",
+    "svg",
+    "text",
+    "whole",
+    "won_by",
+]

@@ -13,9 +13,11 @@ from domain.chance import DiceAhead
 from domain.events import Command, plain
 from domain.log import Cause, Entry, by_command
 from domain.messages import Refusal, msg
+from domain.play.judging import luck
+from domain.play.schemas import board_options, commands_of, options_of
+from domain.play.state import Play
 from domain.record.fault import bad_event, misfit, uncaused, unreadable
 from domain.record.file import Record
-from domain.rules import AnyRules
 from domain.schemas import load
 from domain.table import commands as c
 from domain.table import events as e
@@ -59,14 +61,17 @@ def _terms(first: Entry) -> e.GameCreated:
     if not 1 <= terms.revision <= game.revision:
         raise bad_event(1, msg("This server doesn’t know that revision of the rules."))
     try:
-        game.check_terrain(terms.terrain)
+        if game.workshop:
+            game.workshop.check(terms.terrain)
+        elif terms.terrain:
+            raise ValueError("this game has none")
     except ValueError as error:
         raise bad_event(1, msg("Its track or map is unfit: {error}", error=error)) from None
     try:
         # The track's name is not checked, since the record brings its own track.
-        options = {key: value for key, value in terms.options.items() if key not in game.terrains}
-        load(game.options, options, "options")
-        load(game.options, {"mode": terms.options.get("mode")}, "options")
+        options = {k: value for k, value in terms.options.items() if k not in board_options(game)}
+        load(options_of(game), options, "options")
+        load(options_of(game), {"mode": terms.options.get("mode")}, "options")
         judged = terms if terms.revision == game.revision else replace(terms, position=None)
         if plain(checked(judged).position) != judged.position:
             raise Refusal("invalid_record", "Its given position is incomplete.")
@@ -77,7 +82,7 @@ def _terms(first: Entry) -> e.GameCreated:
 
 def _judge(table: Table, cause: Cause, group: Sequence[Entry]) -> None:
     """Run a command again and compare its events. Clocks are trusted: a record has no holidays."""
-    uow = UnitOfWork(table, group[0].at, _RecordedChance(table.rules, group))
+    uow = UnitOfWork(table, group[0].at, _RecordedChance(table.play, group))
     unrolled = False
     try:
         uow.execute(_command(table, cause), cause.by, cause.seat)
@@ -104,7 +109,9 @@ def _judge(table: Table, cause: Cause, group: Sequence[Entry]) -> None:
 
 
 def _command(table: Table, cause: Cause) -> Command:
-    kind = c.SERVER_COMMANDS.get(str(cause.command.get("type")))
+    name = str(cause.command.get("type"))
+    is_move = cause.seat is not None and name in commands_of(table.rules)  # It may be a "hold" too.
+    kind = None if is_move else c.SERVER_COMMANDS.get(name)
     needs_seat = kind in (None, c.TimeOut)
     if (cause.seat is not None) != needs_seat or (cause.seat or 0) >= len(table.seats):
         raise Refusal("not_a_player", "There is no such seat.")
@@ -140,12 +147,12 @@ def _clocks_fit(table: Table) -> bool:
 class _RecordedChance:
     """This gives back a record's own deal and dice, and refuses any that could not have come up."""
 
-    def __init__(self, rules: AnyRules, entries: Sequence[Entry]) -> None:
+    def __init__(self, play: Play, entries: Sequence[Entry]) -> None:
         self._outcomes: deque[tuple[int, Sequence[Any]]] = deque()
         for entry in entries:
             event = entry.event
-            luck = [event.order] if isinstance(event, e.SeatsDrawn) else rules.luck(event)
-            self._outcomes += [(entry.version, outcome) for outcome in luck]
+            draws = [event.order] if isinstance(event, e.SeatsDrawn) else luck(play, event)
+            self._outcomes += [(entry.version, outcome) for outcome in draws]
 
     def roll(self, dice: int) -> tuple[int, ...]:
         return self.draw([*range(1, 7)] * dice, dice)

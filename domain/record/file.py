@@ -11,6 +11,7 @@ from marshmallow import EXCLUDE, Schema, fields, validate
 from domain.events import EVENTS, Json, read_event
 from domain.log import Cause, Entry
 from domain.messages import Refusal, msg
+from domain.play.sight import HIDDEN
 from domain.record.fault import bad_event, bad_file, unreadable
 from domain.schemas import load, many, one_of, text, whole
 from domain.timestamps import EPOCH, to_millis
@@ -65,6 +66,9 @@ def read_record(file: bytes) -> Record:
     if record["format_version"] > FORMAT_VERSION:
         newer = msg("A newer Velodrome wrote it.")
         raise bad_file(newer).worded_for_pages(newer)
+    if any(isinstance(each, dict) and each.get("type") == HIDDEN for each in record["events"]):
+        partial = msg("It lacks the secrets of a game that was still running.")
+        raise bad_file(partial).worded_for_pages(partial)
     entries, schema = list[Entry](), _EventSchema()
     for version, written in enumerate(record["events"], start=1):
         try:

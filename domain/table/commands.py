@@ -4,8 +4,9 @@ from typing import Literal, get_args
 
 from domain.declarations import command_schemas
 from domain.events import Command
+from domain.kit.game import AnyGame
 from domain.messages import not_one_of
-from domain.rules import AnyRules
+from domain.play.schemas import commands_of
 from domain.schemas import load
 
 
@@ -121,9 +122,9 @@ def is_move(command: Command) -> bool:
     return command.type not in SEAT_COMMANDS
 
 
-def read_command(rules: AnyRules, data: object, field: str) -> Command:
+def read_command(rules: AnyGame, data: object, field: str) -> Command:
     """Check a command that a seat sent: the game's own, or one that all games share."""
-    schemas = {**rules.commands, **SEAT_COMMANDS}
+    schemas = commands_of(rules) | SEAT_COMMANDS
     kind = data.get("type") if isinstance(data, dict) else None
     if not isinstance(kind, str) or kind not in schemas:
         raise not_one_of(f"{field}.type", schemas)

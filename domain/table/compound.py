@@ -54,7 +54,7 @@ class GiveSeat(Command, type="give_seat"):
     instead_of: str | None = None
 
 
-class Play(Command, type="play"):
+class GiveCommands(Command, type="play"):
     """A player gives commands. Each is keyed by the request's field that holds it."""
 
     expected_version: int

@@ -15,8 +15,8 @@ from domain.table import compound as x
 from domain.table.audience import may_see
 from domain.table.events import GameDeleted
 from domain.table.fork import fork
+from domain.table.judging import acting_seat
 from domain.table.limits import require_room
-from domain.table.play import acting_seat
 from domain.table.state import Table, replay
 from domain.table.timing import SeatPauses
 from domain.table.unit_of_work import UnitOfWork
@@ -47,7 +47,7 @@ def decide(table: Table | None, command: Command, context: Context[TableLookups]
             raise Refusal("read_only", "An imported game can be watched or forked, not played.")
     uow = UnitOfWork(table, now, lookups.chance, lookups.pauses)
     match command:
-        case x.Play() if by:
+        case x.GiveCommands() if by:
             _play(uow, by, command)
         case x.AtVersion(version, commands):
             for each in commands if version == table.version else ():
@@ -75,7 +75,9 @@ def decide(table: Table | None, command: Command, context: Context[TableLookups]
 TABLE = Decider[Table, TableLookups](initial=None, decide=decide, evolve=replay)
 
 
-def preview(table: Table, command: x.Play, player: str, now: int, pauses: SeatPauses) -> UnitOfWork:
+def preview(
+    table: Table, command: x.GiveCommands, player: str, now: int, pauses: SeatPauses
+) -> UnitOfWork:
     """Return what a player's commands would do, up to the first roll of a die."""
     uow = UnitOfWork(table, now, NoChance(), pauses)
     with suppress(DiceAhead):
@@ -114,11 +116,11 @@ def _begin(
     return uow.entries
 
 
-def _play(uow: UnitOfWork, player: str, play: x.Play) -> None:
+def _play(uow: UnitOfWork, player: str, play: x.GiveCommands) -> None:
     table = uow.table
     seat = acting_seat(table, player, play.seat)
     commands = [c.read_command(table.rules, each, field) for field, each in play.commands.items()]
-    if play.expected_version != table.version:
+    if not table.is_fresh(play.expected_version, seat):
         raise stale(table.version, msg("The game has moved on. Look at the board again."))
     for command in commands:
         require_room(table, seat, command)

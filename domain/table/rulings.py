@@ -4,6 +4,7 @@ from msgspec.structs import astuple
 
 from domain.events import Event
 from domain.messages import Refusal
+from domain.play.judging import retire
 from domain.result import ADJUDICATED, rank
 from domain.table import commands as c
 from domain.table import events as e
@@ -28,7 +29,7 @@ def decide(table: Table, ruling: c.Ruling) -> list[Event]:
             case c.SetVisibility(visibility, hidden):
                 return [e.GameVisibilitySet(visibility, hidden)]
             case c.Disqualify(seat) if seat in playing:
-                return [e.SeatDisqualified(seat), *table.rules.retire(table.play, seat)]
+                return [e.SeatDisqualified(seat), *retire(table.play, seat)]
             case c.Substitute(seat, player) if seat in playing:
                 return [e.SeatSubstituted(seat, player, was=table.seats[seat].player)]
             case c.ExtendClocks(seconds) if timed and 0 < seconds < LONGEST_EXTENSION:

@@ -7,12 +7,16 @@ from typing import Any
 from domain.catalogue import GAMES
 from domain.chance import Chance, RandomChance
 from domain.events import Event, Json, plain
+from domain.kit.game import LEVELS
+from domain.kit.workshop import OwnBoard
 from domain.messages import Refusal, invalid, msg, not_one_of
+from domain.play.judging import start
+from domain.play.schemas import board_options, options_of, usual_terrain
+from domain.play.state import new_play
 from domain.schemas import load
 from domain.table import commands as c
 from domain.table import events as e
-from domain.table.state import Table
-from domain.workshop import OwnBoard
+from domain.table.state import Table, setting_of
 
 MOST_CHALLENGES = 30  # This is for one game, and includes those that were withdrawn.
 
@@ -28,9 +32,9 @@ def agree_terms(
     """Settle what will be played, with today's rules. `board` is the one that `options` names."""
     rules = GAMES[game]
     rules.require_installed()
-    options = load(rules.options, options, "options")
+    options = load(options_of(rules), options, "options")
     if board:
-        options = {key: value for key, value in options.items() if key not in rules.terrains}
+        options = {key: value for key, value in options.items() if key not in board_options(rules)}
         options |= {"board": board.id, "board_revision": board.revision}
         terms |= {"rated": False} | ({"visibility": "private"} if board.private else {})
     elif "board" in options:
@@ -43,7 +47,7 @@ def agree_terms(
     if seats is None:
         allowed = rules.modes[options["mode"]].seats
         seats = next((each for each in allowed if each >= at_least), allowed[-1])
-    terrain = board.data if board else rules.terrain(options)
+    terrain = board.data if board else usual_terrain(rules, options)
     return checked(e.GameCreated(game, rules.revision, options, seats, terrain, **terms))
 
 
@@ -62,10 +66,9 @@ def board_of(terms: e.GameCreated) -> str | None:
 def on_own_terrain(terms: e.GameCreated) -> bool:
     """Say whether the track or map is a player's or came with a record, and so is not built in."""
     rules = GAMES[terms.game]
-    known = all(terms.options.get(option) in names for option, names in rules.terrains.items())
-    if "board" in terms.options or not known:
+    if "board" in terms.options or (rules.workshop and not board_of(terms)):
         return True
-    return bool(plain(rules.terrain(terms.options)) != plain(terms.terrain))
+    return bool(plain(usual_terrain(rules, terms.options)) != plain(terms.terrain))
 
 
 def checked(terms: e.GameCreated) -> e.GameCreated:
@@ -74,12 +77,11 @@ def checked(terms: e.GameCreated) -> e.GameCreated:
     if terms.seats not in allowed:
         raise not_one_of("seats", allowed)
     if terms.position is not None:
-        if not rules.position:
+        if not (given := rules.position and rules.position.given):
             raise invalid("position", msg("This game can’t start from a given position."))
-        terms = replace(terms, position=load(rules.position, terms.position, "position"))
+        terms = replace(terms, position=load(given, terms.position, "position"))
     # A trial start is thrown away, so that a bad set-up is refused now and not at the last join.
-    empty = rules.initial(terms.options, terms.terrain)
-    rules.start(empty, terms.seats, terms.position, RandomChance(Random(0)))
+    start(new_play(rules, setting_of(terms)), RandomChance(Random(0)))
     return terms
 
 
@@ -104,8 +106,8 @@ def join(table: Table, player: str, chance: Chance) -> list[Event]:
 
 
 def add_bot(table: Table, level: str, chance: Chance) -> list[Event]:
-    if level not in table.rules.bots:
-        raise not_one_of("level", table.rules.bots)
+    if level not in LEVELS:
+        raise not_one_of("level", LEVELS)
     return [e.BotSeated(_lowest_free_seat(table), level), *_start_if_last(table, chance)]
 
 
@@ -162,5 +164,4 @@ def _start_if_last(table: Table, chance: Chance) -> list[Event]:
     terms, events = table.terms, list[Event]()
     if terms.shuffle_seats:
         events.append(e.SeatsDrawn(chance.draw(range(terms.seats), terms.seats)))
-    set_up = table.rules.start(table.play, terms.seats, terms.position, chance)
-    return [*events, e.GameStarted(), *set_up]
+    return [*events, e.GameStarted(), *start(table.play, chance)]

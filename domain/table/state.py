@@ -2,15 +2,18 @@
 
 import dataclasses
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.catalogue import GAMES
+from domain.kit.game import AnyGame
+from domain.kit.parts import Setting
 from domain.log import Entry
+from domain.play.judging import luck
+from domain.play.state import Play, new_play
 from domain.result import Result
-from domain.rules import AnyRules
 from domain.table import events as e
 from domain.table.clock import Clocks
 
@@ -37,7 +40,7 @@ class Rewind(NamedTuple):
     """A rewind holds the game as it stood before a seat's latest turn."""
 
     version: int
-    play: Any
+    play: Play
     earned: tuple[int, ...]  # The clocks had given these increments.
     moves: int
 
@@ -60,7 +63,7 @@ class Hold(NamedTuple):
 class Table(Struct, frozen=True):
     terms: e.GameCreated
     seats: tuple[Seat, ...]
-    play: Any  # This is the game's own state.
+    play: Play
     version: int
     created_at: int
     updated_at: int
@@ -89,6 +92,9 @@ class Table(Struct, frozen=True):
     hidden_with_tournament: bool = False
     struck: bool = False  # A moderator has taken it out of the ratings.
     movers: dict[str, int] = {}  # Each player made their first move at this version.
+    # These two are kept only where seats move at the same time.
+    called: dict[int, int] = {}  # Each seat last moved, or began to be waited for, at this version.
+    disturbed_at: int = 0  # Something other than play last happened at this version.
 
     @property
     def hidden(self) -> bool:
@@ -147,15 +153,26 @@ class Table(Struct, frozen=True):
 
     @property
     def mid_turn(self) -> bool:
-        return self.rules.mid_turn(self.play)
+        return self.play.mid_turn
 
     @property
-    def rules(self) -> AnyRules:
-        return GAMES[self.terms.game]
+    def rules(self) -> AnyGame:
+        return self.play.rules
+
+    @property
+    def keeps_secrets(self) -> bool:
+        """Say whether it has secrets and is running. An import's were already open in its file."""
+        return self.play.secret and self.status == "active" and not self.terms.imported
 
     @property
     def waiting_for(self) -> list[int]:
-        return list(self.rules.waiting_for(self.play)) if self.status == "active" else []
+        return list(self.play.waiting_for) if self.status == "active" else []
+
+    def is_fresh(self, version: int, seat: int) -> bool:
+        """Say whether a seat that saw this version has missed only moves made at the same time."""
+        if not self.rules.movers:
+            return version == self.version
+        return max(self.called.get(seat, 0), self.disturbed_at) <= version <= self.version
 
     def seats_of(self, player: str | None) -> list[int]:
         return [n for n, seat in enumerate(self.seats) if player and seat.player == player]
@@ -172,26 +189,46 @@ def replay(table: Table | None, entries: Iterable[Entry]) -> Table:
 
 
 def evolve(table: Table, entry: Entry) -> Table:
+    after = _evolved(table, entry)
+    return _calling(table, after, entry) if table.rules.movers else after
+
+
+def setting_of(terms: e.GameCreated) -> Setting:
+    return Setting(terms.seats, terms.options, terms.terrain, terms.position)
+
+
+def _evolved(table: Table, entry: Entry) -> Table:
     if type(entry.event) in e.TABLE_EVENTS:
         return replace(_at_the_table(table, entry), version=entry.version, updated_at=entry.at)
+    play = table.play
     if entry.cause and entry.cause.seat is not None:
-        table = _playing_on(table, entry.cause.seat)
+        table, play = _playing_on(table, entry.cause.seat), replace(play, mover=entry.cause.seat)
         if entry.cause.by and entry.cause.by not in table.movers:
             table = replace(table, movers=table.movers | {entry.cause.by: entry.version})
-    rules = table.rules
     return replace(
         table,
-        play=rules.evolve(table.play, entry.event),
-        irreversible_at=entry.version if rules.luck(entry.event) else table.irreversible_at,
+        play=play.after(entry.event),
+        irreversible_at=entry.version if luck(play, entry.event) else table.irreversible_at,
         version=entry.version,
         updated_at=entry.at,
     )
 
 
+def _calling(before: Table, after: Table, entry: Entry) -> Table:
+    event, seats = entry.event, {*after.waiting_for}
+    if not isinstance(event, e.TakenBack):
+        seats -= {*before.waiting_for}
+    if type(event) not in e.TABLE_EVENTS:
+        seats |= {entry.cause.seat} if entry.cause and entry.cause.seat is not None else set()
+    elif not isinstance(event, e.ClocksSet | e.SeatTimedOut | e.SeatReclaimed):
+        after = replace(after, disturbed_at=entry.version)
+    return replace(after, called=after.called | dict.fromkeys(sorted(seats), entry.version))
+
+
 def _created(entry: Entry) -> Table:
     terms = entry.event
     assert isinstance(terms, e.GameCreated)
-    play = GAMES[terms.game].initial(terms.options, terms.terrain)
+    play = new_play(GAMES[terms.game], setting_of(terms))
     creator = entry.cause.by if entry.cause else None
     seats, held = (Seat(),) * terms.seats, dict.fromkeys(terms.guests or (), Hold(0))
     return Table(terms, seats, play, entry.version, entry.at, entry.at, creator, held=held)
@@ -267,7 +304,7 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
                 table,
                 status="finished",
                 corrections=table.corrections + bool(table.result),
-                play=table.rules.evolve(table.play, event),
+                play=table.play.changed(halt) if (halt := table.rules.halt) else table.play,
                 result=Result(places, winners, reason),
                 finished_at=table.finished_at or entry.at,  # A correction doesn't move it.
                 ended_at=entry.at,

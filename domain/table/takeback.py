@@ -7,6 +7,8 @@ from domain.table.state import Table, Takeback
 
 
 def request(table: Table, seat: int) -> list[Event]:
+    if table.play.secret:  # Any move's outcome may have given a secret away.
+        raise Refusal("takeback_too_late", "No turn can be taken back in a game with secrets.")
     if table.takeback:
         raise Refusal("takeback_pending", "A takeback is waiting for an answer already.")
     if seat not in table.rewinds:
@@ -32,7 +34,8 @@ def decline(table: Table, seat: int) -> list[Event]:
 
 
 def can_take_back(table: Table, seat: int) -> bool:
-    return seat in table.rewinds and table.rewinds[seat].version >= table.irreversible_at
+    rewind = None if table.play.secret else table.rewinds.get(seat)
+    return rewind is not None and rewind.version >= table.irreversible_at
 
 
 def yet_to_agree(table: Table, asked: Takeback) -> list[int]:

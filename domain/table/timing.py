@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from domain.catalogue import BUILT_IN
 from domain.events import Event
+from domain.kit.game import AnyGame
 from domain.messages import Refusal
-from domain.rules import AnyRules
+from domain.play.judging import retire
 from domain.spans import SECOND, Span
 from domain.table import events as e
 from domain.table.clock import PackageOf, PausesOf
@@ -35,9 +37,9 @@ def deadline(table: Table, seat: int, now: int, pauses_of: PausesOf) -> int:
     return table.clocks.as_of(now, pauses).deadline(seat, pauses)
 
 
-def package_of(rules: AnyRules) -> PackageOf | None:
+def package_of(rules: AnyGame) -> PackageOf | None:
     """Return None for a built-in game, which can't go missing."""
-    return PackageOf(rules.name) if rules.package else None
+    return None if rules.name in BUILT_IN else PackageOf(rules.name)
 
 
 class Press(NamedTuple):
@@ -82,7 +84,7 @@ def time_out(table: Table, seat: int) -> list[Event]:
     if not table.terms.clock or seat not in table.clocks.running:
         raise Refusal("not_your_turn", "That seat’s clock is not running.")
     if table.terms.clock.on_timeout == "forfeit":
-        return [e.SeatForfeited(seat), *table.rules.retire(table.play, seat)]
+        return [e.SeatForfeited(seat), *retire(table.play, seat)]
     return [e.SeatTimedOut(seat, STAND_IN)]
 
 

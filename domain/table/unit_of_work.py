@@ -10,7 +10,7 @@ from domain.log import Cause, Entry, numbered
 from domain.messages import Refusal
 from domain.table import events as e
 from domain.table import timing
-from domain.table.play import decide, require_in_play
+from domain.table.judging import decide, require_in_play
 from domain.table.state import Table, replay
 from domain.table.timing import SeatPauses
 
@@ -45,6 +45,8 @@ class UnitOfWork:
     def execute_all(self, commands: Sequence[Command], by: str, seat: int) -> None:
         """Execute commands. Only the last may roll, or a later refusal could discard a bad roll."""
         chance = self.chance
+        if self.table.play.secret and len(commands) > 1:  # A refusal could tell what one found out.
+            raise Refusal("dice_ahead", "In a game with secrets, send one command at a time.")
         for number, command in enumerate(commands, start=1):
             last = number == len(commands)
             self.chance = chance if last else NoChance()
@@ -68,7 +70,7 @@ class UnitOfWork:
     def close(self, press: timing.Press | None = None) -> None:
         """Record what follows any command: the result, or else the clocks."""
         table, press = self.table, press or timing.Press(self.table)
-        if table.status == "active" and (result := table.rules.result(table.play)):
+        if table.status == "active" and (result := table.play.result):
             self.record(None, [e.GameFinished(*astuple(result))])
         elif clocks := timing.clocks_after(table, press, self.now, self.pauses):
             self.record(None, [clocks])

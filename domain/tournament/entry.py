@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from domain.catalogue import GAMES
 from domain.events import Event, Json
+from domain.kit.game import LEVELS
 from domain.messages import Refusal, invalid, msg, not_one_of, stale
 from domain.tournament import events as e
 from domain.tournament.evolving import evolve
@@ -249,8 +249,8 @@ def _take_identities(t: Tournament, new: Newcomer, taken: set[str], by: str | No
         if person.bot:
             if t.play != "online":
                 raise invalid("bot", msg("A bot can only play online."))
-            if person.bot not in GAMES[t.game].bots:
-                raise not_one_of("bot", GAMES[t.game].bots)
+            if person.bot not in LEVELS:
+                raise not_one_of("bot", LEVELS)
             continue
         if t.play == "online" and not person.player:
             raise invalid("player", msg("In an online tournament every entrant needs an account."))

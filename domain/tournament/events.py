@@ -5,8 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from domain.events import Event, Json
+from domain.kit.workshop import OwnBoard
 from domain.tournament.terms import Terms
-from domain.workshop import OwnBoard
 
 Ids = tuple[str, ...]
 

@@ -6,19 +6,18 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from domain.catalogue import GAMES
 from domain.events import Event, Json, plain
+from domain.kit.parts import Mode
+from domain.kit.workshop import OwnBoard
 from domain.messages import Refusal, invalid, msg, not_one_of
-from domain.rules import Mode
 from domain.spans import MINUTE
 from domain.table.seating import agree_terms
 from domain.timestamps import to_millis
 from domain.tournament import events as e
 from domain.tournament.drawing import is_played_out
 from domain.tournament.entry import fill_from_waiting_list
-from domain.tournament.state import Seen, Tournament
+from domain.tournament.state import Seen, Tournament, tournament_mode
 from domain.tournament.terms import Terms
-from domain.workshop import OwnBoard
 
 MOST_ADMINS = 20
 USUAL_TABLE = 4
@@ -36,7 +35,7 @@ def found(
     **given: Any,
 ) -> e.TournamentCreated:
     options = agree_terms(game, options, None, board=board).options
-    mode = GAMES[game].tournament_mode(options, board)
+    mode = tournament_mode(game, options, board)
     if board:
         given |= {"rated": False} | ({"visibility": "private"} if board.private else {})
     if not mode.seats:

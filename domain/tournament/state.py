@@ -1,18 +1,19 @@
 """This is a tournament's state, with its entrants, rounds and tables."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from domain.catalogue import GAMES
 from domain.events import Json
+from domain.kit.parts import Mode
+from domain.kit.workshop import OwnBoard
 from domain.messages import Refusal
-from domain.rules import Mode
 from domain.tournament import events as e
 from domain.tournament.events import Ids, Person
 from domain.tournament.terms import Terms
-from domain.workshop import OwnBoard
 
 Status = Literal["active", "waiting", "pending", "dropped", "disqualified"]
 
@@ -199,7 +200,7 @@ class Tournament(Struct, frozen=True):
 
     @property
     def mode(self) -> Mode:
-        return GAMES[self.game].tournament_mode(self.options, self.board)
+        return tournament_mode(self.game, self.options, self.board)
 
     @property
     def seats_each(self) -> int:
@@ -288,3 +289,10 @@ class Tournament(Struct, frozen=True):
 
 
 Seen = Tournament | None  # This is the state that a command's sender saw, if it has changed since.
+
+
+def tournament_mode(game: str, options: Json, board: OwnBoard | None) -> Mode:
+    """Return the mode with only the table sizes that have an opponent and fit the board."""
+    mode, workshop = GAMES[game].modes[options["mode"]], GAMES[game].workshop
+    fits = workshop.room(options, board.data) if board and workshop else inf
+    return mode._replace(seats=[seats for seats in mode.seats if 1 < seats <= fits])

@@ -1,18 +1,23 @@
 """Each check is given one mode of one game, and fails by raising."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, product
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import msgspec
 
 from domain.catalogue import GAMES
-from domain.events import plain, read_event
+from domain.events import Event, plain, read_event
+from domain.kit.game import LEVELS
 from domain.log import Entry
 from domain.messages import Refusal
+from domain.play.judging import choices
+from domain.play.position import position_of, prompt, shown_in
+from domain.play.schemas import board_options
+from domain.play.sight import SPECTATOR, WHOLE, Sight
 from domain.table.seating import agree_terms
 from domain.table.state import Table, evolve, replay
 from projections import history
@@ -26,13 +31,13 @@ from projections.conformance.playing import (
     resume,
     send,
     sit_down,
+    spread,
 )
+from projections.conformance.secrets import require_alike, require_kept, twins_at
 from projections.language import LANGUAGES, localize
-from projections.overview import overview_of
-from projections.pictures import draw
+from projections.overview import GameOverview, overview_of
+from projections.pictures import draw_board
 from projections.record import open_record, record_of
-
-T = TypeVar("T")
 
 
 class Played(NamedTuple):
@@ -50,8 +55,7 @@ class Subject:
 
     def __init__(self, game: str, mode: str) -> None:
         self.rules, self.mode = GAMES[game], mode
-        package = self.rules.package
-        self.languages = len({"en", *package.translations} if package else LANGUAGES)
+        self.languages = len({"en", *self.rules.translations} & {*LANGUAGES})
 
     @cached_property
     def by_bots(self) -> Played:
@@ -62,8 +66,7 @@ class Subject:
         return [self._play(min(self.rules.modes[self.mode].seats), random_move), self.by_bots]
 
     def speaks(self, words: object, seats: int = 0) -> None:
-        names = [f"Player {seat}" for seat in range(seats)]
-        localized = {localize(words, language, names) for language in LANGUAGES}
+        localized = {localize(words, language, _names(seats)) for language in LANGUAGES}
         assert len(localized) >= self.languages, f"not translated: {localized}"
         assert all(text and "{" not in text for text in localized), f"a blank in: {localized}"
 
@@ -96,7 +99,7 @@ def play_ends_with_a_result_that_places_every_seat(game: Subject) -> None:
 @check
 def replay_equals_the_live_state(game: Subject) -> None:
     for played in game.both:
-        for table in _spread([*played.turns, played.end], 5):
+        for table in spread([*played.turns, played.end], 5):
             assert replay(None, played.entries[: table.version]) == table
 
 
@@ -109,14 +112,14 @@ def every_event_survives_storage(game: Subject) -> None:
 
 @check
 def its_record_is_judged_again_alike(game: Subject) -> None:
-    _, verified = open_record(msgspec.json.encode(record_of(game.by_bots.entries, {})))
+    _, verified = open_record(msgspec.json.encode(record_of(game.by_bots.entries, {}, WHOLE)))
     assert verified
 
 
 @check
 def a_refusal_has_a_reason_and_changes_nothing(game: Subject) -> None:
-    moments, refused = _spread(game.by_bots.turns, 5), 0
-    moves = [move for table in moments for move in _spread(legal_moves(table), 3)]
+    moments, refused = spread(game.by_bots.turns, 5), 0
+    moves = [move for table in moments for move in spread(legal_moves(table), 3)]
     for table in moments:
         for move in moves:  # Most of them belong to another moment.
             uow = resume(table)
@@ -127,12 +130,12 @@ def a_refusal_has_a_reason_and_changes_nothing(game: Subject) -> None:
                 assert uow.entries == []
                 game.speaks(no.reason, len(table.seats))
         assert table == replay(None, game.by_bots.entries[: table.version]), "the state changed"
-    assert refused or game.rules.package  # A packaged game's moves may all be legal at any time.
+    assert refused or not game.rules.judges_moves  # A simple game's moves may always be legal.
 
 
 @check
 def nobody_moves_out_of_turn_or_after_the_end(game: Subject) -> None:
-    for table in _spread(game.by_bots.turns, 3):
+    for table in spread(game.by_bots.turns, 3):
         move = legal_moves(table)[0]
         for seat in set(range(len(table.seats))) - set(table.waiting_for):
             assert _code(send, resume(table), move, seat) == "not_your_turn"
@@ -141,8 +144,8 @@ def nobody_moves_out_of_turn_or_after_the_end(game: Subject) -> None:
 
 @check
 def every_choice_is_accepted(game: Subject) -> None:
-    for table in (table for played in game.both for table in _spread(played.turns, 4)):
-        assert _is_json(game.rules.choices(table.play))
+    for table in (table for played in game.both for table in spread(played.turns, 4)):
+        assert _is_json(choices(table.play, table.waiting_for[0]))
         assert legal_moves(table)
         assert all(send(resume(table), move) for move in legal_moves(table))
 
@@ -150,7 +153,7 @@ def every_choice_is_accepted(game: Subject) -> None:
 @check
 def every_bot_moves_legally(game: Subject) -> None:
     turns = game.by_bots.turns
-    for level in game.rules.bots:
+    for level in LEVELS:
         for table in turns if level == "easy" else [turns[0], turns[len(turns) * 3 // 4]]:
             assert send(resume(table), bot_move(table, Random(1), level))
 
@@ -166,7 +169,7 @@ def any_seat_can_resign_at_any_point(game: Subject) -> None:
 
 @check
 def the_game_ends_with_the_seat_that_resigned_last(game: Subject) -> None:
-    for number, table in enumerate(_spread(game.by_bots.turns, 4)):
+    for number, table in enumerate(spread(game.by_bots.turns, 4)):
         uow, seats = resume(table), len(table.seats)
         resign(uow, seat := (table.waiting_for[0] + number) % seats)
         result = play_out(uow, bot_move)[-1].result
@@ -178,14 +181,27 @@ def the_game_ends_with_the_seat_that_resigned_last(game: Subject) -> None:
 @check
 def the_view_is_plain_json_at_every_version(game: Subject) -> None:
     for table in game.by_bots.every_version():
-        assert _is_json(game.rules.view(table.play))
+        for sight in _sights(table):
+            position = position_of(table.play, sight)
+            assert _is_json(position)
+            if not game.rules.position:
+                state = table.play.seen(sight)
+                assert shown_in(game.rules, position) == state, "JSON changes the state"
+
+
+@check
+def it_plays_to_its_end_with_each_option_at_either_extreme(game: Subject) -> None:
+    for name in game.rules.options.keys() - board_options(game.rules):
+        for value in spread([*game.rules.options[name].values], 2):
+            uow = sit_down(game.rules.name, {"mode": game.mode, name: value})
+            assert play_out(uow, bot_move)[-1].result
 
 
 @check
 def a_position_from_mid_play_starts_a_game_that_goes_on_alike(game: Subject) -> None:
-    for played in game.both if game.rules.position else ():
+    for played in game.both if game.rules.position and game.rules.position.given else ():
         table = played.turns[len(played.turns) // 2]
-        terms, position = table.terms, plain(game.rules.view(table.play))
+        terms, position = table.terms, plain(position_of(table.play, WHOLE))
         again = sit_down(terms.game, terms.options, terms.seats, position=position).table
         assert again.waiting_for == table.waiting_for
         assert legal_moves(again) == legal_moves(table)
@@ -202,39 +218,80 @@ def every_history_line_can_be_spoken(game: Subject) -> None:
     for played in game.both:
         resign(resigning := resume(played.turns[-1]), 0)
         overview = overview_of(played.end)
-        for entries in (played.entries, resigning.entries):
+        names, seen = _names(len(overview.seats)), [*played.end.play.known, WHOLE]
+        for entries in (*(sight.shown(played.entries) for sight in seen), resigning.entries):
             lines = history.extend([], game.rules, entries)
             assert lines
             for line in lines:
                 game.speaks(history.message_of(line, overview), len(overview.seats))
-                if line.is_move and not line.consequence and line.seat is not None:
-                    plans = {history.in_prospect([line], overview, each) for each in LANGUAGES}
+                own = entries is resigning.entries or entries == played.entries
+                if own and line.is_move and not line.consequence and line.seat is not None:
+                    plans = {
+                        history.in_prospect([line], overview, names, each) for each in LANGUAGES
+                    }
                     assert len(plans) >= game.languages, f"not translated: {plans}"
 
 
 @check
-def every_ending_can_be_spoken(game: Subject) -> None:
-    assert game.rules.endings
+def every_ending_and_prompt_can_be_spoken(game: Subject) -> None:
     for ending in game.rules.endings.values():
         game.speaks(ending)
+    for table in spread(game.by_bots.turns, 12) if game.rules.prompt else ():
+        for seat in table.waiting_for:
+            position = position_of(table.play, Sight(seat))
+            game.speaks(prompt(game.rules, position, seat), len(table.seats))
 
 
 @check
 def the_picture_is_well_formed_at_every_stage(game: Subject) -> None:
     tables = game.by_bots.every_version()
     resign(resigning := resume(game.by_bots.turns[-1]), 0)
-    for table in [*tables[:12], *_spread(tables, 12), *tables[-6:], resigning.table]:
-        overview = plain(overview_of(table))
-        for language in LANGUAGES:
-            drawn = draw(overview["game"], overview["terrain"], overview["position"], language)
+    for table in [*tables[:12], *spread(tables, 12), *tables[-6:], resigning.table]:
+        for sight, language in product(_sights(table), LANGUAGES):
+            stored = msgspec.convert(plain(overview_of(table, sight)), GameOverview, str_keys=True)
+            drawn = draw_board(stored, _names(len(table.seats)), language)
             root = ElementTree.fromstring(drawn)  # noqa: S314 - The host installed the game.
             assert root.tag == "{http://www.w3.org/2000/svg}svg", "it is no <svg> with an xmlns"
             assert root.get("viewBox"), "it has no viewBox"
+            styled = (
+                each for each in root.iter() if each.get("style") or each.tag.endswith("style")
+            )
+            assert not [*styled], "pages allow no style, so use attributes such as fill"
 
 
-def _spread(items: Sequence[T], count: int) -> list[T]:
-    """Pick up to `count` items, evenly spaced from the first to the last."""
-    return [items[n] for n in sorted({i * (len(items) - 1) // (count - 1) for i in range(count)})]
+@check
+def games_that_differ_only_in_a_secret_look_the_same_to_others(game: Subject) -> None:
+    every_twin = []
+    for played in game.both if game.rules.has_secrets else ():
+        before_the_start = replay(None, played.entries[: len(played.end.seats)])
+        for table in [before_the_start, *spread(played.turns, 12)]:
+            require_alike(twins := twins_at(table))
+            every_twin += twins
+    for kind in game.rules.events:
+        if kind.seen_by is not Event.seen_by:
+            require_kept(kind, every_twin)
+
+
+@check
+def a_seat_knows_its_moves_and_can_guess_the_rest(game: Subject) -> None:
+    rules = game.rules
+    for table in spread(game.by_bots.turns, 12) if rules.has_secrets else ():
+        for seat in table.waiting_for:
+            known = table.play.seen(Sight(seat))
+            guessed = rules.guess(known, seat, Random(0)) if rules.guess else table.play.state
+            for state in (table.play.state, guessed):
+                assert {*rules.legal_moves(state, seat)} == {*rules.legal_moves(known, seat)}
+                assert seat in rules.waiting_for(state)
+
+
+def _sights(table: Table) -> list[Sight]:
+    """Return one sight for each way in which a table can look."""
+    seats = range(len(table.seats)) if table.play.secret or not table.rules.position else ()
+    return [WHOLE, *table.play.known.keys() & {SPECTATOR}, *map(Sight, seats)]
+
+
+def _names(seats: int) -> list[str]:
+    return [f"Player {seat}" for seat in range(seats)]
 
 
 def _code(action: Callable[..., object], *arguments: object, **keywords: object) -> str | None:

@@ -1,17 +1,20 @@
 """Play any game in memory, through the same commands as the server uses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from domain.chance import RandomChance
 from domain.events import Event, Json
+from domain.play.bots import choose
+from domain.play.judging import choices
 from domain.table.commands import Join, read_command
 from domain.table.seating import agree_terms
 from domain.table.state import Table
 from domain.table.unit_of_work import UnitOfWork
 from projections.simulation import MOST_MOVES
 
+T = TypeVar("T")
 Chooser = Callable[[Table, Random], Json]
 
 
@@ -42,11 +45,11 @@ def resign(uow: UnitOfWork, seat: int) -> list[Event]:
 
 
 def legal_moves(table: Table) -> list[Json]:
-    return [choice["command"] for choice in table.rules.choices(table.play)]
+    return [choice["command"] for choice in choices(table.play, table.waiting_for[0])]
 
 
 def bot_move(table: Table, random: Random, level: str = "easy") -> Json:
-    command = table.rules.bots[level](table.play, random)
+    command = choose(table.play, table.waiting_for[0], level, random)
     assert command, f"the {level} bot finds no move"
     return command.as_json()
 
@@ -55,11 +58,16 @@ def random_move(table: Table, random: Random) -> Json:
     return random.choice(legal_moves(table))
 
 
-def play_out(uow: UnitOfWork, choose: Chooser, seed: int = 0) -> list[Table]:
+def play_out(uow: UnitOfWork, chooser: Chooser, seed: int = 0) -> list[Table]:
     """Play to the end, and return the table as it stood before each move and after the last."""
     random, tables = Random(seed), [uow.table]
     while uow.table.status == "active":
         assert len(tables) < MOST_MOVES, "the game does not end"
-        send(uow, choose(uow.table, random))
+        send(uow, chooser(uow.table, random))
         tables.append(uow.table)
     return tables
+
+
+def spread(items: Sequence[T], count: int) -> list[T]:
+    """Pick up to `count` items, evenly spaced from the first to the last."""
+    return [items[n] for n in sorted({i * (len(items) - 1) // (count - 1) for i in range(count)})]

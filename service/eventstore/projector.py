@@ -6,7 +6,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
-from projections.views import Document, Projected
+from projections.views import Document, Edition, Projected
 from service.eventstore.follow_ups import Difference
 from service.eventstore.outbox import Done
 from service.eventstore.replayer import Fold, Replayer
@@ -23,6 +23,7 @@ class Projection(NamedTuple):
     fold: Fold[Any]
     project: Callable[[Any], Projected]
     slow: bool = False  # A slow one would hold up other requests, so it runs in a thread.
+    edition: Edition | None = None
 
 
 class Documents:
@@ -63,7 +64,7 @@ class Projector:
 
     def read(self, streams: Sequence[str], *documents: Document[Any]) -> dict[str, Documents]:
         """Return documents that are never behind their streams. Unknown streams are left out."""
-        stored = zip(streams, self._views.current(streams, *documents), strict=True)
+        stored = zip(streams, self._stored(streams, documents), strict=True)
         found = {stream: values or self._fresh(stream, documents) for stream, values in stored}
         return {stream: Documents(documents, values) for stream, values in found.items() if values}
 
@@ -96,6 +97,15 @@ class Projector:
             if self.has_views(stream) and (differing := self._differences(stream)):
                 yield f"{stream}: differs from its events in: {', '.join(differing)}"
 
+    def _stored(
+        self, streams: Sequence[str], documents: Sequence[Document[Any]]
+    ) -> list[list[Any] | None]:
+        """Return the documents of streams of one kind, or None where they are behind or old."""
+        if not (edition := self._kinds[kind_of(streams[0])].edition if streams else None):
+            return self._views.current(streams, *documents)
+        rows = self._views.current(streams, edition.document, *documents)
+        return [row[1:] if row and edition.is_current(row[0]) else None for row in rows]
+
     def _fresh(self, stream: str, documents: Sequence[Document[Any]]) -> list[Any]:
         kind = kind_of(stream)
         if not (loaded := self.replayers[kind].find(stream)):
@@ -123,7 +133,7 @@ class Projector:
                 return []
             expected = self._from_scratch(stream, version if due else None)
             differing = self._views.differences(stream, expected)
-            if due and "shape" in differing:  # It is being made again after an upgrade.
+            if due and {"shape", "edition"} & {*differing}:  # It is being made again, as upgraded.
                 return []
             # If the progress has changed, a move or a worker came between, so compare again.
             if not differing or self._views.progress(stream) == before:

@@ -1,6 +1,6 @@
 """Find out who is asking, by a token or a cookie, and in which language."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import sha256
 
@@ -110,8 +110,8 @@ def language() -> str:
     return request.accept_languages.best_match(LANGUAGES) or "en"
 
 
-def localized(message: object) -> str:
-    return localize(message, language())
+def localized(message: object, names: Sequence[str] = ()) -> str:
+    return localize(message, language(), names)
 
 
 def token() -> str | None:

@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -30,8 +31,8 @@ _IDEMPOTENCY_KEY = {
 _NULLS = {"type": "null"}, {"type": "object", "nullable": True}  # msgspec and apispec write these.
 
 
-def openapi_document(routes: Sequence[Route], described: Mapping[str, Sequence[Schema]]) -> Json:
-    """Describe routes. `described` lists the schemas of each name given to `described_by`."""
+def openapi_document(routes: Sequence[Route], described: Mapping[str, Sequence[Any]]) -> Json:
+    """Describe routes. `described` has the schemas or views of each name in a `described_by`."""
     # 3.0.3 is the newest that the packaged Swagger UI reads.
     plugins = [MarshmallowPlugin(_name_of)]
     spec = APISpec("Velodrome", "1", "3.0.3", plugins, info={"description": _ABOUT})
@@ -39,7 +40,8 @@ def openapi_document(routes: Sequence[Route], described: Mapping[str, Sequence[S
     for name, schemas in described.items():
         named = {_name_of(schema): schema for schema in schemas}  # Packages share some.
         for each, schema in named.items():
-            spec.components.schema(each, schema=schema)
+            if isinstance(schema, Schema):
+                spec.components.schema(each, schema=schema)
         if name not in spec.components.schemas:
             spec.components.schema(name, {"anyOf": [*map(_reference, named)]})
     for tag, description in {r.group.tag: r.group.description for r in routes}.items():
@@ -50,7 +52,9 @@ def openapi_document(routes: Sequence[Route], described: Mapping[str, Sequence[S
         spec.path(path, operations={route.method.lower(): _operation(route)}, parameters=in_path)
     document = plain(spec.to_dict())
     answers = (kind for route in routes for kind in _answers(route).values())
-    views = {kind for kind in answers if isinstance(kind, msgspec.StructMeta)}
+    views = {
+        kind for kind in chain(answers, *described.values()) if isinstance(kind, msgspec.StructMeta)
+    }
     _, components = msgspec.json.schema_components(
         [Problem, *views], ref_template="#/components/schemas/{name}"
     )

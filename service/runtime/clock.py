@@ -15,3 +15,9 @@ def steady_clock() -> int:
     # On Linux only this clock goes on counting while the machine sleeps.
     clock = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
     return time.clock_gettime_ns(clock) // 1_000_000
+
+
+def for_seconds(seconds: float) -> Callable[[], bool]:
+    """Return a function that is true until so many seconds from now."""
+    until = time.monotonic() + seconds
+    return lambda: time.monotonic() < until

@@ -7,16 +7,18 @@ from urllib.parse import urlsplit
 from flask import render_template, request
 from msgspec.structs import replace
 
-from domain.table.play import as_if_waiting_for
 from projections.history import Line, highlights, last_turn, since_last_turn
+from projections.pictures import draw_board
 from service.features.accounts.queries import PlayerQueries
 from service.features.coaching.daily import Dailies
 from service.features.drafts.queries import DraftQueries
 from service.features.games.access import Seen, may_watch
 from service.features.games.fair_play import FairPlay
+from service.features.games.log import GameLog
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.games.rematch import RematchQueries
+from service.features.games.requests import SeatNumber
 from service.http.requests import InviteQuery
 from service.http.routes import Routes
 from service.http.viewer import Origin
@@ -26,33 +28,43 @@ HISTORY_LINES = 60
 RECAP_LINES = 200
 
 
+class TableQuery(InviteQuery):
+    holder: SeatNumber = None  # On a shared screen, this seat's player has the device.
+
+
 @pages.get("/games/<game>/table", access=may_watch)
 @pages.get("/games/<game>", access=may_watch)
 def game_page(
     fair_play: FairPlay,
     games: GameQueries,
+    log: GameLog,
     show: GamePresenter,
     rematches: RematchQueries,
     drafts: DraftQueries,
     dailies: Dailies,
     players: PlayerQueries,
     origin: Origin,
-    query: InviteQuery,
+    query: TableQuery,
     seen: Seen,
 ) -> str:
     game_id, overview, viewer = seen
-    me, game = viewer.id, show.game(game_id, overview, viewer)
-    history = games.history(game_id, overview)
-    seats = overview.seats_of(me)
+    me, seats = viewer.id, overview.seats_of(viewer.id)
     mine = [seat for seat in seats if not overview.seats[seat].retired]
     playing = bool(mine) and overview.status == "active"
-    seat = next((n for n in overview.waiting_for if n in mine and not overview.seats[n].bot), None)
+    to_move = [n for n in overview.waiting_for if n in mine and not overview.seats[n].bot]
+    seat, pass_to = query.holder if query.holder in to_move else next(iter(to_move), None), None
+    shares_secrets = overview.keeps_secrets and len(seats) > 1
+    if shares_secrets and seat != query.holder:
+        seat, pass_to = None, seat
+    elif seat not in (None, overview.sight.seat):
+        overview = games.visible(game_id, me, seat=seat)
     # It stays a draft when my turn comes, or "Save draft" would become "Confirm" under the finger.
-    planning = playing and "plan" in request.args and bool(overview.rules.suppose_turn)
-    if planning and seat is None:
-        seat = mine[0]
-        table = as_if_waiting_for(games.table(game_id, me), seat)
-        game = replace(game, position=table.rules.view(table.play))
+    may_plan = playing and bool(overview.rules.suppose_turn) and not shares_secrets
+    planning, shown = may_plan and "plan" in request.args, overview
+    if me and planning and seat is None:
+        seat, shown = mine[0], games.planned(game_id, me, mine[0])
+    game = replace(show.game(game_id, overview, viewer), position=shown.position)
+    history, names = log.history(game_id, overview), show.seat_names(overview, viewer)
     missed = since_last_turn(history, seats) if playing else []
     news = [line for line in missed if _is_news(line, seats)][-RECAP_LINES:]
     latest = last_turn(history)
@@ -66,18 +78,21 @@ def game_page(
         rules=overview.rules,
         terrain=overview.terrain,
         position=game.position,
-        names=show.seat_names(overview, viewer),
+        picture=draw_board(shown, names, viewer.language),
+        names=names,
         history=show.turns(overview, history[-HISTORY_LINES:], viewer),
         latest=latest,
-        highlights=highlights(news or latest, overview.rules.highlights),
+        highlights=highlights(news or latest, overview.rules),
         news=show.turns(overview, news, viewer),
         before_news=max(earlier, default=None),
         mine=mine,
         seated=bool(seats),
         playing=playing,
         seat=seat,
+        pass_to=pass_to,
+        may_plan=may_plan,
         planning=planning,
-        draft=drafts.find(game_id, viewer) if playing else None,
+        draft=drafts.find(game_id, viewer) if playing and not shares_secrets else None,
         rematch=rematches.state(game_id, me) if me and seats and overview.result else None,
         guarded=guarded,
         may_hint=playing and not (planning or guarded) and set(overview.players) == {me},

@@ -8,6 +8,7 @@ from werkzeug.wrappers import Response as Redirect
 
 from domain.catalogue import GAMES
 from projections.language import LANGUAGES
+from projections.names import seat_names
 from projections.pictures import draw_board
 from projections.samples import sample_overview
 from service.features.accounts.queries import PlayerQueries, people
@@ -58,13 +59,13 @@ def new_game_page(
 def rules_page(name: str) -> str:
     rules = GAMES.get(name) or abort(404)
     return render_template(
-        f"games/{rules.skin}/rules.html", rules=rules, sample=sample_overview(name)
+        f"games/{name}/rules.html", rules=rules, sample=sample_overview(name), picture=_sample(name)
     )
 
 
 @pages.get("/rules/<name>/board.svg", access=anyone)
 def sample_picture(name: str) -> Response:
-    drawn = draw_board(sample_overview(name) if name in GAMES else abort(404), language())
+    drawn = _sample(name) if name in GAMES else abort(404)
     return Response(drawn, mimetype=SVG, headers={"Cache-Control": "private, max-age=3600"})
 
 
@@ -79,6 +80,11 @@ def choose_language(code: str) -> Redirect:
     if code in LANGUAGES:
         response.set_cookie("language", code, max_age=timedelta(days=400), samesite="Lax")
     return response
+
+
+def _sample(name: str) -> str:
+    sample = sample_overview(name)
+    return draw_board(sample, seat_names(sample, {}, language()), language())
 
 
 def local_path(target: str) -> str:

@@ -10,8 +10,10 @@ from werkzeug.wrappers import Response as Redirect
 from domain.catalogue import GAMES
 from domain.events import Json
 from domain.messages import msg
+from domain.table.practice import LEARNERS_SIGHT
 from projections import history
 from projections.overview import overview_of
+from projections.pictures import draw_board
 from service.features.games.requests import CommandList
 from service.features.lessons import queries
 from service.features.lessons.api import LESSONS
@@ -47,21 +49,23 @@ def lesson_page(viewer: Viewer, name: str, lesson: str) -> str:
 @pages.get("/learn/<name>/<lesson>/outcome", access=anyone, limits=(LESSONS,))
 def outcome_of_lesson(viewer: Viewer, name: str, lesson: str, query: AttemptQuery) -> str:
     tried = queries.try_lesson(name, lesson, query.commands)
-    overview = overview_of(tried.table)
-    lines = history.extend([], overview.rules, tried.entries)
+    overview, setting = overview_of(tried.table, LEARNERS_SIGHT), _setting(viewer, name, lesson)
+    lines = history.extend([], overview.rules, overview.sight.shown(tried.entries))
     outcome = {
         "attempt": queries.attempt_view(tried, viewer),
         "game": overview,
         "position": overview.position,
-        "highlights": history.highlights(lines, overview.rules.highlights),
+        "picture": draw_board(overview, setting["names"], viewer.language),
+        "highlights": history.highlights(lines, overview.rules),
         "seat": None,
     }
-    return render_template("lessons/table.html", **_setting(viewer, name, lesson) | outcome)
+    return render_template("lessons/table.html", **setting | outcome)
 
 
 def _setting(viewer: Viewer, name: str, lesson: str) -> Json:
-    overview = overview_of(queries.find_lesson(name, lesson)[1])
+    overview = overview_of(queries.find_lesson(name, lesson)[1], LEARNERS_SIGHT)
     you, rival = viewer.localize(msg("You")), viewer.localize(msg("Rival"))
+    names = [you, *[rival] * (len(overview.seats) - 1)]
     return {
         "lesson": queries.lesson_view(name, lesson, viewer),
         "course": queries.list_of_lessons(name, viewer),
@@ -70,7 +74,8 @@ def _setting(viewer: Viewer, name: str, lesson: str) -> Json:
         "rules": overview.rules,
         "terrain": overview.terrain,
         "position": overview.position,
-        "names": [you, *[rival] * (len(overview.seats) - 1)],
+        "picture": draw_board(overview, names, viewer.language),
+        "names": names,
         "highlights": [],
         "mine": [0],
         "seat": 0,

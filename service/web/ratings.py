@@ -4,7 +4,7 @@ from flask import render_template
 from markupsafe import Markup
 
 from domain.catalogue import GAMES
-from projections.pictures.svg import path, picture, tag
+from domain.kit.svg import path, picture, tag
 from projections.ratings import FIRST_RATING
 from service.features.ratings.api import LeadersQuery
 from service.features.ratings.queries import GameRatingView, RatingQueries

@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from typing import Annotated
 
 from flask import redirect, render_template, url_for
@@ -7,14 +6,14 @@ from werkzeug.wrappers import Response as Redirect
 
 from domain.events import Json
 from domain.schemas import Length
-from domain.table.state import Table
 from projections.chart import draw_chart
 from projections.history import Line, highlights
-from projections.overview import GameOverview, overview_of
+from projections.overview import GameOverview
 from projections.pictures import draw_board
 from projections.timeline import Timeline
 from service.features.games.access import Seen
 from service.features.games.fair_play import FairPlay
+from service.features.games.log import GameLog
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.replay.access import MomentQuery, ReplayKeyQuery, may_replay
@@ -41,6 +40,7 @@ class FramesQuery(ReplayKeyQuery):
 def replay_page(
     replay: ReplayQueries,
     games: GameQueries,
+    log: GameLog,
     show: GamePresenter,
     fair_play: FairPlay,
     origin: Origin,
@@ -48,12 +48,12 @@ def replay_page(
     seen: Seen,
 ) -> str | Redirect:
     game, overview, viewer = seen
-    line, history = replay.timeline(game), games.history(game, overview)
+    line, history = replay.timeline(game), log.history(game, overview)
     if not line.turns:
         return redirect(url_for("game_page", game=game, invite=query.invite))
     shown, names = show.game(game, overview, viewer), show.seat_names(overview, viewer)
     version, invite = max(line.turns[0], query.version or 0), shown.invite or query.invite
-    [frame] = _frames(show, seen, history, line, replay.tables(game, [version]))
+    [frame] = _frames(show, seen, history, line, replay.overviews(game, overview, [version]))
     seat = next(iter(overview.seats_of(viewer.id)), 0)
     key, belongs = games.replay_key(game, overview), viewer.id and overview.belongs_to(viewer.id)
     return render_template(
@@ -65,7 +65,8 @@ def replay_page(
         invite=invite,
         key=key,
         only_the_replay=bool(key and query.key and not belongs),
-        may_fork=belongs or not overview.hidden,
+        may_fork=(belongs or not overview.hidden) and not overview.keeps_secrets,
+        seat=query.seat,
         guarded=line.table.contested or fair_play.guards(game, overview),
         history=show.turns(overview, history, viewer),
         turns=line.turns,
@@ -74,29 +75,39 @@ def replay_page(
         frame=frame,
         rivals=overview.rivals_in_a_fork(seat),
         chart=draw_chart(
-            line.by_move(), overview.rules.score_title, names, version, viewer.language
+            line.by_move(overview), overview.rules.score_title, names, version, viewer.language
         ),
-        link=origin + url_for("replay_page", game=game, version=version, key=key),
+        link=origin
+        + url_for(
+            "replay_page",
+            game=game,
+            version=version,
+            key=key,
+            seat=None if overview.keeps_secrets else query.seat,
+        ),
     )
 
 
 @pages.get("/games/<game>/replay/frames", access=may_replay, limits=(REPLAYS,))
 def replay_frames(
-    replay: ReplayQueries, games: GameQueries, show: GamePresenter, query: FramesQuery, seen: Seen
+    replay: ReplayQueries, log: GameLog, show: GamePresenter, query: FramesQuery, seen: Seen
 ) -> Json:
-    tables = replay.tables(seen.game, query.versions)
-    history, line = games.history(seen.game, seen.overview), replay.timeline(seen.game)
-    return {"frames": _frames(show, seen, history, line, tables)}
+    moments = replay.overviews(seen.game, seen.overview, query.versions)
+    history, line = log.history(seen.game, seen.overview), replay.timeline(seen.game)
+    return {"frames": _frames(show, seen, history, line, moments)}
 
 
 def _frames(
-    show: GamePresenter, seen: Seen, history: list[Line], line: Timeline, tables: Iterable[Table]
+    show: GamePresenter,
+    seen: Seen,
+    history: list[Line],
+    line: Timeline,
+    earlier: list[GameOverview],
 ) -> list[Json]:
-    """Return, for each table, all that changes on the page from one version to another."""
+    """Return, for each moment, all that changes on the page from one version to another."""
     _, overview, viewer = seen
-    moments = [replace(overview_of(table), clock=None) for table in tables]
-    drawn = run_in_thread(lambda: [draw_board(each, viewer.language) for each in moments])
-    names = show.seat_names(overview, viewer)
+    names, moments = show.seat_names(overview, viewer), [replace(e, clock=None) for e in earlier]
+    drawn = run_in_thread(lambda: [draw_board(each, names, viewer.language) for each in moments])
     same = {"rules": overview.rules, "terrain": overview.terrain, "names": names}
 
     def told(version: int) -> list[Line]:
@@ -104,12 +115,12 @@ def _frames(
 
     def frame(moment: GameOverview, picture: str) -> Json:
         so_far, settled = told(moment.version), line.settled_at(moment.version)
-        whole, shown = settled == moment.version, overview.rules.highlights
+        whole, shown = settled == moment.version, highlights(so_far, overview.rules)
         then = same | {
             "game": moment if whole else replace(moment, waiting_for=[]),
             "position": moment.position,
             "history": show.turns(overview, so_far[-1:], viewer),
-            "highlights": highlights(so_far, shown) if so_far and so_far[-1].kind in shown else [],
+            "highlights": shown if shown[-1:] == so_far[-1:] else [],
             "forks_after": None if whole else show.turns(overview, told(settled)[-1:], viewer),
             "mine": [],
         }

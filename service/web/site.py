@@ -5,14 +5,18 @@ from urllib.parse import urlencode
 
 from flask import Flask, request
 from flask_wtf.csrf import generate_csrf
-from jinja2 import StrictUndefined
+from jinja2 import ChoiceLoader, StrictUndefined
 
 from domain.catalogue import GAMES
 from domain.events import Json
 from domain.messages import Message, Refusal, plural
-from projections import pictures, plots
+from domain.play.position import prompt
+from domain.play.schemas import board_options
+from domain.play.story import label
+from projections import plots
 from projections.language import LANGUAGES, translate
 from projections.names import BOT_LEVELS, marked
+from projections.options import chosen_options
 from projections.settings_changes import FORMATS, duration
 from service.features.chat.commands import LONGEST_MESSAGE
 from service.http.identity import HOLDER, Identity, language, localized
@@ -21,6 +25,7 @@ from service.runtime.memo import Memo
 from service.settings import Settings
 from service.storage.connection import STORAGE_ERRORS
 from service.web import parts, ratings
+from service.web.game_parts import art_of, game_templates
 
 _MODULES = (
     *("home", "installing", "lobby", "account", "notices", "moderation"),
@@ -31,6 +36,8 @@ PAGES = [route for name in _MODULES for route in import_module(f"service.web.{na
 
 
 def set_up_templates(app: Flask, identity: Identity, settings: Settings) -> None:
+    assert app.jinja_env.loader
+    app.jinja_env.loader = ChoiceLoader([app.jinja_env.loader, game_templates()])
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters["localized"] = localized
@@ -48,8 +55,12 @@ def set_up_templates(app: Flask, identity: Identity, settings: Settings) -> None
         language=language,
         public_url=identity.origin,
         csrf_token=generate_csrf,
-        artist=pictures.artist,
-        draw=pictures.draw,
+        localized=localized,
+        art_of=art_of,
+        label=label,
+        prompt=prompt,
+        board_options_of=board_options,
+        chosen_options=chosen_options,
         plots=plots,
         rating_chart=ratings.rating_chart,
         this_page=lambda: request.full_path.rstrip("?"),

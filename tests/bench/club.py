@@ -11,6 +11,7 @@ from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from domain.chance import NoChance
+from domain.play.bots import choose
 from domain.table.compound import Create, Sit
 from domain.table.seating import agree_terms
 from domain.table.unit_of_work import UnitOfWork
@@ -33,7 +34,7 @@ class Race(NamedTuple):
 
 
 def greedy(table, random):
-    return table.rules.bots["easy"](table.play, random)
+    return choose(table.play, table.waiting_for[0], "easy", random)
 
 
 class Club:

@@ -8,8 +8,8 @@ from statistics import median
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
-from domain.spokes.routes import options, to_go
-from domain.spokes.setup import unplaced
+from domain.games.spokes.routes import options, to_go
+from domain.games.spokes.setup import unplaced
 from domain.table.state import replay
 from service.eventstore.replayer import Replayer
 from service.eventstore.streams import Streams
@@ -23,7 +23,7 @@ SEATS = 6
 
 def dawdle(table, random):
     """Stay about 20 spokes from the finish, so that the race lasts until it is called."""
-    race = table.play
+    race = table.play.state
     if unplaced(race):
         return greedy(table, random)
     turns = options(race, race.turn)

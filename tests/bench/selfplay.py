@@ -1,4 +1,4 @@
-"""Seeded games between bots, of any game, judged by its own rules."""
+"""Seeded games between bots, of a built-in game, judged by its own rules."""
 
 import argparse
 from collections import Counter
@@ -6,6 +6,8 @@ from random import Random
 from typing import NamedTuple
 
 from domain.chance import RandomChance
+from domain.table.seating import agree_terms
+from domain.table.state import setting_of
 
 
 class Match(NamedTuple):
@@ -17,17 +19,17 @@ def play(game, bots, seed, options=None):
     """One game. Each seat's bot is a level's name or a function."""
     bots = [game.bots[bot] if isinstance(bot, str) else bot for bot in bots]
     chance, random = RandomChance(Random(f"dice {seed}")), Random(f"bots {seed}")
-    options = game.options.load(options or {})
-    state, states = game.initial(options, game.terrain(options)), []
-    events = game.start(state, len(bots), None, chance)
+    terms = agree_terms(game.name, options or {}, len(bots))
+    state, states = game.first_state(setting_of(terms)), []
+    events = game.set_up(state, setting_of(terms), chance)
     while True:
         for event in events:
             state = game.evolve(state, event)
             states.append(state)
         if result := game.result(state):
             return Match(states, list(result.winners))
-        seat = game.waiting_for(state)[0]
-        events = game.decide(state, seat, bots[seat](state, random), chance)
+        seat = game.to_move(state)
+        events = game.events_of(state, seat, bots[seat](state, random), chance)
 
 
 def win_shares(game, bots, seeds, options=None):

@@ -4,8 +4,8 @@ from collections import defaultdict
 from statistics import mean
 from time import process_time
 
-from domain.spokes.game import SPOKES
-from domain.spokes.setup import unplaced
+from domain.games.spokes.game import SPOKES
+from domain.games.spokes.setup import unplaced
 from tests.bench.selfplay import play, run, win_shares
 
 PAIRS = [("hard", "easy"), ("medium", "easy"), ("hard", "medium")]
@@ -31,7 +31,7 @@ def report(seeds):
         matches = [play(SPOKES, [bot], seed, {"mode": "solo"}) for seed in seeds]
         yield f"{level} wins solo: {mean(bool(match.winners) for match in matches):.1%}"
         if level == "hard":
-            yield from against_the_solver(matches, timed(SPOKES.solve, times["solve"]))
+            yield from against_the_solver(matches, timed(SPOKES.coach.solve, times["solve"]))
     for name, each in times.items():
         yield f"processor time, {name}: mean {mean(each):.3f} s, worst {max(each):.3f} s"
 

@@ -7,8 +7,8 @@ from statistics import median
 from time import perf_counter, process_time, sleep
 
 from domain.catalogue import GAMES
+from domain.kit.workshop import OwnBoard
 from domain.table.seating import agree_terms
-from domain.workshop import OwnBoard
 from projections.simulation import Playout, experiment
 from tests.bench.club import club, family, peak_kb
 from tests.bench.figures import ratio, spread

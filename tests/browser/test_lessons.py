@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from domain.catalogue import GAMES
 from tests.browser.test_one_screen import fits
+from tests.support.games import OUR_GAMES
 
 
 def tap_out(page, commands, position):
@@ -25,7 +26,7 @@ def tap_out(page, commands, position):
 
 
 @pytest.mark.parametrize(("locale", "scheme"), [("en", "light"), ("ja", "dark")])
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", OUR_GAMES)
 def test_a_newcomer_goes_from_the_home_page_through_every_lesson(visit, game, locale, scheme):
     newcomer = visit(phone=True, locale=locale, color_scheme=scheme)
     page = newcomer.page

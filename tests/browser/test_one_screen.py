@@ -8,10 +8,11 @@ from playwright.sync_api import expect
 from domain.catalogue import GAMES
 from tests.browser.test_race import race_from
 from tests.browser.visitor import box
+from tests.support.games import OUR_GAMES
 from tests.support.remote import eventually
 
 SCREENS = [(360, 640), (640, 360), (1280, 720)]
-MODES = [(game.name, mode) for game in GAMES.values() for mode in game.modes]
+MODES = [(game, mode) for game in OUR_GAMES for mode in GAMES[game].modes]
 CLOCK = {"initial": 86_400, "increment": 60, "cap": 86_400}
 
 # What is off the screen, cut short, or under something else.

@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from domain.spokes.track import layouts
-from domain.spokes.wheel import COLOURS
+from domain.games.spokes.track import layouts
+from domain.games.spokes.wheel import COLOURS
 
 
 def ride_furthest(rider):

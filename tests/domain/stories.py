@@ -9,7 +9,7 @@ from domain.chance import RandomChance
 from domain.decider import Context, Decider
 from domain.messages import Refusal
 from domain.table.compound import Create as CreateGame
-from domain.table.compound import Play, Sit
+from domain.table.compound import GiveCommands, Sit
 from domain.table.decider import TABLE, TableLookups
 from domain.table.seating import agree_terms
 from domain.tournament import commands as c
@@ -17,6 +17,7 @@ from domain.tournament.codes import Codes
 from domain.tournament.decider import TOURNAMENT, TournamentLookups
 from domain.tournament.entry import Newcomer
 from domain.tournament.founding import found
+from projections.conformance.playing import legal_moves
 
 ADMIN = "admin"
 SWISS = {"type": "swiss", "rounds": 3, "table_size": 4}
@@ -98,13 +99,15 @@ def a_game(host, *guests, seats=None, game="spokes", **terms):
 
 
 def says(story, kind):
-    return Play(story.state.version, {"command": {"type": kind}})
+    return GiveCommands(story.state.version, {"command": {"type": kind}})
 
 
 def moved(story, times):
     """Have whoever is waited for make a legal move, so many times."""
     for _ in range(times):
         table = story.state
-        move = {"command": table.rules.choices(table.play)[0]["command"]}
-        story = story.when(Play(table.version, move), table.seats[table.waiting_for[0]].player)
+        move = {"command": legal_moves(table)[0]}
+        story = story.when(
+            GiveCommands(table.version, move), table.seats[table.waiting_for[0]].player
+        )
     return story

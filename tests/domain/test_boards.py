@@ -6,20 +6,21 @@ from xml.etree import ElementTree
 import pytest
 
 from domain.catalogue import GAMES
-from domain.workshop import OwnBoard, read_file
+from domain.kit.workshop import OwnBoard, read_file
 from projections.conformance.playing import bot_move, play_out, sit_down
 from projections.language import LANGUAGES, localize
 from projections.overview import overview_of
 from projections.pictures import draw_board, draw_empty
 from tests.domain.tables import refusal
 from tests.support.boards import SMALL, built_in, grid, ring
+from tests.support.games import OUR_GAMES
 
 
 def faults(game, data):
     return [localize(each.reason, "en") for each in GAMES[game].workshop.faults(data)]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", OUR_GAMES)
 def test_the_built_in_boards_pass_their_own_checks(game):
     for board in GAMES[game].workshop.built_in.values():
         assert faults(game, board.data) == []
@@ -123,14 +124,17 @@ def test_a_file_that_is_no_board_is_refused(file):
     assert refusal(read_file, file).code == "invalid_board"
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", OUR_GAMES)
 def test_a_game_on_a_new_board_is_played_out_and_every_place_is_drawn(game):
     data = GAMES[game].workshop.checked(SMALL[game]())
     uow = sit_down(game, {}, board=OwnBoard("b", 1, data, private=False))
     end = play_out(uow, bot_move)[-1]
     names = data.get("spaces") or [each["name"]["en"] for each in data["areas"].values()]
     for language in LANGUAGES:
-        for drawn in (draw_board(overview_of(end), language), draw_empty(game, data, {}, language)):
+        for drawn in (
+            draw_board(overview_of(end), [], language),
+            draw_empty(game, data, {}, language),
+        ):
             assert set(names) <= set(ElementTree.fromstring(drawn).itertext())
 
 

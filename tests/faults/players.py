@@ -9,8 +9,8 @@ from collections import Counter
 from itertools import cycle
 from threading import Event
 
-from domain.catalogue import GAMES
 from tests.faults.victim import PATIENCE_SECONDS, wait_for
+from tests.support.games import FOR_THREE
 
 SWISS = {"type": "swiss", "rounds": 2, "table_size": 3}
 SHORT_CLOCK = {"initial": 2, "increment": 1, "cap": 2}
@@ -27,7 +27,7 @@ class Club:
         self.tables = {}  # a finished tournament's stream -> its tables' streams
 
     def pastimes(self):
-        against_bots = [lambda game=game: self._play_bots(game) for game in GAMES]
+        against_bots = [lambda game=game: self._play_bots(game) for game in FOR_THREE]
         return [*against_bots, self._walk_away, self._hold_tournaments, self._moderate, self._try]
 
     def _play_bots(self, name):
@@ -38,7 +38,7 @@ class Club:
 
     def _walk_away(self):
         me = self._people[1]
-        kinds = [(name, ending) for ending in ("forfeit", "bot") for name in GAMES]
+        kinds = [(name, ending) for ending in ("forfeit", "bot") for name in FOR_THREE]
         for name, ending in self._until_closing(kinds):
             clock = SHORT_CLOCK | {"on_timeout": ending}
             terms = {"game": name, "seats": 3, "bots": ["easy", "easy"], "clock": clock}
@@ -57,7 +57,7 @@ class Club:
 
     def _hold_tournaments(self):
         line, admin = self._line, self._people[2]
-        for name in self._until_closing(GAMES):
+        for name in self._until_closing(FOR_THREE):
             terms = {"name": "Cup", "game": name, "play": "online", "format": SWISS}
             cup = line.post(admin, "/tournaments", terms | {"auto_rounds": True})["id"]
             path, games = f"/tournaments/{cup}", []
@@ -75,7 +75,7 @@ class Club:
     def _moderate(self):
         """Each hiding unpacks a finished game, or comes between a worker and its packing."""
         line, me = self._line, self._people[3]
-        for name in self._until_closing(GAMES):
+        for name in self._until_closing(FOR_THREE):
             game = line.post(me, "/games", {"game": name, "seats": 3, "bots": ["easy"] * 2})["id"]
             self._play(game, moves=2)
             for method in ("PUT", "DELETE") * 3:

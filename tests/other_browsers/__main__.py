@@ -9,7 +9,6 @@ from pathlib import Path
 import click
 import httpx
 
-from domain.catalogue import GAMES
 from tests.other_browsers.drivers import Browser, DriverError, firefox, webkit
 from tests.other_browsers.turns import TURNS, Player
 from tests.support.server import serving
@@ -57,7 +56,7 @@ def play_in(name: str, browser: Browser, site: str, screenshots: Path | None) ->
 
     played = []
     with httpx.Client(base_url=f"{site}/api/v1", trust_env=False) as api:
-        for game in GAMES:
+        for game in TURNS:
             player = Player(browser, site, api, partial(photograph, game))
             try:
                 player.starts(game)

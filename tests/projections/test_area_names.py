@@ -4,7 +4,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from projections.pictures import kanno
+from projections.pictures import draw_empty
 from tests.support.boards import grid
 
 
@@ -15,7 +15,7 @@ def test_a_long_name_takes_more_lines_instead_of_smaller_letters(name):
     terrain = grid()
     terrain["areas"]["p0_0"]["name"] = {"en": name}
 
-    picture = fromstring(kanno.draw_empty(terrain, {}, "en"))
+    picture = fromstring(draw_empty("kanno", terrain, {}, "en"))
 
     lines = [each for each in picture.findall(".//{*}text") if each.text in name]
     assert "".join(each.text for each in lines).replace(" ", "") == name.replace(" ", "")

@@ -1,7 +1,7 @@
 import pytest
 
+from domain.kit.workshop import OwnBoard
 from domain.table.seating import agree_terms
-from domain.workshop import OwnBoard
 from projections import timeline
 from projections.simulation import Playout, experiment
 from projections.statistics import A_WIN, Tally, report

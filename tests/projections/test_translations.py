@@ -1,28 +1,36 @@
 import re
 from collections import Counter
 
+import pytest
 from babel.messages.pofile import read_po
 
+from domain.catalogue import BUILT_IN
 from domain.messages import plural
 from projections.language import localize
 from tests.support.sentences import ROOT, sentences
 
+OWNERS = [None, *sorted(BUILT_IN)]
 
-def japanese():
-    files = (ROOT / "projections/locales/ja").glob("*.po")
+
+def japanese(game):
+    files = (ROOT / (f"domain/games/{game}/locales" if game else "projections/locales/ja")).glob(
+        "*.po"
+    )
     catalogues = [read_po(file.read_text("utf-8").splitlines()) for file in files]
     messages = [each for catalogue in catalogues for each in catalogue if each.id]
     return [(m.id[0], m.string[0]) if m.pluralizable else (m.id, m.string) for m in messages]
 
 
-def test_every_sentence_has_one_translation_and_none_is_left_over():
-    translated = Counter(english for english, _ in japanese())
-    assert translated.keys() == {*sentences()}
+@pytest.mark.parametrize("game", OWNERS)
+def test_every_sentence_has_one_translation_and_none_is_left_over(game):
+    translated = Counter(english for english, _ in japanese(game))
+    assert translated.keys() == sentences(game) - (sentences(None) if game else set())
     assert [english for english, times in translated.items() if times > 1] == []
 
 
-def test_a_translation_has_the_blanks_of_its_original():
-    for english, translated in japanese():
+@pytest.mark.parametrize("game", OWNERS)
+def test_a_translation_has_the_blanks_of_its_original(game):
+    for english, translated in japanese(game):
         assert translated
         assert set(re.findall(r"{\w+}", translated)) == set(re.findall(r"{\w+}", english))
 

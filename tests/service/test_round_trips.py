@@ -8,6 +8,7 @@ import pytest
 from flask import before_render_template, template_rendered
 from redis.connection import AbstractConnection
 
+from domain.catalogue import GAMES
 from service.app import create_app
 from service.eventstore.queues import NOTICES, VIEWS
 from service.features.games.store import Tables
@@ -64,11 +65,11 @@ def test_a_move_shows_an_erased_name_no_more_on_any_process(aiko, ben, sign_up, 
         ("/games/{id}", 3),
         ("/games/{id}/history", 4),
         ("/games/{id}/events", 3),
-        ("/games/{id}/board.svg", 2),
+        ("/games/{id}/board.svg", 3),
         ("/games?status=active", 4),
         ("/me/games", 6),
         ("/me/turns", 4),
-        ("/archive", 8),  # one for each mode of each game, and three more
+        ("/archive", 3 + sum(len(game.modes) for game in GAMES.values())),
     ],
 )
 def test_a_read_costs_the_same_however_many_games_there_are(aiko, ben, work, trips, path, count):

@@ -1,6 +1,7 @@
 """Every English sentence in the source, which the catalogues must translate."""
 
 import ast
+from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment
@@ -11,14 +12,15 @@ LAYERS = ("domain", "projections", "service", "workers")
 TEXT_ARGUMENT = {"msg": 0, "plural": 0, "Refusal": 1}
 
 
-def sentences():
-    """Each sentence, and a file in which it stands."""
-    found = {}
-    for layer in LAYERS:
+@cache
+def sentences(game):
+    """The sentences in a built-in game's folder or, given None, those outside any."""
+    games, found = ROOT / "domain/games", set()
+    for folder in [games / game] if game else (ROOT / layer for layer in LAYERS):
         for pattern, read in (("*.py", _in_python), ("*.html", _in_template)):
-            for file in sorted((ROOT / layer).rglob(pattern)):
-                for text in read(file.read_text("utf-8")):
-                    found.setdefault(text, str(file.relative_to(ROOT)))
+            for file in folder.rglob(pattern):
+                if game or games not in file.parents:
+                    found |= {*read(file.read_text("utf-8"))}
     return found
 
 

@@ -8,11 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 from math import inf
 from pathlib import Path
-from random import Random
 
 import click
 
-from domain.table.commands import Resign
 from domain.table.compound import AtVersion, Create, Sit
 from domain.table.seating import agree_terms
 from domain.tournament import commands as c
@@ -23,7 +21,7 @@ from service.eventstore.idempotency import Caller
 from service.features.accounts.commands import AccountCommands
 from service.features.backup.rebuilder import Progress, Rebuilder
 from service.features.backup.store import Dump
-from service.features.games.commands import GameCommands
+from service.features.games.commands import GameCommands, live_move
 from service.features.games.store import Tables
 from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.process_manager import ProcessManager
@@ -128,6 +126,6 @@ class Demonstration:
         table, played = self.tables.load(game), 0
         while table.status == "active" and played != turns:
             seat = table.waiting_for[0]
-            move = table.rules.bots[table.bot_at(seat) or "easy"](table.play, Random()) or Resign()
+            move = live_move(table, seat, table.bot_at(seat) or "easy")
             as_its_player = AtVersion(table.version, [(move, table.seats[seat].player, seat)])
             table, played = self.games.handle(game, as_its_player), played + 1

@@ -13,9 +13,9 @@ from rich.console import Console
 from rich.progress import Progress
 
 from domain.catalogue import BROKEN, GAMES
-from domain.rules import AnyRules
+from domain.kit.game import AnyGame
+from domain.kit.workshop import OwnBoard, read_file
 from domain.table.seating import agree_terms
-from domain.workshop import OwnBoard, read_file
 from projections.conformance.checks import CHECKS, Subject
 from projections.language import localize
 from projections.simulation import Experiment, experiment
@@ -78,8 +78,8 @@ def _play(trial: Experiment, games: int, cores: int) -> Tally:
     return total
 
 
-def _in_words(found: GamesReportView, rules: AnyRules, seed: int) -> str:
-    titles = [localize(title, "en") for title in rules.seat_titles]
+def _in_words(found: GamesReportView, rules: AnyGame, seed: int) -> str:
+    titles = [localize(title, "en") for title in rules.sides]
     rows = {titles[n] if titles else f"Seat {n + 1}": rate for n, rate in enumerate(found.seats)}
     rows |= {f"Each {level} bot": rate for level, rate in found.bots.items()}
     lines = [f"Games: {found.games}. Never ended: {found.unfinished}. Seed: {seed}."]

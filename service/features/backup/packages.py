@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from domain.catalogue import BROKEN, GAMES
+from domain.catalogue import BROKEN, BUILT_IN, GAMES
 from domain.messages import Message, msg
 from projections.listings import of_package
 from service.eventstore.outbox import Outbox
@@ -54,7 +54,7 @@ class Packages:
                     self._outbox.add(queue, [stream], now)
             self._outbox.retry_dead_letters(now)
             self._rebuilder.queue_follow_ups(now)
-        there = [name for name, rules in GAMES.items() if rules.package]
+        there = [name for name in GAMES if name not in BUILT_IN]
         if states := dict.fromkeys(before, _GONE) | dict.fromkeys(there, _THERE):
             self._database.mark({_FIELD + name: state for name, state in states.items()})
 

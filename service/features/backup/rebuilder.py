@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
+from domain.catalogue import GAMES
 from projections.views import VIEW_FORMAT
 from service.eventstore import queues
 from service.eventstore.projector import Projector
@@ -72,7 +73,15 @@ class Rebuilder:
                 outbox.add(queues.RATINGS, [*only(Tables.kind, batch), *tournaments], at)
                 outbox.add(queues.FLOW, tournaments, at)
             self.queue_follow_ups(now)
-            self._database.mark({"views": str(VIEW_FORMAT)})
+        elif self._revised():
+            for second, batch in enumerate(self.streams.batches(RENEWED_A_SECOND)):
+                self._app.outbox.add(queues.VIEWS, only(Tables.kind, batch), now + second * 1000)
+        self._database.mark({"views": str(VIEW_FORMAT)} | _editions())
+
+    def _revised(self) -> bool:
+        """Say whether a game that was installed before has other rules or events now."""
+        stamp = self._database.stamp()
+        return any(stamp.get(field, edition) != edition for field, edition in _editions().items())
 
     def queue_follow_ups(self, now: int) -> None:
         """Have the workers check every decision outside the games, twenty a second."""
@@ -88,3 +97,7 @@ class Rebuilder:
     def work_of(self, stream: str) -> Mapping[str, int]:
         repository, entries = self._app.repositories[kind_of(stream)], self.streams.read(stream)
         return repository.work(repository.decider.evolve(None, entries), entries)
+
+
+def _editions() -> dict[str, str]:
+    return {f"edition:{name}": rules.edition for name, rules in GAMES.items()}

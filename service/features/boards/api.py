@@ -8,9 +8,9 @@ from flask import Response
 from domain.board.decider import Delete, Revise
 from domain.board.events import Visibility
 from domain.events import Json
+from domain.kit.workshop import read_file
 from domain.messages import Refusal
 from domain.schemas import Between, OneOf
-from domain.workshop import read_file
 from projections.pictures import draw_empty
 from projections.views import about
 from service.features.accounts import names

@@ -6,11 +6,12 @@ import msgspec
 from domain.board.state import Board
 from domain.catalogue import GAMES
 from domain.events import Json
+from domain.kit.workshop import OwnBoard
 from domain.messages import Refusal, not_found
+from domain.play.schemas import options_of
 from domain.schemas import load
 from domain.table.events import GameCreated
 from domain.table.seating import no_such_board
-from domain.workshop import OwnBoard
 from projections.board import BOARD, boards_of, listed_boards
 from projections.views import derive
 from service.eventstore.cursors import Cursor, cut_page
@@ -82,7 +83,7 @@ class BoardQueries:
 
     def to_play_on(self, game: str, options: Json, player: str | None) -> OwnBoard | None:
         """Return the player-made board that a new game's options name, if they name one."""
-        options = load(GAMES[game].options, options, "options")
+        options = load(options_of(GAMES[game]), options, "options")
         if "board" not in options or options["board"] in _BUILT_IN:
             return None
         as_a_player = Viewer(player, "en", scopes=("play",))  # A moderator may only look.

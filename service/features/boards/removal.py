@@ -11,9 +11,9 @@ import msgspec
 
 from domain.catalogue import GAMES
 from domain.events import Event, Json
+from domain.kit.workshop import without_names
 from domain.table.events import GameCreated
 from domain.tournament.events import TournamentCreated
-from domain.workshop import without_names
 from projections.board import BOARD
 from service.eventstore.projector import Projector
 from service.features.boards.store import Boards

@@ -3,7 +3,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from domain import pauses
-from domain.catalogue import GAMES
+from domain.catalogue import BUILT_IN, GAMES
 from domain.pauses import NoteOutage, Pauses
 from service.eventstore.handler import Handler
 from service.features.clocks.queries import LONGEST_SILENCE, ClockQueries
@@ -46,7 +46,7 @@ class Timekeeper(Handler[Pauses]):
             last = min(last, now)
         if now - last > LONGEST_SILENCE:
             self.handle(SERVER, NoteOutage(pauses.ServerWasDown(last, now)))
-        packages = [game for game, rules in GAMES.items() if rules.package]
+        packages = [game for game in GAMES if game not in BUILT_IN]
         for game in packages:
             if last - beats.get(game, last) > LONGEST_SILENCE:
                 self.handle(SERVER, NoteOutage(pauses.PackageWasMissing(game, beats[game], now)))

@@ -10,6 +10,7 @@ from service.features.coaching.hints import Hints, HintView
 from service.features.coaching.reviews import Reviews, ReviewView
 from service.features.games.access import Seen, may_watch, seated
 from service.features.games.presenter import GamePresenter
+from service.features.games.requests import SeatNumber
 from service.features.games.views import GameView
 from service.http import scopes
 from service.http.limits import MINUTE, Rate
@@ -22,6 +23,10 @@ HINTS = Rate("hints", MINUTE, player=300)
 DAILIES = Rate("dailies", MINUTE, player=120, address=600)
 
 
+class HintQuery(Query):
+    seat: Annotated[SeatNumber, about("Which seat it is for, if I have several.")] = None
+
+
 class NewAttemptRequest(Request):
     game: Annotated[str, OneOf(DAILY_GAMES)] = DAILY_GAMES[0]
 
@@ -32,17 +37,17 @@ class DailyQuery(Query):
 
 
 @routes.get("/games/<game>/hint", access=seated, scopes=("play",), limits=(HINTS,))
-def show_hint(hints: Hints, me: Me, game: str) -> HintView:
+def show_hint(hints: Hints, me: Me, game: str, query: HintQuery) -> HintView:
     """Show what the hard bot would do in my place. Games with other people give `no_hints`."""
-    return hints.hint(game, me.id, me)
+    return hints.hint(game, me, query.seat)
 
 
 @routes.get(
     "/games/<game>/hint.svg", access=seated, scopes=("play",), limits=(HINTS,), answers={200: SVG}
 )
-def draw_hint(hints: Hints, me: Me, game: str) -> Response:
+def draw_hint(hints: Hints, show: GamePresenter, me: Me, game: str, query: HintQuery) -> Response:
     """Draw the board as the hint would leave it, before any die roll."""
-    return Response(hints.advise(game, me.id).picture(me.language), mimetype=SVG)
+    return Response(show.picture(hints.advise(game, me.id, query.seat).outcome(), me), mimetype=SVG)
 
 
 @routes.get("/games/<game>/review", access=may_watch)
@@ -52,10 +57,10 @@ def show_review(reviews: Reviews, seen: Seen) -> ReviewView:
 
 
 @routes.get("/games/<game>/review/<int:version>/better.svg", access=may_watch, answers={200: SVG})
-def draw_better_move(reviews: Reviews, version: int, seen: Seen) -> Response:
+def draw_better_move(reviews: Reviews, show: GamePresenter, version: int, seen: Seen) -> Response:
     """Draw the board as the hard bot would have left it, in place of a turn the review marks."""
     advice = reviews.better_than(seen.game, seen.overview, version)
-    return Response(advice.picture(seen.viewer.language), mimetype=SVG)
+    return Response(show.picture(advice.outcome(), seen.viewer), mimetype=SVG)
 
 
 @routes.post("/daily", access=signed_in, limits=(DAILIES,))

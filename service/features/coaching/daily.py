@@ -17,6 +17,7 @@ from domain.catalogue import GAMES
 from domain.chance import RandomChance
 from domain.log import Entry
 from domain.messages import Refusal
+from domain.play.sight import WHOLE
 from domain.table import commands as c
 from domain.table.compound import Fork
 from domain.table.events import GameCreated, TakenBack
@@ -37,7 +38,7 @@ from service.runtime.clock import Now
 from service.runtime.signer import Signer
 from service.runtime.threads import run_in_thread
 
-DAILY_GAMES = [name for name, rules in GAMES.items() if rules.solve]
+DAILY_GAMES = [name for name, rules in GAMES.items() if rules.coach.solve]
 MOST_DEALS = 20
 _SOLVER = c.AddBot("hard")
 
@@ -132,17 +133,17 @@ class Dailies:
 def _turns_used(entries: list[Entry]) -> int:
     """Count the turns. A move made before there is a score is set-up, and is left out."""
     before = (move.before for move in standing_moves(entries))
-    return sum(table.rules.scores(table.play)[0] is not None for table in before)
+    return sum(None not in table.play.scores(WHOLE) for table in before)
 
 
 def _deal_until_won(terms: GameCreated, now: int) -> list[Entry]:
     """Deal until the solver wins. Its line is played through the rules, to prove the win."""
-    solve = GAMES[terms.game].solve
+    solve = GAMES[terms.game].coach.solve
     assert solve
     for _ in range(MOST_DEALS):
         uow = UnitOfWork(terms, now, RandomChance(SystemRandom()))
         uow.execute(_SOLVER)
-        for command in solve(uow.table.play) or []:
+        for command in solve(uow.table.play.state) or []:
             uow.execute(command, seat=0)
         if uow.table.result and uow.table.result.winners:
             return uow.entries

@@ -1,22 +1,21 @@
 from dataclasses import dataclass
-from random import Random
 from typing import Annotated, NamedTuple
 
 from domain.events import Json
 from domain.messages import Refusal
-from domain.table.commands import Resign
-from domain.table.play import acting_seat, require_active, require_in_play
+from domain.play.sight import Sight
+from domain.table.judging import acting_seat, require_active, require_in_play
 from domain.table.state import Table
-from projections import pictures
-from projections.overview import overview_of
-from projections.review import headline, suppose
+from projections.overview import GameOverview, overview_of
+from projections.review import suppose
 from projections.views import View, about
 from service.features.coaching.store import AidStore
+from service.features.games.commands import live_move
 from service.features.games.fair_play import FairPlay, still_playing
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.games.views import GameCommand, Plan
-from service.http.viewer import Viewer
+from service.http.viewer import Me
 from service.runtime.threads import run_in_thread
 from service.storage.cache import Cache
 
@@ -39,8 +38,9 @@ class Advice(NamedTuple):
     seat: int
     command: Json
 
-    def picture(self, language: str) -> str:
-        return pictures.draw_board(overview_of(suppose(*self).table), language)
+    def outcome(self) -> GameOverview:
+        """Return the game as the seat would see it after the move, before any roll or secret."""
+        return overview_of(suppose(*self).table, Sight(self.seat))
 
 
 @dataclass
@@ -51,9 +51,9 @@ class Hints:
     _aids: AidStore
     _cache: Cache
 
-    def advise(self, game: str, player: str) -> Advice:
+    def advise(self, game: str, player: str, asked: int | None) -> Advice:
         table = self._games.table(game, player)
-        seat = acting_seat(table, player)
+        seat = acting_seat(table, player, asked)
         if any(other.player not in (None, player) for other in table.seats):
             raise Refusal("no_hints", "There are no hints in a game against other people.")
         if self._fair_play.guards(game, table):
@@ -62,17 +62,14 @@ class Hints:
         require_in_play(table, seat)
         if seat not in table.waiting_for:
             raise Refusal("not_your_turn", "It is not your turn.")
-        name = f"hint:{game}:{table.version}"
+        name = f"hint:{game}:{table.version}:{seat}"
         if not (command := self._cache.get(name, dict)):
-            *_, strongest = table.rules.bots.values()
-            chosen = run_in_thread(lambda: strongest(table.play, Random()))
-            command = (chosen or Resign()).as_json()
+            command = run_in_thread(lambda: live_move(table, seat, "hard")).as_json()
             self._cache.put(name, command, KEEP_SECONDS)
         self._aids.note(table, player, "hints", str(table.version))
         return Advice(table, seat, command)
 
-    def hint(self, game: str, player: str, viewer: Viewer) -> HintView:
-        table, seat, command = advice = self.advise(game, player)
-        uow = suppose(*advice)
-        [turn] = self._show.turns(overview_of(table), [headline(table, uow.entries)], viewer)
-        return HintView(command, turn.text, self._show.plan(uow, viewer), table.version, seat)
+    def hint(self, game: str, me: Me, asked: int | None) -> HintView:
+        table, seat, command = advice = self.advise(game, me.id, asked)
+        preview = self._show.preview(suppose(*advice), me, seat)
+        return HintView(command, "".join(preview.text[:1]), preview.plan, table.version, seat)

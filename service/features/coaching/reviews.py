@@ -67,7 +67,8 @@ class Reviews:
             if not turn:
                 return None
             played, better = self._show.turns(overview, [turn.line, turn.better_line], viewer)
-            plan = in_prospect([turn.better_line], overview, viewer.language)
+            names = self._show.seat_names(overview, viewer)
+            plan = in_prospect([turn.better_line], overview, names, viewer.language)
             advice = AdviceView(turn.better, better.text, plan)
             version, text = played.version, played.text
             return derive(MarkedTurnView, turn, version=version, text=text, better=advice)
@@ -76,7 +77,7 @@ class Reviews:
             SeatReviewView(seat, shown(each.best), shown(each.miss))
             for seat, each in enumerate(self._made(game, overview))
         ]
-        unit = viewer.localize(overview.rules.appraisal_unit or overview.rules.score_title)
+        unit = viewer.localize(overview.rules.coach.unit or overview.rules.score_title)
         return ReviewView("ready", seats, unit) if seats else ReviewView("pending", [])
 
     def ask(self, game: str, overview: GameOverview, viewer: Viewer) -> ReviewView:

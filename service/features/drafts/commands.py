@@ -6,7 +6,7 @@ import msgspec
 from domain.events import Json
 from domain.messages import Refusal
 from domain.table.commands import read_command
-from domain.table.play import require_active
+from domain.table.judging import require_active
 from service.features.drafts.store import Draft, DraftStore
 from service.features.games.queries import GameQueries
 from service.features.games.requests import by_field

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from domain.messages import Refusal
-from domain.table.compound import Play
+from domain.table.compound import GiveCommands
 from projections.views import View, about
 from service.features.drafts.store import DraftStore
 from service.features.games.presenter import GamePresenter
@@ -32,10 +32,10 @@ class DraftQueries:
         table = self._games.table(game, viewer.id)
         if draft.is_spent(table, viewer.id):
             return None
-        play = Play(table.version, by_field(draft.commands))
+        play = GiveCommands(table.version, by_field(draft.commands))
         try:
             uow = self._games.preview(game, viewer.id, play, ahead=True)
         except Refusal as refusal:
             return DraftView(draft.commands, False, refusal.code, viewer.localize(refusal.reason))
-        text = " ".join(self._show.outcome(uow, viewer))
-        return DraftView(draft.commands, True, None, text, self._show.plan(uow, viewer))
+        preview = self._show.preview(uow, viewer)
+        return DraftView(draft.commands, True, None, " ".join(preview.text), preview.plan)

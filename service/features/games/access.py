@@ -5,6 +5,7 @@ from typing import NamedTuple
 from domain.messages import Refusal
 from projections.overview import GameOverview
 from service.features.games.queries import GameQueries
+from service.features.games.requests import SeatQuery
 from service.http.requests import InviteQuery
 from service.http.viewer import Player, Viewer
 
@@ -18,6 +19,11 @@ class Seen(NamedTuple):
 def may_watch(games: GameQueries, viewer: Viewer, game: str, query: InviteQuery) -> Seen:
     """Anyone. A private game needs a seat in it, or its `invite`."""
     return Seen(game, games.visible(game, viewer.id, query.invite), viewer)
+
+
+def may_look(games: GameQueries, viewer: Viewer, game: str, query: SeatQuery) -> Seen:
+    """Anyone. A private game needs a seat in it, or its `invite`. Secrets need their seat."""
+    return Seen(game, games.visible(game, viewer.id, query.invite, seat=query.seat), viewer)
 
 
 def seated(games: GameQueries, me: Player, game: str) -> None:

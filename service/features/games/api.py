@@ -1,7 +1,6 @@
 from domain.table.commands import AddBot, Cancel, Decline, Leave
 from domain.table.compound import Create, GiveSeat, Sit
 from domain.table.seating import agree_terms
-from projections.log import event_view
 from service.features.boards.queries import BoardQueries
 from service.features.games.access import by_the_rules
 from service.features.games.challenges import Challenges
@@ -16,7 +15,6 @@ from service.features.games.requests import (
     NewBotRequest,
     NewGameRequest,
 )
-from service.features.games.store import Tables
 from service.features.games.views import GameView, PreviewView
 from service.http import scopes
 from service.http.requests import InviteRequest
@@ -29,7 +27,7 @@ routes = Routes("games", "Starting and playing games", scopes.PLAY)
 @routes.post("/games", access=signed_in, limits=(NEW_GAMES,), status=201)
 def create_game(
     games: GameCommands,
-    tables: Tables,
+    queries: GameQueries,
     boards: BoardQueries,
     challenges: Challenges,
     quota: GameQuota,
@@ -41,8 +39,8 @@ def create_game(
     quota.require_room(me)
     game, ids, names = me.new_id(), body.challenge, body.challenge_names
     may_have_changed = ids or names or "board" in body.options
-    if may_have_changed and (repeat := tables.find(game)):
-        return show.game(game, games.handle(game, Create(repeat.terms), me), me)
+    if may_have_changed and (repeat := queries.terms(game)):
+        return show.game(game, games.handle(game, Create(repeat), me), me)
     challenged = challenges.meant(me.id, ids, names)
     as_given = "clock", "hot_seat", "position", "visibility", "shuffle_seats", "rated"
     terms = agree_terms(
@@ -110,15 +108,16 @@ def send_commands(
 ) -> GameView:
     """Give one command, or several that are stored all or not at all."""
     table = games.handle(game, body.as_command(), me, expected_version=body.expected_version)
-    return show.game(game, table, me)
+    return show.game(game, table, me, body.seat)
 
 
 @routes.post("/games/<game>/preview", access=by_the_rules)
 def preview_commands(
     games: GameQueries, show: GamePresenter, me: Viewer, game: str, body: CommandsPreviewRequest
 ) -> PreviewView:
-    """Show what commands would do, up to the first die roll. Nothing is stored."""
+    """Show what commands would do, up to the first die roll. Nothing is stored.
+
+    In a game with secrets it says only whether the move is legal.
+    """
     uow = games.preview(game, str(me.id), body.as_command(), ahead=body.ahead)
-    table, events = uow.table, [event_view(entry) for entry in uow.entries]
-    position, words = table.rules.view(table.play), (show.outcome(uow, me), show.plan(uow, me))
-    return PreviewView(table.version, position, events, table.result, *words)
+    return show.preview(uow, me, body.seat)

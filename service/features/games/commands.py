@@ -3,6 +3,7 @@ from random import Random, SystemRandom
 
 from domain.chance import RandomChance
 from domain.events import Command
+from domain.play.bots import choose
 from domain.table import commands as c
 from domain.table import compound as x
 from domain.table.decider import TableLookups
@@ -15,8 +16,15 @@ from service.features.accounts.store import Blocks
 from service.features.clocks.queries import ClockQueries
 from service.features.games.fair_play import LOOK_AGAIN, FairPlay
 from service.features.games.store import SOONEST_AGAIN, Tables, bot_queue
+from service.runtime.clock import for_seconds
 
 _DICE = RandomChance(SystemRandom())
+THINKING_SECONDS = 2
+
+
+def live_move(table: Table, seat: int, level: str) -> Command:
+    """Return a bot's move while somebody waits for it. With no legal move, it resigns."""
+    return choose(table.play, seat, level, Random(), for_seconds(THINKING_SECONDS)) or c.Resign()
 
 
 @dataclass
@@ -41,14 +49,15 @@ class GameCommands(Handler[Table]):
         return TableLookups(_DICE, seat_pauses(table, self._clocks.pauses_of), bool(blocked))
 
     def move_for_bot(self, game: str, queue: str) -> Done:
-        """Make one move, if the game waits for a bot of this queue."""
+        """Make one move, if the game waits for a bot of this queue among any others."""
         table = self._repository.load(game)
-        seat = next(iter(table.waiting_for), None)
-        if seat is None or not (level := table.bot_at(seat)) or bot_queue(level) != queue:
+        bots = ((seat, level) for seat in table.waiting_for if (level := table.bot_at(seat)))
+        if not (due := [(seat, level) for seat, level in bots if bot_queue(level) == queue]):
             return Done(table.version)
         if self._fair_play.guards(game, table):
             return Done(table.version, self._now() + LOOK_AGAIN)
-        move = table.rules.bots[level](table.play, Random()) or c.Resign()
+        seat, level = due[0]
+        move = live_move(table, seat, level)
         self.handle(game, x.AtVersion(table.version, [(move, None, seat)]))
         return Done(table.version)
 

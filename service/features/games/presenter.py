@@ -4,22 +4,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from markupsafe import Markup
 from msgspec import UNSET
 
 from domain.events import Json
+from domain.table.audience import sight_of
 from domain.table.clock import PausesOf
 from domain.table.state import Table
 from domain.table.unit_of_work import UnitOfWork
 from domain.timestamps import to_rfc3339
 from projections import history
 from projections.clocks import clock_now
+from projections.log import event_views
 from projections.names import Directory, seat_names
 from projections.overview import GameOverview, overview_of
+from projections.pictures import draw_board
 from projections.views import derive
 from service.features.accounts.queries import PlayerQueries, person
 from service.features.clocks.queries import ClockQueries
 from service.features.games.queries import GameQueries
-from service.features.games.views import GameSummaryView, GameView, SeatView, TurnView
+from service.features.games.views import GameSummaryView, GameView, PreviewView, SeatView, TurnView
 from service.http.viewer import Viewer
 from service.runtime.clock import Now
 
@@ -39,8 +43,11 @@ class GamePresenter:
     _clocks: ClockQueries
     _now: Now
 
-    def game(self, game: str, state: GameOverview | Table, viewer: Viewer) -> GameView:
-        overview = state if isinstance(state, GameOverview) else overview_of(state)
+    def game(
+        self, game: str, state: GameOverview | Table, viewer: Viewer, seat: int | None = None
+    ) -> GameView:
+        """Show a game. Of a table it shows what the viewer may see, from any `seat` they name."""
+        overview = _seen(state, viewer, seat) if isinstance(state, Table) else state
         names = self._players.names(overview.players)
         added = self._added(game, overview, viewer, names, self._clocks.pauses_of)
         return derive(GameView, overview, **added)
@@ -70,14 +77,22 @@ class GamePresenter:
 
         return [*map(turn, lines)]
 
-    def outcome(self, uow: UnitOfWork, viewer: Viewer) -> list[str]:
-        """Say in sentences what a preview would do."""
-        lines = history.extend([], uow.table.rules, uow.entries)
-        return [turn.text for turn in self.turns(overview_of(uow.table), lines, viewer)]
+    def picture(self, overview: GameOverview, viewer: Viewer) -> Markup:
+        return draw_board(overview, self.seat_names(overview, viewer), viewer.language)
 
-    def plan(self, uow: UnitOfWork, viewer: Viewer) -> str:
-        lines = history.extend([], uow.table.rules, uow.entries)
-        return history.in_prospect(lines, overview_of(uow.table), viewer.language)
+    def preview(self, uow: UnitOfWork, viewer: Viewer, seat: int | None = None) -> PreviewView:
+        """Show what commands that were not stored would do."""
+        overview = _seen(uow.table, viewer, seat)
+        lines = history.extend([], overview.rules, overview.sight.shown(uow.entries))
+        return PreviewView(
+            *(overview.version, overview.position),
+            events=event_views(uow.entries, overview.sight),
+            result=overview.result,
+            text=[turn.text for turn in self.turns(overview, lines, viewer)],
+            plan=history.in_prospect(
+                lines, overview, self.seat_names(overview, viewer), viewer.language
+            ),
+        )
 
     def _added(
         self, game: str, overview: GameOverview, viewer: Viewer, names: Directory, pauses: PausesOf
@@ -100,3 +115,7 @@ class GamePresenter:
             "finished_at": to_rfc3339(overview.finished_at),
             "invite": self._games.invite(game) if may_invite else UNSET,
         }
+
+
+def _seen(table: Table, viewer: Viewer, seat: int | None) -> GameOverview:
+    return overview_of(table, sight_of(table, viewer.id, seat if table.keeps_secrets else None))

@@ -1,22 +1,26 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from cachetools import FIFOCache
 from msgspec.structs import replace
 
 from domain.events import Json
 from domain.messages import not_found
-from domain.table.audience import may_see
-from domain.table.compound import Play
+from domain.play.judging import choices
+from domain.play.position import chooser
+from domain.play.sight import Sight
+from domain.table.audience import may_see, sight_of
+from domain.table.compound import GiveCommands
 from domain.table.decider import preview
-from domain.table.play import acting_seat, as_if_waiting_for
+from domain.table.events import GameCreated
+from domain.table.judging import acting_seat, as_if_waiting_for
 from domain.table.state import Table
 from domain.table.timing import seat_pauses
 from domain.table.unit_of_work import UnitOfWork
 from projections import listings
-from projections.game import GAME_OVERVIEW, HISTORY, TRAIL
-from projections.history import Line
-from projections.overview import GameOverview
+from projections.game import GAME_OVERVIEW, TRAIL
+from projections.overview import GameOverview, overview_of
 from service.eventstore.outbox import Outbox
 from service.eventstore.projector import Projector
 from service.eventstore.queues import VIEWS
@@ -27,9 +31,12 @@ from service.features.clocks.queries import ClockQueries
 from service.features.games.store import Tables
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
+from service.runtime.threads import run_in_thread
 
 MOST_WAITING = 2000  # At most this many games are looked at for one player.
 MOST_BEHIND = 500  # At most this many are looked at because the lists may lack them.
+
+stream_of = Tables.stream
 
 LIVE = listings.my_turn, listings.my_live, listings.my_calls
 EVER = listings.my_turn, listings.my_live, listings.my_past
@@ -50,9 +57,14 @@ class GameQueries:
         self._terrains = FIFOCache[str, Json](64)  # Imported games may each bring their own.
 
     def visible(
-        self, game: str, player: str | None, invite: str | None = None, key: str | None = None
+        self,
+        game: str,
+        player: str | None,
+        invite: str | None = None,
+        key: str | None = None,
+        seat: int | None = None,
     ) -> GameOverview:
-        """Return the game's view, if the player may see it. Only a replay passes its `key`."""
+        """Return the game as far as the player may see it. Only a replay passes its `key`."""
         if not (overview := self.overviews([game]).get(game)):
             raise not_found()
         has_key = key and self._signer.matches(key, "replay", game)
@@ -61,7 +73,36 @@ class GameQueries:
         if not may_see(overview, player, bool(invited), bool(moderator)):
             raise not_found()
         overview.rules.require_installed()
-        return replace(overview, terrain=self._terrain(game, overview.terrain_digest))
+        sight = sight_of(overview, player, seat)
+        if sight != overview.sight and (not sight.whole or overview.rules.movers):
+            table = self._tables.load(game)  # The stored view is a spectator's.
+            return overview_of(table, sight_of(table, player, seat))
+        return replace(overview, sight=sight, terrain=self._terrain(game, overview.terrain_digest))
+
+    def planned(self, game: str, player: str, seat: int) -> GameOverview:
+        """Return the game as one of the player's seats would see it, if it were its turn."""
+        table = self.table(game, player)
+        return overview_of(as_if_waiting_for(table, seat), sight_of(table, player, seat))
+
+    def choices(
+        self, game: str, player: str | None, seat: int | None
+    ) -> tuple[GameOverview, list[Json]]:
+        """Return the moves of a seat, or else the player's, and the game as that seat sees it."""
+        table = self._tables.load(game)
+        if seat is None:
+            mine = (each for each in table.seats_of(player) if each in table.waiting_for)
+            seat = chooser(table.play, Sight(next(mine, None))) if table.waiting_for else None
+            if seat is None:
+                return overview_of(table), []
+            sight = sight_of(table, player, seat)
+        else:
+            sight = sight_of(table, player, seat)
+            table = as_if_waiting_for(table, seat)
+        return overview_of(table, sight), run_in_thread(partial(choices, table.play, seat))
+
+    def terms(self, game: str) -> GameCreated | None:
+        table = self._tables.find(game)
+        return table.terms if table else None
 
     def table(self, game: str, player: str | None, invite: str | None = None) -> Table:
         """Return the game's state to play on from. A moderator's right to look is not enough."""
@@ -71,7 +112,7 @@ class GameQueries:
         table.rules.require_installed()
         return table
 
-    def preview(self, game: str, player: str, play: Play, *, ahead: bool) -> UnitOfWork:
+    def preview(self, game: str, player: str, play: GiveCommands, *, ahead: bool) -> UnitOfWork:
         table = self.table(game, player)
         if ahead:
             table = as_if_waiting_for(table, acting_seat(table, player, play.seat))
@@ -86,11 +127,6 @@ class GameQueries:
     def replay_key(self, game: str, overview: GameOverview) -> str | None:
         """Return what opens a private game's replay and pictures, but not its chat or a seat."""
         return self._signer.sign("replay", game) if overview.visibility == "private" else None
-
-    def history(self, game: str, overview: GameOverview) -> list[Line]:
-        """Return the history up to the overview's version, though the game may have moved on."""
-        lines = self._projector.documents(Tables.kind, [game], HISTORY)[game]
-        return [line for line in lines if line.version <= overview.version]
 
     def overviews(self, games: Sequence[str]) -> dict[str, GameOverview]:
         """Return overviews for lists. They have no terrain, and nobody's access is checked."""

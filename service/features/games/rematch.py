@@ -8,7 +8,7 @@ from domain.messages import Refusal
 from domain.table import commands as c
 from domain.table.compound import Open, Sit
 from domain.table.events import GameCreated
-from domain.table.play import acting_seat
+from domain.table.judging import acting_seat
 from domain.table.seating import agree_terms, checked, on_own_terrain
 from domain.table.state import Table
 from service.eventstore.idempotency import Caller

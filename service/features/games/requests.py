@@ -8,7 +8,7 @@ from domain.events import Json
 from domain.messages import invalid
 from domain.schemas import Between, Length
 from domain.table.clock import ClockTerms
-from domain.table.compound import Play
+from domain.table.compound import GiveCommands
 from projections.views import about, described_by
 from service.features.games.views import GameCommand
 from service.http.requests import BotLevel, GameName, InviteQuery, Name, Positive, Request, Version
@@ -57,25 +57,29 @@ class CommandsRequest(Request):
         if (self.command is None) == (self.commands is None):
             raise invalid("command", "Send either command or commands.")
 
-    def as_command(self) -> Play:
+    def as_command(self) -> GiveCommands:
         listed = by_field(self.commands) if self.commands else {"command": self.command or {}}
-        return Play(self.expected_version, listed, self.seat)
+        return GiveCommands(self.expected_version, listed, self.seat)
 
 
 class CommandsPreviewRequest(CommandsRequest):
     ahead: Annotated[bool, about("Judge as if it were my turn already.")] = False
 
 
-class EventsQuery(InviteQuery):
+class SeatQuery(InviteQuery):
+    seat: Annotated[SeatNumber, about("See secrets as this seat does. Mine, by default.")] = None
+
+
+class EventsQuery(SeatQuery):
     after: Version = 0
     limit: Annotated[Positive, about("A page holds 1000 at most.")] = 1000
 
 
-class ChoicesQuery(InviteQuery):
+class ChoicesQuery(SeatQuery):
     seat: Annotated[SeatNumber, about("List as if it were this seat's turn.")] = None
 
 
-class HistoryQuery(InviteQuery):
+class HistoryQuery(SeatQuery):
     since: Literal["start", "my_turn"] = "start"
 
 

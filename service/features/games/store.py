@@ -4,7 +4,7 @@ from domain.log import Entry
 from domain.table.decider import TABLE
 from domain.table.events import GameDeleted, GameHidden
 from domain.table.state import Table
-from projections.game import fold, project
+from projections.game import EDITION, fold, project
 from service.eventstore import queues
 from service.eventstore.projector import Projection
 from service.eventstore.repository import Repository
@@ -29,7 +29,7 @@ def needs_notices(table: Table) -> bool:
 
 
 class Tables(Repository[Table]):
-    kind, decider, projection = "game", TABLE, Projection(fold, project)
+    kind, decider, projection = "game", TABLE, Projection(fold, project, edition=EDITION)
 
     def work(self, table: Table, entries: Sequence[Entry]) -> dict[str, int]:
         now, clocks = table.updated_at, table.clocks

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import UNSET, UnsetType
@@ -6,13 +7,13 @@ from domain.events import Json
 from domain.result import Result
 from projections.clocks import ClockView
 from projections.history import LineFacts
-from projections.log import EventView
 from projections.overview import Awaited, GameFacts
 from projections.views import Timestamp, View, about, described_by
 from service.features.accounts.queries import PersonView
 
 GamePosition = Annotated[Json, described_by("GamePosition")]
 GameCommand = Annotated[Json, described_by("Command")]
+Events = Sequence[Annotated[object, described_by("ShownEvent")]]
 Plan = Annotated[str, about("The move, worded as an instruction since it is not yet made.")]
 
 
@@ -45,7 +46,7 @@ class GameListView(View, frozen=True):
 
 
 class EventsView(View, frozen=True):
-    events: list[EventView]
+    events: Events
 
 
 class PositionView(View, frozen=True):
@@ -54,7 +55,7 @@ class PositionView(View, frozen=True):
 
 
 class PreviewView(PositionView, frozen=True):
-    events: list[EventView]
+    events: Events
     result: Result | None
     text: list[str]
     plan: Plan
@@ -63,6 +64,7 @@ class PreviewView(PositionView, frozen=True):
 class ChoicesView(View, frozen=True):
     version: int
     choices: list[Annotated[Json, described_by("Choice")]]
+    prompt: Annotated[str | None, about("What the game asks of the seat, if it says.")] = None
 
 
 class TurnView(LineFacts, frozen=True, kw_only=True):

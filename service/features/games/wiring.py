@@ -10,6 +10,7 @@ from service.features.games.challenges import Challenges
 from service.features.games.commands import GameCommands
 from service.features.games.fair_play import FairPlay
 from service.features.games.follow_ups import GameFollowUps
+from service.features.games.log import GameLog
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.games.quota import GameQuota
@@ -19,7 +20,7 @@ from service.velodrome import Velodrome
 
 
 def wire(app: Velodrome) -> None:
-    app.add(Tables, GameQueries, FairPlay, GameCommands, GameFollowUps)
+    app.add(Tables, GameQueries, GameLog, FairPlay, GameCommands, GameFollowUps)
     app.add(GamePresenter, GameQuota, Challenges, RematchQueries, Rematches)
     app.routes += *api.routes, *challenges_api.routes, *watching_api.routes
     app[ViewStore].unpacked.append(HISTORY.name)

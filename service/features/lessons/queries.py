@@ -4,11 +4,14 @@ from typing import Annotated
 
 from domain.catalogue import GAMES
 from domain.events import Json
-from domain.lesson import Lesson
+from domain.kit.lesson import Lesson
 from domain.messages import msg, not_found
+from domain.play.judging import choices
+from domain.play.position import position_of
 from domain.table import practice
 from domain.table.state import Table
 from projections import history
+from projections.names import seat_names
 from projections.overview import overview_of
 from projections.views import View, about, described_by
 from service.features.games.views import GamePosition, Plan
@@ -62,9 +65,9 @@ def list_of_lessons(game: str | None, viewer: Viewer) -> list[LessonSummaryView]
 def lesson_view(game: str, name: str, viewer: Viewer) -> LessonView:
     lesson, table = find_lesson(game, name)
     title, teaching, task = map(viewer.localize, (lesson.title, lesson.teaching, lesson.task))
-    position, choices = table.rules.view(table.play), table.rules.choices(table.play)
+    position, moves = position_of(table.play, practice.LEARNERS_SIGHT), choices(table.play, 0)
     terrain = table.terms.terrain
-    return LessonView(game, name, title, teaching, task, lesson.goal, terrain, position, choices)
+    return LessonView(game, name, title, teaching, task, lesson.goal, terrain, position, moves)
 
 
 def try_lesson(game: str, name: str, commands: Sequence[Json]) -> practice.Attempt:
@@ -73,8 +76,10 @@ def try_lesson(game: str, name: str, commands: Sequence[Json]) -> practice.Attem
 
 
 def attempt_view(tried: practice.Attempt, viewer: Viewer) -> AttemptView:
-    overview, you = overview_of(tried.table), {practice.LEARNER: viewer.localize(msg("You"))}
-    lines = history.extend([], overview.rules, tried.entries)
+    overview = overview_of(tried.table, practice.LEARNERS_SIGHT)
+    you = {practice.LEARNER: viewer.localize(msg("You"))}
+    lines = history.extend([], overview.rules, overview.sight.shown(tried.entries))
     text = [history.in_words(line, overview, you, viewer.language) for line in lines]
-    plan = history.in_prospect(lines, overview, viewer.language)
+    names = seat_names(overview, you, viewer.language)
+    plan = history.in_prospect(lines, overview, names, viewer.language)
     return AttemptView(tried.solved, viewer.localize(tried.verdict), overview.position, text, plan)

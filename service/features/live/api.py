@@ -1,32 +1,40 @@
+from functools import partial
 from typing import Annotated
 
 from flask import Response
 
-from projections.log import event_view
 from projections.views import about
-from service.features.games.access import may_watch
+from service.features.games.access import Seen, may_look
+from service.features.games.log import GameLog
+from service.features.games.requests import SeatQuery
 from service.features.games.watching_api import WATCHING
 from service.features.live.personal import CHANGED, PersonalStreams
 from service.features.live.queries import LiveQueries
 from service.http import event_streams
 from service.http.requests import Query, StreamQuery
 from service.http.routes import Routes, signed_in
-from service.http.viewer import Player, Viewer
+from service.http.viewer import Player
 
 routes = Routes(*WATCHING)
+
+
+class GameStreamQuery(StreamQuery, SeatQuery):
+    pass
 
 
 class MyStreamQuery(Query):
     extras: Annotated[bool, about("Also send `changed` events.")] = False
 
 
-@routes.get("/games/<game>/stream", access=may_watch, answers=event_streams.EVENT_STREAM)
-def stream_game(live: LiveQueries, viewer: Viewer, game: str, query: StreamQuery) -> Response:
+@routes.get("/games/<game>/stream", access=may_look, answers=event_streams.EVENT_STREAM)
+def stream_game(live: LiveQueries, log: GameLog, seen: Seen, query: GameStreamQuery) -> Response:
     """Follow a game's events as server-sent events, after `Last-Event-ID` or else `after`."""
+    game, overview, viewer = seen
     after, extras = event_streams.resumed(query.after), query.extras
+    shown = partial(log.just_read, game, overview, viewer.id, query.seat)
     updates = live.follow(game, after, viewer.id) if extras else live.follow_events(game, after)
     batches = (
-        [event_streams.event(entry.version, event_view(entry)) for entry in update.entries]
+        [event_streams.event(event.version, event) for event in shown(update.entries)]
         + [event_streams.named_event(*each) for each in update.extras.items()]
         for update in updates
     )

@@ -84,7 +84,7 @@ class _Told:
         return [News(kind, game, overview.version) for kind in self._kinds(game, overview)]
 
     def _kinds(self, game: str, overview: GameOverview) -> list[str]:
-        version, status, call = self.live.pop(game, (0, "open", None))
+        turn, status, call = self.live.pop(game, (0, "open", None))
         if end := _ENDS.get(overview.status):
             self.ended = self.ended or FIFOCache(50)
             old = game in self.ended or overview.imported or overview.updated_at < self.since - _LAG
@@ -93,9 +93,12 @@ class _Told:
         if self.player not in (*overview.players, *overview.kept):  # They have lost their seat.
             return [CHANGED]
         now = _CALLS.get(overview.awaits(self.player) or "")
-        self.live[game] = overview.version, overview.status, now
+        # Where seats move at once, a rival's move begins no new turn of mine.
+        called = (overview.called.get(seat, 0) for seat in overview.seats_of(self.player))
+        this_turn = max(called, default=0) if overview.rules.movers else overview.version
+        self.live[game] = this_turn, overview.status, now
         started = status == "open" and (overview.started_at or 0) >= self.since
         kinds = ["game_started"] if started and self.player in overview.players else []
-        if now and (now != call or (now == "your_turn" and version != overview.version)):
+        if now and (now != call or (now == "your_turn" and turn != this_turn)):
             kinds.append(now)
         return kinds or [CHANGED]

@@ -62,8 +62,10 @@ def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> d
             found["timed_out"] = table.timeouts[seat]
         if asked and seat in yet_to_agree(table, asked):
             found["takeback"] = asked.asked_at
-    turn = table.turns + (not table.mid_turn)  # A turn is counted at its first command.
     for seat in waited_seats(table, player):
+        turn = table.turns + (not table.mid_turn)  # A turn is counted at its first command.
+        if table.rules.movers:  # A rival's move at the same time begins no new turn of this seat.
+            turn = table.called.get(seat, 0)
         if not table.mid_turn:
             found["your_turn"] = turn
         if left.get(seat, 0) > 0 and left[seat] <= table.clocks.banks[seat] // 4:

@@ -81,6 +81,8 @@ def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Message, 
         more.append(msg("An admin corrected the result."))
     if table.result and table.result.winners:
         more.append(msg("First place: {names}.", names=[SeatName(n) for n in table.result.winners]))
+    if table.result and table.result.is_draw:
+        more.append(msg("It is a draw."))
     if deadline:
         more.append(msg("Move by {deadline}.", deadline=deadline))
     return subject, sentences(subject, *more)

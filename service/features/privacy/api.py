@@ -12,11 +12,11 @@ from service.features.accounts.api import ACCOUNT, PLAYERS, MeView, show_me
 from service.features.accounts.commands import AccountCommands
 from service.features.accounts.queries import PlayerQueries, TokenView, token_views
 from service.features.accounts.store import TokenStore
+from service.features.games.log import GameLog
 from service.features.games.presenter import GamePresenter
 from service.features.games.queries import EVER, GameQueries
 from service.features.games.views import GameListView
 from service.features.ratings.queries import GameRatingView, RatingQueries
-from service.features.records.queries import RecordQueries
 from service.http.identity import drop_cookie, require_drawn_for
 from service.http.limits import MINUTE, Rate
 from service.http.requests import Query
@@ -53,7 +53,7 @@ def export_my_data(
     players: PlayerQueries,
     tokens: TokenStore,
     show: GamePresenter,
-    records: RecordQueries,
+    log: GameLog,
     ratings: RatingQueries,
     me: Me,
     player: Player,
@@ -68,7 +68,7 @@ def export_my_data(
         games=show.summaries(games, me),
         account=derive(AccountView, mine, created_at=created_at, tokens=issued),
         # They are encoded one by one, since the objects take many times the memory.
-        records={game: Raw(encode(records.export(game))) for game in games},
+        records={game: Raw(encode(log.record_for(game, me.id))) for game in games},
         ratings=ratings.of_player(me.id, me, 0, 2**31),
         personal={name: each.export(me.id) for name, each in app.personal.items()},
     )

@@ -8,13 +8,12 @@ from domain.table.compound import DeleteImport
 from domain.table.decider import not_the_importer
 from service.features.games.access import may_watch
 from service.features.games.commands import GameCommands
+from service.features.games.log import GameLog
 from service.features.games.presenter import GamePresenter
-from service.features.games.queries import GameQueries
+from service.features.games.queries import GameQueries, stream_of
 from service.features.games.quota import NEW_GAMES, GameQuota
-from service.features.games.store import Tables
 from service.features.games.views import GameView
 from service.features.records.commands import ForkRequest, RecordCommands
-from service.features.records.queries import RecordQueries
 from service.http import scopes
 from service.http.limits import DAY, MINUTE, UPLOADS, Rate, RateLimiter
 from service.http.routes import Routes, Upload, signed_in
@@ -34,9 +33,9 @@ def importer(games: GameQueries, me: Player, game: str) -> None:
 
 
 @routes.get("/games/<game>/export", access=may_watch, limits=EXPORTS, answers={200: RecordSchema})
-def export_game(records: RecordQueries, game: str) -> Response:
-    """Download the game's record, as one file that needs nothing else."""
-    record = plain(records.export(game))
+def export_game(log: GameLog, game: str) -> Response:
+    """Download the game's record, as one file. A game with secrets must be over."""
+    record = plain(log.record(game))
     # Each event gets a line, for people to read. It is all ASCII, which no editor can harm.
     events = ",\n".join(json.dumps(event) for event in record.pop("events"))
     file = f'{json.dumps(record)[:-1]}, "events": [\n{events}\n]}}\n'
@@ -49,7 +48,7 @@ def import_game(
     records: RecordCommands, limiter: RateLimiter, show: GamePresenter, me: Me, file: bytes
 ) -> GameView:
     """Check a record by the rules, and keep it as a read-only game. A private one stays so."""
-    with limiter.creating(Tables.stream(me.new_id()), IMPORTS_A_DAY, me.id):
+    with limiter.creating(stream_of(me.new_id()), IMPORTS_A_DAY, me.id):
         return show.game(*records.import_game(me, file), me)
 
 
@@ -72,8 +71,8 @@ def fork_game(
     """Start a hot-seat game from the last whole command at or before a version.
 
     A private game needs a seat in it, or its `invite`. While people are playing the game, or one
-    that it copies, `bots` are refused as `still_playing`.
+    that it copies, `bots` are refused as `still_playing`. A game with secrets must be over.
     """
     quota.require_room(me)
-    with limiter.creating(Tables.stream(me.new_id()), FORKS_A_DAY, me.id):
+    with limiter.creating(stream_of(me.new_id()), FORKS_A_DAY, me.id):
         return show.game(*records.fork(game, me, body), me)

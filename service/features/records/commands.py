@@ -9,6 +9,7 @@ from domain.record.fault import bad_file, uncaused
 from domain.record.file import Record
 from domain.table import commands as c
 from domain.table import events as e
+from domain.table.audience import require_no_secrets
 from domain.table.compound import DeleteImport, Fork, Import
 from domain.table.state import Table
 from projections.listings import my_past
@@ -22,9 +23,9 @@ from service.features.accounts.queries import PlayerQueries
 from service.features.coaching.store import AidStore
 from service.features.games.commands import GameCommands
 from service.features.games.fair_play import FairPlay
+from service.features.games.log import ever_seated
 from service.features.games.queries import GameQueries
 from service.features.games.store import Tables
-from service.features.records.queries import ever_seated
 from service.http.requests import BotLevel, InviteRequest, Version
 from service.runtime.threads import run_in_thread
 
@@ -73,6 +74,7 @@ class RecordCommands:
 
     def fork(self, source: str, caller: Caller, body: ForkRequest) -> tuple[str, Table]:
         table, bots = self._queries.table(source, caller.id, body.invite), body.bots
+        require_no_secrets(table)
         version = table.version if body.version is None else body.version
         if version > table.version:
             raise not_found()
@@ -126,7 +128,8 @@ def _as_guests(
             event = replace(event, guests=held, host=guest(event.host), forked_from=None)
             event = replace(event, daily=None, imported="verified" if verified else "unverified")
         if cause:
-            named = {"player": guest(cause.command["player"])} if "player" in cause.command else {}
+            names_one = "player" in cause.command and cause.seat is None  # A move's is the game's.
+            named = {"player": guest(cause.command["player"])} if names_one else {}
             cause = Cause(cause.command | named, guest(cause.by), cause.seat)
         entries.append(Entry(entry.version, entry.at, event, cause))
     known = sorted(ever_seated(record.entries) & record.players.keys())[:50]

@@ -6,11 +6,12 @@ from domain.schemas import Length
 from projections.views import about
 from service.features.games.access import Seen
 from service.features.games.queries import GameQueries
-from service.http.requests import InviteQuery, Version
+from service.features.games.requests import SeatQuery
+from service.http.requests import Version
 from service.http.viewer import Viewer
 
 
-class ReplayKeyQuery(InviteQuery):
+class ReplayKeyQuery(SeatQuery):
     key: Annotated[str | None, Length(0, 64), about("The timeline's `key`.")] = None
 
 
@@ -20,4 +21,4 @@ class MomentQuery(ReplayKeyQuery):
 
 def may_replay(games: GameQueries, viewer: Viewer, game: str, query: ReplayKeyQuery) -> Seen:
     """Anyone. A private game needs a seat in it, its `invite`, or its replay's `key`."""
-    return Seen(game, games.visible(game, viewer.id, query.invite, query.key), viewer)
+    return Seen(game, games.visible(game, viewer.id, query.invite, query.key, query.seat), viewer)

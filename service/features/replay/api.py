@@ -7,7 +7,6 @@ from domain.catalogue import GAMES
 from domain.messages import invalid, msg, not_found
 from domain.schemas import OneOf
 from projections.chart import draw_chart
-from projections.pictures import draw_board as picture_of
 from projections.preview import card
 from projections.timeline import ChartPoint
 from projections.views import View, about
@@ -73,17 +72,21 @@ def show_position(replay: ReplayQueries, version: int, seen: Seen) -> PositionVi
 
 
 @watching_routes.get("/games/<game>/board.svg", access=may_replay, answers={200: SVG})
-def draw_board(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Response:
+def draw_board(
+    replay: ReplayQueries, show: GamePresenter, query: MomentQuery, seen: Seen
+) -> Response:
     """Draw the board as an SVG picture."""
     then = replay.overview_at(seen.game, seen.overview, query.version)
-    return Response(picture_of(then, seen.viewer.language), mimetype=SVG)
+    return Response(show.picture(then, seen.viewer), mimetype=SVG)
 
 
 @routes.get("/games/<game>/board.png", access=may_replay, limits=(PNGS,), answers={200: PNG})
-def draw_board_png(replay: ReplayQueries, query: MomentQuery, seen: Seen) -> Response:
+def draw_board_png(
+    replay: ReplayQueries, show: GamePresenter, query: MomentQuery, seen: Seen
+) -> Response:
     """Draw the board as a PNG of 1200 by 630, for a link's preview."""
     then = replay.overview_at(seen.game, seen.overview, query.version)
-    return Response(as_png(card(picture_of(then, seen.viewer.language))), mimetype=PNG)
+    return Response(as_png(card(show.picture(then, seen.viewer))), mimetype=PNG)
 
 
 @routes.get("/games/<game>/timeline", access=may_replay)
@@ -92,7 +95,9 @@ def show_timeline(replay: ReplayQueries, games: GameQueries, seen: Seen) -> Time
     game, overview, viewer = seen
     line, key = replay.timeline(game), games.replay_key(game, overview)
     title = viewer.localize(line.table.rules.score_title)
-    return TimelineView(line.table.version, line.turns, line.moves, key, title, line.chart)
+    return TimelineView(
+        line.table.version, line.turns, line.moves, key, title, line.chart(overview)
+    )
 
 
 @routes.get("/games/<game>/chart.svg", access=may_replay, answers={200: SVG})
@@ -104,6 +109,6 @@ def draw_scores(
     version = overview.version if query.version is None else query.version
     if not 1 <= version <= overview.version:
         raise not_found()
-    chart, names = replay.timeline(game).by_move(), show.seat_names(overview, viewer)
+    chart, names = replay.timeline(game).by_move(overview), show.seat_names(overview, viewer)
     drawn = draw_chart(chart, overview.rules.score_title, names, version, viewer.language)
     return Response(drawn, mimetype=SVG)

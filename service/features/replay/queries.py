@@ -28,14 +28,19 @@ class ReplayQueries:
     def overview_at(self, game: str, latest: GameOverview, version: int | None) -> GameOverview:
         if version is None or version == latest.version:
             return latest
-        [table] = self.tables(game, [version])
-        return overview_of(table)
+        return self.overviews(game, latest, [version])[0]
 
-    def tables(self, game: str, versions: Iterable[int]) -> Iterator[Table]:
-        """Yield the table at each version, earliest first."""
-        stream, line, wanted = Tables.stream(game), self.timeline(game), sorted(set(versions))
-        if not all(1 <= version <= line.table.version for version in wanted):
+    def overviews(
+        self, game: str, latest: GameOverview, versions: Iterable[int]
+    ) -> list[GameOverview]:
+        """Return the game at each version, earliest first, as the latest's sight shows it."""
+        wanted = sorted(set(versions))
+        if not all(1 <= version <= latest.version for version in wanted):
             raise not_found()
+        return [overview_of(table, latest.sight) for table in self._tables(game, wanted)]
+
+    def _tables(self, game: str, wanted: Sequence[int]) -> Iterator[Table]:
+        stream, line = Tables.stream(game), self.timeline(game)
         for _, group in groupby(wanted, lambda version: (version - 1) // SPACING):
             near = list(group)
             table = line.kept_before(near[0])

@@ -5,12 +5,12 @@ from functools import partial
 from time import monotonic
 from typing import Annotated
 
+from domain.kit.workshop import OwnBoard
 from domain.messages import Refusal, invalid, msg
 from domain.schemas import Between, Length
 from domain.table.compound import Import
 from domain.table.seating import agree_terms
 from domain.table.state import Table
-from domain.workshop import OwnBoard
 from projections.simulation import Playout, experiment
 from projections.views import about
 from service.eventstore.idempotency import Caller

@@ -56,7 +56,7 @@ def end_phase(units, *rolls, **position):
 
 
 def shown(uow):
-    return uow.table.rules.view(uow.table.play)
+    return uow.table.rules.position.view(uow.table.play.state)
 
 
 def standing_in(uow, area):

@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from domain.kanno.commands import March, Pass
-from domain.kanno.forecast import forecast
-from domain.kanno.game import KANNO
-from domain.kanno.realm import MOST_UNITS, standard_realm
-from domain.kanno.sides import SIDES
+from domain.games.kanno.commands import March, Pass
+from domain.games.kanno.forecast import forecast
+from domain.games.kanno.game import KANNO
+from domain.games.kanno.realm import MOST_UNITS, standard_realm
+from domain.games.kanno.sides import SIDES
 from projections.conformance.playing import bot_move, play_out, sit_down
 from tests.bench.selfplay import play
 
@@ -112,7 +112,7 @@ LAST_WORD = {"turn": 6, "phase": 2, "marches_left": {"takauji": 0, "tadayoshi": 
 
 
 def war_with(units, **position):
-    return sit_down("kanno", {}, position={"units": units, **position}).table.play
+    return sit_down("kanno", {}, position={"units": units, **position}).table.play.state
 
 
 def test_a_forecast_follows_the_dice():
@@ -140,12 +140,12 @@ def test_an_appraisal_counts_the_points_taken_and_missed():
     war = war_with(bands("south", "ise", 1), control={"ise": "south"}, **LAST_WORD)
     to_kyo, to_nobi = (March(("south-ise-0",), to) for to in ("kyo", "nobi"))
 
-    assert KANNO.appraise(war, to_kyo) == (3, 0, to_kyo)
-    assert KANNO.appraise(war, to_nobi) == (1, 2, to_kyo)
-    assert KANNO.appraise(war, Pass()) == (0, 3, to_kyo)
+    assert KANNO.coach.appraise(war, to_kyo) == (3, 0, to_kyo)
+    assert KANNO.coach.appraise(war, to_nobi) == (1, 2, to_kyo)
+    assert KANNO.coach.appraise(war, Pass()) == (0, 3, to_kyo)
 
 
 def test_an_illegal_march_has_no_appraisal():
     war = war_with(bands("south", "ise", 1))
 
-    assert KANNO.appraise(war, March(("south-ise-0",), "dewa")) is None
+    assert KANNO.coach.appraise(war, March(("south-ise-0",), "dewa")) is None

@@ -1,6 +1,6 @@
 import pytest
 
-from domain.kanno import events as e
+from domain.games.kanno import events as e
 from tests.domain.kanno.campaign import (
     SOUTH,
     TADAYOSHI,
@@ -29,7 +29,10 @@ def test_a_side_rolls_a_die_for_each_band_and_each_point_of_skill_and_hits_on_5_
 def test_bands_fall_first_and_then_the_least_skilled_general(dice, left):
     south = general("able", SOUTH, "kyo", 2) + general("weak", SOUTH, "kyo") + bands(SOUTH, "kyo")
     uow, _ = end_phase(south + bands(TAKAUJI, "kyo", 3), [1] * 4, dice)
-    assert [u.id for u in uow.table.play.units if u.side == SOUTH] == [*left, "south-saikai-1"]
+    assert [u.id for u in uow.table.play.state.units if u.side == SOUTH] == [
+        *left,
+        "south-saikai-1",
+    ]
 
 
 def test_the_sides_roll_at_once_so_both_can_be_wiped_out():

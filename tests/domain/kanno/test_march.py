@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.kanno import events as e
+from domain.games.kanno import events as e
 from projections.conformance.playing import legal_moves, send, sit_down
 from tests.domain.kanno.campaign import (
     PASS,

@@ -2,8 +2,8 @@
 
 import pytest
 
-from domain.kanno import events as e
-from domain.kanno.realm import standard_realm
+from domain.games.kanno import events as e
+from domain.games.kanno.realm import standard_realm
 from domain.result import Result
 from projections.conformance.playing import resign, send
 from tests.domain.kanno.campaign import (

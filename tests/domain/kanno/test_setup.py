@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.kanno.realm import standard_realm
+from domain.games.kanno.realm import standard_realm
 from projections.conformance.playing import sit_down
 from tests.domain.kanno.campaign import (
     SOUTH,

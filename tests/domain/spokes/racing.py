@@ -1,8 +1,8 @@
 """Given a position, when a rider acts, then the race stands so."""
 
 from domain.events import plain
-from domain.spokes.track import layouts
-from domain.spokes.wheel import COLOURS
+from domain.games.spokes.track import layouts
+from domain.games.spokes.wheel import COLOURS
 from projections.conformance.playing import legal_moves, send, sit_down
 
 
@@ -29,7 +29,7 @@ def dealt(seats, mode="standard", track="classic", seed=0):
 def when(race, route, slot=0, spoke=None, **rest):
     """Ride a route such as "a1 a2", by default swapping its first spoke. Returns event names."""
     spaces = route.split()
-    spoke = spoke or race.table.play.track.spokes[_link(race, *spaces[:2])]
+    spoke = spoke or race.table.play.state.track.spokes[_link(race, *spaces[:2])]
     turn = {"type": "take_turn", "slot": slot, "spoke": spoke, "route": spaces, **rest}
     return [event.stored_name for event in send(race, turn)]
 
@@ -42,7 +42,7 @@ def place(race, space=None):
 
 
 def seen(race):
-    return plain(race.table.rules.view(race.table.play))
+    return plain(race.table.rules.position.view(race.table.play.state))
 
 
 def outcome(race):
@@ -51,4 +51,4 @@ def outcome(race):
 
 
 def _link(race, here, there):
-    return race.table.play.track.links[here][there].spoke
+    return race.table.play.state.track.links[here][there].spoke

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from domain.spokes.commands import PlaceBike, TakeTurn
-from domain.spokes.game import SPOKES
+from domain.games.spokes.commands import PlaceBike, TakeTurn
+from domain.games.spokes.game import SPOKES
 from tests.bench.selfplay import play
 from tests.domain.spokes.racing import dealt, given
 
@@ -14,7 +14,7 @@ LEVELS = ["medium", "hard"]
 
 
 def after(race, command):
-    return reduce(SPOKES.evolve, SPOKES.decide(race, race.turn, command, None), race)
+    return reduce(SPOKES.evolve, SPOKES.events_of(race, race.turn, command, None), race)
 
 
 def choice(level, race, seed=0):
@@ -32,44 +32,44 @@ def test_bots_race_to_the_finish_in_every_mode(mode, seats):
 def test_a_bot_gets_ahead_on_a_board_of_one_colour(level, rivals):
     bike = {"space": "a1", "marker": None, "burst": True}
     mode = "standard" if rivals else "solo"
-    race = given(bike, *rivals, mode=mode, spokes={"red": ["a4-a5"]}).table.play
+    race = given(bike, *rivals, mode=mode, spokes={"red": ["a4-a5"]}).table.play.state
     assert SPOKES.scores(after(race, choice(level, race)))[0] < SPOKES.scores(race)[0]
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_bot_takes_a_win(level):
-    race = given({"space": "a10", "crossings": 3}, "c5").table.play
+    race = given({"space": "a10", "crossings": 3}, "c5").table.play.state
     assert after(race, choice(level, race)).finisher == 0
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_bot_has_no_move_when_no_spoke_can_be_swapped(level):
-    race = given({"space": "a1", "wheel": ["sky"] * 6}, mode="solo").table.play
+    race = given({"space": "a1", "wheel": ["sky"] * 6}, mode="solo").table.play.state
     assert choice(level, race) is None
 
 
 def test_the_solvers_line_wins_and_so_does_hard_replanning_every_turn():
-    deals = (dealt(1, "solo", seed=seed).table.play for seed in range(10))
-    race = next(filter(SPOKES.solve, deals))
-    assert reduce(after, SPOKES.solve(race), race).finisher == 0
+    deals = (dealt(1, "solo", seed=seed).table.play.state for seed in range(10))
+    race = next(filter(SPOKES.coach.solve, deals))
+    assert reduce(after, SPOKES.coach.solve(race), race).finisher == 0
     while not SPOKES.result(race):
         race = after(race, choice("hard", race))
     assert race.finisher == 0
 
 
 def test_the_solver_finds_no_line_where_there_is_none():
-    race = given({"space": "a1", "wheel": ["red"] + [None] * 5}, mode="solo").table.play
-    assert SPOKES.solve(race) is None
+    race = given({"space": "a1", "wheel": ["red"] + [None] * 5}, mode="solo").table.play.state
+    assert SPOKES.coach.solve(race) is None
 
 
 def test_a_turn_backwards_is_appraised_as_a_loss_and_hards_own_as_none():
-    race = given("a2", "c5", spokes={"white": ["a3-a4", "a4-a5"]}).table.play
+    race = given("a2", "c5", spokes={"white": ["a3-a4", "a4-a5"]}).table.play.state
     best = choice("hard", race)
-    miss = SPOKES.appraise(race, TakeTurn(0, "a1-a2", ("a2", "a1")))
+    miss = SPOKES.coach.appraise(race, TakeTurn(0, "a1-a2", ("a2", "a1")))
     assert (miss.gain, miss.better) == (-1, best)
     assert miss.loss > 0
-    assert SPOKES.appraise(race, best).loss == 0
+    assert SPOKES.coach.appraise(race, best).loss == 0
 
 
 def test_placing_is_not_appraised():
-    assert SPOKES.appraise(dealt(2).table.play, PlaceBike("a10")) is None
+    assert SPOKES.coach.appraise(dealt(2).table.play.state, PlaceBike("a10")) is None

@@ -26,7 +26,7 @@ def wayward(table, random):
 @cache
 def raced(set_up, seed):
     race = dealt(*set_up, seed=seed)
-    return race, [table.play for table in play_out(race, wayward, seed)]
+    return race, [table.play.state for table in play_out(race, wayward, seed)]
 
 
 def loose_spokes(state):

@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from domain.spokes.track import layouts, track_of
-from domain.spokes.wheel import COLOURS
+from domain.games.spokes.track import layouts, track_of
+from domain.games.spokes.wheel import COLOURS
 from domain.table.seating import agree_terms
 from tests.domain.spokes.racing import dealt, given, place, position, seen, when
 from tests.domain.tables import refusal

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.spokes.wheel import COLOURS
+from domain.games.spokes.wheel import COLOURS
 from projections.conformance.playing import legal_moves, send
 from projections.language import localize
 from tests.domain.spokes.racing import given, outcome, seen, when

@@ -4,7 +4,6 @@ from hashlib import sha256
 
 import pytest
 
-from domain.catalogue import GAMES
 from domain.table.commands import Hide
 from service.app import create_app
 from service.eventstore.packer import Packer
@@ -14,6 +13,7 @@ from service.features.backup.rebuilder import Rebuilder
 from service.features.games.commands import GameCommands
 from service.storage import keys
 from tests.support.client import ok, play
+from tests.support.games import FOR_THREE
 from tests.support.tournaments import SWISS, Event
 
 PARTS = "", "/events", "/history", "/export", "/timeline", "/terrain", "/positions/9", "/board.svg"
@@ -50,7 +50,7 @@ def differences(velodrome):
     return list(velodrome[Rebuilder].verify(lambda _: None))
 
 
-@pytest.fixture(params=GAMES)
+@pytest.fixture(params=FOR_THREE)
 def finished(request, aiko, ben, sign_up):
     players = aiko, ben, sign_up("Chie")
     game = play(aiko.open_game(*players[1:], game=request.param), *players, moves=9)
@@ -112,7 +112,7 @@ def test_a_late_ruling_unpacks_it_and_it_is_packed_again(aiko, ben, velodrome, r
     assert aiko.read(game)["result"]["places"] == places[::-1]
     assert kept_as(redis, game) == ["log", "view"]
     assert differences(velodrome) == []
-    [spokes, _] = ok(ben.get(f"/players/{ben.id}/results"))["results"]
+    spokes, *_ = ok(ben.get(f"/players/{ben.id}/results"))["results"]
     assert spokes["people"] == {"played": 1, "won": 1}
     pack()
     assert kept_as(redis, game) == ["pack"]

@@ -7,11 +7,11 @@ const AUTOPLAY_MILLISECONDS = 1500;
 const PARTS = ["picture", "moment", "caption", "overlay", "panel", "start"];
 const [PLAY_ICON, PAUSE_ICON] = [byId("autoplay").querySelector("path").getAttribute("d"), "M7 5h2v14H7zM15 5h2v14h-2z"];
 
-const { game, terrain, key, turns, moves, last, ...opening } = dataIn("replay-data");
-const board = await import(`../games/${byId("skin").dataset.skin}/board.js`);
+const { game, terrain, key, seat, turns, moves, last, ...opening } = dataIn("replay-data");
+const board = await import(`../games/${byId("game-script").dataset.game}/board.js`);
 const first = turns[0];
 const lang = document.documentElement.lang;
-const frames = frameStore((versions) => `/games/${game.id}/replay/frames?${new URLSearchParams({ versions, lang, ...(key && { key }) })}`);
+const frames = frameStore((versions) => `/games/${game.id}/replay/frames?${new URLSearchParams({ versions, lang, ...(key && { key }), ...(seat !== null && { seat }) })}`);
 const lines = [...byId("history").querySelectorAll("a")];
 const needle = byId("chart").querySelector(".now");
 const needleStops = needle.dataset.stops.split(" ").map((stop) => stop.split(":").map(Number));
@@ -85,6 +85,7 @@ function mark(version) {
   for (const id of ["to-end", "turn-on", "step-on"]) byId(id).ariaDisabled = version === last;
   needle.setAttribute("transform", `translate(${needleStops.findLast(([at]) => at <= version)[1]} 0)`);
   byId("link").value = withVersion(byId("link").value);
+  for (const link of document.querySelectorAll("#sights a")) link.href = withVersion(link.href);
   if (byId("fork-version")) byId("fork-version").value = shown.settled;
   const { pathname, search } = withVersion(location.href);
   for (const link of document.querySelectorAll("a[href*='?next=']")) link.search = new URLSearchParams({ next: pathname + search });

@@ -25,9 +25,12 @@ function frame() {
   return { left, top, width, height, covered, across, down, whole: Math.min(across / width, down / height) };
 }
 
+/** Pixels per unit, when all of the board is in sight. */
+export const wholeScale = () => frame().whole;
+
 function bounded({ x, y, scale }) {
   const { left, top, width, height, across, down, whole } = frame();
-  scale = clamp(scale, whole, Math.max(whole, CLOSEST));
+  scale = clamp(scale, whole, Math.max(whole, CLOSEST, subject.finger ? FINGER / subject.finger : 0));
   const along = (at, from, size, half) => (2 * half >= size ? from + size / 2 : clamp(at, from + half, from + size - half));
   return { x: along(x, left, width, across / 2 / scale), y: along(y, top, height, down / 2 / scale), scale };
 }
@@ -78,7 +81,7 @@ function aim(gently) {
 
 /** Keeps these points in sight. `finger` is the width of the targets on them, in the board's units. */
 export function follow(points, finger) {
-  subject = { points, finger, margin: finger ? finger / 2 + 4 : undefined };
+  subject = { points, finger, margin: finger ? finger / 2 + Math.min(4, finger / 10) : undefined };
   aim(true);
 }
 

@@ -24,7 +24,7 @@ export async function showHint(table, controls) {
   text.textContent = text.dataset.waiting;
   [note.hidden, use.hidden] = [false, true];
 
-  const hint = await api("GET", `/games/${table.game.id}/hint`).catch((refusal) => refusal);
+  const hint = await api("GET", `/games/${table.game.id}/hint?seat=${table.seat}`).catch((refusal) => refusal);
   if (!open || !note.isConnected) return;
   text.textContent = hint.message ?? (hint.plan || hint.text);
   if (hint.version !== table.game.version || !hint.plan) return;

@@ -5,8 +5,8 @@ import { patch } from "../shared/patch.js";
 import { showTimes } from "../shared/times.js";
 import * as camera from "./camera.js";
 
-const { skin } = byId("skin").dataset;
-export const [board, composer] = await Promise.all(["board", "composer"].map((part) => import(`../games/${skin}/${part}.js`)));
+const { game } = byId("game-script").dataset;
+export const [board, composer] = await Promise.all(["board", "composer"].map((part) => import(`../games/${game}/${part}.js`)));
 
 let byKeyboard = false;
 for (const kind of ["keydown", "pointerdown"]) addEventListener(kind, () => (byKeyboard = kind === "keydown"), { capture: true });

@@ -12,10 +12,11 @@ from service.features.boards.store import BoardStore
 from service.storage.hashes import Hashes
 from tests.support.boards import SMALL, built_in, make_board, ring
 from tests.support.client import ok, play, play_to_the_end, refusal
+from tests.support.games import OUR_GAMES
 from tests.support.tournaments import SWISS, Event
 
 NOT_FOUND = 404, "not_found"
-both_games = pytest.mark.parametrize("game", GAMES)
+both_games = pytest.mark.parametrize("game", OUR_GAMES)
 
 
 def listed(who, game="spokes"):

@@ -2,12 +2,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from domain.catalogue import GAMES
 from service.features.clocks.commands import Timekeeper
 from service.features.clocks.queries import ClockQueries
 from service.features.games.commands import GameCommands
 from service.storage.signals import Signals
 from tests.support.client import ok, play, play_to_the_end, refusal, to_move
+from tests.support.games import FOR_THREE_IN_TURN
 
 HOUR, DAY = 3600, 86_400
 CLOCK = {"initial": 3 * DAY, "increment": 12 * HOUR, "cap": 4 * DAY}
@@ -18,7 +18,7 @@ def three(aiko, ben, sign_up):
     return aiko, ben, sign_up("Chie")
 
 
-@pytest.fixture(params=GAMES)
+@pytest.fixture(params=FOR_THREE_IN_TURN)
 def timed(request, three):
     return lambda **more: three[0].open_game(*three[1:], game=request.param, clock=CLOCK | more)
 

@@ -1,11 +1,8 @@
 """Nobody can move in a game whose package is missing, so its clocks stand still."""
 
-from dataclasses import replace
-
 import pytest
 
-from domain.catalogue import GAMES
-from domain.kit.absent import absent
+from domain.catalogue import BUILT_IN, GAMES
 from service.features.backup.packages import Packages
 from service.features.clocks.commands import Timekeeper
 from service.features.clocks.store import HEARTBEAT
@@ -14,12 +11,15 @@ from tests.service.features.clocks.test_wrong_dates import CLOCK, run_for
 from tests.support.work import work_until_idle
 
 # Kannō plays the part of a package here, since the API's schemas know only what was installed.
-PACKAGED = replace(GAMES["kanno"], package=absent("kanno").package._replace(installed=True))
+PACKAGED = GAMES["kanno"]
 
 
 @pytest.fixture(autouse=True)
 def installed(monkeypatch):
     monkeypatch.setitem(GAMES, "kanno", PACKAGED)
+    BUILT_IN.remove("kanno")
+    yield
+    BUILT_IN.add("kanno")
 
 
 def restart(start):

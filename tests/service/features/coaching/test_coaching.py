@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from domain.catalogue import GAMES
-from domain.spokes.track import layouts
-from domain.spokes.wheel import COLOURS
+from domain.games.spokes.track import layouts
+from domain.games.spokes.wheel import COLOURS
+from domain.kit import Coach
 from service.features.coaching.reviews import Reviews
 from tests.domain.kanno.campaign import apart
 from tests.support.client import ok, refusal
@@ -138,7 +139,9 @@ def test_everybody_gets_the_days_deal_once_and_the_solvers_line_wins_it(aiko, be
 
 
 def test_a_deal_that_the_solver_does_not_win_is_not_kept(aiko, monkeypatch):
-    monkeypatch.setitem(GAMES, "spokes", replace(GAMES["spokes"], solve=lambda race: None))
+    monkeypatch.setitem(
+        GAMES, "spokes", replace(GAMES["spokes"], coach=Coach(solve=lambda race: None))
+    )
     assert refusal(aiko.post("/daily")) == (422, "no_deal")
     assert ok(aiko.get("/daily"))["attempt"] is None
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from domain.catalogue import GAMES
 from tests.support.client import ok, play, play_to_the_end, refusal, to_move
+from tests.support.games import OUR_GAMES
 
 CLOCK = {"initial": 100, "increment": 60, "cap": 1000}
 
@@ -96,7 +96,7 @@ def end_turn(game, player):
     return ok(player.says(game, "pass")) if game["position"].get("marched_this_go") else game
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", OUR_GAMES)
 @pytest.mark.parametrize("cap", [1000, 120])
 def test_a_takeback_undoes_the_increments_and_gives_no_time_back(
     aiko, ben, sign_up, clock, name, cap

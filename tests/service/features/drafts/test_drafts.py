@@ -1,4 +1,4 @@
-from domain.spokes.commands import LONGEST_ROUTE
+from domain.games.spokes.commands import LONGEST_ROUTE
 from service.features.drafts.commands import CHECKED_AT_ONCE
 from service.features.drafts.store import DraftStore
 from service.features.games.store import Tables

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from domain.catalogue import GAMES
 from service.app import create_app
 from tests.support.client import ok, play, refusal
+from tests.support.games import FOR_THREE
 
 BLOCKED, TOO_OFTEN = (422, "blocked"), 429
 
@@ -22,7 +22,7 @@ def answer(player, game, verb, /, **body):
     return player.post(f"/games/{game['id']}/{verb}", body)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", FOR_THREE)
 @pytest.mark.parametrize("visibility", ["public", "private"])
 def test_seats_are_held_for_those_named(aiko, ben, chie, sign_up, work, name, visibility):
     game = ok(challenge(aiko, ben, game=name, challenge_names=[" chie"], visibility=visibility))
@@ -164,7 +164,7 @@ def test_a_profile_has_results_by_game_and_my_record_against_them(aiko, ben, chi
     ben.resign(ben.open_game(game="spokes", bots=["easy"]))
     ben.resign(ben.open_game(chie, game="spokes", visibility="private"))
     work()
-    spokes, kanno = ok(aiko.get(f"/players/{ben.id}/results"))["results"]
+    spokes, kanno, *_ = ok(aiko.get(f"/players/{ben.id}/results"))["results"]
     assert spokes == {
         "game": "spokes",
         "people": {"played": 4, "won": 1},

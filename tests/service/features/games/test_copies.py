@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from domain.catalogue import GAMES
 from service.features.games.commands import GameCommands
 from service.features.games.fair_play import LOOK_AGAIN
 from tests.support.client import ok, play, refusal
+from tests.support.games import OUR_GAMES
 
 REFUSED, NO_HINTS = (422, "still_playing"), (422, "no_hints")
 WHY = "a game that people are still playing here"
@@ -24,7 +24,7 @@ def stranger(sign_up):
     return sign_up("Dai")
 
 
-@pytest.fixture(params=GAMES)
+@pytest.fixture(params=OUR_GAMES)
 def live(request, three):
     return play(three[0].open_game(*three[1:], game=request.param), *three, moves=5)
 

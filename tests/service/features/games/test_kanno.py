@@ -1,6 +1,14 @@
 import pytest
 
-from tests.domain.kanno.campaign import PASS, SOUTH, TADAYOSHI, TAKAUJI, apart, bands, march_of
+from tests.domain.kanno.campaign import (
+    PASS,
+    SOUTH,
+    TADAYOSHI,
+    TAKAUJI,
+    apart,
+    bands,
+    march_of,
+)
 from tests.support.client import ok, play_to_the_end, refusal
 
 TWO_MARCHES = [march_of("tsukushi", f"south-saikai-{n}") for n in (1, 2)]

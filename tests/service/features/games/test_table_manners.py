@@ -2,8 +2,8 @@
 
 import pytest
 
-from domain.catalogue import GAMES
 from tests.support.client import ok, play, refusal, to_move
+from tests.support.games import OUR_GAMES
 
 
 @pytest.fixture
@@ -11,7 +11,7 @@ def three(aiko, ben, sign_up):
     return aiko, ben, sign_up("Chie")
 
 
-@pytest.fixture(params=GAMES)
+@pytest.fixture(params=OUR_GAMES)
 def game(request, three):
     return three[0].open_game(*three[1:], game=request.param, visibility="private")
 

@@ -6,8 +6,8 @@ from datetime import datetime
 
 import pytest
 
-from domain.catalogue import GAMES
 from tests.support.client import ok, play, refusal, to_move
+from tests.support.games import FOR_THREE
 
 DAY = 86_400
 
@@ -81,7 +81,7 @@ def test_every_battle_that_my_pass_sets_off_is_in_my_recap_and_on_the_page(three
     assert page.partition('id="news"')[2].partition("</ol>")[0].count("Battle in") == 20
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", FOR_THREE)
 def test_a_game_in_which_nobody_has_moved_has_no_recap(three, name):
     game = three[0].open_game(*three[1:], game=name)
     assert "Since your last turn" not in three[0].page(f"/games/{game['id']}").text

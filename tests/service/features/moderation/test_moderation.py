@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from domain.catalogue import GAMES
 from service.app import create_app
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries
 from tests.support.boards import make_board
 from tests.support.client import Client, ok, play, refusal
+from tests.support.games import FOR_THREE
 from tests.support.tournaments import SWISS, Event
 
 WHY = {"reason": "Abuse"}
@@ -85,7 +85,7 @@ def test_a_ban_is_logged_and_spares_other_moderators(aiko, ben, mod, velodrome):
     assert refusal(mod.put(f"/moderation/bans/{mod.id}", WHY)) == (422, "is_a_moderator")
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", FOR_THREE)
 def test_a_hidden_game_is_for_its_players_alone(
     name, aiko, ben, mod, sign_up, visitor, work, velodrome
 ):

@@ -55,6 +55,19 @@ def test_a_game_is_announced_once_however_often_its_jobs_run(waited, hook, tell,
     assert {each["url"] for each in hook.notices()} == {f"http://localhost/games/{game['id']}"}
 
 
+def test_a_rivals_move_at_the_same_time_is_no_new_turn(aiko, ben, sign_up, save, hook, tell):
+    chie = sign_up("Chie")
+    game = aiko.open_game(ben, chie, game="goofspiel")
+    save(chie, webhook_url=hook.url, kinds={"game_started": False})
+    told = []
+    for player in (aiko, ben, chie, aiko):
+        tell()
+        player.move(game)
+        tell()
+        told.append(len(hook.kinds()))
+    assert told == [1, 1, 2, 2]
+
+
 def test_each_turn_has_its_own_notice(waited, aiko, ben, hook, tell):
     game, player = waited()
     turns = 0

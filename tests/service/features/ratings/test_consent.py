@@ -41,7 +41,7 @@ def test_a_stranger_who_is_entered_and_ruled_against_is_not_rated(league, aiko, 
     work()
     assert counted(aiko) == {}
     assert ok(aiko.get(f"/players/{ben.id}/ratings"))["ratings"] == []
-    [spokes, _] = ok(aiko.get(f"/players/{ben.id}/results"))["results"]
+    spokes, *_ = ok(aiko.get(f"/players/{ben.id}/results"))["results"]
     assert (spokes["people"]["played"], spokes["versus"]) == (0, None)
 
     confirm(league, ben)

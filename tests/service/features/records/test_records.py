@@ -11,6 +11,7 @@ from domain.catalogue import GAMES
 from domain.messages import Refusal
 from service.features.backup.rebuilder import Rebuilder
 from tests.support.client import ok, play, play_to_the_end, refusal
+from tests.support.games import OPEN, OUR_GAMES
 from tests.support.tournaments import Event
 from workers.cli.main import main
 
@@ -46,7 +47,7 @@ def test_a_name_in_an_imported_game_is_no_account(ben):
 
 
 def test_there_is_a_frozen_record_for_every_game_and_mode():
-    assert {f"{game.name}-{mode}" for game in GAMES.values() for mode in game.modes} <= set(RECORDS)
+    assert {f"{game}-{mode}" for game in OUR_GAMES for mode in GAMES[game].modes} <= set(RECORDS)
 
 
 @pytest.mark.parametrize("name", RECORDS)
@@ -66,7 +67,7 @@ def test_a_frozen_record_opens_whole_and_can_travel_on(ben, name):
     assert story(ben, ok(take_in(ben, again))) == story(ben, game)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", OPEN)
 def test_an_imported_game_is_read_only_and_belongs_to_nobody(aiko, name, work):
     original = play(aiko.open_game(game=name, hot_seat=True, visibility="private"), aiko, moves=3)
     game = ok(take_in(aiko, aiko.read(original, "/export")))
@@ -143,12 +144,14 @@ def test_a_changed_rule_leaves_stored_games_readable_and_their_records_unverifie
     def forbid_everything(*_):
         raise Refusal("wrong_colour", "The game is over.")
 
-    corrected = replace(GAMES["spokes"], decide=forbid_everything)
+    corrected = replace(GAMES["spokes"], decide_for=forbid_everything)
     monkeypatch.setitem(GAMES, "spokes", corrected)
     assert refusal(take_in(aiko, exported)) == (422, "invalid_record")
     monkeypatch.setitem(GAMES, "spokes", replace(corrected, revision=corrected.revision + 1))
 
-    assert list(start()[Rebuilder].verify(lambda _: None)) == []
+    restarted = start()
+    restarted[Rebuilder].renew(restarted.now())
+    assert list(restarted[Rebuilder].verify(lambda _: None)) == []
     imported = ok(take_in(aiko, exported))
     assert (imported["imported"], story(aiko, imported)) == ("unverified", told)
     first(exported, "bike_moved")["data"]["route"] = ["nowhere"]

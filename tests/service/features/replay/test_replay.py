@@ -7,11 +7,12 @@ from threading import Semaphore
 from xml.etree import ElementTree
 
 import pytest
+from markupsafe import Markup
 from msgspec.structs import replace
 
 from domain.catalogue import GAMES
-from projections import pictures
 from projections.listings import listings
+from projections.overview import overview_of
 from projections.preview import card
 from projections.timeline import SPACING
 from service.eventstore.streams import Streams
@@ -20,6 +21,7 @@ from service.features.replay import pngs
 from service.features.replay.png_writer import render
 from service.features.replay.queries import ReplayQueries
 from tests.support.client import ok, play, refusal
+from tests.support.games import OPEN
 
 PNG = b"\x89PNG"
 
@@ -47,9 +49,10 @@ def test_every_version_of_a_long_game_is_as_a_replay_from_the_start_gives_it(aik
         game = aiko.move(game)
     versions = range(1, game["version"] + 1)
 
-    tables = list(velodrome[ReplayQueries].tables(game["id"], versions))
+    latest = overview_of(velodrome[Tables].load(game["id"]))
+    found = velodrome[ReplayQueries].overviews(game["id"], latest, versions)
 
-    assert tables == [velodrome[Tables].at(game["id"], n) for n in versions]
+    assert found == [overview_of(velodrome[Tables].at(game["id"], n)) for n in versions]
 
 
 def test_a_late_position_reads_only_the_events_near_it(aiko, velodrome, monkeypatch):
@@ -135,15 +138,13 @@ def test_a_game_that_has_not_begun_has_pictures_but_no_replay(name, aiko, app):
     assert page(app, f"/games/{game['id']}/replay").location == f"/games/{game['id']}"
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", OPEN)
 def test_a_board_is_drawn_where_there_are_no_fonts(name, aiko):
     start = aiko.open_game(game=name, hot_seat=True)
-    terrain = aiko.read(start, "/terrain")["terrain"]
-    positions = [game["position"] for game in (start, aiko.move(start))]
+    versions = [game["version"] for game in (start, aiko.move(start))]
+    drawn = (aiko.get(f"/games/{start['id']}/board.svg?version={n}").text for n in versions)
 
-    one, other = (
-        render(card(pictures.draw(name, terrain, p, "ja")), fonts=False) for p in positions
-    )
+    one, other = (render(card(Markup(each)), fonts=False) for each in drawn)
 
     assert one.startswith(PNG)
     assert one != other

@@ -2,7 +2,6 @@
 
 import pytest
 
-from domain.catalogue import GAMES
 from domain.table.events import Fixture
 from domain.tournament.commands import Discard, Draw, TakeResult
 from domain.tournament.tables import opening
@@ -16,6 +15,7 @@ from service.settings import Settings
 from tests.service.features.tournaments.test_online import CLOCK, ONE_TABLE
 from tests.service.features.tournaments.test_rosters import sheet
 from tests.support.client import ok, refusal
+from tests.support.games import FOR_THREE
 from tests.support.tournaments import Event, seated
 
 WHY = {"reason": "Entered backwards"}
@@ -31,7 +31,7 @@ def riders(sign_up):
     return [sign_up(f"Rider {n}") for n in range(3)]
 
 
-@pytest.fixture(params=GAMES)
+@pytest.fixture(params=FOR_THREE)
 def online(request, aiko, riders):
     terms = {"game": request.param, "play": "online", "clock": CLOCK, "auto_rounds": True}
     return Event(aiko, ONE_TABLE, entrants=riders, **terms)

@@ -1,11 +1,11 @@
 import pytest
 
-from domain.catalogue import GAMES
 from domain.tournament.commands import Draw
 from domain.tournament.pairing.field import count_rematches
 from service.features.games.commands import GameCommands
 from service.features.tournaments.commands import TournamentCommands
 from tests.support.client import ok, play_to_the_end, refusal
+from tests.support.games import FOR_THREE_IN_TURN
 from tests.support.tournaments import Event
 
 CLOCK = {"initial": 3600, "increment": 60, "cap": 3600}
@@ -17,7 +17,7 @@ def field(sign_up):
     return lambda count: [sign_up(f"Rider {n}") for n in range(count)]
 
 
-@pytest.fixture(params=GAMES)
+@pytest.fixture(params=FOR_THREE_IN_TURN)
 def table(request, aiko, field):
     """An event with one game under way, and its players in seat order."""
     players = field(3)

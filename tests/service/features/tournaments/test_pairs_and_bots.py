@@ -2,14 +2,14 @@
 
 import pytest
 
-from domain.catalogue import GAMES
 from tests.support.client import ok, refusal
+from tests.support.games import FOR_THREE
 from tests.support.tournaments import SWISS, Event
 
 TEAMS = {"options": {"mode": "teams"}, "pairs": True, "play": "online"}
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", FOR_THREE)
 def test_bots_play_a_tournament_with_a_final_by_themselves(aiko, work, game):
     form = SWISS | {"rounds": 1, "table_size": 3, "cut": {"top": 3}}
     event = Event(aiko, form, game=game, play="online", auto_rounds=True)

@@ -3,10 +3,10 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from domain.catalogue import GAMES
 from service.features.trials.commands import MOST_RUNNING, TrialCommands
 from tests.support.boards import make_board, ring
 from tests.support.client import ok, refusal
+from tests.support.games import OUR_GAMES
 from workers.cli.designing import simulate
 
 
@@ -18,7 +18,7 @@ def read(who, trial):
     return ok(who.get(f"/trials/{trial['id']}"))
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", OUR_GAMES)
 def test_a_trial_in_slices_gives_what_the_command_does(aiko, game, velodrome, work, tmp_path):
     board = make_board(aiko, game)
     answer = order(aiko, board, seats=3, seed=5)

@@ -17,6 +17,7 @@ from service.http.scopes import SCOPES
 from tests.support.boards import make_board, ring
 from tests.support.client import ok, play, to_move
 from tests.support.contract import documented_path
+from tests.support.saved import saved
 from tests.support.tournaments import SWISS, Event
 
 RECORD = Path(__file__).parents[3] / "records" / "spokes-solo.json"
@@ -346,15 +347,7 @@ def test_each_route_lets_in_only_whom_it_should(
     callers = visitor, sign_up("Chie"), ben, aiko
     blanks, bodies = set_the_scene(velodrome, aiko, ben, sign_up("Dai"), work)
     scoped = {who: {scope: who.scoped(scope) for scope in SCOPES} for who in (aiko, ben)}
-    saved = {key: redis.dump(key) for key in redis.scan_iter(count=1000)}
-
-    def put_back():
-        redis.flushall()
-        pipe = redis.pipeline(transaction=False)
-        for key, value in saved.items():
-            pipe.restore(key, 0, value)
-        pipe.execute()
-        clock.advance(milliseconds=1)  # by which a cached stream is seen to have been replaced
+    put_back = saved(redis, clock)
 
     def ask(who, method, address, body):
         """The status, and the code of a refusal."""

@@ -1,0 +1,1 @@
+"""These modules draw the map and the armies on it."""

@@ -1,0 +1,46 @@
+"""A realm is the map, and the armies that start on it."""
+
+import json
+from functools import cache
+from importlib.resources import files
+
+from msgspec import Struct
+
+from domain.kit import Json
+
+MOST_UNITS = 300
+
+
+class Area(Struct, frozen=True):
+    name: dict[str, str]  # It is keyed by language.
+    value: int
+    land: tuple[str, ...]
+    water: tuple[str, ...]
+
+    def neighbours(self, *, with_general: bool) -> tuple[str, ...]:
+        return self.land + self.water if with_general else self.land
+
+
+class General(Struct, frozen=True):
+    name: dict[str, str]
+    side: str
+    skill: int
+    area: str
+
+
+class Realm(Struct, frozen=True):
+    """A realm is a map with armies. No rule may rely on key order, since a record may sort keys."""
+
+    areas: dict[str, Area]
+    capital: str
+    generals: dict[str, General]
+    bands: dict[str, tuple[tuple[str, int], ...]]  # Each side has (area, count) pairs.
+    held: dict[str, tuple[str, ...]]  # Each side starts in control of these areas.
+
+
+@cache
+def standard_realm() -> Json:
+    realm: Json = {}
+    for name in ("map.json", "order_of_battle.json"):
+        realm |= json.loads((files(__package__) / name).read_bytes())
+    return realm

@@ -1,0 +1,1 @@
+"""These modules draw the track, the bikes and their wheels."""

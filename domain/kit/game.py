@@ -1,0 +1,167 @@
+"""`Game` is all that the server asks of any game, built in or installed."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar, Generic, TypeVar
+
+from domain.chance import Chance
+from domain.events import EVENTS, Command, Event, Json
+from domain.kit.lesson import Lesson
+from domain.kit.parts import Coach, Mode, Onlooker, Option, Page, Position, Setting, Story
+from domain.kit.workshop import Workshop
+from domain.messages import Message, Refusal, SeatName, msg
+from domain.result import ADJUDICATED, Result
+
+State = TypeVar("State")
+
+LEVELS = "easy", "medium", "hard"
+UNSAID, _POINTS = Message("", {}), msg("Points")
+ENDINGS = {
+    "score": msg("The highest score wins."),
+    "last_left": msg("Everybody else has left the game."),
+    ADJUDICATED: msg("An admin gave the result."),
+}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game(Generic[State]):
+    """Every function must be pure. docs/contributors/kit.md describes each field."""
+
+    name: str
+    seats: Sequence[int]
+    commands: Sequence[type[Command]]
+
+    # These seven functions are the whole of a simple game.
+    begin: Callable[[int], State] | None = None  # It is given the number of seats.
+    to_move: Callable[[State], int | None] | None = None  # It returns None once the game is over.
+    moves: Callable[[State], Sequence[Command]] | None = None
+    decide: Callable[[State, Any, Chance], Iterable[Event]] | None = None
+    evolve: Callable[[State, Event], State]  # It reads old events for ever, so it checks no rule.
+    scores: Callable[[State], Sequence[int | None]] | None = None
+    picture: Callable[[State, str], str] | None = None  # It is given a language.
+
+    # Each of these takes the place of a function above, for a game that needs to know more.
+    begin_with: Callable[[Setting], State] | None = None
+    movers: Callable[[State], Sequence[int]] | None = None  # These seats move at the same time.
+    moves_of: Callable[[State, int], Sequence[Command]] | None = None
+    decide_for: Callable[[State, int, Any, Chance], Iterable[Event]] | None = None
+    picture_for: Callable[[Any, Onlooker], str] | None = None
+
+    # These say how it begins and ends.
+    options: Mapping[str, Option] = field(default_factory=dict)
+    modes: Mapping[str, Mode] = field(default_factory=dict)  # The first is the default.
+    set_up: Callable[[State, Setting, Chance], Iterable[Event]] | None = None
+    result: Callable[[State], Result | None] | None = None
+    endings: Mapping[str, Message] = field(default_factory=dict)  # They word a result's reason.
+    stalemates: Sequence[str] = ()  # These reasons mean that a game never came to its end.
+    revision: int = 1
+
+    # These are its words.
+    title: Message = UNSAID
+    blurb: Message = UNSAID
+    how_to_play: Sequence[Message] = ()
+    sides: Sequence[Message] = ()  # They name the seats.
+    score_title: Message = _POINTS
+    prompt: Callable[[State, int], Message] | None = None  # It asks a seat for its move.
+    label: Callable[[Any], Message] | None = None  # It words a move's button.
+    tell: Callable[[Event, SeatName], Message | None] | None = None  # It words the history.
+    translations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+    # A bot is given what its seat knows. One that searches first guesses the rest.
+    bots: Mapping[str, Callable[[State, Random], Command | None]] = field(default_factory=dict)
+    bots_for: Mapping[str, Callable[[State, int, Random], Command]] = field(default_factory=dict)
+    guess: Callable[[State, int, Random], State] | None = None
+
+    # These let a large game do for itself what is otherwise done for it.
+    judges_moves: bool = False  # `decide` refuses illegal moves, so `moves` may list only some.
+    choices: Callable[[State], list[Json]] | None = None  # It lists moves, with more about each.
+    luck: Callable[[Event], Sequence[Sequence[object]]] | None = None  # It lists an event's draws.
+    mid_turn: Callable[[State], bool] | None = None  # The mover has begun, and has more to say.
+    suppose_turn: Callable[[State, int], State] | None = None  # It gives the turn, for drafts.
+    retire: Callable[[State, int], list[Event]] | None = None  # `result` must then place leavers.
+    halt: Callable[[State], State] | None = None  # It is applied when a result is stored.
+    side_of: Callable[[State, int], int] | None = None  # A team's seats share a side.
+    schema_prefix: str | None = None  # The API's document puts it before each command's name.
+    order: int = 100  # Lists of games put the lowest first.
+
+    position: Position[State] | None = None
+    story: Story | None = None
+    coach: Coach[State] = field(default_factory=Coach)
+    lessons: Sequence[Lesson] = ()
+    workshop: Workshop | None = None
+    page: Page | None = None
+
+    installed: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        usual = {
+            "title": self.title if self.title.text else msg(self.name.replace("_", " ").title()),
+            "blurb": self.blurb if self.blurb.text or self.result else ENDINGS["score"],
+            "modes": self.modes
+            or {"standard": Mode(msg("Standard"), (*self.seats,), 1, bool(self.sides))},
+            "endings": {**ENDINGS, **self.endings},
+        }
+        for name, value in usual.items():
+            object.__setattr__(self, name, value)
+
+    @cached_property
+    def events(self) -> list[type[Event]]:
+        return [kind for kind in EVENTS.values() if kind.stored_game == self.name]
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        """Say whether any of its events has a `seen_by`. There is nothing else to declare."""
+        return any(kind.seen_by is not Event.seen_by for kind in self.events)
+
+    @cached_property
+    def edition(self) -> str:
+        """Name the rules and events as they are now. Views made under another edition are old."""
+        return f"{self.name} {self.revision}.{sum(kind.stored_version for kind in self.events)}"
+
+    @property
+    def first_opponent(self) -> str:
+        """Return the level of bot to offer first: not `easy`, if that only moves at random."""
+        return "easy" if "easy" in {*self.bots, *self.bots_for} else "medium"
+
+    def first_state(self, setting: Setting) -> State:
+        if self.begin:
+            return self.begin(setting.seats)
+        assert self.begin_with
+        # An option that is newer than a stored game has its default there.
+        defaults = {name: option.default for name, option in self.options.items()}
+        return self.begin_with(setting._replace(options=defaults | setting.options))
+
+    def waiting_for(self, state: State) -> Sequence[int]:
+        if self.movers:
+            return self.movers(state)
+        assert self.to_move
+        return () if (seat := self.to_move(state)) is None else (seat,)
+
+    def legal_moves(self, state: State, seat: int) -> Sequence[Command]:
+        if self.moves_of:
+            return self.moves_of(state, seat)
+        assert self.moves
+        return self.moves(state)
+
+    def events_of(self, state: State, seat: int, move: Command, chance: Chance) -> Iterable[Event]:
+        if self.decide_for:
+            return self.decide_for(state, seat, move, chance)
+        assert self.decide
+        return self.decide(state, move, chance)
+
+    def draw(self, shown: Any, onlooker: Onlooker) -> str:
+        if self.picture_for:
+            return self.picture_for(shown, onlooker)
+        assert self.picture
+        return self.picture(shown, onlooker.language)
+
+    def require_installed(self) -> None:
+        if not self.installed:
+            raise Refusal(
+                "game_missing", "The game {game} is not installed. Tell the host.", game=self.name
+            )
+
+
+AnyGame = Game[Any]

@@ -1,0 +1,25 @@
+"""Stand in for a game whose package is gone, so that its tables are still listed and kept."""
+
+from functools import lru_cache
+
+from domain.kit import Game, Story, msg
+from domain.kit.game import UNSAID
+
+
+class _Absent(Game[dict[str, None]]):
+    installed = False
+
+
+@lru_cache
+def absent(name: str) -> _Absent:
+    return _Absent(
+        name=name,
+        title=msg("{game} (not installed)", game=name),
+        seats=range(1, 13),
+        commands=(),
+        begin=lambda seats: {},
+        to_move=lambda state: None,
+        evolve=lambda state, _: state,
+        picture=lambda *_: "",
+        story=Story(notes=lambda _: (), tell=lambda *_: UNSAID, foretell=lambda *_: None),
+    )
