@@ -25,7 +25,7 @@ def my_past(player: str) -> str:
 
 
 def results(player: str, game: str, *, bots: bool, won: bool) -> str:
-    """Name the list of a player's public wins or losses, against people or built-in bots alone."""
+    """Name the list of a player's public wins or other games, against people or bots alone."""
     return f"player:{player}:{'won' if won else 'lost'}:{game}:{'bots' if bots else 'people'}"
 
 
@@ -96,8 +96,6 @@ def _results(table: Table) -> list[str]:
 
     An admin can seat anybody in a tournament, so there it counts only for those who moved.
     """
-    if table.result and table.result.is_draw:
-        return []
     players, winners = _players(table), table.result.winners if table.result else ()
     return [
         results(player, table.terms.game, bots=len(players) == 1, won=seats[0] in winners)

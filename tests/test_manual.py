@@ -1,11 +1,14 @@
 """The manual names only pages, headings and files that exist, and lists every error code."""
 
 import ast
+import inspect
 import re
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
+from domain import kit
 from service.http.problems import STATUS
 
 ROOT = Path(__file__).parents[1]
@@ -55,3 +58,15 @@ def test_the_table_of_errors_has_each_code_once_under_its_status():
     listed = [(code, int(status)) for status, cell in rows for code in re.findall(r"`(.*?)`", cell)]
     assert {*listed} == {(code, STATUS.get(code, 422)) for code in refusal_codes()}
     assert len(listed) == len({*listed})
+
+
+def test_the_kits_page_names_all_of_the_kit():
+    page = (ROOT / "docs/contributors/kit.md").read_text("utf-8")
+    functions = [
+        name
+        for module in (kit.svg, kit.plane)
+        for name, each in inspect.getmembers(module, inspect.isfunction)
+        if each.__module__ == module.__name__ and not name.startswith("_")
+    ]
+    names = [*kit.__all__, *functions, *(each.name for each in fields(kit.Game))]
+    assert [name for name in names if not re.search(rf"`{name}[`(]", page)] == []

@@ -5,8 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.visitor import box
-from tests.support.boards import SIDES, ring, with_pig
-from tests.support.server import serving
+from tests.support.boards import SIDES, ring
 
 TABLET = {"viewport": {"width": 1024, "height": 768}, "has_touch": True}
 
@@ -146,20 +145,3 @@ def test_work_that_another_tab_has_overtaken_is_saved_as_a_copy(visit):
     aiko.press("Save as a copy")
     expect(aiko.page.locator("h1")).to_have_text("Ring")
     assert aiko.api("GET", f"/boards/{board['id']}")["data"] == ring(3)
-
-
-def test_a_packages_game_has_a_page_that_offers_its_moves(visit, tmp_path):
-    with serving(tmp_path / "data", env=with_pig(tmp_path / "site")) as server:
-        aiko = visit(phone=True, base_url=server.url).named("Aiko")
-        game = aiko.opens(game="pig", hot_seat=True)
-        aiko.finds_it_usable()
-        aiko.confirms("#moves button")
-        expect(aiko.page.locator("#latest")).to_contain_text("rolled a")
-        version = aiko.game["version"]
-        aiko.press("Hint")
-        aiko.press("Use it")
-        aiko.sees_version(version + 1)
-        aiko.page.goto(f"/language/ja?next=/games/{game['id']}")
-        expect(aiko.page.locator("#moves button").first).to_have_text("振る")
-        for path in (f"/games/{game['id']}/replay", "/rules/pig", "/new/pig", "/stats/pig"):
-            assert aiko.page.goto(path).ok, path

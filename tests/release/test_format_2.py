@@ -10,8 +10,8 @@ import pytest
 
 from service.features.tournaments.process_manager import ProcessManager
 from service.storage.connection import Client
-from tests.support.boards import with_pig
 from tests.support.client import as_far_as, ok, play, refusal
+from tests.support.packages import with_pig
 from tests.support.remote import get, move, velodrome
 from tests.support.server import serving
 

@@ -1,15 +1,13 @@
-"""Boards to start from, and a package's game as `pip` would leave it."""
+"""Boards to start from."""
 
 from itertools import product
 from math import cos, sin, tau
-from pathlib import Path
 
 from domain.catalogue import GAMES
 from domain.events import plain
 from tests.support.client import ok
 
 SIDES = ("south", "takauji", "tadayoshi")
-PIG = Path(__file__).parents[2] / "docs/examples/pig/velodrome_pig.py"
 
 
 def built_in(game):
@@ -80,13 +78,3 @@ SMALL = {"spokes": ring, "kanno": grid}
 def make_board(owner, game="spokes", data=None, **more):
     body = {"game": game, "name": "Mine", "data": data or SMALL[game]()}
     return ok(owner.post("/boards", body | more))
-
-
-def with_pig(folder, edit=lambda source: source):
-    """The environment of a process in which the example's package is installed."""
-    metadata = folder / "velodrome_pig-1.0.dist-info"
-    metadata.mkdir(parents=True)
-    (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: velodrome-pig\nVersion: 1.0\n")
-    (metadata / "entry_points.txt").write_text("[velodrome.games]\npig = velodrome_pig:PIG\n")
-    (folder / PIG.name).write_text(edit(PIG.read_text("utf-8")), "utf-8")
-    return {"PYTHONPATH": str(folder)}

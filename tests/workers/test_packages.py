@@ -3,8 +3,9 @@
 from contextlib import contextmanager
 
 import httpx
+import pytest
 
-from tests.support.boards import with_pig
+from tests.support.packages import with_a_copy, with_pig
 from tests.support.remote import eventually, get, move, my_turn, post, velodrome
 from tests.support.server import serving
 
@@ -55,3 +56,64 @@ def test_its_games_are_kept_while_it_is_gone_and_go_on_when_it_is_back(tmp_path)
         eventually(lambda: get(api, f"/games/{game['id']}/history") == history)
         assert move(api, my_turn(api, game))
         eventually(lambda: get(api, f"/players/{aiko['id']}/ratings")["ratings"])
+
+
+def second_edition(source):
+    """Pig with a changed event and a changed state, as its author might publish it a year on."""
+    rolled = """name="rolled", version=2):
+    pips: int
+
+    @classmethod
+    def upcast(cls, version, data):
+        return {"pips": data["die"]}
+"""
+    source = source.replace('name="rolled"):\n    die: int\n', rolled)
+    return (
+        source.replace("banked: tuple", "safe: tuple")
+        .replace(".banked", ".safe")
+        .replace("banked=tuple", "safe=tuple")
+    )
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        second_edition,
+        lambda s: s.replace("pig.pot + die", "pig.pot + 100 * die").replace(
+            'name="pig",', 'name="pig", revision=2,'
+        ),
+    ],
+)
+def test_its_stored_games_follow_a_new_version_of_an_event_or_a_new_revision(tmp_path, edit):
+    data = tmp_path / "data"
+    with serving(data, env=with_pig(tmp_path / "old")) as server, client(server) as anybody:
+        aiko = post(anybody, "/players", name="Aiko")
+        with client(server, aiko) as api:
+            game = post(api, "/games", game="pig", hot_seat=True)
+            while not game["position"]["state"]["pot"]:
+                game = move(api, game)
+            path, pot = f"/games/{game['id']}", game["position"]["state"]["pot"]
+            told = [turn["text"] for turn in get(api, f"{path}/history")["turns"]]
+            eventually(lambda: get(api, "/me/games")["games"])
+
+    pig = with_pig(tmp_path / "new", edit)
+    with serving(data, env=pig) as server, client(server, aiko) as api:
+        state = get(api, path)["position"]["state"]
+        assert state["pot"] == (pot if "safe" in state else 100 * pot)
+        move(api, game)
+        assert [turn["text"] for turn in get(api, f"{path}/history")["turns"]][:-1] == told
+        assert api.get(server.url + path).status_code == 200
+        assert velodrome("verify", "--data-dir", data, env=pig).returncode == 0
+
+
+def test_a_secret_stays_one_while_its_package_is_gone(tmp_path):
+    data, bids = tmp_path / "data", with_a_copy(tmp_path / "site", "goofspiel", "bids")
+    with serving(data, env=bids) as server, client(server) as anybody:
+        aiko, ben = (post(anybody, "/players", name=name) for name in ("Aiko", "Ben"))
+        with client(server, aiko) as api, client(server, ben) as rival:
+            game = move(api, post(rival, f"/games/{post(api, '/games', game='bids')['id']}/join"))
+
+    with serving(data) as server, client(server, ben) as rival:
+        events = get(rival, "/me/export")["records"][game["id"]]["events"]
+        assert [each["type"] for each in events[-3:]] == ["secret_move_made", "hidden", "hidden"]
+        assert "cause" not in events[-3]

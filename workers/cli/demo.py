@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+from itertools import cycle
 from math import inf
 from pathlib import Path
 
 import click
 
+from domain.catalogue import BUILT_IN, GAMES
 from domain.table.compound import AtVersion, Create, Sit
 from domain.table.seating import agree_terms
 from domain.tournament import commands as c
@@ -32,16 +34,10 @@ from workers.supervisor.data_folder import DataFolder
 
 ORGANISER = "Demo Organiser"
 RIDERS = 8
-# Each has a game, a mode, and the bots that join one demo rider.
-GAMES: tuple[tuple[str, str, list[str]], ...] = (
-    ("spokes", "standard", ["easy", "medium", "easy"]),
-    ("spokes", "teams", ["easy"] * 3),
-    ("spokes", "two_bikes", ["easy"]),
-    ("spokes", "solo", []),
-    ("kanno", "standard", ["easy"] * 2),
-)
+FOR_THE_CUP, *OTHERS = (name for name in GAMES if name in BUILT_IN)
+MODES = [(name, mode) for name in (FOR_THE_CUP, *OTHERS) for mode in GAMES[name].modes]
 TURNS_INTO_ROUND_TWO = 14
-STEPS = len(GAMES) + 2  # A rated war and the tournament follow the games.
+STEPS = len(MODES) + len(OTHERS) + 1
 
 
 @click.command()
@@ -88,30 +84,32 @@ class Demonstration:
         """Fill the store, give the organiser this password, and return the tournament's id."""
         organiser = self.accounts.sign_up(ORGANISER, password)[0].id
         riders = [self.accounts.sign_up(f"Demo Rider {n}")[0].id for n in range(1, RIDERS + 1)]
-        for rider, (game, mode, bots) in zip(riders, GAMES, strict=False):
-            terms = agree_terms(game, {"mode": mode}, 1 + len(bots), host=rider)
+        for rider, (game, mode) in zip(cycle(riders), MODES):
+            terms = agree_terms(game, {"mode": mode}, None, at_least=4, host=rider)
+            bots = ["easy"] * (terms.seats - 1)
             self.games.handle(made := Caller(rider).new_id(), Create(terms, bots), Caller(rider))
             self._play(made)
             advance(1)
-        self._play(self._war_between(*riders[-3:]))
-        advance(1)
+        for game in OTHERS:
+            self._play(self._rated(game, *reversed(riders)))
+            advance(1)
         tournament = self._tournament(Caller(organiser), riders)
         self.rebuilder.rebuild(lambda _: None)
         advance(1)
         return tournament
 
-    def _war_between(self, host: str, *guests: str) -> str:
-        """Open a war with no bot, which is rated, so that both games have a leaderboard."""
-        game = Caller(host).new_id()
-        self.games.handle(game, Create(agree_terms("kanno", {}, 3, host=host)), Caller(host))
-        for guest in guests:
+    def _rated(self, name: str, host: str, *guests: str) -> str:
+        """Open a game with no bot, which is rated, so that every game has a leaderboard."""
+        game, terms = Caller(host).new_id(), agree_terms(name, {}, None, at_least=2, host=host)
+        self.games.handle(game, Create(terms), Caller(host))
+        for guest in guests[: terms.seats - 1]:
             self.games.handle(game, Sit(), Caller(guest))
         return game
 
     def _tournament(self, admin: Caller, riders: Sequence[str]) -> str:
         """Play into round two. With no clock, that is still running whenever somebody looks."""
         swiss = {"type": "swiss", "rounds": 3, "table_size": 4}
-        founded = founding.found(admin.id, "spokes", {}, "online", name="Demo Cup", format=swiss)
+        founded = founding.found(admin.id, FOR_THE_CUP, {}, "online", name="Demo Cup", format=swiss)
         handle = partial(self.tournaments.handle, tournament := admin.new_id(), caller=admin)
         handle(c.Create(founded))
         handle(c.Enter([Newcomer(secrets.token_hex(5), rider, None) for rider in riders]))

@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from domain.catalogue import BROKEN, GAMES
+from domain.events import Json
 from domain.kit.game import AnyGame
 from domain.kit.workshop import OwnBoard, read_file
 from domain.table.seating import agree_terms
@@ -28,6 +29,7 @@ MOST_IN_A_BATCH = 10
 @click.argument("game", type=click.Choice(list(GAMES)))
 @click.option("--board", metavar="FILE", help="A board's file, or a built-in board's id.")
 @click.option("--mode", help="The game's first, by default.")
+@click.option("--option", "chosen", metavar="NAME=VALUE", multiple=True, help="A game's option.")
 @click.option("--seats", type=int, help="The fewest, by default.")
 @click.option("--games", type=click.IntRange(1), default=1000, show_default=True)
 @click.option("--bots", default="easy", help="A level, or one a seat, as in hard,easy,easy.")
@@ -38,6 +40,7 @@ def simulate(
     game: str,
     board: str | None,
     mode: str | None,
+    chosen: tuple[str, ...],
     seats: int | None,
     games: int,
     bots: str,
@@ -46,7 +49,11 @@ def simulate(
     as_json: bool,
 ) -> None:
     """Play bots against each other, and report who wins."""
-    rules, options, own = GAMES[game], {"mode": mode} if mode else {}, None
+    rules, own = GAMES[game], None
+    options: Json = {"mode": mode} if mode else {}
+    for name, _, value in (each.partition("=") for each in chosen):
+        values = rules.options[name].values if name in rules.options else ()
+        options[name] = next((each for each in values if str(each) == value), value)
     if board and not rules.workshop:
         raise click.BadParameter(f"{game} has no boards.", param_hint="--board")
     if board and rules.workshop and board not in rules.workshop.built_in:

@@ -33,7 +33,7 @@ _WORKSHOP = Workshop(
     draw=board.draw_empty,
     shape=SpokesTrack,
     survey=survey,
-    room=lambda options, layout: len(layout["start_spaces"]) // setup.bikes_each(options["mode"]),
+    room=setup.room,
     spot=lambda facts: facts.get("fell_back") or facts.get("to"),
     spots_title=msg("Where bikes stop"),
 )

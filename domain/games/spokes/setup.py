@@ -12,13 +12,20 @@ def bikes_each(mode: str) -> int:
     return 2 if mode == "two_bikes" else 1
 
 
+def room(options: Json, layout: Json) -> int:
+    """Return the most seats that a track takes in a mode."""
+    if options["mode"] == "solo" and not layout.get("solo"):
+        return 0
+    return len(layout["start_spaces"]) // bikes_each(options["mode"])
+
+
 def start(race: Race, setting: Setting, chance: Chance) -> list[Event]:
     seats, position = setting.seats, setting.position
     if race.mode == "solo" and not race.track.solo:
         raise invalid("options.track", msg("This track is not one for solo."))
     riders = tuple(range(seats)) * bikes_each(race.mode)
-    if not position and len(riders) > (room := len(set(race.track.start_spaces))):
-        raise invalid("seats", msg("This track has start spaces for {count} bikes.", count=room))
+    if not position and len(riders) > (most := len(set(race.track.start_spaces))):
+        raise invalid("seats", msg("This track has start spaces for {count} bikes.", count=most))
     return [_arrange(race, riders, position) if position else _deal(race, riders, chance)]
 
 

@@ -9,6 +9,7 @@ from service.features.backup.rebuilder import Rebuilder
 from service.features.ratings.store import Ledgers
 from service.features.tournaments.store import Tournaments
 from service.settings import Settings
+from tests.support.games import EXAMPLES
 from tests.support.remote import velodrome
 from workers.supervisor.data_folder import DataFolder
 
@@ -26,7 +27,7 @@ def test_the_demo_fills_a_new_folder_and_refuses_to_fill_it_again(tmp_path):
         assert list(cup.admins) == [organiser.id]
         assert [each.complete for each in cup.rounds] == [True, False]
         rated = {game: len(each.leaders(0, 99)) for game, each in service[Ledgers].items()}
-        assert rated == {"spokes": 8, "kanno": 3}
+        assert rated == {"spokes": 8, "kanno": 3} | dict.fromkeys(EXAMPLES, 0)
         assert list(service[Rebuilder].verify(lambda _: None)) == []
 
         assert again.returncode == 1

@@ -5,7 +5,8 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from tests.support.boards import ring, with_pig
+from tests.support.boards import ring
+from tests.support.packages import with_a_copy, with_pig
 from tests.support.remote import velodrome
 from workers.cli.designing import simulate
 
@@ -26,6 +27,14 @@ def test_it_names_the_sides_and_the_levels():
     assert "Seed: " in said
     assert "Southern Court" in said
     assert "Each hard bot" in said
+
+
+def test_a_simulation_takes_a_games_options_and_repeats_by_seed_with_bots_that_search():
+    asked = "goofspiel --games 4 --bots medium,easy --option cards=4 --seed 1 --json"
+    one, again = (json.loads(CliRunner().invoke(simulate, asked).stdout) for _ in range(2))
+    assert (one["turns"]["counts"], one) == ({"8": 4}, again)
+    refused = velodrome("simulate", "goofspiel", "--option", "cards=14")
+    assert (refused.returncode, "options.cards" in refused.stderr) == (1, True)
 
 
 def test_an_unfit_board_is_refused_in_one_line(tmp_path):
@@ -56,5 +65,44 @@ def test_the_example_conforms_and_so_does_the_least_of_it(tmp_path, edit):
 )
 def test_a_package_that_does_not_conform_is_told_why(tmp_path, old, new, said):
     result = velodrome("check-game", "pig", env=with_pig(tmp_path, lambda s: s.replace(old, new)))
+    assert result.returncode == 1
+    assert said in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        (
+            '"bid_made"):\n    seat: int',
+            '"bid_made"):\n    seat: int\n    card: int = 0',
+            "the public events always give CardSealed away",
+        ),
+        (
+            "and seat not in game.bids]",
+            "and seat not in game.bids][:: -1 if 1 in game.bids.values() else 1]",
+            "can tell two secrets apart",
+        ),
+        ("    guess=guess,\n", "", "a game with secrets needs guess"),
+        (
+            "    guess=guess,\n",
+            "    guess=guess, judges_moves=True,\n",
+            "give a game's secrets away",
+        ),
+        ("    movers=movers,\n", "", "give either to_move or movers"),
+        ('type="bid"', 'type="resign"', "every table has a command resign"),
+        ("range(3, 14), 13", "range(3, 14), 14", "a default among its values"),
+    ],
+)
+def test_a_package_that_leaks_or_is_misdeclared_is_told_why(tmp_path, old, new, said):
+    def edit(source):
+        assert old in source
+        source = source.replace(old, new)
+        return (
+            source.replace("(BidMade(seat),", "(BidMade(seat, bid.card),")
+            if "card: int = 0" in new
+            else source
+        )
+
+    result = velodrome("check-game", "bids", env=with_a_copy(tmp_path, "goofspiel", "bids", edit))
     assert result.returncode == 1
     assert said in result.stdout + result.stderr

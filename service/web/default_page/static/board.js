@@ -1,9 +1,13 @@
 // The picture is shown as it is drawn. Hints and lessons point at its `data-tap` elements.
-import { svg } from "../../shared/dom.js";
+import { byId, svg } from "../../shared/dom.js";
 import * as camera from "../../table/camera.js";
 import { boxOf, elementsOf, middleOf } from "../../table/taps.js";
 
-export async function present() {}
+const FEW_PARTS = 30; // A picture with fewer elements to tap shows its zoom button only once it is zoomed.
+
+export async function present() {
+  byId("zoom").classList.toggle("spare", camera.board().querySelectorAll("[data-tap]").length < FEW_PARTS);
+}
 
 /** Rings the elements of a move, and returns the rings. */
 export function suggest(_table, command) {

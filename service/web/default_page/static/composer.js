@@ -37,27 +37,29 @@ export function compose(table) {
   /** Returns what each element does if it is tapped now. One that was tapped already steps back. */
   function actions() {
     const found = new Map();
-    const steps = (count) => begunBy(tapped.slice(0, count)).map(({ elements }) => elements[count]);
-    for (const element of steps(tapped.length).filter(Boolean)) {
-      const names = [...tapped, element.dataset.tap];
+    const after = (names) => begunBy(names).map(({ elements }) => elements[names.length]).filter(Boolean);
+    // Once only buttons are left to choose from, the last tap can be changed for another.
+    const before = after(tapped).length ? tapped : tapped.slice(0, -1);
+    for (const element of after(before)) {
+      const names = [...before, element.dataset.tap];
       found.set(element, { label: endedBy(names).label, press: () => choose(names) });
     }
     for (const [count, element] of begunBy(tapped)[0].elements.slice(0, tapped.length).entries()) {
-      found.set(element, { press: () => choose(tapped.slice(0, count)), ...found.get(element), chosen: true });
+      const onward = before === tapped && found.get(element);
+      found.set(element, { press: () => choose(tapped.slice(0, count)), ...onward, chosen: true });
     }
     return found;
   }
 
   function draw() {
-    const lit = actions();
     const asButton = ({ command, label }) =>
       html("button", { type: "button", id: `move-${listed.findIndex((move) => move.command === command)}`, class: "primary", onclick: () => send(command) }, label);
     const buttons = begunBy(tapped).filter(({ elements }) => elements.length === tapped.length).map(asButton);
     const back = html("button", { type: "button", id: "start-again", onclick: () => choose([]) }, words.back);
     byId("moves").replaceChildren(...buttons, ...(tapped.length ? [back] : []));
-    const tapsOn = [...lit.values()].some(({ chosen }) => !chosen);
+    const tapsOn = begunBy(tapped).some(({ elements }) => elements.length > tapped.length);
     say((tapped.length ? tapsOn && words.more : (prompt ?? (tapsOn && words.tap))) || words.choose);
-    follow = offer(lit);
+    follow = offer(actions());
   }
 
   const first = () => document.querySelector("#targets [tabindex='0'], #moves button");
