@@ -29,6 +29,9 @@ def check(url: str) -> None:
     # Kana, because the language switch says 日本語 even on a page with no translations.
     assert re.search("[ぁ-ヶ]{3}", home), "The home page has no Japanese text."
     assert "{" in fetch(f"{url}/static/site.css"), "The style sheet is empty."
+    for game in ("spokes", "hex"):  # One has a page of its own, and one the default.
+        assert "compose" in fetch(f"{url}/static/games/{game}/composer.js")
+        assert re.search("[ぁ-ヶ]{3}", fetch(f"{url}/rules/{game}").partition("rules-text")[2])
 
     scripts = re.findall(r'src="(/[^"]+)"', fetch(f"{url}/api/docs"))
     assert scripts, "The API's docs page loads no script from the server."
