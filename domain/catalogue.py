@@ -29,13 +29,22 @@ def _installed() -> tuple[Catalogue, dict[str, str]]:
         try:
             if point.name in found:
                 raise ValueError("another game has that name")
-            found[point.name] = _game(point)
+            game = _game(point)
+            if taken := _boards(game) & {
+                board for each in found.values() for board in _boards(each)
+            }:
+                raise ValueError(f"another game has a built-in board called {min(taken)}")
+            found[point.name] = game
         except Exception as error:
             if _is_built_in(point):
                 raise
             broken[point.name] = f"{type(error).__name__}: {error}"
     ordered = sorted(found.values(), key=lambda game: (game.order, game.name))
     return Catalogue({game.name: game for game in ordered}), broken
+
+
+def _boards(game: AnyGame) -> set[str]:
+    return set(game.workshop.built_in if game.workshop else ())
 
 
 def _is_built_in(point: EntryPoint) -> bool:

@@ -5,6 +5,7 @@ from random import Random, SystemRandom
 
 from msgspec import Struct
 
+from domain.catalogue import GAMES
 from domain.chance import RandomChance
 from domain.events import Command, Json
 from domain.kit.game import LEVELS
@@ -48,6 +49,7 @@ class Playout:
     """A playout plays one game a move at a time, and resumes exactly from its moves so far."""
 
     def __init__(self, of: Experiment, number: int, moves: Iterable[Json] = (), now: int = 0):
+        GAMES[of.terms.game].require_installed()
         self._name, self.moves = f"{of.seed} {number}", list[Json]()
         self._levels = [of.bots[(seat + number) % len(of.bots)] for seat in range(of.terms.seats)]
         self.uow = UnitOfWork(of.terms, now, RandomChance(Random(self._name)))

@@ -54,6 +54,7 @@ class Game(Generic[State]):
     modes: Mapping[str, Mode] = field(default_factory=dict)  # The first is the default.
     set_up: Callable[[State, Setting, Chance], Iterable[Event]] | None = None
     result: Callable[[State], Result | None] | None = None
+    eliminated: Callable[[State], Sequence[int]] | None = None  # They are out, the earliest first.
     endings: Mapping[str, Message] = field(default_factory=dict)  # They word a result's reason.
     stalemates: Sequence[str] = ()  # These reasons mean that a game never came to its end.
     revision: int = 1
@@ -96,12 +97,12 @@ class Game(Generic[State]):
     installed: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
+        mode = Mode(msg("Standard"), (*self.seats,), sides=bool(self.sides))
         usual = {
-            "title": self.title if self.title.text else msg(self.name.replace("_", " ").title()),
-            "blurb": self.blurb if self.blurb.text or self.result else ENDINGS["score"],
-            "modes": self.modes
-            or {"standard": Mode(msg("Standard"), (*self.seats,), 1, bool(self.sides))},
-            "endings": {**ENDINGS, **self.endings},
+            "title": _or(self.title, msg(self.name.replace("_", " ").title())),
+            "blurb": _or(self.blurb, UNSAID if self.result else ENDINGS["score"]),
+            "modes": _OrElse(self.modes or {"standard": mode}, mode),
+            "endings": _OrElse({**ENDINGS, **self.endings}, msg("The game is over.")),
         }
         for name, value in usual.items():
             object.__setattr__(self, name, value)
@@ -165,3 +166,18 @@ class Game(Generic[State]):
 
 
 AnyGame = Game[Any]
+
+
+class _OrElse(dict[str, Any]):
+    """A stored game may name a mode or an ending that its package has dropped, or is gone with."""
+
+    def __init__(self, known: Mapping[str, object], otherwise: object) -> None:
+        super().__init__(known)
+        self._otherwise = otherwise
+
+    def __missing__(self, name: str) -> object:
+        return self._otherwise
+
+
+def _or(given: Message | None, usual: Message) -> Message:
+    return given if given and given.text else usual

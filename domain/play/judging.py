@@ -63,6 +63,10 @@ def _noted_move(play: Play, seat: int, move: Command, chance: Chance) -> Iterato
     except DiceAhead:
         yield e.MoveMade(seat, ())  # This lets a preview or a hint name the move.
         raise
+    except Refusal as refusal:
+        if play.secret:  # Its reason could tell the player a secret.
+            raise TypeError("in a game with secrets, decide may refuse no listed move") from refusal
+        raise
     if play.secret:
         in_secret = any(event.seen_by() is not None for event in own)
         yield e.SecretMoveMade(seat) if in_secret else e.MoveMade(seat, ())

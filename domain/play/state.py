@@ -22,6 +22,7 @@ class Play(Struct, frozen=True):
     known: dict[Sight, Any] = {}  # With secrets, it has the fold of what each sight has seen.
     mover: int | None = None  # This seat made the last move.
     retired: tuple[int, ...] = ()
+    together: tuple[tuple[int, ...], ...] = ()  # The seats of each group left at the same moment.
 
     @property
     def secret(self) -> bool:
@@ -46,13 +47,17 @@ class Play(Struct, frozen=True):
         if rules.retire or (own and not self.retired):
             return own
         if own:
-            placed = rank(dict(enumerate(own.places)), self.retired, own.reason)
+            placed = self._placed(dict(enumerate(own.places)), own.reason)
             return placed if own.winners else replace(placed, winners=())
-        if (going_on := self.waiting_for) and len(self.retired) < max(1, seats - 1):
+        out = [*rules.eliminated(self.state)] if rules.eliminated else []
+        one_left = len({*self.retired, *out}) >= max(1, seats - 1)
+        still_leaving = any(seat not in self.retired for group in self.together for seat in group)
+        if still_leaving or (self.waiting_for and not one_left):
             return None
         scores = rules.scores(self.state) if rules.scores else [0] * seats
-        standing = {seat: -(score or 0) for seat, score in enumerate(scores)}
-        return rank(standing, self.retired, "last_left" if going_on else "score")
+        standing = {seat: (0, -(score or 0)) for seat, score in enumerate(scores)}
+        standing |= {seat: (1, -order) for order, seat in enumerate(out)}
+        return self._placed(standing, "last_left" if one_left else "score")
 
     def seen(self, sight: Sight) -> Any:
         """Return the state as far as a sight shows it."""
@@ -77,6 +82,14 @@ class Play(Struct, frozen=True):
         """Make a change that is no event, and that everybody knows of."""
         known = {sight: change(old) for sight, old in self.known.items()}
         return replace(self, state=change(self.state), known=known)
+
+    def _placed(self, standing: dict[int, Any], reason: str) -> Result:
+        """Place seats by their standing, and then those who left, the earliest lowest."""
+        stayed = {seat: (0, value) for seat, value in standing.items()}
+        left = {seat: (1, -order) for order, seat in enumerate(self.retired)}
+        left |= {seat: left[group[0]] for group in self.together for seat in group}
+        result = rank(stayed | left, (), reason)
+        return replace(result, winners=tuple(seat for seat in result.winners if seat not in left))
 
     def _keeping_secrets(self) -> "Play":
         sights = map(Sight, [None, *range(self.setting.seats)])

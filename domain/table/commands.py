@@ -42,7 +42,7 @@ Seating = Join | AddBot | Leave | Hold | Decline | Release | Cancel
 
 
 class TimeOut(Command, type="time_out"):
-    pass
+    along_with: tuple[int, ...] | None = None  # These seats ran out at that moment too, and follow.
 
 
 class Adjudicate(Command, type="adjudicate"):

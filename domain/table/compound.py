@@ -69,6 +69,14 @@ class AtVersion(Command, type="at_version"):
     commands: Sequence[tuple[Command, str | None, int | None]]  # Each has its player and seat.
 
 
+class BotMove(Command, type="bot_move"):
+    """A bot chose a move at a version. It lapses unless only moves at the same time came since."""
+
+    version: int
+    seat: int
+    move: Command
+
+
 class Part(Command, type="part"):
     """Whichever of two players is the other's guest leaves a game that has not begun."""
 

@@ -10,6 +10,7 @@ from domain.decider import Context, Decider, Decision
 from domain.events import Command
 from domain.log import Cause
 from domain.messages import Refusal, invalid, msg, not_found, stale
+from domain.play.judging import legal_moves
 from domain.table import commands as c
 from domain.table import compound as x
 from domain.table.audience import may_see
@@ -51,7 +52,11 @@ def decide(table: Table | None, command: Command, context: Context[TableLookups]
             _play(uow, by, command)
         case x.AtVersion(version, commands):
             for each in commands if version == table.version else ():
-                uow.execute(*each)
+                if uow.table.status == "active":
+                    uow.execute(*each)
+        case x.BotMove(version, seat, move):
+            if version == table.version or _still_stands(table, command):
+                uow.execute(move, seat=seat)
         case x.Sit() if by:
             if lookups.blocked and not table.seats_of(by):
                 raise Refusal("blocked", "This game’s creator has blocked you.")
@@ -127,6 +132,13 @@ def _play(uow: UnitOfWork, player: str, play: x.GiveCommands) -> None:
     if table.seats[seat].absent and table.status == "active" and c.is_move(commands[0]):
         uow.execute(c.Reclaim(), player, seat)  # A move takes the seat back from the stand-in.
     uow.execute_all(commands, player, seat)
+
+
+def _still_stands(table: Table, late: x.BotMove) -> bool:
+    fresh = table.is_fresh(late.version, late.seat) and late.seat in table.waiting_for
+    return (
+        fresh and bool(table.bot_at(late.seat)) and late.move in legal_moves(table.play, late.seat)
+    )
 
 
 def _giving(table: Table, command: x.GiveSeat) -> list[Command]:

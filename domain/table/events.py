@@ -100,6 +100,12 @@ class SeatForfeited(Event, name="seat_forfeited", version=1):
     seat: int
 
 
+class RanOutTogether(Event, name="ran_out_together", version=1):
+    """These seats' time ran out at the same moment. Each forfeits, and they share a place."""
+
+    seats: tuple[int, ...]
+
+
 class SeatReclaimed(Event, name="seat_reclaimed", version=1):
     seat: int
 

@@ -25,6 +25,8 @@ def decide(table: Table, seat: int | None, command: Command, chance: Chance) -> 
         return [] if table.struck == command.struck else [e.GameStruck(command.struck)]
     require_active(table)
     assert seat is not None
+    if isinstance(command, c.TimeOut):
+        return timing.time_out(table, seat, command.along_with or ())
     if rule := _SEAT_RULES.get(type(command)):
         require_in_play(table, seat)
         return rule(table, seat)
@@ -71,7 +73,6 @@ def _resign(table: Table, seat: int) -> list[Event]:
 
 _SEAT_RULES: dict[type[Command], Callable[[Table, int], list[Event]]] = {
     c.Resign: _resign,
-    c.TimeOut: timing.time_out,
     c.Reclaim: timing.reclaim,
     c.RequestTakeback: takeback.request,
     c.AgreeTakeback: takeback.agree,

@@ -256,6 +256,8 @@ def _at_the_table(table: Table, entry: Entry) -> Table:
             return _seat(table, seat, bot=level)
         case e.SeatTimedOut(seat, level):
             return _timed_out(_seat(table, seat, bot=level), seat, entry)
+        case e.RanOutTogether(seats):
+            return replace(table, play=replace(table.play, together=(*table.play.together, seats)))
         case e.SeatReclaimed(seat):
             return _seat(table, seat, bot=None)
         case e.SeatsDrawn(order):

@@ -1,6 +1,9 @@
 """Press the clock after a command, and judge running out of time and coming back."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from domain.catalogue import BUILT_IN
@@ -11,6 +14,7 @@ from domain.play.judging import retire
 from domain.spans import SECOND, Span
 from domain.table import events as e
 from domain.table.clock import PackageOf, PausesOf
+from domain.table.commands import TimeOut
 from domain.table.state import STAND_IN, Table
 
 SeatPauses = Mapping[int, Sequence[Span]]
@@ -79,12 +83,25 @@ def clocks_after(table: Table, press: Press, now: int, pauses: SeatPauses) -> e.
     return e.ClocksSet(tuple(banks), running, tuple(earned))
 
 
-def time_out(table: Table, seat: int) -> list[Event]:
+def ran_out(table: Table, now: int, pauses_of: PausesOf) -> list[tuple[TimeOut, int]]:
+    """Return the command for each seat whose time is up, in the order in which they ran out."""
+    left = time_left(table, now, seat_pauses(table, pauses_of))
+    late = sorted((deadline(table, n, now, pauses_of), n) for n in left if not left[n])
+    commands = []
+    for _, group in groupby(late, itemgetter(0)):
+        first, *others = (seat for _, seat in group)
+        commands += [(TimeOut((*others,) or None), first), *((TimeOut(), n) for n in others)]
+    return commands
+
+
+def time_out(table: Table, seat: int, along_with: Sequence[int]) -> list[Event]:
     """Whoever gives this command has seen that the time is up; only its order is judged here."""
-    if not table.terms.clock or seat not in table.clocks.running:
+    seats = seat, *along_with
+    if not table.terms.clock or not Counter(seats) <= Counter(table.clocks.running):
         raise Refusal("not_your_turn", "That seat’s clock is not running.")
     if table.terms.clock.on_timeout == "forfeit":
-        return [e.SeatForfeited(seat), *retire(table.play, seat)]
+        together = [e.RanOutTogether(seats)] if along_with else []
+        return [e.SeatForfeited(seat), *together, *retire(table.play, seat)]
     return [e.SeatTimedOut(seat, STAND_IN)]
 
 

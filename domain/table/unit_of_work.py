@@ -37,7 +37,9 @@ class UnitOfWork:
         except DiceAhead:
             self.record(cause, events)  # A preview shows all that comes before the roll.
             raise
-        if events:
+        if before.play.secret and isinstance(self.chance, NoChance):
+            self.record(cause, events[:1])  # What follows, such as the end, could show a secret.
+        elif events:
             self.record(cause, events)
             ended_turn = type(events[0]) not in e.TABLE_EVENTS and not self.table.mid_turn
             self.close(timing.Press(before, events, seat if ended_turn else None))

@@ -148,7 +148,7 @@ def test_two_taps_go_from_and_to_and_so_do_keys(visit, with_packages):
     assert (copy["imported"], copy["result"]["winners"]) == ("verified", [])
     assert (
         player.api("GET", f"/games/{copy['id']}/history")["turns"][-1]["facts"]["move"]["player"]
-        == 0
+        == 9
     )
 
 

@@ -59,6 +59,19 @@ def test_a_game_is_replayed_on_a_phone_by_button_key_line_and_slider(name, visit
     is_at(aiko, turns[-1])
 
 
+def test_a_private_replay_is_stepped_through_by_its_link_alone(visit):
+    aiko = visit().named("Aiko")
+    game = aiko.api("POST", "/games", {"game": "hex", "hot_seat": True, "visibility": "private"})
+    move = {"expected_version": game["version"], "command": {"type": "place", "cell": "c3"}}
+    aiko.api("POST", f"/games/{game['id']}/commands", move)
+    guest, key = visit(), aiko.api("GET", f"/games/{game['id']}/timeline")["key"]
+
+    open_replay(guest, f"/games/{game['id']}/replay?key={key}")
+    guest.press("To the end")
+
+    expect(guest.page.locator("#counter")).to_have_text("Move 1 / 1")
+
+
 def test_a_record_is_downloaded_imported_and_played_on_from(visit):
     aiko = visit().named("Aiko")
     page, (path, turns) = aiko.page, played(aiko, "spokes", 5)

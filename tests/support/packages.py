@@ -31,6 +31,7 @@ def with_kamakura(folder):
             text = file.read_text("utf-8").replace("domain.games.kanno", "kanno")
             text = text.replace("kanno", "kamakura").replace("Kanno", "Kamakura")
             text = text.replace(", prefixed=False", "").replace('schema_prefix="",', "")
+            text = text.replace('{"japan": BuiltIn', '{"nihon": BuiltIn')
             files[f"kamakura/{file.relative_to(original)}"] = text
     return _installed(folder, "kamakura", "kamakura.game:KANNO", files)
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from tests.support.packages import with_a_copy, with_pig
+from tests.support.packages import with_a_copy, with_kamakura, with_pig
 from tests.support.remote import eventually, get, move, my_turn, post, velodrome
 from tests.support.server import serving
 
@@ -117,3 +117,28 @@ def test_a_secret_stays_one_while_its_package_is_gone(tmp_path):
         events = get(rival, "/me/export")["records"][game["id"]]["events"]
         assert [each["type"] for each in events[-3:]] == ["secret_move_made", "hidden", "hidden"]
         assert "cause" not in events[-3]
+
+
+def test_a_missing_packages_modes_and_boards_break_no_page(tmp_path):
+    def with_a_mode(source):
+        return source.replace(
+            "commands=[Bid],", 'commands=[Bid], modes={"duel": kit.Mode(msg("Duel"), [2])},'
+        )
+
+    data, _ = tmp_path / "data", with_kamakura(tmp_path / "site")
+    both = with_a_copy(tmp_path / "site", "goofspiel", "bids", with_a_mode)
+    with serving(data, env=both) as server, client(server) as anybody:
+        aiko = post(anybody, "/players", name="Aiko")
+        with client(server, aiko) as api:
+            cup = {"name": "Cup", "play": "in_person", "format": {"type": "knockout"}}
+            cup = f"/tournaments/{post(api, '/tournaments', game='bids', **cup)['id']}"
+            board = {"name": "Mine", "data": get(api, "/boards/nihon")["data"]}
+            board = f"/boards/{post(api, '/boards', game='kamakura', **board)['id']}"
+            trial = f"/trials/{post(api, f'{board}/trials', games=1)['id']}"
+
+    with serving(data) as server, client(server, aiko) as api:
+        for path in (cup, f"{cup}/console", f"/api/v1{cup}/standings", "/workshop"):
+            assert api.get(server.url + path).status_code == 200, path
+        for path in (board, f"{board}/edit", f"/api/v1{board}", trial):
+            assert api.get(server.url + path).status_code == 422, path
+        assert len(get(api, "/me/export")["personal"]["boards"]) == 1

@@ -7,6 +7,7 @@ from flask import Response
 
 from domain.board.decider import Delete, Revise
 from domain.board.events import Visibility
+from domain.catalogue import GAMES
 from domain.events import Json
 from domain.kit.workshop import read_file
 from domain.messages import Refusal
@@ -74,7 +75,9 @@ def may_see_board(
     boards: BoardQueries, viewer: Viewer, board: str, query: RevisionQuery
 ) -> BoardView:
     """Anyone, but only its owner if the board is private."""
-    return boards.board(board, viewer, query.revision)
+    found = boards.board(board, viewer, query.revision)
+    GAMES[found.game].require_installed()
+    return found
 
 
 def board_owner(boards: BoardQueries, me: Player, viewer: Viewer, board: str) -> None:

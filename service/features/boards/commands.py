@@ -11,6 +11,7 @@ import msgspec
 from domain.board.decider import Create, Delete, Revise
 from domain.board.events import BoardRevised, Visibility
 from domain.board.state import Board
+from domain.catalogue import GAMES
 from domain.events import Command, Json
 from service.eventstore.follow_ups import Difference
 from service.eventstore.handler import Handler
@@ -84,5 +85,6 @@ def _checked(game: str, data: Json, revision: int) -> dict[str, str]:
 
     The digest covers the revision, so data that comes back isn't dropped as an old revision's.
     """
+    GAMES[game].require_installed()
     written = msgspec.json.encode(run_in_thread(lambda: WORKSHOPS[game].checked(data)))
     return {sha256(b"%d" % revision + written).hexdigest()[:32]: written.decode()}

@@ -78,7 +78,7 @@ class BoardQueries:
         return built_in + [
             derive(BoardSummaryView, states[key], id=key, name=name, owner=owners[key])
             for key, name in zip(states, names, strict=True)
-            if name
+            if name and states[key].game in WORKSHOPS  # Its package may be missing.
         ]
 
     def to_play_on(self, game: str, options: Json, player: str | None) -> OwnBoard | None:

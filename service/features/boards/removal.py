@@ -9,7 +9,6 @@ from typing import TypeVar
 
 import msgspec
 
-from domain.catalogue import GAMES
 from domain.events import Event, Json
 from domain.kit.workshop import without_names
 from domain.table.events import GameCreated
@@ -24,8 +23,8 @@ E = TypeVar("E", bound=Event)
 def blanked_if_removed(projector: Projector, event: E) -> E:
     """Return the event without a removed board's words, or the same object if it has none."""
 
-    def blanked(game: str, board: object, data: Json) -> Json | None:
-        if not (isinstance(board, str) and game in GAMES and GAMES[game].workshop):
+    def blanked(board: object, data: Json) -> Json | None:
+        if not isinstance(board, str):
             return None
         found = projector.documents(Boards.kind, [board], BOARD).values()
         if any(each.removed for each in found) and (blank := without_names(data)) != data:
@@ -33,9 +32,9 @@ def blanked_if_removed(projector: Projector, event: E) -> E:
         return None
 
     if isinstance(event, GameCreated):
-        terrain = blanked(event.game, event.options.get("board"), event.terrain)
+        terrain = blanked(event.options.get("board"), event.terrain)
         return replace(event, terrain=terrain) if terrain else event
     if isinstance(event, TournamentCreated) and (board := event.board):
-        data = blanked(event.game, board.id, board.data)
+        data = blanked(board.id, board.data)
         return replace(event, board=msgspec.structs.replace(board, data=data)) if data else event
     return event

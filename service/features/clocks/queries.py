@@ -5,6 +5,7 @@ from domain import pauses
 from domain.spans import Span
 from domain.table import timing
 from domain.table.clock import PackageOf
+from domain.table.commands import TimeOut
 from domain.table.state import Table
 from domain.timestamps import to_rfc3339
 from projections.views import Timestamp, View, about
@@ -49,12 +50,15 @@ class ClockQueries:
         holidays = self._spans(whose) if isinstance(whose, str) and whose else ()
         return [*unrecorded, *outages.spans, *outages.set_backs, *holidays]
 
-    def time_left(self, table: Table, at: int | None = None) -> dict[int, int]:
-        """Return the milliseconds on each running clock, counting no time after `at`."""
-        now = self._now()
-        uncounted = [Span(at, now)] if at is not None and at < now else []
-        by_seat = timing.seat_pauses(table, lambda whose: [*self.pauses_of(whose), *uncounted])
-        return timing.time_left(table, now, by_seat)
+    def time_left(self, table: Table) -> dict[int, int]:
+        """Return the milliseconds on each running clock."""
+        return timing.time_left(table, self._now(), timing.seat_pauses(table, self.pauses_of))
+
+    def ran_out(self, table: Table) -> list[tuple[TimeOut, int]]:
+        """Judge at the last heartbeat, so that nobody runs out while the site can't be reached."""
+        now, up = self._now(), self.last_seen_up()
+        uncounted = [Span(up, now)] if up < now else []
+        return timing.ran_out(table, now, lambda whose: [*self.pauses_of(whose), *uncounted])
 
     def last_seen_up(self) -> int:
         return self._heartbeat.last() or self._now()

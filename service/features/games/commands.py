@@ -57,17 +57,15 @@ class GameCommands(Handler[Table]):
         if self._fair_play.guards(game, table):
             return Done(table.version, self._now() + LOOK_AGAIN)
         seat, level = due[0]
-        move = live_move(table, seat, level)
-        self.handle(game, x.AtVersion(table.version, [(move, None, seat)]))
+        self.handle(game, x.BotMove(table.version, seat, live_move(table, seat, level)))
         return Done(table.version)
 
     def watch_clock(self, game: str) -> Done:
-        """Time out a seat whose clock has run down, and say when to look again."""
+        """Time out the seats whose clocks have run down, and say when to look again."""
         table, clocks = self._repository.load(game), self._clocks
-        # It is judged at the last heartbeat, so nobody runs out while the site can't be reached.
-        late = [n for n, left in clocks.time_left(table, clocks.last_seen_up()).items() if not left]
+        late = [(command, None, seat) for command, seat in clocks.ran_out(table)]
         if late and table.rules.installed:
-            table = self.handle(game, x.AtVersion(table.version, [(c.TimeOut(), None, late[0])]))
+            table = self.handle(game, x.AtVersion(table.version, late))
         # This is sooner than the deadline, since a holiday that puts that off may be cut short.
         left = clocks.time_left(table).values()
         return Done(table.version, self._now() + max(SOONEST_AGAIN, min(left)) if left else None)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from domain.catalogue import GAMES
 from domain.events import Json
 from domain.log import Entry
 from domain.moderation import Moderated, Subject
@@ -122,4 +121,4 @@ class ModerationQueries:
 
 def _board_in(played: GameOverview | Overview) -> str | None:
     """Return the id of the player's board that a game or a tournament is played on."""
-    return played.options.get("board") if GAMES[played.game].workshop else None
+    return played.options.get("board")

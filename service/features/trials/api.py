@@ -1,5 +1,6 @@
 from flask import Response
 
+from domain.catalogue import GAMES
 from domain.messages import Refusal
 from projections.pictures import draw_empty
 from service.features.boards.api import PICTURES
@@ -22,7 +23,9 @@ SAMPLES = Rate("samples", DAY, player=200, shared=True)
 
 def may_see_trial(trials: TrialQueries, viewer: Viewer, trial: str) -> Trial:
     """Whoever ordered it, or may see its board."""
-    return trials.trial(trial, viewer)
+    found = trials.trial(trial, viewer)
+    GAMES[found.experiment.terms.game].require_installed()
+    return found
 
 
 def player_who_may_see(trials: TrialQueries, me: Player, viewer: Viewer, trial: str) -> Trial:

@@ -11,6 +11,7 @@ from random import Random
 import pytest
 
 from domain.chance import RandomChance
+from domain.table.commands import SEAT_COMMANDS
 from service.app import create_app
 from service.features.accounts.commands import AccountCommands
 from tests.support.client import ok
@@ -18,7 +19,8 @@ from tests.support.saved import saved
 from tests.support.tournaments import Event
 from tests.support.work import work_until_idle
 
-NOT_ABOUT_GAMES = {"static", "game_file", "swagger_file", "metrics", "document"}
+FILES = {"static", "game_file", "swagger_file", "document"}
+GAUGES = {"metrics", "show_status", "status_page"}  # They measure the machine.
 CLOCK = {"initial": 600, "increment": 60, "cap": 600}
 MOVES = {
     "goofspiel": [{"type": "bid", "card": card} for card in (1, 3, 9)],
@@ -64,9 +66,10 @@ def requests(app, game, blanks):
     ]
     bodies = [{"expected_version": version, "commands": each} for each in (*zip(moves), moves)]
     bodies += [{}, {"commands": moves[:1]}, {"bots": {"0": "hard"}}]
-    bodies += [{"expected_version": version, "command": {"type": "request_takeback"}}]
+    bodies += [{"expected_version": version, "command": {"type": kind}} for kind in SEAT_COMMANDS]
+    bodies += [{"commands": [{"type": "resign"}]}]
     for rule in app.url_map.iter_rules():
-        if rule.endpoint not in NOT_ABOUT_GAMES:
+        if rule.endpoint not in FILES | GAUGES:
             path = re.sub(r"<(?:\w+:)?(\w+)>", lambda blank: blanks.get(blank[1], "1"), rule.rule)
             of_a_game = "/games/<game>" in rule.rule
             if "GET" in rule.methods:

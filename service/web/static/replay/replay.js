@@ -4,7 +4,7 @@ import * as camera from "../table/camera.js";
 import { frameStore } from "./frames.js";
 
 const AUTOPLAY_MILLISECONDS = 1500;
-const PARTS = ["picture", "moment", "caption", "overlay", "panel", "start"];
+const PARTS = ["picture", "moment", "caption", "overlay", "panel", "start"].filter(byId); // "start" is there only for who may fork.
 const [PLAY_ICON, PAUSE_ICON] = [byId("autoplay").querySelector("path").getAttribute("d"), "M7 5h2v14H7zM15 5h2v14h-2z"];
 
 const { game, terrain, key, seat, turns, moves, last, ...opening } = dataIn("replay-data");

@@ -2,6 +2,10 @@
 
 import pytest
 
+from domain.catalogue import GAMES
+from domain.table.commands import read_command
+from domain.table.compound import BotMove
+from service.features.games.commands import GameCommands
 from tests.service.features.games.test_secrets import bid
 from tests.service.features.live.test_my_stream import listen  # noqa: F401
 from tests.support.client import ok, refusal
@@ -60,13 +64,43 @@ def test_each_has_its_own_clock_and_stand_in(game, aiko, ben, chie, clock, work)
     assert now["clock"]["left"][:2] == [800, 600]
 
 
-def test_all_who_run_out_at_once_are_timed_out(aiko, ben, chie, clock, work):
-    game = aiko.open_game(ben, chie, game="goofspiel", clock=CLOCK | {"on_timeout": "forfeit"})
-    bid(ben, game, 1)
-    for _ in range(2):
-        clock.advance(seconds=1001)
-        work("clocks")
-    assert aiko.read(game)["result"]["winners"] == [1]
+FORFEIT = {"game": "goofspiel", "clock": CLOCK | {"on_timeout": "forfeit"}}
+
+
+@pytest.mark.parametrize(("seats", "places", "winners"), [(2, [1, 1], []), (3, [2, 2, 1], [2])])
+def test_those_who_run_out_together_share_a_place(
+    aiko, ben, chie, clock, work, seats, places, winners
+):
+    game = aiko.open_game(*[ben, chie][: seats - 1], **FORFEIT)
+    if seats == 3:
+        bid(chie, game, 1)
+    clock.advance(seconds=1001)
+    work("clocks")
+    result = aiko.read(game)["result"]
+    assert (result["places"], result["winners"]) == (places, winners)
+    assert ok(aiko.post("/games/import", aiko.read(game, "/export")))["imported"] == "verified"
+
+
+def test_whoever_ran_out_first_loses_however_late_it_is_noticed(aiko, ben, clock, work):
+    game = aiko.open_game(ben, **FORFEIT)
+    bid(aiko, game, 1)
+    clock.advance(seconds=2)
+    bid(ben, game, 2)
+    clock.advance(seconds=2000)
+    work("clocks")
+    assert aiko.read(game)["result"]["places"] == [1, 2]
+
+
+def test_a_bots_move_stands_though_a_person_moved_while_it_thought(aiko, ben, velodrome):
+    game = ok(
+        ben.post(f"/games/{aiko.open_game(game='goofspiel', seats=3, bots=['hard'])['id']}/join")
+    )
+    bid(aiko, game, 1)
+    late = BotMove(
+        game["version"], 1, read_command(GAMES["goofspiel"], {"type": "bid", "card": 2}, "")
+    )
+    versions = [velodrome[GameCommands].handle(game["id"], late).version for _ in range(2)]
+    assert (aiko.read(game)["waiting_for"], versions[0]) == ([2], versions[1])
 
 
 def test_no_bot_waits_behind_a_person_or_another_level(aiko, work):

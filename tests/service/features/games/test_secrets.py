@@ -9,7 +9,7 @@ import pytest
 
 from service.features.games.log import GameLog
 from service.features.games.queries import GameQueries
-from tests.support.client import ok, play_to_the_end, refusal
+from tests.support.client import ok, play, play_to_the_end, refusal
 from tests.support.tournaments import Event
 
 
@@ -79,6 +79,26 @@ def test_what_could_test_a_secret_is_refused(sealed, aiko, ben):
 
     preview = ok(ben.post(f"{path}/preview", batch | {"commands": [move]}))
     assert (preview["plan"], preview["position"]) == ("Bid 1", ben.read(sealed)["position"])
+
+
+def test_a_preview_of_resigning_does_not_end_the_game_and_open_it(sealed, ben):
+    body = {"expected_version": sealed["version"], "command": {"type": "resign"}}
+    preview = ok(ben.post(f"/games/{sealed['id']}/preview", body))
+    assert (preview["result"], preview["position"]["state"]["bids"]) == (None, {"0": None})
+
+
+def test_the_last_with_dice_wins_once_the_others_are_out_or_have_left(aiko, ben, sign_up):
+    players = aiko, ben, sign_up("Chie")
+    clock = {"initial": 1000, "increment": 100, "cap": 5000}
+    game = aiko.open_game(*players[1:], game="liars_dice", options={"dice": 1}, clock=clock)
+    game = play(game, *players, moves=2)
+    assert game["clock"]["left"] == [1100, 1100, 1000]
+    [out] = game["position"]["state"]["out"]
+    leaver, last = (seat for seat in range(3) if seat != out)
+
+    result = players[leaver].resign(game)["result"]
+
+    assert [result["places"][seat] for seat in (last, out, leaver)] == [1, 2, 3]
 
 
 def test_all_opens_at_the_end_and_any_seat_can_be_watched(sealed, aiko, ben, visitor, work):
