@@ -48,7 +48,7 @@ class Playout:
         return replace(self._view, state=self._state)
 
     def _stops(self, before: Any, events: Sequence[Event]) -> bool:
-        """A brief playout also stops at a move that scores, if it is late or brings a new deal."""
+        """Say whether to stop. If brief, also stop at a scoring move that is late or that deals."""
         rules, length = self._rules, len(self.made)
         if length == LONGEST or (rules.result and rules.result(self._state)):
             return True
@@ -58,10 +58,9 @@ class Playout:
 
     def _deals(self, events: Sequence[Event]) -> bool:
         """Say whether a move gave another seat a secret, as a new deal of cards or dice does."""
-        for event in events:
-            if (seats := event.seen_by()) and self.mover not in seats:
-                return True
-        return False
+        return self._rules.has_secrets and any(
+            (seats := event.seen_by()) and self.mover not in seats for event in events
+        )
 
 
 def worth_of_a_point(ends: Sequence[Play]) -> float:

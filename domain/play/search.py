@@ -22,10 +22,10 @@ from domain.play.sight import Sight
 from domain.play.state import Play
 
 TRIALS = 5  # This many whole playouts come first, to show what a point is worth.
-CURIOSITY = 1.0  # It weighs trying a move that is little known against repeating a good one.
-OPTIMISM = 0.2  # An unknown move is taken to be this much better than the node's mean.
+CURIOSITY = 0.8  # It weighs trying a move that is little known against repeating a good one.
+OPTIMISM = 0.2  # An untried move is taken to beat the mean by this at the root, and trail it below.
 TRUST_IN_OPTIMISM = 4  # That belief counts for this many playouts.
-TRUST_IN_LATER = 2  # What a move paid when it was made at any later time counts for this many.
+TRUST_IN_LATER = 50  # What a move paid when it was made at any later time counts for this many.
 
 Key = tuple[type, bytes]
 
@@ -49,7 +49,7 @@ def search(
     if win := next(_sure_wins(view, seat), None):
         return win
     trials = [Playout(view, seat, random, brief=False).finish() for _ in times(TRIALS)]
-    root, point = _Node(advice), worth_of_a_point(trials)
+    root, point = _Node(OPTIMISM, advice), worth_of_a_point(trials)
     tree = defaultdict[tuple[int, tuple[Key, ...]], _Node](_Node, {(seat, ()): root})
     for _ in times(playouts):
         playout, path = Playout(view, seat, random, brief=True), list[_Node]()
@@ -84,8 +84,8 @@ class _Tally:
 class _Node:
     """A node holds what one seat's moves have paid it, at one point of the game as it sees it."""
 
-    def __init__(self, advice: Command | None = None) -> None:
-        self.all, self._advice = _Tally(), advice and _key(advice)
+    def __init__(self, optimism: float = -OPTIMISM, advice: Command | None = None) -> None:
+        self.all, self._optimism, self._advice = _Tally(), optimism, advice and _key(advice)
         self._now = defaultdict[Key, _Tally](_Tally)  # The move was made here.
         self._later = defaultdict[Key, _Tally](_Tally)  # It was made here, or at any time after.
 
@@ -93,17 +93,17 @@ class _Node:
         """Pick the move to try, by PUCT with RAVE.
 
         Each kind of command gets an equal share of the curiosity, so that one call or pass is not
-        lost among fifty bids. The advice gets as much again as all the moves together.
+        lost among fifty bids. The advice gets twice as much as all the moves together.
         """
-        kinds, hope = Counter(map(type, moves)), self.all.mean(0, 1) + OPTIMISM
+        kinds, hope = Counter(map(type, moves)), self.all.mean(0, 1) + self._optimism
         curiosity = CURIOSITY * sqrt(self.all.count + 1)
 
         def promise(move: Command) -> tuple[float, float]:
             key = _key(move)
             now, belief = self._now[key], self._later[key].mean(hope, TRUST_IN_OPTIMISM)
-            share = 1 / (len(kinds) * kinds[type(move)]) + (key == self._advice)
+            share = 1 / (len(kinds) * kinds[type(move)]) + 2 * (key == self._advice)
             bonus = curiosity * share / (now.count + 1)
-            return now.mean(belief, TRUST_IN_LATER * kinds[type(move)]) + bonus, random.random()
+            return now.mean(belief, TRUST_IN_LATER) + bonus, random.random()
 
         return max(moves, key=promise)
 
