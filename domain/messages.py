@@ -1,7 +1,7 @@
 """Messages are translated for each reader, and refusals are made of them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -15,6 +15,7 @@ class Message:
     text: str
     blanks: Mapping[str, object]
     plural: str | None = None  # This text is used where the blank `count` is not one.
+    game: str = field(default="", compare=False)  # This game's translations apply, to blanks too.
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from domain.kit.game import AnyGame
 from domain.kit.parts import Note, Scene
 from domain.log import Entry, by_command
 from domain.messages import Message, SeatName, msg
+from domain.play.sight import HIDDEN
 from domain.play.story import story_of
 from domain.table import events as e
 from projections.language import localize
@@ -53,6 +54,7 @@ class LineFacts(View, frozen=True, omit_defaults=True, kw_only=True):
     automatic: Annotated[bool, about("No person gave the command.")] = False
     stand_in: Annotated[bool, about("A bot moved for the seat's player.")] = False
     consequence: Annotated[bool, about("The move before it set it off.")] = False
+    in_secret: Annotated[bool, about("I may not see the move's command.")] = False
     undone: Annotated[bool, about("It was taken back.")] = False
 
     @property
@@ -82,6 +84,7 @@ def extend(history: Sequence[Line], rules: AnyGame, entries: Sequence[Entry]) ->
         for n, note in enumerate(story_of(rules).notes(group)):
             stand_in = not n and not cause.by and cause.seat in absent
             flags = {"automatic": not cause.by, "stand_in": stand_in, "consequence": n > 0}
+            flags["in_secret"] = cause.command.get("type") == HIDDEN
             lines.append(_line(note, group[0].at, cause.seat, **flags))
     return lines
 
@@ -142,9 +145,12 @@ def in_prospect(
     lines: Sequence[Line], overview: GameOverview, names: Sequence[str], language: str
 ) -> str:
     """Word moves that are not yet made as instructions."""
-    foretell = story_of(overview.rules).foretell
-    plans = (foretell(*_in_scene(line, overview)) for line in lines if line.is_move)
+    plans = (plan_of(line, overview) for line in lines)
     return " ".join(localize(plan, language, names) for plan in plans if plan)
+
+
+def plan_of(line: Line, overview: GameOverview) -> Message | None:
+    return story_of(overview.rules).foretell(*_in_scene(line, overview)) if line.is_move else None
 
 
 def message_of(line: Line, overview: GameOverview) -> Message:

@@ -1,6 +1,6 @@
 """Have a game draw its board as SVG."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from markupsafe import Markup, escape
 
@@ -14,7 +14,8 @@ from projections.overview import GameOverview
 
 def draw_board(overview: GameOverview, names: Sequence[str], language: str) -> Markup:
     """Draw a game for whoever its overview was made for. `names` is by seat."""
-    onlooker = _onlooker(overview.sight.seat, overview.terrain, names, language)
+    say = _saying(overview.game, names, language)
+    onlooker = Onlooker(overview.sight.seat, language, say, overview.terrain)
     drawn = overview.rules.draw(shown_in(overview.rules, overview.position), onlooker)
     return Markup(drawn)  # noqa: S704 - The host installed the game.
 
@@ -23,8 +24,9 @@ def draw_empty(game: str, terrain: Json, heat: Json, language: str) -> Markup:
     """Draw a workshop's board before play or, given counts by place, as a heat map."""
     workshop = GAMES[game].workshop
     assert workshop
-    return Markup(workshop.draw(heat, _onlooker(None, terrain, (), language)))  # noqa: S704
+    onlooker = Onlooker(None, language, _saying(game, (), language), terrain)
+    return Markup(workshop.draw(heat, onlooker))  # noqa: S704
 
 
-def _onlooker(seat: int | None, terrain: Json, names: Sequence[str], language: str) -> Onlooker:
-    return Onlooker(seat, language, lambda words: escape(localize(words, language, names)), terrain)
+def _saying(game: str, names: Sequence[str], language: str) -> Callable[[object], Markup]:
+    return lambda words: escape(localize(words, language, names, game))

@@ -28,7 +28,7 @@ class Experiment(Struct, frozen=True):
     def play(self, numbers: Iterable[int]) -> Tally:
         total = Tally()
         for number in numbers:
-            game = Playout(self, number)
+            game = BotGame(self, number)
             while not game.over:
                 game.step()
             total += game.tally()
@@ -45,8 +45,8 @@ def experiment(terms: GameCreated, bots: str, seed: int | None) -> Experiment:
     return Experiment(terms, levels, SystemRandom().randrange(10**9) if seed is None else seed)
 
 
-class Playout:
-    """A playout plays one game a move at a time, and resumes exactly from its moves so far."""
+class BotGame:
+    """This plays one game a move at a time, and resumes exactly from its moves so far."""
 
     def __init__(self, of: Experiment, number: int, moves: Iterable[Json] = (), now: int = 0):
         GAMES[of.terms.game].require_installed()

@@ -1,7 +1,7 @@
 """`Game` is all that the server asks of any game, built in or installed."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
@@ -17,7 +17,7 @@ from domain.result import ADJUDICATED, Result
 State = TypeVar("State")
 
 LEVELS = "easy", "medium", "hard"
-UNSAID, _POINTS = Message("", {}), msg("Points")
+UNSAID = Message("", {})
 ENDINGS = {
     "score": msg("The highest score wins."),
     "last_left": msg("Everybody else has left the game."),
@@ -64,7 +64,7 @@ class Game(Generic[State]):
     blurb: Message = UNSAID
     how_to_play: Sequence[Message] = ()
     sides: Sequence[Message] = ()  # They name the seats.
-    score_title: Message = _POINTS
+    score_title: Message = UNSAID
     prompt: Callable[[State, int], Message] | None = None  # It asks a seat for its move.
     label: Callable[[Any], Message] | None = None  # It words a move's button.
     tell: Callable[[Event, SeatName], Message | None] | None = None  # It words the history.
@@ -98,14 +98,27 @@ class Game(Generic[State]):
 
     def __post_init__(self) -> None:
         mode = Mode(msg("Standard"), (*self.seats,), sides=bool(self.sides))
+        endings = ENDINGS | {reason: self.own(words) for reason, words in self.endings.items()}
         usual = {
-            "title": _or(self.title, msg(self.name.replace("_", " ").title())),
-            "blurb": _or(self.blurb, UNSAID if self.result else ENDINGS["score"]),
+            "title": self._own_or(self.title, self.own(msg(self.name.replace("_", " ").title()))),
+            "blurb": self._own_or(self.blurb, UNSAID if self.result else ENDINGS["score"]),
+            "score_title": self._own_or(self.score_title, msg("Points")),
+            "how_to_play": [*map(self.own, self.how_to_play)],
+            "sides": [*map(self.own, self.sides)],
+            "options": {name: each.worded(self.own) for name, each in self.options.items()},
             "modes": _OrElse(self.modes or {"standard": mode}, mode),
-            "endings": _OrElse({**ENDINGS, **self.endings}, msg("The game is over.")),
+            "endings": _OrElse(endings, msg("The game is over.")),
         }
         for name, value in usual.items():
             object.__setattr__(self, name, value)
+
+    def own(self, words: Message | str) -> Message:
+        """Mark words as this game's, so that no other's translation of the same English is used."""
+        message = words if isinstance(words, Message) else Message("{text}", {"text": words})
+        return replace(message, game=self.name)
+
+    def _own_or(self, given: Message | None, usual: Message) -> Message:
+        return self.own(given) if given and given != UNSAID else usual
 
     @cached_property
     def events(self) -> list[type[Event]]:
@@ -177,7 +190,3 @@ class _OrElse(dict[str, Any]):
 
     def __missing__(self, name: str) -> object:
         return self._otherwise
-
-
-def _or(given: Message | None, usual: Message) -> Message:
-    return given if given and given.text else usual

@@ -32,6 +32,11 @@ class Option(NamedTuple):
     def titles(self) -> Mapping[int, int] | Mapping[str, Message]:
         return {n: n for n in self.values} if isinstance(self.values, range) else self.values
 
+    def worded(self, own: Callable[[Message], Message]) -> "Option":
+        values = self.values
+        named = values if isinstance(values, range) else {k: own(v) for k, v in values.items()}
+        return Option(own(self.title), named, self.default)
+
 
 class Setting(NamedTuple):
     """A setting is all that was chosen before a game began."""

@@ -1,13 +1,17 @@
 """Stand in for a game whose package is gone, so that its tables are still listed and kept."""
 
+from dataclasses import replace
 from functools import lru_cache
 
-from domain.kit import Game, Story, msg
+from domain.kit import Game, Message, Story, msg
 from domain.kit.game import UNSAID
 
 
 class _Absent(Game[dict[str, None]]):
     installed = False
+
+    def own(self, words: Message | str) -> Message:
+        return replace(super().own(words), game="")  # Its words are the server's.
 
 
 @lru_cache

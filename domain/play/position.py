@@ -52,7 +52,7 @@ def shown_in(rules: AnyGame, position: Json) -> Any:
 
 
 def prompt(rules: AnyGame, position: Json, seat: int) -> Message | None:
-    return rules.prompt(shown_in(rules, position), seat) if rules.prompt else None
+    return rules.own(rules.prompt(shown_in(rules, position), seat)) if rules.prompt else None
 
 
 @cache

@@ -1,6 +1,7 @@
 """Unless a game brings a story of its own, its history has one line for each move."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 import msgspec
@@ -16,7 +17,13 @@ from domain.play.sight import HIDDEN
 
 @cache
 def story_of(rules: AnyGame) -> Story:
-    return rules.story or Story(
+    if own := rules.story:
+        return replace(
+            own,
+            tell=lambda *told: rules.own(own.tell(*told)),
+            foretell=lambda *told: (plan := own.foretell(*told)) and rules.own(plan),
+        )
+    return Story(
         notes=partial(_notes, rules), tell=partial(_tell, rules), foretell=partial(_foretell, rules)
     )
 
@@ -29,8 +36,8 @@ def label(rules: AnyGame, move: Json) -> Message:
     except msgspec.ValidationError:
         command = None
     if command and rules.label:
-        return rules.label(command)
-    name = msg(move["type"].replace("_", " ").capitalize())
+        return rules.own(rules.label(command))
+    name = rules.own(msg(move["type"].replace("_", " ").capitalize()))
     values = [*vars(command).values()] if command else [v for k, v in move.items() if k != "type"]
     return msg("{move}: {values}", move=name, values=values) if values else name
 
@@ -50,7 +57,7 @@ def _notes(rules: AnyGame, entries: Sequence[Entry]) -> Iterator[Note]:
 def _tell(rules: AnyGame, note: Note, scene: Scene) -> Message:
     player, tell = SeatName(scene.seat), rules.tell
     events = (_read(*written) for written in note.facts["events"])
-    if told := [words for event in events if tell and (words := tell(event, player))]:
+    if told := [rules.own(words) for event in events if tell and (words := tell(event, player))]:
         return sentences(*told)
     if "move" not in note.facts:
         return msg("{player} moved in secret.", player=player)

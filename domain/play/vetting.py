@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from domain.declarations import command_schemas
 from domain.kit.game import LEVELS, AnyGame
 from domain.kit.parts import Option
-from domain.play.schemas import commands_of, options_of
 
 _TWINS = {
     "begin": "begin_with",
@@ -25,7 +25,11 @@ def vet(game: AnyGame) -> None:
     """Raise a ValueError that names the first mistake."""
     for mistake in _mistakes(game):
         raise ValueError(mistake)
-    commands_of(game), options_of(game)  # A field of a type that can't be checked raises here.
+    for command in game.commands:
+        try:
+            command_schemas(command)
+        except TypeError as error:
+            raise ValueError(f"in {command.__name__}, {error}") from None
 
 
 def _mistakes(game: AnyGame) -> Iterator[str]:
@@ -51,6 +55,8 @@ def _mistakes(game: AnyGame) -> Iterator[str]:
             yield f"the option {name} needs a name of its own, and a default among its values"
     if game.has_secrets:
         yield from _ways_to_leak(game)
+    elif game.guess:
+        yield "it has guess, but no secret: none of its events has a seen_by"
 
 
 def _is_sound(option: Option) -> bool:

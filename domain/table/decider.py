@@ -52,7 +52,8 @@ def decide(table: Table | None, command: Command, context: Context[TableLookups]
             _play(uow, by, command)
         case x.AtVersion(version, commands):
             for each in commands if version == table.version else ():
-                if uow.table.status == "active":
+                # An earlier seat's timeout may have ended the game.
+                if uow.table.status == "active" or not isinstance(each[0], c.TimeOut):
                     uow.execute(*each)
         case x.BotMove(version, seat, move):
             if version == table.version or _still_stands(table, command):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from inspect import signature
 from itertools import accumulate, product
 from random import Random
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from domain.play.sight import SPECTATOR, WHOLE, Sight
 from domain.table.seating import agree_terms
 from domain.table.state import Table, evolve, replay
 from projections import history
+from projections.conformance.functions import try_functions
 from projections.conformance.playing import (
     Chooser,
     bot_move,
@@ -34,7 +36,8 @@ from projections.conformance.playing import (
     spread,
 )
 from projections.conformance.secrets import require_alike, require_kept, twins_at
-from projections.language import LANGUAGES, localize
+from projections.conformance.words import names, require_sound_translations, require_speakable
+from projections.language import LANGUAGES
 from projections.overview import GameOverview, overview_of
 from projections.pictures import draw_board
 from projections.record import open_record, record_of
@@ -55,7 +58,6 @@ class Subject:
 
     def __init__(self, game: str, mode: str) -> None:
         self.rules, self.mode = GAMES[game], mode
-        self.languages = len({"en", *self.rules.translations} & {*LANGUAGES})
 
     @cached_property
     def by_bots(self) -> Played:
@@ -66,9 +68,7 @@ class Subject:
         return [self._play(min(self.rules.modes[self.mode].seats), random_move), self.by_bots]
 
     def speaks(self, words: object, seats: int = 0) -> None:
-        localized = {localize(words, language, _names(seats)) for language in LANGUAGES}
-        assert len(localized) >= self.languages, f"not translated: {localized}"
-        assert all(text and "{" not in text for text in localized), f"a blank in: {localized}"
+        require_speakable(self.rules, words, seats)
 
     def _play(self, seats: int, choose: Chooser) -> Played:
         uow = sit_down(self.rules.name, {"mode": self.mode}, seats)
@@ -85,6 +85,16 @@ def check(function: Callable[[Subject], None]) -> Callable[[Subject], None]:
 
 
 @check
+def its_functions_keep_their_promises(game: Subject) -> None:
+    try_functions(game.rules, game.mode)
+
+
+@check
+def its_translations_have_no_strange_blank(game: Subject) -> None:
+    require_sound_translations(game.rules)
+
+
+@check
 def play_ends_with_a_result_that_places_every_seat(game: Subject) -> None:
     for _, _, end in game.both:
         assert end.result
@@ -93,7 +103,6 @@ def play_ends_with_a_result_that_places_every_seat(game: Subject) -> None:
         assert len(places) == len(end.seats)
         assert all(place == 1 + sum(other < place for other in places) for place in places)
         assert all(places[seat] == 1 for seat in end.result.winners)
-        assert end.result.reason in game.rules.endings
 
 
 @check
@@ -218,24 +227,24 @@ def every_history_line_can_be_spoken(game: Subject) -> None:
     for played in game.both:
         resign(resigning := resume(played.turns[-1]), 0)
         overview = overview_of(played.end)
-        names, seen = _names(len(overview.seats)), [*played.end.play.known, WHOLE]
+        seen, seats = [*played.end.play.known, WHOLE], len(overview.seats)
         for entries in (*(sight.shown(played.entries) for sight in seen), resigning.entries):
             lines = history.extend([], game.rules, entries)
             assert lines
             for line in lines:
-                game.speaks(history.message_of(line, overview), len(overview.seats))
+                game.speaks(history.message_of(line, overview), seats)
+                game.speaks(history.plan_of(line, overview), seats)
                 own = entries is resigning.entries or entries == played.entries
                 if own and line.is_move and not line.consequence and line.seat is not None:
-                    plans = {
-                        history.in_prospect([line], overview, names, each) for each in LANGUAGES
-                    }
-                    assert len(plans) >= game.languages, f"not translated: {plans}"
+                    assert history.plan_of(line, overview), f"a hint could not word {line}"
 
 
 @check
-def every_ending_and_prompt_can_be_spoken(game: Subject) -> None:
-    for ending in game.rules.endings.values():
-        game.speaks(ending)
+def its_other_words_can_be_spoken(game: Subject) -> None:
+    rules = game.rules
+    options = [(each.title, *each.titles.values()) for each in rules.options.values()]
+    game.speaks([rules.title, rules.blurb, rules.score_title, *rules.endings.values()])
+    game.speaks([*rules.how_to_play, *rules.sides, *options])
     for table in spread(game.by_bots.turns, 12) if game.rules.prompt else ():
         for seat in table.waiting_for:
             position = position_of(table.play, Sight(seat))
@@ -245,11 +254,15 @@ def every_ending_and_prompt_can_be_spoken(game: Subject) -> None:
 @check
 def the_picture_is_well_formed_at_every_stage(game: Subject) -> None:
     tables = game.by_bots.every_version()
+    fields = {
+        "type",
+        *(name for kind in game.rules.commands for name in signature(kind).parameters),
+    }
     resign(resigning := resume(game.by_bots.turns[-1]), 0)
     for table in [*tables[:12], *spread(tables, 12), *tables[-6:], resigning.table]:
         for sight, language in product(_sights(table), LANGUAGES):
             stored = msgspec.convert(plain(overview_of(table, sight)), GameOverview, str_keys=True)
-            drawn = draw_board(stored, _names(len(table.seats)), language)
+            drawn = draw_board(stored, names(len(table.seats)), language)
             root = ElementTree.fromstring(drawn)  # noqa: S314 - The host installed the game.
             assert root.tag == "{http://www.w3.org/2000/svg}svg", "it is no <svg> with an xmlns"
             assert root.get("viewBox"), "it has no viewBox"
@@ -257,6 +270,9 @@ def the_picture_is_well_formed_at_every_stage(game: Subject) -> None:
                 each for each in root.iter() if each.get("style") or each.tag.endswith("style")
             )
             assert not [*styled], "pages allow no style, so use attributes such as fill"
+            for tap in (each.get("data-tap", "") for each in root.iter()):
+                field, equals, _ = tap.partition("=")
+                assert not equals or field in fields, f"data-tap={tap!r} names no command's field"
 
 
 @check
@@ -270,28 +286,24 @@ def games_that_differ_only_in_a_secret_look_the_same_to_others(game: Subject) ->
     for kind in game.rules.events:
         if kind.seen_by is not Event.seen_by:
             require_kept(kind, every_twin)
+            require_kept(kind, every_twin, when_drawn=True)
 
 
 @check
-def a_seat_knows_its_moves_and_can_guess_the_rest(game: Subject) -> None:
+def a_guess_agrees_with_what_its_seat_knows(game: Subject) -> None:
     rules = game.rules
-    for table in spread(game.by_bots.turns, 12) if rules.has_secrets else ():
-        for seat in table.waiting_for:
-            known = table.play.seen(Sight(seat))
-            guessed = rules.guess(known, seat, Random(0)) if rules.guess else table.play.state
-            for state in (table.play.state, guessed):
-                assert {*rules.legal_moves(state, seat)} == {*rules.legal_moves(known, seat)}
-                assert seat in rules.waiting_for(state)
+    for table, seat in ((t, n) for t in spread(game.by_bots.turns, 12) for n in t.waiting_for):
+        known = table.play.seen(Sight(seat))
+        guessed = rules.guess(known, seat, Random(0)) if rules.guess else table.play.state
+        alike = {*rules.legal_moves(guessed, seat)} == {*rules.legal_moves(known, seat)}
+        assert alike, f"guess changed the legal moves of seat {seat}"
+        assert seat in rules.waiting_for(guessed), "guess changed whose turn it is"
 
 
 def _sights(table: Table) -> list[Sight]:
     """Return one sight for each way in which a table can look."""
     seats = range(len(table.seats)) if table.play.secret or not table.rules.position else ()
     return [WHOLE, *table.play.known.keys() & {SPECTATOR}, *map(Sight, seats)]
-
-
-def _names(seats: int) -> list[str]:
-    return [f"Player {seat}" for seat in range(seats)]
 
 
 def _code(action: Callable[..., object], *arguments: object, **keywords: object) -> str | None:

@@ -29,6 +29,7 @@ class Twin(NamedTuple):
 
     entries: list[Entry]
     table: Table
+    beginning: str  # Twins with the same one differ only in a draw.
 
     def secrets(self, kind: type) -> list[object]:
         return [entry.event for entry in self.entries if type(entry.event) is kind]
@@ -68,16 +69,14 @@ def require_alike(twins: Sequence[Twin]) -> None:
             )
 
 
-def require_kept(kind: type, twins: Sequence[Twin]) -> None:
-    """At least once, a kind of secret must differ where all that spectators see is the same."""
-    alike = defaultdict[str, list[object]](list)
+def require_kept(kind: type, twins: Sequence[Twin], *, when_drawn: bool = False) -> None:
+    """Where a kind of secret differs, at least once all that spectators see must be the same."""
+    comparable = defaultdict[str, list[tuple[list[object], str]]](list)
     for twin in (each for each in twins if each.secrets(kind)):
-        alike[twin.events(SPECTATOR)].append(twin.secrets(kind))
-    found = [secret for secrets in alike.values() for secret in secrets]
-    kept = (one != other for secrets in alike.values() for one, other in combinations(secrets, 2))
-    assert all(each == found[0] for each in found) or any(kept), (
-        f"the public events always give {kind.__name__} away"
-    )
+        comparable[twin.beginning * when_drawn].append((twin.secrets(kind), twin.events(SPECTATOR)))
+    pairs = (pair for each in comparable.values() for pair in combinations(each, 2))
+    kept = [one[1] == other[1] for one, other in pairs if one[0] != other[0]]
+    assert not kept or any(kept), f"the public events always give {kind.__name__} away"
 
 
 def _with_each_draw_changed(table: Table, move: Json | None) -> Iterator[Twin]:
@@ -93,7 +92,7 @@ def _went_on(table: Table, move: Json | None, chance: "_ChanceWithOneChange") ->
         send(uow, move)
     else:
         uow.execute(Join("the-last"))
-    return Twin(uow.entries, uow.table)
+    return Twin(uow.entries, uow.table, repr((table.play.state, move)))
 
 
 class _ChanceWithOneChange:

@@ -52,12 +52,15 @@ def game_page(
     mine = [seat for seat in seats if not overview.seats[seat].retired]
     playing = bool(mine) and overview.status == "active"
     to_move = [n for n in overview.waiting_for if n in mine and not overview.seats[n].bot]
-    seat, pass_to = query.holder if query.holder in to_move else next(iter(to_move), None), None
-    shares_secrets = overview.keeps_secrets and len(seats) > 1
-    if shares_secrets and seat != query.holder:
-        seat, pass_to = None, seat
-    elif seat not in (None, overview.sight.seat):
-        overview = games.visible(game_id, me, seat=seat)
+    seat, holder, pass_to = next(iter(to_move), None), None, None
+    if shares_secrets := overview.keeps_secrets and len(seats) > 1:
+        # Whoever has just moved in secret may look at the outcome before passing the device.
+        last = (line for line in log.history(game_id, overview) if line.seat == query.holder)
+        looking = query.holder in mine and any(line.in_secret for line in [*last][-1:])
+        holder = query.holder if looking or query.holder in to_move else None
+        seat, pass_to = (holder, None) if holder in to_move else (None, seat)
+    if (looker := holder if shares_secrets else seat) not in (None, overview.sight.seat):
+        overview = games.visible(game_id, me, seat=looker)
     # It stays a draft when my turn comes, or "Save draft" would become "Confirm" under the finger.
     may_plan = playing and bool(overview.rules.suppose_turn) and not shares_secrets
     planning, shown = may_plan and "plan" in request.args, overview
@@ -89,6 +92,7 @@ def game_page(
         seated=bool(seats),
         playing=playing,
         seat=seat,
+        holder=holder,
         pass_to=pass_to,
         may_plan=may_plan,
         planning=planning,

@@ -9,7 +9,7 @@ from time import perf_counter, process_time, sleep
 from domain.catalogue import GAMES
 from domain.kit.workshop import OwnBoard
 from domain.table.seating import agree_terms
-from projections.simulation import Playout, experiment
+from projections.simulation import BotGame, experiment
 from tests.bench.club import club, family, peak_kb
 from tests.bench.figures import ratio, spread
 from tests.support.boards import grid, ring
@@ -58,7 +58,7 @@ def report_largest_boards(options):
         checked, times = process_time() - began, []
         terms = agree_terms(game, {"mode": mode}, seats, board=board)
         for number in range(options.rounds):
-            playout = Playout(experiment(terms, "hard", 0), number)
+            playout = BotGame(experiment(terms, "hard", 0), number)
             while not playout.over and len(playout.moves) < MOVES:
                 began = process_time()
                 playout.step()

@@ -93,6 +93,8 @@ def test_a_shared_screen_asks_to_be_passed_and_its_replay_is_watched_from_a_seat
     page, latest = player.page, player.page.locator("#latest")
     player.press(f"I am {player.name} 1")
     player.press("Bid 3")
+    expect(latest).to_contain_text("It was 3.")
+    player.press("Hide my secrets")
     expect(page.locator(".tray")).to_contain_text(f"Pass the device to {player.name} 2")
     expect(latest).to_have_text(f"{player.name} 1 made a bid.")
     version = player.game["version"]

@@ -3,7 +3,7 @@ import pytest
 from domain.kit.workshop import OwnBoard
 from domain.table.seating import agree_terms
 from projections import timeline
-from projections.simulation import Playout, experiment
+from projections.simulation import BotGame, experiment
 from projections.statistics import A_WIN, Tally, report
 from tests.support.boards import ring
 
@@ -24,10 +24,10 @@ def test_the_median_is_of_games(lengths, median):
 @pytest.mark.parametrize("game", ["spokes", "kanno"])
 def test_a_game_that_is_put_down_and_taken_up_goes_on_alike(game):
     trial = experiment(agree_terms(game, {}, None), "easy", 7)
-    half = Playout(trial, 3)
+    half = BotGame(trial, 3)
     for _ in range(15):
         half.step()
-    rest = Playout(trial, 3, half.moves)
+    rest = BotGame(trial, 3, half.moves)
     while not rest.over:
         rest.step()
     assert rest.tally() == trial.play([3]) != trial.play([4])

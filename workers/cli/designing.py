@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import traceback
+from inspect import signature
 from multiprocessing import Pool
 from typing import BinaryIO
 
@@ -13,11 +14,13 @@ from rich.console import Console
 from rich.progress import Progress
 
 from domain.catalogue import BROKEN, GAMES
-from domain.events import Json
+from domain.events import Event, Json
 from domain.kit.game import AnyGame
 from domain.kit.workshop import OwnBoard, read_file
+from domain.messages import Refusal
 from domain.table.seating import agree_terms
 from projections.conformance.checks import CHECKS, Subject
+from projections.conformance.words import names
 from projections.language import localize
 from projections.simulation import Experiment, experiment
 from projections.statistics import GamesReportView, Tally, report
@@ -106,17 +109,28 @@ def check_game(game: str) -> None:
         raise click.ClickException(f"Its package can't be loaded: {BROKEN[game]}")
     if not __debug__:
         raise click.ClickException("The checks are assertions, so run Python without -O.")
-    failed = 0
     for mode in GAMES[game].modes:
         subject = Subject(game, mode)
         for check in CHECKS:
             title = f"{mode}: {check.__name__.replace('_', ' ')}"
             try:
                 check(subject)
-                click.echo(f"ok      {title}")
-            except Exception:
-                failed += 1
-                click.echo(f"FAILED  {title}\n{traceback.format_exc(limit=-3)}")
-    if failed:
-        raise click.ClickException(f"Checks that failed: {failed}.")
+            except Exception as error:
+                click.echo(f"FAILED  {title}\n{_explained(error)}")
+                raise click.ClickException("Mend that, and check again.") from None
+            click.echo(f"ok      {title}")
+    if GAMES[game].has_secrets:
+        click.echo(
+            "Everybody sees these events, so read them for secrets that no check can know of:"
+        )
+        for kind in (each for each in GAMES[game].events if each.seen_by is Event.seen_by):
+            click.echo(f"        {kind.__name__}({', '.join(signature(kind).parameters)})")
     click.echo(f"{game} conforms.")
+
+
+def _explained(error: Exception) -> str:
+    """Return a check's own sentence, or a refusal's, or else the end of the traceback."""
+    if isinstance(error, AssertionError) and error.args:
+        return str(error)
+    reason = localize(error.reason, "en", names(12)) if isinstance(error, Refusal) else ""
+    return "".join(traceback.format_exception(error, limit=-3)) + reason

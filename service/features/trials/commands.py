@@ -11,7 +11,7 @@ from domain.schemas import Between, Length
 from domain.table.compound import Import
 from domain.table.seating import agree_terms
 from domain.table.state import Table
-from projections.simulation import Playout, experiment
+from projections.simulation import BotGame, experiment
 from projections.views import about
 from service.eventstore.idempotency import Caller
 from service.eventstore.outbox import Done
@@ -70,12 +70,12 @@ class TrialCommands:
         if not trial or trial.done:
             return Done(0)
         tally, sample = trial.progress.tally, trial.progress.sample
-        game = Playout(trial.experiment, tally.games, trial.progress.moves)
+        game = BotGame(trial.experiment, tally.games, trial.progress.moves)
         while tally.games < trial.order.games:
             game.step()
             if game.over:
                 tally, sample = tally + game.tally(), sample or tuple(game.moves)
-                game = Playout(trial.experiment, tally.games)
+                game = BotGame(trial.experiment, tally.games)
             if monotonic() > until:
                 break
         self._store.advance(key, trial.progress, Progress(tally, tuple(game.moves), sample))
@@ -89,7 +89,7 @@ class TrialCommands:
         if (kept := self._tables.find(game)) and not kept.deleted:
             return game, kept
         game = caller.new_id() if kept else game
-        played = run_in_thread(partial(Playout, trial.experiment, 0, moves, self._now()))
+        played = run_in_thread(partial(BotGame, trial.experiment, 0, moves, self._now()))
         return game, self._games.handle(game, Import(played.uow.entries), caller)
 
     def _make_room(self, player: str) -> None:

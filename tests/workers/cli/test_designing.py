@@ -58,7 +58,7 @@ def test_the_example_conforms_and_so_does_the_least_of_it(tmp_path, edit):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("*chance.roll(1)", "Random().randint(1, 6)", "FAILED  standard: its record is judged"),
+        ("*chance.roll(1)", "Random().randint(1, 6)", "Use only chance"),
         (' xmlns="http://www.w3.org/2000/svg"', "", "FAILED  standard: the picture"),
         ('game="pig", name="rolled"', 'name="bike_moved"', "Rolled must say whose it is"),
     ],
@@ -81,6 +81,30 @@ def test_a_package_that_does_not_conform_is_told_why(tmp_path, old, new, said):
             "and seat not in game.bids]",
             "and seat not in game.bids][:: -1 if 1 in game.bids.values() else 1]",
             "can tell two secrets apart",
+        ),
+        ("    def seen_by(", "    def seen(", "it has guess, but no secret"),
+        ("for card in game.hands[seat]]", "for card in game.hands[seat][1:]]", "has no legal move"),
+        ("commands=[Bid]", "commands=[]", "Bid is a legal move, but is not in commands"),
+        ("return {self.seat}", "return self.seat", "CardSealed.seen_by must return a set"),
+        (
+            "case BidMade(seat):\n",
+            "case BidMade(seat) if seat:\n",
+            "evolve returned None for BidMade",
+        ),
+        ("game.bids | {seat: None}", "game.bids.__ior__({seat: None})", "evolve changed the state"),
+        ("had + prize *", "had + prize / 2 *", "scores must be whole numbers"),
+        ("data_tap=card", 'data_tap=f"crad={card}"', "names no command's field"),
+        ('"{card}を出す"', '"{kard}を出す"', "has a blank {kard}"),
+        (
+            'msg("It was {card}.", card=card)',
+            'msg("It was {card}.")',
+            "is given no value for {card}",
+        ),
+        ('    "It was {card}.": "札は{card}です。",\n', "", "has no 'ja' translation"),
+        (
+            "    card: int\n\n\nclass PrizeTurned",
+            "    card: list[int]\n\n\nclass PrizeTurned",
+            "in Bid, a field",
         ),
         ("    guess=guess,\n", "", "a game with secrets needs guess"),
         (

@@ -56,13 +56,14 @@ export function compose(table) {
       html("button", { type: "button", id: `move-${listed.findIndex((move) => move.command === command)}`, class: "primary", onclick: () => send(command) }, label);
     const buttons = begunBy(tapped).filter(({ elements }) => elements.length === tapped.length).map(asButton);
     const back = html("button", { type: "button", id: "start-again", onclick: () => choose([]) }, words.back);
-    byId("moves").replaceChildren(...buttons, ...(tapped.length ? [back] : []));
+    byId("moves").replaceChildren(...buttons, ...(tapped.length && buttons.length ? [back] : []));
     const tapsOn = begunBy(tapped).some(({ elements }) => elements.length > tapped.length);
     say((tapped.length ? tapsOn && words.more : (prompt ?? (tapsOn && words.tap))) || words.choose);
     follow = offer(actions());
   }
 
   const first = () => document.querySelector("#targets [tabindex='0'], #moves button");
+  if (!moves.length) return void say(words.stuck);
   if (!begunBy(tapped).length) tapped = [];
   draw();
   return { follow: () => follow(), focus: () => first().focus(), adopt: send };

@@ -37,11 +37,11 @@ const table = {
 const times = (clock) => JSON.stringify([clock?.deadlines, clock?.away_until]);
 const clockDiffers = (clock) => times(clock) !== times(shown.game.clock);
 
-async function refresh(holder = shown.seat) {
+async function refresh(holder = shown.holder) {
   await mounted.played; // or a quick bot would cut the last move short
   const { parts, data: fresh } = await fetchParts(`/games/${id}/table?${invite}${shown.planning ? "&plan" : ""}${holder === null ? "" : `&holder=${holder}`}`);
   const gap = fresh.game.version - shown.game.version;
-  if (gap < 0 || (gap === 0 && fresh.seat === shown.seat && fresh.rematch === shown.rematch && !clockDiffers(fresh.game.clock))) return;
+  if (gap < 0 || (gap === 0 && fresh.holder === shown.holder && fresh.rematch === shown.rematch && !clockDiffers(fresh.game.clock))) return;
   const before = shown.game.status === "open" ? null : shown.game.position;
   // The turn may have been played from a draft or another tab. A plan outlives others' moves.
   if (!shown.planning && JSON.stringify(before) !== JSON.stringify(fresh.game.position)) composer.forget();
@@ -76,7 +76,7 @@ async function recap() {
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("#play-news")) recap();
-  if (target.closest("#take-device")) refresh(byId("take-device").value).catch(() => (byId("connection").hidden = false));
+  if (target.closest("#take-device")) refresh(byId("take-device").value || null).catch(() => (byId("connection").hidden = false));
   if (target.closest("#ask-hint")) showHint(shown, mounted.controls);
 });
 if (byId("play-news") && !shown.planning && !calm()) recap();

@@ -4,6 +4,7 @@ import * as camera from "./camera.js";
 import { light } from "./composing.js";
 
 const FINGER = 44; // A target is made this many pixels across, where its neighbours leave room.
+const CROWD = 30; // More targets than this are outlined lightly.
 
 /** Returns the picture's elements by their names. */
 function named() {
@@ -58,6 +59,7 @@ export function offer(actions) {
     const attributes = { id: `tap-${element.dataset.tap}`, class: "target tap", ...(chosen && { "aria-pressed": true }) };
     return target(attributes, label ?? nameOf(element), pressed, svg("rect", { ...boxes.get(element), rx: boxes.get(element).width / 8 }));
   });
+  board.classList.toggle("crowded", targets.length > CROWD);
   if (targets.length) board.setAttribute("role", "group");
   light(byId("targets") ?? board.appendChild(svg("g", { id: "targets" })), targets);
   const sizes = [...boxes.values()].map(({ width, height }) => Math.min(width, height));
