@@ -143,9 +143,7 @@ class Game(Generic[State]):
         if self.begin:
             return self.begin(setting.seats)
         assert self.begin_with
-        # An option that is newer than a stored game has its default there.
-        defaults = {name: option.default for name, option in self.options.items()}
-        return self.begin_with(setting._replace(options=defaults | setting.options))
+        return self.begin_with(setting)
 
     def waiting_for(self, state: State) -> Sequence[int]:
         if self.movers:

@@ -80,6 +80,10 @@ def _own(play: Play, events: Iterable[Event]) -> list[Event]:
     own = list(events)
     if strange := [event for event in own if event.stored_game != play.rules.name]:
         raise TypeError(f"{strange[0].stored_name} is not an event of {play.rules.name}")
+    if not play.secret and (secrets := [event for event in own if event.seen_by() is not None]):
+        raise TypeError(
+            f"{secrets[0].stored_name} is a secret, so declare it before the Game loads"
+        )
     return own
 
 

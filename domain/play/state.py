@@ -98,5 +98,8 @@ class Play(Struct, frozen=True):
 
 
 def new_play(rules: AnyGame, setting: Setting) -> Play:
+    # An option that is newer than a stored game has its default there.
+    defaults = {name: option.default for name, option in rules.options.items()}
+    setting = setting._replace(options=defaults | setting.options)
     play = Play(rules, setting, rules.first_state(setting))
     return play.after(SecretsKept()) if rules.has_secrets else play

@@ -54,10 +54,7 @@ def game_page(
     to_move = [n for n in overview.waiting_for if n in mine and not overview.seats[n].bot]
     seat, holder, pass_to = next(iter(to_move), None), None, None
     if shares_secrets := overview.keeps_secrets and len(seats) > 1:
-        # Whoever has just moved in secret may look at the outcome before passing the device.
-        last = (line for line in log.history(game_id, overview) if line.seat == query.holder)
-        looking = query.holder in mine and any(line.in_secret for line in [*last][-1:])
-        holder = query.holder if looking or query.holder in to_move else None
+        holder = _still_holding(query.holder, to_move, mine, log.history(game_id, overview))
         seat, pass_to = (holder, None) if holder in to_move else (None, seat)
     if (looker := holder if shares_secrets else seat) not in (None, overview.sight.seat):
         overview = games.visible(game_id, me, seat=looker)
@@ -107,6 +104,14 @@ def game_page(
         link=link,
         link_is_local=_only_this_machine(link),
     )
+
+
+def _still_holding(
+    holder: int | None, to_move: Sequence[int], mine: Sequence[int], history: Sequence[Line]
+) -> int | None:
+    """A seat keeps a shared screen while it is to move, and to see a secret move's outcome."""
+    last = next((line for line in reversed(history) if line.seat == holder), None)
+    return holder if holder in to_move or (holder in mine and last and last.in_secret) else None
 
 
 def _is_news(line: Line, seats: Sequence[int]) -> bool:

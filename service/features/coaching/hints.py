@@ -16,10 +16,12 @@ from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.games.views import GameCommand, Plan
 from service.http.viewer import Me
+from service.runtime.semaphores import Semaphores
 from service.runtime.threads import run_in_thread
 from service.storage.cache import Cache
 
 KEEP_SECONDS = 86_400
+_THINKING = Semaphores(1)  # A search may take seconds, so no player gets more than one thread.
 
 
 class AdviceView(View, frozen=True):
@@ -64,7 +66,8 @@ class Hints:
             raise Refusal("not_your_turn", "It is not your turn.")
         name = f"hint:{game}:{table.version}:{seat}"
         if not (command := self._cache.get(name, dict)):
-            command = run_in_thread(lambda: live_move(table, seat, "hard")).as_json()
+            with _THINKING[player]:
+                command = run_in_thread(lambda: live_move(table, seat, "hard")).as_json()
             self._cache.put(name, command, KEEP_SECONDS)
         self._aids.note(table, player, "hints", str(table.version))
         return Advice(table, seat, command)
