@@ -120,12 +120,9 @@ def test_a_package_that_does_not_conform_is_told_why(tmp_path, old, new, said):
 def test_a_package_that_leaks_or_is_misdeclared_is_told_why(tmp_path, old, new, said):
     def edit(source):
         assert old in source
-        source = source.replace(old, new)
-        return (
-            source.replace("(BidMade(seat),", "(BidMade(seat, bid.card),")
-            if "card: int = 0" in new
-            else source
-        )
+        if "card: int = 0" in new:
+            source = source.replace("(BidMade(seat),", "(BidMade(seat, bid.card),")
+        return source.replace(old, new).replace('"Goofspiel":', '"Bids":')
 
     result = velodrome("check-game", "bids", env=with_a_copy(tmp_path, "goofspiel", "bids", edit))
     assert result.returncode == 1
