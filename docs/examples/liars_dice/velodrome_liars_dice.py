@@ -124,12 +124,12 @@ def tell(event: Event, player: SeatName) -> kit.Message | None:
         case BidMade(count, face):
             return msg("{player} bid {count} × {face}s.", player=player, count=count, face=face)
         case BidCalled(face, dice, loser):
-            count = sum(cup.count(face) for cup in dice)
-            return msg(CALLED, player=player, count=count, face=face, loser=SeatName(loser))
+            count, cups = sum(dice, ()).count(face), ["".join(map(str, cup)) for cup in dice if cup]
+            return msg(CALLED, who=player, cups=cups, count=count, face=face, loser=SeatName(loser))
     return None
 
 
-CALLED = "{player} called, and there were {count} × {face}s. {loser} lost a die."
+CALLED = "{who} called. The cups held {cups}: {count} × {face}s. {loser} lost a die."
 PROMPT = "To bid, tap a face, and then say how many."
 HOW_TO_PLAY = (
     "Bid that all the cups hold at least so many of one face: more than the last bid, or as many "
@@ -146,7 +146,7 @@ JAPANESE = {
     "{count} × {face}s": "{face}が{count}個",
     "Liar!": "うそだ！",
     "{player} bid {count} × {face}s.": "{player}は「{face}が{count}個」と宣言しました。",
-    CALLED: "{player}が「うそだ」と言い、{face}は{count}個でした。{loser}はダイスを1個失いました。",
+    CALLED: "{who}が「うそだ」。出目は{cups}で、{face}は{count}個。{loser}が1個失いました。",
     "Only one player has dice left.": "ダイスが残っているのは1人だけです。",
 }
 
