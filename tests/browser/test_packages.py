@@ -21,14 +21,19 @@ def with_packages(chromium, tmp_path_factory):
         yield server.url
 
 
+def is_up_to_me(game):
+    """No bot is about to redraw the page."""
+    return game["result"] or (game["your_turn"] and len(game["waiting_for"]) == 1)
+
+
 def take_a_turn(player):
-    """Tap whatever is lit, and then any button that finishes the move."""
-    page, version = player.page, player.game["version"]
-    if page.locator(".tap").count():
+    """Tap something that is lit. In Liar's Dice, call if there is a bid, and else make one."""
+    page, game = player.page, player.game
+    if not page.locator("#moves button").count():
         tap_one_in_sight(page, ".tap")
-    if page.locator("#moves button").count() and not page.locator("#composer[aria-busy]").count():
+    if game["game"] == "liars_dice":
         page.locator("#moves button").first.tap()
-    player.sees_version(version + 1)
+    player.sees_version(game["version"] + 1)
 
 
 @pytest.mark.parametrize(("name", "locale"), [*zip(EXAMPLES, ["en", "ja", "en"], strict=True)])
@@ -44,6 +49,7 @@ def test_a_visitor_plays_an_example_to_its_end(visit, name, locale):
     assert player.game["options"][option] == int(value)
 
     for turn in range(30):
+        eventually(lambda: is_up_to_me(player.game))
         page.wait_for_selector("#composer #prompt:not(:empty), #status .verdict")
         if player.game["result"]:
             break
@@ -52,7 +58,8 @@ def test_a_visitor_plays_an_example_to_its_end(visit, name, locale):
         take_a_turn(player)
 
     assert player.game["status"] == "finished"
-    assert page.goto(f"/games/{player.game['id']}/replay").ok
+    page.goto(f"/games/{player.game['id']}/replay")
+    page.wait_for_selector("#slider[data-ready]")
     player.finds_it_usable()
 
 
@@ -61,6 +68,7 @@ def test_a_turn_at_the_fullest_table_fits_one_screen(visit, name, seats):
     player = visit(phone=True, locale="ja").named("Maximiliana Featherstonehaugh")
     player.opens(game=name, seats=seats, bots=["easy"] * (seats - 1))
     page = player.page
+    eventually(lambda: is_up_to_me(player.game))
     page.wait_for_selector(".tap")
     for width, height in SCREENS:
         resize(page, width, height)
