@@ -125,9 +125,13 @@ class Game(Generic[State]):
         return [kind for kind in EVENTS.values() if kind.stored_game == self.name]
 
     @cached_property
+    def secret_events(self) -> list[type[Event]]:
+        """List the events that have a `seen_by`. There is nothing else to declare."""
+        return [kind for kind in self.events if kind.seen_by is not Event.seen_by]
+
+    @property
     def has_secrets(self) -> bool:
-        """Say whether any of its events has a `seen_by`. There is nothing else to declare."""
-        return any(kind.seen_by is not Event.seen_by for kind in self.events)
+        return bool(self.secret_events)
 
     @cached_property
     def edition(self) -> str:

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import msgspec
 
 from domain.catalogue import GAMES
-from domain.events import Event, plain, read_event
+from domain.events import plain, read_event
 from domain.kit.game import LEVELS
 from domain.log import Entry
 from domain.messages import Refusal
@@ -232,7 +232,8 @@ def every_history_line_can_be_spoken(game: Subject) -> None:
             lines = history.extend([], game.rules, entries)
             assert lines
             for line in lines:
-                game.speaks(history.message_of(line, overview), seats)
+                game.speaks(told := history.message_of(line, overview), seats)
+                assert told.text, f"the history has no words for {line}"
                 game.speaks(history.plan_of(line, overview), seats)
                 own = entries is resigning.entries or entries == played.entries
                 if own and line.is_move and not line.consequence and line.seat is not None:
@@ -283,10 +284,9 @@ def games_that_differ_only_in_a_secret_look_the_same_to_others(game: Subject) ->
         for table in [before_the_start, *spread(played.turns, 12)]:
             require_alike(twins := twins_at(table))
             every_twin += twins
-    for kind in game.rules.events:
-        if kind.seen_by is not Event.seen_by:
-            require_kept(kind, every_twin)
-            require_kept(kind, every_twin, when_drawn=True)
+    for kind in game.rules.secret_events:
+        require_kept(kind, every_twin)
+        require_kept(kind, every_twin, when_drawn=True)
 
 
 @check

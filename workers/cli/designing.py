@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from domain.catalogue import BROKEN, GAMES
-from domain.events import Event, Json
+from domain.events import Json
 from domain.kit.game import AnyGame
 from domain.kit.workshop import OwnBoard, read_file
 from domain.messages import Refusal
@@ -123,7 +123,7 @@ def check_game(game: str) -> None:
         click.echo(
             "Everybody sees these events, so read them for secrets that no check can know of:"
         )
-        for kind in (each for each in GAMES[game].events if each.seen_by is Event.seen_by):
+        for kind in (each for each in GAMES[game].events if each not in GAMES[game].secret_events):
             click.echo(f"        {kind.__name__}({', '.join(signature(kind).parameters)})")
     click.echo(f"{game} conforms.")
 

@@ -9,6 +9,7 @@ from domain.messages import Refusal
 from domain.play.sight import SPECTATOR, WHOLE
 from domain.table.audience import require_no_secrets, sight_of
 from domain.table.events import SeatSubstituted, SeatTaken
+from domain.table.state import Table
 from projections import history
 from projections.game import HISTORY
 from projections.log import AnyEventView, event_views
@@ -59,16 +60,14 @@ class GameLog:
 
     def record(self, game: str) -> Json:
         """Return the whole record, or refuse while the game keeps secrets."""
-        return self._record(game, None, whole=True)
+        require_no_secrets(table := self._tables.load(game))
+        return self._record(game, table, None)
 
     def record_for(self, game: str, player: str) -> Json:
         """Return the record as far as a player may see it."""
-        return self._record(game, player, whole=False)
+        return self._record(game, self._tables.load(game), player)
 
-    def _record(self, game: str, player: str | None, *, whole: bool) -> Json:
-        table = self._tables.load(game)
-        if whole:
-            require_no_secrets(table)
+    def _record(self, game: str, table: Table, player: str | None) -> Json:
         entries = self._tables.entries(game, 0, table.version)
         names = self._players.names(ever_seated(entries))
         return record_of(entries, names, sight_of(table, player))

@@ -6,9 +6,9 @@ from cachetools import FIFOCache
 from msgspec.structs import replace
 
 from domain.events import Json
-from domain.messages import not_found
+from domain.messages import Message, not_found
 from domain.play.judging import choices
-from domain.play.position import chooser
+from domain.play.position import chooser, position_of, prompt
 from domain.play.sight import Sight
 from domain.table.audience import may_see, sight_of
 from domain.table.compound import GiveCommands
@@ -86,19 +86,18 @@ class GameQueries:
 
     def choices(
         self, game: str, player: str | None, seat: int | None
-    ) -> tuple[GameOverview, list[Json]]:
-        """Return the moves of a seat, or else the player's, and the game as that seat sees it."""
-        table = self._tables.load(game)
-        if seat is None:
+    ) -> tuple[int, list[Json], Message | None]:
+        """Return the version, with the moves and any prompt of a seat, or else of the player's."""
+        table, named = self._tables.load(game), seat is not None
+        if seat is None and table.waiting_for:
             mine = (each for each in table.seats_of(player) if each in table.waiting_for)
-            seat = chooser(table.play, Sight(next(mine, None))) if table.waiting_for else None
-            if seat is None:
-                return overview_of(table), []
-            sight = sight_of(table, player, seat)
-        else:
-            sight = sight_of(table, player, seat)
-            table = as_if_waiting_for(table, seat)
-        return overview_of(table, sight), run_in_thread(partial(choices, table.play, seat))
+            seat = chooser(table.play, Sight(next(mine, None)))
+        if seat is None:
+            return table.version, [], None
+        sight = sight_of(table, player, seat)
+        play = (as_if_waiting_for(table, seat) if named else table).play
+        asked = prompt(play.rules, position_of(play, sight), seat) if play.rules.prompt else None
+        return table.version, run_in_thread(partial(choices, play, seat)), asked
 
     def terms(self, game: str) -> GameCreated | None:
         table = self._tables.find(game)

@@ -1,4 +1,3 @@
-from domain.play.position import prompt
 from projections.history import since_last_turn
 from projections.language import localize
 from service.features.games import views
@@ -54,9 +53,7 @@ def list_choices(
     With secrets or moves at the same time, they are the caller's own. Moves that end alike are
     merged, so a legal command may be missing from the list.
     """
-    then, found = games.choices(seen.game, seen.viewer.id, query.seat)
-    seat = then.sight.seat
-    if seat is None or not (asked := prompt(then.rules, then.position, seat)):
-        return views.ChoicesView(then.version, found)
-    names = show.seat_names(then, seen.viewer)
-    return views.ChoicesView(then.version, found, localize(asked, seen.viewer.language, names))
+    game, overview, viewer = seen
+    version, found, asked = games.choices(game, viewer.id, query.seat)
+    words = localize(asked, viewer.language, show.seat_names(overview, viewer)) if asked else None
+    return views.ChoicesView(version, found, words)
