@@ -12,6 +12,7 @@ class Cause(Struct, frozen=True, omit_defaults=True, rename={"idempotency_key": 
     by: str | None = None  # This is a player's id, or None where the server or a bot acted.
     seat: int | None = None
     idempotency_key: str | None = None  # It lets a repeated request find its first answer.
+    standing_order: bool = False  # The player had left the command to be given for them.
 
 
 class Entry(Struct, frozen=True):

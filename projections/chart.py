@@ -29,6 +29,11 @@ def draw_chart(
 ) -> Markup:
     """Draw the scores with an upright line at `version`. A script moves it by its `data-stops`."""
     scores = [score for point in chart for score in point.scores if score is not None]
+    reaches = [
+        [s + g for s, g in zip(each.scores, each.gains, strict=False) if s is not None]
+        for each in chart
+    ]
+    scores += [score for reach in reaches for score in reach]
     rungs = _rungs(min([0, *scores]), max([1, *scores]))
     turns = max(1, len(chart) - 1)
     xs = [LEFT + (RIGHT - LEFT) * turn / turns for turn in range(turns + 1)]
@@ -40,16 +45,26 @@ def draw_chart(
         scored = zip(xs, (point.scores[seat] for point in chart if point.scores), strict=False)
         return [(x, height(score)) for x, score in scored if score is not None]
 
+    def shade(seat: int) -> Markup:
+        """Shade what a seat was about to score, on top of its line."""
+        top = [(x, height(reach[seat])) for x, reach in zip(xs, reaches, strict=False)]
+        outline = path([*top, *reversed(line(seat))])
+        return tag("path", d=outline, fill=PENS[seat % len(PENS)][0], opacity=".18")
+
+    shaded = range(len(names) if chart and all(len(r) == len(names) for r in reaches) else 0)
+    key = [localize(msg("Shaded: what the turn would add"), language)] if shaded else []
     now = max(0, bisect_right([point.version for point in chart], version) - 1)
     unit = localize(msg("Moves played"), language)
     along = [turn for turn in _rungs(0, turns) if turn <= turns]
     return picture(
-        (0, 0, WIDTH, FOOT + 36 + ROW * len(names)),
+        (0, 0, WIDTH, FOOT + 36 + ROW * len([*names, *key])),
         localize(msg("{score}, move by move", score=title), language),
         grid(*([(LEFT, height(rung)), (RIGHT, height(rung))] for rung in rungs)),
         *(tag("text", n, x=LEFT - 6, y=height(n) + 4, text_anchor="end") for n in rungs),
         *(tag("text", n, x=xs[n], y=FOOT + 16, text_anchor="middle") for n in along),
         tag("text", unit, x=RIGHT, y=FOOT + 30, text_anchor="end"),
+        *map(shade, shaded),
+        *(tag("text", words, x=LEFT, y=FOOT + 46 + ROW * len(names)) for words in key),
         *(_series(seat, line(seat), len(names)) for seat in range(len(names))),
         *_legend(names),
         tag(

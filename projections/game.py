@@ -11,6 +11,7 @@ from domain.catalogue import GAMES
 from domain.log import Entry
 from domain.play.sight import SPECTATOR
 from domain.table.events import GameCreated
+from domain.table.stages import stages
 from domain.table.state import Table
 from projections import history, trail
 from projections.listings import listings
@@ -29,13 +30,11 @@ class GameSoFar(NamedTuple):
 
 
 def fold(so_far: GameSoFar | None, entries: Sequence[Entry]) -> GameSoFar:
-    before, steps = (so_far.table, so_far.steps) if so_far else (None, [])
-    table, steps = trail.follow(before, steps, entries)
-    lines = history.extend(so_far.history if so_far else [], table.rules, entries)
-    public = lines
+    played = [*stages(so_far.table if so_far else None, entries)]
+    table, steps = played[-1].after, trail.follow(so_far.steps if so_far else [], played)
+    public = lines = history.extend(so_far.history if so_far else [], played)
     if table.play.secret:
-        earlier = so_far.public_history if so_far else []
-        public = history.extend(earlier, table.rules, SPECTATOR.shown(entries))
+        public = history.extend(so_far.public_history if so_far else [], played, SPECTATOR)
     terrain = so_far.terrain if so_far else _digest(table.terms)
     return GameSoFar(table, lines, public, terrain, steps)
 

@@ -1,20 +1,21 @@
 """A game's history has a line for each thing worth telling. Lines hold ids, and not words."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Annotated, Any
 
 from msgspec.structs import replace
 
 from domain.events import Event, Json
-from domain.kit.game import AnyGame
 from domain.kit.parts import Note, Scene
-from domain.log import Entry, by_command
+from domain.log import Entry
 from domain.messages import Message, SeatName, msg
-from domain.play.sight import HIDDEN
+from domain.play.sight import WHOLE, Sight
 from domain.play.story import story_of
 from domain.table import events as e
+from domain.table.stages import Stage, stages
+from domain.table.state import Table
 from projections.language import localize
 from projections.names import ERASED, seat_names
 from projections.overview import GameOverview
@@ -53,6 +54,7 @@ class LineFacts(View, frozen=True, omit_defaults=True, kw_only=True):
     was: Annotated[str | None, about("The player then, if a substitute has the seat.")] = None
     automatic: Annotated[bool, about("No person gave the command.")] = False
     stand_in: Annotated[bool, about("A bot moved for the seat's player.")] = False
+    standing_order: Annotated[bool, about("The player had left the move to be played.")] = False
     consequence: Annotated[bool, about("The move before it set it off.")] = False
     in_secret: Annotated[bool, about("I may not see the move's command.")] = False
     undone: Annotated[bool, about("It was taken back.")] = False
@@ -66,10 +68,17 @@ class Line(LineFacts, frozen=True, kw_only=True):
     at: int
 
 
-def extend(history: Sequence[Line], rules: AnyGame, entries: Sequence[Entry]) -> list[Line]:
+def lines_of(before: Table | None, entries: Sequence[Entry], sight: Sight = WHOLE) -> list[Line]:
+    """Return the lines of the entries that follow a table, or that begin a game."""
+    return extend([], stages(before, entries), sight)
+
+
+def extend(history: Sequence[Line], played: Iterable[Stage], sight: Sight = WHOLE) -> list[Line]:
     lines = list(history)
     absent = reduce(_absent_after, lines, frozenset[int | None]())
-    for cause, group in by_command(entries):
+    for before, cause, entries, after in played:
+        group = sight.shown(entries)
+        in_secret = group[0].cause != cause
         for entry in group:
             event = entry.event
             if isinstance(event, e.TakenBack):
@@ -81,46 +90,13 @@ def extend(history: Sequence[Line], rules: AnyGame, entries: Sequence[Entry]) ->
                 note = Note(entry.version, event.stored_name, _facts(event, lines))
                 lines.append(_line(note, entry.at, vars(event).get("seat")))
                 absent = _absent_after(absent, lines[-1])
-        for n, note in enumerate(story_of(rules).notes(group)):
+        state = (before or after).play.seen(sight)
+        for n, note in enumerate(story_of(after.rules).notes(state, group)):
             stand_in = not n and not cause.by and cause.seat in absent
             flags = {"automatic": not cause.by, "stand_in": stand_in, "consequence": n > 0}
-            flags["in_secret"] = cause.command.get("type") == HIDDEN
+            flags |= {"in_secret": in_secret, "standing_order": cause.standing_order and not n}
             lines.append(_line(note, group[0].at, cause.seat, **flags))
     return lines
-
-
-def since_last_turn(history: Sequence[Line], seats: Sequence[int]) -> list[Line]:
-    """Return the lines since a player's own last move that still stand, with its consequences."""
-    missed: list[Line] = []
-    for line in reversed(history):
-        if line.seat in seats and line.is_move and not (line.automatic or line.consequence):
-            break
-        if not line.undone:
-            missed.append(line)
-    return missed[::-1]
-
-
-def last_turn(history: Sequence[Line]) -> list[Line]:
-    """Return the moves that one seat has just made and their consequences, if those came last."""
-    found: list[Line] = []
-    for line in reversed(history):
-        sets_off_more = found and line.consequence and not found[-1].consequence
-        if not line.is_move or line.undone or line.seat != history[-1].seat or sets_off_more:
-            break
-        found.append(line)
-    return found[::-1]
-
-
-def highlights(history: Sequence[Line], rules: AnyGame) -> list[Line]:
-    """Return the lines that a game shows on its board, from the latest command that has any."""
-    kinds = story_of(rules).highlights
-    found: list[Line] = []
-    for line in reversed(history if kinds else ()):
-        if line.kind in kinds:
-            found.append(line)
-        if found and not line.consequence:
-            break
-    return found[::-1]
 
 
 def in_words(line: Line, overview: GameOverview, players: Mapping[str, str], language: str) -> str:
@@ -131,6 +107,8 @@ def in_words(line: Line, overview: GameOverview, players: Mapping[str, str], lan
     if line.was:
         names[line.seat] = localize(players.get(line.was, ERASED), language)
     plain, player = localize(message, language, names), names[line.seat]
+    if line.standing_order:
+        return localize(msg("{sentence} (By standing order.)", sentence=plain), language)
     if not line.stand_in:
         return plain
     names[line.seat] = localize(msg("A bot standing in for {player}", player=player), language)

@@ -1,6 +1,7 @@
 """Name the lists on which a game appears, each with the time by which it is sorted."""
 
 from domain.catalogue import BUILT_IN, GAMES
+from domain.events import Json
 from domain.table.seating import board_of
 from domain.table.state import Table
 from domain.table.takeback import yet_to_agree
@@ -58,9 +59,10 @@ def of_package(game: str) -> str:
     return f"package:{game}"
 
 
-def measured(game: str, board: str | None, mode: str, seats: int) -> str:
+def measured(game: str, board: str | None, options: Json, seats: int) -> str:
     """Name the list of archived games that statistics count, on one board or on any."""
-    return f"stats:{game}:{board or ''}:{mode}:{seats}"
+    apart = (f":{options[name]}" for name, option in GAMES[game].options.items() if option.apart)
+    return f"stats:{game}:{board or ''}:{options['mode']}:{seats}{''.join(apart)}"
 
 
 def listings(table: Table) -> dict[str, int]:
@@ -87,7 +89,9 @@ def _in_the_archive(table: Table) -> dict[str, int]:
     owners = [None, *_players(table)]
     shelved = (shelf(who, terms.game, terms.options["mode"]) for who in owners)
     boards = dict.fromkeys([None, board_of(terms)])
-    counted = (measured(terms.game, each, terms.options["mode"], terms.seats) for each in boards)
+    counted = (
+        measured(terms.game, each, table.play.setting.options, terms.seats) for each in boards
+    )
     return dict.fromkeys([*shelved, *_results(table), *counted], table.finished_at or 0)
 
 

@@ -17,6 +17,9 @@ class CauseView(View, frozen=True):
     command: Json
     by: str | None
     seat: int | None
+    standing_order: Annotated[bool | UnsetType, about("The player had left it to be played.")] = (
+        UNSET
+    )
 
 
 class EventView(View, frozen=True):
@@ -50,6 +53,8 @@ def _event_view(entry: Entry) -> AnyEventView:
         cause = None
     # Nobody else may see who imported a game.
     by = event.host if isinstance(event, GameCreated) and event.imported else cause and cause.by
-    shown = CauseView(cause.command, by or None, cause.seat) if cause else UNSET
+    shown: CauseView | UnsetType = UNSET
+    if cause:
+        shown = CauseView(cause.command, by or None, cause.seat, cause.standing_order or UNSET)
     at = to_rfc3339(entry.at)
     return EventView(entry.version, event.stored_name, event.stored_version, at, vars(event), shown)

@@ -8,7 +8,7 @@ from domain.play.schemas import board_options
 
 def chosen_options(rules: AnyGame, options: Json) -> list[Message | int]:
     """Word each option that is known. A built-in board's title stands alone."""
-    told: list[Message | int] = []
+    told, options = list[Message | int](), rules.as_stored(options)
     for name, option in rules.options.items():
         for title in (
             words for value, words in option.titles.items() if value == options.get(name)

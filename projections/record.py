@@ -40,7 +40,7 @@ def story(record: Record, language: str) -> list[str]:
     table = replay(None, record.entries)
     overview = overview_of(table, WHOLE)
     names = seat_names(overview, record.players, language)
-    lines = history.extend([], table.rules, record.entries)
+    lines = history.lines_of(None, record.entries)
     told: list[object] = [msg("{game}: {players}", game=table.rules.title, players=names)]
     for line in lines:
         words = history.in_words(line, overview, record.players, language)
@@ -57,19 +57,19 @@ def _try_showing(entries: Sequence[Entry]) -> None:
     table = replay(None, entries[:1])
     for _, group in by_command(entries[1:]):
         try:
+            before = table
             for entry in group:
                 table = evolve(table, entry)
-                _show(table, group if entry is group[-1] else [])
+                _show(table, history.lines_of(before, group) if entry is group[-1] else [])
         except Exception:
             raise misfit(table.version) from None
 
 
-def _show(table: Table, command: Sequence[Entry]) -> None:
+def _show(table: Table, lines: Sequence[history.Line]) -> None:
     overview = overview_of(table, WHOLE)
     names = seat_names(overview, {}, "en")
     pictures.draw_board(overview, names, "en")
     table.play.scores(WHOLE)
-    lines = history.extend([], table.rules, command)
     sentences = [history.message_of(line, overview) for line in lines]
     seats = [*table.waiting_for, *(table.result.winners if table.result else ())]
     localize([sentences, [names[seat] for seat in seats]], "en", names)

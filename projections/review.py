@@ -69,7 +69,7 @@ def suppose(table: Table, seat: int, command: Json) -> UnitOfWork:
 
 def headline(table: Table, entries: Sequence[Entry]) -> history.Line:
     """Return the line that tells a move itself, without whatever it set off."""
-    return history.extend([], table.rules, entries)[0]
+    return history.lines_of(table, entries)[0]
 
 
 def reviewing(review: Review, entries: Sequence[Entry]) -> Iterator[Review]:

@@ -69,7 +69,7 @@ class BotGame:
 
     def tally(self) -> Tally:
         table, mixed = self.uow.table, len(set(self._levels)) > 1
-        lines = history.extend([], table.rules, self.uow.entries)
+        lines = history.lines_of(None, self.uow.entries)
         return tally_of(table, lines, self._levels if mixed else ())
 
     def _make(self, command: Command) -> None:

@@ -17,12 +17,12 @@ SPACING = 64  # A table is kept once in this many versions.
 class ChartPoint(View, frozen=True):
     version: int
     scores: Annotated[Sequence[int | None], about("By seat.")]
+    gains: Annotated[Sequence[int], about("What each seat was about to score, if a game says.")]
 
 
 class _Scored(NamedTuple):
     version: int
-    whole: list[int | None]
-    known: dict[Sight, list[int | None]]  # In a game with secrets, each sight has its own scores.
+    points: dict[Sight, ChartPoint]  # In a game with secrets, each sight has its own.
 
 
 class Timeline(NamedTuple):
@@ -35,12 +35,8 @@ class Timeline(NamedTuple):
 
     def chart(self, overview: GameOverview) -> list[ChartPoint]:
         """Return the scores as the overview's sight shows them, up to its version."""
-        sight = overview.sight
-        return [
-            ChartPoint(version, whole if sight.whole else known[sight])
-            for version, whole, known in self.scored
-            if version <= overview.version
-        ]
+        sight = WHOLE if overview.sight.whole else overview.sight
+        return [points[sight] for version, points in self.scored if version <= overview.version]
 
     def by_move(self, overview: GameOverview) -> list[ChartPoint]:
         """Return the chart with one point a move, since a resignation or a ruling is no move."""
@@ -76,10 +72,15 @@ def fold(so_far: Timeline | None, entries: Sequence[Entry]) -> Timeline:
         if table and _ends_a_turn(command, table):
             turns.append(table.version)
             moves.append(table.moves)
-            known = {sight: table.play.scores(sight) for sight in table.play.known}
-            chart.append(_Scored(table.version, table.play.scores(WHOLE), known))
+            points = {sight: _point(table, sight) for sight in (WHOLE, *table.play.known)}
+            chart.append(_Scored(table.version, points))
     assert table
     return Timeline(table, kept, turns, moves, chart, commands)
+
+
+def _point(table: Table, sight: Sight) -> ChartPoint:
+    play, gains = table.play, table.rules.gains
+    return ChartPoint(table.version, play.scores(sight), gains(play.seen(sight)) if gains else [])
 
 
 def _ends_a_turn(command: Sequence[Entry], table: Table) -> bool:

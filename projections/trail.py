@@ -10,13 +10,14 @@ import msgspec
 from domain.catalogue import GAMES
 from domain.chance import RandomChance
 from domain.events import Json
-from domain.log import Entry, by_command
+from domain.log import Entry
 from domain.messages import Refusal
 from domain.play.judging import luck, start
 from domain.play.sight import SPECTATOR
 from domain.play.state import Play, new_play
 from domain.table import events as e
-from domain.table.state import Table, replay, setting_of
+from domain.table.stages import Stage, stages
+from domain.table.state import Table, setting_of
 
 # A position's rarity is the number of commands, dice and draws that led to it.
 ORDINARY = 1  # Up to this rarity, a position is an opening that many games share.
@@ -29,17 +30,13 @@ class Step(NamedTuple):
     rarity: int
 
 
-def follow(
-    table: Table | None, steps: Sequence[Step], entries: Sequence[Entry], *, always: bool = False
-) -> tuple[Table, list[Step]]:
-    """Replay the entries, and add a step for each command of play in a game between people."""
+def follow(steps: Sequence[Step], played: Sequence[Stage], *, always: bool = False) -> list[Step]:
+    """Add a step for each command of play in a game between people."""
     steps = list(steps)
-    for _, command in by_command(entries):
-        table = replay(table, command)
-        if table.status == "active" and (always or table.contested):
-            _add_step(steps, table, command)
-    assert table
-    return table, steps if always or table.contested else []
+    for stage in played:
+        if stage.after.status == "active" and (always or stage.after.contested):
+            _add_step(steps, stage.after, stage.entries)
+    return steps if always or played[-1].after.contested else []
 
 
 def to_guard(table: Table, steps: Sequence[Step]) -> list[int]:
@@ -54,8 +51,9 @@ def to_guard(table: Table, steps: Sequence[Step]) -> list[int]:
 
 def to_compare(entries: Sequence[Entry]) -> set[int]:
     """Return the marks that would show an import to be a copy: its unique ones and its latest."""
-    table, steps = follow(None, [], entries, always=True)
-    standing = steps[-1:] if table.status == "active" else []
+    played = [*stages(None, entries)]
+    steps = follow([], played, always=True)
+    standing = steps[-1:] if played[-1].after.status == "active" else []
     return {step.mark for step in steps if step.rarity >= UNIQUE or step in standing}
 
 

@@ -77,10 +77,12 @@ class Game(Generic[State]):
 
     # These let a large game do for itself what is otherwise done for it.
     judges_moves: bool = False  # `decide` refuses illegal moves, so `moves` may list only some.
+    gains: Callable[[State], Sequence[int]] | None = None  # Each seat is about to score this.
     choices: Callable[[State], list[Json]] | None = None  # It lists moves, with more about each.
     luck: Callable[[Event], Sequence[Sequence[object]]] | None = None  # It lists an event's draws.
     mid_turn: Callable[[State], bool] | None = None  # The mover has begun, and has more to say.
     suppose_turn: Callable[[State, int], State] | None = None  # It gives the turn, for drafts.
+    calls_off: Callable[[State, State, int, Sequence[Any]], Message | None] | None = None
     retire: Callable[[State, int], list[Event]] | None = None  # `result` must then place leavers.
     halt: Callable[[State], State] | None = None  # It is applied when a result is stored.
     side_of: Callable[[State, int], int] | None = None  # A team's seats share a side.
@@ -142,6 +144,15 @@ class Game(Generic[State]):
     def first_opponent(self) -> str:
         """Return the level of bot to offer first: not `easy`, if that only moves at random."""
         return "easy" if "easy" in {*self.bots, *self.bots_for} else "medium"
+
+    def as_stored(self, options: Json) -> Json:
+        """Return what stored options mean, if the game has gained an option since."""
+        unset = {name: each.unset for name, each in self.options.items() if each.unset is not None}
+        return unset | options
+
+    def as_new(self, options: Json) -> Json:
+        """Return stored options for a new game, in which any newer option has its default."""
+        return {name: self.options[name].default for name in self.as_stored({})} | options
 
     def first_state(self, setting: Setting) -> State:
         if self.begin:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from markupsafe import Markup
 from marshmallow import Schema
@@ -27,6 +27,8 @@ class Option(NamedTuple):
     title: Message
     values: range | Mapping[str, Message]
     default: int | str
+    unset: int | str | None = None  # It holds where a stored game lacks the option, if not default.
+    apart: bool = False  # Statistics never mix games that differ in it.
 
     @property
     def titles(self) -> Mapping[int, int] | Mapping[str, Message]:
@@ -35,7 +37,7 @@ class Option(NamedTuple):
     def worded(self, own: Callable[[Message], Message]) -> "Option":
         values = self.values
         named = values if isinstance(values, range) else {k: own(v) for k, v in values.items()}
-        return Option(own(self.title), named, self.default)
+        return self._replace(title=own(self.title), values=named)
 
 
 class Setting(NamedTuple):
@@ -77,7 +79,7 @@ class Scene(NamedTuple):
 class Story:
     """A story makes the history's lines, for a game that wants other than one line a move."""
 
-    notes: Callable[[Sequence[Entry]], Iterable[Note]]  # It is given one command's entries.
+    notes: Callable[[Any, Sequence[Entry]], Iterable[Note]]  # It tells one command, from its state.
     tell: Callable[[Note, Scene], Message]
     foretell: Callable[[Note, Scene], Message | None]  # It words a move not yet made, or omits it.
     highlights: Sequence[str] = ()  # The latest notes of these kinds are shown on the board.

@@ -25,5 +25,5 @@ def absent(name: str) -> _Absent:
         to_move=lambda state: None,
         evolve=lambda state, _: state,
         picture=lambda *_: "",
-        story=Story(notes=lambda _: (), tell=lambda *_: UNSAID, foretell=lambda *_: None),
+        story=Story(notes=lambda _state, _: (), tell=lambda *_: UNSAID, foretell=lambda *_: None),
     )

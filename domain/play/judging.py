@@ -25,9 +25,9 @@ def start(play: Play, chance: Chance) -> list[Event]:
 def decide(play: Play, seat: int, move: Command, chance: Chance) -> Iterable[Event]:
     """Judge a move by what its seat knows, so that a refusal tells it nothing new."""
     rules = play.rules
-    if not rules.judges_moves and move not in legal_moves(play, seat):
+    if (play.foreseen or not rules.judges_moves) and move not in legal_moves(play, seat):
         raise Refusal("illegal_move", "That move is not possible now.")
-    if rules.luck:
+    if rules.luck and not play.foreseen:
         return rules.events_of(play.state, seat, move, chance)
     return _noted_move(play, seat, move, chance)
 
@@ -37,11 +37,13 @@ def retire(play: Play, seat: int) -> list[Event]:
 
 
 def legal_moves(play: Play, seat: int) -> Sequence[Command]:
+    if play.foreseen:
+        return play.foreseen.moves
     return play.rules.legal_moves(play.seen(Sight(seat)), seat)
 
 
 def choices(play: Play, seat: int) -> list[Json]:
-    if play.rules.choices:
+    if play.rules.choices and not play.foreseen:
         return play.rules.choices(play.seen(Sight(seat)))
     return [{"command": move.as_json()} for move in legal_moves(play, seat)]
 
@@ -56,8 +58,8 @@ def luck(play: Play, event: Event) -> Sequence[Sequence[object]]:
 def _noted_move(play: Play, seat: int, move: Command, chance: Chance) -> Iterator[Event]:
     watched = _WatchedChance(chance)
     try:
-        # Any outcome may rest on a secret, so a preview stops here as it would at a roll.
-        if play.secret and isinstance(chance, NoChance):
+        # Any outcome may rest on a secret or a move to come, so a preview stops as at a roll.
+        if play.foreseen or (play.secret and isinstance(chance, NoChance)):
             raise DiceAhead
         own = _own(play, play.rules.events_of(play.state, seat, move, watched))
     except DiceAhead:

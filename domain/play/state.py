@@ -2,17 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from domain.events import Event
+from domain.events import Command, Event
 from domain.kit.game import AnyGame
 from domain.kit.parts import Setting
 from domain.play.events import SeatRetired, SecretsKept
 from domain.play.sight import Sight
 from domain.result import Result, rank
+
+
+class Foreseen(NamedTuple):
+    """These are the moves that a seat may have at its next turn."""
+
+    seat: int
+    moves: tuple[Command, ...]
 
 
 class Play(Struct, frozen=True):
@@ -23,6 +30,7 @@ class Play(Struct, frozen=True):
     mover: int | None = None  # This seat made the last move.
     retired: tuple[int, ...] = ()
     together: tuple[tuple[int, ...], ...] = ()  # The seats of each group left at the same moment.
+    foreseen: Foreseen | None = None  # A seat is planning, in a game that can't give it the turn.
 
     @property
     def secret(self) -> bool:
@@ -30,7 +38,7 @@ class Play(Struct, frozen=True):
 
     @property
     def waiting_for(self) -> Sequence[int]:
-        return self.rules.waiting_for(self.state)
+        return (self.foreseen.seat,) if self.foreseen else self.rules.waiting_for(self.state)
 
     @property
     def mid_turn(self) -> bool:
@@ -98,8 +106,7 @@ class Play(Struct, frozen=True):
 
 
 def new_play(rules: AnyGame, setting: Setting) -> Play:
-    # An option that is newer than a stored game has its default there.
     defaults = {name: option.default for name, option in rules.options.items()}
-    setting = setting._replace(options=defaults | setting.options)
+    setting = setting._replace(options=defaults | rules.as_stored(setting.options))
     play = Play(rules, setting, rules.first_state(setting))
     return play.after(SecretsKept()) if rules.has_secrets else play

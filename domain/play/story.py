@@ -42,7 +42,7 @@ def label(rules: AnyGame, move: Json) -> Message:
     return msg("{move}: {values}", move=name, values=values) if values else name
 
 
-def _notes(rules: AnyGame, entries: Sequence[Entry]) -> Iterator[Note]:
+def _notes(rules: AnyGame, _: object, entries: Sequence[Entry]) -> Iterator[Note]:
     first, version = entries[0], entries[-1].version
     own = [entry.event for entry in entries if entry.event.stored_game == rules.name]
     facts = {"events": [*map(_written, own)]}

@@ -60,7 +60,8 @@ def _mistakes(game: AnyGame) -> Iterator[str]:
 
 
 def _is_sound(option: Option) -> bool:
-    return option.default in option.values and getattr(option.values, "step", 1) == 1
+    known = option.default in option.values and option.unset in (None, *option.values)
+    return known and getattr(option.values, "step", 1) == 1
 
 
 def _ways_to_leak(game: AnyGame) -> Iterator[str]:

@@ -13,7 +13,7 @@ from domain.log import Cause, Entry
 from domain.messages import Refusal, msg
 from domain.play.sight import HIDDEN
 from domain.record.fault import bad_event, bad_file, unreadable
-from domain.schemas import load, many, one_of, text, whole
+from domain.schemas import Flag, load, many, one_of, text, whole
 from domain.timestamps import EPOCH, to_millis
 
 FORMAT, FORMAT_VERSION = "velodrome-record", 1
@@ -43,6 +43,7 @@ class _CauseSchema(Schema):
     command = fields.Dict(required=True)
     by = text(load_default=None)
     seat = whole(0, 11, load_default=None)
+    standing_order = Flag(load_default=False)
 
 
 class _EventSchema(Schema):

@@ -1,9 +1,10 @@
 """These commands can be given at any table."""
 
+from collections.abc import Sequence
 from typing import Literal, get_args
 
 from domain.declarations import command_schemas
-from domain.events import Command
+from domain.events import Command, Json
 from domain.kit.game import AnyGame
 from domain.messages import not_one_of
 from domain.play.schemas import commands_of
@@ -130,3 +131,12 @@ def read_command(rules: AnyGame, data: object, field: str) -> Command:
         raise not_one_of(f"{field}.type", schemas)
     command: Command = load(schemas[kind], data, field)
     return command
+
+
+def read_moves(rules: AnyGame, given: Sequence[Json]) -> list[Command]:
+    """Read a request's `commands`, and refuse any that is the table's and not the game's."""
+    moves = [read_command(rules, each, f"commands.{n}") for n, each in enumerate(given)]
+    for n, move in enumerate(moves):
+        if not is_move(move):
+            raise not_one_of(f"commands.{n}.type", commands_of(rules))
+    return moves

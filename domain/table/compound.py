@@ -77,6 +77,15 @@ class BotMove(Command, type="bot_move"):
     move: Command
 
 
+class PlayOrder(Command, type="play_order"):
+    """A standing order was found to stand at a version. It lapses if the game has moved."""
+
+    version: int
+    player: str
+    seat: int
+    commands: Sequence[Json]
+
+
 class Part(Command, type="part"):
     """Whichever of two players is the other's guest leaves a game that has not begun."""
 

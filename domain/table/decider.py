@@ -13,6 +13,7 @@ from domain.messages import Refusal, invalid, msg, not_found, stale
 from domain.play.judging import legal_moves
 from domain.table import commands as c
 from domain.table import compound as x
+from domain.table import orders
 from domain.table.audience import may_see
 from domain.table.events import GameDeleted
 from domain.table.fork import fork
@@ -58,6 +59,9 @@ def decide(table: Table | None, command: Command, context: Context[TableLookups]
         case x.BotMove(version, seat, move):
             if version == table.version or _still_stands(table, command):
                 uow.execute(move, seat=seat)
+        case x.PlayOrder(version, player, seat, moves):
+            if version == table.version:
+                orders.give(uow, orders.Order(player, seat, moves))
         case x.Sit() if by:
             if lookups.blocked and not table.seats_of(by):
                 raise Refusal("blocked", "This game’s creator has blocked you.")

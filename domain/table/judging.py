@@ -8,6 +8,7 @@ from domain.chance import Chance
 from domain.events import Command, Event
 from domain.messages import Refusal
 from domain.play import judging
+from domain.play.foresight import with_the_turn
 from domain.table import commands as c
 from domain.table import events as e
 from domain.table import rulings, seating, takeback, timing
@@ -41,9 +42,7 @@ def as_if_waiting_for(table: Table, seat: int) -> Table:
     require_in_play(table, seat)
     if seat in table.waiting_for:
         return table
-    if not (suppose := table.rules.suppose_turn):
-        raise Refusal("not_your_turn", "It is not your turn.")
-    return replace(table, play=table.play.changed(lambda state: suppose(state, seat)))
+    return replace(table, play=with_the_turn(table.play, seat))
 
 
 def require_active(table: Table) -> None:

@@ -1,16 +1,15 @@
 """A learner tries a lesson at a table that is never stored."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
-from domain.chance import RandomChance
-from domain.events import Json, plain
+from domain.chance import DiceAhead, NoChance, RandomChance
+from domain.events import Command, Json, plain
 from domain.kit.lesson import Lesson, Text
 from domain.log import Entry
-from domain.messages import not_one_of
 from domain.play.position import position_of
-from domain.play.schemas import commands_of
 from domain.play.sight import Sight
 from domain.table import commands as c
 from domain.table.seating import agree_terms
@@ -21,10 +20,12 @@ LEARNER, LEARNERS_SIGHT = "learner", Sight(0)
 
 
 class Attempt(NamedTuple):
+    before: Table
     table: Table
     entries: list[Entry]
     solved: bool
     verdict: Text
+    before_dice: Table
 
 
 def set_up(game: str, lesson: Lesson) -> Table:
@@ -39,17 +40,21 @@ def set_up(game: str, lesson: Lesson) -> Table:
 
 def attempt(table: Table, lesson: Lesson, commands: Sequence[Json]) -> Attempt:
     """Judge commands by the game's own rules, which may refuse them, and then by the lesson."""
-    read = [c.read_command(table.rules, each, f"commands.{n}") for n, each in enumerate(commands)]
-    for n, command in enumerate(read):
-        if not c.is_move(command):
-            raise not_one_of(f"commands.{n}.type", commands_of(table.rules))
+    read = c.read_moves(table.rules, commands)
     uow = UnitOfWork(table, 0, RandomChance(Random(lesson.seed)))
     uow.execute_all(read, LEARNER, 0)
     events = [{"type": each.event.stored_name} | vars(each.event) for each in uow.entries]
     outcome = plain({"events": events, "position": position_of(uow.table.play, LEARNERS_SIGHT)})
     failed = next((check for check in lesson.checks if not check.passes(outcome)), None)
     verdict = failed.otherwise if failed else lesson.praise
-    return Attempt(uow.table, uow.entries, not failed, verdict)
+    return Attempt(table, uow.table, uow.entries, not failed, verdict, _before_dice(table, read))
+
+
+def _before_dice(table: Table, commands: Sequence[Command]) -> Table:
+    uow = UnitOfWork(table, 0, NoChance())
+    with suppress(DiceAhead):
+        uow.execute_all(commands, LEARNER, 0)
+    return uow.table
 
 
 def _table(game: str, seed: int, position: Json | None) -> Table:

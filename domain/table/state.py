@@ -92,6 +92,8 @@ class Table(Struct, frozen=True):
     hidden_with_tournament: bool = False
     struck: bool = False  # A moderator has taken it out of the ratings.
     movers: dict[str, int] = {}  # Each player made their first move at this version.
+    last_moves: dict[int, int] = {}  # Each seat last moved at this version, taken back or not.
+    by_order: bool = False  # The latest move was a standing order.
     # These two are kept only where seats move at the same time.
     called: dict[int, int] = {}  # Each seat last moved, or began to be waited for, at this version.
     disturbed_at: int = 0  # Something other than play last happened at this version.
@@ -202,7 +204,11 @@ def _evolved(table: Table, entry: Entry) -> Table:
         return replace(_at_the_table(table, entry), version=entry.version, updated_at=entry.at)
     play = table.play
     if entry.cause and entry.cause.seat is not None:
-        table, play = _playing_on(table, entry.cause.seat), replace(play, mover=entry.cause.seat)
+        seat, by_order = entry.cause.seat, entry.cause.standing_order
+        table, play = _playing_on(table, seat), replace(play, mover=seat)
+        table = replace(
+            table, last_moves=table.last_moves | {seat: entry.version}, by_order=by_order
+        )
         if entry.cause.by and entry.cause.by not in table.movers:
             table = replace(table, movers=table.movers | {entry.cause.by: entry.version})
     return replace(

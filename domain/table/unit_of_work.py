@@ -16,6 +16,7 @@ from domain.table.timing import SeatPauses
 
 
 class UnitOfWork:
+    start: Table | None  # It began at this table, unless it made the game.
     table: Table
 
     def __init__(
@@ -24,13 +25,21 @@ class UnitOfWork:
         """Begin at a table, or at a new one with these terms."""
         self.now, self.chance, self.pauses = now, chance, pauses
         if isinstance(table, Table):
-            self.table, self.entries = table, list[Entry]()
+            self.start, self.table, self.entries = table, table, list[Entry]()
         else:
             self.entries = [Entry(1, now, table, Cause({"type": "create"}, table.host))]
-            self.table = replay(None, self.entries)
+            self.start, self.table = None, replay(None, self.entries)
 
-    def execute(self, command: Command, by: str | None = None, seat: int | None = None) -> None:
-        before, cause, events = self.table, Cause(command.as_json(), by, seat), list[Event]()
+    def execute(
+        self,
+        command: Command,
+        by: str | None = None,
+        seat: int | None = None,
+        *,
+        standing_order: bool = False,
+    ) -> None:
+        cause = Cause(command.as_json(), by, seat, standing_order=standing_order)
+        before, events = self.table, list[Event]()
         try:
             for event in decide(self.table, seat, command, self.chance):
                 events.append(event)
@@ -44,17 +53,23 @@ class UnitOfWork:
             ended_turn = type(events[0]) not in e.TABLE_EVENTS and not self.table.mid_turn
             self.close(timing.Press(before, events, seat if ended_turn else None))
 
-    def execute_all(self, commands: Sequence[Command], by: str, seat: int) -> None:
+    def execute_all(
+        self, commands: Sequence[Command], by: str, seat: int, *, standing_order: bool = False
+    ) -> None:
         """Execute commands. Only the last may roll, or a later refusal could discard a bad roll."""
         chance = self.chance
         if self.table.play.secret and len(commands) > 1:  # A refusal could tell what one found out.
             raise Refusal("dice_ahead", "In a game with secrets, send one command at a time.")
+        if self.table.play.foreseen and len(commands) > 1:
+            raise Refusal("not_your_turn", "In this game you can plan only one move ahead.")
         for number, command in enumerate(commands, start=1):
+            if standing_order and number > 1 and not self.table.mid_turn:
+                raise Refusal("not_your_turn", "A standing order is for one turn only.")
             last = number == len(commands)
             self.chance = chance if last else NoChance()
             require_in_play(self.table, seat)
             try:
-                self.execute(command, by, seat)
+                self.execute(command, by, seat, standing_order=standing_order)
             except DiceAhead:
                 if last:
                     raise

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from domain.catalogue import GAMES
 from domain.table import commands as c
 from domain.table.compound import Open
 from domain.table.events import Fixture
@@ -15,7 +16,7 @@ def opening(t: Tournament, fixture: Fixture, heat: Heat) -> Open:
     """Return the command that makes a table's game."""
     people = t.people_at(heat)
     terms = agree_terms(
-        *(t.game, t.options, len(people)),
+        *(t.game, GAMES[t.game].as_stored(t.options), len(people)),
         board=t.board,
         clock=t.terms.clock,
         tournament=fixture,

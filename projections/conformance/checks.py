@@ -228,14 +228,17 @@ def every_history_line_can_be_spoken(game: Subject) -> None:
         resign(resigning := resume(played.turns[-1]), 0)
         overview = overview_of(played.end)
         seen, seats = [*played.end.play.known, WHOLE], len(overview.seats)
-        for entries in (*(sight.shown(played.entries) for sight in seen), resigning.entries):
-            lines = history.extend([], game.rules, entries)
+        told_to = {sight: history.lines_of(None, played.entries, sight) for sight in seen}
+        for lines in (
+            *told_to.values(),
+            left := history.lines_of(resigning.start, resigning.entries),
+        ):
             assert lines
             for line in lines:
                 game.speaks(told := history.message_of(line, overview), seats)
                 assert told.text, f"the history has no words for {line}"
                 game.speaks(history.plan_of(line, overview), seats)
-                own = entries is resigning.entries or entries == played.entries
+                own = lines in (left, told_to[WHOLE])
                 if own and line.is_move and not line.consequence and line.seat is not None:
                     assert history.plan_of(line, overview), f"a hint could not word {line}"
 

@@ -27,6 +27,7 @@ TRIES = 4  # So many moves are tried at each moment, and so many outcomes of eac
 class Twin(NamedTuple):
     """A twin is one of the ways in which a game could have gone on by one command."""
 
+    before: Table
     entries: list[Entry]
     table: Table
     beginning: str  # Twins with the same one differ only in a draw.
@@ -41,7 +42,7 @@ class Twin(NamedTuple):
         """Return all else that is made for a sight, down to what its bot would do."""
         table, overview = self.table, overview_of(self.table, sight)
         names, seat = [*map(str, range(len(table.seats)))], sight.seat
-        lines = history.extend([], table.rules, sight.shown(self.entries))
+        lines = history.lines_of(self.before, self.entries, sight)
         moves = seat is not None and seat in table.waiting_for
         move = moves and choose(table.play, seat or 0, "easy", Random(0))
         return overview, lines, draw_board(overview, names, "en"), table.mid_turn, move
@@ -92,7 +93,7 @@ def _went_on(table: Table, move: Json | None, chance: "_ChanceWithOneChange") ->
         send(uow, move)
     else:
         uow.execute(Join("the-last"))
-    return Twin(uow.entries, uow.table, repr((table.play.state, move)))
+    return Twin(table, uow.entries, uow.table, repr((table.play.state, move)))
 
 
 class _ChanceWithOneChange:

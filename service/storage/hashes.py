@@ -61,7 +61,12 @@ class Hashes:
 
     def gather(self, names: Sequence[str], field: str) -> list[str | None]:
         """Return one field from each of many hashes."""
-        return [value for [value] in self.rows(names, field)]
+        return self.pick((name, field) for name in names)
+
+    def pick(self, places: Iterable[tuple[str, str]]) -> list[str | None]:
+        """Return a field from each of many hashes, given the name of each hash and its field."""
+        found = self._batcher.many([("HGET", keys.data(name), field) for name, field in places])
+        return [value and value.decode() for value in found]
 
     def rows(self, names: Sequence[str], *fields: str) -> list[list[str | None]]:
         found = self._batcher.many([("HMGET", keys.data(name), *fields) for name in names])

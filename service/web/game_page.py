@@ -7,7 +7,10 @@ from urllib.parse import urlsplit
 from flask import render_template, request
 from msgspec.structs import replace
 
-from projections.history import Line, highlights, last_turn, since_last_turn
+from domain.kit.game import AnyGame
+from domain.play.foresight import can_plan
+from projections.history import Line
+from projections.news import all_highlights, highlights, last_turn, quick_moves, since_last_turn
 from projections.pictures import draw_board
 from service.features.accounts.queries import PlayerQueries
 from service.features.coaching.daily import Dailies
@@ -19,7 +22,7 @@ from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.games.rematch import RematchQueries
 from service.features.games.requests import SeatNumber
-from service.http.requests import InviteQuery
+from service.http.requests import InviteQuery, Version
 from service.http.routes import Routes
 from service.http.viewer import Origin
 
@@ -30,6 +33,7 @@ RECAP_LINES = 200
 
 class TableQuery(InviteQuery):
     holder: SeatNumber = None  # On a shared screen, this seat's player has the device.
+    after: Version | None = None  # The page shows this version, and will play the moves since.
 
 
 @pages.get("/games/<game>/table", access=may_watch)
@@ -59,14 +63,15 @@ def game_page(
     if (looker := holder if shares_secrets else seat) not in (None, overview.sight.seat):
         overview = games.visible(game_id, me, seat=looker)
     # It stays a draft when my turn comes, or "Save draft" would become "Confirm" under the finger.
-    may_plan = playing and bool(overview.rules.suppose_turn) and not shares_secrets
+    may_plan = playing and _has_drafts(overview.rules) and not shares_secrets
     planning, shown = may_plan and "plan" in request.args, overview
     if me and planning and seat is None:
         seat, shown = mine[0], games.planned(game_id, me, mine[0])
     game = replace(show.game(game_id, overview, viewer), position=shown.position)
     history, names = log.history(game_id, overview), show.seat_names(overview, viewer)
-    missed = since_last_turn(history, seats) if playing else []
-    news = [line for line in missed if _is_news(line, seats)][-RECAP_LINES:]
+    missed = since_last_turn(history, seats) if mine else []
+    news = [line for line in missed if playing and _is_news(line, seats)][-RECAP_LINES:]
+    draft = drafts.find(game_id, viewer) if playing and not shares_secrets else None
     latest = last_turn(history)
     earlier = (line.version for line in history if news and line.version < news[0].version)
     guarded = fair_play.guards(game_id, overview)
@@ -81,8 +86,12 @@ def game_page(
         picture=draw_board(shown, names, viewer.language),
         names=names,
         history=show.turns(overview, history[-HISTORY_LINES:], viewer),
+        earlier_lines=max(0, len(history) - HISTORY_LINES),
+        steps=show.turns(overview, quick_moves(history, query.after or overview.version), viewer),
         latest=latest,
-        highlights=highlights(news or latest, overview.rules),
+        highlights=all_highlights(missed, overview.rules)
+        if mine
+        else highlights(history, overview.rules),
         news=show.turns(overview, news, viewer),
         before_news=max(earlier, default=None),
         mine=mine,
@@ -93,7 +102,8 @@ def game_page(
         pass_to=pass_to,
         may_plan=may_plan,
         planning=planning,
-        draft=drafts.find(game_id, viewer) if playing and not shares_secrets else None,
+        draft=draft,
+        may_order=me and (planning or draft) and drafts.takes_orders(game_id, me),
         rematch=rematches.state(game_id, me) if me and seats and overview.result else None,
         guarded=guarded,
         may_hint=playing and not (planning or guarded) and set(overview.players) == {me},
@@ -104,6 +114,11 @@ def game_page(
         link=link,
         link_is_local=_only_this_machine(link),
     )
+
+
+def _has_drafts(rules: AnyGame) -> bool:
+    """A game's own page can compose a draft only on a position in which the seat has the turn."""
+    return bool(rules.suppose_turn) if rules.page else can_plan(rules)
 
 
 def _still_holding(

@@ -12,6 +12,7 @@ from domain.events import Json
 from domain.messages import msg
 from domain.table.practice import LEARNERS_SIGHT
 from projections import history
+from projections.news import highlights
 from projections.overview import overview_of
 from projections.pictures import draw_board
 from service.features.games.requests import CommandList
@@ -50,13 +51,13 @@ def lesson_page(viewer: Viewer, name: str, lesson: str) -> str:
 def outcome_of_lesson(viewer: Viewer, name: str, lesson: str, query: AttemptQuery) -> str:
     tried = queries.try_lesson(name, lesson, query.commands)
     overview, setting = overview_of(tried.table, LEARNERS_SIGHT), _setting(viewer, name, lesson)
-    lines = history.extend([], overview.rules, overview.sight.shown(tried.entries))
+    lines = history.lines_of(tried.before, tried.entries, overview.sight)
     outcome = {
         "attempt": queries.attempt_view(tried, viewer),
         "game": overview,
         "position": overview.position,
         "picture": draw_board(overview, setting["names"], viewer.language),
-        "highlights": history.highlights(lines, overview.rules),
+        "highlights": highlights(lines, overview.rules),
         "seat": None,
     }
     return render_template("lessons/table.html", **setting | outcome)

@@ -7,7 +7,8 @@ from werkzeug.wrappers import Response as Redirect
 from domain.events import Json
 from domain.schemas import Length
 from projections.chart import draw_chart
-from projections.history import Line, highlights
+from projections.history import Line
+from projections.news import highlights
 from projections.overview import GameOverview
 from projections.pictures import draw_board
 from projections.timeline import Timeline

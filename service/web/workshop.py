@@ -99,7 +99,7 @@ def trial_page(
 def statistics_page(
     statistics: Statistics, boards: BoardQueries, viewer: Viewer, game: str, query: StatisticsQuery
 ) -> str:
-    report = statistics.report(game, query.board, query.mode, query.seats)
+    report = statistics.report(game, query.board, query.mode, query.seats, query.apart(game))
     board = boards.find(query.board, viewer) if query.board and report.heat else None
     heat = None
     if board and board.game == game:

@@ -1,6 +1,6 @@
 """Fight battles and make the losers retreat. These are house rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from domain.games.kanno.events import Attack, BattleFought, SideRetreated, Unit
 from domain.games.kanno.march import destinations
@@ -15,14 +15,19 @@ def strength(units: list[Unit]) -> int:
     return sum(unit.skill or 1 for unit in units)
 
 
+def target_of(side: str, camp: dict[str, list[Unit]], order: Sequence[str]) -> str:
+    """Return the largest enemy in an area. Of two equals, it is the one earlier in the order."""
+    enemies = (enemy for enemy in order if enemy in camp and enemy != side)
+    return max(enemies, key=lambda enemy: len(camp[enemy]))
+
+
 def battle(war: War, area: str, chance: Chance) -> BattleFought:
     camp = war.camps()[area]
     sides = [side for side in war.order if side in camp]
-    attacks = []
-    for side in sides:
-        # Of two equal enemies, the one earlier in the turn's order is attacked.
-        target = max((enemy for enemy in sides if enemy != side), key=lambda s: len(camp[s]))
-        attacks.append(Attack(side, target, chance.roll(strength(camp[side]))))
+    attacks = [
+        Attack(side, target_of(side, camp, war.order), chance.roll(strength(camp[side])))
+        for side in sides
+    ]
     fallen: list[Unit] = []
     for side in sides:
         hits = sum(die >= HITS_FROM for a in attacks if a.target == side for die in a.dice)
@@ -38,9 +43,14 @@ def beaten(war: War, area: str) -> list[str]:
     return smaller if len(smaller) == len(sizes) - 1 else []
 
 
+def refuges(war: War, side: str, areas: Iterable[str]) -> list[str]:
+    """Return those of the areas in which no enemy of the side stands."""
+    camps = war.camps()
+    return [area for area in areas if set(camps.get(area, ())) <= {side}]
+
+
 def retreat(war: War, side: str, area: str) -> Iterator[SideRetreated]:
     camps = war.camps()
-    free = [to for to in destinations(war, camps[area][side]) if set(camps.get(to, ())) <= {side}]
-    if free:
+    if free := refuges(war, side, destinations(war, camps[area][side])):
         to = max(free, key=lambda each: (war.control.get(each) == side, each in camps))
         yield SideRetreated(side, area, to)

@@ -9,6 +9,8 @@ from domain.games.kanno.sides import SIDES
 from domain.games.kanno.war import MARCHES, PHASES, TURNS
 from domain.kit import Command, Flag, Length, many, one_of, text, whole
 
+MOST_SCORE = 100_000
+
 
 class March(Command, type="march"):
     units: Annotated[tuple[str, ...], Length(1, MOST_UNITS)]
@@ -43,3 +45,5 @@ class KannoPositionSchema(Schema):
     marched_this_go = Flag(load_default=False)
     units = many(fields.Nested(UnitSchema), MOST_UNITS, required=True)
     control = fields.Dict(text(), one_of(SIDES, allow_none=True), load_default=dict)
+    # It has no default, since a record's given position must load to just what it was stored as.
+    score = fields.Dict(one_of(SIDES), whole(0, MOST_SCORE))

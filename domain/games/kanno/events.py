@@ -40,6 +40,12 @@ class PhaseJoined(Event, game="kanno", name="phase_joined", prefixed=False):
     marched_this_go: bool
 
 
+class ScoreGiven(Event, game="kanno", name="score_given", prefixed=False):
+    """The given position has a score from earlier turns."""
+
+    score: dict[str, int]
+
+
 class TurnBegan(Event, game="kanno", name="turn_began", prefixed=False):
     turn: int
     order: tuple[str, ...]
@@ -89,6 +95,13 @@ class SideRetreated(Event, game="kanno", name="side_retreated", prefixed=False):
 class ControlChanged(Event, game="kanno", name="control_changed", prefixed=False):
     area: str
     side: str
+
+
+class PointsScored(Event, game="kanno", name="points_scored", prefixed=False):
+    """Each side adds the points that it holds to its score. Final scoring has no such event."""
+
+    points: dict[str, int]
+    score: dict[str, int]
 
 
 class BandsMustered(Event, game="kanno", name="bands_mustered", prefixed=False):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from math import ceil, comb
+from math import ceil
 from typing import NamedTuple
 
 from domain.games.kanno.events import Unit
-from domain.games.kanno.valuation import HIT_CHANCE
+from domain.games.kanno.odds import survivors
 
 Force = tuple[int, int, int]
 """A force counts its units, generals and dice. It is a plain tuple, as bots add up thousands."""
@@ -57,10 +57,6 @@ def _shrunk(force: Force, scale: int) -> Force:
 def _under_fire(force: Force, dice: int) -> tuple[tuple[float, ...], float]:
     """Return the chance of each number of survivors, and the expected loss in bands."""
     units, generals, _ = force
-    survivors, loss = [0.0] * (units + 1), 0.0
-    for hits in range(dice + 1):
-        chance = comb(dice, hits) * HIT_CHANCE**hits * (1 - HIT_CHANCE) ** (dice - hits)
-        left = max(0, units - hits)
-        survivors[left] += chance
-        loss += chance * (units - left + (GENERAL - 1) * max(0, generals - left))
-    return tuple(survivors), loss
+    chances = survivors(units, dice)
+    lost = (units - left + (GENERAL - 1) * max(0, generals - left) for left in range(units + 1))
+    return chances, sum(chance * bands for chance, bands in zip(chances, lost, strict=True))

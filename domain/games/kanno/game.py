@@ -1,9 +1,11 @@
 """Declare Kannō no Jōran to the server."""
 
 from domain.games.kanno import (
+    art,
     bots,
     commands,
     march,
+    orders,
     sequence,
     settlement,
     setup,
@@ -16,6 +18,7 @@ from domain.games.kanno.picture import board
 from domain.games.kanno.realm import standard_realm
 from domain.games.kanno.sides import SIDE_WORDS, SIDES
 from domain.games.kanno.survey import KannoScenario, check_realm, survey
+from domain.games.kanno.view import view
 from domain.games.kanno.view_schema import KannoStateSchema
 from domain.kit import (
     BuiltIn,
@@ -54,8 +57,10 @@ KANNO: Game[war.War] = Game(
     moves=march.moves,
     decide_for=sequence.decide,
     evolve=war.evolve,
-    scores=lambda state: [state.points(side) for side in SIDES],
+    scores=settlement.charted_scores,
+    gains=settlement.charted_gains,
     picture_for=board.draw,
+    options={"scoring": settlement.SCORING},
     set_up=setup.start,
     result=settlement.result,
     endings=settlement.ENDINGS,
@@ -68,12 +73,13 @@ KANNO: Game[war.War] = Game(
     luck=war.luck,
     mid_turn=lambda state: state.marched_this_go,
     suppose_turn=sequence.suppose_turn,
+    calls_off=orders.calls_off,
     retire=sequence.retire,
     halt=war.ended,
     schema_prefix="",
     order=2,
     position=Position(
-        view=war.view,
+        view=view,
         schema=KannoStateSchema(),
         given=commands.KannoPositionSchema(),
         likeness=war.likeness,
@@ -90,5 +96,5 @@ KANNO: Game[war.War] = Game(
     ),
     lessons=read_lessons(__package__),
     workshop=_WORKSHOP,
-    page=Page(__package__, art=board),
+    page=Page(__package__, art=art),
 )

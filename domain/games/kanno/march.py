@@ -2,7 +2,7 @@
 
 from domain.games.kanno.commands import March, Pass
 from domain.games.kanno.events import StackMarched, Unit
-from domain.games.kanno.story import unit_name
+from domain.games.kanno.realm import unit_name
 from domain.games.kanno.war import War, has_general
 from domain.kit import Refusal
 

@@ -139,8 +139,13 @@ class Outlook:
         return OPENING * reach - REAR * ours[0] * max(0, self._steps.get(area, 0) - 1)
 
 
+def _standing(war: War, side: str) -> float:
+    """Return a side's points, with its score so far spread over the turns that are left."""
+    return war.points(side) + war.score_of(side) / (TURNS - war.turn + 1)
+
+
 def _weights(war: War, side: str) -> dict[str | None, float]:
     """Return what each holder's point is worth to this side. The leading rival's hurts most."""
     one, other = (rival for rival in war.order if rival != side)
-    tilt = max(-0.4, min(0.4, LEADER * (war.points(one) - war.points(other))))
+    tilt = max(-0.4, min(0.4, LEADER * (_standing(war, one) - _standing(war, other))))
     return {side: 1, None: 0, one: -0.5 - tilt, other: -0.5 + tilt}

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from msgspec import Struct
 
-from domain.kit import Json
+from domain.kit import Json, plural
 
 MOST_UNITS = 300
 
@@ -36,6 +36,19 @@ class Realm(Struct, frozen=True):
     generals: dict[str, General]
     bands: dict[str, tuple[tuple[str, int], ...]]  # Each side has (area, count) pairs.
     held: dict[str, tuple[str, ...]]  # Each side starts in control of these areas.
+
+
+def unit_name(unit: str, realm: Realm) -> object:
+    return realm.generals[unit].name if unit in realm.generals else unit
+
+
+def troops(facts: Json, realm: Json) -> list[object]:
+    """Name the generals in a history line's facts, and then count the bands."""
+    known = realm["generals"]
+    named: list[object] = [known[g]["name"] if g in known else g for g in facts["generals"]]
+    if bands := facts["bands"]:
+        named.append(plural("{count} band", "{count} bands", bands))
+    return named
 
 
 @cache

@@ -78,6 +78,7 @@ class Play:
             yield from self._begin_phase(self.war.phase + 1)
             return
         yield from self.happen(*settlement.changes_of_control(self.war))
+        yield from self.happen(*settlement.scoring(self.war))
         for side in self.war.order:
             yield from self.happen(*settlement.muster(self.war, side))
         if self.war.turn < TURNS:

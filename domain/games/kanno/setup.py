@@ -4,7 +4,7 @@ from domain.games.kanno import events as e
 from domain.games.kanno.realm import Realm
 from domain.games.kanno.sequence import Play
 from domain.games.kanno.sides import SIDES
-from domain.games.kanno.war import MARCHES, War
+from domain.games.kanno.war import EACH_TURN, MARCHES, War
 from domain.kit import Chance, Event, Json, Setting, invalid, msg
 
 
@@ -13,7 +13,10 @@ def start(war: War, setting: Setting, chance: Chance) -> list[Event]:
     if position is None:
         return [*play.happen(standard_armies(war.realm)), *play.begin_turn(1)]
     phase = _given_phase(position)
-    return [*play.happen(_given_armies(war.realm, position), phase), *play.carry_on(phase.to_move)]
+    given: list[Event] = [_given_armies(war.realm, position), phase]
+    if war.scoring == EACH_TURN and any(position.get("score", {}).values()):
+        given.append(e.ScoreGiven(dict.fromkeys(SIDES, 0) | position["score"]))
+    return [*play.happen(*given), *play.carry_on(phase.to_move)]
 
 
 def standard_armies(realm: Realm) -> e.ArmiesArrayed:

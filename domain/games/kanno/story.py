@@ -1,19 +1,19 @@
 """Tell a war's events in sentences."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 
 from domain.games.kanno import events as e
-from domain.games.kanno.realm import Realm
+from domain.games.kanno.realm import troops
+from domain.games.kanno.reports import report, tell_battle
 from domain.games.kanno.sides import SIDE_WORDS, SIDES
-from domain.kit import Entry, Json, Message, Note, Scene, msg, plain, plural, sentences
+from domain.games.kanno.war import War, evolve
+from domain.kit import Entry, Json, Message, Note, Scene, msg, plain, sentences
 
 
-def unit_name(unit: str, realm: Realm) -> object:
-    return realm.generals[unit].name if unit in realm.generals else unit
-
-
-def notes(entries: Sequence[Entry]) -> Iterator[Note]:
-    for entry in entries:
+def notes(war: War, entries: Sequence[Entry]) -> Iterator[Note]:
+    events = [entry.event for entry in entries]
+    for n, entry in enumerate(entries):
         event, version = entry.event, entry.version
         match event:
             case e.StackMarched(bands=bands):
@@ -22,13 +22,15 @@ def notes(entries: Sequence[Entry]) -> Iterator[Note]:
                 yield Note(version, "stop" if out else "pass", {"side": side})
             case e.SideHalted(side):
                 yield Note(version, "halt", {"side": side})
-            case e.BattleFought(area, attacks, fallen):
-                reports = [plain(attack) | _losses(attack.side, fallen) for attack in attacks]
-                yield Note(version, "battle", {"area": area, "attacks": reports})
+            case e.BattleFought():
+                before = reduce(evolve, events[:n], war)
+                yield Note(version, "battle", report(before, event, events[n + 1 :]))
             case e.SideRetreated():
                 yield Note(version, "retreat", plain(event))
             case e.ControlChanged():
                 yield Note(version, "control", plain(event))
+            case e.PointsScored():
+                yield Note(version, "score", plain(event))
             case e.BandsMustered(side, bands):
                 yield Note(version, "muster", {"side": side, "bands": len(bands)})
             case e.TurnBegan():
@@ -44,7 +46,7 @@ def tell(note: Note, scene: Scene) -> Message:
         case "march":
             return msg(
                 "{side} marched {stack} from {origin} to {to}.",
-                stack=_troops(facts, realm),
+                stack=troops(facts, realm),
                 **blanks,
             )
         case "pass":
@@ -54,12 +56,13 @@ def tell(note: Note, scene: Scene) -> Message:
         case "halt":
             return msg("{side} had no stack left that could march.", **blanks)
         case "battle":
-            reports = (_report(attack, realm) for attack in facts["attacks"])
-            return sentences(msg("Battle in {area}.", **blanks), *reports)
+            return tell_battle(facts, realm)
         case "retreat":
             return msg("{side} retreated from {origin} to {to}.", **blanks)
         case "control":
             return msg("{side} took control of {area}.", **blanks)
+        case "score":
+            return _score(facts)
         case "muster":
             return msg("{side} mustered {bands} bands.", bands=facts["bands"], **blanks)
         case "turn":
@@ -70,7 +73,7 @@ def tell(note: Note, scene: Scene) -> Message:
 def foretell(note: Note, scene: Scene) -> Message | None:
     match note.kind:
         case "march":
-            stack, names = _troops(note.facts, scene.terrain), _names(note.facts, scene.terrain)
+            stack, names = troops(note.facts, scene.terrain), _names(note.facts, scene.terrain)
             return msg("March {stack} from {origin} to {to}.", stack=stack, **names)
         case "pass":
             return msg("End your go.")
@@ -85,25 +88,12 @@ def _names(facts: Json, realm: Json) -> Json:
     return places | ({"side": SIDE_WORDS[facts["side"]]} if "side" in facts else {})
 
 
-def _losses(side: str, fallen: Sequence[e.Unit]) -> Json:
-    generals = [unit.id for unit in fallen if unit.side == side and unit.kind == "general"]
-    bands = sum(unit.side == side for unit in fallen) - len(generals)
-    return {"generals": generals, "bands": bands}
-
-
-def _troops(facts: Json, realm: Json) -> list[object]:
-    known = realm["generals"]
-    troops: list[object] = [known[g]["name"] if g in known else g for g in facts["generals"]]
-    if bands := facts["bands"]:
-        troops.append(plural("{count} band", "{count} bands", bands))
-    return troops
-
-
-def _report(attack: Json, realm: Json) -> Message:
-    blanks = {"side": SIDE_WORDS[attack["side"]], "dice": " ".join(map(str, attack["dice"]))}
-    if lost := _troops(attack, realm):
-        return msg("{side} rolled {dice} and lost {troops}.", troops=lost, **blanks)
-    return msg("{side} rolled {dice} and lost nothing.", **blanks)
+def _score(facts: Json) -> Message:
+    gains = [
+        msg("{side} +{points} ({score})", side=words, **{k: facts[k][side] for k in facts})
+        for side, words in SIDE_WORDS.items()
+    ]
+    return msg("The turn was scored: {gains}.", gains=gains)
 
 
 def _turn(facts: Json) -> Message:

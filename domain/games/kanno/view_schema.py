@@ -3,6 +3,7 @@
 from marshmallow import Schema, fields
 
 from domain.games.kanno.sides import SIDES
+from domain.games.kanno.war import EACH_TURN, FINAL
 from domain.kit import one_of
 
 
@@ -22,6 +23,11 @@ class LastMarchSchema(Schema):
     to = fields.String(required=True)
 
 
+def _by_side(description: str) -> fields.Dict:
+    described = {"description": description}
+    return fields.Dict(fields.String(), fields.Integer(), required=True, metadata=described)
+
+
 class KannoStateSchema(Schema):
     turn = fields.Integer(required=True)
     turns = fields.Integer(required=True)
@@ -32,5 +38,14 @@ class KannoStateSchema(Schema):
     marched_this_go = fields.Boolean(required=True)
     units = fields.List(fields.Nested(UnitStateSchema), required=True)
     control = fields.Dict(fields.String(), one_of(SIDES), required=True)
-    points = fields.Dict(fields.String(), fields.Integer(), required=True)
+    points = _by_side("What the areas that each side controls are worth.")
+    scoring = one_of([EACH_TURN, FINAL], required=True)
+    score = _by_side("What each side has scored. Under `final` it is 0 until the war ends.")
+    would_add = _by_side("What each side would score, if this turn's control were settled now.")
+    odds = fields.Dict(
+        fields.String(),
+        fields.Dict(fields.String(), fields.Float()),
+        required=True,
+        metadata={"description": "By shared area, each side's chance of winning a battle there."},
+    )
     last_marches = fields.List(fields.Nested(LastMarchSchema), required=True)

@@ -1,10 +1,10 @@
-"""Hold the state of a war, apply events to it, and make its view."""
+"""Hold the state of a war, and apply events to it."""
 
 from collections.abc import Callable
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from domain.games.kanno import events as e
 from domain.games.kanno.events import Unit
@@ -15,12 +15,15 @@ from domain.kit import Event, Json
 TURNS = 6
 PHASES = 2
 MARCHES = 5
+EACH_TURN, FINAL = "each_turn", "final"
 
 
 class War(Struct, frozen=True):
     realm: Realm
     marches_left: dict[str, int]
     control: dict[str, str]
+    scoring: str
+    score: dict[str, int] = {}  # It stays empty under final scoring, so read it with `score_of`.
     units: tuple[Unit, ...] = ()
     turn: int = 1
     phase: int = 1
@@ -48,13 +51,18 @@ class War(Struct, frozen=True):
     def points(self, side: str) -> int:
         return sum(self.realm.areas[area].value for area in self.held_by(side))
 
+    def score_of(self, side: str) -> int:
+        if self.scoring == FINAL:
+            return self.points(side) if self.ended else 0
+        return self.score.get(side, 0)
+
 
 def has_general(units: list[Unit]) -> bool:
     return any(unit.kind == "general" for unit in units)
 
 
 def initial(options: Json, realm: Json) -> War:
-    return War(msgspec.convert(realm, Realm), dict.fromkeys(SIDES, 0), {})
+    return War(msgspec.convert(realm, Realm), dict.fromkeys(SIDES, 0), {}, options["scoring"])
 
 
 def evolve(war: War, event: Event) -> War:
@@ -79,7 +87,9 @@ def evolve(war: War, event: Event) -> War:
         case e.PhaseBegan(phase, marches):
             war = _with_units(war, lambda unit: unit.moved, moved=False)
             return replace(war, phase=phase, marches_left=dict.fromkeys(SIDES, marches))
-        case e.ArmiesArrayed() | e.PhaseJoined():
+        case e.PointsScored(_, score):
+            return replace(war, score=score)
+        case e.ArmiesArrayed() | e.PhaseJoined() | e.ScoreGiven():
             return replace(war, **vars(event))
         case e.SideAbandoned(side):
             return replace(war, abandoned=(*war.abandoned, side))
@@ -92,25 +102,6 @@ def ended(war: War) -> War:
     return replace(war, to_move=None, marched_this_go=False, ended=True)
 
 
-def view(war: War) -> Json:
-    contested = war.contested()
-    return {
-        "turn": war.turn,
-        "turns": TURNS,
-        "phase": war.phase,
-        "order": war.order,
-        "to_move": war.to_move,
-        "marches_left": war.marches_left,
-        "marched_this_go": war.marched_this_go,
-        "units": [_unit_view(unit) | {"pinned": unit.area in contested} for unit in war.units],
-        "control": war.control,
-        "points": {side: war.points(side) for side in SIDES},
-        "last_marches": [
-            {"side": m.side, "origin": m.origin, "to": m.to} for m in war.last_marches
-        ],
-    }
-
-
 def likeness(war: War) -> object:
     """Return what stands where and when, without the units' ids, which a copy may change."""
     return war.turn, war.phase, sorted((unit.area, unit.side, unit.kind) for unit in war.units)
@@ -120,10 +111,6 @@ def luck(event: Event) -> tuple[e.Dice, ...]:
     if isinstance(event, e.BattleFought):
         return tuple(attack.dice for attack in event.attacks)
     return event.tie_breaks if isinstance(event, e.TurnBegan) else ()
-
-
-def _unit_view(unit: Unit) -> Json:
-    return {key: value for key, value in asdict(unit).items() if key != "skill" or value}
 
 
 def _with_units(war: War, chosen: Callable[[Unit], bool], **changes: object) -> War:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from domain.games.spokes import bots, commands, finish, race, routes, setup, solver, story, turn
+from domain.games.spokes.orders import calls_off
 from domain.games.spokes.picture import board
 from domain.games.spokes.survey import SpokesTrack, check_layout, survey
 from domain.games.spokes.track import layouts
@@ -65,6 +66,7 @@ SPOKES: Game[race.Race] = Game(
     luck=race.luck,
     mid_turn=lambda state: False,
     suppose_turn=lambda state, seat: replace(state, turn=seat),
+    calls_off=calls_off,
     retire=turn.retire,
     halt=lambda state: replace(state, turn=None),
     side_of=finish.side_of,

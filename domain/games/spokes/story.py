@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from domain.games.spokes import events as e
-from domain.games.spokes.race import FINISH, bike_name, team_of
+from domain.games.spokes.race import FINISH, Race, bike_name, team_of
 from domain.games.spokes.wheel import COLOUR_WORDS
 from domain.kit import Entry, Json, Message, Note, Scene, SeatName, msg, plural, sentences
 
 
-def notes(entries: Sequence[Entry]) -> Iterator[Note]:
+def notes(_: Race, entries: Sequence[Entry]) -> Iterator[Note]:
     facts: Json = {}
     for entry in entries:
         match entry.event:

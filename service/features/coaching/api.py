@@ -10,7 +10,8 @@ from service.features.coaching.hints import Hints, HintView
 from service.features.coaching.reviews import Reviews, ReviewView
 from service.features.games.access import Seen, may_watch, seated
 from service.features.games.presenter import GamePresenter
-from service.features.games.requests import SeatNumber
+from service.features.games.queries import GameQueries
+from service.features.games.requests import CommandList, SeatNumber
 from service.features.games.views import GameView
 from service.http import scopes
 from service.http.limits import MINUTE, Rate
@@ -24,6 +25,11 @@ DAILIES = Rate("dailies", MINUTE, player=120, address=600)
 
 
 class HintQuery(Query):
+    seat: Annotated[SeatNumber, about("Which seat it is for, if I have several.")] = None
+
+
+class PlanRequest(Request):
+    commands: Annotated[CommandList, about("The moves that I mean to begin this turn with.")]
     seat: Annotated[SeatNumber, about("Which seat it is for, if I have several.")] = None
 
 
@@ -42,12 +48,21 @@ def show_hint(hints: Hints, me: Me, game: str, query: HintQuery) -> HintView:
     return hints.hint(game, me, query.seat)
 
 
+@routes.post("/games/<game>/hint", access=seated, limits=(HINTS,))
+def hint_after_plan(hints: Hints, me: Me, game: str, body: PlanRequest) -> HintView:
+    """Show what the hard bot would do after my planned moves. No move is stored."""
+    return hints.hint(game, me, body.seat, body.commands)
+
+
 @routes.get(
     "/games/<game>/hint.svg", access=seated, scopes=("play",), limits=(HINTS,), answers={200: SVG}
 )
-def draw_hint(hints: Hints, show: GamePresenter, me: Me, game: str, query: HintQuery) -> Response:
+def draw_hint(
+    hints: Hints, games: GameQueries, show: GamePresenter, me: Me, game: str, query: HintQuery
+) -> Response:
     """Draw the board as the hint would leave it, before any die roll."""
-    return Response(show.picture(hints.advise(game, me.id, query.seat).outcome(), me), mimetype=SVG)
+    advice = hints.advise(game, games.table(game, me.id), me.id, query.seat)
+    return Response(show.picture(advice.outcome(), me), mimetype=SVG)
 
 
 @routes.get("/games/<game>/review", access=may_watch)

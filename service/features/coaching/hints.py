@@ -1,11 +1,19 @@
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Annotated, NamedTuple
 
+import msgspec
+
+from domain.chance import DiceAhead, NoChance
 from domain.events import Json
 from domain.messages import Refusal
 from domain.play.sight import Sight
+from domain.table.commands import read_moves
 from domain.table.judging import acting_seat, require_active, require_in_play
 from domain.table.state import Table
+from domain.table.unit_of_work import UnitOfWork
 from projections.overview import GameOverview, overview_of
 from projections.review import suppose
 from projections.views import View, about
@@ -53,8 +61,10 @@ class Hints:
     _aids: AidStore
     _cache: Cache
 
-    def advise(self, game: str, player: str, asked: int | None) -> Advice:
-        table = self._games.table(game, player)
+    def advise(
+        self, game: str, table: Table, player: str, asked: int | None, planned: Sequence[Json] = ()
+    ) -> Advice:
+        """Advise on the seat's next move, after any that it has planned for this turn."""
         seat = acting_seat(table, player, asked)
         if any(other.player not in (None, player) for other in table.seats):
             raise Refusal("no_hints", "There are no hints in a game against other people.")
@@ -64,15 +74,28 @@ class Hints:
         require_in_play(table, seat)
         if seat not in table.waiting_for:
             raise Refusal("not_your_turn", "It is not your turn.")
-        name = f"hint:{game}:{table.version}:{seat}"
+        plan = sha256(msgspec.json.encode(planned)).hexdigest()[:16]
+        name = f"hint:{game}:{table.version}:{seat}:{plan}"
+        after = _after(table, player, seat, planned) if planned else table
         if not (command := self._cache.get(name, dict)):
             with _THINKING[player]:
-                command = run_in_thread(lambda: live_move(table, seat, "hard")).as_json()
+                command = run_in_thread(lambda: live_move(after, seat, "hard")).as_json()
             self._cache.put(name, command, KEEP_SECONDS)
         self._aids.note(table, player, "hints", str(table.version))
-        return Advice(table, seat, command)
+        return Advice(after, seat, command)
 
-    def hint(self, game: str, me: Me, asked: int | None) -> HintView:
-        table, seat, command = advice = self.advise(game, me.id, asked)
+    def hint(self, game: str, me: Me, asked: int | None, planned: Sequence[Json] = ()) -> HintView:
+        table = self._games.table(game, me.id)
+        _, seat, command = advice = self.advise(game, table, me.id, asked, planned)
         preview = self._show.preview(suppose(*advice), me, seat)
         return HintView(command, "".join(preview.text[:1]), preview.plan, table.version, seat)
+
+
+def _after(table: Table, player: str, seat: int, planned: Sequence[Json]) -> Table:
+    """Return the table after a seat's planned moves, which must leave its turn unfinished."""
+    uow = UnitOfWork(table, table.updated_at, NoChance())
+    with suppress(DiceAhead):
+        uow.execute_all(read_moves(table.rules, planned), player, seat)
+        if uow.table.mid_turn and seat in uow.table.waiting_for:
+            return uow.table
+    raise Refusal("not_your_turn", "What you have planned leaves nothing more to choose.")

@@ -1,1 +1,1 @@
-"""This feature keeps a player's private draft of their next turn."""
+"""This feature keeps a player's private draft of their next turn, and plays it if asked to."""

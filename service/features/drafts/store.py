@@ -1,22 +1,31 @@
 """A player's drafts are one hash, with a field for each game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
 
 from domain.events import Json
+from domain.table.orders import Order
 from domain.table.state import Table
 from service.storage.hashes import Hashes, JsonHash
 
 
-class Draft(msgspec.Struct, frozen=True):
-    version: int  # The game was at this version when the draft was saved.
+class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
+    version: int  # The draft was made on the board of this version.
     commands: list[Json]
+    seat: int | None = None  # If it is None, the draft is for any of the player's seats.
+    play: bool = False
+
+    def order_of(self, player: str) -> Order | None:
+        is_order = self.play and self.seat is not None
+        return Order(player, self.seat or 0, self.commands) if is_order else None
 
     def is_spent(self, table: Table, player: str) -> bool:
         """Return whether the turn that the draft was for has been played."""
-        turns = [table.rewinds[seat] for seat in table.seats_of(player) if seat in table.rewinds]
-        return table.status != "active" or any(turn.version >= self.version for turn in turns)
+        seats = table.seats_of(player) if self.seat is None else [self.seat]
+        moved = any(table.last_moves.get(seat, 0) > self.version for seat in seats)
+        return moved or table.status != "active"
 
 
 @dataclass
@@ -24,4 +33,14 @@ class DraftStore:
     _hashes: Hashes
 
     def of(self, player: str) -> JsonHash[Draft]:
-        return JsonHash(self._hashes, f"drafts:{player}", Draft)
+        return JsonHash(self._hashes, _name(player), Draft)
+
+    def find_all(self, wanted: Sequence[tuple[str, str]]) -> dict[tuple[str, str], Draft]:
+        """Return the drafts that there are for these pairs of a game and a player."""
+        found = self._hashes.pick((_name(player), game) for game, player in wanted)
+        stored = zip(wanted, found, strict=True)
+        return {pair: msgspec.json.decode(each, type=Draft) for pair, each in stored if each}
+
+
+def _name(player: str) -> str:
+    return f"drafts:{player}"

@@ -119,5 +119,5 @@ def preview_commands(
 
     In a game with secrets it says only whether the move is legal.
     """
-    uow = games.preview(game, str(me.id), body.as_command(), ahead=body.ahead)
+    uow = games.preview(games.table(game, me.id), str(me.id), body.as_command(), ahead=body.ahead)
     return show.preview(uow, me, body.seat)

@@ -53,8 +53,7 @@ class GameLog:
     def history(self, game: str, overview: GameOverview) -> list[history.Line]:
         sight = overview.sight
         if not sight.whole and (sight.seat is not None or not overview.keeps_secrets):
-            entries = sight.shown(self._tables.entries(game, 0, overview.version))
-            return history.extend([], overview.rules, entries)
+            return history.lines_of(None, self._tables.entries(game, 0, overview.version), sight)
         lines = self._projector.documents(Tables.kind, [game], HISTORY)[game]
         return [line for line in lines if line.version <= overview.version]
 

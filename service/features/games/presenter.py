@@ -83,7 +83,7 @@ class GamePresenter:
     def preview(self, uow: UnitOfWork, viewer: Viewer, seat: int | None = None) -> PreviewView:
         """Show what commands that were not stored would do."""
         overview = _seen(uow.table, viewer, seat)
-        lines = history.extend([], overview.rules, overview.sight.shown(uow.entries))
+        lines = history.lines_of(uow.start, uow.entries, overview.sight)
         return PreviewView(
             *(overview.version, overview.position),
             events=event_views(uow.entries, overview.sight),

@@ -111,8 +111,7 @@ class GameQueries:
         table.rules.require_installed()
         return table
 
-    def preview(self, game: str, player: str, play: GiveCommands, *, ahead: bool) -> UnitOfWork:
-        table = self.table(game, player)
+    def preview(self, table: Table, player: str, play: GiveCommands, *, ahead: bool) -> UnitOfWork:
         if ahead:
             table = as_if_waiting_for(table, acting_seat(table, player, play.seat))
         return preview(table, play, player, self._now(), seat_pauses(table, self._clocks.pauses_of))

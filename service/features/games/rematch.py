@@ -84,5 +84,5 @@ def _terms(game: str, old: Table, host: str, others: list[str]) -> GameCreated:
         return agree_terms(before.game, before.options, before.seats, **same)
     # A fork's terrain may have come from an import, so its rematch is marked as a fork too.
     same |= {"forked_from": (game, 1)} if before.forked_from else {}
-    board = before.options, before.seats, before.terrain
+    board = old.rules.as_new(before.options), before.seats, before.terrain
     return checked(GameCreated(before.game, old.rules.revision, *board, **same))

@@ -28,6 +28,11 @@ def needs_notices(table: Table) -> bool:
     return not table.terms.imported and (begun or bool(table.kept))
 
 
+def _may_have_orders(table: Table) -> bool:
+    """Return whether a person's turn has come. Its notices' job plays any standing order."""
+    return len(table.seats) > 1 and not all(map(table.bot_at, table.waiting_for))
+
+
 class Tables(Repository[Table]):
     kind, decider, projection = "game", TABLE, Projection(fold, project, edition=EDITION)
 
@@ -52,6 +57,6 @@ class Tables(Repository[Table]):
         ruling = any(entry.cause and entry.cause.seat is None for entry in entries)
         if table.terms.tournament and (table.result or ruling):
             due[queues.FLOW] = now
-        if needs_notices(table):
+        if needs_notices(table) or _may_have_orders(table):
             due[queues.NOTICES] = now
         return due

@@ -1,5 +1,5 @@
-from projections.history import since_last_turn
 from projections.language import localize
+from projections.news import since_last_turn
 from service.features.games import views
 from service.features.games.access import Seen, may_look, may_watch
 from service.features.games.log import GameLog

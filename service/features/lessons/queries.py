@@ -43,6 +43,7 @@ class AttemptView(View, frozen=True):
     position: GamePosition
     text: Annotated[list[str], about("What happened.")]
     plan: Plan
+    before_dice: Annotated[GamePosition, about("The position just before the first roll.")]
 
 
 @cache  # Only lessons that exist are cached, since the others raise.
@@ -78,8 +79,10 @@ def try_lesson(game: str, name: str, commands: Sequence[Json]) -> practice.Attem
 def attempt_view(tried: practice.Attempt, viewer: Viewer) -> AttemptView:
     overview = overview_of(tried.table, practice.LEARNERS_SIGHT)
     you = {practice.LEARNER: viewer.localize(msg("You"))}
-    lines = history.extend([], overview.rules, overview.sight.shown(tried.entries))
+    lines = history.lines_of(tried.before, tried.entries, overview.sight)
     text = [history.in_words(line, overview, you, viewer.language) for line in lines]
     names = seat_names(overview, you, viewer.language)
     plan = history.in_prospect(lines, overview, names, viewer.language)
-    return AttemptView(tried.solved, viewer.localize(tried.verdict), overview.position, text, plan)
+    planned = position_of(tried.before_dice.play, overview.sight)
+    verdict = viewer.localize(tried.verdict)
+    return AttemptView(tried.solved, verdict, overview.position, text, plan, planned)

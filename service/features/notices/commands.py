@@ -19,6 +19,7 @@ from service.eventstore.streams import id_of, only
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries
 from service.features.clocks.queries import ClockQueries
+from service.features.drafts.orders import StandingOrders
 from service.features.games.store import Tables
 from service.features.notices import occasions
 from service.features.notices.store import NoticeStore, Preferences, box_of
@@ -38,6 +39,7 @@ class NoticeCommands:
     _store: NoticeStore
     _players: PlayerQueries
     _clocks: ClockQueries
+    _orders: StandingOrders
     _projector: Projector
     _limiter: RateLimiter
     _outbox: Outbox
@@ -125,7 +127,9 @@ class NoticeCommands:
         """Queue what these streams call for. Each is due again when a reminder could be."""
         replayers = self._projector.replayers  # This process has folded the streams for the views.
         games = replayers[Tables.kind].states(only(Tables.kind, streams))
-        done = self._notify_players({stream: game.table for stream, game in games.items()})
+        # Nobody is told of a turn that their standing order takes.
+        tables = self._orders.play({id_of(stream): game.table for stream, game in games.items()})
+        done = self._notify_players({Tables.stream(game): each for game, each in tables.items()})
         cups = replayers[Tournaments.kind].states(only(Tournaments.kind, streams))
         return done | {s: self._notify_entrants(id_of(s), c.tournament) for s, c in cups.items()}
 

@@ -66,7 +66,7 @@ def occasions(table: Table, player: str, left: Mapping[int, int], now: int) -> d
         turn = table.turns + (not table.mid_turn)  # A turn is counted at its first command.
         if table.rules.movers:  # A rival's move at the same time begins no new turn of this seat.
             turn = table.called.get(seat, 0)
-        if not table.mid_turn:
+        if not table.mid_turn or table.by_order:  # An order may leave the rest of its turn.
             found["your_turn"] = turn
         if left.get(seat, 0) > 0 and left[seat] <= table.clocks.banks[seat] // 4:
             found["time_low"] = turn

@@ -20,6 +20,7 @@ from service.eventstore.outbox import Done
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.sign_ins import SignInCommands
 from service.features.clocks.queries import ClockQueries
+from service.features.drafts.queries import DraftQueries
 from service.features.games.queries import MOST_WAITING, GameQueries
 from service.features.games.store import Tables
 from service.features.notices import occasions, wording
@@ -60,6 +61,7 @@ class NoticeDeliveries:
     _devices: Devices
     _tables: Tables
     _games: GameQueries
+    _drafts: DraftQueries
     _tournaments: Tournaments
     _clocks: ClockQueries
     _players: PlayerQueries
@@ -141,6 +143,8 @@ class NoticeDeliveries:
             return None
         deadline, names = self._deadline(to, table), self._names(to, table)
         subject, text = wording.about_game(kind, table, to.time(deadline))
+        if kind == "your_turn":
+            text = wording.with_order(text, self._drafts.why_called_off(game, table, to.player))
         link = f"{to.site}/games/{game}"
         return Notice(id, to.say(subject, names), to.say(text, names), link, deadline)
 
@@ -158,6 +162,7 @@ class NoticeDeliveries:
             table = self._tables.load(game)
             due = to.time(self._deadline(to, table))
             line = wording.in_a_digest(table.rules.title, self._names(to, table), due)
+            line = wording.with_order(line, self._drafts.why_called_off(game, table, to.player))
             lines.append(f"{to.say(line)}\n{to.site}/games/{game}")
         return Notice(id, subject, "\n\n".join(lines), f"{to.site}/") if games else None
 

@@ -88,6 +88,13 @@ def about_game(kind: str, table: Table, deadline: str | None) -> tuple[Message, 
     return subject, sentences(subject, *more)
 
 
+def with_order(text: Message, called_off: Message | None) -> Message:
+    """Add why the reader's standing order was called off, if it was."""
+    if not called_off:
+        return text
+    return sentences(text, msg("Your standing order was called off:"), called_off)
+
+
 def about_tournament(
     kind: str, t: Tournament, starts: str | None, askers: list[str]
 ) -> tuple[Message, Message]:

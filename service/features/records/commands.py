@@ -130,7 +130,8 @@ def _as_guests(
         if cause:
             names_one = "player" in cause.command and cause.seat is None  # A move's is the game's.
             named = {"player": guest(cause.command["player"])} if names_one else {}
-            cause = Cause(cause.command | named, guest(cause.by), cause.seat)
+            command, by = cause.command | named, guest(cause.by)
+            cause = Cause(command, by, cause.seat, standing_order=cause.standing_order)
         entries.append(Entry(entry.version, entry.at, event, cause))
     known = sorted(ever_seated(record.entries) & record.players.keys())[:50]
     try:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from heapq import nlargest
 
 from domain.catalogue import GAMES
+from domain.events import Json
 from projections.game import TALLY
 from projections.listings import measured
 from projections.statistics import GamesReportView, Tally, report
@@ -20,7 +21,7 @@ class Statistics:
     _views: ViewStore
 
     def report(
-        self, game: str, board: str | None, mode: str | None, seats: int | None
+        self, game: str, board: str | None, mode: str | None, seats: int | None, apart: Json
     ) -> GamesReportView:
         """Report on the matching games. Solo games count only if no other kind matches."""
         kinds = [
@@ -30,7 +31,7 @@ class Statistics:
             if mode in (None, name) and seats in (None, size)
         ]
         races = [(name, size) for name, size in kinds if size > 1]
-        lists = [measured(game, board, *kind) for kind in races or kinds]
+        lists = [measured(game, board, apart | {"mode": each}, n) for each, n in races or kinds]
         latest = nlargest(LATEST, (e for name in lists for e in self._views.listed(name, LATEST)))
         found = self._projector.read([stream for _, stream in latest], TALLY).values()
         total = run_in_thread(lambda: sum((each[TALLY] for each in found), Tally()))

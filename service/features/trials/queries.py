@@ -3,6 +3,8 @@ from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
+from domain.catalogue import GAMES
+from domain.events import Json
 from domain.messages import not_found
 from domain.timestamps import to_rfc3339
 from projections.statistics import GamesReportView, report
@@ -18,6 +20,7 @@ class BoardTrialView(View, frozen=True):
     revision: int
     game: str
     mode: str
+    options: Json
     seats: int
     bots: str
     seed: int
@@ -57,6 +60,7 @@ def present(key: str, trial: Trial) -> BoardTrialView:
         id=key,
         game=terms.game,
         mode=terms.options["mode"],
+        options=GAMES[terms.game].as_stored(terms.options),
         seats=terms.seats,
         bots=",".join(trial.experiment.bots),
         seed=trial.experiment.seed,

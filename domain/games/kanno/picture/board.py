@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from domain.games.kanno.combat import HITS_FROM
 from domain.games.kanno.picture import counters, japan
 from domain.games.kanno.picture.ground import Ground, anchors, ground_of, water_route
 from domain.games.kanno.picture.japan import INK, PAPER
 from domain.games.kanno.setup import standard_armies
 from domain.games.kanno.sides import SIDE_WORDS
-from domain.games.kanno.war import evolve, initial, view
+from domain.games.kanno.view import view
+from domain.games.kanno.war import EACH_TURN, evolve, initial
 from domain.kit import Json, Message, Onlooker, msg, plain
 from domain.kit.svg import Point, at, breadth, heat_spots, picture, tag, wrapped
 
@@ -26,7 +26,7 @@ def draw(position: Json, onlooker: Onlooker) -> Markup:
 
 def draw_empty(heat: Json, onlooker: Onlooker) -> Markup:
     """Draw the map as it is set up or, given counts by area, as a heat map."""
-    war = initial({}, onlooker.terrain)
+    war = initial({"scoring": EACH_TURN}, onlooker.terrain)
     set_up = war if heat else evolve(war, standard_armies(war.realm))
     return _picture(plain(view(set_up)), heat, onlooker)
 
@@ -79,10 +79,6 @@ def battle_mark(terrain: Json, battle: Json) -> Markup:
     """Draw a mark to lay over the map, from the facts of a battle's line in the history."""
     losses = {each["side"]: each["bands"] + len(each["generals"]) for each in battle["attacks"]}
     return counters.clash(anchors(terrain)[battle["area"]], losses)
-
-
-def is_hit(die: int) -> bool:
-    return die >= HITS_FROM
 
 
 def _area(ground: Ground, area: str, facts: Json, holder: str | None, onlooker: Onlooker) -> Markup:

@@ -93,13 +93,20 @@ def arrow(colour: str, origin: Point, to: Point) -> Markup:
 
 
 def clash(point: Point, losses: Mapping[str, int]) -> Markup:
-    """Draw a battle as a burst round the stacks, with each side's losses under it."""
-    rays = [(72 - 20 * (n % 2), n * pi / 12) for n in range(24)]
-    burst = path([(r * cos(angle), r * sin(angle)) for r, angle in rays]) + "z"
-    parts = [tag("path", d=burst, fill="none", stroke=c, stroke_width=w) for c, w in _FLASH]
+    """Draw a battle in brief, as a spark beside the stacks, and in full, with the losses."""
+    spark = tag("path", d=_burst(21, 8), fill=GOLD, stroke=INK, stroke_width=2.5)
+    brief = tag("g", spark, transform=at((-40, 26)), class_="brief")
+    parts = [
+        tag("path", d=_burst(72, 12), fill="none", stroke=c, stroke_width=w) for c, w in _FLASH
+    ]
     for place, (side, lost) in enumerate(losses.items()):
         plate = tag("rect", x=-27, y=-18, width=54, height=36, rx=8, stroke="#fff", stroke_width=3)
         words = label(f"−{lost}" if lost else 0, 28, fill="#fff")
         spot = at((58 * (place - (len(losses) - 1) / 2), 58))
         parts.append(tag("g", plate, words, fill=LIVERIES[side].colour, transform=spot))
-    return tag("g", *parts, transform=at(point), class_="clash")
+    return tag("g", brief, tag("g", *parts, class_="full"), transform=at(point), class_="clash")
+
+
+def _burst(radius: int, points: int) -> str:
+    rays = [(radius * (1 - 0.28 * (n % 2)), n * pi / points) for n in range(2 * points)]
+    return path([(r * cos(angle), r * sin(angle)) for r, angle in rays]) + "z"

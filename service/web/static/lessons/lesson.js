@@ -11,7 +11,7 @@ const unsolved = byId("table").cloneNode(true);
 const table = {
   ...task,
   choices: async () => task.choices,
-  preview: (commands) => api("POST", `/lessons/${path}/attempts`, { commands }),
+  preview: (commands) => api("POST", `/lessons/${path}/attempts`, { commands }).then((tried) => ({ ...tried, position: tried.before_dice })),
   async send(commands) {
     await table.preview(commands); // a move that the rules refuse stays on the board, to be mended
     const { parts, data } = await fetchParts(`/learn/${path}/outcome?${new URLSearchParams({ commands: JSON.stringify(commands) })}`);

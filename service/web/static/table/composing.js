@@ -36,11 +36,14 @@ export async function submit(table, commands) {
 addEventListener("pageshow", ({ persisted }) => persisted && byId("composer")?.ariaBusy && location.reload());
 
 /** The move in words, unless it is refused, or has been changed since. */
-export async function judge(table, commands) {
+export const judge = async (table, commands) => (await tryOut(table, commands))?.plan;
+
+/** Returns the server's preview of a move, unless it is refused, or has been changed since. */
+export async function tryOut(table, commands) {
   const [mine, composer] = [++asked, byId("composer")];
   const answer = commands.length && (await table.preview(commands).catch((refusal) => refusal));
   if (mine !== asked || !composer.isConnected) return;
-  return answer instanceof Error ? refuse(answer) : answer.plan;
+  return answer instanceof Error ? refuse(answer) : answer;
 }
 
 /** Notes give way as soon as the player gets on with the move. */

@@ -24,7 +24,9 @@ export async function showHint(table, controls) {
   text.textContent = text.dataset.waiting;
   [note.hidden, use.hidden] = [false, true];
 
-  const hint = await api("GET", `/games/${table.game.id}/hint?seat=${table.seat}`).catch((refusal) => refusal);
+  const [path, commands] = [`/games/${table.game.id}/hint`, controls?.planned?.() ?? []];
+  const asked = commands.length ? api("POST", path, { seat: table.seat, commands }) : api("GET", `${path}?seat=${table.seat}`);
+  const hint = await asked.catch((refusal) => refusal);
   if (!open || !note.isConnected) return;
   text.textContent = hint.message ?? (hint.plan || hint.text);
   if (hint.version !== table.game.version || !hint.plan) return;

@@ -3,12 +3,13 @@ import { api } from "../shared/api.js";
 import { byId, calm, dataIn } from "../shared/dom.js";
 import { keepUp } from "../shared/live.js";
 import { showHint } from "./hint.js";
-import { playNews } from "./news.js";
+import { playNews, prepareMoves } from "./news.js";
 import { announce, composer, fetchParts, mount, redraw } from "./screen.js";
 
 let shown = dataIn("table-data");
 let accepted = 0;
 let mounted;
+let standing = false; // The draft that is being made is to be a standing order.
 const { id } = shown.game;
 const invite = shown.invite ? `invite=${encodeURIComponent(shown.invite)}` : "";
 
@@ -19,7 +20,7 @@ const table = {
   preview: (commands) => api("POST", `/games/${id}/preview`, { ...request(commands), ahead: shown.planning }),
   async send(commands) {
     if (shown.planning) {
-      await api("PUT", `/games/${id}/draft`, { commands });
+      await api("PUT", `/games/${id}/draft`, { ...request(commands), play: Boolean(byId("standing")?.checked) });
       return location.assign(location.pathname);
     }
     if (accepted > shown.game.version) return; // a second press, before the move is drawn
@@ -39,15 +40,18 @@ const clockDiffers = (clock) => times(clock) !== times(shown.game.clock);
 
 async function refresh(holder = shown.holder) {
   await mounted.played; // or a quick bot would cut the last move short
-  const { parts, data: fresh } = await fetchParts(`/games/${id}/table?${invite}${shown.planning ? "&plan" : ""}${holder === null ? "" : `&holder=${holder}`}`);
+  const { parts, data: fresh } = await fetchParts(`/games/${id}/table?after=${shown.game.version}&${invite}${shown.planning ? "&plan" : ""}${holder === null ? "" : `&holder=${holder}`}`);
   const gap = fresh.game.version - shown.game.version;
   if (gap < 0 || (gap === 0 && fresh.holder === shown.holder && fresh.rematch === shown.rematch && !clockDiffers(fresh.game.clock))) return;
   const before = shown.game.status === "open" ? null : shown.game.position;
+  const playMoves = before && (await prepareMoves(fresh));
   // The turn may have been played from a draft or another tab. A plan outlives others' moves.
   if (!shown.planning && JSON.stringify(before) !== JSON.stringify(fresh.game.position)) composer.forget();
   shown = fresh;
   redraw(parts, fresh.game.status === "open"); // seats fill while a newcomer is typing their name
-  mounted = mount({ ...shown, ...table }, before);
+  if (byId("standing")) byId("standing").checked = standing;
+  mounted = mount({ ...shown, ...table }, playMoves ? null : before);
+  if (playMoves) mounted.played = whileShown(playMoves);
   document.dispatchEvent(new Event("moved"));
   announce("latest", "status");
 }
@@ -69,10 +73,19 @@ document.addEventListener("sent", ({ target, detail }) => {
   catchUp(detail.version ?? 0);
 });
 
-async function recap() {
-  byId("history-sheet").close();
-  if (await playNews(shown)) mounted.controls?.follow();
+/** Plays moves over the board, and then turns the camera back to whatever can be tapped. */
+async function whileShown(play) {
+  const stage = byId("stage");
+  await play();
+  if (stage.isConnected && !stage.querySelector(".caption")) mounted.controls?.follow();
 }
+
+function recap() {
+  byId("history-sheet").close();
+  whileShown(() => playNews(shown));
+}
+
+document.addEventListener("change", ({ target }) => target.id === "standing" && (standing = target.checked));
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("#play-news")) recap();

@@ -7,7 +7,7 @@ from domain.games.spokes.track import layouts
 from domain.games.spokes.wheel import COLOURS
 from domain.kit import Coach
 from service.features.coaching.reviews import Reviews
-from tests.domain.kanno.campaign import apart
+from tests.domain.kanno.campaign import SOUTH, TADAYOSHI, TAKAUJI, apart, bands
 from tests.support.client import ok, refusal
 
 # Slot 0 holds white, and all the track is sky but for a white lane along which to ride.
@@ -158,3 +158,23 @@ def test_a_fork_of_my_own_running_game_gives_no_hints_until_that_game_is_over(ai
     assert refusal(aiko.get(f"/games/{fork['id']}/hint")) == (422, "no_hints")
     ben.resign(game)
     assert aiko.read(fork, "/hint")["command"]["type"] == "place_bike"
+
+
+def test_a_hint_follows_on_from_planned_marches(aiko):
+    units = bands(SOUTH, "ise", 2) + bands(TAKAUJI, "dewa")
+    left = {SOUTH: 2, TAKAUJI: 0, TADAYOSHI: 0}
+    given = {"units": units, "marches_left": left, "control": {"ise": SOUTH}, "phase": 2}
+    war = aiko.open_game(game="kanno", bots=["easy", "easy"], position=given)
+    path, first = f"/games/{war['id']}/hint", aiko.read(war, "/hint")["command"]
+
+    hint = ok(aiko.post(path, {"commands": [first]}))
+
+    assert (first["to"], hint["command"]["to"], hint["version"]) == ("kyo", "nanki", war["version"])
+    assert not set(first["units"]) & set(hint["command"]["units"])
+    assert aiko.read(war)["version"] == war["version"]
+    for plan, code in [
+        ([first, hint["command"]], "not_your_turn"),
+        ([first, first], "already_moved"),
+        ([{"type": "resign"}], "invalid_request"),
+    ]:
+        assert aiko.post(path, {"commands": plan}).json["code"] == code

@@ -131,6 +131,7 @@ GET    /games/{game}/terrain             rp-- 404 404 200 200
 GET    /games/{game}/choices             rp-- 404 404 200 200
 GET    /games/{game}/export              rp-- 404 404 200 200
 GET    /games/{game}/hint                -p-- 401 404 404 200 game=solo
+POST   /games/{game}/hint                -p-- 401 404 404 422 game=solo $draft
 GET    /games/{game}/hint.svg            -p-- 401 404 404 200 game=solo
 GET    /games/{game}/review              rp-- 404 404 200 200 game=over
 GET    /games/{game}/review/{version}/better.svg rp-- 404 404 200 200 game=over version=marked

@@ -1,15 +1,15 @@
 // The map on the page: marches played out, and battles shown where they were fought.
-import { byId, calm, svg } from "../../shared/dom.js";
+import { calm, svg } from "../../shared/dom.js";
 import * as camera from "../../table/camera.js";
+import { showBattles, showCamp } from "./cards.js";
 
 export const TARGET = 112; // across, in the map's units
 export const areaOf = (name) => camera.board().querySelector(`[data-area="${name}"]`);
 export const pointOf = (name) => [Number(areaOf(name).dataset.x), Number(areaOf(name).dataset.y)];
 export const placeOf = (_, area) => ({ point: pointOf(area), radius: 66 });
 
-// Both outlive a redraw, since the bots march on while the player reads.
-let told = 0; // the version of the latest battle that has been opened
-let reading = null; // the version of the one that is open
+const lookAt = (area) => camera.lookAt(area ? [pointOf(area)] : null, TARGET);
+export const inspect = (area) => showCamp(area, lookAt);
 
 export function arrow(origin, to, kind) {
   const [[x, y], [toX, toY]] = [origin, to].map(pointOf);
@@ -27,38 +27,19 @@ export function suggest({ game }, { units, to }) {
   return ghost;
 }
 
-/** In a replay or a recap, `moment` is the version on show, and no later battle is known. */
-function showBattles(moment, anew) {
-  const all = [...byId("overlay").querySelectorAll(".battle")];
-  const versionOf = (card) => card && Number(card.dataset.version);
-  const cards = all.filter((card) => !(versionOf(card) > moment));
-  const marks = new Map(cards.map((card) => [card, card.querySelector("template").content.querySelector(".clash").cloneNode(true)]));
-  for (const old of camera.board().querySelectorAll(".clash")) old.remove();
-  camera.board().append(...marks.values());
-
-  function open(card) {
-    const focused = byId("overlay").contains(document.activeElement);
-    if (!moment) reading = versionOf(card);
-    for (const each of all) each.hidden = each !== card;
-    for (const [each, mark] of marks) mark.classList.toggle("open", each === card);
-    byId("show-battles").hidden = Boolean(card) || !cards.length;
-    camera.lookAt(card && [pointOf(card.dataset.place)], TARGET);
-    if (focused) (card?.querySelector("button") ?? byId("show-battles")).focus();
-  }
-
-  if (!all.length) return;
-  cards.forEach((card, n) => (card.querySelector("button").onclick = () => open(cards[n + 1])));
-  byId("show-battles").onclick = () => open(cards[0]);
-  byId("notes").addEventListener("dismissed", () => all[0].isConnected && open());
-  if (!moment && (anew || versionOf(all.at(-1)) > told)) [told, reading] = [versionOf(all.at(-1)), versionOf(all[0])];
-  open(cards.find((card) => versionOf(card) === (moment ?? reading)));
+/** A tap on an area shows who is there, until a composer gives it a use. A counter may overhang its area. */
+function listenForTaps(map, units) {
+  for (const area of map.querySelectorAll(".area")) area.onclick = () => inspect(area.dataset.area);
+  const spot = (area) => svg("circle", { r: TARGET / 2, "data-camp": area, transform: `translate(${pointOf(area)})`, onclick: (event) => areaOf(area).onclick(event) });
+  map.querySelector(".pieces").before(svg("g", { class: "camps" }, ...[...new Set(units.map((unit) => unit.area))].map(spot)));
 }
 
 /** `before` is the position that this one has replaced. Resolves when the marches have been played. */
-export async function present({ game: { position }, lesson, before, moment }) {
+export async function present({ game, game: { position }, before, moment }) {
   const map = camera.board();
+  if (!map.querySelector(".camps")) listenForTaps(map, position.units);
   camera.follow(position.last_marches.flatMap(({ origin, to }) => [origin, to]).reverse().map(pointOf));
-  showBattles(moment, Boolean(lesson));
+  showBattles({ game, moment }, lookAt);
   if (!before || calm()) return;
 
   const was = new Map(before.units.map((unit) => [unit.id, unit.area]));

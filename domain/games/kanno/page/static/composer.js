@@ -1,14 +1,25 @@
 // Composing a go of Kannō no Jōran: several marches, sent together. The server judges them.
 import { byId, dataIn, fill, html, keepingFocus, svg, target } from "../../shared/dom.js";
 import * as camera from "../../table/camera.js";
-import { closeNotes, judge, light, say, submit } from "../../table/composing.js";
-import { areaOf, arrow, pointOf, TARGET } from "./board.js";
+import { closeNotes, light, say, submit, tryOut } from "../../table/composing.js";
+import { areaOf, arrow, inspect, pointOf, TARGET } from "./board.js";
+import { keptPlan } from "./plan.js";
+
+const SLACK = 0.0002;
 
 // The half-made go. It outlives a redraw of the table, and a refusal.
 let marches = [];
 let stack = null; // {area, generals, bands} while a stack is in hand
+let kept = null;
+
+/** Rounds a chance, but never to a certainty. Sums of the server's figures may be off by `SLACK`. */
+function percent(chance) {
+  const certain = chance < SLACK || chance > 1 - SLACK;
+  return `${certain ? Math.round(100 * Math.abs(chance)) : Math.min(99, Math.max(1, Math.round(100 * chance)))}%`;
+}
 
 export function forget() {
+  kept?.write([]);
   marches = [];
   stack = null;
 }
@@ -35,7 +46,9 @@ export function compose(table) {
   board.setAttribute("role", "group");
   board.querySelector(".pieces").before(over);
   board.querySelector(".pieces").after(arrows);
-  marches = marches.filter(originOf);
+  kept = keptPlan(table, words.side);
+  marches = (marches.length ? marches : kept.read()).filter(originOf);
+  kept.write(marches);
   if (stack && obstacle(stack.area)) stack = null;
 
   /** Why no stack can march from an area, if none can. */
@@ -49,7 +62,8 @@ export function compose(table) {
 
   function explain(area) {
     const why = !stack ? obstacle(area) : terrain.areas[stack.area].water.includes(area) ? "water" : "far";
-    if (stack && !chosen().length) return;
+    inspect(area);
+    if (stack ? !chosen().length : why === "foreign" && position.units.some((unit) => unit.area === area)) return;
     byId("prompt").textContent = fill(words.why[why], { area: areaName(stack?.area ?? area), to: areaName(area) });
   }
 
@@ -66,8 +80,22 @@ export function compose(table) {
       keepingFocus(draw, firstTarget);
       follow();
       if (refocus && event.detail === 0) firstTarget().focus({ preventScroll: true }); // a click made by a key has no count
-      judge(table, marches);
+      kept.write(marches);
+      showOdds();
     };
+  }
+
+  /** The server judges the plan. Each battle that it leads to gets its odds on the map, and the last in words. */
+  async function showOdds() {
+    const odds = (await tryOut(table, marches))?.position?.odds ?? {};
+    const battles = [...new Set(marches.map((march) => march.to).reverse())].filter((area) => words.side in (odds[area] ?? {}));
+    const plate = (area) => svg("g", { class: "odds", transform: `translate(${pointOf(area)})` },
+      svg("rect", { x: -42, y: 32, width: 84, height: 40, rx: 9 }), svg("text", { y: 63 }, percent(odds[area][words.side])));
+    arrows.append(...battles.map(plate));
+    if (stack || !battles.length) return;
+    const [win, anybody] = [odds[battles[0]][words.side], Object.values(odds[battles[0]]).reduce((sum, each) => sum + each)];
+    const chances = { area: areaName(battles[0]), win: percent(win), tie: percent(1 - anybody), lose: percent(anybody - win) };
+    byId("prompt").textContent = `${planned()}${fill(words.odds, chances)}`;
   }
 
   function ring(area, label, kind, choose) {
@@ -109,11 +137,16 @@ export function compose(table) {
     byId("more").onclick = change(() => (stack.bands = Math.min(most, stack.bands + 1)));
   }
 
+  function planned() {
+    const each = marches.map((march) => fill(words.march, { origin: areaName(originOf(march)), to: areaName(march.to), count: march.units.length }));
+    return each.length ? `${fill(words.planned, { marches: new Intl.ListFormat(language, { style: "narrow" }).format(each) })} ` : "";
+  }
+
   function prompt(marched) {
-    if (stack) return chosen().length ? fill(words.units, { area: areaName(stack.area) }) : words.nobody;
-    const planned = marches.map((march) => fill(words.march, { origin: areaName(originOf(march)), to: areaName(march.to), count: march.units.length }));
-    const soFar = planned.length ? `${fill(words.planned, { marches: new Intl.ListFormat(language, { style: "narrow" }).format(planned) })} ` : "";
-    return soFar + (!marched ? words.stack : origins().length ? words.more : words.done);
+    if (!stack) return planned() + (!marched ? words.stack : origins().length ? words.more : words.done);
+    const units = position.units.filter((unit) => chosen().includes(unit.id));
+    const force = fill(words.force, { units: units.length, dice: units.reduce((dice, unit) => dice + (unit.skill ?? 1), 0) });
+    return units.length ? `${fill(words.units, { area: areaName(stack.area) })} (${force})` : words.nobody;
   }
 
   function draw() {
@@ -133,22 +166,21 @@ export function compose(table) {
     say(prompt(marched));
   }
 
-  /** A hinted march joins the plan, in place of any that needs the same units. */
+  /** A hint follows on from the plan, so its march joins it. */
   function adopt(command, event) {
     change(() => {
       stack = null;
-      if (!command.to) return;
-      const others = marches.filter((march) => !march.units.some((unit) => command.units.includes(unit)));
-      marches = [...others.slice(0, position.marches_left[words.side] - 1), command];
+      if (command.to) marches.push(command);
     })(event);
     byId(byId("confirm").hidden ? "stop" : "confirm").focus();
   }
 
-  const send = () => submit(table, commands());
+  const send = () => submit({ send: (all) => table.send(all).then(() => kept.write([])) }, commands());
   byId("back").onclick = change(() => marches.pop(), true);
   byId("confirm").onclick = send;
   byId("stop").onclick = () => confirm(words.sure) && send();
   draw();
+  showOdds();
   byId("composer").dataset.ready = "";
-  return { follow, adopt, focus: () => firstTarget().focus({ preventScroll: true }) };
+  return { follow, adopt, planned: () => marches, focus: () => firstTarget().focus({ preventScroll: true }) };
 }

@@ -3,6 +3,7 @@ import { calm, svg } from "../../shared/dom.js";
 import * as camera from "../../table/camera.js";
 
 const UNIT = 100;
+export const playsARound = true; // `present` shows one ride for each seat in turn, so those need no frames.
 export const pointIn = (terrain, space) => terrain.spaces[space].map((n) => n * camera.board().dataset.unit);
 export const placeOf = ({ terrain }, space) => ({ point: pointIn(terrain, space), radius: 46 });
 const pieceOf = (bike) => camera.board().querySelector(`[data-bike="${bike}"]`);
