@@ -51,7 +51,7 @@ def test_marches_are_composed_and_sent_together_and_a_battle_is_reported(visit):
     dice = [sorted(each["dice"], reverse=True) for each in fought["facts"]["attacks"]]
     expect(page.locator(".battle:visible")).to_contain_text("Battle in Kyō")
     expect(page.locator(".battle .die")).to_have_text([str(die) for roll in dice for die in roll])
-    expect(page.locator("#picture .clash")).to_be_in_viewport()
+    expect(page.locator("#picture .clash .full")).to_be_in_viewport()
     general.finds_it_usable()
     general.press("Close")
     general.press("1 battle")

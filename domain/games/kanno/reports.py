@@ -42,10 +42,9 @@ def outcome(facts: Json) -> Message:
         return msg("Every side is wiped out, so nobody wins.")
     if first["fate"] == "tied":
         said = plural(
-            "Nobody wins or retreats, since {sides} tie with {count} unit left",
-            "Nobody wins or retreats, since {sides} tie with {count} units left",
+            "Nobody wins or retreats, since the largest sides tie with {count} unit left",
+            "Nobody wins or retreats, since the largest sides tie with {count} units left",
             first["after"],
-            sides=[SIDE_WORDS[each["side"]] for each in attacks if each["fate"] == "tied"],
         )
     elif second["after"]:
         said = msg(

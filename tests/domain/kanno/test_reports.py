@@ -71,13 +71,13 @@ def test_a_side_with_more_dice_and_equal_losses_is_told_why_it_retreats():
             "kyo",
             [],
             ([6, 1], [1, 1, 1]),
-            f"Nobody wins or retreats, since {COURT}, {PARTY} tie with 2 units left.",
+            "Nobody wins or retreats, since the largest sides tie with 2 units left.",
         ),
         (
             "kyo",
             bands(TADAYOSHI, "kyo", 1),
             ([1, 1], [1, 1, 1], [5]),
-            f"Nobody wins or retreats, since {COURT}, {PARTY} tie with 2 units left.",
+            "Nobody wins or retreats, since the largest sides tie with 2 units left.",
         ),
     ],
 )

@@ -75,10 +75,9 @@ def badge(side: str) -> Markup:
     return picture((-32, -32, 64, 64), "", shape, aria_hidden="true", class_="badge")
 
 
-def battle_mark(terrain: Json, battle: Json) -> Markup:
-    """Draw a mark to lay over the map, from the facts of a battle's line in the history."""
-    losses = {each["side"]: each["bands"] + len(each["generals"]) for each in battle["attacks"]}
-    return counters.clash(anchors(terrain)[battle["area"]], losses)
+def battle_mark(terrain: Json, area: str) -> Markup:
+    """Draw a mark for a script to lay under the map's names and counters."""
+    return counters.clash(anchors(terrain)[area])
 
 
 def _area(ground: Ground, area: str, facts: Json, holder: str | None, onlooker: Onlooker) -> Markup:

@@ -1,6 +1,6 @@
 """Draw counters and arrows in each side's colour, shape and hatching."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from math import atan2, cos, degrees, dist, pi, sin
 from typing import NamedTuple
 
@@ -10,7 +10,6 @@ from domain.games.kanno.picture.japan import INK
 from domain.kit.svg import Point, at, label, path, tag
 
 GOLD = "#ffd447"
-_FLASH = (INK, 9), (GOLD, 5)
 
 
 class Livery(NamedTuple):
@@ -92,19 +91,11 @@ def arrow(colour: str, origin: Point, to: Point) -> Markup:
     )
 
 
-def clash(point: Point, losses: Mapping[str, int]) -> Markup:
-    """Draw a battle in brief, as a spark beside the stacks, and in full, with the losses."""
-    spark = tag("path", d=_burst(21, 8), fill=GOLD, stroke=INK, stroke_width=2.5)
-    brief = tag("g", spark, transform=at((-40, 26)), class_="brief")
-    parts = [
-        tag("path", d=_burst(72, 12), fill="none", stroke=c, stroke_width=w) for c, w in _FLASH
-    ]
-    for place, (side, lost) in enumerate(losses.items()):
-        plate = tag("rect", x=-27, y=-18, width=54, height=36, rx=8, stroke="#fff", stroke_width=3)
-        words = label(f"−{lost}" if lost else 0, 28, fill="#fff")
-        spot = at((58 * (place - (len(losses) - 1) / 2), 58))
-        parts.append(tag("g", plate, words, fill=LIVERIES[side].colour, transform=spot))
-    return tag("g", brief, tag("g", *parts, class_="full"), transform=at(point), class_="clash")
+def clash(point: Point) -> Markup:
+    """Draw a battle twice: in brief as a spark beside the stacks, and in full as a burst."""
+    brief = tag("path", d=_burst(21, 8), stroke_width=2.5, transform=at((-40, 26)), class_="brief")
+    full = tag("path", d=_burst(84, 12), stroke_width=4, fill_opacity=".85", class_="full")
+    return tag("g", brief, full, fill=GOLD, stroke=INK, transform=at(point), class_="clash")
 
 
 def _burst(radius: int, points: int) -> str:

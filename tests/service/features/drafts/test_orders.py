@@ -318,3 +318,16 @@ def test_a_package_refuses_an_order_that_could_not_be_legal(aiko, ben, work):
     send(ben, game, place[1])
     work()
     assert called_off(aiko, game) == "That move is not possible now."
+
+
+def test_battles_wait_for_me_across_combats_that_passed_without_my_hand(aiko, ben, chie):
+    # Nobody can retreat from an island without a general, so each combat has its battle.
+    units = bands(SOUTH, "shikoku", 40) + bands(TAKAUJI, "shikoku", 40)
+    units += bands(TAKAUJI, "dewa") + bands(TADAYOSHI, "tsukushi")
+    war = aiko.open_game(ben, chie, game="kanno", position={"units": units})
+    for _ in range(4):
+        war = send(to_move(war, aiko, ben, chie), war, PASS)
+
+    pages = [who.page(f"/games/{war['id']}").text for who in (aiko, chie)]
+
+    assert [page.count('class="note battle"') for page in pages] == [2, 1]

@@ -22,7 +22,7 @@ export function showBattles({ game, moment }, lookAt) {
   const place = game.id && !moment && `battles read ${game.id} ${document.body.dataset.me}`;
   const isUnread = (card) => !place || versionOf(card) > Number(localStorage.getItem(place));
   for (const old of camera.board().querySelectorAll(".clash")) old.remove();
-  camera.board().querySelector(".pieces").after(...marks.values());
+  camera.board().querySelector(".pieces").before(...marks.values());
 
   function open(card) {
     const focused = byId("overlay").contains(document.activeElement);
