@@ -22,7 +22,11 @@ from domain.kit import (
     read_translations,
 )
 
-_TRACK_WORDS = {"classic": msg("Classic track"), "endurance": msg("Endurance track")}
+_TRACK_WORDS = {
+    "classic": msg("Classic track"),
+    "endurance": msg("Endurance track"),
+    "wide": msg("Wide track"),
+}
 _WORKSHOP = Workshop(
     noun=msg("Spokes track"),
     built_in={

@@ -14,6 +14,8 @@ SET_UPS = [
     (6, "standard", "classic"),
     (4, "teams", "classic"),
     (3, "two_bikes", "classic"),
+    (6, "teams", "wide"),
+    (2, "two_bikes", "wide"),
 ]
 
 
