@@ -42,7 +42,7 @@ def board_options(rules: AnyGame) -> set[str]:
 
 
 def usual_terrain(rules: AnyGame, options: Json) -> Json:
-    return rules.workshop.terrain(options) if rules.workshop else {}
+    return rules.workshop.terrain(rules.as_stored(options)) if rules.workshop else {}
 
 
 def usual_setting(rules: AnyGame) -> Setting:

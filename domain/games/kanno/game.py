@@ -37,7 +37,7 @@ from domain.kit import (
 _WORKSHOP = Workshop(
     noun=msg("Kannō scenario"),
     built_in={"japan": BuiltIn(msg("Japan, 1350"), {}, plain(charted(standard_realm())))},
-    terrain=lambda options: standard_realm(),
+    terrain=lambda options: standard_realm(final=options["scoring"] == war.FINAL),
     check=check_realm,
     draw=board.draw_empty,
     shape=KannoScenario,

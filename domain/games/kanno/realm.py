@@ -52,8 +52,9 @@ def troops(facts: Json, realm: Json) -> list[object]:
 
 
 @cache
-def standard_realm() -> Json:
+def standard_realm(*, final: bool = False) -> Json:
+    """Return Japan. Under `final` scoring it takes other numbers of bands to balance the sides."""
     realm: Json = {}
-    for name in ("map.json", "order_of_battle.json"):
+    for name in ("map.json", "order_of_battle.json", *(["bands_for_final.json"] if final else [])):
         realm |= json.loads((files(__package__) / name).read_bytes())
     return realm

@@ -64,7 +64,8 @@ def test_a_preview_stops_before_the_first_die(aiko, command, event, text):
 def test_a_preview_does_not_show_how_a_tie_for_the_order_falls(aiko):
     game = given(aiko, apart(), phase=2, marches_left={TAKAUJI: 0, TADAYOSHI: 0})
     preview = ok(aiko.post(f"/games/{game['id']}/preview", body(game, PASS)))
-    assert {each["type"] for each in preview["events"]} == {"side_passed", "control_changed"}
+    shown = {each["type"] for each in preview["events"]}
+    assert shown == {"side_passed", "control_changed", "points_scored"}
     assert preview["position"]["turn"] == 1
 
 
@@ -79,7 +80,7 @@ def test_the_history_shows_the_dice_that_were_stored(aiko):
     (report,) = (line for line in lines if "Battle in Sōbu" in line)
     assert [len(attack["dice"]) for attack in battle["attacks"]] == [2, 3]
     for attack in battle["attacks"]:
-        assert f"rolled {' '.join(map(str, attack['dice']))} and" in report
+        assert f"rolled {' '.join(map(str, attack['dice']))} against" in report
 
 
 def test_one_person_and_two_bots_play_to_the_end(aiko, work):

@@ -1,6 +1,8 @@
 """A war that was stored with no `scoring` counts only its last turn, wherever it goes."""
 
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -38,6 +40,11 @@ def passed_out(game, three):
     while game["status"] == "active":
         game = ok(to_move(game, *three).says(game, "pass"))
     return game
+
+
+def released_japan():
+    record = Path(__file__).parents[3] / "records" / "kanno-standard.json"
+    return json.loads(record.read_bytes())["events"][0]["data"]["terrain"]
 
 
 def scoring(game):
@@ -84,6 +91,7 @@ def test_a_stored_tournament_that_has_not_begun_is_final(three, aiko, velodrome,
 
     [table] = ok(aiko.get("/tournaments/cup/rounds/1"))["tables"]
     assert scoring(aiko.read({"id": table["game"]})) == "final"
+    assert aiko.read({"id": table["game"]}, "/terrain")["terrain"] == released_japan()
     assert "Only the last turn counts" in aiko.page("/tournaments/cup").text
 
 

@@ -49,7 +49,15 @@ def test_the_real_rules_refuse_an_illegal_attempt(stranger):
 
 def test_lessons_are_listed_in_order_and_unknown_ones_are_not_found(stranger):
     listed = stranger.get("/api/v1/lessons?game=kanno").json["lessons"]
-    assert [each["id"] for each in listed] == ["march", "pinning", "battle", "control"]
+    assert [each["id"] for each in listed] == [
+        "march",
+        "pinning",
+        "battle",
+        "numbers",
+        "control",
+        "tie",
+        "retreat",
+    ]
     for path in ("/api/v1/lessons/chess/wheel", "/learn/chess", "/learn/spokes/march"):
         assert stranger.get(path).status_code == 404
 

@@ -81,7 +81,11 @@ def test_the_chart_follows_the_scores_and_drops_a_turn_that_was_taken_back(aiko)
     after = aiko.read(game, "/timeline")
     to_go = {bike["seat"]: bike["to_go"] for bike in back["position"]["bikes"]}
     assert after["chart"] == before["chart"]
-    assert after["chart"][-1] == {"version": game["version"], "scores": [to_go[0], to_go[1]]}
+    assert after["chart"][-1] == {
+        "version": game["version"],
+        "scores": [to_go[0], to_go[1]],
+        "gains": [],
+    }
     assert after["turns"] == [*before["turns"], moved["version"], back["version"]]
 
 
