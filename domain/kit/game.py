@@ -82,6 +82,7 @@ class Game(Generic[State]):
     luck: Callable[[Event], Sequence[Sequence[object]]] | None = None  # It lists an event's draws.
     mid_turn: Callable[[State], bool] | None = None  # The mover has begun, and has more to say.
     suppose_turn: Callable[[State, int], State] | None = None  # It gives the turn, for drafts.
+    # It says why a standing order no longer does what it did when it was given.
     calls_off: Callable[[State, State, int, Sequence[Any]], Message | None] | None = None
     retire: Callable[[State, int], list[Event]] | None = None  # `result` must then place leavers.
     halt: Callable[[State], State] | None = None  # It is applied when a result is stored.

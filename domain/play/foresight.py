@@ -26,6 +26,8 @@ def with_the_turn(play: Play, seat: int) -> Play:
     A game that can't give a seat the turn is played on at random, from what the seat knows. The
     seat may then plan any move that it had when its turn came.
     """
+    if play.rules.eliminated and seat in play.rules.eliminated(play.state):
+        raise Refusal("not_your_turn", "You have left this game.")
     if suppose := play.rules.suppose_turn:
         return play.changed(lambda state: suppose(state, seat))
     lines = range(LINES if can_plan(play.rules) else 0)

@@ -12,7 +12,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from service.eventstore.outbox import Done, Outbox
-from service.eventstore.queues import FLOW, FOLLOW_UPS, VIEWS
+from service.eventstore.queues import FLOW, FOLLOW_UPS, NOTICES, VIEWS
 from service.eventstore.streams import id_of, kind_of
 from service.runtime.clock import Now
 from service.storage.connection import is_outage
@@ -83,7 +83,8 @@ class FollowUps:
         """Return the differences that no job is due to mend."""
         if not (found := list(self.differences(subject))):
             return []
-        due = {each for queue in (FOLLOW_UPS, FLOW, VIEWS) for each in self._outbox.pending(queue)}
+        menders = FOLLOW_UPS, FLOW, VIEWS, NOTICES
+        due = {each for queue in menders for each in self._outbox.pending(queue)}
         unattended = {each[:2] for each in found if due.isdisjoint([subject, each.about])}
         # They are compared again, in case a worker has just mended them and left the outbox.
         return [each for each in self.differences(subject) if each[:2] in unattended]

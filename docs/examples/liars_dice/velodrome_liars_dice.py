@@ -165,6 +165,7 @@ LIARS_DICE = Game(
     result=result,
     eliminated=lambda cups: cups.out,
     mid_turn=lambda cups: False,  # A call ends a turn, though the caller may open the next round.
+    suppose_turn=lambda cups, seat: replace(cups, seat=seat),
     endings={"last_with_dice": msg("Only one player has dice left.")},
     guess=guess,
     picture_for=picture,

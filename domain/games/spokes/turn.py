@@ -15,6 +15,9 @@ from domain.kit import Chance, Command, Event, Refusal
 
 def decide(race: Race, seat: int, command: Command, chance: Chance) -> list[Event]:
     if isinstance(command, PlaceBike):
+        waiting = {race.bikes[number].seat for number in unplaced(race)}
+        if waiting and seat not in waiting:  # Only a draft can be out of turn.
+            raise Refusal("already_placed", "You have lined up already.")
         return place_bike(race, command.space)
     assert isinstance(command, TakeTurn)
     if unplaced(race):

@@ -9,7 +9,6 @@ from domain.table.judging import acting_seat, require_active
 from domain.table.orders import require_legal
 from domain.table.state import Table
 from projections.views import about
-from service.features.drafts.orders import StandingOrders
 from service.features.drafts.store import Draft, DraftStore
 from service.features.games.requests import CommandList, SeatNumber, by_field
 from service.features.games.store import Tables
@@ -33,7 +32,6 @@ class NewDraftRequest(Request):
 class DraftCommands:
     _store: DraftStore
     _tables: Tables
-    _orders: StandingOrders
 
     def check(self, game: str, table: Table, player: str, asked: NewDraftRequest) -> Draft:
         require_active(table)
@@ -43,7 +41,7 @@ class DraftCommands:
         seat = acting_seat(table, player, asked.seat) if named else None
         draft = Draft(asked.expected_version or table.version, commands, seat, asked.play)
         if draft.is_spent(table, player) or not self._was_shown(game, table, draft.version):
-            raise stale(table.version, msg("The game has moved on. Look at the board again."))
+            raise _moved_on(table)
         if len(msgspec.json.encode(draft)) > LARGEST_DRAFT:
             raise Refusal("too_large", "A draft may take {most} KiB.", most=LARGEST_DRAFT // 1024)
         if order := draft.order_of(player):
@@ -57,10 +55,15 @@ class DraftCommands:
             old, played = drafts.get(other), self._tables.find(other)
             if old and (not played or old.is_spent(played, player)):
                 drafts.drop(other)
-        drafts.put(game, draft)
-        # The game is read after the write, so either this or the next move's job finds the order.
-        now = self._orders.play({game: self._tables.load(game)}) if draft.play else {}
-        return any(draft.is_spent(table, player) and table.by_order for table in now.values())
+        self._store.put(player, game, draft)
+        if not (draft.play and draft.is_spent(self._tables.load(game), player)):
+            return False
+        # Another tab, or the order that this one was to replace, may have taken the turn instead.
+        causes = (entry.cause for entry in self._tables.entries(game, draft.version) if entry.cause)
+        given = [each.command for each in causes if each.seat == draft.seat and each.standing_order]
+        if given != draft.commands:
+            raise _moved_on(self._tables.load(game))
+        return True
 
     def _was_shown(self, game: str, table: Table, version: int) -> bool:
         """Say whether the game ever stood at a version, which it does only between commands."""
@@ -68,3 +71,7 @@ class DraftCommands:
             return version == table.version
         [following] = self._tables.entries(game, version, 1)
         return following.cause is not None
+
+
+def _moved_on(table: Table) -> Refusal:
+    return stale(table.version, msg("The game has moved on. Look at the board again."))

@@ -20,6 +20,7 @@ _NO_ORDER = orders.Verdict(stands=False, reason=None)
 
 class DraftView(View, frozen=True):
     commands: list[GameCommand]
+    seat: Annotated[int | None, about("The seat that it is for, if it is for just one of mine.")]
     legal: Annotated[bool, about("Whether it is legal on the board as it is now.")]
     code: Annotated[str | None, about("The code of the refusal, if it is not legal.")]
     text: Annotated[str, about("What it does, or why it can't.")]
@@ -54,10 +55,12 @@ class DraftQueries:
             uow = self._games.preview(table, viewer.id, play, ahead=True)
         except Refusal as refusal:
             words = viewer.localize(refusal.reason)
-            return DraftView(draft.commands, False, refusal.code, words, None, *standing)
+            return DraftView(
+                draft.commands, draft.seat, False, refusal.code, words, None, *standing
+            )
         preview = self._show.preview(uow, viewer, draft.seat)
         text = " ".join(preview.text)
-        return DraftView(draft.commands, True, None, text, preview.plan, *standing)
+        return DraftView(draft.commands, draft.seat, True, None, text, preview.plan, *standing)
 
     def takes_orders(self, game: str, player: str) -> bool:
         """Say whether any order that the player gave now could still be played."""

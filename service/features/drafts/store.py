@@ -8,7 +8,10 @@ import msgspec
 from domain.events import Json
 from domain.table.orders import Order
 from domain.table.state import Table
-from service.storage.hashes import Hashes, JsonHash
+from service.eventstore.follow_ups import FollowUps
+from service.storage.hashes import Hashes, JsonHash, as_json
+
+DRAFTS = "drafts"
 
 
 class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -18,8 +21,9 @@ class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
     play: bool = False
 
     def order_of(self, player: str) -> Order | None:
-        is_order = self.play and self.seat is not None
-        return Order(player, self.seat or 0, self.commands) if is_order else None
+        return (
+            Order(player, self.seat, self.commands) if self.play and self.seat is not None else None
+        )
 
     def is_spent(self, table: Table, player: str) -> bool:
         """Return whether the turn that the draft was for has been played."""
@@ -31,6 +35,14 @@ class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
 @dataclass
 class DraftStore:
     _hashes: Hashes
+    _follow_ups: FollowUps
+
+    def put(self, player: str, game: str, draft: Draft) -> None:
+        """Keep a draft. An order is followed up, since its turn may have come already."""
+        if draft.play:
+            self._follow_ups.record(_name(player), {game: as_json(draft)})
+        else:
+            self.of(player).put(game, draft)
 
     def of(self, player: str) -> JsonHash[Draft]:
         return JsonHash(self._hashes, _name(player), Draft)
@@ -43,4 +55,4 @@ class DraftStore:
 
 
 def _name(player: str) -> str:
-    return f"drafts:{player}"
+    return f"{DRAFTS}:{player}"

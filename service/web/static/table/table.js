@@ -45,6 +45,7 @@ async function refresh(holder = shown.holder) {
   if (gap < 0 || (gap === 0 && fresh.holder === shown.holder && fresh.rematch === shown.rematch && !clockDiffers(fresh.game.clock))) return;
   const before = shown.game.status === "open" ? null : shown.game.position;
   const playMoves = before && (await prepareMoves(fresh));
+  if (fresh.game.version < shown.game.version) return; // Another refresh has overtaken this one.
   // The turn may have been played from a draft or another tab. A plan outlives others' moves.
   if (!shown.planning && JSON.stringify(before) !== JSON.stringify(fresh.game.position)) composer.forget();
   shown = fresh;

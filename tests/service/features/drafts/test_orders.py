@@ -5,6 +5,7 @@ import pytest
 from domain.catalogue import GAMES
 from domain.games.spokes.wheel import COLOURS
 from service.features.drafts.orders import StandingOrders
+from service.features.drafts.store import DraftStore
 from service.features.games.store import Tables
 from service.settings import Settings
 from tests.domain.kanno.campaign import PASS, SOUTH, TADAYOSHI, TAKAUJI, bands, march_of
@@ -331,3 +332,56 @@ def test_battles_wait_for_me_across_combats_that_passed_without_my_hand(aiko, be
     pages = [who.page(f"/games/{war['id']}").text for who in (aiko, chie)]
 
     assert [page.count('class="note battle"') for page in pages] == [2, 1]
+
+
+def test_an_order_whose_request_dies_is_played_by_a_worker(
+    race, aiko, velodrome, monkeypatch, work
+):
+    work()
+    monkeypatch.setattr(velodrome.follow_ups, "hurry", lambda _: None)
+    assert not ok(order(aiko, race, AWAY))["played"]
+    work()
+    assert len(ordered(aiko, race)) == 1
+
+
+def test_an_order_that_comes_too_late_to_replace_another_is_stale(
+    race, aiko, ben, work, monkeypatch
+):
+    ok(order(ben, race, TO_B2))
+    put = DraftStore.put
+
+    def put_after_the_turn(*arguments):
+        send(aiko, race, AWAY)
+        work()
+        put(*arguments)
+
+    monkeypatch.setattr(DraftStore, "put", put_after_the_turn)
+    assert refusal(order(ben, race, ride("b1 c1", "b1-c1"))) == (409, "stale_version")
+    assert len(ordered(ben, race)) == 1
+
+
+def test_an_erased_players_order_is_not_played(race, aiko, ben, no_follow_ups, work):
+    ok(order(ben, race, TO_B2))
+    send(aiko, race, AWAY)
+    ok(ben.delete("/me"))
+    work("notices")
+    assert not ordered(aiko, race)
+
+
+def test_on_a_shared_screen_an_order_is_not_offered_to_another_seat(aiko):
+    units = bands(SOUTH, "ise") + bands(TAKAUJI, "kyo") + bands(TADAYOSHI, "dewa")
+    war = aiko.open_game(game="kanno", hot_seat=True, position={"units": units})
+    assert ok(order(aiko, war, PASS, seat=2))["seat"] == 2
+    assert "Play my draft" not in aiko.page(f"/games/{war['id']}").text
+
+
+def test_a_rider_who_has_lined_up_cannot_order_that_again(aiko, ben):
+    race = ben.move(aiko.open_game(ben, game="spokes"))
+    assert refusal(order(ben, race, aiko.legal_move(race)["command"])) == (422, "already_placed")
+
+
+def test_a_bid_is_judged_against_the_bid_that_stands(aiko, ben, chie):
+    game = aiko.open_game(ben, chie, game="liars_dice")
+    send(aiko, game, {"type": "bid", "count": 3, "face": 3})
+    assert order(chie, game, {"type": "bid", "count": 1, "face": 1}).json["code"] == "illegal_move"
+    assert ok(order(chie, game, {"type": "bid", "count": 3, "face": 4}))["play"]
