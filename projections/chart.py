@@ -2,17 +2,19 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, cycle, islice
 
 from markupsafe import Markup
 
+from domain.kit.game import AnyGame
 from domain.kit.svg import Point, at, path, picture, tag
-from domain.messages import Message, msg
+from domain.messages import msg
 from projections.language import localize
 from projections.timeline import ChartPoint
 
 WIDTH, LEFT, RIGHT, TOP, FOOT, ROW = 340, 30, 326, 10, 150, 18
 MARKS_PER_LINE = 5
+Pen = tuple[str, str | None, str]
 # Each seat has a colour, dashes and a mark. Any one of the three tells the lines apart.
 PENS = (
     ("#d6368f", None, "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"),
@@ -25,7 +27,7 @@ PENS = (
 
 
 def draw_chart(
-    chart: Sequence[ChartPoint], title: Message, names: Sequence[str], version: int, language: str
+    chart: Sequence[ChartPoint], rules: AnyGame, names: Sequence[str], version: int, language: str
 ) -> Markup:
     """Draw the scores with an upright line at `version`. A script moves it by its `data-stops`."""
     scores = [score for point in chart for score in point.scores if score is not None]
@@ -38,6 +40,8 @@ def draw_chart(
     turns = max(1, len(chart) - 1)
     xs = [LEFT + (RIGHT - LEFT) * turn / turns for turn in range(turns + 1)]
 
+    pens = pens_of(rules, len(names))
+
     def height(score: int) -> float:
         return FOOT - (FOOT - TOP) * (score - rungs[0]) / (rungs[-1] - rungs[0])
 
@@ -49,7 +53,7 @@ def draw_chart(
         """Shade what a seat was about to score, on top of its line."""
         top = [(x, height(reach[seat])) for x, reach in zip(xs, reaches, strict=False)]
         outline = path([*top, *reversed(line(seat))])
-        return tag("path", d=outline, fill=PENS[seat % len(PENS)][0], opacity=".18")
+        return tag("path", d=outline, fill=pens[seat][0], opacity=".18")
 
     shaded = range(len(names) if chart and all(len(r) == len(names) for r in reaches) else 0)
     key = [localize(msg("Shaded: what the turn would add"), language)] if shaded else []
@@ -58,15 +62,15 @@ def draw_chart(
     along = [turn for turn in _rungs(0, turns) if turn <= turns]
     return picture(
         (0, 0, WIDTH, FOOT + 36 + ROW * len([*names, *key])),
-        localize(msg("{score}, move by move", score=title), language),
+        localize(msg("{score}, move by move", score=rules.score_title), language),
         grid(*([(LEFT, height(rung)), (RIGHT, height(rung))] for rung in rungs)),
         *(tag("text", n, x=LEFT - 6, y=height(n) + 4, text_anchor="end") for n in rungs),
         *(tag("text", n, x=xs[n], y=FOOT + 16, text_anchor="middle") for n in along),
         tag("text", unit, x=RIGHT, y=FOOT + 30, text_anchor="end"),
         *map(shade, shaded),
         *(tag("text", words, x=LEFT, y=FOOT + 46 + ROW * len(names)) for words in key),
-        *(_series(seat, line(seat), len(names)) for seat in range(len(names))),
-        *_legend(names),
+        *(_series(pens, seat, line(seat)) for seat in range(len(names))),
+        *_legend(pens, with_sides(rules, names, language)),
         tag(
             "path",
             d=f"M0 {FOOT}V{TOP}l-4-8h8l-4 8",
@@ -82,6 +86,17 @@ def draw_chart(
     )
 
 
+def pens_of(rules: AnyGame, seats: int) -> list[Pen]:
+    """Return each seat's pen, in the game's own colour if it has one."""
+    pens, own = enumerate(islice(cycle(PENS), seats)), dict(enumerate(rules.colours))
+    return [(own.get(seat, colour), dashes, mark) for seat, (colour, dashes, mark) in pens]
+
+
+def with_sides(rules: AnyGame, names: Sequence[str], language: str) -> list[str]:
+    sides = [localize(side, language) for side in rules.sides]
+    return [f"{sides[seat]} · {name}" if sides else name for seat, name in enumerate(names)]
+
+
 def grid(*lines: Sequence[Point]) -> Markup:
     return tag("path", d=path(*lines), stroke="currentColor", opacity=".2")
 
@@ -93,21 +108,21 @@ def _rungs(least: int, most: int) -> range:
     return range(least // step * step, most + step, step)
 
 
-def _series(seat: int, points: Sequence[Point], seats: int) -> Markup:
+def _series(pens: Sequence[Pen], seat: int, points: Sequence[Point]) -> Markup:
     gap = max(1, len(points) // MARKS_PER_LINE)
     # The marks are staggered, so that lines which run together don't hide each other's.
-    return _stroke(seat, points, points[gap * seat // seats :: gap], data_seat=seat)
+    return _stroke(pens[seat], points, points[gap * seat // len(pens) :: gap], data_seat=seat)
 
 
-def _legend(names: Sequence[str]) -> Iterator[Markup]:
+def _legend(pens: Sequence[Pen], names: Sequence[str]) -> Iterator[Markup]:
     for seat, name in enumerate(names):
         y = FOOT + 42 + ROW * seat
-        yield _stroke(seat, [(LEFT, y), (LEFT + 48, y)], [(LEFT + 24, y)])
+        yield _stroke(pens[seat], [(LEFT, y), (LEFT + 48, y)], [(LEFT + 24, y)])
         yield tag("text", name, x=LEFT + 56, y=y + 4)
 
 
-def _stroke(seat: int, points: Sequence[Point], marked: Sequence[Point], **more: object) -> Markup:
-    colour, dashes, mark = PENS[seat % len(PENS)]
+def _stroke(of: Pen, points: Sequence[Point], marked: Sequence[Point], **more: object) -> Markup:
+    colour, dashes, mark = of
     pen = {"fill": "none", "stroke": colour, "stroke_width": 2, "stroke_dasharray": dashes}
     line = tag("path", d=path(points), **pen) if points else ""
     marks = (tag("path", d=mark, transform=at(point)) for point in marked)

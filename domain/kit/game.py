@@ -64,6 +64,7 @@ class Game(Generic[State]):
     blurb: Message = UNSAID
     how_to_play: Sequence[Message] = ()
     sides: Sequence[Message] = ()  # They name the seats.
+    colours: Sequence[str] = ()  # Charts draw the seats in these.
     score_title: Message = UNSAID
     prompt: Callable[[State, int], Message] | None = None  # It asks a seat for its move.
     label: Callable[[Any], Message] | None = None  # It words a move's button.

@@ -19,6 +19,8 @@ from domain.table.stages import stages
 from domain.table.state import Table, replay
 from domain.table.unit_of_work import UnitOfWork
 
+_ABSENT = msg("A bot is playing for you. Take your seat back first.")
+
 
 class Order(NamedTuple):
     player: str
@@ -31,16 +33,19 @@ class Verdict(NamedTuple):
     reason: Message | None  # It says why the order is off, or would be if its turn came now.
 
 
-def is_open_to(table: Table, seat: int) -> bool:
-    """Say whether a seat can give an order that is not called off from the start."""
-    known, calls_off = table.play.seen(Sight(seat)), table.rules.calls_off
-    return not (table.bot_at(seat) or (calls_off and calls_off(known, known, seat, ())))
+def ruled_out(table: Table, seat: int) -> Message | None:
+    """Return why no order that the seat gave now could be played, if none could."""
+    if table.bot_at(seat):
+        return _ABSENT
+    known, rules = table.play.seen(Sight(seat)), table.rules
+    reason = rules.calls_off and rules.calls_off(known, known, seat, ())
+    return rules.own(reason) if reason else None
 
 
 def require_legal(table: Table, order: Order) -> None:
     """Refuse an order unless it is one turn, which would be legal if the turn had come."""
     if table.status == "active" and table.seats[order.seat].absent:
-        raise Refusal("not_your_turn", "A bot is playing for you. Take your seat back first.")
+        raise Refusal("not_your_turn", _ABSENT.text)
     with suppress(DiceAhead):
         give(UnitOfWork(as_if_waiting_for(table, order.seat), table.updated_at, NoChance()), order)
 

@@ -103,7 +103,7 @@ def game_page(
         may_plan=may_plan,
         planning=planning,
         draft=draft,
-        may_order=me and (planning or draft) and drafts.takes_orders(game_id, me),
+        no_orders=me and (planning or draft) and drafts.orders_ruled_out(game_id, me),
         rematch=rematches.state(game_id, me) if me and seats and overview.result else None,
         guarded=guarded,
         may_hint=playing and not (planning or guarded) and set(overview.players) == {me},

@@ -75,9 +75,7 @@ def replay_page(
         last=line.table.version,
         frame=frame,
         rivals=overview.rivals_in_a_fork(seat),
-        chart=draw_chart(
-            line.by_move(overview), overview.rules.score_title, names, version, viewer.language
-        ),
+        chart=draw_chart(line.by_move(overview), overview.rules, names, version, viewer.language),
         link=origin
         + url_for(
             "replay_page",

@@ -67,6 +67,7 @@ KANNO: Game[war.War] = Game(
     title=msg("Kannō no Jōran"),
     blurb=msg("Japan, 1350. Three sides march in turn, pin each other, and fight for the land."),
     sides=tuple(SIDE_WORDS.values()),
+    colours=("#d9452f", "#4a72d9", "#2a9455"),  # They are lighter than the map's, for dark pages.
     translations=read_translations(__package__),
     bots={"easy": bots.easy, "medium": strategy.medium, "hard": strategy.hard},
     judges_moves=True,

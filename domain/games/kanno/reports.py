@@ -26,7 +26,7 @@ def report(war: War, battle: e.BattleFought, following: Iterable[Event]) -> Json
         counts = {"before": len(before[side]), "after": left[side]}
         fate = {"fate": fates[side], "to": fled[side].to if side in fled else None}
         attacks.append(plain(attack) | lost | counts | fate)
-    return {"area": battle.area, "attacks": attacks}
+    return {"area": battle.area, "phase": war.phase, "attacks": attacks}
 
 
 def tell_battle(facts: Json, realm: Json) -> Message:

@@ -62,10 +62,9 @@ class DraftQueries:
         text = " ".join(preview.text)
         return DraftView(draft.commands, draft.seat, True, None, text, preview.plan, *standing)
 
-    def takes_orders(self, game: str, player: str) -> bool:
-        """Say whether any order that the player gave now could still be played."""
+    def orders_ruled_out(self, game: str, player: str) -> Message | None:
         table = self._games.table(game, player)
-        return orders.is_open_to(table, acting_seat(table, player))
+        return orders.ruled_out(table, acting_seat(table, player))
 
     def judge(self, game: str, table: Table, given: int, order: orders.Order) -> orders.Verdict:
         """Judge, at this table, an order that was given at an earlier version."""

@@ -110,5 +110,5 @@ def draw_scores(
     if not 1 <= version <= overview.version:
         raise not_found()
     chart, names = replay.timeline(game).by_move(overview), show.seat_names(overview, viewer)
-    drawn = draw_chart(chart, overview.rules.score_title, names, version, viewer.language)
+    drawn = draw_chart(chart, overview.rules, names, version, viewer.language)
     return Response(drawn, mimetype=SVG)

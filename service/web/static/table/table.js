@@ -21,7 +21,7 @@ const table = {
   async send(commands) {
     if (shown.planning) {
       await api("PUT", `/games/${id}/draft`, { ...request(commands), play: Boolean(byId("standing")?.checked) });
-      return location.assign(location.pathname);
+      return location.assign(`${location.pathname}#draft`);
     }
     if (accepted > shown.game.version) return; // a second press, before the move is drawn
     try {
@@ -93,4 +93,4 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("#take-device")) refresh(byId("take-device").value || null).catch(() => (byId("connection").hidden = false));
   if (target.closest("#ask-hint")) showHint(shown, mounted.controls);
 });
-if (byId("play-news") && !shown.planning && !calm()) recap();
+if (byId("play-news") && !shown.planning && location.hash !== "#draft" && !calm()) recap();

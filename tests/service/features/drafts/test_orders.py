@@ -334,12 +334,10 @@ def test_battles_wait_for_me_across_combats_that_passed_without_my_hand(aiko, be
     assert [page.count('class="note battle"') for page in pages] == [2, 1]
 
 
-def test_an_order_whose_request_dies_is_played_by_a_worker(
-    race, aiko, velodrome, monkeypatch, work
-):
+def test_an_order_whose_request_dies_is_played_by_a_worker(race, aiko, no_follow_ups, work):
     work()
-    monkeypatch.setattr(velodrome.follow_ups, "hurry", lambda _: None)
-    assert not ok(order(aiko, race, AWAY))["played"]
+    with no_follow_ups():
+        assert not ok(order(aiko, race, AWAY))["played"]
     work()
     assert len(ordered(aiko, race)) == 1
 
@@ -363,7 +361,8 @@ def test_an_order_that_comes_too_late_to_replace_another_is_stale(
 def test_an_erased_players_order_is_not_played(race, aiko, ben, no_follow_ups, work):
     ok(order(ben, race, TO_B2))
     send(aiko, race, AWAY)
-    ok(ben.delete("/me"))
+    with no_follow_ups():
+        ok(ben.delete("/me"))
     work("notices")
     assert not ordered(aiko, race)
 

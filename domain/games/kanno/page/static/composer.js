@@ -90,7 +90,7 @@ export function compose(table) {
     const odds = (await tryOut(table, marches))?.position?.odds ?? {};
     const battles = [...new Set(marches.map((march) => march.to).reverse())].filter((area) => words.side in (odds[area] ?? {}));
     const plate = (area) => svg("g", { class: "odds", transform: `translate(${pointOf(area)})` },
-      svg("rect", { x: -42, y: 32, width: 84, height: 40, rx: 9 }), svg("text", { y: 63 }, percent(odds[area][words.side])));
+      svg("rect", { x: 22, y: -4, width: 74, height: 34, rx: 9 }), svg("text", { x: 59, y: 22 }, percent(odds[area][words.side])));
     arrows.append(...battles.map(plate));
     if (stack || !battles.length) return;
     const [win, anybody] = [odds[battles[0]][words.side], Object.values(odds[battles[0]]).reduce((sum, each) => sum + each)];
