@@ -22,7 +22,7 @@ def target_of(side: str, camp: dict[str, list[Unit]], order: Sequence[str]) -> s
 
 
 def battle(war: War, area: str, chance: Chance) -> BattleFought:
-    camp = war.camps()[area]
+    camp = war.camps[area]
     sides = [side for side in war.order if side in camp]
     attacks = [
         Attack(side, target_of(side, camp, war.order), chance.roll(strength(camp[side])))
@@ -37,7 +37,7 @@ def battle(war: War, area: str, chance: Chance) -> BattleFought:
 
 def beaten(war: War, area: str) -> list[str]:
     """Return the sides that must leave an area to the largest, or none if two tie for largest."""
-    sizes = {side: len(units) for side, units in war.camps().get(area, {}).items()}
+    sizes = {side: len(units) for side, units in war.camps.get(area, {}).items()}
     largest = max(sizes.values(), default=0)
     smaller = [side for side in war.order if 0 < sizes.get(side, 0) < largest]
     return smaller if len(smaller) == len(sizes) - 1 else []
@@ -45,12 +45,12 @@ def beaten(war: War, area: str) -> list[str]:
 
 def refuges(war: War, side: str, areas: Iterable[str]) -> list[str]:
     """Return those of the areas in which no enemy of the side stands."""
-    camps = war.camps()
+    camps = war.camps
     return [area for area in areas if set(camps.get(area, ())) <= {side}]
 
 
 def retreat(war: War, side: str, area: str) -> Iterator[SideRetreated]:
-    camps = war.camps()
+    camps = war.camps
     if free := refuges(war, side, destinations(war, camps[area][side])):
         to = max(free, key=lambda each: (war.control.get(each) == side, each in camps))
         yield SideRetreated(side, area, to)

@@ -28,7 +28,7 @@ def march(war: War, side: str, command: March) -> StackMarched:
 
 def ready(war: War, side: str) -> dict[str, list[Unit]]:
     """Return, by area, the side's units that have not marched and are not pinned."""
-    alone = {area: sides[side] for area, sides in war.camps().items() if list(sides) == [side]}
+    alone = {area: sides[side] for area, sides in war.camps.items() if list(sides) == [side]}
     fresh = {area: [unit for unit in units if not unit.moved] for area, units in alone.items()}
     return {area: units for area, units in fresh.items() if units}
 

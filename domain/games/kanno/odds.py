@@ -9,7 +9,7 @@ from domain.games.kanno.war import War
 
 def odds(war: War, area: str) -> dict[str, float]:
     """Return each side's chance of being left the largest. The rest is the chance of a tie."""
-    camp = war.camps()[area]
+    camp = war.camps[area]
     fire = dict.fromkeys(camp, 0)
     for side, units in camp.items():
         fire[target_of(side, camp, war.order)] += strength(units)

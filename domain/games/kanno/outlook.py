@@ -76,7 +76,7 @@ class Outlook:
 
     def _survey(self) -> None:
         war = self._war
-        for area, camp in sorted(war.camps().items()):
+        for area, camp in sorted(war.camps.items()):
             for side, units in camp.items():
                 force = force_of(units)
                 if side == self._side:

@@ -13,8 +13,8 @@ from domain.kit import Event, Json, Message, msg, plain, plural, sentences
 
 def report(war: War, battle: e.BattleFought, following: Iterable[Event]) -> Json:
     """Return the facts of a battle's line, from the war before it and the events after it."""
-    before, after = war.camps()[battle.area], evolve(war, battle)
-    left = {side: len(after.camps().get(battle.area, {}).get(side, ())) for side in before}
+    before, after = war.camps[battle.area], evolve(war, battle)
+    left = {side: len(after.camps.get(battle.area, {}).get(side, ())) for side in before}
     retreats = takewhile(lambda event: isinstance(event, e.SideRetreated), following)
     fled = {each.side: each for each in retreats if isinstance(each, e.SideRetreated)}
     fates = _fates(after, battle.area, left, fled)

@@ -25,7 +25,7 @@ SCORING = Option(
 
 
 def changes_of_control(war: War) -> Iterator[e.ControlChanged]:
-    for area, (side, *others) in war.camps().items():
+    for area, (side, *others) in war.camps.items():
         if not others and war.control.get(area) != side:
             yield e.ControlChanged(area, side)
 

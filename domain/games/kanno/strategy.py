@@ -15,6 +15,7 @@ from domain.kit import Appraisal, Command, Refusal
 BAND = 0.7  # A band is worth this many points for each turn that it has still to serve.
 CHEAP_BAND = 0.15  # The medium bot values a band at only this much.
 WHIM = 1.0  # The medium bot overrates a march by up to this share of its gain.
+SLIGHT_WHIM = 0.25  # The hard bot does so by this much, so that its openings differ.
 TRIFLE = 0.02  # A march must gain more than this many points.
 PATIENCE = 0.15  # The hard bot will give up this many points to stay in the phase.
 
@@ -33,7 +34,7 @@ def hard(war: War, random: Random) -> Command:
     """Choose the march that adds most to the lead, but only one a go while a rival can answer."""
     side = war.to_move
     assert side
-    return _best_command(war, side, Outlook(war, side, BAND))
+    return _best_command(war, side, Outlook(war, side, BAND), random)
 
 
 def appraise(war: War, command: Command) -> Appraisal | None:
@@ -51,14 +52,16 @@ def appraise(war: War, command: Command) -> Appraisal | None:
     return Appraisal(round(gain, 2), round(loss, 2), better)
 
 
-def _best_command(war: War, side: str, outlook: Outlook) -> Command:
+def _best_command(war: War, side: str, outlook: Outlook, whims: Random | None = None) -> Command:
     answerable = rivals_can_answer(war)
     if war.marched_this_go and answerable:
         return Pass()
     # To pass now would give up the last word, so an idle march may be better.
     least = -PATIENCE if answerable and war.marches_left[side] > 1 else TRIFLE
-    best = max(_plans(war, side, outlook), key=lambda plan: plan.gain, default=None)
-    return best.command() if best and best.gain > least else Pass()
+    if not (plans := [plan for plan in _plans(war, side, outlook) if plan.gain > least]):
+        return Pass()
+    best = roughly_best(plans, SLIGHT_WHIM, whims) if whims else max(plans, key=lambda p: p.gain)
+    return best.command()
 
 
 def _plans(war: War, side: str, outlook: Outlook) -> Iterator[Plan]:

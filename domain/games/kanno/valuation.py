@@ -48,7 +48,7 @@ def odds(ours: float, theirs: float) -> float:
 def prospects(war: War, side: str) -> dict[str, Prospect]:
     areas = war.realm.areas
     garrison, enemy, threat = (dict.fromkeys(areas, 0.0) for _ in range(3))
-    for area, camp in war.camps().items():
+    for area, camp in war.camps.items():
         for owner, units in camp.items():
             if owner == side:
                 garrison[area] = power(units)

@@ -1,6 +1,7 @@
 """Hold the state of a war, and apply events to it."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import msgspec
 from msgspec import Struct
@@ -18,7 +19,7 @@ MARCHES = 5
 EACH_TURN, FINAL = "each_turn", "final"
 
 
-class War(Struct, frozen=True):
+class War(Struct, frozen=True, dict=True):
     realm: Realm
     marches_left: dict[str, int]
     control: dict[str, str]
@@ -34,6 +35,7 @@ class War(Struct, frozen=True):
     abandoned: tuple[str, ...] = ()
     ended: bool = False
 
+    @cached_property
     def camps(self) -> dict[str, dict[str, list[Unit]]]:
         """Group the units by area, and then by side."""
         camps: dict[str, dict[str, list[Unit]]] = {}
@@ -43,7 +45,7 @@ class War(Struct, frozen=True):
 
     def contested(self) -> set[str]:
         """Return the areas that hold more than one side. Every unit in them is pinned."""
-        return {area for area, sides in self.camps().items() if len(sides) > 1}
+        return {area for area, sides in self.camps.items() if len(sides) > 1}
 
     def held_by(self, side: str) -> list[str]:
         return [area for area, holder in self.control.items() if holder == side]

@@ -113,14 +113,14 @@ def test_a_later_battle_counts_those_who_are_there_by_then():
 def test_the_odds_are_those_of_every_way_that_the_dice_can_fall(units):
     uow = war(units + bands(SOUTH, "saikai"))
     state, wins = uow.table.play.state, Counter()
-    counts = [combat.strength(each) for each in state.camps()["kyo"].values()]
+    counts = [combat.strength(each) for each in state.camps["kyo"].values()]
     for dice in product((1, 2, 6), repeat=sum(counts)):  # One face in three is a hit.
         rolls = [dice[sum(counts[:n]) :][:count] for n, count in enumerate(counts)]
-        left = evolve(state, combat.battle(state, "kyo", Dice(*rolls))).camps().get("kyo", {})
+        left = evolve(state, combat.battle(state, "kyo", Dice(*rolls))).camps.get("kyo", {})
         largest = [side for side in left if len(left[side]) == max(map(len, left.values()))]
         wins.update(largest if len(largest) == 1 else ())
 
-    chances = {side: wins[side] / 3 ** sum(counts) for side in state.camps()["kyo"]}
+    chances = {side: wins[side] / 3 ** sum(counts) for side in state.camps["kyo"]}
     assert shown(uow)["odds"] == {"kyo": pytest.approx(chances, abs=1e-4)}
 
 
