@@ -60,7 +60,7 @@ class Velodrome:
         self.on_ban: list[Compare] = []  # These take a banned or an erased player out of things.
         self.on_erasure: list[Compare] = []  # These remove an erased player's data, step by step.
         self.jobs = {
-            queues.VIEWS: Job(self[Projector].update, 200, lease_seconds=5, pause_seconds=0.25),
+            queues.VIEWS: Job(self[Projector].update, 200, 5, pause_seconds=0.25, busy=25),
             queues.FOLLOW_UPS: Job(self.follow_ups.job, 10, lease_seconds=15, pause_seconds=0.25),
             queues.PACKING: Job(self[Packer].job, 1, lease_seconds=10, pause_seconds=0.5),
         }

@@ -1,12 +1,14 @@
-"""The dispatcher turns the outbox's due entries into RQ jobs."""
+"""The dispatcher turns the outbox's due entries into RQ jobs, and sleeps while there are none."""
 
 import logging
-import time
-from collections.abc import Callable, Iterable, Sequence
-from threading import Event
+from collections.abc import Callable, Collection, Sequence
+from threading import Event, Thread
+from time import monotonic
 
+from service.eventstore.due import DUE
 from service.eventstore.queues import ALL
 from service.storage.connection import STORAGE_ERRORS
+from service.storage.signals import Signals
 from service.velodrome import Velodrome
 from workers.jobs import rq_queues
 
@@ -14,46 +16,76 @@ log = logging.getLogger(__name__)
 
 # Work waits in the outbox, where a burst of moves is one entry, and not as a long queue of jobs.
 JOBS_AHEAD = 2
+ROOM_SECONDS = 0.02  # While RQ's queue is full, the dispatcher looks for room this often.
+LONGEST_SLEEP_SECONDS = 30  # Every queue is looked at this often, in case a signal was lost.
 CHORE_SECONDS = 2
 
 
 class Dispatcher:
     def __init__(self, velodrome: Velodrome) -> None:
         self._outbox, self._jobs, self._now = velodrome.outbox, velodrome.jobs, velodrome.now
-        self._queues = rq_queues(velodrome.settings)
+        self._signals, self._queues = velodrome[Signals], rq_queues(velodrome.settings)
+        # A queue is looked at once it may have work, but never before its pause is over.
+        self._work_at = dict.fromkeys(self._jobs, 0.0)
+        self._paused_until = dict.fromkeys(self._jobs, 0.0)
 
     def run(self, stop: Event, chores: Sequence[Callable[[], None]] = ()) -> None:
         """Dispatch until told to stop, and do the `chores` every few seconds."""
-        next_look, next_chores = dict.fromkeys(self._jobs, 0.0), 0.0
-        while not stop.wait(max(0, min(next_look.values()) - time.monotonic())):
-            now = time.monotonic()
-            queues = [name for name, at in next_look.items() if at <= now]
-            next_look |= {name: now + self._jobs[name].pause_seconds for name in queues}
-            try:
-                self.dispatch(queues)
-                if now >= next_chores:
-                    next_chores = now + CHORE_SECONDS
-                    for chore in chores:
-                        chore()
-            except STORAGE_ERRORS as error:
-                log.warning("Redis failed: %s", error)
-                stop.wait(1)
+        next_chores = 0.0
+        with self._signals.watch(DUE) as woken:
+            Thread(target=_pass_on, args=(stop, woken), daemon=True).start()
+            while True:
+                named = woken.take()  # It is None after a reconnect, when signals may be lost.
+                if stop.is_set():
+                    return
+                self._work_at |= {name: 0 for name in self._jobs if named is None or name in named}
+                try:
+                    self.dispatch([name for name in self._jobs if self._next(name) <= monotonic()])
+                    if monotonic() >= next_chores:
+                        next_chores = monotonic() + CHORE_SECONDS
+                        for chore in chores:
+                            chore()
+                except STORAGE_ERRORS as error:
+                    log.warning("Redis failed: %s", error)
+                    woken.note(None)  # A failover may bring back entries that were settled.
+                    stop.wait(1)
+                woken.wait(min(next_chores, *map(self._next, self._jobs)) - monotonic())
 
-    def dispatch(self, queues: Iterable[str] = ALL) -> int:
-        """Enqueue what is due, and return the number of jobs."""
-        now, jobs = self._now(), 0
-        for name, tags in self._outbox.due(queues, now).items():
-            job, rq = self._jobs[name], self._queues[name]
-            room = max(0, JOBS_AHEAD - len(rq)) * job.batch
-            streams = self._outbox.lease(name, tags, now, now + job.lease_seconds * 1000, room)
-            for start in range(0, len(streams), job.batch):
-                rq.enqueue_call(
-                    "workers.worker.perform",
-                    (name, streams[start : start + job.batch]),
-                    description=name,
-                    timeout=-1,  # The worker times each try itself.
-                    result_ttl=0,
-                    failure_ttl=60,
-                )
-                jobs += 1
+    def dispatch(self, queues: Collection[str] = ALL) -> int:
+        """Enqueue what is due, note when to look again, and return the number of jobs."""
+        firsts, now, jobs = self._outbox.firsts(queues), self._now(), 0
+        for name in queues:
+            if tags := [tag for at, tag in firsts[name] if at <= now]:
+                jobs += self._enqueue(name, tags, now)
+            else:
+                waits = ((at - now) / 1000 for at, _ in firsts[name])
+                self._work_at[name] = monotonic() + min([*waits, LONGEST_SLEEP_SECONDS])
         return jobs
+
+    def _enqueue(self, name: str, tags: Sequence[str], now: int) -> int:
+        """Enqueue as much as RQ's queue has room for, and pause, so that more can gather."""
+        job, rq = self._jobs[name], self._queues[name]
+        room = max(0, JOBS_AHEAD - len(rq)) * job.batch
+        streams = self._outbox.lease(name, tags, now, now + job.lease_seconds * 1000, room)
+        pause = job.pause_seconds * min(1, len(streams) / job.busy) if streams else ROOM_SECONDS
+        self._paused_until[name] = monotonic() + pause
+        starts = range(0, len(streams), job.batch)
+        for start in starts:
+            rq.enqueue_call(
+                "workers.worker.perform",
+                (name, streams[start : start + job.batch]),
+                description=name,
+                timeout=-1,  # The worker times each try itself.
+                result_ttl=0,
+                failure_ttl=60,
+            )
+        return len(starts)
+
+    def _next(self, name: str) -> float:
+        """Return when a queue is next looked at."""
+        return max(self._work_at[name], self._paused_until[name])
+
+
+def _pass_on(stop: Event, woken: Event) -> None:
+    stop.wait()
+    woken.set()

@@ -13,7 +13,8 @@ class Job(NamedTuple):
     run: Run
     batch: int  # Streams share an RQ job, since one costs some 60 Redis commands at the least.
     lease_seconds: int
-    pause_seconds: float = 0.1  # The dispatcher rests this long, and moves meanwhile share a job.
+    pause_seconds: float = 0.1  # After a dispatch, work gathers for this long to share a job.
+    busy: int = 1  # A dispatch of fewer streams than this is followed by only its part of a pause.
 
 
 def one_by_one(work: Callable[[str], Done]) -> Run:

@@ -4,11 +4,13 @@ An append adds its stream in the same script, so no crash can store events and l
 """
 
 import json
+from bisect import insort
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from service.eventstore.due import MAKE_DUE
 from service.eventstore.packs import VERSION_OF
 from service.storage import keys
 from service.storage.batching import Batcher
@@ -26,13 +28,13 @@ for _, stream in ipairs(due) do redis.call('ZADD', KEYS[1], ARGV[2], stream) end
 return due
 """
 # If the stream moved while the job ran, its entry stays, for the events that the job has not seen.
-_SETTLE = f"""{VERSION_OF}
+_SETTLE = f"""{VERSION_OF}{MAKE_DUE}
 local due, failures, log, pack = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local stream, failure, version, again, now = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4], ARGV[5]
 redis.call('HDEL', failures, failure, 'aside ' .. failure)
-if version_of(log, pack) ~= version then redis.call('ZADD', due, now, stream)
+if version_of(log, pack) ~= version then make_due(due, now, stream)
 elseif again == '' then redis.call('ZREM', due, stream)
-else redis.call('ZADD', due, again, stream) end
+else make_due(due, again, stream) end
 """
 # A try counts as failed until it is settled, since one that kills its worker can't report back.
 _BEGIN = """
@@ -44,18 +46,17 @@ if tries >= tonumber(ARGV[3]) then
 end
 return tries
 """
-_RETRY = """
-redis.call('ZADD', KEYS[1], ARGV[3], ARGV[1])
+_ADD = f"{MAKE_DUE} make_due(KEYS[1], ARGV[1], ARGV[2], 'LT')"
+_RETRY = f"""{MAKE_DUE}
+make_due(KEYS[1], ARGV[3], ARGV[1])
 redis.call('HDEL', KEYS[2], ARGV[2], 'aside ' .. ARGV[2])
 """
-
-
-_PUT = """
+_PUT = f"""{MAKE_DUE}
 for field, value in pairs(cjson.decode(ARGV[3])) do
   if (redis.call('HGET', KEYS[1], field) or '') ~= value then return 0 end
 end
 redis.call('HSET', KEYS[1], unpack(ARGV, 4))
-redis.call('ZADD', KEYS[2], ARGV[2], ARGV[1])
+make_due(KEYS[2], ARGV[2], ARGV[1])
 return 1
 """
 _REMOVE_IF = """
@@ -83,11 +84,15 @@ class Outbox:
                 most -= share
         return [stream.decode() for streams in self._many(leases) for stream in streams]
 
-    def due(self, queues: Iterable[str], now: int) -> dict[str, list[str]]:
-        """Return for each queue the tags that have work due, the longest waiting first."""
-        found: dict[str, list[str]] = {}
-        for _, queue, tag in self._oldest(queues, now):
-            found.setdefault(queue, []).append(tag)
+    def firsts(self, queues: Collection[str]) -> dict[str, list[tuple[int, str]]]:
+        """Return for each queue the time and tag of each set's first entry, earliest first."""
+        places = [(queue, tag) for queue in queues for tag in keys.TAGS]
+        sets = (keys.due(tag, queue) for queue, tag in places)
+        answers = self._many([("ZRANGE", each, 0, 0, "WITHSCORES") for each in sets])
+        found: dict[str, list[tuple[int, str]]] = {queue: [] for queue in queues}
+        for (queue, tag), first in zip(places, answers, strict=True):
+            if first:
+                insort(found[queue], (int(float(first[1])), tag))
         return found
 
     def pending(self, queue: str) -> list[str]:
@@ -104,7 +109,7 @@ class Outbox:
 
     def add(self, queue: str, streams: Iterable[str], at: int) -> None:
         """Make the streams due at a time, unless they are due sooner."""
-        self._many([("ZADD", _due(queue, each), "LT", at, each) for each in streams])
+        self._many([("EVAL", _ADD, 1, _due(queue, each), at, each) for each in streams])
 
     def put(
         self, queue: str, name: str, fields: Mapping[str, str], at: int, expected: Mapping[str, str]
@@ -122,7 +127,8 @@ class Outbox:
 
     def backlog(self, queues: Collection[str], now: int) -> dict[str, tuple[int, int | None]]:
         """Return for each queue how many streams wait for a worker, and since when one has."""
-        since = {queue: at for at, queue, _ in reversed(self._oldest(queues, now))}
+        firsts = self.firsts(queues).items()
+        since = {queue: at for queue, sets in firsts for at, _ in sets[:1] if at <= now}
         return {each: (sum(self._counts(each, keys.TAGS, now)), since.get(each)) for each in queues}
 
     def failures(self, queue: str, streams: Sequence[str]) -> dict[str, int]:
@@ -174,17 +180,6 @@ class Outbox:
     def _all_failures(self) -> list[tuple[str, str]]:
         found = self._many([("HGETALL", keys.failures(tag)) for tag in keys.TAGS])
         return [(field.decode(), value.decode()) for each in found for field, value in each.items()]
-
-    def _oldest(self, queues: Iterable[str], now: int) -> list[tuple[int, str, str]]:
-        """Return the time, queue and tag of each set's first entry if it is due, oldest first."""
-        places = [(queue, tag) for queue in queues for tag in keys.TAGS]
-        sets = (keys.due(tag, queue) for queue, tag in places)
-        firsts = self._many([("ZRANGE", each, 0, 0, "WITHSCORES") for each in sets])
-        return sorted(
-            (at, *place)
-            for place, first in zip(places, firsts, strict=True)
-            if first and (at := int(float(first[1]))) <= now
-        )
 
 
 def _due(queue: str, stream: str) -> str:

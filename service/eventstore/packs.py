@@ -12,6 +12,7 @@ from msgspec import Raw, Struct
 from zstandard import ZstdCompressionDict, ZstdCompressor, ZstdDecompressor
 
 from projections.views import TO_PACK, VIEW_FORMAT
+from service.eventstore.due import MAKE_DUE
 from service.eventstore.queues import VIEWS
 from service.storage import keys
 from service.storage.batching import Batcher
@@ -42,7 +43,7 @@ for i = 5, #ARGV do redis.call('ZREM', prefix .. ARGV[i], stream) end
 return 1
 """
 # The views come back only as places on lists, and as work for whoever projects them.
-_UNPACK = """
+_UNPACK = f"""{MAKE_DUE}
 local log, pack, view, due = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 if redis.call('GET', pack) ~= ARGV[2] then return end
 redis.call('HSETNX', view, 'listings', ARGV[4])
@@ -50,7 +51,7 @@ for version, entry in ipairs(cmsgpack.unpack(ARGV[3])) do
   redis.call('XADD', log, version .. '-0', 'type', entry[1], 'v', entry[2],
              'at', entry[3], 'data', entry[4], 'cause', entry[5])
 end
-redis.call('ZADD', due, ARGV[5], ARGV[1])
+make_due(due, ARGV[5], ARGV[1])
 redis.call('DEL', pack)
 """
 

@@ -8,6 +8,7 @@ import msgspec
 
 from domain.events import Event, event_reader
 from domain.log import Cause, Entry
+from service.eventstore.due import MAKE_DUE
 from service.eventstore.packs import Pack, Packs, Row
 from service.runtime.semaphores import Semaphores
 from service.storage import keys
@@ -18,7 +19,7 @@ from service.storage.signals import Signals
 # A Lua error undoes nothing, so the checks come before any write. XADD would accept a gap.
 # For the same reason, a refused PUBLISH must not turn stored events into an error.
 # The last entry's time is checked too: after a restore or a failover, a version can come twice.
-_APPEND = """
+_APPEND = f"""{MAKE_DUE}
 local log, index, pack = KEYS[1], KEYS[2], KEYS[3]
 local stream, version, last_at, channel = ARGV[1], tonumber(ARGV[2]), ARGV[3], ARGV[4]
 local length = redis.call('XLEN', log)
@@ -33,7 +34,7 @@ for _, entry in ipairs(cmsgpack.unpack(ARGV[5])) do
   redis.call('XADD', log, version .. '-0', 'type', entry[1], 'v', entry[2],
              'at', entry[3], 'data', entry[4], 'cause', entry[5])
 end
-for i = 4, #KEYS do redis.call('ZADD', KEYS[i], ARGV[i + 2], stream) end
+for i = 4, #KEYS do make_due(KEYS[i], ARGV[i + 2], stream) end
 redis.pcall('PUBLISH', channel, stream)
 return 1
 """

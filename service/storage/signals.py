@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Lock, Thread
 
+from redis import RedisError
 from redis.client import PubSub
 
 from service.storage import keys
@@ -98,10 +99,11 @@ class Signals:
                 subscription.close()
 
     def _hear(self, subscription: PubSub) -> None:
-        message = subscription.get_message(timeout=_PING_SECONDS)
-        if not message:
+        if not (message := subscription.get_message(timeout=_PING_SECONDS)):
             subscription.ping()  # A ping finds a connection that died silently.
-        elif message["type"] == "subscribe":
+            if not (message := subscription.get_message(timeout=_PING_SECONDS)):
+                raise RedisError("The subscription's ping was not answered.")
+        if message["type"] == "subscribe":
             self._wake(*self._watchers)  # Anything may have changed while we were not listening.
         elif message["type"] == "message":
             *lists, stream = message["data"].decode().split(" ")

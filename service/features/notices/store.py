@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from domain.events import Json
+from service.eventstore.due import MAKE_DUE
 from service.eventstore.queues import DELIVERIES
 from service.features.accounts.store import AccountStore, TokenStore
 from service.features.notices.occasions import KINDS
@@ -34,7 +35,7 @@ local box, topic, sequence, now, keep = unpack(ARGV)
 local known = read(redis.call('HGET', KEYS[1], topic))
 if known and tonumber(known) >= tonumber(sequence) then return end
 redis.call('HSET', KEYS[1], topic, table.concat({sequence, 0, now, keep}, ' '))
-redis.call('ZADD', KEYS[2], 'LT', now, box)
+make_due(KEYS[2], now, box, 'LT')
 """
 _TAKE = """
 local all, first, soonest = redis.call('HGETALL', KEYS[1]), nil, tonumber(ARGV[1]) + 1
@@ -62,7 +63,7 @@ for i = 1, #all, 2 do
 end
 redis.call('HDEL', KEYS[3], ARGV[4])
 if soonest == math.huge then redis.call('ZREM', KEYS[2], ARGV[1])
-else redis.call('ZADD', KEYS[2], math.max(soonest, tonumber(ARGV[3])), ARGV[1]) end
+else make_due(KEYS[2], math.max(soonest, tonumber(ARGV[3])), ARGV[1]) end
 """
 
 
@@ -190,7 +191,7 @@ class NoticeStore:
     def _run(self, script: str, box: str, *values: object) -> Any:
         tag = keys.tag_of(box)
         touched = keys.data(box), keys.due(tag, DELIVERIES), keys.failures(tag)
-        return self._redis.eval(_READ + script, 3, *touched, *values)
+        return self._redis.eval(MAKE_DUE + _READ + script, 3, *touched, *values)
 
 
 def _settings_of(player: str) -> str:
