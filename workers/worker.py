@@ -5,6 +5,8 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from time import monotonic
+from typing import Any
 
 from rq import SimpleWorker
 from rq.serializers import JSONSerializer
@@ -20,11 +22,20 @@ log = logging.getLogger(__name__)
 _velodrome: ContextVar[Velodrome] = ContextVar("velodrome")
 
 OVERTIME_SECONDS = 30  # A job that runs this far past its lease has hung.
+HEARTBEAT_SECONDS = 5  # RQ forgets a waiting worker whose heartbeat is 15 seconds late.
 _STANDARD_ERROR = 2
 
 
 class _Worker(SimpleWorker):
     """This worker doesn't fork, which would be a third as fast and lose the replay cache."""
+
+    _next_heartbeat = 0.0
+
+    def heartbeat(self, *arguments: Any, **options: Any) -> None:
+        """Leave most heartbeats out: RQ has five for each job, and Redis syncs each to disk."""
+        if monotonic() >= self._next_heartbeat:
+            self._next_heartbeat = monotonic() + HEARTBEAT_SECONDS
+            super().heartbeat(*arguments, **options)
 
     def subscribe(self) -> None:
         """Take no remote commands: stopping RQ's listener for them can hang for a minute."""
