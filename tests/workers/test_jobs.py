@@ -88,12 +88,13 @@ def test_a_bot_moves_once_however_often_it_is_prompted(aiko, velodrome, work):
 
 
 def test_a_bot_that_is_overtaken_while_it_thinks_does_not_move(aiko, velodrome, start, monkeypatch):
+    monkeypatch.setattr("service.features.games.commands.SLICE_SECONDS", 0)
     game = aiko.open_game(seats=3, bots=["easy", "easy"])
     sit = velodrome[GameCommands].handle
 
-    def overtaken(*args):
+    def overtaken(*args, **version):
         start().jobs[BOTS].run([stream_of(game)])
-        return sit(*args)
+        return sit(*args, **version)
 
     monkeypatch.setattr(velodrome[GameCommands], "handle", overtaken)
     velodrome.jobs[BOTS].run([stream_of(game)])

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random, SystemRandom
 
@@ -12,6 +13,7 @@ from domain.table.timing import seat_pauses
 from domain.table.unit_of_work import UnitOfWork
 from service.eventstore.handler import Handler
 from service.eventstore.outbox import Done
+from service.eventstore.streams import id_of
 from service.features.accounts.store import Blocks
 from service.features.clocks.queries import ClockQueries
 from service.features.games.fair_play import LOOK_AGAIN, FairPlay
@@ -20,6 +22,7 @@ from service.runtime.clock import for_seconds
 
 _DICE = RandomChance(SystemRandom())
 THINKING_SECONDS = 2
+SLICE_SECONDS = 0.02  # Bots play on for this long in one job, and then let other games go first.
 
 
 def live_move(table: Table, seat: int, level: str) -> Command:
@@ -48,17 +51,10 @@ class GameCommands(Handler[Table]):
         blocked = isinstance(command, x.Sit) and host and by and self._blocks.has(host, by)
         return TableLookups(_DICE, seat_pauses(table, self._clocks.pauses_of), bool(blocked))
 
-    def move_for_bot(self, game: str, queue: str) -> Done:
-        """Make one move, if the game waits for a bot of this queue among any others."""
-        table = self._repository.load(game)
-        bots = ((seat, level) for seat in table.waiting_for if (level := table.bot_at(seat)))
-        if not (due := [(seat, level) for seat, level in bots if bot_queue(level) == queue]):
-            return Done(table.version)
-        if self._fair_play.guards(game, table):
-            return Done(table.version, self._now() + LOOK_AGAIN)
-        seat, level = due[0]
-        self.handle(game, x.BotMove(table.version, seat, live_move(table, seat, level)))
-        return Done(table.version)
+    def move_bots(self, streams: Sequence[str], queue: str) -> dict[str, Done]:
+        """Let the bots of this queue move. The games share one slice of time."""
+        share = SLICE_SECONDS / len(streams)
+        return {stream: self._play_on(id_of(stream), queue, share) for stream in streams}
 
     def watch_clock(self, game: str) -> Done:
         """Time out the seats whose clocks have run down, and say when to look again."""
@@ -69,3 +65,22 @@ class GameCommands(Handler[Table]):
         # This is sooner than the deadline, since a holiday that puts that off may be cut short.
         left = clocks.time_left(table).values()
         return Done(table.version, self._now() + max(SOONEST_AGAIN, min(left)) if left else None)
+
+    def _play_on(self, game: str, queue: str, seconds: float) -> Done:
+        """Make one move, and then more while there is time and the move is such a bot's."""
+        table, in_time, moved = self._repository.load(game), for_seconds(seconds), False
+        while bots := _waiting_bots(table, queue):
+            if moved and not in_time():
+                return Done(table.version, self._now())
+            if self._fair_play.guards(game, table):
+                return Done(table.version, self._now() + LOOK_AGAIN)
+            seat, level = bots[0]
+            move = x.BotMove(table.version, seat, live_move(table, seat, level))
+            table, moved = self.handle(game, move, expected_version=table.version), True
+        return Done(table.version)
+
+
+def _waiting_bots(table: Table, queue: str) -> list[tuple[int, str]]:
+    """Return the seat and level of each bot of this queue that the game waits for."""
+    bots = ((seat, level) for seat in table.waiting_for if (level := table.bot_at(seat)))
+    return [(seat, level) for seat, level in bots if bot_queue(level) == queue]

@@ -27,8 +27,8 @@ def wire(app: Velodrome) -> None:
 
     games, follow_ups = app[GameCommands], app[GameFollowUps]
     app.jobs[CLOCKS] = Job(one_by_one(games.watch_clock), 100, lease_seconds=2, pause_seconds=0.2)
-    app.jobs[BOTS] = Job(one_by_one(partial(games.move_for_bot, queue=BOTS)), 20, lease_seconds=5)
-    app.jobs[SEARCH] = Job(one_by_one(partial(games.move_for_bot, queue=SEARCH)), 1, 10)
+    app.jobs[BOTS] = Job(partial(games.move_bots, queue=BOTS), 20, lease_seconds=5, busy=20)
+    app.jobs[SEARCH] = Job(partial(games.move_bots, queue=SEARCH), 1, lease_seconds=10, busy=20)
     app.on_ban.append(follow_ups.seats_of)
     app.follow_ups.comparisons[BLOCKS].append(follow_ups.seats_with_blocked)
     app.follow_ups.comparisons[Tables.kind].append(follow_ups.places_on_lists)
