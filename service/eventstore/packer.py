@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from domain.spans import SECOND
+from domain.spans import MINUTE, SECOND
 from projections.views import TO_PACK
 from service.eventstore.outbox import Done, Outbox
 from service.eventstore.projector import Projector
@@ -15,7 +15,7 @@ from service.settings import Settings
 SWEEP = "packing:sweep"  # This is the queue's one entry, which is always due again.
 AT_ONCE = 50  # It is few, since the thinking bots wait in the same process.
 # An upgrade or a restore may list games that ended long ago, so the list is looked at now and then.
-LONGEST_REST = 60 * SECOND
+LONGEST_REST = 10 * MINUTE
 
 
 @dataclass(frozen=True)

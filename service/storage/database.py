@@ -85,7 +85,8 @@ class Database:
 
     def time(self) -> int:
         """Return Redis's time in milliseconds. On a cluster it is always the same node's."""
-        seconds, microseconds = self._redis.eval("return redis.call('TIME')", 1, keys.data(SERVER))
+        [(node, _)] = one_key_per_node(self._redis, [keys.data(SERVER)])
+        seconds, microseconds = node.time()
         return int(seconds) * 1000 + int(microseconds) // 1000
 
     def check_writable(self) -> None:

@@ -31,6 +31,10 @@ end
 _UPDATE = """
 if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSET', KEYS[1], unpack(ARGV)) end
 """
+_PUT_IN_MEMORY = """
+redis.set_repl(redis.REPL_REPLICA)
+redis.call('HSET', KEYS[1], unpack(ARGV))
+"""
 _SWAP = """
 if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
 if (redis.call('HGET', KEYS[1], ARGV[1]) or '') ~= ARGV[2] then return 0 end
@@ -74,6 +78,10 @@ class Hashes:
 
     def put(self, name: str, fields: Mapping[str, str]) -> None:
         self._redis.hset(keys.data(name), mapping=fields)
+
+    def put_in_memory(self, name: str, fields: Mapping[str, str]) -> None:
+        """Set fields without writing to disk. Replicas get them, but a restart may undo them."""
+        self._redis.eval(_PUT_IN_MEMORY, 1, keys.data(name), *chain(*fields.items()))
 
     def sample(self, name: str, count: int) -> list[str]:
         """Return the names of up to `count` fields, picked at random."""

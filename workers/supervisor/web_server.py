@@ -62,7 +62,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         sys.setswitchinterval(0.0005)  # A thread deep in a draw must soon let the loop run.
         velodrome = start_service(self._settings)
         app = create_app(velodrome)
-        app.extensions["signals"] = velodrome[Signals]
+        app.extensions |= {"signals": velodrome[Signals], "timekeeper": velodrome[Timekeeper]}
         Thread(target=velodrome[Timekeeper].keep_beating, daemon=True).start()
         collect_less_often()
         return app
@@ -80,6 +80,7 @@ def _end_streams_at_shutdown(worker: Any) -> None:
     def shut_down() -> None:
         worker.alive = False
         worker.wsgi.extensions["signals"].close()
+        worker.wsgi.extensions["timekeeper"].beat_last()
 
     signal.signal(signal.SIGTERM, lambda *_: gevent.spawn(shut_down))
 

@@ -1,4 +1,5 @@
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -13,6 +14,9 @@ from service.storage.host import HostNotes
 from service.storage.signals import Signals
 
 BEAT_SECONDS = 0.5
+# One beat in so many milliseconds goes to disk. If Redis crashes, the outage is counted from that
+# one, so it can seem this much longer than it was, but never shorter.
+SAVE_EVERY = 10_000
 
 
 @dataclass
@@ -34,7 +38,27 @@ class Timekeeper(Handler[Pauses]):
 
     def beat(self) -> None:
         """Write the heartbeat. The server counts as up while some web process can do so."""
-        now, beats = self._now(), self._heartbeat.all()
+        now, beats, ours = self._now(), self._heartbeat.all(), [None, *_packages()]
+        if all(each in beats and _needs_no_saving(beats[each], now) for each in ours):
+            self._heartbeat.put_in_memory(dict.fromkeys(ours, max(beats[None], now)))
+            self._written = now
+        else:
+            self._save(now, beats)
+
+    def keep_beating(self) -> None:
+        """Beat until the process begins to shut down, after which it takes no moves."""
+        while not self._signals.closed:
+            with suppress(*STORAGE_ERRORS):
+                self.beat()
+            time.sleep(BEAT_SECONDS)
+
+    def beat_last(self) -> None:
+        """Write a beat to disk, so that a planned stop is counted from when it began."""
+        with suppress(*STORAGE_ERRORS):
+            self._save(self._now(), self._heartbeat.all())
+
+    def _save(self, now: int, beats: Mapping[str | None, int]) -> None:
+        """Record any gap since these beats, and then write a beat to disk."""
         last = beats.get(None, now)
         if last > self._now() + LONGEST_SILENCE and not self._is_abandoned(last):
             return  # A process whose clock is ahead of ours is keeping the heartbeat.
@@ -46,19 +70,11 @@ class Timekeeper(Handler[Pauses]):
             last = min(last, now)
         if now - last > LONGEST_SILENCE:
             self.handle(SERVER, NoteOutage(pauses.ServerWasDown(last, now)))
-        packages = [game for game in GAMES if game not in BUILT_IN]
-        for game in packages:
+        for game in _packages():
             if last - beats.get(game, last) > LONGEST_SILENCE:
                 self.handle(SERVER, NoteOutage(pauses.PackageWasMissing(game, beats[game], now)))
-        self._heartbeat.put(dict.fromkeys([None, *packages], max(last, now)))
+        self._heartbeat.put(dict.fromkeys([None, *_packages()], max(last, now)))
         self._written = now
-
-    def keep_beating(self) -> None:
-        """Beat until the process begins to shut down, after which it takes no moves."""
-        while not self._signals.closed:
-            with suppress(*STORAGE_ERRORS):
-                self.beat()
-            time.sleep(BEAT_SECONDS)
 
     def _is_abandoned(self, beat: int) -> bool:
         """Say whether a heartbeat that lies in the future is our own, or has stopped moving."""
@@ -66,3 +82,12 @@ class Timekeeper(Handler[Pauses]):
         if self._watched[0] != beat or self._watched[1] > now:
             self._watched = beat, now
         return beat == self._written or now - self._watched[1] > LONGEST_SILENCE
+
+
+def _packages() -> list[str]:
+    return [game for game in GAMES if game not in BUILT_IN]
+
+
+def _needs_no_saving(last: int, now: int) -> bool:
+    """Say whether a beat follows the last with no gap, and in a period that has one on disk."""
+    return abs(now - last) <= LONGEST_SILENCE and now // SAVE_EVERY <= last // SAVE_EVERY

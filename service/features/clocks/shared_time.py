@@ -15,7 +15,7 @@ from service.storage.host import HostNotes
 
 HOLD = 10 * MINUTE  # A jump of the date is ignored for this long, in case it is a mistake.
 CLOSE = 250  # Clocks that are this many milliseconds apart count as the same.
-SYNC_SECONDS = 0.5
+SYNC_SECONDS = 1  # It is under `LONGEST_SILENCE`, within which all must have taken a new date.
 
 
 class SharedTime:

@@ -34,7 +34,14 @@ class Heartbeat:
         return {field.partition(":")[2] or None: int(at) for field, at in stored}
 
     def put(self, beats: Mapping[str | None, int]) -> None:
-        self._hashes.put(HEARTBEAT, {_field(each): str(at) for each, at in beats.items()})
+        self._hashes.put(HEARTBEAT, _fields(beats))
+
+    def put_in_memory(self, beats: Mapping[str | None, int]) -> None:
+        self._hashes.put_in_memory(HEARTBEAT, _fields(beats))
+
+
+def _fields(beats: Mapping[str | None, int]) -> dict[str, str]:
+    return {_field(each): str(at) for each, at in beats.items()}
 
 
 def _field(package: str | None) -> str:
