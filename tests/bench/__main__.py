@@ -2,12 +2,16 @@
 
 import argparse
 
-from tests.bench import crowd, footprint, hall, latency, long_game, turns, workshop
+from tests.bench import bots, crowd, footprint, hall, idle, latency, long_game, tap, turns, workshop
 from workers.supervisor.processes import cores
 
 SECTIONS = {
     "turns": turns.report,
     "latency": latency.report,
+    "club-latency": latency.report_at_a_club,
+    "bots": bots.report,
+    "tap": tap.report,
+    "idle": idle.report,
     "long-game": long_game.report,
     "crowd": crowd.report,
     "hall": hall.report_hall,

@@ -12,6 +12,8 @@ from urllib.parse import quote, urlsplit
 
 from domain.chance import NoChance
 from domain.play.bots import choose
+from domain.spans import DAY, SECOND
+from domain.table.clock import ClockTerms
 from domain.table.compound import Create, Sit
 from domain.table.seating import agree_terms
 from domain.table.unit_of_work import UnitOfWork
@@ -24,6 +26,8 @@ from service.settings import Settings
 from service.storage.connection import connect
 from tests.bench.wire import request
 from tests.support.server import serving
+
+DAYS = ClockTerms(initial=3 * DAY // SECOND, increment=DAY // SECOND, cap=7 * DAY // SECOND)
 
 
 class Race(NamedTuple):
@@ -49,14 +53,15 @@ class Club:
         )
         self.tokens, self._random = {player.id: token for player, token in joined}, Random(0)
 
-    def race(self, choose=greedy, seats=4):
+    def race(self, choose=greedy, seats=4, **terms):
         host, *guests = self._random.sample(sorted(self.tokens), seats)
         games = self.velodrome[GameCommands]
-        game, terms = Caller(host).new_id(), agree_terms("spokes", {}, seats, host=host)
-        table = games.handle(game, Create(terms), Caller(host))
+        game, agreed = Caller(host).new_id(), agree_terms("spokes", {}, seats, host=host, **terms)
+        table = games.handle(game, Create(agreed), Caller(host))
         for guest in guests:
             table = games.handle(game, Sit(), Caller(guest))
-        race, uow = Race(game, table.version, [], []), UnitOfWork(table, 0, NoChance())
+        race = Race(game, table.version, [], [])
+        uow = UnitOfWork(table, table.updated_at, NoChance())
         while (table := uow.table).status == "active":
             [seat], command = table.waiting_for, choose(table, self._random)
             body = {"expected_version": table.version, "command": command.as_json()}
