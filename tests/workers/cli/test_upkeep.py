@@ -11,6 +11,7 @@ from workers.supervisor.data_folder import DataFolder
 def lose_view(folder, stream):
     with DataFolder(folder).visit() as url, Redis.from_url(url) as redis:
         eventually(lambda: redis.zscore(keys.due(keys.tag_of(stream), "views"), stream) is None)
+        eventually(lambda: not redis.keys("rq:job:*"))  # A second job would write the view again.
         assert redis.delete(keys.view(stream))
 
 
