@@ -53,22 +53,25 @@ class Dispatcher:
 
     def dispatch(self, queues: Collection[str] = ALL) -> int:
         """Enqueue what is due, note when to look again, and return the number of jobs."""
-        firsts, now, jobs = self._outbox.firsts(queues), self._now(), 0
+        room = {name: JOBS_AHEAD - len(self._queues[name]) for name in queues}
+        firsts = self._outbox.firsts([name for name in queues if room[name] > 0])
+        now, jobs = self._now(), 0
         for name in queues:
-            if tags := [tag for at, tag in firsts[name] if at <= now]:
-                jobs += self._enqueue(name, tags, now)
+            if room[name] <= 0:
+                self._paused_until[name] = monotonic() + ROOM_SECONDS
+            elif tags := [tag for at, tag in firsts[name] if at <= now]:
+                jobs += self._enqueue(name, tags, now, room[name])
             else:
                 waits = ((at - now) / 1000 for at, _ in firsts[name])
                 self._work_at[name] = monotonic() + min([*waits, LONGEST_SLEEP_SECONDS])
         return jobs
 
-    def _enqueue(self, name: str, tags: Sequence[str], now: int) -> int:
-        """Enqueue as much as RQ's queue has room for, and pause, so that more can gather."""
+    def _enqueue(self, name: str, tags: Sequence[str], now: int, room: int) -> int:
+        """Enqueue up to `room` jobs, and pause the queue, so that more work can gather."""
         job, rq = self._jobs[name], self._queues[name]
-        room = max(0, JOBS_AHEAD - len(rq)) * job.batch
-        streams = self._outbox.lease(name, tags, now, now + job.lease_seconds * 1000, room)
-        pause = job.pause_seconds * min(1, len(streams) / job.busy) if streams else ROOM_SECONDS
-        self._paused_until[name] = monotonic() + pause
+        until = now + job.lease_seconds * 1000
+        streams = self._outbox.lease(name, tags, now, until, room * job.batch)
+        self._paused_until[name] = monotonic() + job.pause_seconds * min(1, len(streams) / job.busy)
         starts = range(0, len(streams), job.batch)
         for start in starts:
             rq.enqueue_call(

@@ -115,12 +115,30 @@ def test_a_lease_that_runs_out_wakes_it(background, asleep, queued):
 
 def test_it_comes_back_when_a_full_queue_has_room(background, settings, asleep, queued):
     background.jobs[SEARCH] = background.jobs[SEARCH]._replace(lease_seconds=NEVER)
-    looks, games = asleep(), {f"game:{n}" for n in range(dispatcher.JOBS_AHEAD + 1)}
+    games, rq = {f"game:{n}" for n in range(dispatcher.JOBS_AHEAD + 1)}, rq_queues(settings)[SEARCH]
     background.outbox.add(SEARCH, games, 0)
-    eventually(lambda: looks.count(SEARCH) > 10)
+    asleep()
+    eventually(lambda: len(rq) == dispatcher.JOBS_AHEAD)
+    before = lengths_asked(rq)
+    eventually(lambda: lengths_asked(rq) > before + 5)
     [left] = games - set(queued(SEARCH))
-    rq_queues(settings)[SEARCH].empty()
+    rq.empty()
     assert eventually(lambda: queued(SEARCH)) == [left]
+
+
+def lengths_asked(rq):
+    return rq.connection.info("commandstats")["cmdstat_llen"]["calls"]
+
+
+def test_after_a_dispatch_work_gathers_while_other_queues_go_on(background, asleep, queued):
+    background.jobs[VIEWS] = background.jobs[VIEWS]._replace(pause_seconds=NEVER)
+    asleep()
+    background.outbox.add(VIEWS, ["game:1"], 0)
+    assert eventually(lambda: queued(VIEWS)) == ["game:1"]
+    background.outbox.add(VIEWS, ["game:2"], 0)
+    background.outbox.add(SEARCH, ["game:2"], 0)
+    eventually(lambda: queued(SEARCH))
+    assert queued(VIEWS) == ["game:1"]
 
 
 def add_in_silence(redis):
