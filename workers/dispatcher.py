@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 # Work waits in the outbox, where a burst of moves is one entry, and not as a long queue of jobs.
 JOBS_AHEAD = 2
 ROOM_SECONDS = 0.02  # While RQ's queue is full, the dispatcher looks for room this often.
-LONGEST_SLEEP_SECONDS = 30  # Every queue is looked at this often, in case a signal was lost.
+LONGEST_SLEEP_SECONDS = 60  # Every queue is looked at this often, in case a signal was lost.
 CHORE_SECONDS = 2
 
 
