@@ -53,8 +53,12 @@ def troops(facts: Json, realm: Json) -> list[object]:
 
 @cache
 def standard_realm(*, final: bool = False) -> Json:
-    """Return Japan. Under `final` scoring it takes other numbers of bands to balance the sides."""
-    realm: Json = {}
-    for name in ("map.json", "order_of_battle.json", *(["bands_for_final.json"] if final else [])):
-        realm |= json.loads((files(__package__) / name).read_bytes())
-    return realm
+    """Return Japan. Under `final` scoring it takes other armies to balance the sides."""
+    realm = _read("map.json") | _read("order_of_battle.json")
+    changes = _read("changes_for_final.json") if final else {}
+    return realm | {key: realm[key] | changed for key, changed in changes.items()}
+
+
+def _read(name: str) -> Json:
+    data: Json = json.loads((files(__package__) / name).read_bytes())
+    return data
