@@ -6,6 +6,7 @@ from inspect import signature
 from typing import Any, NamedTuple, TypeVar
 
 from service.eventstore import queues
+from service.eventstore.due import DueSignals
 from service.eventstore.follow_ups import Compare, FollowUps
 from service.eventstore.jobs import Job
 from service.eventstore.outbox import Outbox
@@ -49,7 +50,7 @@ class Velodrome:
         self.services: dict[object, Any] = {Settings: settings, Now: now, Client: client}
         self.add(Batcher, Hashes, Cache, Locks, Signals, Database, HostNotes, Health)
         self.services |= {Velodrome: self, Signer: Signer(self[Database].open)}
-        self.add(Packs, Streams, Outbox, ViewStore, Projector, FollowUps, Packer)
+        self.add(DueSignals, Packs, Streams, Outbox, ViewStore, Projector, FollowUps, Packer)
         self.add(RateLimiter, DeliveryQueue)
         self.outbox, self.follow_ups = self[Outbox], self[FollowUps]
 
@@ -88,6 +89,7 @@ class Velodrome:
 
     def close(self) -> None:
         self[Signals].close()
+        self[DueSignals].close()
         self[Database].close()
 
 

@@ -5,10 +5,9 @@ from collections.abc import Callable, Collection, Sequence
 from threading import Event, Thread
 from time import monotonic
 
-from service.eventstore.due import DUE
+from service.eventstore.due import DUE, DueSignals
 from service.eventstore.queues import ALL
 from service.storage.connection import STORAGE_ERRORS
-from service.storage.signals import Signals
 from service.velodrome import Velodrome
 from workers.jobs import rq_queues
 
@@ -24,7 +23,7 @@ CHORE_SECONDS = 2
 class Dispatcher:
     def __init__(self, velodrome: Velodrome) -> None:
         self._outbox, self._jobs, self._now = velodrome.outbox, velodrome.jobs, velodrome.now
-        self._signals, self._queues = velodrome[Signals], rq_queues(velodrome.settings)
+        self._signals, self._queues = velodrome[DueSignals], rq_queues(velodrome.settings)
         # A queue is looked at once it may have work, but never before its pause is over.
         self._work_at = dict.fromkeys(self._jobs, 0.0)
         self._paused_until = dict.fromkeys(self._jobs, 0.0)

@@ -204,11 +204,8 @@ def _evolved(table: Table, entry: Entry) -> Table:
         return replace(_at_the_table(table, entry), version=entry.version, updated_at=entry.at)
     play = table.play
     if entry.cause and entry.cause.seat is not None:
-        seat, by_order = entry.cause.seat, entry.cause.standing_order
-        table, play = _playing_on(table, seat), replace(play, mover=seat)
-        table = replace(
-            table, last_moves=table.last_moves | {seat: entry.version}, by_order=by_order
-        )
+        table = _playing_on(table, entry.cause.seat, entry.version, entry.cause.standing_order)
+        play = replace(play, mover=entry.cause.seat)
         if entry.cause.by and entry.cause.by not in table.movers:
             table = replace(table, movers=table.movers | {entry.cause.by: entry.version})
     return replace(
@@ -240,13 +237,15 @@ def _created(entry: Entry) -> Table:
     return Table(terms, seats, play, entry.version, entry.at, entry.at, creator, held=held)
 
 
-def _playing_on(table: Table, seat: int) -> Table:
+def _playing_on(table: Table, seat: int, version: int, by_order: bool) -> Table:
     """Turn down any takeback, and note a new turn as a place to which one can go back."""
+    moved = table.last_moves | {seat: version}
+    table = replace(table, takeback=None, last_moves=moved, by_order=by_order)
     if table.mid_turn:
-        return replace(table, takeback=None)
+        return table
     here = Rewind(table.version, table.play, table.clocks.earned, table.moves)
     rewinds, turns, moves = table.rewinds | {seat: here}, table.turns + 1, table.moves + 1
-    return replace(table, takeback=None, rewinds=rewinds, turns=turns, moves=moves)
+    return replace(table, rewinds=rewinds, turns=turns, moves=moves)
 
 
 def _at_the_table(table: Table, entry: Entry) -> Table:

@@ -1,6 +1,7 @@
 """Every script that adds to the outbox calls `make_due`, which wakes the dispatchers."""
 
 from service.storage import keys
+from service.storage.signals import Signals
 
 DUE = "due"  # This signal names a queue that has work sooner than it had.
 
@@ -11,7 +12,11 @@ local function make_due(due, at, name, only)
   local first = redis.call('ZRANGE', due, 0, 0, 'WITHSCORES')[2]
   redis.call('ZADD', due, only or 'CH', at, name)
   if not first or tonumber(at) < tonumber(first) then
-    redis.pcall('PUBLISH', '{keys.CHANNEL}', '{DUE} ' .. string.match(due, ':due:(.+)'))
+    redis.pcall('PUBLISH', '{keys.DUE_CHANNEL}', '{DUE} ' .. string.match(due, ':due:(.+)'))
   end
 end
 """
+
+
+class DueSignals(Signals):
+    channel = keys.DUE_CHANNEL

@@ -86,11 +86,13 @@ class Health:
 
         It is asked ahead, since a denial inside a script undoes nothing.
         """
-        channel, wait = keys.CHANNEL, ["WAIT 1 1"] if self._settings.wait_replicas else []
-        messaging = [f"PUBLISH {channel} m", f"SUBSCRIBE {channel}"]
+        wait = ["WAIT 1 1"] if self._settings.wait_replicas else []
         needs = [
             (_keys("velodrome:*"), _with_key(keys.data("example"), _ON_OUR_KEYS)),
-            (msg("the channel {name}", name=channel), messaging),
+            *(
+                (msg("the channel {name}", name=name), [f"PUBLISH {name} m", f"SUBSCRIBE {name}"])
+                for name in (keys.CHANNEL, keys.DUE_CHANNEL)
+            ),
             (msg("its connections"), ["PING", "TIME", "SCRIPT LOAD s", "EVALSHA s 0", *wait]),
         ]
         try:

@@ -9,6 +9,7 @@ from zlib import crc32
 # One tag falls in the middle of each sixteenth of the cluster's slots.
 TAGS = "u0 qp dj wz d2 pv uh iy ly h9 uv q6 9s qn dt ha".split()  # noqa: SIM905
 CHANNEL = "velodrome:moved"
+DUE_CHANNEL = "velodrome:due"  # It is apart, so that dispatchers need not hear every move.
 
 
 def tag_of(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Each process has one subscription, which wakes whoever is watching a stream."""
+"""A subscription wakes whoever is watching a stream."""
 
 import time
 from collections.abc import Iterator
@@ -39,6 +39,8 @@ class Moved(Event):
 
 class Signals:
     """Signals wake watchers, which then read the stream, so a lost signal loses no events."""
+
+    channel = keys.CHANNEL
 
     def __init__(self, client: Client) -> None:
         self._redis = client
@@ -90,7 +92,7 @@ class Signals:
         while not self.closed:
             subscription = self._redis.pubsub()
             try:
-                subscription.subscribe(keys.CHANNEL)
+                subscription.subscribe(self.channel)
                 while not self.closed:
                     self._hear(subscription)
             except STORAGE_ERRORS:

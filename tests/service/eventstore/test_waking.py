@@ -49,7 +49,7 @@ def asleep(background, redis, monkeypatch):
 
         def has_heard():
             """Only a signal makes it look at one queue alone, and that follows its full look."""
-            redis.publish(keys.CHANNEL, f"{DUE} {TRIALS}")
+            redis.publish(keys.DUE_CHANNEL, f"{DUE} {TRIALS}")
             return looks.count(TRIALS) > looks.count(VIEWS)
 
         yield start
