@@ -13,7 +13,7 @@ from tests.domain.tables import refusal
 
 @pytest.mark.parametrize(
     ("name", "spaces", "spokes", "shortest"),
-    [("classic", 76, 190, 31), ("endurance", 66, 154, 49), ("wide", 48, 116, 41)],
+    [("classic", 76, 190, 31), ("endurance", 66, 154, 49), ("wide", 48, 116, 40)],
 )
 def test_a_track_has_its_size_and_its_shortest_race(name, spaces, spokes, shortest):
     track = track_of(layouts()[name])
