@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from domain.chance import DiceAhead, NoChance
-from domain.events import Json
+from domain.events import Command, Json
 from domain.log import Entry
 from domain.messages import Message, Refusal, msg
 from domain.play.sight import Sight
@@ -35,11 +35,7 @@ class Verdict(NamedTuple):
 
 def ruled_out(table: Table, seat: int) -> Message | None:
     """Return why no order that the seat gave now could be played, if none could."""
-    if table.bot_at(seat):
-        return _ABSENT
-    known, rules = table.play.seen(Sight(seat)), table.rules
-    reason = rules.calls_off and rules.calls_off(known, known, seat, ())
-    return rules.own(reason) if reason else None
+    return _ABSENT if table.bot_at(seat) else _objection(table, table, seat, ())
 
 
 def require_legal(table: Table, order: Order) -> None:
@@ -70,17 +66,18 @@ def judge(log: Sequence[Entry], given: int, order: Order) -> Verdict:
 
 
 def _hindrance(then: Table, now: Table, order: Order) -> Message | None:
-    seat, rules = now.seats[order.seat], now.rules
-    if seat.player != order.player or now.bot_at(order.seat):
+    if now.seats[order.seat].player != order.player or now.bot_at(order.seat):
         return msg("You no longer play that seat.")
     if now.takeback:  # A move would turn it down, and the player has not said so.
         return msg("A takeback was waiting for an answer.")
     try:
         require_legal(now, order)
-    except Refusal as refusal:
-        return refusal.reason
-    if not rules.calls_off:
-        return None
-    meant, found = (table.play.seen(Sight(order.seat)) for table in (then, now))
-    reason = rules.calls_off(meant, found, order.seat, read_moves(rules, order.commands))
-    return reason and rules.own(reason)
+    except Refusal as refusal:  # The game's own reason comes first, since it names the cause.
+        return _objection(then, now, order.seat, ()) or refusal.reason
+    return _objection(then, now, order.seat, read_moves(now.rules, order.commands))
+
+
+def _objection(then: Table, now: Table, seat: int, moves: Sequence[Command]) -> Message | None:
+    meant, found = (table.play.seen(Sight(seat)) for table in (then, now))
+    reason = now.rules.calls_off and now.rules.calls_off(meant, found, seat, moves)
+    return now.rules.own(reason) if reason else None

@@ -247,7 +247,7 @@ def test_a_go_is_called_off_when_an_enemy_enters_an_area_that_i(war, aiko, ben, 
     ok(order(ben, war, *GO))
     send(aiko, war, march, PASS)
     work()
-    assert area in called_off(ben, war)
+    assert f"Southern Court has entered {area}" in called_off(ben, war)
 
 
 def test_passes_and_goes_follow_each_other_when_no_enemy_comes(war, aiko, ben, chie, work):
