@@ -1,10 +1,8 @@
 """A review weighs a game's moves against the strongest bot's. It holds ids, and not words."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-from domain.chance import DiceAhead, NoChance
 from domain.events import Json
 from domain.log import Entry, by_command
 from domain.messages import Refusal
@@ -12,7 +10,7 @@ from domain.play.sight import Sight
 from domain.table import events as e
 from domain.table.commands import read_command
 from domain.table.state import Table, replay
-from domain.table.unit_of_work import UnitOfWork
+from domain.table.unit_of_work import UnitOfWork, rehearsal
 from projections import history
 from projections.views import View
 
@@ -61,8 +59,7 @@ def standing_moves(entries: Sequence[Entry]) -> list[Move]:
 
 def suppose(table: Table, seat: int, command: Json) -> UnitOfWork:
     """Try a command without storing it, and stop at its first die roll."""
-    uow = UnitOfWork(table, table.updated_at, NoChance())
-    with suppress(DiceAhead):
+    with rehearsal(table) as uow:
         uow.execute(read_command(table.rules, command, "command"), seat=seat)
     return uow
 

@@ -95,6 +95,10 @@ def preview(
     return uow
 
 
+def moved_on(table: Table) -> Refusal:
+    return stale(table.version, msg("The game has moved on. Look at the board again."))
+
+
 def not_the_importer() -> Refusal:
     return Refusal("not_an_admin", "Only an imported game can be deleted, by whoever imported it.")
 
@@ -131,7 +135,7 @@ def _play(uow: UnitOfWork, player: str, play: x.GiveCommands) -> None:
     seat = acting_seat(table, player, play.seat)
     commands = [c.read_command(table.rules, each, field) for field, each in play.commands.items()]
     if not table.is_fresh(play.expected_version, seat):
-        raise stale(table.version, msg("The game has moved on. Look at the board again."))
+        raise moved_on(table)
     for command in commands:
         require_room(table, seat, command)
     if table.seats[seat].absent and table.status == "active" and c.is_move(commands[0]):

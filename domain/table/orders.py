@@ -4,10 +4,8 @@ Its fate follows from the log alone, so whoever looks, and however late, finds t
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-from domain.chance import DiceAhead, NoChance
 from domain.events import Command, Json
 from domain.log import Entry
 from domain.messages import Message, Refusal, msg
@@ -17,7 +15,7 @@ from domain.table.events import TakenBack
 from domain.table.judging import as_if_waiting_for
 from domain.table.stages import stages
 from domain.table.state import Table, replay
-from domain.table.unit_of_work import UnitOfWork
+from domain.table.unit_of_work import UnitOfWork, rehearsal
 
 _ABSENT = msg("A bot is playing for you. Take your seat back first.")
 
@@ -42,8 +40,8 @@ def require_legal(table: Table, order: Order) -> None:
     """Refuse an order unless it is one turn, which would be legal if the turn had come."""
     if table.status == "active" and table.seats[order.seat].absent:
         raise Refusal("not_your_turn", _ABSENT.text)
-    with suppress(DiceAhead):
-        give(UnitOfWork(as_if_waiting_for(table, order.seat), table.updated_at, NoChance()), order)
+    with rehearsal(as_if_waiting_for(table, order.seat)) as uow:
+        give(uow, order)
 
 
 def give(uow: UnitOfWork, order: Order) -> None:

@@ -1,11 +1,10 @@
 """A learner tries a lesson at a table that is never stored."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
-from domain.chance import DiceAhead, NoChance, RandomChance
+from domain.chance import RandomChance
 from domain.events import Command, Json, plain
 from domain.kit.lesson import Lesson, Text
 from domain.log import Entry
@@ -14,7 +13,7 @@ from domain.play.sight import Sight
 from domain.table import commands as c
 from domain.table.seating import agree_terms
 from domain.table.state import Table
-from domain.table.unit_of_work import UnitOfWork
+from domain.table.unit_of_work import UnitOfWork, rehearsal
 
 LEARNER, LEARNERS_SIGHT = "learner", Sight(0)
 
@@ -51,8 +50,7 @@ def attempt(table: Table, lesson: Lesson, commands: Sequence[Json]) -> Attempt:
 
 
 def _before_dice(table: Table, commands: Sequence[Command]) -> Table:
-    uow = UnitOfWork(table, 0, NoChance())
-    with suppress(DiceAhead):
+    with rehearsal(table) as uow:
         uow.execute_all(commands, LEARNER, 0)
     return uow.table
 

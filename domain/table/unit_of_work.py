@@ -1,6 +1,7 @@
 """A unit of work judges several commands in turn, to be stored together or not at all."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from msgspec.structs import astuple
 
@@ -91,3 +92,10 @@ class UnitOfWork:
             self.record(None, [e.GameFinished(*astuple(result))])
         elif clocks := timing.clocks_after(table, press, self.now, self.pauses):
             self.record(None, [clocks])
+
+
+@contextmanager
+def rehearsal(table: Table) -> Iterator[UnitOfWork]:
+    """Try commands that will not be stored. The block ends at the first roll of a die."""
+    with suppress(DiceAhead):
+        yield UnitOfWork(table, table.updated_at, NoChance())

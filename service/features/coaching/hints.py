@@ -1,19 +1,17 @@
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Annotated, NamedTuple
 
 import msgspec
 
-from domain.chance import DiceAhead, NoChance
 from domain.events import Json
 from domain.messages import Refusal
 from domain.play.sight import Sight
 from domain.table.commands import read_moves
 from domain.table.judging import acting_seat, require_active, require_in_play
 from domain.table.state import Table
-from domain.table.unit_of_work import UnitOfWork
+from domain.table.unit_of_work import rehearsal
 from projections.overview import GameOverview, overview_of
 from projections.review import suppose
 from projections.views import View, about
@@ -93,8 +91,7 @@ class Hints:
 
 def _after(table: Table, player: str, seat: int, planned: Sequence[Json]) -> Table:
     """Return the table after a seat's planned moves, which must leave its turn unfinished."""
-    uow = UnitOfWork(table, table.updated_at, NoChance())
-    with suppress(DiceAhead):
+    with rehearsal(table) as uow:
         uow.execute_all(read_moves(table.rules, planned), player, seat)
         if uow.table.mid_turn and seat in uow.table.waiting_for:
             return uow.table

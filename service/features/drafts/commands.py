@@ -3,8 +3,9 @@ from typing import Annotated
 
 import msgspec
 
-from domain.messages import Refusal, msg, stale
+from domain.messages import Refusal
 from domain.table.commands import read_command
+from domain.table.decider import moved_on
 from domain.table.judging import acting_seat, require_active
 from domain.table.orders import require_legal
 from domain.table.state import Table
@@ -41,11 +42,12 @@ class DraftCommands:
         seat = acting_seat(table, player, asked.seat) if named else None
         draft = Draft(asked.expected_version or table.version, commands, seat, asked.play)
         if draft.is_spent(table, player) or not self._was_shown(game, table, draft.version):
-            raise _moved_on(table)
+            raise moved_on(table)
         if len(msgspec.json.encode(draft)) > LARGEST_DRAFT:
             raise Refusal("too_large", "A draft may take {most} KiB.", most=LARGEST_DRAFT // 1024)
         if order := draft.order_of(player):
-            require_legal(self._tables.at(game, draft.version), order)
+            is_latest = draft.version == table.version
+            require_legal(table if is_latest else self._tables.at(game, draft.version), order)
         return draft
 
     def save(self, game: str, player: str, draft: Draft) -> bool:
@@ -62,7 +64,7 @@ class DraftCommands:
         causes = (entry.cause for entry in self._tables.entries(game, draft.version) if entry.cause)
         given = [each.command for each in causes if each.seat == draft.seat and each.standing_order]
         if given != draft.commands:
-            raise _moved_on(self._tables.load(game))
+            raise moved_on(self._tables.load(game))
         return True
 
     def _was_shown(self, game: str, table: Table, version: int) -> bool:
@@ -71,7 +73,3 @@ class DraftCommands:
             return version == table.version
         [following] = self._tables.entries(game, version, 1)
         return following.cause is not None
-
-
-def _moved_on(table: Table) -> Refusal:
-    return stale(table.version, msg("The game has moved on. Look at the board again."))

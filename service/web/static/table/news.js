@@ -67,7 +67,7 @@ export async function playNews(shown) {
 export async function prepareMoves(fresh) {
   const seats = fresh.steps.slice(1).map((step) => step.seat);
   if (!seats.length || calm() || document.hidden || (board.playsARound && new Set(seats).size === seats.length)) return null;
-  const steps = await withFrames(fresh, fresh.steps.slice(-MOST_STEPS));
+  const steps = await withFrames(fresh, fresh.steps);
   const seen = steps.filter((step, n) => step.picture !== steps[n - 1]?.picture);
   return seen.length > 2 ? () => play(fresh, [{ ...seen[0], text: null }, ...seen.slice(1)], LIVE_MILLISECONDS) : null;
 }
