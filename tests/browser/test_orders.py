@@ -45,3 +45,21 @@ def test_a_draft_of_a_package_becomes_an_order_and_says_why_it_was_called_off(vi
 
     expect(ben.page.locator("#draft")).to_contain_text("called off: That move is not possible now.")
     expect(ben.page.locator("#status")).to_have_text("Your turn")
+
+
+def test_choices_that_come_after_the_turn_was_played_are_not_drawn_on_the_old_board(visit):
+    aiko = visit().named("Aiko")
+    game = aiko.api("POST", "/games", {"game": "spokes", "seats": 1, "options": {"mode": "solo"}})
+    path, placing = f"/games/{game['id']}", {"type": "place_bike", "space": "a10"}
+
+    def play_first(route):
+        aiko.api(
+            "POST", f"{path}/commands", {"expected_version": game["version"], "command": placing}
+        )
+        route.continue_()
+
+    aiko.page.route("**/stream?*", lambda route: None)
+    aiko.page.route("**/choices?*", play_first, times=1)
+    aiko.page.goto(path)
+
+    expect(aiko.page.locator("#prompt")).to_contain_text("Tap a lit spoke on your wheel")

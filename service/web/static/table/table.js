@@ -16,7 +16,12 @@ const invite = shown.invite ? `invite=${encodeURIComponent(shown.invite)}` : "";
 const request = (commands) => ({ expected_version: shown.game.version, seat: shown.seat, commands });
 
 const table = {
-  choices: async () => (await api("GET", `/games/${id}/choices?seat=${shown.seat}`)).choices,
+  /** A standing order or another tab may have moved on. Those choices fit only the board that is then drawn. */
+  async choices() {
+    const drawn = shown.game.version;
+    const { version, choices } = await api("GET", `/games/${id}/choices?seat=${shown.seat}`);
+    return version > drawn ? refresh().then(() => []) : choices;
+  },
   preview: (commands) => api("POST", `/games/${id}/preview`, { ...request(commands), ahead: shown.planning }),
   async send(commands) {
     if (shown.planning) {
