@@ -23,6 +23,7 @@ class Subject(Struct, frozen=True, omit_defaults=True):
     game: str | None = None
     message: int | None = None
     season: str | None = None
+    study: str | None = None
 
 
 class Moderated(Event, name="moderated", version=1):

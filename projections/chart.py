@@ -2,13 +2,15 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import count, cycle, islice
+from itertools import count, cycle, islice, starmap
+from math import ceil
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from domain.kit.game import AnyGame
-from domain.kit.svg import Point, at, path, picture, tag
-from domain.messages import msg
+from domain.kit.svg import Point, at, label, path, picture, tag
+from domain.messages import Message, msg
 from projections.language import localize
 from projections.timeline import ChartPoint
 
@@ -26,10 +28,29 @@ PENS = (
 )
 
 
+class Flag(NamedTuple):
+    """A flag marks one point of a seat's line with a sign, and links to a version."""
+
+    point: int
+    seat: int
+    sign: str
+    version: int
+
+
 def draw_chart(
-    chart: Sequence[ChartPoint], rules: AnyGame, names: Sequence[str], version: int, language: str
+    chart: Sequence[ChartPoint],
+    rules: AnyGame,
+    names: Sequence[str],
+    version: int,
+    language: str,
+    title: Message | None = None,
+    flags: Sequence[Flag] = (),
+    played: Sequence[float] = (),
 ) -> Markup:
-    """Draw the scores with an upright line at `version`. A script moves it by its `data-stops`."""
+    """Draw the scores with an upright line at `version`. A script moves it by its `data-stops`.
+
+    The points are a move apart, unless `played` says how many moves had been played at each.
+    """
     scores = [score for point in chart for score in point.scores if score is not None]
     reaches = [
         [s + g for s, g in zip(each.scores, each.gains, strict=False) if s is not None]
@@ -37,10 +58,13 @@ def draw_chart(
     ]
     scores += [score for reach in reaches for score in reach]
     rungs = _rungs(min([0, *scores]), max([1, *scores]))
-    turns = max(1, len(chart) - 1)
-    xs = [LEFT + (RIGHT - LEFT) * turn / turns for turn in range(turns + 1)]
+    played = played or range(max(2, len(chart)))
+    turns, pens = max(1, ceil(max(played))), pens_of(rules, len(names))
 
-    pens = pens_of(rules, len(names))
+    def across(moves: float) -> float:
+        return LEFT + (RIGHT - LEFT) * moves / turns
+
+    xs = [*map(across, played)]
 
     def height(score: int) -> float:
         return FOOT - (FOOT - TOP) * (score - rungs[0]) / (rungs[-1] - rungs[0])
@@ -57,19 +81,27 @@ def draw_chart(
 
     shaded = range(len(names) if chart and all(len(r) == len(names) for r in reaches) else 0)
     key = [localize(msg("Shaded: what the turn would add"), language)] if shaded else []
+
+    def flag(point: int, seat: int, sign: str, version: int) -> Markup:
+        disc = tag("circle", r=8, fill=pens[seat][0], stroke="#fff")
+        where = at((xs[point], height(chart[point].scores[seat] or 0)))
+        words = label(sign, 10, fill="#fff", font_weight=700)
+        return tag("g", disc, words, transform=where, data_version=version, class_="flag")
+
     now = max(0, bisect_right([point.version for point in chart], version) - 1)
     unit = localize(msg("Moves played"), language)
     along = [turn for turn in _rungs(0, turns) if turn <= turns]
     return picture(
         (0, 0, WIDTH, FOOT + 36 + ROW * len([*names, *key])),
-        localize(msg("{score}, move by move", score=rules.score_title), language),
+        localize(msg("{score}, move by move", score=title or rules.score_title), language),
         grid(*([(LEFT, height(rung)), (RIGHT, height(rung))] for rung in rungs)),
         *(tag("text", n, x=LEFT - 6, y=height(n) + 4, text_anchor="end") for n in rungs),
-        *(tag("text", n, x=xs[n], y=FOOT + 16, text_anchor="middle") for n in along),
+        *(tag("text", n, x=across(n), y=FOOT + 16, text_anchor="middle") for n in along),
         tag("text", unit, x=RIGHT, y=FOOT + 30, text_anchor="end"),
         *map(shade, shaded),
         *(tag("text", words, x=LEFT, y=FOOT + 46 + ROW * len(names)) for words in key),
         *(_series(pens, seat, line(seat)) for seat in range(len(names))),
+        *starmap(flag, flags),
         *_legend(pens, with_sides(rules, names, language)),
         tag(
             "path",

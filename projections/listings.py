@@ -88,7 +88,7 @@ def _in_the_archive(table: Table) -> dict[str, int]:
         return {}
     owners = [None, *_players(table)]
     shelved = (shelf(who, terms.game, terms.options["mode"]) for who in owners)
-    boards = dict.fromkeys([None, board_of(terms)])
+    boards = dict.fromkeys([None, board_of(table.rules, terms.options)])
     counted = (
         measured(terms.game, each, table.play.setting.options, terms.seats) for each in boards
     )

@@ -7,7 +7,12 @@ from domain.table.state import Seat
 from projections.language import localize
 from projections.overview import GameOverview
 
-BOT_LEVELS = {"easy": msg("Easy bot"), "medium": msg("Medium bot"), "hard": msg("Hard bot")}
+BOT_LEVELS = {
+    "easy": msg("Easy bot"),
+    "medium": msg("Medium bot"),
+    "hard": msg("Hard bot"),
+    "expert": msg("Expert bot"),
+}
 ERASED = msg("Former player")
 
 

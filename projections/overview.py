@@ -42,6 +42,7 @@ class GameFacts(View, frozen=True):
     hot_seat: bool
     waiting_for: list[int]
     result: Result | None
+    moves: Annotated[int, about("How many moves stand, as a replay counts them.")]
     imported: Literal["verified", "unverified"] | None
     given_position: bool
     invited: Annotated[list[str], about("Those whose seats are held, and who have not answered.")]
@@ -146,6 +147,7 @@ def overview_of(table: Table, sight: Sight | None = None) -> GameOverview:
         hot_seat=terms.hot_seat,
         waiting_for=table.waiting_for,
         result=table.result,
+        moves=table.moves,
         imported=terms.imported,
         given_position=terms.position is not None,
         invited=table.invited,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import starmap
 from math import ceil
 
 from markupsafe import Markup
@@ -82,3 +83,29 @@ def key(series: int) -> Markup:
 def _plot(height: float, caption: str, parts: Sequence[Markup]) -> Markup:
     box = (-6, 0, WIDTH + 6, height)
     return picture(box, caption, *parts, fill="currentColor", font_size=12, class_="plot")
+
+
+def draw_calibration(bands: Sequence[tuple[float, float]], title: str) -> Markup:
+    """Plot how often seats won against the percentage that they were given, for the manual."""
+
+    def spot(given: float, won: float) -> tuple[float, float]:
+        return 44 + 2.4 * given, 264 - 2.4 * won
+
+    tens = range(0, 101, 20)
+    margin = [spot(0, 7), spot(93, 100), spot(100, 100), spot(100, 93), spot(7, 0), spot(0, 0)]
+    return picture(
+        (0, 0, 300, 304),
+        title,
+        tag("rect", width=300, height=304, fill="#fff"),
+        tag("path", d=path(margin), fill="#14937f", opacity=".15"),
+        grid(
+            *([spot(n, 0), spot(n, 100)] for n in tens), *([spot(0, n), spot(100, n)] for n in tens)
+        ),
+        *(tag("text", n, x=spot(n, 0)[0], y=280, text_anchor="middle") for n in tens),
+        *(tag("text", n, x=38, y=spot(0, n)[1] + 4, text_anchor="end") for n in tens),
+        tag("text", "Chance given, %", x=164, y=297, text_anchor="middle"),
+        tag("text", f"Won, % · {title}", x=44, y=15),
+        *(tag("circle", cx=x, cy=y, r=4, fill=PENS[0][0]) for x, y in starmap(spot, bands)),
+        fill="#1d2330",
+        font_size=12,
+    )

@@ -1,38 +1,79 @@
-"""A review weighs a game's moves against the strongest bot's. It holds ids, and not words."""
+"""A review weighs every move of a game by the chance of winning. It holds ids, and not names."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from math import exp
+from random import Random
+from statistics import fmean
+from typing import Literal, NamedTuple
 
-from domain.events import Json
-from domain.log import Entry, by_command
+from msgspec import field
+from msgspec.structs import replace
+
+from domain.chance import DiceAhead, NoChance
+from domain.events import Command, Json
+from domain.log import Entry
 from domain.messages import Refusal
+from domain.play.analysis import Analyst, Timer
 from domain.play.sight import Sight
 from domain.table import events as e
 from domain.table.commands import read_command
-from domain.table.state import Table, replay
+from domain.table.stages import stages
+from domain.table.state import Table
 from domain.table.unit_of_work import UnitOfWork, rehearsal
+from domain.table.variation import rolls_in
 from projections import history
+from projections.language import LANGUAGES, localize
 from projections.views import View
 
+Mark = Literal["inaccuracy", "mistake", "blunder"]
+MARKS: dict[Mark, float] = {"blunder": 0.2, "mistake": 0.1, "inaccuracy": 0.05}
+LINE = 4  # A marked move's better line has this many moves, unless dice or a secret end it.
+SLIP = 0.15  # A move that gives away this chance has an accuracy of 1/e.
 
-class MarkedTurn(View, frozen=True):
+
+class Better(View, frozen=True):
+    commands: list[Json]  # The first is the better move, and the rest are the best replies.
+    lines: list[history.Line]
+    contrast: dict[str, str]  # It is keyed by language, and may be empty.
+
+
+class WeighedMove(View, frozen=True):
     before: int  # The move was chosen at this version.
+    after: int
+    seat: int
+    command: Json
     line: history.Line
-    gain: float
-    loss: float
-    better: Json  # The strongest bot would have given this command.
-    better_line: history.Line
+    chances: list[float]
+    weighed: bool = False  # A stand-in's move is not, nor one that today's rules refuse.
+    gain: float = 0
+    loss: float = 0
+    luck: list[float] = field(default_factory=list)  # The dice changed each chance by this much.
+    better: Better | None = None
 
-
-class SeatReview(View, frozen=True):
-    best: MarkedTurn | None = None
-    miss: MarkedTurn | None = None
+    @property
+    def mark(self) -> Mark | None:
+        return mark_of(self.loss)
 
 
 class Review(View, frozen=True):
-    reached: int  # Moves have been weighed up to this version.
-    seats: list[SeatReview]
+    start: list[float] = field(default_factory=list)  # The chances before the first move are these.
+    moves: list[WeighedMove] = field(default_factory=list)
     done: bool = False
+
+    def weighed_of(self, seat: int) -> list[WeighedMove]:
+        return [move for move in self.moves if move.seat == seat and move.weighed]
+
+    def accuracy(self, seat: int) -> float | None:
+        each = [exp(-move.loss / SLIP) for move in self.weighed_of(seat)]
+        return round(fmean(each), 3) if each else None
+
+    def best(self, seat: int) -> WeighedMove | None:
+        gainful = (move for move in self.weighed_of(seat) if move.gain > 0)
+        return max(gainful, key=lambda move: (move.gain, -move.loss), default=None)
+
+    def miss(self, seat: int) -> WeighedMove | None:
+        missed = (move for move in self.weighed_of(seat) if move.better)
+        return max(missed, key=lambda move: move.loss, default=None)
 
 
 class Move(NamedTuple):
@@ -40,20 +81,23 @@ class Move(NamedTuple):
     seat: int
     command: Json
     entries: list[Entry]
+    after: Table
+
+
+def mark_of(loss: float) -> Mark | None:
+    return next((mark for mark, least in MARKS.items() if loss >= least), None)
 
 
 def standing_moves(entries: Sequence[Entry]) -> list[Move]:
-    """Return the moves that seats made for themselves, without those that were taken back."""
-    moves, table = list[Move](), None
-    for cause, group in by_command(entries):
-        if table and cause.seat is not None and type(group[0].event) not in e.TABLE_EVENTS:
-            seat = table.seats[cause.seat]
-            if not (seat.absent or seat.retired):
-                moves.append(Move(table, cause.seat, cause.command, group))
+    """Return the moves that were not taken back."""
+    moves = list[Move]()
+    for before, cause, group, after in stages(None, entries):
+        kind = type(group[0].event)
+        if before and cause.seat is not None and kind not in e.TABLE_EVENTS:
+            moves.append(Move(before, cause.seat, cause.command, group, after))
         for to in (entry.event.to for entry in group if isinstance(entry.event, e.TakenBack)):
             while moves and moves[-1].before.version >= to:
                 moves.pop()
-        table = replay(table, group)
     return moves
 
 
@@ -64,39 +108,59 @@ def suppose(table: Table, seat: int, command: Json) -> UnitOfWork:
     return uow
 
 
-def headline(table: Table, entries: Sequence[Entry]) -> history.Line:
-    """Return the line that tells a move itself, without whatever it set off."""
-    return history.lines_of(table, entries)[0]
-
-
-def reviewing(review: Review, entries: Sequence[Entry]) -> Iterator[Review]:
+def reviewing(review: Review, entries: Sequence[Entry], timer: Timer) -> Iterator[Review]:
     """Carry a review on, yielding it after each move, so that the work can stop anywhere."""
-    for move in standing_moves(entries):
-        if move.entries[-1].version > review.reached:
-            seats = list(review.seats)
-            if turn := _weigh(move):
-                seats[move.seat] = _with_turn(seats[move.seat], turn)
-            review = Review(move.entries[-1].version, seats)
-            yield review
+    for number, move in [*enumerate(standing_moves(entries))][len(review.moves) :]:
+        analyst = Analyst(Random(number), timer)
+        if not review.moves:
+            review = Review(_rounded(analyst.chances(move.before.play)))
+        had = review.moves[-1].chances if review.moves else review.start
+        review = replace(review, moves=[*review.moves, _weigh(analyst, move, had[move.seat])])
+        yield review
 
 
-def _weigh(move: Move) -> MarkedTurn | None:
-    table, rules, appraise = move.before, move.before.rules, move.before.rules.coach.appraise
+def _weigh(analyst: Analyst, move: Move, had: float) -> WeighedMove:
+    table, seat, chances = move.before, move.seat, analyst.chances(move.after.play)
+    line = history.lines_of(table, move.entries)[0]
+    told = WeighedMove(
+        table.version, move.after.version, seat, move.command, line, _rounded(chances)
+    )
+    if table.seats[seat].absent or table.seats[seat].retired:
+        return told
     try:
-        suppose(table, move.seat, move.command)
-    except Refusal:  # The move was played under other rules than today's.
-        return None
-    command = read_command(rules, move.command, "command")
-    if not (appraisal := appraise and appraise(table.play.seen(Sight(move.seat)), command)):
-        return None
-    better = appraisal.better.as_json()
-    instead = headline(table, suppose(table, move.seat, better).entries)
-    played = headline(table, move.entries)
-    return MarkedTurn(table.version, played, appraisal.gain, appraisal.loss, better, instead)
+        suppose(table, seat, move.command)
+    except Refusal:
+        return told
+    command = read_command(table.rules, move.command, "command")
+    expected, loss, better = analyst.weigh(table.play, seat, command)
+    told = replace(told, weighed=True, gain=round(expected[seat] - had, 3))
+    if rolls_in(table, move.entries):
+        told = replace(told, luck=_rounded([a - b for a, b in zip(chances, expected, strict=True)]))
+    if not better:
+        return told
+    length = LINE if mark_of(loss) else 1
+    return replace(told, loss=loss, better=_better(analyst, move, command, better, length))
 
 
-def _with_turn(so_far: SeatReview, turn: MarkedTurn) -> SeatReview:
-    best, miss = so_far.best, so_far.miss
-    if (turn.gain, -turn.loss) > ((best.gain, -best.loss) if best else (0, 0)):
-        best = turn
-    return SeatReview(best, turn if turn.loss > (miss.loss if miss else 0) else miss)
+def _better(analyst: Analyst, move: Move, played: Command, better: Command, most: int) -> Better:
+    rules, uow = move.before.rules, UnitOfWork(move.before, move.before.updated_at, NoChance())
+    commands, lines, seat = list[Json](), list[history.Line](), move.seat
+    following: Command | None = better
+    while following:
+        before, written = uow.table, len(uow.entries)
+        commands.append(following.as_json())
+        try:
+            uow.execute(following, seat=seat)
+            goes_on = len(commands) < most and bool(uow.table.waiting_for)
+        except DiceAhead:
+            goes_on = False
+        lines.append(history.lines_of(before, uow.entries[written:])[0])
+        seat = uow.table.waiting_for[0] if goes_on else seat
+        following = analyst.best(uow.table.play, seat) if goes_on else None
+    known, contrast = move.before.play.seen(Sight(move.seat)), rules.coach.contrast
+    said = contrast and contrast(known, played, better)
+    return Better(commands, lines, {n: localize(rules.own(said), n) for n in LANGUAGES if said})
+
+
+def _rounded(chances: Sequence[float]) -> list[float]:
+    return [round(each, 4) for each in chances]

@@ -45,6 +45,12 @@ class Timeline(NamedTuple):
             points.setdefault(moves[point.version], point)
         return list(points.values())
 
+    def played_by(self, version: int) -> float:
+        """Return how many moves stand at a version. One that is under way counts in part."""
+        turn = max(0, bisect_right(self.turns, version) - 1)
+        began, ends = [*self.turns, version + 1][turn : turn + 2]
+        return self.moves[turn] + max(0, version - began) / (ends - began)
+
     def kept_before(self, version: int) -> Table:
         return self.kept[(version - 1) // SPACING]
 

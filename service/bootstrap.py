@@ -11,7 +11,7 @@ from service.velodrome import Velodrome
 FEATURES = (
     *("accounts", "clocks", "boards", "games"),
     *("lobby", "chat", "drafts", "coaching", "lessons", "tournaments", "trials", "statistics"),
-    *("notices", "ratings", "seasons", "records", "live", "replay"),
+    *("notices", "ratings", "seasons", "studies", "records", "live", "replay"),
     *("privacy", "backup", "moderation", "status"),
 )
 # They are imported now, so that the workers' forks share them.

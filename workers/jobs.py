@@ -14,8 +14,8 @@ CREWS = {
     "deliveries": [queues.DELIVERIES, queues.ANNOUNCEMENTS],
     "bots": [queues.BOTS],
     "tournaments": [queues.FLOW, queues.FOLLOW_UPS, queues.RATINGS],
-    "search": [queues.SEARCH, queues.REVIEWS, queues.PACKING],
-    "trials": [queues.TRIALS],
+    "search": [queues.SEARCH, queues.PACKING],
+    "trials": [queues.REVIEWS, queues.TRIALS],
 }
 
 

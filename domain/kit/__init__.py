@@ -1,13 +1,13 @@
 """A game imports only this. docs/contributors/kit.md describes every name."""
 
-from domain.chance import Chance
+from domain.chance import Chance, DiceAhead, NoChance
 from domain.events import Command, Event, Json, plain
 from domain.kit import plane, svg
+from domain.kit.forecaster import Forecaster
 from domain.kit.game import Game
 from domain.kit.graph import cut_off
 from domain.kit.lesson import read_lessons
 from domain.kit.parts import (
-    Appraisal,
     Coach,
     Mode,
     Note,
@@ -27,21 +27,23 @@ from domain.result import Result, drawn, rank, won_by
 from domain.schemas import Between, Flag, Length, many, one_of, text, whole
 
 __all__ = [
-    "Appraisal",
     "Between",
     "BuiltIn",
     "Chance",
     "Coach",
     "Command",
+    "DiceAhead",
     "Entry",
     "Event",
     "Fault",
     "Flag",
+    "Forecaster",
     "Game",
     "Json",
     "Length",
     "Message",
     "Mode",
+    "NoChance",
     "Note",
     "Onlooker",
     "Option",

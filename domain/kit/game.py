@@ -16,7 +16,7 @@ from domain.result import ADJUDICATED, Result
 
 State = TypeVar("State")
 
-LEVELS = "easy", "medium", "hard"
+LEVELS = "easy", "medium", "hard", "expert"
 UNSAID = Message("", {})
 ENDINGS = {
     "score": msg("The highest score wins."),
@@ -74,6 +74,8 @@ class Game(Generic[State]):
     # A bot is given what its seat knows. One that searches first guesses the rest.
     bots: Mapping[str, Callable[[State, Random], Command | None]] = field(default_factory=dict)
     bots_for: Mapping[str, Callable[[State, int, Random], Command]] = field(default_factory=dict)
+    # This bot is the expert. It must answer soon after the function that it is given says False.
+    expert: Callable[[State, Random, Callable[[], bool]], Command | None] | None = None
     guess: Callable[[State, int, Random], State] | None = None
 
     # These let a large game do for itself what is otherwise done for it.

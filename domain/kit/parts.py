@@ -8,6 +8,7 @@ from markupsafe import Markup
 from marshmallow import Schema
 
 from domain.events import Command, Json
+from domain.kit.forecaster import Forecaster
 from domain.log import Entry
 from domain.messages import Message
 
@@ -95,20 +96,13 @@ class Position(Generic[State]):
     likeness: Callable[[State], object] | None = None  # Any copy of a position has the same one.
 
 
-class Appraisal(NamedTuple):
-    """An appraisal weighs a move in the unit of the game's score, or in its coach's `unit`."""
-
-    gain: float  # The move achieved this much.
-    loss: float  # `better` looks this much better. It is 0 if the move was as good.
-    better: Command  # The strongest bot would have done this.
-
-
 @dataclass(frozen=True, kw_only=True)
 class Coach(Generic[State]):
-    """A coach gives a game its reviews and its daily solo."""
+    """A coach gives a game sharper reviews than random playouts do, and its daily solo."""
 
-    appraise: Callable[[State, Command], Appraisal | None] | None = None
-    unit: Message | None = None
+    forecaster: Forecaster[State] | None = None
+    # It says how the second move, which is the better, differs from the first.
+    contrast: Callable[[State, Command, Command], Message | None] | None = None
     solve: Callable[[State], list[Command] | None] | None = None  # It finds a win in a solo.
 
 

@@ -6,11 +6,12 @@ from random import Random
 from msgspec.structs import replace
 
 from domain.events import Command
+from domain.kit.game import LEVELS
 from domain.play.search import search
 from domain.play.sight import Sight
 from domain.play.state import Play
 
-PLAYOUTS = {"medium": 100, "hard": 1000}
+PLAYOUTS = {"medium": 100, "hard": 1000, "expert": 5000}
 
 
 def choose(
@@ -22,10 +23,15 @@ def choose(
         return rules.bots[level](known, random)
     if level in rules.bots_for:
         return rules.bots_for[level](known, seat, random)
+    if level == "expert" and rules.expert:
+        return rules.expert(known, random, in_time)
     if len(moves := rules.legal_moves(known, seat)) < 2 or level not in PLAYOUTS:
         return random.choice(moves) if moves else None
-    # A game's own medium knows things that the search does not, so hard starts from its move.
-    has_medium = "medium" in rules.bots or "medium" in rules.bots_for
-    advice = choose(play, seat, "medium", random) if has_medium else None
+    # A game's own bot knows things that the search does not, so the search starts from its move.
+    lower = LEVELS[1 : LEVELS.index(level)]
+    own = [each for each in lower if each in rules.bots or each in rules.bots_for]
+    advice = choose(play, seat, own[-1], random) if own else None
+    if rules.has_secrets and not rules.guess:
+        return advice
     view = replace(play, state=known, known={})
     return search(view, seat, PLAYOUTS[level], random, in_time, advice)

@@ -1,13 +1,14 @@
 """A playout plays a game on in thought, and says what its outcome is worth to each seat."""
 
 from collections.abc import Sequence
+from functools import reduce
 from random import Random
 from statistics import fmean
 from typing import Any
 
 from msgspec.structs import replace
 
-from domain.chance import RandomChance
+from domain.chance import Chance, RandomChance
 from domain.events import Command, Event
 from domain.play.state import Play
 from domain.result import Result
@@ -76,6 +77,12 @@ def payoffs(end: Play, point: float) -> list[float]:
     """Value a playout's end for each seat, by its result and its lead. An even game is worth 0."""
     result = end.result
     return [_verdict(result, seat) + point * _lead(end, seat) for seat in _seats(end)]
+
+
+def after_move(play: Play, seat: int, move: Command, chance: Chance) -> Play:
+    """Return the play with its state after a move. The seats' own folds are not kept up."""
+    events = [*play.rules.events_of(play.state, seat, move, chance)]
+    return replace(play, state=reduce(play.rules.evolve, events, play.state))
 
 
 def side(play: Play, seat: int) -> list[int]:

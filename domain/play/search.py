@@ -7,17 +7,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
 from itertools import takewhile
 from math import sqrt
 from random import Random
 
 from msgspec.msgpack import encode
-from msgspec.structs import replace
 
 from domain.chance import DiceAhead, NoChance
 from domain.events import Command, Event
-from domain.play.playout import Playout, payoffs, side, worth_of_a_point
+from domain.play.playout import Playout, after_move, payoffs, side, worth_of_a_point
 from domain.play.sight import Sight
 from domain.play.state import Play
 
@@ -151,9 +149,7 @@ def _loses_at_once(play: Play, seat: int, move: Command) -> bool:
 
 def _surely_after(play: Play, seat: int, move: Command) -> Play | None:
     """Return the play after a move, or None if that may rest on chance or on a secret."""
-    rules = play.rules
-    if not rules.has_secrets:
+    if not play.rules.has_secrets:
         with suppress(DiceAhead):
-            events = [*rules.events_of(play.state, seat, move, NoChance())]
-            return replace(play, state=reduce(rules.evolve, events, play.state))
+            return after_move(play, seat, move, NoChance())
     return None

@@ -38,12 +38,12 @@ def _mistakes(game: AnyGame) -> Iterator[str]:
     for simple, fuller in _TWINS.items():
         if bool(getattr(game, simple)) == bool(getattr(game, fuller)):
             yield f"give either {simple} or {fuller}"
-    if game.movers and (game.moves or game.decide or game.bots or game.choices):
+    if game.movers and (game.moves or game.decide or game.bots or game.expert or game.choices):
         yield "a game with movers needs moves_of and decide_for, and any bots in bots_for"
     if not (game.scores or game.result) or (game.retire and not game.result):
         yield "give scores or result, and result if you give retire"
     if unknown := {*game.bots, *game.bots_for} - {*LEVELS}:
-        yield f"a bot is easy, medium or hard, not {min(unknown)}"
+        yield f"a bot is easy, medium, hard or expert, not {min(unknown)}"
     if taken := {each.type for each in game.commands} & _TAKEN_TYPES:
         yield f"every table has a command {min(taken)}, so give yours another type"
     if game.sides and len(game.sides) < max(game.seats):
@@ -67,5 +67,7 @@ def _is_sound(option: Option) -> bool:
 def _ways_to_leak(game: AnyGame) -> Iterator[str]:
     if not game.guess and not {"medium", "hard"} <= {*game.bots, *game.bots_for}:
         yield "a game with secrets needs guess, for the bots that search"
+    if game.coach.forecaster:
+        yield "a forecaster can't weigh a move by what one seat knows of a game with secrets"
     if game.judges_moves or game.luck or (game.position and game.position.given):
         yield "judges_moves, luck and a given position would each give a game's secrets away"

@@ -26,6 +26,7 @@ class Record(NamedTuple):
     entries: list[Entry]
     players: dict[str, str]  # It maps ids to names.
     fault: Refusal | None  # It refuses the event after `entries`, which may hold a bad one too.
+    study: Json | None = None  # It is not yet checked.
 
 
 class RecordSchema(Schema):
@@ -37,6 +38,7 @@ class RecordSchema(Schema):
     last_version = whole(1, MOST_EVENTS, required=True)
     players = fields.Dict(text(), text(200), required=True)
     events = many(fields.Raw(allow_none=True), MOST_EVENTS, required=True)
+    study = fields.Dict(metadata={"description": "A study's `name`, `comments` and `variations`."})
 
 
 class _CauseSchema(Schema):
@@ -78,8 +80,8 @@ def read_record(file: bytes) -> Record:
             entries.append(_entry(version, load(schema, written, "")))
         except Refusal as refusal:
             return Record(entries, record["players"], bad_event(version, refusal.reason))
-    whole_file = len(entries) == record["last_version"]
-    return Record(entries, record["players"], None if whole_file else _cut_off(len(entries)))
+    fault = None if len(entries) == record["last_version"] else _cut_off(len(entries))
+    return Record(entries, record["players"], fault, record.get("study"))
 
 
 def _parse(file: bytes) -> Any:

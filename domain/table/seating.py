@@ -7,7 +7,7 @@ from typing import Any
 from domain.catalogue import GAMES
 from domain.chance import Chance, RandomChance
 from domain.events import Event, Json, plain
-from domain.kit.game import LEVELS
+from domain.kit.game import LEVELS, AnyGame
 from domain.kit.workshop import OwnBoard
 from domain.messages import Refusal, invalid, msg, not_one_of
 from domain.play.judging import start
@@ -55,18 +55,17 @@ def no_such_board() -> Refusal:
     return invalid("options.board", msg("There is no such board for this game."))
 
 
-def board_of(terms: e.GameCreated) -> str | None:
-    """Return the id of the game's board, a player's or a built-in one."""
-    workshop, chosen = GAMES[terms.game].workshop, terms.options.items()
-    built_in = workshop.built_in.items() if workshop else ()
-    found = (name for name, board in built_in if board.options.items() <= chosen)
-    return terms.options.get("board") or next(found, None)
+def board_of(rules: AnyGame, options: Json) -> str | None:
+    """Return the id of a game's board, a player's or a built-in one."""
+    built_in = rules.workshop.built_in.items() if rules.workshop else ()
+    found = (name for name, board in built_in if board.options.items() <= options.items())
+    return options.get("board") or next(found, None)
 
 
 def on_own_terrain(terms: e.GameCreated) -> bool:
     """Say whether the track or map is a player's or came with a record, and so is not built in."""
     rules = GAMES[terms.game]
-    if "board" in terms.options or (rules.workshop and not board_of(terms)):
+    if "board" in terms.options or (rules.workshop and not board_of(rules, terms.options)):
         return True
     return bool(plain(usual_terrain(rules, terms.options)) != plain(terms.terrain))
 

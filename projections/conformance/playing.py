@@ -1,6 +1,8 @@
 """Play any game in memory, through the same commands as the server uses."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import repeat
 from random import Random
 from typing import Any, TypeVar
 
@@ -49,7 +51,8 @@ def legal_moves(table: Table) -> list[Json]:
 
 
 def bot_move(table: Table, random: Random, level: str = "easy") -> Json:
-    command = choose(table.play, table.waiting_for[0], level, random)
+    in_time = partial(next, repeat(True, 200), False)  # A search is cut short, to keep this quick.
+    command = choose(table.play, table.waiting_for[0], level, random, in_time)
     assert command, f"the {level} bot finds no move"
     return command.as_json()
 

@@ -46,6 +46,7 @@ class Problem(View, frozen=True):
     field: Annotated[str | UnsetType, about("The field at fault in `invalid_request`.")] = UNSET
     version: Annotated[int | UnsetType, about("The current version, in `stale_version`.")] = UNSET
     row: Annotated[int | UnsetType, about("A roster's row, as a spreadsheet counts.")] = UNSET
+    command: Annotated[int | UnsetType, about("The refused command of a line, from 0.")] = UNSET
     retry_after: Annotated[int | UnsetType, about("Seconds to wait, as in `Retry-After`.")] = UNSET
 
 

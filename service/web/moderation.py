@@ -25,6 +25,7 @@ class SubjectQuery(InviteQuery):
     tournament: str | None = None
     season: str | None = None
     board: str | None = None
+    study: str | None = None
     game: str | None = None
     message: Positive | None = None
 

@@ -19,6 +19,7 @@ from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.replay.access import MomentQuery, ReplayKeyQuery, may_replay
 from service.features.replay.queries import ReplayQueries
+from service.features.studies.queries import StudyQueries
 from service.http.limits import MINUTE, Rate
 from service.http.requests import Positive
 from service.http.routes import Routes
@@ -44,6 +45,7 @@ def replay_page(
     log: GameLog,
     show: GamePresenter,
     fair_play: FairPlay,
+    studies: StudyQueries,
     origin: Origin,
     query: MomentQuery,
     seen: Seen,
@@ -69,6 +71,7 @@ def replay_page(
         may_fork=(belongs or not overview.hidden) and not overview.keeps_secrets,
         seat=query.seat,
         guarded=line.table.contested or fair_play.guards(game, overview),
+        studies=studies.of(viewer.id, game) if viewer.id and overview.result else [],
         history=show.turns(overview, history, viewer),
         turns=line.turns,
         moves=line.moves,

@@ -29,7 +29,7 @@ from service.web.game_parts import art_of, game_templates
 
 _MODULES = (
     *("home", "installing", "lobby", "account", "notices", "moderation"),
-    *("game_page", "replay", "archive", "coaching", "lessons", "workshop"),
+    *("game_page", "replay", "archive", "coaching", "lines", "lessons", "workshop"),
     *("tournaments", "console", "hall", "seasons", "ratings"),
 )
 PAGES = [route for name in _MODULES for route in import_module(f"service.web.{name}").pages]

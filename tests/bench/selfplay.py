@@ -3,6 +3,7 @@
 import argparse
 from collections import Counter
 from random import Random
+from time import process_time
 from typing import NamedTuple
 
 from domain.chance import RandomChance
@@ -15,9 +16,16 @@ class Match(NamedTuple):
     winners: list[int]  # seats
 
 
+def bot_of(game, level):
+    """A game's own bot, with all the time that it wants."""
+    if level == "expert":
+        return lambda state, random: game.expert(state, random, lambda: True)
+    return game.bots[level]
+
+
 def play(game, bots, seed, options=None):
     """One game. Each seat's bot is a level's name or a function."""
-    bots = [game.bots[bot] if isinstance(bot, str) else bot for bot in bots]
+    bots = [bot_of(game, bot) if isinstance(bot, str) else bot for bot in bots]
     chance, random = RandomChance(Random(f"dice {seed}")), Random(f"bots {seed}")
     terms = agree_terms(game.name, options or {}, len(bots))
     state, states = game.first_state(setting_of(terms)), []
@@ -40,6 +48,16 @@ def win_shares(game, bots, seeds, options=None):
         match = play(game, [bots[number] for number in seated], seed, options)
         wins.update({seated[seat]: 1 / len(match.winners) for seat in match.winners})
     return [wins[number] / len(seeds) for number in range(len(bots))]
+
+
+def timed(function, times):
+    def call(*arguments):
+        began = process_time()
+        answer = function(*arguments)
+        times.append(process_time() - began)
+        return answer
+
+    return call
 
 
 def run(description, report, games):

@@ -2,23 +2,12 @@
 
 from collections import defaultdict
 from statistics import mean
-from time import process_time
 
 from domain.games.spokes.game import SPOKES
 from domain.games.spokes.setup import unplaced
-from tests.bench.selfplay import play, run, win_shares
+from tests.bench.selfplay import play, run, timed, win_shares
 
 PAIRS = [("hard", "easy"), ("medium", "easy"), ("hard", "medium")]
-
-
-def timed(function, times):
-    def call(*arguments):
-        began = process_time()
-        answer = function(*arguments)
-        times.append(process_time() - began)
-        return answer
-
-    return call
 
 
 def report(seeds):

@@ -1,12 +1,8 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.test_race import race_from
-
-
-def sees_pictures(page, count):
-    expect(page.locator("img.coached")).to_have_count(count)
-    for picture in page.locator("img.coached").all():
-        picture.evaluate("picture => picture.decode()")
 
 
 def test_a_rider_misses_takes_a_hint_and_reads_the_review(visit):
@@ -29,14 +25,19 @@ def test_a_rider_misses_takes_a_hint_and_reads_the_review(visit):
 
     rider.picks("Resign")
     rider.press("Review this game")
-    expect(page.locator(".reviewed")).to_contain_text("Costliest miss")
-    sees_pictures(page, 2)
+    expect(page.locator(".reviewed")).to_contain_text("Accuracy")
+    expect(page.locator("#history .sign").first).to_be_attached()
     rider.finds_it_usable()
 
-    page.locator("figcaption a").first.click()
-    assert page.url.endswith(f"version={game['version']}")
-    page.click("#review summary")
-    sees_pictures(page, 2)
+    page.locator(".reviewed .flag").first.click()
+    expect(page.locator("#advice")).to_contain_text("Better: Lay ")
+    expect(page.locator("#picture .ghost")).to_be_in_viewport()
+    rider.finds_it_usable()
+    page.keyboard.press("End")
+    expect(page.locator("#advice")).to_be_empty()
+    page.keyboard.press("]")
+    expect(page).to_have_url(re.compile(f"version={game['version']}"))
+    expect(page.locator("#advice")).to_contain_text("Better: Lay ")
 
 
 def test_the_daily_solo_ends_with_the_solvers_score_and_a_link_to_share(visit, site):
@@ -60,9 +61,9 @@ def test_the_daily_solo_ends_with_the_solvers_score_and_a_link_to_share(visit, s
     expect(page.locator("main")).to_contain_text("Over the finish line!")
 
 
-def test_the_costliest_miss_is_tried_again_from_my_seat_against_the_same_bot(visit):
+def test_a_mistake_is_tried_again_from_my_seat_against_the_same_bot(visit):
     rider = visit(phone=True).named("Chie")
-    bikes = [{"space": space, "crossings": 2} for space in ("a1", "d14")]
+    bikes = [{"space": space, "crossings": 2} for space in ("a1", "c1")]
     game = race_from(rider, bikes, ["a2-a3", "a3-a4", "a4-a5"], hot_seat=False, bots=["medium"])
     short = {"type": "take_turn", "slot": 0, "spoke": "a1-a2", "route": ["a1", "a2"]}
     body = {"expected_version": game["version"], "command": short}
@@ -70,6 +71,7 @@ def test_the_costliest_miss_is_tried_again_from_my_seat_against_the_same_bot(vis
     expect(rider.page.locator("#latest")).to_contain_text("Medium bot laid")
     rider.picks("Resign")
     rider.press("Review this game")
+    rider.press("Next slip")
 
     rider.press("Try again")
 

@@ -122,7 +122,7 @@ def test_a_template_never_reaches_redis(aiko, ben, app, trips):
         *("/", "/settings", "/lobby", "/daily", "/archive", "/ratings", f"/players/{aiko.id}"),
         f"/games/{solo['id']}",
         "/learn/spokes/wheel",
-        *(f"/games/{shared['id']}{part}" for part in ("", "/replay", "/review")),
+        *(f"/games/{shared['id']}{part}" for part in ("", "/replay", "/review/turns", "/lines")),
         *(f"{cup.path}{part}" for part in ("", "/audit", "/console?tab=settings")),
     ]
     as_aiko, counts = {"Authorization": f"Bearer {aiko.token}"}, []

@@ -12,7 +12,7 @@ from projections.language import localize
 from service.runtime.logs import start_logging
 from service.settings import PREFIX, CannotStart, Settings
 from service.storage.connection import STORAGE_ERRORS
-from workers.cli import demo, designing, people, records, running, status, upkeep
+from workers.cli import calibrating, demo, designing, people, records, running, status, upkeep
 
 
 class _Commands(click.Group):
@@ -35,7 +35,7 @@ class _Commands(click.Group):
         *(people.add_player, people.reset_password, people.ban, people.unban, people.add_admin),
         *(people.messages, people.remove_message, people.delete_import),
         *(people.add_moderator, people.remove_moderator),
-        *(designing.simulate, designing.check_game),
+        *(designing.simulate, designing.check_game, calibrating.calibrate),
     ],
 )
 @click.version_option(package_name="velodrome")

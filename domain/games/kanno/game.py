@@ -14,6 +14,8 @@ from domain.games.kanno import (
     war,
 )
 from domain.games.kanno.chart import charted
+from domain.games.kanno.coach import COACH
+from domain.games.kanno.expert import expert
 from domain.games.kanno.picture import board
 from domain.games.kanno.realm import standard_realm
 from domain.games.kanno.sides import SIDE_WORDS, SIDES
@@ -22,7 +24,6 @@ from domain.games.kanno.view import view
 from domain.games.kanno.view_schema import KannoStateSchema
 from domain.kit import (
     BuiltIn,
-    Coach,
     Game,
     Page,
     Position,
@@ -70,6 +71,7 @@ KANNO: Game[war.War] = Game(
     colours=("#d9452f", "#4a72d9", "#2a9455"),  # They are lighter than the map's, for dark pages.
     translations=read_translations(__package__),
     bots={"easy": bots.easy, "medium": strategy.medium, "hard": strategy.hard},
+    expert=expert,
     judges_moves=True,
     luck=war.luck,
     mid_turn=lambda state: state.marched_this_go,
@@ -91,10 +93,7 @@ KANNO: Game[war.War] = Game(
         foretell=story.foretell,
         highlights=("battle", "retreat"),
     ),
-    coach=Coach(
-        appraise=strategy.appraise,
-        unit=msg("the hard bot’s own estimate of the position, not the game’s score"),
-    ),
+    coach=COACH,
     lessons=read_lessons(__package__),
     workshop=_WORKSHOP,
     page=Page(__package__, art=art),

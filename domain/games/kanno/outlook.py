@@ -1,5 +1,6 @@
-"""Estimate a side's lead over its rivals, area by area, for the medium and hard bots."""
+"""Estimate a side's lead over its rivals, area by area, for the bots that plan."""
 
+from functools import cache
 from typing import NamedTuple
 
 from domain.games.kanno.forecast import NOBODY, Force, force_of, forecast, joined, without
@@ -26,6 +27,9 @@ class Raid(NamedTuple):
     chance: float
 
 
+Target = tuple[str, Army, float]  # A target is an area, its army, and what it is worth to that.
+
+
 class Outlook:
     """An outlook values one side's marches, supposing that its rivals stay where they are."""
 
@@ -42,6 +46,7 @@ class Outlook:
         self._enemies: dict[str, Army] = {}
         self._raids: dict[str, list[Raid]] = {area: [] for area in self._areas}
         self._garrisons = dict.fromkeys(self._areas, NOBODY)
+        self._surroundings = cache(self._look_around)
         self._survey()
         self._pins = {area: self._pin(area) for area in self._areas}
 
@@ -51,6 +56,10 @@ class Outlook:
         leaving = self._worth(origin, without(here, stack)) - self._worth(origin, here)
         arriving = self._worth(to, joined(there, stack)) - self._worth(to, there)
         return leaving + arriving + self._pins[to]
+
+    def total(self) -> float:
+        """Return the side's lead as things stand, which is what `gain` gives the change in."""
+        return sum(self._worth(area, ours) for area, ours in self._garrisons.items())
 
     def _worth(self, area: str, ours: Force) -> float:
         """Return the points that the area adds to the side's lead, with this force in it."""
@@ -126,17 +135,22 @@ class Outlook:
 
     def _position(self, area: str, ours: Force) -> float:
         """Value what a force could take from here next phase, less its way to the front."""
-        prizes = [0.0, 0.0]
-        for near in self._areas[area].neighbours(with_general=ours[1] > 0):
-            if enemy := self._enemies.get(near):
-                fought, _ = self._battle(near, ours, *enemy)
-                prizes.append(fought - self._prize(near, enemy.side))
-            elif not self._garrisons[near][0]:
-                holder = self._war.control.get(near)
-                prizes.append(self._prize(near, self._side) - self._prize(near, holder))
-        *_, second, best = sorted(prizes)
+        undefended, defended = self._surroundings(area, ours[1] > 0)
+        fought = (self._battle(near, ours, *enemy)[0] - prize for near, enemy, prize in defended)
+        *_, second, best = sorted([*undefended, *fought])
         reach = best + second / 2 if ours[0] > 1 else best
         return OPENING * reach - REAR * ours[0] * max(0, self._steps.get(area, 0) - 1)
+
+    def _look_around(self, area: str, with_general: bool) -> tuple[list[float], list[Target]]:
+        """Return the prizes that are next door for the taking, and those that an enemy holds."""
+        undefended, defended = [0.0, 0.0], []
+        for near in self._areas[area].neighbours(with_general=with_general):
+            if enemy := self._enemies.get(near):
+                defended.append((near, enemy, self._prize(near, enemy.side)))
+            elif not self._garrisons[near][0]:
+                holder = self._war.control.get(near)
+                undefended.append(self._prize(near, self._side) - self._prize(near, holder))
+        return undefended, defended
 
 
 def _standing(war: War, side: str) -> float:

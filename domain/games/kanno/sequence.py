@@ -12,13 +12,7 @@ from domain.kit import Chance, Command, Event
 
 
 def decide(war: War, seat: int, command: Command, chance: Chance) -> Iterator[Event]:
-    side, play = SIDES[seat], Play(war, chance)
-    if isinstance(command, March):
-        yield from play.happen(march(war, side, command))
-        yield from play.carry_on(side)
-    else:
-        yield from play.happen(e.SidePassed(side, out=not war.marched_this_go))
-        yield from play.next_go(after=side)
+    return Play(war, chance).obey(SIDES[seat], command)
 
 
 def retire(war: War, seat: int) -> list[Event]:
@@ -43,6 +37,14 @@ class Play:
         for event in events:
             self.war = evolve(self.war, event)
             yield event
+
+    def obey(self, side: str, command: Command) -> Iterator[Event]:
+        if isinstance(command, March):
+            yield from self.happen(march(self.war, side, command))
+            yield from self.carry_on(side)
+        else:
+            yield from self.happen(e.SidePassed(side, out=not self.war.marched_this_go))
+            yield from self.next_go(after=side)
 
     def begin_turn(self, turn: int) -> Iterator[Event]:
         yield from self.happen(settlement.begin_turn(self.war, turn, self._chance))

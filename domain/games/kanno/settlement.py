@@ -40,6 +40,10 @@ def would_add(war: War) -> dict[str, int]:
     """Return what each side would add to its score, if this turn's control were settled now."""
     if war.ended or (war.scoring == FINAL and war.turn < TURNS):
         return dict.fromkeys(SIDES, 0)
+    return held_if_settled(war)
+
+
+def held_if_settled(war: War) -> dict[str, int]:
     settled = reduce(evolve, changes_of_control(war), war)
     return {side: settled.points(side) for side in SIDES}
 

@@ -1,4 +1,4 @@
-"""The bots choose a rider's moves, and the hard one appraises a player's."""
+"""The bots choose a rider's moves."""
 
 from random import Random
 
@@ -9,7 +9,7 @@ from domain.games.spokes.routes import greed, options
 from domain.games.spokes.setup import free_start_spaces, unplaced
 from domain.games.spokes.sketch import sketch_of
 from domain.games.spokes.solver import plan
-from domain.kit import Appraisal, Command
+from domain.kit import Command
 
 MEDIUM = Sight(shortlist=5, depth=2, width=1, rival_depth=0)
 HARD = Sight(shortlist=12, depth=4, width=3, rival_depth=3)
@@ -41,18 +41,6 @@ def hard(race: Race, random: Random) -> Command | None:
     return plan(race).line[0] if race.mode == "solo" else _place(race, HARD)
 
 
-def appraise(race: Race, command: Command) -> Appraisal | None:
-    """Weigh any legal turn against the one that `hard` would take."""
-    if not isinstance(command, TakeTurn):
-        return None
-    then = after(race, command)
-    assert then.last_bike is not None
-    before, left = (each.to_go(each.bikes[then.last_bike]) or 0 for each in (race, then))
-    better = _hardest_turn(race) or command
-    loss = _weigh(race, command) - _weigh(race, better) if left and better != command else 0
-    return Appraisal(before - left, round(max(loss, 0), 1), better)
-
-
 def _place(race: Race, sight: Sight) -> PlaceBike:
     bike = unplaced(race)[0]
     nearest = sorted(free_start_spaces(race), key=lambda space: race.track.distance(space, FINISH))
@@ -72,7 +60,3 @@ def _hardest_turn(race: Race) -> TakeTurn | None:
         assert isinstance(line[0], TakeTurn)
         return line[0]
     return _best_turn(race, HARD)
-
-
-def _weigh(race: Race, turn: TakeTurn) -> float:
-    return plan(after(race, turn)).to_go if race.mode == "solo" else outlook(race, turn, HARD)

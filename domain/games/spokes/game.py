@@ -2,7 +2,9 @@
 
 from msgspec.structs import replace
 
-from domain.games.spokes import bots, commands, finish, race, routes, setup, solver, story, turn
+from domain.games.spokes import bots, commands, finish, race, routes, setup, story, turn
+from domain.games.spokes.coach import COACH
+from domain.games.spokes.expert import expert
 from domain.games.spokes.orders import calls_off
 from domain.games.spokes.picture import board
 from domain.games.spokes.survey import SpokesTrack, check_layout, survey
@@ -10,7 +12,6 @@ from domain.games.spokes.track import layouts
 from domain.games.spokes.view_schema import SpokesStateSchema
 from domain.kit import (
     BuiltIn,
-    Coach,
     Game,
     Option,
     Page,
@@ -65,6 +66,7 @@ SPOKES: Game[race.Race] = Game(
     score_title=msg("Spokes to go"),
     translations=read_translations(__package__),
     bots={"easy": bots.easy, "medium": bots.medium, "hard": bots.hard},
+    expert=expert,
     judges_moves=True,
     choices=routes.choices,
     luck=race.luck,
@@ -83,7 +85,7 @@ SPOKES: Game[race.Race] = Game(
         likeness=lambda state: state.colours,
     ),
     story=Story(notes=story.notes, tell=story.tell, foretell=story.foretell),
-    coach=Coach(appraise=bots.appraise, solve=solver.solve),
+    coach=COACH,
     lessons=read_lessons(__package__),
     workshop=_WORKSHOP,
     page=Page(__package__, art=board),

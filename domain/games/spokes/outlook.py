@@ -2,6 +2,7 @@
 
 from functools import reduce
 from heapq import nsmallest
+from itertools import islice
 from typing import NamedTuple
 
 from domain.games.spokes.commands import TakeTurn
@@ -38,7 +39,7 @@ def shortlist(race: Race, size: int) -> list[TakeTurn]:
     bikes = sorted({option.bike for option in furthest})
     chosen = []
     for bike in bikes:
-        own = [option.command(race) for option in furthest if option.bike == bike][: 3 * size]
+        own = islice((each.command(race) for each in furthest if each.bike == bike), 3 * size)
         glance = {turn: effort(sketch_of(after(race, turn), bike)) for turn in own}
         chosen += nsmallest(size // len(bikes), glance, key=glance.__getitem__)
     return chosen

@@ -97,10 +97,11 @@ def effort(sketch: Sketch) -> float:
 def turns(sketch: Sketch, slack: int) -> Iterator[tuple[Sketch, Move]]:
     """Yield the outcome and move of each turn that ends within `slack` spokes of the furthest."""
     spot, board, wheel, marker, burst, supply = sketch
-    found = [(slot, _rides(spot, board, wheel[slot], burst)) for slot in _in_reach(wheel, marker)]
-    limit = slack + min((ride[0].to_go for _, rides in found for ride in rides), default=0)
-    for slot, rides in found:
-        for end, spoke, kept, _, before in rides:
+    slots = _in_reach(wheel, marker)
+    found = {colour: _rides(spot, board, colour, burst) for colour in {wheel[n] for n in slots}}
+    limit = slack + min((ride[0].to_go for rides in found.values() for ride in rides), default=0)
+    for slot in slots:
+        for end, spoke, kept, _, before in found[wheel[slot]]:
             if end.to_go > limit:
                 continue
             taken, left = board[spoke], supply

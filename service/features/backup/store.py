@@ -13,6 +13,7 @@ from service.features.accounts.store import NAMES, account_of
 from service.features.boards.store import Boards
 from service.features.clocks import store as clocks
 from service.features.clocks.store import HEARTBEAT, Outages
+from service.features.studies.store import Studies
 from service.features.tournaments.store import TYPED_NAMES
 from service.storage import keys
 from service.storage.connection import Client, primaries
@@ -31,7 +32,8 @@ return 1
 """
 
 _OF_THE_SERVER = SERVER, HOST, HEARTBEAT
-_REFERRED_TO = Boards.stream(""), f"{TYPED_NAMES}:", account_of("")  # Streams refer to these.
+# Streams refer to these hashes.
+_REFERRED_TO = Boards.stream(""), Studies.stream(""), f"{TYPED_NAMES}:", account_of("")
 
 Item = TypeVar("Item")
 Rows = Sequence[tuple[bytes, Mapping[bytes, bytes]]]

@@ -44,13 +44,13 @@ class DailyQuery(Query):
 
 @routes.get("/games/<game>/hint", access=seated, scopes=("play",), limits=(HINTS,))
 def show_hint(hints: Hints, me: Me, game: str, query: HintQuery) -> HintView:
-    """Show what the hard bot would do in my place. Games with other people give `no_hints`."""
+    """Show what the expert bot would do in my place. Games with other people give `no_hints`."""
     return hints.hint(game, me, query.seat)
 
 
 @routes.post("/games/<game>/hint", access=seated, limits=(HINTS,))
 def hint_after_plan(hints: Hints, me: Me, game: str, body: PlanRequest) -> HintView:
-    """Show what the hard bot would do after my planned moves. No move is stored."""
+    """Show what the expert bot would do after my planned moves. No move is stored."""
     return hints.hint(game, me, body.seat, body.commands)
 
 
@@ -67,13 +67,13 @@ def draw_hint(
 
 @routes.get("/games/<game>/review", access=may_watch)
 def show_review(reviews: Reviews, seen: Seen) -> ReviewView:
-    """Show each seat's best turn and worst miss in a finished game. Ask again while `pending`."""
+    """Weigh every move of a finished game by the chance of winning. Ask again while `pending`."""
     return reviews.ask(*seen)
 
 
 @routes.get("/games/<game>/review/<int:version>/better.svg", access=may_watch, answers={200: SVG})
 def draw_better_move(reviews: Reviews, show: GamePresenter, version: int, seen: Seen) -> Response:
-    """Draw the board as the hard bot would have left it, in place of a turn the review marks."""
+    """Draw the board as the best move found would have left it, in place of the one played."""
     advice = reviews.better_than(seen.game, seen.overview, version)
     return Response(show.picture(advice.outcome(), seen.viewer), mimetype=SVG)
 

@@ -77,7 +77,7 @@ class Hints:
         after = _after(table, player, seat, planned) if planned else table
         if not (command := self._cache.get(name, dict)):
             with _THINKING[player]:
-                command = run_in_thread(lambda: live_move(after, seat, "hard")).as_json()
+                command = run_in_thread(lambda: live_move(after, seat, "expert")).as_json()
             self._cache.put(name, command, KEEP_SECONDS)
         self._aids.note(table, player, "hints", str(table.version))
         return Advice(after, seat, command)

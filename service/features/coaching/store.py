@@ -11,7 +11,7 @@ MOST_COUNTED = 99  # This many of each kind are counted in one attempt.
 
 def review_of(game: str, version: int, note: str = "") -> str:
     """Name a cached review, or a note about it."""
-    return f"review:{game}:{version}{note and ':'}{note}"
+    return f"weighed:{game}:{version}{note and ':'}{note}"
 
 
 @dataclass

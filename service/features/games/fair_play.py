@@ -50,6 +50,13 @@ class FairPlay:
         if copy or self._any_running(self._alike_at(table, game, version)):
             raise still_playing()
 
+    def require_original_over(self, game: str, table: Table) -> None:
+        """Refuse a copy of a running game, and a fork of one even if only bots are its rivals."""
+        root = self._root(table)
+        runs_here = root and root.status == "active" and not root.terms.imported
+        if runs_here or self.guards(game, table):
+            raise still_playing()
+
     def require_own_position(self, game: str, table: Table) -> None:
         """Refuse bots at a table, stored or not, whose given position is a running game's."""
         if table.terms.position is not None and self._any_running(self._alike(game, table)):
@@ -88,12 +95,17 @@ class FairPlay:
 
     def _alike_at(self, table: Table, game: str, version: int) -> list[str]:
         """Return the running games that have been where a game stood, if its play was imported."""
-        root: Table | None = table
-        while root and (source := root.terms.forked_from) and source[1] > 1:
-            root = self._tables.find(source[0])
+        root = self._root(table)
         if not (root and root.terms.imported and version):
             return []
         return self._on_its_trail(table, game, version)
+
+    def _root(self, table: Table) -> Table | None:
+        """Return the game in which a fork's play began. Any other game is its own root."""
+        root: Table | None = table
+        while root and (source := root.terms.forked_from) and source[1] > 1:
+            root = self._tables.find(source[0])
+        return root
 
     def _on_its_trail(self, table: Table, game: str, version: int) -> list[str]:
         """Return the running games that have been in this game's positions, up to a version."""

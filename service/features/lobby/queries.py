@@ -5,11 +5,12 @@ from functools import partial
 from typing import Annotated, NamedTuple
 
 from domain.spans import DAY
+from domain.table.seating import board_of
 from domain.timestamps import to_millis
 from projections import listings
 from projections.overview import GameOverview
 from projections.views import about
-from service.eventstore.cursors import Cursor, cut_page, sift_page
+from service.eventstore.cursors import MOST_SIFTED, Cursor, cut_page, sift_page
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.store import Blocks
@@ -34,11 +35,27 @@ class Search(NamedTuple):
     mode: str | None = None
     first_day: date | None = None
     last_day: date | None = None
+    winner: str | None = None
+    board: str | None = None
+    people_only: bool = False
+
+    @property
+    def is_shelved(self) -> bool:
+        """Say whether the archive's lists hold just the matching games, so that none is sifted."""
+        return not (self.winner or self.board or self.people_only)
 
     def finds(self, overview: GameOverview) -> bool:
-        kind = self.game in (None, overview.game) and self.mode in (None, overview.options["mode"])
-        public = overview.on_public_record and overview.status == "finished"
-        return public and kind and self.player in (None, *overview.players)
+        if not (overview.on_public_record and overview.status == "finished" and overview.result):
+            return False
+        winners = [overview.seats[seat].player for seat in overview.result.winners]
+        return (
+            self.game in (None, overview.game)
+            and self.mode in (None, overview.options["mode"])
+            and self.board in (None, board_of(overview.rules, overview.options))
+            and self.player in (None, *overview.players)
+            and self.winner in (None, *winners)
+            and not (self.people_only and len(overview.players) < len(overview.seats))
+        )
 
 
 @dataclass
@@ -68,22 +85,30 @@ class LobbyQueries:
         cursor: Cursor | None,
         among: Mapping[str, int] | None = None,
     ) -> GamePageView:
+        found, more = self.search(search, limit, cursor, among)
+        return GamePageView(self._show.summaries(found, viewer), more)
+
+    def search(
+        self, search: Search, limit: int, cursor: Cursor | None, among: Mapping[str, int] | None
+    ) -> tuple[dict[str, GameOverview], str | None]:
         """Search finished games, or only those in `among`, which gives the time each ended."""
-        if search.player and not self._players.names([search.player]):
-            return GamePageView([], None)  # Nobody can look up an erased account's games.
+        named = {search.player, search.winner} - {None}
+        if len(self._players.names(named)) < len(named):
+            return {}, None  # Nobody can look up an erased account's games.
         since = _midnight(search.first_day or date.min)
         end = _midnight(search.last_day or date.max) + DAY, ""
         end = min(end, _place(cursor) or end)
         if among is None:
-            shelves = listings.shelves(search.player, search.game, search.mode)
-            found = [each for name in shelves for each in self._views.listed(name, limit + 1, end)]
+            shelves = listings.shelves(search.winner or search.player, search.game, search.mode)
+            most = (limit if search.is_shelved else MOST_SIFTED) + 1
+            found = [each for name in shelves for each in self._views.listed(name, most, end)]
         else:
             found = [(at, Tables.stream(game)) for game, at in among.items()]
         found = sorted((each for each in found if (since, "") <= each < end), reverse=True)
-        if among is None:
-            return self._page(viewer, found, limit, search.finds)
-        kept, more = sift_page(found, limit, partial(self._matching, search.finds))
-        return GamePageView(self._show.summaries(kept, viewer), more)
+        if among is None and search.is_shelved:
+            games, more = cut_page(found, limit)
+            return self._matching(search.finds, games), more
+        return sift_page(found, limit, partial(self._matching, search.finds))
 
     def finished_by(
         self, viewer: Viewer, player: str, limit: int, cursor: Cursor | None

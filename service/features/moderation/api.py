@@ -120,6 +120,9 @@ _action("remove", "/games/<game>/chat/<int:message>", "Delete a message.", "remo
 _action("remove", "/tournaments/<tournament>", "Hide, end and blank a tournament for good.")
 _action("remove", "/seasons/<season>", "Delete a season for good. Its tournaments stay.")
 _action("remove", "/boards/<board>", "Delete a board for good, and blank its words in its games.")
+_action("hide", "/hidden/studies/<study>", "Hide a study from all but its author.")
+_action("unhide", "/hidden/studies/<study>", "Show a hidden study again.")
+_action("remove", "/studies/<study>", "Delete a study for good.")
 
 
 @routes.post("/invitations", access=moderator, status=201)

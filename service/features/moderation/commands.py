@@ -12,6 +12,7 @@ from domain.events import Command
 from domain.messages import Refusal, not_found
 from domain.moderation import Action, Log, Moderate, Moderated, Subject
 from domain.season import commands as season
+from domain.study import decider as study
 from domain.table import commands as game
 from domain.tournament import commands as tournament
 from service.eventstore.follow_ups import Difference
@@ -27,6 +28,7 @@ from service.features.games.commands import GameCommands
 from service.features.moderation.store import LOG, ModerationLog, ReportStore
 from service.features.notices.commands import NoticeCommands
 from service.features.seasons.commands import SeasonCommands
+from service.features.studies.commands import StudyCommands
 from service.features.tournaments.commands import TournamentCommands
 
 _CLOSING_REPORTS = "ban", "rename", "hide", "strike", "remove"
@@ -51,6 +53,7 @@ class ModerationCommands(Handler[Log]):
     _tournaments: TournamentCommands
     _seasons: SeasonCommands
     _boards: BoardCommands
+    _studies: StudyCommands
     _notices: NoticeCommands
 
     def act(self, warrant: Warrant, action: Action, subject: Subject) -> None:
@@ -135,7 +138,7 @@ class ModerationCommands(Handler[Log]):
                 handler.handle(id, command)  # The moderator is named in this log, and no other.
 
     def _order(self, line: Moderated) -> tuple[Handler[Any], str, Command] | None:
-        """Return the command that a line gives to a game, a tournament, a season or a board."""
+        """Return the command that a line gives to the stream that it concerns."""
         on = not line.action.startswith("un")
         match line.action.removeprefix("un"), line.subject:
             case "hide", Subject(game=str(id)):
@@ -152,6 +155,8 @@ class ModerationCommands(Handler[Log]):
                 return self._seasons, id, season.Hide(on) if action == "hide" else season.Delete()
             case action, Subject(board=str(id)):
                 return self._boards, id, board.Hide(on) if action == "hide" else board.Delete()
+            case action, Subject(study=str(id)):
+                return self._studies, id, study.Hide(on) if action == "hide" else study.Delete()
         return None
 
     def _impose_name(self, player: str) -> None:

@@ -25,6 +25,7 @@ from service.features.games.queries import GameQueries
 from service.features.moderation import views as v
 from service.features.moderation.store import LOG, ModerationLog, Report, ReportStore
 from service.features.seasons.store import Seasons
+from service.features.studies.queries import StudyQueries
 from service.features.tournaments.store import Tournaments
 from service.http.requests import LAST_VERSION
 from service.http.viewer import Origin, Viewer
@@ -51,6 +52,7 @@ class ModerationQueries:
     _games: GameQueries
     _projector: Projector
     _boards: BoardStore
+    _studies: StudyQueries
 
     def reports(self, viewer: Viewer, limit: int) -> v.PlayerReportsView:
         waiting = sorted(self._reports.all().items(), key=lambda each: (each[1].at, each[0]))
@@ -86,7 +88,7 @@ class ModerationQueries:
 
     def about(self, subject: Subject, viewer: Viewer) -> Json:
         """Return the fields of a SubjectView."""
-        look = self._look_at(subject)
+        look = self._look_at(subject, viewer)
         author = self._players.person(look.author, viewer) if look.author else None
         banned = bool(look.author and self._players.is_banned(look.author))
         message = str(subject.message) if subject.message else None
@@ -98,7 +100,10 @@ class ModerationQueries:
         by, at = self._players.person(who, viewer) if who else None, to_rfc3339(entry.at)
         return derive(v.LogLineView, event, **self.about(event.subject, viewer), by=by, at=at)
 
-    def _look_at(self, subject: Subject) -> _Look:
+    def _look_at(self, subject: Subject, viewer: Viewer) -> _Look:
+        if study := subject.study and self._studies.as_reported(subject.study, viewer):
+            texts = (note.text for note in (*study.comments, *study.variations) if note.text)
+            return _Look("\n".join([study.name, *texts]), study.author.id, study.hidden)
         if player := subject.player:
             return _Look(self._players.names([player]).get(player), player)
         read = self._projector.documents

@@ -18,6 +18,7 @@ from service.features.moderation.store import Report, ReportStore
 from service.features.moderation.views import FiledView
 from service.features.notices.commands import NoticeCommands
 from service.features.seasons.queries import SeasonQueries
+from service.features.studies.queries import StudyQueries
 from service.features.tournaments.queries import TournamentQueries
 from service.http import scopes
 from service.http.limits import DAY, Rate
@@ -54,14 +55,15 @@ class NewAbuseReportRequest(InviteRequest):
     tournament: str | None = None
     season: str | None = None
     board: str | None = None
+    study: str | None = None
     game: str | None = None
     message: Annotated[int | None, MessageId, about("The id of a message in `game`.")] = None
     reason: Reason
 
     def __post_init__(self) -> None:
-        named = [*filter(None, [self.player, self.tournament, self.season, self.board, self.game])]
-        if len(named) != 1 or (self.message and not self.game):
-            reason = msg("Name one player, tournament, season, board or game’s message.")
+        named = self.player, self.tournament, self.season, self.board, self.study, self.game
+        if sum(map(bool, named)) != 1 or (self.message and not self.game):
+            reason = msg("Name one player, tournament, season, board, study or game’s message.")
             raise invalid("body", reason)
 
 
@@ -70,6 +72,7 @@ def sees_it(
     tournaments: TournamentQueries,
     seasons: SeasonQueries,
     boards: BoardQueries,
+    studies: StudyQueries,
     games: GameQueries,
     chats: ChatStore,
     me: Me,
@@ -85,6 +88,8 @@ def sees_it(
         seasons.visible(subject.season, me)
     if subject.board and not boards.board(subject.board, me).owner:
         raise not_found()  # A built-in board can't be reported.
+    if subject.study:
+        studies.study(subject.study, me, body.invite)
     if subject.game:
         games.visible(subject.game, me.id, body.invite)
         if subject.message and not chats.message(subject.game, subject.message):
@@ -103,7 +108,7 @@ def report_abuse(
     subject: Subject,
     body: NewAbuseReportRequest,
 ) -> FiledView:
-    """Report a name, message, tournament, season or board. This replaces my last report on it."""
+    """Report a name, message, tournament, season, board or study. It replaces my last on that."""
     if reports.size() >= MOST_WAITING:
         raise Refusal("too_many_reports", "Too many reports wait for the moderators. Try later.")
     key = signer.sign("report", me.id, repr(astuple(subject)))

@@ -12,6 +12,7 @@ class SubjectView(View, frozen=True, kw_only=True):
     tournament: str | None
     season: str | None
     board: str | None
+    study: str | None
     game: str | None
     message: str | None
     text: Annotated[str | None, about("Its name or its words. Null if it is gone.")] = None

@@ -1,17 +1,20 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Annotated
 
+from domain.declarations import schema_of
 from domain.log import Cause, Entry, by_command
 from domain.messages import Refusal, invalid, msg, not_found
 from domain.record.fault import bad_file, uncaused
 from domain.record.file import Record
+from domain.schemas import load
 from domain.table import commands as c
 from domain.table import events as e
 from domain.table.audience import require_no_secrets
 from domain.table.compound import DeleteImport, Fork, Import
-from domain.table.state import Table
+from domain.table.state import Table, replay
+from domain.table.variation import Variation, checked
 from projections.listings import my_past
 from projections.record import open_record
 from projections.views import about
@@ -26,7 +29,10 @@ from service.features.games.fair_play import FairPlay
 from service.features.games.log import ever_seated
 from service.features.games.queries import GameQueries
 from service.features.games.store import Tables
+from service.features.studies.commands import StudyCommands
+from service.features.studies.requests import StudyContents
 from service.http.requests import BotLevel, InviteRequest, Version
+from service.runtime.signer import Signer
 from service.runtime.threads import run_in_thread
 
 
@@ -47,18 +53,23 @@ class RecordCommands:
     _accounts: AccountCommands
     _players: PlayerQueries
     _aids: AidStore
+    _studies: StudyCommands
+    _signer: Signer
 
     def import_game(self, caller: Caller, file: bytes) -> tuple[str, Table]:
-        if self._tables.find(game := caller.new_id()):  # A repeat need not be judged again.
-            return game, self._games.handle(game, Import([]), caller)
-        record, verified = run_in_thread(lambda: open_record(file))
+        """Store the game, and then any study. Both are judged first, and a repeat finishes both."""
+        game, (record, verified) = caller.new_id(), run_in_thread(lambda: open_record(file))
         entries, guests = _as_guests(record, game, verified)
+        store_study = record.study is not None and self._study_in(record, verified, game, caller)
 
         def keep_names() -> None:
             for guest in guests:
                 self._accounts.add_guest(*guest)
 
-        return game, self._games.handle(game, Import(entries), caller, keep=keep_names)
+        table = self._games.handle(game, Import(entries), caller, keep=keep_names)
+        if store_study:
+            store_study()
+        return game, table
 
     def imports_of(self, player: str) -> Iterator[Difference]:
         """Yield an erased player's imports, which are to be deleted with the names in them."""
@@ -100,6 +111,31 @@ class RecordCommands:
         forked = self._games.handle(game, Fork(terms, entries, start, occupants), caller)
         self._aids.note(table, caller.id, "forks", game)
         return game, forked
+
+    def _study_in(
+        self, record: Record, verified: bool, game: str, caller: Caller
+    ) -> Callable[[], None]:
+        """Judge a record's study. Under older rules only the form of its moves can be checked."""
+        table = replay(None, record.entries)
+
+        def check(variation: Variation) -> Variation:
+            if verified:
+                return run_in_thread(partial(checked, record.entries, variation))
+            start = checked(record.entries, Variation(variation.version)).version
+            moves = tuple(each.as_json() for each in c.read_moves(table.rules, variation.commands))
+            return Variation(start, moves, variation.rolls)
+
+        study = self._signer.sign("study", game)
+        try:
+            if table.status != "finished":
+                raise Refusal("not_finished", "The game is not over yet.")
+            contents = load(schema_of(StudyContents), record.study, "study")
+            return self._studies.prepare(study, caller, game, contents, check)
+        except Refusal as refusal:
+            if refusal.code == "too_many_studies":
+                raise
+            reason = msg("Its study can’t be read. {reason}", reason=refusal.reason)
+            raise bad_file(reason).worded_for_pages(reason) from None
 
 
 def _as_guests(

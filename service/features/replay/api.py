@@ -1,11 +1,8 @@
-from datetime import date
 from typing import Annotated
 
 from flask import Response
 
-from domain.catalogue import GAMES
-from domain.messages import invalid, msg, not_found
-from domain.schemas import OneOf
+from domain.messages import not_found
 from projections.chart import draw_chart
 from projections.preview import card
 from projections.timeline import ChartPoint
@@ -15,35 +12,17 @@ from service.features.games.presenter import GamePresenter
 from service.features.games.queries import GameQueries
 from service.features.games.views import PositionView
 from service.features.games.watching_api import WATCHING
-from service.features.lobby.queries import GamePageView, LobbyQueries, Search
 from service.features.replay.access import MomentQuery, may_replay
+from service.features.replay.archive_api import REPLAY
 from service.features.replay.pngs import as_png
 from service.features.replay.queries import ReplayQueries
-from service.features.tournaments.queries import TournamentQueries
-from service.http import scopes
 from service.http.limits import MINUTE, Rate
-from service.http.requests import GameName, PageQuery
-from service.http.routes import SVG, Routes, anyone
-from service.http.viewer import Viewer
+from service.http.routes import SVG, Routes
 
-routes = Routes("replay", "Replays and the archive", scopes.PLAY)
+routes = Routes(*REPLAY)
 watching_routes = Routes(*WATCHING)
 PNG = "image/png"
 PNGS = Rate("pngs", MINUTE, player=120, address=600)
-MODES = {name: mode.title for game in GAMES.values() for name, mode in game.modes.items()}
-
-
-class ArchiveQuery(PageQuery):
-    player: Annotated[str | None, about("A player's id.")] = None
-    game: GameName | None = None
-    mode: Annotated[str | None, OneOf(MODES)] = None
-    tournament: Annotated[str | None, about("A tournament's id.")] = None
-    first_day: Annotated[date | None, {"data_key": "from"}, about("The first day, in UTC.")] = None
-    last_day: Annotated[date | None, {"data_key": "to"}, about("The last day, in UTC.")] = None
-
-    def __post_init__(self) -> None:
-        if (self.first_day or date.min) > (self.last_day or date.max):
-            raise invalid("to", msg("The last day comes before the first."))
 
 
 class TimelineView(View, frozen=True):
@@ -53,16 +32,6 @@ class TimelineView(View, frozen=True):
     key: Annotated[str | None, about("Opens only a private game's replay and pictures.")]
     score_title: str
     chart: Annotated[list[ChartPoint], about("The scores, without turns that were taken back.")]
-
-
-@routes.get("/archive", access=anyone)
-def search_archive(
-    lobby: LobbyQueries, tournaments: TournamentQueries, viewer: Viewer, query: ArchiveQuery
-) -> GamePageView:
-    """Search finished public games, the latest to finish first."""
-    search = Search(query.player, query.game, query.mode, query.first_day, query.last_day)
-    among = tournaments.games_of(query.tournament) if query.tournament else None
-    return lobby.archive(viewer, search, query.limit, query.cursor, among)
 
 
 @watching_routes.get("/games/<game>/positions/<int:version>", access=may_replay)

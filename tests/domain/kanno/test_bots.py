@@ -11,6 +11,7 @@ from domain.games.kanno.game import KANNO
 from domain.games.kanno.realm import MOST_UNITS, standard_realm
 from domain.games.kanno.sides import SIDES
 from projections.conformance.playing import bot_move, play_out, sit_down
+from projections.language import localize
 from tests.bench.selfplay import play
 
 AREAS = list(standard_realm()["areas"])
@@ -136,16 +137,11 @@ def test_hard_risks_a_long_shot_only_when_troops_have_no_further_use():
     assert choice(units, "hard", **position | {"turn": 1}).get("to") != "kita_mutsu"
 
 
-def test_an_appraisal_counts_the_points_taken_and_missed():
+def test_the_expert_finds_the_best_march_and_a_review_says_what_differs():
     war = war_with(bands("south", "ise", 1), control={"ise": "south"}, **LAST_WORD)
     to_kyo, to_nobi = (March(("south-ise-0",), to) for to in ("kyo", "nobi"))
 
-    assert KANNO.coach.appraise(war, to_kyo) == (3, 0, to_kyo)
-    assert KANNO.coach.appraise(war, to_nobi) == (1, 2, to_kyo)
-    assert KANNO.coach.appraise(war, Pass()) == (0, 3, to_kyo)
+    said = [KANNO.coach.contrast(war, played, to_kyo) for played in (to_nobi, Pass())]
 
-
-def test_an_illegal_march_has_no_appraisal():
-    war = war_with(bands("south", "ise", 1))
-
-    assert KANNO.coach.appraise(war, March(("south-ise-0",), "dewa")) is None
+    assert KANNO.expert(war, Random(0), lambda: True) == to_kyo
+    assert localize(said, "en") == "It would hold 4 points, not 2., It would hold 4 points, not 1."

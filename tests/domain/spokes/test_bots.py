@@ -1,12 +1,14 @@
-"""The bots, the solver and the appraisal of a turn, judged by the rules themselves."""
+"""The bots and the solver, judged by the rules themselves."""
 
 from functools import reduce
 from random import Random
 
 import pytest
 
-from domain.games.spokes.commands import PlaceBike, TakeTurn
+from domain.games.spokes.commands import TakeTurn
 from domain.games.spokes.game import SPOKES
+from domain.games.spokes.wheel import COLOURS
+from projections.language import localize
 from tests.bench.selfplay import play
 from tests.domain.spokes.racing import dealt, given
 
@@ -62,14 +64,8 @@ def test_the_solver_finds_no_line_where_there_is_none():
     assert SPOKES.coach.solve(race) is None
 
 
-def test_a_turn_backwards_is_appraised_as_a_loss_and_hards_own_as_none():
-    race = given("a2", "c5", spokes={"white": ["a3-a4", "a4-a5"]}).table.play.state
-    best = choice("hard", race)
-    miss = SPOKES.coach.appraise(race, TakeTurn(0, "a1-a2", ("a2", "a1")))
-    assert (miss.gain, miss.better) == (-1, best)
-    assert miss.loss > 0
-    assert SPOKES.coach.appraise(race, best).loss == 0
-
-
-def test_placing_is_not_appraised():
-    assert SPOKES.coach.appraise(dealt(2).table.play.state, PlaceBike("a10")) is None
+def test_two_turns_that_read_alike_are_told_apart_by_the_wheel():
+    race = given({"space": "a2", "wheel": ["white", "red", "white", *COLOURS[3:]]}, "c5")
+    one, other = (TakeTurn(slot, "a2-a3", ("a2", "a3")) for slot in (0, 2))
+    said = SPOKES.coach.contrast(race.table.play.state, one, other)
+    assert "in reach on the wheel" in localize(said, "en")

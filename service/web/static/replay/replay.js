@@ -13,8 +13,6 @@ const first = turns[0];
 const lang = document.documentElement.lang;
 const frames = frameStore((versions) => `/games/${game.id}/replay/frames?${new URLSearchParams({ versions, lang, ...(key && { key }), ...(seat !== null && { seat }) })}`);
 const lines = [...byId("history").querySelectorAll("a")];
-const needle = byId("chart").querySelector(".now");
-const needleStops = needle.dataset.stops.split(" ").map((stop) => stop.split(":").map(Number));
 
 let shown = opening;
 let wanted = shown.version;
@@ -83,9 +81,14 @@ function mark(version) {
   byId("slider").ariaValueText = byId("counter").textContent;
   for (const id of ["to-start", "turn-back", "step-back"]) byId(id).ariaDisabled = version === first;
   for (const id of ["to-end", "turn-on", "step-on"]) byId(id).ariaDisabled = version === last;
-  needle.setAttribute("transform", `translate(${needleStops.findLast(([at]) => at <= version)[1]} 0)`);
+  for (const needle of document.querySelectorAll(".chart .now")) {
+    const stops = needle.dataset.stops.split(" ").map((stop) => stop.split(":").map(Number));
+    needle.setAttribute("transform", `translate(${(stops.findLast(([at]) => at <= version) ?? stops[0])[1]} 0)`);
+  }
+  const suggest = (command) => board.suggest({ game: { ...game, position: shown.position }, terrain }, command);
+  document.dispatchEvent(new CustomEvent("moment", { detail: { version, suggest, jump } }));
   byId("link").value = withVersion(byId("link").value);
-  for (const link of document.querySelectorAll("#sights a")) link.href = withVersion(link.href);
+  for (const link of document.querySelectorAll("#sights a, #try")) link.href = withVersion(link.href);
   if (byId("fork-version")) byId("fork-version").value = shown.settled;
   const { pathname, search } = withVersion(location.href);
   for (const link of document.querySelectorAll("a[href*='?next=']")) link.search = new URLSearchParams({ next: pathname + search });
@@ -151,13 +154,14 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[data-version]");
+  const link = event.target.closest("a[data-version], .flag");
   if (!link || modified(event) || event.shiftKey) return;
   event.preventDefault();
   jump(Number(link.dataset.version));
   byId("stage").scrollIntoView({ block: "nearest" });
 });
 
+document.addEventListener("reviewed", () => mark(shown.version));
 pause();
 present();
 mark(shown.version);

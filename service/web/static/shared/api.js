@@ -23,12 +23,13 @@ const showExpired = () => (document.getElementById("expired").hidden = false);
 const offline = () => Promise.reject(new Refusal({ code: "offline", detail: document.body.dataset.offline }));
 
 /** A fresh copy of this page or a part of it. An expired page says so, and waits for its player to sign in. */
-export async function fetchPage(address) {
-  const response = await fetch(address, { headers: fromThisPage(), signal: AbortSignal.timeout(PATIENCE) }).catch(offline);
+export async function fetchPage(address, body) {
+  const sent = body && { method: "POST", body: JSON.stringify(body) };
+  const response = await fetch(address, { ...sent, headers: fromThisPage(), signal: AbortSignal.timeout(PATIENCE) }).catch(offline);
   if (response.redirected || [403, 404, 422].includes(response.status)) {
     showExpired();
     await new Promise((resume) => document.addEventListener("signed-in", resume, { once: true }));
-    return fetchPage(address);
+    return fetchPage(address, body);
   }
   return response.ok ? response.text().catch(offline) : offline();
 }

@@ -12,8 +12,8 @@ let byKeyboard = false;
 for (const kind of ["keydown", "pointerdown"]) addEventListener(kind, () => (byKeyboard = kind === "keydown"), { capture: true });
 
 /** Fresh copies of the page's parts, and the data in them. */
-export async function fetchParts(address) {
-  const parts = Object.assign(document.createElement("div"), { innerHTML: await fetchPage(address) });
+export async function fetchParts(address, body) {
+  const parts = Object.assign(document.createElement("div"), { innerHTML: await fetchPage(address, body) });
   return { parts: [...parts.children], data: JSON.parse(parts.querySelector("#table-data").textContent) };
 }
 

@@ -135,7 +135,7 @@ def test_a_game_keeps_its_revision_through_all_that_can_be_done_with_it(aiko, ga
     aiko.read(over, "/review")
     work()
     assert aiko.read(over, "/review")["seats"]
-    for page in (path, f"{path}/replay", f"{path}/review"):
+    for page in (path, f"{path}/replay", f"{path}/review/turns", f"{path}/lines"):
         assert aiko.page(page).status_code == 200
     imported = ok(aiko.post("/games/import", aiko.read(over, "/export")))
     assert imported["imported"] == "verified"

@@ -6,8 +6,7 @@ from domain.catalogue import GAMES
 from domain.games.spokes.track import layouts
 from domain.games.spokes.wheel import COLOURS
 from domain.kit import Coach
-from service.features.coaching.reviews import Reviews
-from tests.domain.kanno.campaign import SOUTH, TADAYOSHI, TAKAUJI, apart, bands
+from tests.domain.kanno.campaign import SOUTH, TADAYOSHI, TAKAUJI, bands
 from tests.support.client import ok, refusal
 
 # Slot 0 holds white, and all the track is sky but for a white lane along which to ride.
@@ -29,76 +28,14 @@ def execute(player, game, command, **more):
     return ok(player.submit(game, body | more))
 
 
-def reviewed(reader, game, work, **query):
-    assert reader.read(game, "/review", **query) == {"status": "pending", "seats": []}
-    work("reviews")
-    return reader.read(game, "/review", **query)["seats"]
-
-
 def address(game, part):
     return f"/games/{game['id']}{part}"
-
-
-def test_a_review_marks_a_short_ride_and_shows_the_better_one(aiko, work):
-    game = race(aiko, hot_seat=True)
-    hint, drawn = aiko.read(game, "/hint"), aiko.get(address(game, "/hint.svg")).text
-    ridden = execute(aiko, game, SHORT_RIDE)
-    aiko.resign(game)
-
-    first, second = reviewed(aiko, game, work)
-
-    miss, line = first["miss"], aiko.read(game, "/history")["turns"][0]
-    assert (miss["before"], miss["version"]) == (game["version"], ridden["version"])
-    assert miss["text"] == line["text"]
-    assert miss["loss"] > 0
-    assert miss["better"] == {key: hint[key] for key in ("command", "text", "plan")}
-    assert aiko.get(address(game, f"/review/{miss['version']}/better.svg")).text == drawn
-    assert second == {"seat": 1, "best": None, "miss": None}
-    assert refusal(aiko.get(address(game, "/review/1/better.svg"))) == (404, "not_found")
-
-
-def test_a_review_ignores_a_turn_that_was_taken_back(aiko, work):
-    game = race(aiko, hot_seat=True)
-    execute(aiko, game, LONG_RIDE)
-    execute(aiko, game, {"type": "request_takeback"}, seat=0)
-    ridden = execute(aiko, game, SHORT_RIDE)
-    aiko.resign(game)
-
-    best = reviewed(aiko, game, work)[0]["best"]
-
-    assert (best["version"], best["gain"]) == (ridden["version"], 1)
-
-
-def test_a_review_made_a_move_at_a_time_equals_that_of_the_imported_game(aiko, velodrome, work):
-    game = aiko.open_game(game="kanno", hot_seat=True, position={"units": apart()})
-    for _ in range(2):
-        execute(aiko, game, aiko.read(game, "/hint")["command"])
-    while aiko.resign(game)["status"] == "active":
-        pass
-    imported = ok(aiko.post("/games/import", aiko.read(game, "/export")))
-
-    slices = [not velodrome[Reviews].advance(game["id"], 0).again_at for _ in range(3)]
-
-    assert slices == [False, False, True]
-    seats = aiko.read(game, "/review")["seats"]
-    assert any(seat["best"] for seat in seats)
-    assert seats == reviewed(aiko, imported, work)
-
-
-def test_a_review_is_made_only_on_request_after_the_end_and_keeps_a_game_private(aiko, ben, work):
-    game = race(aiko, hot_seat=True, visibility="private")
-    assert refusal(aiko.get(address(game, "/review"))) == (422, "not_finished")
-    aiko.resign(game)
-    work()
-    for part in ("/review", "/review/1/better.svg"):
-        assert refusal(ben.get(address(game, part))) == (404, "not_found")
-    assert len(reviewed(ben, game, work, invite=game["invite"])) == 2
 
 
 def test_a_hint_is_thought_of_once_and_can_be_played(aiko, monkeypatch):
     game = race(aiko, bots=["easy"])
     hint = aiko.read(game, "/hint")
-    monkeypatch.delitem(GAMES["spokes"].bots, "hard")
+    monkeypatch.delattr("service.features.coaching.hints.live_move")
     assert aiko.read(game, "/hint") == hint
 
     execute(aiko, game, hint["command"])

@@ -20,7 +20,7 @@ def settings(settings):
 
 def test_no_page_queues_a_review_for_a_visitor(aiko, ben, visitor, velodrome):
     path = f"/games/{aiko.resign(aiko.open_game(ben))['id']}"
-    for part in ("", "/replay", "/review", "/review/turns"):
+    for part in ("", "/replay", "/review/turns"):
         assert visitor.page(path + part).status_code == 200
     assert visitor.get(f"{path}/review/5/better.svg").status_code == 404
     assert velodrome.outbox.pending(REVIEWS) == []

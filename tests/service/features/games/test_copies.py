@@ -57,7 +57,7 @@ def test_a_fork_of_a_fork_gets_no_help_until_the_original_ends(live, three, stra
     assert refusal(stranger.get(f"/games/{over['id']}/review")) == REFUSED
     page = stranger.page(f"/games/{second['id']}").text
     assert (WHY in page, "ask-hint" in page) == (True, False)
-    assert WHY in stranger.page(f"/games/{over['id']}/review").text
+    assert WHY in stranger.page(f"/games/{over['id']}/replay").text
     assert 'id="no-bots"' in stranger.page(f"/games/{live['id']}/replay").text
 
     again = ok(stranger.post(f"/games/{over['id']}/rematch"))

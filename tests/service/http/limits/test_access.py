@@ -76,6 +76,7 @@ POST   /me/notices/test                  ---a 401 422 422 422
 POST   /me/notices/verification          ---a 401 422 422 422
 GET    /games                            rp-- 200 200 200 200
 GET    /archive                          rp-- 200 200 200 200
+GET    /archive/records                  rp-- 200 200 200 200
 GET    /boards                           rp-- 200 200 200 200
 POST   /boards                           -p-- 401 201 201 201 $board
 POST   /boards/import?name=Ring          -p-- 401 201 201 201 $track
@@ -135,6 +136,18 @@ POST   /games/{game}/hint                -p-- 401 404 404 422 game=solo $draft
 GET    /games/{game}/hint.svg            -p-- 401 404 404 200 game=solo
 GET    /games/{game}/review              rp-- 404 404 200 200 game=over
 GET    /games/{game}/review/{version}/better.svg rp-- 404 404 200 200 game=over version=marked
+POST   /games/{game}/lines               rp-- 404 404 200 200 game=over $line
+GET    /studies                          rp-- 401 200 200 200
+POST   /studies                          -p-- 401 404 201 201 $study
+GET    /studies/{study}                  rp-- 404 404 404 200
+GET    /studies/{study}                  rp-- 404 404 200 200 study=shared
+GET    /studies/{study}/export           rp-- 404 404 200 200 study=shared
+PATCH  /studies/{study}                  -p-- 401 404 403 200 study=shared {"name": "Renamed"}
+DELETE /studies/{study}                  -p-- 401 404 403 204 study=shared
+POST   /studies/{study}/comments         -p-- 401 404 403 201 study=shared $comment
+POST   /studies/{study}/variations       -p-- 401 404 403 201 study=shared $line
+PATCH  /studies/{study}/notes/{note}     -p-- 401 404 403 204 study=shared {"text": "Bold"}
+DELETE /studies/{study}/notes/{note}     -p-- 401 404 403 204 study=shared
 GET    /games/{game}/chat                rp-- 404 404 200 200
 POST   /games/{game}/chat                -p-- 401 404 201 201 {"text": "Hello"}
 POST   /games/{game}/chat                -p-- 401 403 201 201 game=public {"text": "Hello"}
@@ -228,6 +241,9 @@ PUT    M/hidden/seasons/{season}         --o- 401 403 403 204 $why
 DELETE M/hidden/seasons/{season}         --o- 401 403 403 204 $why
 PUT    M/hidden/boards/{board}           --o- 401 403 403 204 $why
 DELETE M/hidden/boards/{board}           --o- 401 403 403 204 $why
+PUT    M/hidden/studies/{study}          --o- 401 403 403 204 $why
+DELETE M/hidden/studies/{study}          --o- 401 403 403 204 $why
+DELETE M/studies/{study}                 --o- 401 403 403 204 $why
 PUT    M/struck/games/{game}             --o- 401 403 403 204 $why
 DELETE M/struck/games/{game}             --o- 401 403 403 204 $why
 PUT    M/struck/tournaments/{tournament} --o- 401 403 403 204 $why
@@ -285,7 +301,11 @@ def set_the_scene(velodrome, admin, player, other, work):
     hall.draw(1)
     season = {"name": "Year", "game": "spokes", "points": [3, 1]}
     holidays = ok(player.post("/me/holidays", {"days": 1, "start": "2030-06-01T00:00:00Z"}))
-    seats = admin.read(over, "/review")["seats"]
+    move = admin.read(over, "/review")["moves"][0]
+    best = ok(admin.post(f"/games/{over['id']}/lines", {"version": move["before"]}))["best"]
+    comment = {"version": move["before"], "text": "Bold"}
+    study = {"game": over["id"], "name": "Ours", "comments": [comment]}
+    shared = ok(admin.post("/studies", study | {"visibility": "link"}))
     lesson = GAMES[game["game"]].lessons[0]
     velodrome[AccountCommands].appoint_moderator(admin.id)
     abuse = {"player": other.id, "reason": "Rude"}
@@ -302,7 +322,10 @@ def set_the_scene(velodrome, admin, player, other, work):
         **dict(zip(("board", "listed", "trial", "seen"), boards + trials, strict=True)),
         "version": 1,
         "lesson": lesson.id,
-        "marked": next(seat["miss"]["version"] for seat in seats if seat["miss"]),
+        "marked": move["version"],
+        "study": ok(admin.post("/studies", study))["id"],
+        "shared": shared["id"],
+        "note": shared["comments"][0]["id"],
         "tournament": cup.created["id"],
         "drafted": drafted.created["id"],
         "unstarted": Event(admin).created["id"],
@@ -323,6 +346,9 @@ def set_the_scene(velodrome, admin, player, other, work):
         "resign": resign | {"expected_version": game["version"]},
         "resign_public": resign | {"expected_version": public["version"]},
         "draft": draft,
+        "line": {"version": move["before"], "commands": [best["command"]]},
+        "study": study,
+        "comment": comment,
         "abuse": abuse,
         "why": {"reason": "Rude"},
         "track": ring(),

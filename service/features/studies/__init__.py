@@ -1,0 +1,1 @@
+"""This feature keeps players' comments and variations on finished games."""
