@@ -6,6 +6,8 @@ from domain.kit.game import AnyGame, Game
 from domain.play.absent import absent
 from domain.play.vetting import vet
 
+OTHER = "other"  # This stands for any game that is played in a hall, and has no rules here.
+
 
 class Catalogue(dict[str, AnyGame]):
     def __missing__(self, name: str) -> AnyGame:
@@ -27,7 +29,7 @@ def _installed() -> tuple[Catalogue, dict[str, str]]:
     broken: dict[str, str] = {}
     for point in sorted(_POINTS, key=lambda each: not _is_built_in(each)):
         try:
-            if point.name in found:
+            if point.name in (*found, OTHER):
                 raise ValueError("another game has that name")
             game = _game(point)
             if taken := _boards(game) & {

@@ -12,7 +12,10 @@ from projections.tournament_views import Holder
 from projections.views import View
 
 # The trail is public, so it leaves out the draws, which are secret until they are published.
-_LEFT_OUT = {"board", "name_key", "members", "rounds", "field", "byes", "resting", "games", "ahead"}
+_LEFT_OUT = {
+    *("board", "name_key", "members", "games"),
+    *("rounds", "field", "byes", "resting", "ahead", "beaten", "groups"),
+}
 _DRAWS = {"round_drawn", "round_reseated"}
 
 
@@ -32,6 +35,8 @@ def line(before: Tournament, after: Tournament, cause: Cause, entry: Entry) -> A
     hidden = _LEFT_OUT | ({"tables"} if name in _DRAWS else set())
     data = {key: value for key, value in plain(event).items() if key not in hidden}
     changes, named = _changes(before, after, event)
+    if isinstance(event, e.ResultReported):
+        data["scores_before"] = [*before.heat(event.round, event.table).scores]
     if "entrant" in data:
         named = [data["entrant"]]
     holders = {each: holder_of(after, each) for each in named}

@@ -1,6 +1,6 @@
 """Put each line of a tournament's audit trail into a sentence."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
 
 from domain.events import Json
@@ -22,6 +22,8 @@ _SENTENCES = {
     "entry_claimed": msg("The entry of {was} now belongs to the player {player}."),
     "claim_undone": msg("The entry of {person} no longer belongs to the player {player}."),
     "entrant_renamed": msg("The name of {entrant} was corrected."),
+    "external_id_changed": msg("The club’s id for {entrant} was changed."),
+    "message_sent": msg("A message was sent to the entrants."),
     "entrant_joined": msg("{entrant} joined."),
     "entrant_admitted": msg("{entrant} was admitted."),
     "entrant_checked_in": msg("{entrant} checked in."),
@@ -37,8 +39,15 @@ _SENTENCES = {
     "tables_called_off": msg("The unfinished games of round {round} were called off."),
     "start_delayed": msg("It was time to start, but there were too few entrants."),
     "tournament_finished": msg("The tournament finished."),
+    "tournament_reopened": msg("The final is now to be played again, so the tournament goes on."),
+    "tournament_deleted": msg("The tournament was deleted."),
     "tournament_cancelled": msg("The tournament was cancelled."),
     "tournament_blanked": msg("A moderator has removed this tournament’s words."),
+}
+_SEEDED = {
+    "rating": msg("The entrants were seeded by rating."),
+    "season": msg("The entrants were seeded by a season’s standings."),
+    "random": msg("The entrants were seeded by lot."),
 }
 MOST_TOLD = 20  # One line lists no more than this many changes.
 
@@ -52,6 +61,8 @@ def message_of(line: AuditLine, names: Names) -> Message:
         case "entrant_changed":
             entrant = who[data["entrant"]]
             return sentences(msg("The entry of {name} was changed.", name=entrant), *told(changes))
+        case "entrants_seeded":
+            return _SEEDED[data["by"]]
         case "result_reported":
             return _with_absentees(_result(line, who), line, who)
         case "places_reported":
@@ -88,9 +99,19 @@ def _several(first: Message, more: list[Message]) -> Message:
     return sentences(first, *more[:MOST_TOLD], *rest)
 
 
-def _in_order(places: Mapping[str, int], who: Mapping[str, str]) -> list[Message]:
-    order = sorted(places, key=places.__getitem__)
-    return [msg("{place}. {name}", place=places[each], name=who[each]) for each in order]
+def in_order(
+    places: Mapping[str, int], who: Mapping[str, str], scores: Sequence[float | None] = ()
+) -> list[Message]:
+    """Word each entrant's place, best first. The places and any scores come in seat order."""
+    score_of = dict(zip(places, scores, strict=False))
+
+    def placed(entrant: str) -> Message:
+        words = msg("{place}. {name}", place=places[entrant], name=who[entrant])
+        if (score := score_of.get(entrant)) is None:
+            return words
+        return msg("{name} ({score})", name=words, score=f"{score:.15g}")
+
+    return [*map(placed, sorted(places, key=places.__getitem__))]
 
 
 def _with_absentees(result: Message, line: AuditLine, who: Mapping[str, str]) -> Message:
@@ -101,12 +122,14 @@ def _with_absentees(result: Message, line: AuditLine, who: Mapping[str, str]) ->
 
 def _result(line: AuditLine, who: Mapping[str, str]) -> Message:
     old, new = ({each: places[n] for each, places in line.changes.items()} for n in (0, 1))
-    where = {"round": line.data["round"], "table": line.data["table"], "new": _in_order(new, who)}
-    if old == new:
+    before, scores = line.data["scores_before"], line.data["scores"]
+    where = {key: line.data[key] for key in ("round", "table")}
+    where["new"] = in_order(new, who, scores)
+    if (old, before) == (new, scores):
         return msg("Round {round}, table {table}: the result stands at {new}.", **where)
     if None in old.values():
         return msg("Round {round}, table {table}: {new}.", **where)
-    was = _in_order(old, who)
+    was = in_order(old, who, before)
     return msg(
         "Round {round}, table {table} was corrected to {new}. It was {old}.", old=was, **where
     )
@@ -119,7 +142,7 @@ def _report(line: AuditLine, who: Mapping[str, str], names: Names) -> Message:
         name=names.of([*line.holders.values()][entrant].people[member]),
         round=line.data["round"],
         table=line.data["table"],
-        places=_in_order(dict(zip(who, line.data["places"], strict=True)), who),
+        places=in_order(dict(zip(who, line.data["places"], strict=True)), who, line.data["scores"]),
     )
 
 

@@ -8,10 +8,12 @@ FORMATS = {
     "swiss": msg("Swiss"),
     "league": msg("League"),
     "knockout": msg("Knockout"),
+    "double_elimination": msg("Double elimination"),
     "keirin": msg("Keirin"),
 }
 _LABELS = {
     "name": msg("Name"),
+    "game_name": msg("Name of the game"),
     "description": msg("Description"),
     "visibility": msg("Who may see it"),
     "entry": msg("Who may enter"),
@@ -31,6 +33,10 @@ _LABELS = {
     "format.advance": msg("How many go on from each table"),
     "format.cut.top": msg("How many make the cut"),
     "format.cut.advance": msg("How many go on from each table"),
+    "format.third_place": msg("Play for third place"),
+    "format.cut.third_place": msg("Play for third place"),
+    "format.groups": msg("Number of groups"),
+    "scoring.low_wins": msg("The lowest score wins"),
     "scoring.points": msg("Points by place"),
     "scoring.bye": msg("Points for a bye"),
     "scoring.tiebreaks": msg("Tie-breaks, in order"),
@@ -44,7 +50,7 @@ _LABELS = {
     "points": msg("Points by final rank"),
     "best_of": msg("Best results that count"),
 }
-_TYPED_IN = ("name", "description", "club")
+_TYPED_IN = ("name", "game_name", "description", "club")
 _CHOICES = {
     **FORMATS,
     **{name: each.title for name, each in TIEBREAKS.items()},
@@ -63,7 +69,13 @@ def changed(before: Json, after: Json) -> Json:
     """Return the old and the new value of each setting that differs, by its dotted path."""
     old, new = _flat(before), _flat(after)
     pairs = {path: [old.get(path), new.get(path)] for path in new | old}
-    return {path: pair for path, pair in pairs.items() if pair[0] != pair[1]}
+    # A switch that comes or goes with its group has not changed, unless it is on.
+    differing = (path for path, (was, now) in pairs.items() if was != now and not _off(was, now))
+    return {path: pairs[path] for path in differing}
+
+
+def _off(*values: object) -> bool:
+    return all(each is None or each is False for each in values)
 
 
 def told(changes: Json) -> list[Message]:

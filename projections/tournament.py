@@ -10,12 +10,13 @@ from domain.events import plain
 from domain.log import Entry, by_command
 from domain.timestamps import to_rfc3339
 from domain.tournament import drawing, elimination, scoring
+from domain.tournament.double_elimination import BRACKETS
 from domain.tournament.events import TournamentBlanked
 from domain.tournament.evolving import replay
 from domain.tournament.pairing.field import Pair, count_rematches, pairs_at
-from domain.tournament.ranking import Standing, no_shows
+from domain.tournament.ranking import Standing, group_numbers, no_shows
 from domain.tournament.standings import attended, is_decided, standings
-from domain.tournament.state import Heat, Round, Tournament
+from domain.tournament.state import Heat, Round, Tournament, Verdict
 from projections import audit
 from projections import tournament_views as v
 from projections.holders import holder_of
@@ -74,7 +75,10 @@ def project(so_far: TournamentSoFar) -> Projected:
     t = so_far.tournament
     documents = {each.name: each.make(so_far) for each in _DOCUMENTS}
     entered = (player for each in t.entrants.values() for player in each.players)
-    lists = [*map(tournaments_of, sorted({*t.admins, *entered, *t.confirmed.values()}))]
+    named = {*t.admins, *entered, *t.confirmed.values(), *(each.admin for each in t.messages)}
+    lists = [*map(tournaments_of, sorted(named))]
+    if t.deleted:
+        return Projected(t.version, documents, {})
     if t.running and not t.hidden:
         pending = (each for each in t.entrants.values() if each.status == "pending")
         lists += [asked_in(str(each.awaited)) for each in pending]
@@ -92,7 +96,8 @@ def _round_lists(t: Tournament) -> dict[str, int]:
 
 
 def overview(t: Tournament) -> Overview:
-    points = {size: scoring.points_by_place(t.terms.scoring, size) for size in t.table_sizes}
+    sizes = sorted({*t.table_sizes, *(len(heat.entrants) for heat in t.published_heats)})
+    points = {size: scoring.points_by_place(t.terms.scoring, size) for size in sizes}
     return derive(
         Overview,
         t,
@@ -140,7 +145,8 @@ def rounds(t: Tournament, first: int = 1) -> Iterator[RoundView]:
             RoundView,
             round_,
             status="finished" if round_.complete else "playing" if round_.published else "draft",
-            tables=[table_view(number, heat) for number, heat in enumerate(round_.heats, start=1)],
+            tables=table_views(round_),
+            replay=round_.number > 1 and t.round(round_.number - 1).stage == "final",
             through=elimination.going_on(t, round_, present),
             rematches=sum(pair in met for pair in pairs),
             clashes=sum(len(drawing.clashes(t, table)) for table in tables),
@@ -157,15 +163,31 @@ def one_round(t: Tournament, number: int) -> RoundView:
     return next(rounds(t, first=number))
 
 
-def table_view(number: int, heat: Heat) -> TableView:
-    reports = [
-        v.ReportView(
-            seat, dict(zip(heat.entrants, places, strict=True)), [heat.entrants[n] for n in absent]
+def table_views(round_: Round) -> list[TableView]:
+    group_of, beaten = group_numbers(round_.groups), set(round_.beaten)
+
+    def view(number: int, heat: Heat) -> TableView:
+        sides = {"losers" if each in beaten else "winners" for each in heat.entrants}
+        return derive(
+            TableView,
+            heat,
+            number=number,
+            places=heat.result or None,
+            absent=heat.absentees,
+            scores=heat.by_entrant(heat.scores) or None,
+            group=group_of.get(heat.entrants[0]),
+            bracket=sides.pop() if round_.stage == BRACKETS and len(sides) == 1 else None,
+            reports=[_report_view(heat, *each) for each in heat.reported.items()],
+            invite=UNSET,
         )
-        for seat, (places, absent) in heat.reported.items()
-    ]
-    result = {"places": heat.result or None, "absent": heat.absentees}
-    return derive(TableView, heat, number=number, reports=reports, invite=UNSET, **result)
+
+    return [view(*each) for each in enumerate(round_.heats, start=1)]
+
+
+def _report_view(heat: Heat, seat: int, said: Verdict) -> v.ReportView:
+    places = dict(zip(heat.entrants, said.places, strict=True))
+    absent = [heat.entrants[n] for n in said.absent]
+    return v.ReportView(seat, places, absent, heat.by_entrant(said.scores) or None)
 
 
 def _timer(t: Tournament, round_: Round) -> v.TimerView | None:

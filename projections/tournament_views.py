@@ -6,7 +6,7 @@ from msgspec import UNSET, UnsetType
 
 from domain.events import Json
 from domain.tournament.events import Ids
-from domain.tournament.state import Status
+from domain.tournament.state import Sent, Status
 from domain.tournament.terms import Terms
 from projections.views import Timestamp, View, about, described_by
 
@@ -50,6 +50,8 @@ class Overview(TournamentFacts, frozen=True, kw_only=True):
     finished_at: int | None
     admins: Ids
     claims: list[ClaimRow]
+    messages: tuple[Sent, ...]
+    deleted: bool
 
 
 class Holder(View, frozen=True):
@@ -93,6 +95,7 @@ class ReportView(View, frozen=True):
     seat: Annotated[int, about("The seat, from 0. In pairs, all first partners come first.")]
     places: dict[str, int]
     absent: list[str]
+    scores: dict[str, float] | None
 
 
 class TableView(View, frozen=True):
@@ -101,6 +104,12 @@ class TableView(View, frozen=True):
     game: str | None
     places: dict[str, int] | None
     absent: Annotated[list[str], about("Those who didn't turn up. They share the last place.")]
+    scores: Annotated[dict[str, float] | None, about("Null unless the result came with scores.")]
+    group: Annotated[int | None, about("In a league with groups, the table's group, from 1.")]
+    bracket: Annotated[
+        Literal["winners", "losers"] | None,
+        about("In double elimination. It is null where the unbeaten and the beaten meet."),
+    ]
     ruled: Annotated[bool, about("An admin gave the result.")]
     extended: int
     paused: bool
@@ -124,7 +133,9 @@ class RoundView(View, frozen=True):
     status: Literal["draft", "playing", "finished"]
     tables: list[TableView]
     byes: Ids
-    resting: Annotated[Ids, about("In a repechage, the entrants who are through already.")]
+    resting: Annotated[Ids, about("The entrants who are through already, and wait for others.")]
+    beaten: Annotated[Ids, about("In double elimination, those who came with one loss.")]
+    replay: Annotated[bool, about("This is the final, played again.")]
     advance: Annotated[int, about("How many entrants go on from each table.")]
     go_on: Annotated[int, about("How many entrants go on in all, byes included.")]
     through: list[str]

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 from msgspec import Meta, Struct
 
 # Raise this when a stored view changes. Older ones are ignored, and the workers replace them.
-VIEW_FORMAT = 12
+VIEW_FORMAT = 13
 TO_PACK = "to-pack"  # This lists the streams that have ended, by when they last moved.
 
 T = TypeVar("T")

@@ -21,7 +21,7 @@ from service.features.accounts.queries import PlayerQueries
 from service.http import scopes
 from service.http.bodies import LARGEST_BODY, MsgspecJson
 from service.http.event_streams import StreamGuard
-from service.http.headers import compress, protected
+from service.http.headers import compress, open_to_other_sites, protected
 from service.http.identity import SAFE_METHODS, Identity, UndatedSessions, renew_cookie
 from service.http.metrics import Metrics
 from service.http.openapi import openapi_document
@@ -67,6 +67,7 @@ def create_app(velodrome: Velodrome) -> Flask:
     app.jinja_env.globals["waiting_reports"] = velodrome.inject(waiting_reports)
     answer_errors(app)
     compress(app)
+    open_to_other_sites(app)
     app.session_interface = UndatedSessions()
     app.after_request(velodrome.inject(renew_cookie))
     app.wsgi_app = protected(app.wsgi_app)  # type: ignore[method-assign, assignment]

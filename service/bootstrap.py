@@ -11,7 +11,8 @@ from service.velodrome import Velodrome
 FEATURES = (
     *("accounts", "clocks", "boards", "games"),
     *("lobby", "chat", "drafts", "coaching", "lessons", "tournaments", "trials", "statistics"),
-    *("notices", "ratings", "seasons", "studies", "records", "live", "replay"),
+    *("announcements", "notices", "ratings", "seasons", "studies"),
+    *("records", "live", "replay", "seeding"),
     *("privacy", "backup", "moderation", "status"),
 )
 # They are imported now, so that the workers' forks share them.

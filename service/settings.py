@@ -1,6 +1,7 @@
 """A host chooses these settings. Each is also a variable, such as VELODROME_REDIS_URL."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from email.utils import parseaddr
@@ -31,6 +32,10 @@ class Settings:
     proxies: str = "127.0.0.1,::1"  # X-Forwarded-For is believed from these addresses or networks.
     metrics_token: str = field(default="", repr=False)
     pack_after: int = 7 * 86_400  # This is in seconds.
+    oidc_issuer: str = ""
+    oidc_client_id: str = ""
+    oidc_client_secret: str = field(default="", repr=False)
+    oidc_sign_up: bool = False  # The provider's members may sign up, even while others may not.
 
     def __post_init__(self) -> None:
         if self.smtp_url and not _is_smtp_url(self.smtp_url):
@@ -41,6 +46,12 @@ class Settings:
         sender = parseaddr(self.mail_from)[1]
         if self.smtp_url and not ("@" in sender and sender.isascii()):
             raise CannotStart(f"Set {PREFIX}MAIL_FROM to the address that mail comes from.")
+        if bool(self.oidc_issuer) != bool(self.oidc_client_id):
+            raise CannotStart(
+                f"Set both {PREFIX}OIDC_ISSUER and {PREFIX}OIDC_CLIENT_ID, or neither."
+            )
+        if self.oidc_issuer and not _is_safe_issuer(self.oidc_issuer):
+            raise CannotStart(f"{PREFIX}OIDC_ISSUER must be an https address, or one on localhost.")
 
     @classmethod
     def from_environment(
@@ -65,3 +76,7 @@ def _is_smtp_url(url: str) -> bool:
         return parts.scheme in SMTP_PORTS and bool(parts.hostname) and parts.port != 0
     except ValueError:
         return False
+
+
+def _is_safe_issuer(url: str) -> bool:
+    return bool(re.match(r"https://\w|http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/|$)", url))

@@ -57,6 +57,7 @@ class Game(Generic[State]):
     eliminated: Callable[[State], Sequence[int]] | None = None  # They are out, the earliest first.
     endings: Mapping[str, Message] = field(default_factory=dict)  # They word a result's reason.
     stalemates: Sequence[str] = ()  # These reasons mean that a game never came to its end.
+    scores_add_up: bool = True  # If `scores` only show progress, tournaments keep none.
     revision: int = 1
 
     # These are its words.

@@ -34,7 +34,7 @@ class RemoveAdmin(Command, type="remove_admin"):
 
 class Count(Command, type="count"):
     tournament: str
-    game: str
+    same_game: bool
     private: bool
     its_admin: bool
 

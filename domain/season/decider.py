@@ -11,6 +11,7 @@ from domain.season import commands as c
 from domain.season import events as e
 from domain.season.people import Finish, Results, people
 from domain.season.state import Ruling, Season, replay, tournament_of
+from domain.tournament.founding import require_fitting_name
 
 MOST_ADMINS = 20
 MOST_TOURNAMENTS = 60
@@ -23,6 +24,7 @@ _ALWAYS_ALLOWED = e.TournamentUncounted | e.SeasonAdminRemoved | e.SeasonHidden 
 def decide(s: Season | None, command: Command, context: Context[None]) -> list[Event]:
     by = context.by
     if isinstance(command, c.Create) and by:
+        require_fitting_name(command.game, command.terms.game_name)
         return [] if s else [e.SeasonCreated(command.game, command.terms, by)]
     if s and s.deleted and isinstance(command, c.Delete) and not by:
         return []
@@ -53,6 +55,7 @@ def _apply_rule(s: Season, command: Command) -> list[Event]:
     match command:
         case c.ChangeTerms(changes):
             terms = msgspec.convert(plain(s.terms) | changes, e.SeasonTerms)
+            require_fitting_name(s.game, terms.game_name)
             return [] if terms == s.terms else [e.SeasonChanged(terms)]
         case c.Delete():
             return [e.SeasonDeleted()]
@@ -62,8 +65,8 @@ def _apply_rule(s: Season, command: Command) -> list[Event]:
             return add_admin(s, player)
         case c.RemoveAdmin(player):
             return remove_admin(s, player)
-        case c.Count(tournament, game, private, its_admin):
-            return count(s, tournament, game, private=private, its_admin=its_admin)
+        case c.Count():
+            return count(s, command)
         case c.Uncount(tournament):
             return [e.TournamentUncounted(tournament)] if tournament in s.tournaments else []
         case c.Merge(entries, results, bearers):
@@ -87,10 +90,11 @@ def remove_admin(s: Season, player: str) -> list[Event]:
     return [e.SeasonAdminRemoved(player)] if player in s.admins else []
 
 
-def count(s: Season, tournament: str, game: str, *, private: bool, its_admin: bool) -> list[Event]:
-    if private and not its_admin:
+def count(s: Season, command: c.Count) -> list[Event]:
+    tournament, its_admin = command.tournament, command.its_admin
+    if command.private and not its_admin:
         raise Refusal("not_an_admin", "Only its own admins can have a private tournament counted.")
-    if game != s.game:
+    if not command.same_game:
         raise Refusal("wrong_game", "That tournament is of another game.")
     if tournament in s.tournaments and (s.tournaments[tournament] or not its_admin):
         return []

@@ -9,6 +9,7 @@ class SeasonTerms(Struct, frozen=True):
     name: str
     points: tuple[float, ...]  # They are given by final rank.
     best_of: int | None = None
+    game_name: str | None = None  # Only a game that has no rules here is given a name.
 
 
 class SeasonCreated(Event, name="season_created", version=1):

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from domain.events import Command, Json
 from domain.tournament.entry import Newcomer
-from domain.tournament.events import TournamentCreated
+from domain.tournament.events import SeededBy, TournamentCreated
+from domain.tournament.verdicts import Outcome
 
 
 class Change(Command, type="change"):
@@ -30,6 +31,10 @@ class ChangeTerms(Change, type="change_terms", unlogged=("changes",)):
 
 
 class Finish(Change, type="finish"):
+    pass
+
+
+class Delete(Command, type="delete"):
     pass
 
 
@@ -60,6 +65,15 @@ class ChangeEntrant(Change, type="change_entrant", unlogged=("changes", "renamin
     entrant: str
     changes: Json
     renaming: Renaming | None = None
+    new_external_id: bool = False  # The ids are kept outside the log, so the sender compares them.
+
+
+class Seed(Change, type="seed", unlogged=("figures",)):
+    """Seed everybody by a figure, the highest first, or by lot."""
+
+    by: SeededBy
+    figures: Mapping[str, float]
+    season: str | None = None
 
 
 class CheckIn(Change, type="check_in"):
@@ -90,6 +104,10 @@ class Substitute(Change, type="substitute", unlogged=("newcomer",)):
 
 class KeepApart(Change, type="keep_apart", unlogged=("pairs",)):
     pairs: Sequence[Sequence[str]]
+
+
+class SendMessage(Command, type="send_message"):
+    message: str
 
 
 class Claim(Command, type="claim", unlogged=("code",)):
@@ -146,15 +164,13 @@ class ChangeClocks(Change, type="change_clocks"):
 class RuleOnResult(Change, type="report"):
     number: int
     table: int
-    places: Mapping[str, int]
-    absent: Sequence[str] = ()
+    outcome: Outcome
 
 
 class ReportPlaces(Command, type="report_places", unlogged=("code",)):
     number: int
     table: int
-    places: Mapping[str, int]
-    absent: Sequence[str] = ()
+    outcome: Outcome
     code: str | None = None
 
 
@@ -164,6 +180,7 @@ class TakeResult(Command, type="take_result"):
     game: str
     places: tuple[int, ...]
     idle: Sequence[int] = ()
+    scores: Sequence[int | None] = ()
 
 
 class Withdraw(Command, type="withdraw"):

@@ -6,7 +6,17 @@ from typing import NamedTuple
 from domain.decider import Context, Decider
 from domain.events import Command, Event
 from domain.messages import Refusal, not_found
-from domain.tournament import claims, consent, entry, founding, limits, results, rounds
+from domain.tournament import (
+    claims,
+    consent,
+    entry,
+    founding,
+    limits,
+    messages,
+    results,
+    rounds,
+    seeds,
+)
 from domain.tournament import commands as c
 from domain.tournament import events as e
 from domain.tournament.codes import Codes
@@ -25,7 +35,7 @@ def decide(
 ) -> list[Event]:
     if isinstance(command, c.Create):
         return [] if t else [command.created]
-    if not t:
+    if not t or t.deleted:
         raise not_found()
     if context.by and not _needs_no_admin(t, command, context.by):
         require_admin(t, context.by)
@@ -61,6 +71,8 @@ def _apply_rule(
             return founding.change_terms(t, changes, now, seen)
         case c.Finish():
             return rounds.finish(t, seen)
+        case c.Delete():
+            return rounds.delete(t)
         case c.AddAdmin(player):
             return founding.add_admin(t, player)
         case c.RemoveAdmin(player):
@@ -71,6 +83,8 @@ def _apply_rule(
             return consent.enter_oneself(t, newcomer, by, codes.is_invite(invite))
         case c.ChangeEntrant():
             return _change_entrant(t, command, seen)
+        case c.Seed(how, figures, season):
+            return seeds.seed(t, how, figures, season, random)
         case c.CheckIn(entrant):
             return consent.check_in(t, entrant, by, now)
         case c.Confirm(entrant):
@@ -85,6 +99,8 @@ def _apply_rule(
             return entry.substitute(t, entrant, newcomer, member, by, seen)
         case c.KeepApart(pairs):
             return entry.keep_apart(t, pairs, seen)
+        case c.SendMessage(message) if by:
+            return messages.send(t, message, by, now)
         case c.Claim(entrant, member, code, as_admin) if by:
             if code:
                 codes.require_claim(t, entrant, member, code)
@@ -114,16 +130,16 @@ def _apply_rule(
             return rounds.discard(t, number, command.reason, seen)
         case c.ChangeClocks(table, extend, paused):
             return rounds.change_clocks(t, table, extend, paused, seen)
-        case c.RuleOnResult(number, table, places, absent):
-            return results.rule(t, number, table, places, command.reason, seen, absent)
-        case c.ReportPlaces(number, table, places, absent, code):
+        case c.RuleOnResult(number, table, outcome):
+            return results.rule(t, number, table, outcome, command.reason, seen)
+        case c.ReportPlaces(number, table, outcome, code):
             seat = codes.seat_of(t, number, table, by, code)
-            events = results.report(t, number, table, seat, places, absent)
+            events = results.report(t, number, table, seat, outcome)
             if events and code and number < len(t.published):  # A late slip can only repeat itself.
                 raise Refusal("not_a_player", "The next round has begun. Ask an admin.")
             return events
-        case c.TakeResult(number, table, game, places, idle):
-            return results.take_result(t, number, table, game, places, idle)
+        case c.TakeResult(number, table, game, places, idle, scores):
+            return results.take_result(t, number, table, game, places, idle, scores)
         case c.Withdraw(player):
             return entry.withdraw(t, player)
         case c.Hide(hidden):
@@ -147,4 +163,8 @@ def _change_entrant(t: Tournament, command: c.ChangeEntrant, seen: Seen) -> list
         if renaming.differs or renamed.name_key not in (None, person.name_key):
             limits.require_room(t, [renamed])
             events.append(renamed)
+    if command.new_external_id:
+        entry.require_same_holder(t, seen, command.entrant)
+        entry.require_not_hidden(t)
+        events.append(e.ExternalIdChanged(command.entrant))
     return events

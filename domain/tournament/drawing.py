@@ -7,7 +7,7 @@ from random import Random
 
 from domain.events import Event
 from domain.messages import Refusal
-from domain.tournament import elimination, scoring
+from domain.tournament import elimination, groups, scoring
 from domain.tournament import events as e
 from domain.tournament.pairing.field import Contender, Draw, Pair, count_rematches, pairs_at
 from domain.tournament.pairing.foresight import Hall, with_foresight
@@ -40,11 +40,11 @@ def due_to_play(t: Tournament) -> list[str]:
 
 
 def is_played_out(t: Tournament) -> bool:
-    """Say whether the last round has all its results, so that the tournament should now end."""
-    if t.status != "active" or not t.published[-1].complete:
+    """Say whether the last round has all its results, so that nothing is left to play."""
+    if not t.published or not t.published[-1].complete:
         return False
     if t.eliminating:
-        return t.published[-1].stage == "final"
+        return elimination.had_its_final(t)
     return len(t.published) >= (t.terms.format.rounds or 0)
 
 
@@ -54,11 +54,11 @@ def draw(t: Tournament, random: Random) -> list[Event]:
         raise _too_few(t)
     if t.eliminating:
         return [_draw_stage(t, number, random)]
-    events, ahead = list[Event](), list[Draw]()
+    events, ahead, in_groups = list[Event](), list[Draw](), groups_now(t)
     if form.type == "swiss":
         field, rounds = contenders(t, present(t), scored=True), form.rounds or 1
         sides = t.mode.sides and rounds <= t.table_size
-        hall = Hall(t.table_size, t.table_sizes, sides)
+        hall = Hall(t.size_for(len(field)), t.table_sizes, sides)
         spare = t.published[-1].ahead if t.published else ()
         drawn, *ahead = with_foresight(field, hall, rounds - number + 1, spare, random)
     else:
@@ -67,16 +67,34 @@ def draw(t: Tournament, random: Random) -> list[Event]:
         drawn = next(league_ahead(t, plan))
     if not drawn.tables:
         raise _too_few(t)
-    seats, later = (_frozen(drawn.tables), tuple(drawn.byes)), (each.tables for each in ahead)
-    return [*events, e.RoundDrawn(number, "round", *seats, (), 0, 0, tuple(map(_frozen, later)))]
+    seats = _frozen(drawn.tables), tuple(drawn.byes)
+    later = tuple(_frozen(each.tables) for each in ahead)
+    return [*events, e.RoundDrawn(number, "round", *seats, (), 0, 0, later, groups=in_groups)]
+
+
+def groups_now(t: Tournament) -> tuple[e.Ids, ...]:
+    """Return the groups for a league's next round, if it has any."""
+    if t.published:
+        return groups.with_latecomers(t.groups, present(t))
+    return groups.first_groups(t, contenders(t, present(t))) if t.terms.format.groups else ()
 
 
 def league_ahead(t: Tournament, plan: e.LeagueDrawn) -> Iterator[Draw]:
     """Yield a league's unpublished rounds, adapted to the entrants who are present now."""
     played = [[heat.entrants for heat in round_.heats] for round_ in t.scored]
-    field, size = contenders(t, present(t)), t.table_size
-    planned = plan.rounds[len(played) : t.terms.format.rounds]
-    return rounds_ahead(played, planned, set(plan.field), field, size, t.table_sizes)
+    planned, in_groups = plan.rounds[len(played) : t.terms.format.rounds], groups_now(t)
+
+    def schedule(group: set[str], field: Sequence[Contender]) -> Iterator[Draw]:
+        behind, ahead = (
+            [[table for table in tables if table[0] in group] for tables in rounds]
+            for rounds in (played, planned)
+        )
+        drawn, size = group.intersection(plan.field), t.size_for(len(field))
+        return rounds_ahead(behind, ahead, drawn, field, size, t.table_sizes)
+
+    members = [*map(set, in_groups)] or [set(t.entrants)]
+    fields = groups.fields_of(in_groups, contenders(t, present(t)))
+    return groups.side_by_side(map(schedule, members, fields))
 
 
 def contenders(t: Tournament, field: Sequence[str], *, scored: bool = False) -> list[Contender]:
@@ -101,17 +119,11 @@ def contenders(t: Tournament, field: Sequence[str], *, scored: bool = False) -> 
             byes[each],
             met[each],
             apart[each],
-            club_of(t, each),
+            t.club_of(each),
             ranks.get(each, 0),
         )
         for each in field
     ]
-
-
-def club_of(t: Tournament, entrant: str) -> str | None:
-    """Return the club from whose other members the entrant is to be kept, if there is one."""
-    club = t.entrants[entrant].club
-    return club.casefold() if club and t.terms.clubs_apart else None
 
 
 def clashes(t: Tournament, table: Sequence[str], *, clubs_only: bool = False) -> list[Pair]:
@@ -120,7 +132,7 @@ def clashes(t: Tournament, table: Sequence[str], *, clubs_only: bool = False) ->
     return [
         (one, other)
         for one, other in pairs_at(table)
-        if (one, other) in apart or (club_of(t, one) and club_of(t, one) == club_of(t, other))
+        if (one, other) in apart or (t.club_of(one) and t.club_of(one) == t.club_of(other))
     ]
 
 
@@ -130,23 +142,30 @@ def have_met(t: Tournament) -> set[Pair]:
 
 def _draw_stage(t: Tournament, number: int, random: Random) -> e.RoundDrawn:
     stage = elimination.next_stage(t, present(t))
-    if not stage or not stage.sizes:
+    if not stage or not stage.draws:
         raise _too_few(t)
-    byes = len(stage.field) - sum(stage.sizes)
-    field = contenders(t, stage.field[byes:])
-    if stage.name == "final":  # The best ride for the top places, and the next best for the rest.
-        finals = [field[: stage.sizes[0]], field[stage.sizes[0] :]][: len(stage.sizes)]
-        tables = [seeded_heats(final, [len(final)], random)[0] for final in finals]
-    else:
-        tables = seeded_heats(field, stage.sizes, random)
-    seats = _frozen(tables), tuple(stage.field[:byes])
-    return e.RoundDrawn(number, stage.name, *seats, stage.resting, stage.advance, stage.go_on)
+    mates = {each: group for group in map(set, t.groups) for each in group}
+    known = {  # Group mates are kept apart for as long as they can be.
+        each.id: each._replace(apart=each.apart | mates.get(each.id, set()))
+        for each in contenders(t, stage.field)
+    }
+    tables = [
+        table
+        for field, sizes in stage.draws
+        for table in seeded_heats([known[each] for each in field], sizes, random)
+    ]
+    seats = _frozen(tables), tuple(stage.byes), tuple(stage.resting)
+    going_on = stage.advance, stage.go_on
+    return e.RoundDrawn(number, stage.name, *seats, *going_on, beaten=tuple(stage.beaten))
 
 
 def _draw_league(t: Tournament, random: Random) -> e.LeagueDrawn:
-    form, field = t.terms.format, present(t)
-    rounds = league(contenders(t, field), t.table_size, t.table_sizes, form.rounds or 1, random)
-    tables = [drawn.tables for drawn in rounds]
+    field, rounds = present(t), t.terms.format.rounds or 1
+    schedules = (
+        league(each, t.size_for(len(each)), t.table_sizes, rounds, random)
+        for each in groups.fields_of(groups_now(t), contenders(t, field))
+    )
+    tables = [drawn.tables for drawn in groups.side_by_side(schedules)]
     return e.LeagueDrawn(tuple(map(_frozen, tables)), tuple(field), count_rematches(tables))
 
 
@@ -173,10 +192,11 @@ def _basis(t: Tournament) -> tuple[object, ...]:
     form, here = t.terms.format, present(t)
     stage = elimination.next_stage(t, here) if t.eliminating else None
     field = contenders(t, stage.field if stage else here, scored=form.type == "swiss")
+    size = t.size_for(len(field))
     return (
         stage,
         [(each.id, each.score) for each in field],
-        byes_due(field, t.table_size, t.table_sizes) if form.type == "swiss" and not stage else [],
+        byes_due(field, size, t.table_sizes) if form.type == "swiss" and not stage else [],
         [(apart, club or [n]) for n, apart, club in kept_apart(field)],
         [heat.places for heat in t.published_heats if form.type != "league"],
     )

@@ -168,9 +168,7 @@ def substitute(
     if place.members and member is None:
         raise invalid("member", msg("Say which of the partners is replaced."))
     place.person(member or 0)
-    waiting = (each for each in t.entrants.values() if each.status == "waiting" and each != place)
-    identity = new.player or new.name_key
-    reserve = next((each for each in waiting if identity in each.identities), None)
+    reserve = reserve_for(t, entrant, new)
     _take_identities(t, new, identities(t) - (reserve.identities if reserve else set()), by)
     events: list[Event] = [
         e.EntrantSubstituted(entrant, new.player, new.id, new.name_key, member or 0),
@@ -186,6 +184,13 @@ def substitute(
         if not place.members and reserve.club != place.club:
             events.append(e.EntrantChanged(entrant, place.seed, reserve.club))
     return events
+
+
+def reserve_for(t: Tournament, entrant: str, new: Newcomer) -> Entrant | None:
+    """Return the entry on the waiting list that an entrant's substitute comes from, if any."""
+    waiting = (each for each in t.entrants.values() if each.status == "waiting")
+    identity = new.player or new.name_key
+    return next((e for e in waiting if e.id != entrant and identity in e.identities), None)
 
 
 def require_same_holder(t: Tournament, seen: Seen, entrant: str) -> None:

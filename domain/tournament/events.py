@@ -9,6 +9,8 @@ from domain.kit.workshop import OwnBoard
 from domain.tournament.terms import Terms
 
 Ids = tuple[str, ...]
+Scores = tuple[float | None, ...]  # They are given by seat, or not at all. An absentee has None.
+SeededBy = Literal["rating", "season", "random"]
 
 
 class Person(Struct, frozen=True):
@@ -112,6 +114,18 @@ class EntrantChanged(Event, name="entrant_changed", version=1):
     club: str | None
 
 
+class ExternalIdChanged(Event, name="external_id_changed", version=1):
+    """The club's own id for an entrant was changed. The id itself is kept outside the log."""
+
+    entrant: str
+
+
+class EntrantsSeeded(Event, name="entrants_seeded", version=1):
+    by: SeededBy
+    order: Ids  # The first is seed 1.
+    season: str | None = None
+
+
 class EntrantAdmitted(Event, name="entrant_admitted", version=1):
     """An entrant came in from the waiting list, or back after a drop or a disqualification."""
 
@@ -148,6 +162,13 @@ class ApartSet(Event, name="apart_set", version=1):
     pairs: tuple[tuple[str, str], ...]
 
 
+class MessageSent(Event, name="message_sent", version=1):
+    """An admin wrote to all the entrants. The text is kept outside the log, under this id."""
+
+    message: str
+    admin: str
+
+
 class LeagueDrawn(Event, name="league_drawn", version=1):
     rounds: tuple[tuple[Ids, ...], ...]
     field: Ids
@@ -159,10 +180,12 @@ class RoundDrawn(Event, name="round_drawn", version=1):
     stage: str
     tables: tuple[Ids, ...]  # Each is in seat order.
     byes: Ids
-    resting: Ids  # These are through already, while the others ride the repechage.
+    resting: Ids  # These are through already, and wait for a repechage or a losers' round.
     advance: int  # This many go on from each table.
     go_on: int  # This many go on in all. The best of the rest make up the number.
     ahead: tuple[tuple[Ids, ...], ...] = ()  # This is one way to finish a Swiss with no rematch.
+    beaten: Ids = ()  # In double elimination, these have failed once to go through.
+    groups: tuple[Ids, ...] = ()  # These are a league's groups, with those who have left them.
 
 
 class RoundReseated(Event, name="round_reseated", version=1):
@@ -201,6 +224,7 @@ class PlacesReported(Event, name="places_reported", version=1):
     seat: int
     places: tuple[int, ...]
     absent: tuple[int, ...] = ()  # These seats didn't turn up.
+    scores: Scores = ()
 
 
 class ResultReported(Event, name="result_reported", version=1):
@@ -210,6 +234,7 @@ class ResultReported(Event, name="result_reported", version=1):
     ruled: bool  # An admin gave it, and not the game or the players.
     absent: tuple[int, ...] = ()  # These seats didn't turn up, and are placed last.
     idle: tuple[int, ...] = ()  # These seats ran out of time online, and never moved.
+    scores: Scores = ()
 
 
 class RoundClocksChanged(Event, name="round_clocks_changed", version=1):
@@ -225,6 +250,14 @@ class StartDelayed(Event, name="start_delayed", version=1):
 
 class TournamentFinished(Event, name="tournament_finished", version=1):
     pass
+
+
+class TournamentReopened(Event, name="tournament_reopened", version=1):
+    """A correction has the unbeaten finalist lose, so the final is to be played again."""
+
+
+class TournamentDeleted(Event, name="tournament_deleted", version=1):
+    """An admin deleted the tournament, which had no result. Nobody can see it any more."""
 
 
 class TournamentCancelled(Event, name="tournament_cancelled", version=1):

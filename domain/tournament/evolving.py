@@ -8,7 +8,7 @@ from domain.events import Event
 from domain.log import Cause, Entry
 from domain.tournament import events as e
 from domain.tournament.limits import counted_as
-from domain.tournament.state import Claim, Entrant, Heat, Round, Status, Tournament, Verdict
+from domain.tournament.state import Claim, Entrant, Heat, Round, Sent, Status, Tournament, Verdict
 from domain.tournament.terms import Terms
 
 BLANK_NAME = "—"
@@ -49,15 +49,16 @@ def _own_act(t: Tournament, cause: Cause, event: Event) -> Tournament:
 
 def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
     match event:
-        case e.ResultReported(number, table, places, ruled, absent, idle):
+        case e.ResultReported(number, table, places, ruled, absent, idle, scores):
             heat = t.heat(number, table)
             # A correction changes neither who played, nor who was idle, nor when it ended.
             seated = heat.played_by or tuple(each.name_id for each in t.people_at(heat))
             idle, at = heat.idle or idle, heat.finished_at or at
             kept = {"played_by": seated, "idle": idle, "finished_at": at}
-            return _heat(t, number, table, places=places, ruled=ruled, absent=absent, **kept)
-        case e.PlacesReported(number, table, seat, places, absent):
-            reports = *t.heat(number, table).reports, (seat, Verdict(places, absent))
+            verdict = Verdict(places, absent, scores)._asdict()
+            return _heat(t, number, table, ruled=ruled, **verdict, **kept)
+        case e.PlacesReported(number, table, seat, places, absent, scores):
+            reports = *t.heat(number, table).reports, (seat, Verdict(places, absent, scores))
             return _heat(t, number, table, reports=reports)
         case e.EntrantAdded():
             return _added(replace(t, entered_at=at), event)
@@ -82,6 +83,9 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
             return _joined(replace(t, entered_at=at), entrant, waiting)
         case e.EntrantChanged(entrant, seed, club):
             return _entrant(t, entrant, seed=seed, club=club)
+        case e.EntrantsSeeded(order=order):
+            seeded = {each: replace(t.entrants[each], seed=n) for n, each in enumerate(order, 1)}
+            return replace(t, entrants=t.entrants | seeded)
         case e.EntrantAdmitted(entrant):
             t = replace(t, left=t.left.difference(t.entrants[entrant].players))
             return _entrant(t, entrant, status="active", awaited=None)
@@ -99,9 +103,9 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
             # One act covers the whole tournament, as for a reserve who entered themselves.
             willing = player in t.confirmed.values() and player not in t.left | t.lapsed
             return _confirmed(t, entrant, player) if player and willing else t
-        case e.RoundDrawn(number, stage, tables, byes, resting, advance, go_on, ahead):
-            heats = tuple(map(Heat, tables))
-            drawn = Round(number, stage, heats, byes, resting, advance, go_on, ahead)
+        case e.RoundDrawn(number, stage, tables, byes, resting, advance, go_on):
+            heats, more = tuple(map(Heat, tables)), (event.ahead, event.beaten, event.groups)
+            drawn = Round(number, stage, heats, byes, resting, advance, go_on, *more)
             return replace(t, rounds=(*t.rounds, drawn), drawn_from=t)
         case e.RoundReseated(number, tables, byes):
             return _round(t, number, heats=tuple(map(Heat, tables)), byes=byes)
@@ -124,6 +128,8 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
             return _clocks(t, event) if event.tables else _timer(t, event, at)
         case e.LeagueDrawn():
             return replace(t, league=event)
+        case e.MessageSent(message, admin):
+            return replace(t, messages=(*t.messages, Sent(message, admin, at)))
         case e.ApartSet(pairs):
             return replace(t, apart=pairs)
         case e.TermsChanged(terms):
@@ -143,11 +149,16 @@ def evolve(t: Tournament, event: Event, at: int = 0) -> Tournament:
         case e.TournamentStruck(struck):
             return replace(t, struck=struck)
         case e.TournamentBlanked():
-            terms = replace(t.terms, name=BLANK_NAME, description="")
+            game_name = t.terms.game_name and BLANK_NAME
+            terms = replace(t.terms, name=BLANK_NAME, description="", game_name=game_name)
             entrants = {key: replace(each, club=None) for key, each in t.entrants.items()}
             return replace(t, terms=terms, entrants=entrants, blanked=True)
         case e.TournamentFinished():
             return replace(t, status="finished", finished_at=at)
+        case e.TournamentReopened():
+            return replace(t, status="active", finished_at=None)
+        case e.TournamentDeleted():
+            return replace(_access_changed(t), deleted=True)
         case e.TournamentCancelled():
             return replace(t, status="cancelled")
     return t

@@ -1,26 +1,26 @@
 """These rules set a tournament up, and change its terms and its admins."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
+from domain.catalogue import OTHER
 from domain.events import Event, Json, plain
 from domain.kit.parts import Mode
 from domain.kit.workshop import OwnBoard
-from domain.messages import Refusal, invalid, msg, not_one_of
+from domain.messages import Refusal, invalid, msg
 from domain.spans import MINUTE
 from domain.table.seating import agree_terms
 from domain.timestamps import to_millis
 from domain.tournament import events as e
 from domain.tournament.drawing import is_played_out
 from domain.tournament.entry import fill_from_waiting_list
+from domain.tournament.formats import settled_format
 from domain.tournament.state import Seen, Tournament, tournament_mode
 from domain.tournament.terms import Terms
 
 MOST_ADMINS = 20
-USUAL_TABLE = 4
 REMINDER = 60 * MINUTE  # The reminder comes this long before the start, if no check-in opens.
 JUST_NOW = 5 * MINUTE  # A start that has passed by less than this is not taken for a mistake.
 
@@ -34,21 +34,26 @@ def found(
     board: OwnBoard | None = None,
     **given: Any,
 ) -> e.TournamentCreated:
-    options = agree_terms(game, options, None, board=board).options
+    play = play or ("in_person" if game == OTHER else "online")
+    if game != OTHER:
+        options = agree_terms(game, options, None, board=board).options
+    elif options or play != "in_person":
+        reason = msg("A game with no rules here is played in person, and has no options.")
+        raise invalid("options" if options else "play", reason)
     mode = tournament_mode(game, options, board)
     if board:
         given |= {"rated": False} | ({"visibility": "private"} if board.private else {})
     if not mode.seats:
         raise invalid("options.mode", msg("A tournament needs a mode with opponents."))
-    terms = _terms(given, mode, play)
+    terms = _terms(given, game, mode, play)
     _require_ahead(terms, now)
     return e.TournamentCreated(game, options, play, terms, admin, board)
 
 
 def change_terms(t: Tournament, changes: Json, now: int = 0, seen: Seen = None) -> list[Event]:
-    terms = _terms(plain((seen or t).terms) | changes, t.mode, t.play)
+    terms = _terms(plain((seen or t).terms) | changes, t.game, t.mode, t.play)
     if seen and seen.terms != t.terms:
-        terms = _terms(_merged_terms(seen.terms, terms, t.terms), t.mode, t.play)
+        terms = _terms(_merged_terms(seen.terms, terms, t.terms), t.game, t.mode, t.play)
     if terms == t.terms:
         return []
     t.require_running()
@@ -82,11 +87,20 @@ def _require_still_open_to(t: Tournament, terms: Terms) -> None:
         drawn = len(t.league.rounds) if t.league else after.rounds or 0
         if len(t.rounds) <= (after.rounds or 0) <= drawn:
             before = replace(before, rounds=after.rounds)
+    if not any(each.stage == "final" for each in t.published):
+        cut = before.cut and after.cut and replace(before.cut, third_place=after.cut.third_place)
+        before = replace(before, cut=cut or before.cut, third_place=after.third_place)
     if t.rounds and after != before:
         raise Refusal(
             "already_started",
-            "Once a round is drawn, only the cut and the number of rounds to come can change. "
-            "A league can’t be made longer.",
+            "Once a round is drawn, only the cut, the match for third place and the number of "
+            "rounds to come can change. A league can’t be made longer.",
+        )
+    if terms.scoring.low_wins != t.terms.scoring.low_wins and _placed_by_scores(t):
+        raise Refusal(
+            "already_started",
+            "Whether the lowest score wins is settled once a table has scores. "
+            "To change it, first correct those results so that they have none.",
         )
     if t.board and terms.rated:
         raise invalid("rated", msg("Games on a player’s board are not rated."))
@@ -96,6 +110,15 @@ def _require_still_open_to(t: Tournament, terms: Terms) -> None:
         raise Refusal("already_started", "Whether it is rated is settled once play has begun.")
     if t.entrants and terms.pairs != t.terms.pairs:
         raise invalid("pairs", msg("This can’t change once somebody has entered."))
+
+
+def _placed_by_scores(t: Tournament) -> bool:
+    """Say whether any result or report that still counts may have its places from its scores."""
+    return any(
+        (bool(heat.scores) and (heat.ruled or not heat.game))
+        or (not heat.ruled and any(each.scores for each in heat.reported.values()))
+        for heat in t.published_heats
+    )
 
 
 def add_admin(t: Tournament, player: str) -> list[Event]:
@@ -112,11 +135,21 @@ def remove_admin(t: Tournament, player: str) -> list[Event]:
     return [e.AdminRemoved(player)] if player in t.admins else []
 
 
-def _terms(given: Json, mode: Mode, play: str) -> Terms:
+def require_fitting_name(game: str, game_name: str | None) -> None:
+    if game == OTHER and not game_name:
+        raise invalid("game_name", msg("Say what the game is called."))
+    if game != OTHER and game_name:
+        raise invalid("game_name", msg("Only the game “other” is given a name."))
+
+
+def _terms(given: Json, game: str, mode: Mode, play: str) -> Terms:
+    require_fitting_name(game, given.get("game_name"))
+    if game == OTHER and given.get("rated"):
+        raise invalid("rated", msg("A game with no rules here is not rated."))
     pairs = given.get("pairs", False)
     if pairs and mode.team != 2:
         raise invalid("pairs", msg("Pairs need a mode that is played in teams of two."))
-    form = _format(given["format"], mode.seats, seats_each=2 if pairs else 1)
+    form = settled_format(given["format"], mode.seats, 2 if pairs else 1, known=game != OTHER)
     terms = msgspec.convert(plain({"rated": play == "online"} | given | {"format": form}), Terms)
     if terms.reporting == "players" and play == "online":
         raise invalid("reporting", msg("Online, each game gives its own result."))
@@ -124,40 +157,6 @@ def _terms(given: Json, mode: Mode, play: str) -> Terms:
     if opens and starts and opens >= starts:
         raise invalid("check_in_opens_at", msg("Check-in must open before the start."))
     return replace(terms, check_in=True) if opens else terms
-
-
-def _format(chosen: Json, sizes: Sequence[int], seats_each: int) -> Json:
-    kind = chosen["type"]
-    small = (n for n in sizes if n <= USUAL_TABLE or kind in ("knockout", "keirin"))
-    usual = max(small, default=min(sizes))
-    seats = usual if kind == "keirin" else chosen.get("table_size") or usual
-    if seats not in sizes:
-        seats *= seats_each  # It may have been counted in pairs.
-    if seats not in sizes:
-        raise not_one_of("format.table_size", sizes)
-    settled, size = {"type": kind, "table_size": seats}, seats // seats_each
-    if kind == "knockout":
-        settled["advance"] = _advance(chosen.get("advance"), size, "format.advance")
-    elif chosen.get("advance"):
-        raise invalid("format.advance", msg("Only a knockout has this. A cut has its own."))
-    if kind in ("swiss", "league"):
-        if not chosen.get("rounds"):
-            raise invalid("format.rounds", msg("Say how many rounds there are."))
-        settled["rounds"] = chosen["rounds"]
-    if cut := chosen.get("cut"):
-        if "rounds" not in settled:
-            raise invalid("format.cut", msg("Only a Swiss or a league can have a cut."))
-        if cut["top"] < (least := min(sizes) // seats_each):
-            raise invalid("format.cut.top", msg("Give {least} or more.", least=least))
-        asked = cut.get("advance") if cut["top"] > size else None  # A single final needs none.
-        settled["cut"] = {"top": cut["top"], "advance": _advance(asked, size, "format.cut.advance")}
-    return settled
-
-
-def _advance(asked: int | None, size: int, field: str) -> int:
-    if asked and asked >= size:
-        raise invalid(field, msg("Fewer must go on than sit at a table."))
-    return asked or size // 2
 
 
 def _merged_terms(seen: Terms, wanted: Terms, now: Terms) -> Json:

@@ -22,6 +22,9 @@ MOST: dict[type[Event], int] = {
     e.EntrantSubstituted: 1000,
     e.EntrantDisqualified: 4000,
     e.EntrantChanged: 10_000,
+    e.ExternalIdChanged: 10_000,
+    e.EntrantsSeeded: 50,
+    e.MessageSent: 100,
 }
 MOST_CORRECTIONS = 50  # One table's result may be corrected this often.
 

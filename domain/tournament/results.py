@@ -1,6 +1,6 @@
 """A table's result comes from its game, its players, or an admin, whose word is final."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 
 from domain.events import Event
 from domain.messages import Refusal, invalid, msg, stale
@@ -10,24 +10,21 @@ from domain.tournament.drawing import is_played_out
 from domain.tournament.evolving import evolve
 from domain.tournament.rounds import require_same_seats
 from domain.tournament.state import Heat, Seen, Tournament, Verdict
+from domain.tournament.verdicts import Outcome, verdict_of, with_earlier_scores
 
 MOST_REPORTS = 5  # One seat may report this often.
 
 
 def rule(
-    t: Tournament,
-    number: int,
-    table: int,
-    places: Mapping[str, int],
-    reason: str | None,
-    seen: Seen = None,
-    absent: Collection[str] = (),
+    t: Tournament, number: int, table: int, outcome: Outcome, reason: str | None, seen: Seen = None
 ) -> list[Event]:
     """Report a result as an admin, correct one, or adjudicate a game that is stuck."""
     require_same_seats(t, seen, number)
-    heat = published_heat(t, number, table)
-    verdict = _verdict(heat, places, absent)
-    ruling = e.ResultReported(number, table, verdict.places, ruled=True, absent=verdict.absent)
+    heat, low_wins = published_heat(t, number, table), t.terms.scoring.low_wins
+    verdict = verdict_of(heat, outcome, low_wins=low_wins)
+    if outcome.scores is None:
+        verdict = with_earlier_scores(verdict, heat, low_wins=low_wins)
+    ruling = e.ResultReported(number, table, ruled=True, **verdict._asdict())
     if verdict == heat.verdict:  # Over the players' own reports, it still closes the matter.
         return [ruling] if heat.report else []
     if seen and seen.heat(number, table).verdict != heat.verdict:
@@ -37,21 +34,14 @@ def rule(
     return _store(t, ruling)
 
 
-def report(
-    t: Tournament,
-    number: int,
-    table: int,
-    seat: int,
-    places: Mapping[str, int],
-    absent: Collection[str] = (),
-) -> list[Event]:
+def report(t: Tournament, number: int, table: int, seat: int, outcome: Outcome) -> list[Event]:
     """Record a player's report in place of their last. One that differs never undoes a result."""
     heat = published_heat(t, number, table)
     if t.terms.reporting != "players":
         raise Refusal("not_an_admin", "In this tournament the admins enter the results.")
     if t.entrants[heat.entrants[seat % len(heat.entrants)]].status == "disqualified":
         raise Refusal("not_a_player", "You have no seat at this table.")
-    verdict = _verdict(heat, places, absent)
+    verdict = verdict_of(heat, outcome, low_wins=t.terms.scoring.low_wins)
     if verdict == heat.reported.get(seat, heat.verdict) and not heat.ruled:
         return []
     if heat.ruled:
@@ -62,11 +52,25 @@ def report(
         raise Refusal("too_many_reports", "You have reported too often. Ask an admin.")
     reported = e.PlacesReported(number, table, seat, *verdict)
     t = evolve(t, reported)
-    heat = t.heat(number, table)
-    if heat.report == "waiting" and len({t.side_of(heat, each) for each in heat.reported}) > 1:
-        agreed = e.ResultReported(number, table, verdict.places, ruled=False, absent=verdict.absent)
-        return [reported, *_store(t, agreed)]
+    if agreed := _newly_agreed(t, t.heat(number, table)):
+        result = e.ResultReported(number, table, ruled=False, **agreed._asdict())
+        return [reported, *_store(t, result)]
     return [reported]
+
+
+def _newly_agreed(t: Tournament, heat: Heat) -> Verdict | None:
+    """Return what two sides have said and the result lacks. Scores too need two sides' word."""
+
+    def by_two_sides(reports: dict[int, Verdict]) -> Verdict | None:
+        sides = {t.side_of(heat, seat): each for seat, each in reports.items()}
+        return sides.popitem()[1] if len(sides) > 1 else None
+
+    if heat.report == "disputed" or heat.scores:
+        return None
+    if scored := by_two_sides({seat: each for seat, each in heat.reported.items() if each.scores}):
+        return scored
+    placed = by_two_sides(heat.reported)
+    return placed._replace(scores=()) if placed and not heat.places else None
 
 
 def take_result(
@@ -76,6 +80,7 @@ def take_result(
     game: str,
     places: tuple[int, ...],
     idle: Collection[int] = (),
+    scores: Sequence[int | None] = (),
 ) -> list[Event]:
     """Take a finished game's result, unless an admin has ruled on it.
 
@@ -87,7 +92,9 @@ def take_result(
     count = len(heat.entrants)  # A pair has the better of its two seats' places.
     ranked = rank({n: min(places[n::count]) for n in range(count)}, retired=(), reason="").places
     away = tuple(n for n in range(count) if {*range(n, len(places), count)} <= {*idle})
-    return _store(t, e.ResultReported(number, table, ranked, ruled=False, idle=away))
+    known = [float(each) for each in scores if each is not None]
+    totals = tuple(sum(known[n::count]) for n in range(count)) if len(known) == len(places) else ()
+    return _store(t, e.ResultReported(number, table, ranked, False, (), away, totals))
 
 
 def by_seat(t: Tournament, heat: Heat) -> tuple[int, ...]:
@@ -103,19 +110,11 @@ def published_heat(t: Tournament, number: int, table: int) -> Heat:
     return heat
 
 
-def _verdict(heat: Heat, places: Mapping[str, int], absent: Collection[str]) -> Verdict:
-    """Check and rank the places. Those who are `absent` need none, and share the last one."""
-    if not {*absent} <= {*heat.entrants}:
-        raise invalid("absent", msg("Name only entrants at this table."))
-    count, given = len(heat.entrants), [n for each, n in places.items() if each not in absent]
-    everybody = {*places, *absent} == {*heat.entrants}
-    if not everybody or min(given, default=1) != 1 or max(given, default=1) > count:
-        fault = msg("Give each entrant at the table a place, from 1 to {count}.", count=count)
-        raise invalid("places", fault)
-    seats = tuple(n for n, entrant in enumerate(heat.entrants) if entrant in absent)
-    order = {n: count + 1 if n in seats else places[each] for n, each in enumerate(heat.entrants)}
-    return Verdict(rank(order, retired=(), reason="").places, seats)
-
-
 def _store(t: Tournament, result: e.ResultReported) -> list[Event]:
-    return [result, e.TournamentFinished()] if is_played_out(evolve(t, result)) else [result]
+    """Add what follows from a result: the end, or a final that must now be played again."""
+    after = evolve(t, result)
+    if t.status == "active" and is_played_out(after):
+        return [result, e.TournamentFinished()]
+    if t.status == "finished" and not t.blanked and is_played_out(t) and not is_played_out(after):
+        return [result, e.TournamentReopened()]
+    return [result]

@@ -53,13 +53,25 @@ def reseat(
     draft = _draft(t, number)
     if sorted([*byes, *(entrant for table in tables for entrant in table)]) != sorted(draft.field):
         raise invalid("tables", msg("Seat each of the round’s entrants once, or give them a bye."))
-    if any(len(table) not in t.table_sizes for table in tables):
-        raise invalid("tables", msg("A table seats one of: {sizes}.", sizes=list(t.table_sizes)))
+    if any(len(table) not in t.possible_sizes for table in tables):
+        raise invalid("tables", msg("A table seats one of: {sizes}.", sizes=[*t.possible_sizes]))
     resized = sorted(map(len, tables)) != sorted(len(heat.entrants) for heat in draft.heats)
     if resized and draft.eliminates:
         reason = msg("In a knockout, people may swap but the tables keep their sizes.")
         raise invalid("tables", reason)
+    beaten, before = set(draft.beaten), [heat.entrants for heat in draft.heats]
+    if sorted(_kinds(tables, beaten)) != sorted(_kinds(before, beaten)) and beaten:
+        raise invalid("tables", msg("Swap only people who have lost equally often."))
+    groups = [set(group) for group in draft.groups]
+    if groups and not all(any(group.issuperset(each) for group in groups) for each in tables):
+        reason = msg("People play within their group. To change the groups, change the seeds.")
+        raise invalid("tables", reason)
     return [e.RoundReseated(number, tuple(map(tuple, tables)), tuple(byes))]
+
+
+def _kinds(tables: Sequence[Sequence[str]], beaten: set[str]) -> list[tuple[int, int]]:
+    """Return each table's size, and how many at it have been beaten."""
+    return [(len(table), len(beaten.intersection(table))) for table in tables]
 
 
 def discard(
@@ -74,7 +86,10 @@ def discard(
         raise Refusal("round_published", "A round that has a result can’t be withdrawn.")
     t.require_running()
     withdrawn = e.RoundWithdrawn(number)
-    return [withdrawn, *fill_from_waiting_list(evolve(t, withdrawn))]
+    t = evolve(t, withdrawn)
+    # A correction may have made a second final needless, after it was published.
+    over = [e.TournamentFinished()] if drawing.is_played_out(t) else []
+    return [withdrawn, *fill_from_waiting_list(t), *over]
 
 
 def publish(t: Tournament, number: int, game_id: GameId, seen: Seen = None) -> list[Event]:
@@ -152,6 +167,14 @@ def finish(t: Tournament, seen: Seen = None) -> list[Event]:
     last = t.published[-1]
     running = tuple(n for n, heat in enumerate(last.heats, 1) if heat.game and not heat.places)
     return [*([e.TablesCalledOff(last.number, running)] if running else []), e.TournamentFinished()]
+
+
+def delete(t: Tournament) -> list[Event]:
+    """Call off any games, and take away all that was typed."""
+    if any(each.has_result for each in t.rounds):
+        raise Refusal("has_results", "A tournament that has a result can’t be deleted.")
+    withdrawn = [e.RoundWithdrawn(1)] if t.published else []
+    return [*withdrawn, e.TournamentCancelled(), e.TournamentBlanked(), e.TournamentDeleted()]
 
 
 def _draft(t: Tournament, number: int) -> Round:

@@ -98,10 +98,52 @@ def _seed(t: Tournament, totals: Totals) -> Values:
     return {entrant: len(t.entrants) - n for n, entrant in enumerate(t.seeded())}
 
 
+def _added_up(t: Tournament, figures_at: Callable[[Totals], Totals]) -> Values:
+    """Add up a figure from each table's scores.
+
+    Where the lowest wins, nothing is gained by missing a round: it counts as that round's highest.
+    """
+    totals = defaultdict[str, Fraction](Fraction)
+    for round_ in t.scored:
+        figures: Totals = {}
+        for heat in (each for each in round_.heats if each.scores):
+            scores = heat.by_entrant(heat.scores).items()
+            figures |= figures_at({entrant: _as_written(score) for entrant, score in scores})
+        if figures and t.terms.scoring.low_wins:
+            playing = (each for heat in round_.heats if not heat.places for each in heat.entrants)
+            figures = dict.fromkeys({*t.entrants} - {*playing}, max(figures.values())) | figures
+        for entrant, figure in figures.items():
+            totals[entrant] += figure
+    return totals
+
+
+def _score(t: Tournament, totals: Totals) -> Values:
+    return _added_up(t, lambda scores: scores)
+
+
+def _score_share(t: Tournament, totals: Totals) -> Values:
+    return _added_up(t, _shares_of)
+
+
+def _shares_of(scores: Totals) -> Totals:
+    """Return each one's share. If any score is negative, all are counted from the lowest."""
+    floor = min(Fraction(), *scores.values())
+    whole = sum(score - floor for score in scores.values())
+    even = Fraction(1, len(scores))
+    return {each: (score - floor) / whole if whole else even for each, score in scores.items()}
+
+
 class Tiebreak(NamedTuple):
     title: Message
     explanation: Message
     values: Callable[[Tournament, Totals], Values]  # A higher value is better.
+    if_low_wins: Message | None = None  # This explains one in which a lower value is then better.
+
+    def is_reversed(self, scoring: Scoring) -> bool:
+        return scoring.low_wins and bool(self.if_low_wins)
+
+    def explained(self, scoring: Scoring) -> Message:
+        return (scoring.low_wins and self.if_low_wins) or self.explanation
 
 
 TIEBREAKS = {
@@ -113,6 +155,21 @@ TIEBREAKS = {
         msg("Head to head"),
         msg("Times ahead of, less times behind, those who are level with you on points."),
         _head_to_head,
+    ),
+    "score": Tiebreak(
+        msg("Score"),
+        msg("Your scores, added up."),
+        _score,
+        msg("Your scores, added up. Lower is better, and a missed round counts as its highest."),
+    ),
+    "score_share": Tiebreak(
+        msg("Share of score"),
+        msg("Your share of each table’s total score, added up."),
+        _score_share,
+        msg(
+            "Your share of each table’s total score, added up. "
+            "Lower is better, and a missed round counts as its highest."
+        ),
     ),
     "seed": Tiebreak(
         msg("Seeding"), msg("Highest for the top seed, then by order of entry."), _seed

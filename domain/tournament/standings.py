@@ -4,7 +4,8 @@ from enum import IntEnum
 
 from domain.tournament import elimination, scoring
 from domain.tournament.drawing import present
-from domain.tournament.ranking import Standing, ranked
+from domain.tournament.ranking import Standing, ranked, with_groups
+from domain.tournament.stages import qualified
 from domain.tournament.state import Round, Tournament
 
 # These stand for a place at a table with no result yet, and for that of somebody who never came.
@@ -22,7 +23,8 @@ class _Fate(IntEnum):
 
 def standings(t: Tournament) -> list[Standing]:
     """Return the standings, in which whoever is still in ranks above whoever is out."""
-    return ranked(t, scoring.points(t), _progress(t))
+    points = scoring.points(t)
+    return with_groups(t, ranked(t, points, _progress(t)), points)
 
 
 def is_decided(t: Tournament) -> bool:
@@ -31,7 +33,11 @@ def is_decided(t: Tournament) -> bool:
         return False
     last = t.published[-1]
     if t.terms.format.eliminates or t.terms.format.cut:
-        return last.stage == "final" and bool(last.heats[0].played)
+        # A second final is needless if the player who lost the first has left.
+        loser = (each for each in last.field if each not in last.beaten)
+        conceded = any(t.entrants[each].status != "active" for each in loser)
+        over = elimination.had_its_final(t) or conceded
+        return last.stage == "final" and bool(last.heats[0].played) and over
     return True
 
 
@@ -52,29 +58,35 @@ def attended(t: Tournament) -> list[str]:
 
 
 def _progress(t: Tournament) -> dict[str, tuple[int, ...]]:
-    """Return keys that sort by the latest round reached, then by fate or final, then by place."""
+    """Return keys that sort by the latest round reached, then by fate or final, then by place.
+
+    The unbeaten come before the beaten, except that a final's places count first.
+    """
     reached: dict[str, tuple[int, ...]] = {}
     rounds = t.knockout
     for round_ in rounds:
         fates = _fates(t, round_) if round_ is rounds[-1] and round_.stage != "final" else {}
+        beaten = set(round_.beaten)
         for entrant in (*round_.resting, *round_.byes):
-            reached[entrant] = -round_.number, fates.get(entrant, 0), 0
+            reached[entrant] = -round_.number, fates.get(entrant, 0), entrant in beaten, 0
         for n, heat in enumerate(round_.heats):
             final = n if round_.stage == "final" else 0
             for seat, entrant in enumerate(heat.entrants):
                 coming = _UNPLAYED if t.entrants[entrant].status == "active" else _ABSENT
                 place = heat.places[seat] if heat.places else coming
                 place = _ABSENT if seat in heat.absent else place
-                reached[entrant] = -round_.number, fates.get(entrant, final), place
+                side = entrant in beaten
+                order = (place, side) if round_.stage == "final" else (side, place)
+                reached[entrant] = -round_.number, fates.get(entrant, final), *order
     return reached
 
 
 def _fates(t: Tournament, round_: Round) -> dict[str, _Fate]:
     here = present(t)
     if round_.complete and (stage := elimination.next_stage(t, here)):
-        through, alive = stage.through, {*stage.field, *stage.resting}
+        through, alive = stage.through_from(round_), {*stage.field, *stage.resting}
     else:
-        through, alive = elimination.qualified(t, round_), {*here}.difference(round_.absentees)
+        through, alive = {*qualified(t, round_)}, {*here}.difference(round_.absentees)
     unplayed = (each for heat in round_.heats if not heat.places for each in heat.entrants)
     fates = dict.fromkeys(unplayed, _Fate.YET_TO_PLAY)
     fates |= dict.fromkeys([*round_.resting, *through], _Fate.THROUGH)

@@ -1,21 +1,23 @@
 """This is a tournament's state, with its entrants, rounds and tables."""
 
 from collections.abc import Sequence
-from math import inf
+from itertools import combinations
+from math import ceil, inf
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from domain.catalogue import GAMES
+from domain.catalogue import GAMES, OTHER
 from domain.events import Json
 from domain.kit.parts import Mode
 from domain.kit.workshop import OwnBoard
-from domain.messages import Refusal
+from domain.messages import Refusal, msg
 from domain.tournament import events as e
-from domain.tournament.events import Ids, Person
+from domain.tournament.events import Ids, Person, Scores
 from domain.tournament.terms import Terms
 
 Status = Literal["active", "waiting", "pending", "dropped", "disqualified"]
+ANY_TABLE = Mode(msg("Standard"), range(2, 13))  # This is the mode of a game with no rules here.
 
 
 class Entrant(Struct, frozen=True):
@@ -57,11 +59,25 @@ class Claim(NamedTuple):
     member: int
 
 
+class Sent(Struct, frozen=True):
+    """This is an admin's message to the entrants, without its text."""
+
+    id: str
+    admin: str
+    at: int
+
+
 class Verdict(NamedTuple):
     """A verdict is how somebody says that a table ended."""
 
     places: tuple[int, ...]
     absent: tuple[int, ...]  # These seats didn't turn up.
+    scores: Scores = ()
+
+    def agrees_with(self, other: "Verdict") -> bool:
+        """Say whether both can be true. One without scores disputes nobody's scores."""
+        same_scores = self.scores == other.scores or not (self.scores and other.scores)
+        return same_scores and (self.places, self.absent) == (other.places, other.absent)
 
 
 class Heat(Struct, frozen=True):
@@ -79,10 +95,15 @@ class Heat(Struct, frozen=True):
     reports: tuple[tuple[int, Verdict], ...] = ()  # Each has its seat, and they are in order.
     played_by: Ids = ()  # By seat, these were the `name_id`s when the first result came.
     finished_at: int = 0  # A correction doesn't move it.
+    scores: Scores = ()
 
     @property
     def verdict(self) -> Verdict | None:
-        return Verdict(self.places, self.absent) if self.places else None
+        return Verdict(self.places, self.absent, self.scores) if self.places else None
+
+    def by_entrant(self, scores: Scores) -> dict[str, float]:
+        seated = zip(self.entrants, scores, strict=False)
+        return {entrant: score for entrant, score in seated if score is not None}
 
     @property
     def absentees(self) -> list[str]:
@@ -103,7 +124,8 @@ class Heat(Struct, frozen=True):
     def report(self) -> Literal["waiting", "disputed", "agreed"] | None:
         if self.ruled or not self.reports:
             return None
-        if len({*self.reported.values(), self.verdict} - {None}) > 1:
+        said = filter(None, {*self.reported.values(), self.verdict})
+        if not all(one.agrees_with(other) for one, other in combinations(said, 2)):
             return "disputed"
         return "agreed" if self.places else "waiting"
 
@@ -122,6 +144,8 @@ class Round(Struct, frozen=True):
     advance: int
     go_on: int
     ahead: tuple[tuple[Ids, ...], ...] = ()
+    beaten: Ids = ()
+    groups: tuple[Ids, ...] = ()
     published: bool = False
     private: bool = False  # It was published in a closed tournament, so it stays private.
     began_at: int = 0
@@ -174,7 +198,9 @@ class Tournament(Struct, frozen=True):
     counts: dict[str, int] = {}  # These count whatever `limits.py` limits.
     hidden: bool = False  # A moderator has hidden it.
     struck: bool = False  # A moderator has struck it from the ratings.
-    blanked: bool = False  # A moderator has removed it.
+    blanked: bool = False  # A moderator has removed it, or an admin has deleted it.
+    deleted: bool = False
+    messages: tuple[Sent, ...] = ()
     left: frozenset[str] = frozenset()  # These players dropped themselves out.
     lapsed: frozenset[str] = frozenset()  # These players confirmed before it was made rated.
     entered_at: int = 0  # The latest entrant entered at this time.
@@ -184,7 +210,7 @@ class Tournament(Struct, frozen=True):
     @property
     def closed(self) -> bool:
         """Say whether the tournament, with all its games, is kept from the public now."""
-        return self.terms.visibility == "private" or self.hidden
+        return self.terms.visibility == "private" or self.hidden or self.deleted
 
     def willing(self, name_id: str) -> str | None:
         """Return the player who has agreed that this person's results are rated, if one has."""
@@ -207,13 +233,38 @@ class Tournament(Struct, frozen=True):
         return self.mode.team if self.terms.pairs else 1
 
     @property
-    def table_sizes(self) -> Sequence[int]:
-        """Return the sizes counted in entrants. Only the terms count seats."""
+    def possible_sizes(self) -> Sequence[int]:
+        """Return the sizes of a table, counted in entrants. Only the terms count seats."""
         return [seats // self.seats_each for seats in self.mode.seats]
+
+    @property
+    def table_sizes(self) -> Sequence[int]:
+        """Return the sizes that a draw may use. An unknown game may seat no more than was asked."""
+        return range(2, self.table_size + 1) if self.game == OTHER else self.possible_sizes
 
     @property
     def table_size(self) -> int:
         return self.terms.format.table_size // self.seats_each
+
+    def size_for(self, count: int) -> int:
+        """Return the size to aim for. An unknown game has the fewest tables, evenly filled."""
+        if self.game != OTHER or count <= self.table_size:
+            return self.table_size
+        return ceil(count / ceil(count / self.table_size))
+
+    @property
+    def keeps_scores(self) -> bool:
+        """Say whether the tournament seems to want scores, so that its forms ask for them."""
+        scoring, heats = self.terms.scoring, self.published_heats
+        given = (each.scores or any(said.scores for _, said in each.reports) for each in heats)
+        return (
+            scoring.low_wins or bool({"score", "score_share"} & {*scoring.tiebreaks}) or any(given)
+        )
+
+    @property
+    def groups(self) -> tuple[Ids, ...]:
+        """Return a league's groups as last published, with those who have left them."""
+        return self.scored[-1].groups if self.scored else ()
 
     @property
     def eliminating(self) -> bool:
@@ -255,6 +306,11 @@ class Tournament(Struct, frozen=True):
         order = sorted(self.entrants.values(), key=lambda each: (each.seed is None, each.seed))
         return [entrant.id for entrant in order]
 
+    def club_of(self, entrant: str) -> str | None:
+        """Return the club from whose other members the entrant is to be kept, if there is one."""
+        club = self.entrants[entrant].club
+        return club.casefold() if club and self.terms.clubs_apart else None
+
     def people_at(self, heat: Heat) -> list[Person]:
         """Return the people by seat: one of each entrant in order, and then their partners."""
         entrants = [self.entrants[each].people for each in heat.entrants]
@@ -293,6 +349,8 @@ Seen = Tournament | None  # This is the state that a command's sender saw, if it
 
 def tournament_mode(game: str, options: Json, board: OwnBoard | None) -> Mode:
     """Return the mode with only the table sizes that have an opponent and fit the board."""
+    if game == OTHER:
+        return ANY_TABLE
     mode, workshop = GAMES[game].modes[options["mode"]], GAMES[game].workshop
     fits = workshop.room(options, board.data) if board and workshop else inf
     return mode._replace(seats=[seats for seats in mode.seats if 1 < seats <= fits])

@@ -7,24 +7,30 @@ from msgspec import Struct
 
 from domain.table.clock import ClockTerms
 
+FormatType = Literal["swiss", "league", "knockout", "double_elimination", "keirin"]
+ELIMINATING = "knockout", "double_elimination", "keirin"
+
 
 class Cut(Struct, frozen=True):
     """A cut is a knockout for the best, after the last round of a Swiss or a league."""
 
     top: int
     advance: int
+    third_place: bool = False
 
 
 class Format(Struct, frozen=True):
-    type: Literal["swiss", "league", "knockout", "keirin"]
+    type: FormatType
     table_size: int
     rounds: int | None = None  # Only a Swiss and a league have this.
-    advance: int | None = None  # In a knockout, this many go on from each heat.
+    advance: int | None = None  # In a single or double knockout, this many go on from each heat.
     cut: Cut | None = None
+    third_place: bool = False  # Beside the final, the best losers play for the next places.
+    groups: int | None = None  # A league with a cut may be played in this many groups.
 
     @property
     def eliminates(self) -> bool:
-        return self.type in ("knockout", "keirin")
+        return self.type in ELIMINATING
 
 
 class Scoring(Struct, frozen=True):
@@ -32,6 +38,7 @@ class Scoring(Struct, frozen=True):
     points_by_size: dict[str, tuple[float, ...]] | None = None  # These override `points`.
     bye: float | None = None
     tiebreaks: tuple[str, ...] = ("opponents", "wins", "head_to_head")
+    low_wins: bool = False  # At a table, the lowest score is the best.
 
 
 class Terms(Struct, frozen=True):
@@ -52,3 +59,4 @@ class Terms(Struct, frozen=True):
     rated: bool | None = None  # Old events have None, which means rated online and not in a hall.
     reporting: Literal["admins", "players"] = "admins"
     pairs: bool = False
+    game_name: str | None = None  # Only a game that has no rules here is given a name.

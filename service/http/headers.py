@@ -1,4 +1,4 @@
-"""Give answers the headers that restrain the browser, and compress them."""
+"""Give answers the headers that say what a browser may do with them, and compress them."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,13 +6,19 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response
 from flask_compress import Compress
+from flask_cors import CORS
+
+from service.http.routes import API_ROOT
 
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'"
+    "form-action 'self'"
 )
-_ALWAYS = (
-    ("Content-Security-Policy", _POLICY),
+# A page with these headers may be framed by any site, so it must not depend on who is signed in.
+FRAMEABLE = {"Content-Security-Policy": _POLICY, "Cache-Control": "no-cache"}
+_UNLESS_SET = (
+    ("Content-Security-Policy", f"{_POLICY}; frame-ancestors 'none'"),
+    ("Cache-Control", "no-store"),
     ("X-Content-Type-Options", "nosniff"),
     ("Referrer-Policy", "same-origin"),
 )
@@ -25,13 +31,25 @@ def protected(app: WSGIApplication) -> WSGIApplication:
 
     def with_headers(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
-            if "Cache-Control" not in dict(headers):
-                headers.append(("Cache-Control", "no-store"))
-            return start_response(status, [*headers, *_ALWAYS], *error)
+            own = dict(headers)
+            more = (each for each in _UNLESS_SET if each[0] not in own)
+            return start_response(status, [*headers, *more], *error)
 
         return app(environ, start)
 
     return with_headers
+
+
+def open_to_other_sites(app: Flask) -> None:
+    """Let any site's script call the API with a token. A browser shows it no answer to a cookie."""
+    CORS(
+        app,
+        resources=f"{API_ROOT}/.*",
+        send_wildcard=True,
+        allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID"],
+        expose_headers=["Content-Disposition", "Link", "Retry-After"],
+        max_age=86_400,
+    )
 
 
 def compress(app: Flask) -> None:

@@ -87,11 +87,11 @@ class Identity:
         if CSRF_HEADER not in request.headers:
             return sign_in()
         # The page is checked first, or an outdated one would use up a name or a reset link.
-        _check_csrf()
+        check_csrf()
         require_drawn_for(request.headers.get("X-Drawn-For"), self.holder())
         player, issued = sign_in()
         if player.scopes == SCOPES:  # No page would open with fewer scopes.
-            session["token"], session.permanent = issued, True
+            set_cookie(issued)
         return player, issued
 
 
@@ -120,7 +120,7 @@ def token() -> str | None:
         scheme, _, given = header.partition(" ")
         return given.strip() if scheme.lower() == "bearer" else ""
     if "token" in session and request.method not in SAFE_METHODS:
-        _check_csrf()
+        check_csrf()
     return session.get("token")
 
 
@@ -143,12 +143,16 @@ def renew_cookie(response: Response, now: Now) -> Response:
     return response
 
 
+def set_cookie(issued: str) -> None:
+    session["token"], session.permanent = issued, True
+
+
 def drop_cookie() -> None:
     if "Authorization" not in request.headers:
         session.pop("token", None)
 
 
-def _check_csrf() -> None:
+def check_csrf() -> None:
     try:
         validate_csrf(request.headers.get(CSRF_HEADER))
     except ValidationError:

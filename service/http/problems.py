@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 STATUS = {
     "invalid_request": 400,
     "unauthenticated": 401,
+    "sign_in_failed": 400,
     "not_a_player": 403,
     "not_an_admin": 403,
     "not_a_moderator": 403,
@@ -34,6 +35,7 @@ STATUS = {
     "rate_limited": 429,
     "server_error": 500,
     "storage_unavailable": 503,
+    "provider_unavailable": 503,
 }
 
 

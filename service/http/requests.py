@@ -8,7 +8,7 @@ from zoneinfo import available_timezones
 from marshmallow import ValidationError, fields
 from msgspec import UnsetType
 
-from domain.catalogue import GAMES
+from domain.catalogue import GAMES, OTHER
 from domain.messages import msg
 from domain.schemas import Between, Length, OneOf, mistake
 from projections.names import BOT_LEVELS
@@ -62,6 +62,7 @@ Version = Annotated[int, Between(0, LAST_VERSION)]
 Positive = Annotated[int, Between(1, LAST_VERSION)]
 Revision = Annotated[int | None, Between(1)]
 GameName = Annotated[str, OneOf(GAMES)]
+EventGame = Annotated[str, OneOf([*GAMES, OTHER]), about("`other` is a game with no rules here.")]
 BotLevel = Annotated[str, OneOf(BOT_LEVELS)]
 TimeZone = Annotated[str, Length(), _known_zone]
 NextPage = Annotated[Cursor | None, _CursorField, about("The last page's `next`.")]

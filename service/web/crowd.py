@@ -28,6 +28,18 @@ def drawn_once(template: str, version: Hashable, context: Callable[[], Json]) ->
     return drawings.get(key, lambda: run_in_thread(lambda: draw(context())))
 
 
+def for_anybody(snapshot: Snapshot, shown: TournamentView) -> Json:
+    """Return what a tournament's templates need, but for the reader's own part."""
+    return {
+        "t": shown,
+        "entrants": snapshot.field.by_id,
+        "rounds": snapshot.rounds,
+        "spread": SPREAD_MILLISECONDS_EACH * len(snapshot.field.by_id),
+        "myself": None,
+        **asdict(snapshot.standings),
+    }
+
+
 class TournamentPage:
     def __init__(
         self, snapshot: Snapshot, shown: TournamentView, viewer: Viewer, requests: PartnerRequests
@@ -35,13 +47,7 @@ class TournamentPage:
         self.snapshot = snapshot
         self._viewer, self._myself = viewer, snapshot.field.entry_of(viewer.id)
         self._asking = requests.unblocked(viewer.id or "", snapshot.field.asking(viewer.id))
-        self.public: Json = {
-            "t": shown,
-            "entrants": snapshot.field.by_id,
-            "rounds": snapshot.rounds,
-            "spread": SPREAD_MILLISECONDS_EACH * len(snapshot.field.by_id),
-            **asdict(snapshot.standings),
-        }
+        self.public = for_anybody(snapshot, shown)
 
     def context(self) -> Json:
         """Return the values for the template that is drawn for each reader."""
@@ -57,8 +63,7 @@ class TournamentPage:
 
     def shared(self, template: str, more: Callable[[], Json] = dict) -> Markup:
         """Draw a template without saying who reads it, and then mark the reader's rows by id."""
-        for_anybody = self.public | {"myself": None}
-        html = drawn_once(template, self.snapshot.key, lambda: for_anybody | more())
+        html = drawn_once(template, self.snapshot.key, lambda: self.public | more())
         if self._myself:
             mark = f'data-entrant="{self._myself.id}" class="'
             html = html.replace(mark, f"{mark}me")

@@ -13,6 +13,8 @@ from projections.history import Line
 from projections.news import all_highlights, highlights, last_turn, quick_moves, since_last_turn
 from projections.pictures import draw_board
 from service.features.accounts.queries import PlayerQueries
+from service.features.announcements.api import webhook_view
+from service.features.announcements.store import Hooks
 from service.features.coaching.daily import Dailies
 from service.features.drafts.queries import DraftQueries
 from service.features.games.access import Seen, may_watch
@@ -47,6 +49,7 @@ def game_page(
     drafts: DraftQueries,
     dailies: Dailies,
     players: PlayerQueries,
+    hooks: Hooks,
     origin: Origin,
     query: TableQuery,
     seen: Seen,
@@ -77,6 +80,7 @@ def game_page(
     guarded = fair_play.guards(game_id, overview)
     day = overview.daily if overview.result and seats else None
     link = f"{origin}/games/{game_id}" + (f"?invite={game.invite}" if game.invite else "")
+    may_announce = me and me == overview.host and overview.status in ("open", "active")
     return render_template(
         "table/parts.html" if request.path.endswith("/table") else "game.html",
         game=game,
@@ -111,6 +115,10 @@ def game_page(
         held=[players.person(each, viewer) for each in overview.kept],
         invite=query.invite,
         key=games.replay_key(game_id, overview),
+        hook=webhook_view(hooks.of_game(game_id, me).get(), viewer)
+        if me and may_announce
+        else None,
+        embeddable=overview.visibility == "public" and not overview.hidden,
         link=link,
         link_is_local=_only_this_machine(link),
     )

@@ -106,6 +106,7 @@ def report_page(
         "hall/report.html",
         base=f"/tournaments/{tournament}",
         terms=t.terms,
+        scored=t.keeps_scores,
         round=round_,
         table=round_.tables[table - 1],
         people={each.id: each for each in people},

@@ -7,7 +7,7 @@ from domain.events import Json
 from domain.season.state import Season
 from projections.tournament import ALL, tournaments_of
 from service.features.seasons.api import of_a_season
-from service.features.seasons.queries import AUDIT_PAGE, SeasonQueries
+from service.features.seasons.queries import AUDIT_PAGE, SeasonQueries, is_of_its_game
 from service.features.seasons.tallies import Tallies, Tally
 from service.features.seasons.views import SeasonView
 from service.features.tournaments.queries import TournamentQueries, Wanted
@@ -42,7 +42,7 @@ def season_page(
     for listing in (tournaments_of(viewer.id), ALL) if viewer.id and admin else ():
         wanted = Wanted(game=s.game, public=listing == ALL)
         for each in tournaments.page(listing, viewer, wanted, OFFERED, None).tournaments:
-            if each.id not in counted:
+            if each.id not in counted and is_of_its_game(s, each):
                 offered[each.id] = each.name
     tally = tallies.of(season, s, viewer.language)
     context: Json = {"season": shown, "standings": tally.standings}

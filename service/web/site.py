@@ -1,13 +1,13 @@
 """Gather the pages, and set up what every template can use."""
 
 from importlib import import_module
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from flask import Flask, request
 from flask_wtf.csrf import generate_csrf
 from jinja2 import ChoiceLoader, StrictUndefined
 
-from domain.catalogue import GAMES
+from domain.catalogue import GAMES, OTHER
 from domain.events import Json
 from domain.messages import Message, Refusal, plural
 from domain.play.position import prompt
@@ -25,12 +25,13 @@ from service.runtime.memo import Memo
 from service.settings import Settings
 from service.storage.connection import STORAGE_ERRORS
 from service.web import parts, ratings
+from service.web.brackets import brackets
 from service.web.game_parts import art_of, game_templates
 
 _MODULES = (
     *("home", "installing", "lobby", "account", "notices", "moderation"),
     *("game_page", "replay", "archive", "coaching", "lines", "lessons", "workshop"),
-    *("tournaments", "console", "hall", "seasons", "ratings"),
+    *("tournaments", "console", "hall", "seasons", "embeds", "ratings"),
 )
 PAGES = [route for name in _MODULES for route in import_module(f"service.web.{name}").pages]
 
@@ -42,6 +43,7 @@ def set_up_templates(app: Flask, identity: Identity, settings: Settings) -> None
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters["localized"] = localized
     app.jinja_env.filters["marked"] = lambda who: marked(who.name, who.is_bot)
+    app.jinja_env.filters["figure"] = lambda number, digits=2: f"{round(number, digits):.15g}"
     # These are globals, since an imported macro sees nothing of its page's context.
     app.jinja_env.globals.update(
         _=_gettext,
@@ -52,6 +54,10 @@ def set_up_templates(app: Flask, identity: Identity, settings: Settings) -> None
         BOT_LEVELS=BOT_LEVELS,
         LONGEST_MESSAGE=LONGEST_MESSAGE,
         SIGN_UP=settings.sign_up,
+        PROVIDER=urlsplit(settings.oidc_issuer).hostname,
+        PROVIDER_ADMITS=settings.oidc_issuer and settings.oidc_sign_up,
+        OTHER=OTHER,
+        brackets=brackets,
         language=language,
         public_url=identity.origin,
         csrf_token=generate_csrf,

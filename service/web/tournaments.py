@@ -6,12 +6,14 @@ from flask import render_template
 
 from domain.events import Json
 from domain.messages import not_found
+from domain.tournament.messages import TAKING_PART
 from domain.tournament.terms import Terms
 from projections.tournament import ALL, entrants, tournaments_of
 from projections.tournament_views import Overview
 from service.features.accounts import names
 from service.features.boards.queries import BoardQueries
 from service.features.tournaments.access import may_see
+from service.features.tournaments.messages import Messages
 from service.features.tournaments.queries import TournamentQueries, Wanted
 from service.features.tournaments.requests import TournamentsQuery
 from service.features.tournaments.snapshots import Snapshots
@@ -49,9 +51,14 @@ def new_tournament_page(boards: BoardQueries, viewer: Viewer) -> str:
 
 
 @pages.get(ONE, access=tournament_page_of, crowded=True)
-def tournament_page(page: TournamentPage) -> str:
-    parts = page.shared("tournaments/parts.html")
-    return render_template("tournaments/tournament.html", parts=parts, **page.context())
+def tournament_page(
+    page: TournamentPage, messages: Messages, viewer: Viewer, tournament: str
+) -> str:
+    parts, context = page.shared("tournaments/parts.html"), page.context()
+    t, myself = page.snapshot.overview, context["myself"]
+    reads = context["admin"] or (myself and myself.status in TAKING_PART and not t.hidden)
+    sent = messages.shown(tournament, t.messages, viewer) if reads else []
+    return render_template("tournaments/tournament.html", parts=parts, messages=sent, **context)
 
 
 @pages.get(f"{ONE}/audit", access=may_see, crowded=True)

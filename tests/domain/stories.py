@@ -17,6 +17,7 @@ from domain.tournament.codes import Codes
 from domain.tournament.decider import TOURNAMENT, TournamentLookups
 from domain.tournament.entry import Newcomer
 from domain.tournament.founding import found
+from domain.tournament.verdicts import Outcome
 from projections.conformance.playing import legal_moves
 
 ADMIN = "admin"
@@ -76,7 +77,7 @@ def a_tournament(entrants=0, format=SWISS, play="in_person", **terms):
 
 def result(story, round_, table, places, **why):
     entrants = story.state.heat(round_, table).entrants
-    return c.RuleOnResult(round_, table, dict(zip(entrants, places, strict=True)), **why)
+    return c.RuleOnResult(round_, table, Outcome(dict(zip(entrants, places, strict=True))), **why)
 
 
 def played(story, number):

@@ -37,6 +37,11 @@ class Event:
         body = {"places": dict(zip(entrants, places, strict=True))} | more
         return self.ask("PUT", f"/rounds/{round_['number']}/tables/{table}/result", body)
 
+    def score(self, round_, table, scores, **more):
+        entrants = round_["tables"][table - 1]["entrants"]
+        body = {"scores": dict(zip(entrants, scores, strict=False))} | more
+        return self.ask("PUT", f"/rounds/{round_['number']}/tables/{table}/result", body)
+
     def play(self, number):
         """A round in which the earlier entrant always beats the later."""
         round_ = self.draw(number)
@@ -51,6 +56,13 @@ class Event:
 
     def standings(self):
         return {row["entrant"]: row for row in self.read("/standings")["standings"]}
+
+
+def other_game(admin, format=SWISS, *, entrants=4, **terms):
+    """An event of a game that has no rules here."""
+    event = Event(admin, format, game="other", **{"game_name": "Catan"} | terms)
+    event.ids = [event.enter(name=f"Guest {n}")["id"] for n in range(1, entrants + 1)]
+    return event
 
 
 def seated(round_):

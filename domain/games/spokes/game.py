@@ -54,6 +54,7 @@ SPOKES: Game[race.Race] = Game(
     decide_for=turn.decide,
     evolve=race.evolve,
     scores=finish.scores,
+    scores_add_up=False,
     picture_for=board.draw,
     options={"track": Option(msg("Track"), _TRACK_WORDS, "classic")},
     modes=race.MODES,

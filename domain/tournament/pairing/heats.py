@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from domain.tournament.pairing.field import Contender
+from domain.tournament.pairing.field import Contender, Tables
 from domain.tournament.pairing.seats import seated
 from domain.tournament.pairing.sizes import snake
 from domain.tournament.pairing.swaps import APART, Room, clash_costs, neighbours
@@ -15,10 +15,14 @@ def seeded_heats(
     field: Sequence[Contender], sizes: Sequence[int], random: Random
 ) -> list[list[str]]:
     """Deal `field`, which comes best seed first and fills the `sizes` exactly, into heats."""
+    return [seated([field[n] for n in table], random) for table in dealt_by_seed(field, sizes)]
+
+
+def dealt_by_seed(field: Sequence[Contender], sizes: Sequence[int]) -> Tables:
     tables = snake(sizes)
     if len(sizes) > 1:
         _separate(Room(tables, clash_costs(field)))
-    return [seated([field[n] for n in table], random) for table in tables]
+    return tables
 
 
 def _separate(room: Room) -> None:

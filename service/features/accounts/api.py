@@ -214,7 +214,7 @@ def sign_in(
 def reset_password(
     sign_ins: SignInCommands, players: PlayerQueries, identity: Identity, body: ResetRequest
 ) -> SignedInView:
-    """Set a password with a reset link, and sign in. All other sign-ins and tokens end."""
+    """Set a password with a reset link, and sign in. Other sign-ins, tokens and any link end."""
     player, issued = identity.keep_signed_in(lambda: sign_ins.reset(body.key, body.password))
     return derive(SignedInView, players.profile(player.id), token=issued)
 

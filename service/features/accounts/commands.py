@@ -134,6 +134,7 @@ class AccountCommands:
         store.by_flag.remove(*((flag, player) for flag in flags))
         for name in (*store.claims(player), account.erasing):
             self._let_go(player, name)
+        store.release_identity(account.identity, player)
         store.erase(player)
         store.note_names_changed()
 

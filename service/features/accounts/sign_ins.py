@@ -68,6 +68,7 @@ class SignInCommands:
         player, stored = self._open(key)
         if not self._replace(player.id, stored, password):
             raise spent_link()
+        self._store.clear(player.id, "issuer")  # Whoever took the account may have linked it.
         self._tokens.revoke_all(player.id)
         return player, self._tokens.issue(player.id)
 
@@ -91,13 +92,17 @@ class SignInCommands:
 
     def _refuse_if_banned(self, player: str) -> None:
         if self._players.is_banned(player):
-            raise Refusal("banned", "The host has banned this account.")
+            raise banned()
 
     def _password(self, player: str) -> str:
         return self._store.find(player).password
 
     def _replace(self, player: str, stored: str, password: str) -> bool:
         return self._store.swap(player, "password", stored, passwords.hashed(password))
+
+
+def banned() -> Refusal:
+    return Refusal("banned", "The host has banned this account.")
 
 
 def spent_link() -> Refusal:

@@ -28,6 +28,7 @@ _IN_FLIGHT = 60_000  # A request that has been let in is over within this many m
 NAMES = "names"  # This hash leads from each way that a name looks to its player.
 _ERASED = "erased"  # It holds erased accounts' ids, so that no old record brings a name back.
 _BOTS = "bots"
+_IDENTITIES = "identities"  # This hash leads from a provider's member to their latest account.
 _TOKEN, _DEVICE = "token:", "device:"  # Each is followed by a token's id.
 _CLAIM = "claim:"  # It is followed by a name that the account may hold in NAMES besides its own.
 _CLAIM_GRACE = 2000  # A rename has this many milliseconds before a worker undoes its claim.
@@ -51,6 +52,8 @@ class Account(NamedTuple):
     erasing: str  # This holds the name, from the decision to erase until that is done.
     guest_of: str
     link: str
+    identity: str  # This is the digest of the provider's member to whom it is, or was, linked.
+    issuer: str  # It names the provider only while the account is linked.
 
 
 def account_of(player: str) -> str:
@@ -161,6 +164,15 @@ class AccountStore:
 
     def release(self, looks: Iterable[str], player: str) -> None:
         self._hashes.release(NAMES, looks, player)
+
+    def holder_of_identity(self, identity: str) -> str | None:
+        return self._hashes.get(_IDENTITIES, identity)[0]
+
+    def hold_identity(self, identity: str, player: str) -> bool:
+        return self._hashes.claim(_IDENTITIES, [identity], player)
+
+    def release_identity(self, identity: str, player: str) -> None:
+        self._hashes.release(_IDENTITIES, [identity], player)
 
     def names_revision(self) -> str | None:
         """Return a value that changes whenever a name that was shown does."""

@@ -14,7 +14,7 @@ from service.features.boards.store import Boards
 from service.features.clocks import store as clocks
 from service.features.clocks.store import HEARTBEAT, Outages
 from service.features.studies.store import Studies
-from service.features.tournaments.store import TYPED_NAMES
+from service.features.tournaments.store import TEXTS
 from service.storage import keys
 from service.storage.connection import Client, primaries
 from service.storage.hashes import SERVER, Hashes
@@ -33,7 +33,11 @@ return 1
 
 _OF_THE_SERVER = SERVER, HOST, HEARTBEAT
 # Streams refer to these hashes.
-_REFERRED_TO = Boards.stream(""), Studies.stream(""), f"{TYPED_NAMES}:", account_of("")
+_REFERRED_TO = (
+    *(Boards.stream(""), Studies.stream("")),
+    *(f"{each.kind}:" for each in TEXTS),
+    account_of(""),
+)
 
 Item = TypeVar("Item")
 Rows = Sequence[tuple[bytes, Mapping[bytes, bytes]]]

@@ -57,6 +57,7 @@ class Tables(Repository[Table]):
         ruling = any(entry.cause and entry.cause.seat is None for entry in entries)
         if table.terms.tournament and (table.result or ruling):
             due[queues.FLOW] = now
-        if needs_notices(table) or _may_have_orders(table):
+        # That job also tells a game's channel, so it runs at the end of a game against bots too.
+        if needs_notices(table) or _may_have_orders(table) or table.ended_at:
             due[queues.NOTICES] = now
         return due

@@ -26,6 +26,7 @@ from service.features.moderation import views as v
 from service.features.moderation.store import LOG, ModerationLog, Report, ReportStore
 from service.features.seasons.store import Seasons
 from service.features.studies.queries import StudyQueries
+from service.features.tournaments.messages import Messages
 from service.features.tournaments.store import Tournaments
 from service.http.requests import LAST_VERSION
 from service.http.viewer import Origin, Viewer
@@ -48,6 +49,7 @@ class ModerationQueries:
     _reports: ReportStore
     _invitations: Invitations
     _players: PlayerQueries
+    _messages: Messages
     _chats: ChatStore
     _games: GameQueries
     _projector: Projector
@@ -107,11 +109,15 @@ class ModerationQueries:
         if player := subject.player:
             return _Look(self._players.names([player]).get(player), player)
         read = self._projector.documents
-        for t in read(Tournaments.kind, filter(None, [subject.tournament]), OVERVIEW).values():
-            words = "\n".join(filter(None, [t.name, t.description]))
+        for key, t in read(Tournaments.kind, filter(None, [subject.tournament]), OVERVIEW).items():
+            if t.deleted:
+                return _Look()
+            sent = (each.text for each in self._messages.shown(key, t.messages, viewer))
+            words = "\n".join(filter(None, [t.name, t.game_name, t.description, *sent]))
             return _Look(words, t.admins[0], t.hidden, t.struck, played_on=_board_in(t))
         for s in read(Seasons.kind, filter(None, [subject.season]), SEASON).values():
-            return _Look() if s.deleted else _Look(s.terms.name, s.admins[0], s.hidden)
+            words = "\n".join(filter(None, [s.terms.name, s.terms.game_name]))
+            return _Look() if s.deleted else _Look(words, s.admins[0], s.hidden)
         for key, state in read(Boards.kind, filter(None, [subject.board]), BOARD).items():
             [name] = [None] if state.deleted else self._boards.names([key])
             hidden = state.hidden and not state.deleted

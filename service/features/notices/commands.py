@@ -9,6 +9,7 @@ from domain.events import Json
 from domain.messages import Refusal
 from domain.spans import DAY, SECOND
 from domain.table.state import Table
+from domain.tournament import messages
 from domain.tournament.founding import reminder_due
 from domain.tournament.state import Tournament
 from projections import listings
@@ -18,6 +19,7 @@ from service.eventstore.queues import NOTICES
 from service.eventstore.streams import id_of, only
 from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries
+from service.features.announcements.games import GameAnnouncements
 from service.features.clocks.queries import ClockQueries
 from service.features.drafts.orders import StandingOrders
 from service.features.games.store import Tables
@@ -40,6 +42,7 @@ class NoticeCommands:
     _players: PlayerQueries
     _clocks: ClockQueries
     _orders: StandingOrders
+    _channels: GameAnnouncements
     _projector: Projector
     _limiter: RateLimiter
     _outbox: Outbox
@@ -129,6 +132,7 @@ class NoticeCommands:
         games = replayers[Tables.kind].states(only(Tables.kind, streams))
         # Nobody is told of a turn that their standing order takes.
         tables = self._orders.play({id_of(stream): game.table for stream, game in games.items()})
+        self._channels.look_at(tables)
         done = self._notify_players({Tables.stream(game): each for game, each in tables.items()})
         cups = replayers[Tournaments.kind].states(only(Tournaments.kind, streams))
         return done | {s: self._notify_entrants(id_of(s), c.tournament) for s, c in cups.items()}
@@ -157,6 +161,11 @@ class NoticeCommands:
         due = occasions.tournament_occasions(t, now)
         for player in self._store.having_preferences(list(due)):
             self._post(player, self._store.preferences(player), tournament, due[player])
+        subjects = [f"{tournament}/{each.id}" for each in messages.recent(t, now)]
+        for player in self._store.having_preferences([*messages.readers(t)]) if subjects else ():
+            wishes = self._store.preferences(player)
+            for subject in subjects:
+                self._post(player, wishes, subject, {"tournament_message": 0})
         return Done(t.version, reminder if reminder and reminder > now else None)
 
     def _post(self, player: str, wishes: Preferences, subject: str, due: dict[str, int]) -> None:

@@ -1,36 +1,22 @@
-"""These word a notice for each kind of webhook. None lets its words become markup or a mention."""
-
-import re
-from html import escape
+"""These word a notice for each kind of webhook, as the requests that carry it."""
 
 import msgspec
 
 from service.features.notices.wording import Notice
+from service.outbound.chat import CHATS, Line
 from service.outbound.mail import encoded_words
 from service.outbound.webhooks import JSON
 
-Request = tuple[bytes, dict[str, str]]
+FORMATS = (*CHATS, "ntfy")
 
 
-def discord(message: Notice) -> Request:
-    text = re.sub(r"[\\*_~`|<>\[\]()#@:-]", r"\\\g<0>", message.text)
-    body = {"content": f"{text}\n{message.link}", "allowed_mentions": {"parse": []}}
-    return msgspec.json.encode(body), JSON
-
-
-def slack(message: Notice) -> Request:
-    words = {"type": "plain_text", "text": escape(message.text, quote=False), "emoji": False}
-    link = {"type": "mrkdwn", "text": f"<{message.link}>"}
-    blocks = [{"type": "section", "text": each} for each in (words, link)]
-    return msgspec.json.encode({"text": message.subject, "blocks": blocks}), JSON
-
-
-def ntfy(message: Notice) -> Request:
-    return message.text.encode(), {
+def requests_for(notice: Notice, format: str) -> list[tuple[bytes, dict[str, str]]]:
+    if chat := CHATS.get(format):
+        messages = chat(notice.subject, [Line(notice.text, notice.link)])
+        return [(msgspec.json.encode(each), JSON) for each in messages]
+    headers = {
         "Content-Type": "text/plain; charset=utf-8",
-        "Title": encoded_words("Title", message.subject, newline=""),  # HTTP has no folding.
-        "Click": message.link,
+        "Title": encoded_words("Title", notice.subject, newline=""),  # HTTP has no folding.
+        "Click": notice.link,
     }
-
-
-FORMATS = {"discord": discord, "slack": slack, "ntfy": ntfy}
+    return [(notice.text.encode(), headers)]

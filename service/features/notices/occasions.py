@@ -24,7 +24,12 @@ GAME_KINDS = (
     "rematch",
     "game_over",
 )
-TOURNAMENT_KINDS = ("tournament_soon", "tournament_waiting", "partner_request")
+TOURNAMENT_KINDS = (
+    "tournament_soon",
+    "tournament_waiting",
+    "partner_request",
+    "tournament_message",
+)
 KINDS = (*GAME_KINDS, *TOURNAMENT_KINDS, "report_waiting")  # Each of these can be switched off.
 IN_A_DIGEST = ("game_started", "your_turn")
 RESULT_IS_NEWS = 3 * DAY

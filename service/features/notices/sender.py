@@ -13,22 +13,24 @@ from domain.messages import Message, msg, plural
 from domain.table import timing
 from domain.table.state import Table
 from domain.timestamps import to_millis, to_rfc3339
+from domain.tournament.messages import readers
 from projections.language import localize
 from projections.names import seat_names
 from projections.overview import overview_of
 from service.eventstore.outbox import Done
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.sign_ins import SignInCommands
+from service.features.accounts.store import Blocks
 from service.features.clocks.queries import ClockQueries
 from service.features.drafts.queries import DraftQueries
 from service.features.games.queries import MOST_WAITING, GameQueries
 from service.features.games.store import Tables
 from service.features.notices import occasions, wording
 from service.features.notices.devices import Devices
-from service.features.notices.formats import FORMATS
+from service.features.notices.formats import FORMATS, requests_for
 from service.features.notices.store import NoticeStore, Outcome, Preferences, box_of
 from service.features.notices.wording import Notice
-from service.features.tournaments.store import Tournaments
+from service.features.tournaments.store import MessageTexts, Tournaments
 from service.outbound import mail, push, webhooks
 from service.outbound.delivery import RETRY_SECONDS, Attempt, Delivery, DeliveryQueue
 from service.runtime.clock import Now
@@ -63,6 +65,8 @@ class NoticeDeliveries:
     _games: GameQueries
     _drafts: DraftQueries
     _tournaments: Tournaments
+    _texts: MessageTexts
+    _blocks: Blocks
     _clocks: ClockQueries
     _players: PlayerQueries
     _sign_ins: SignInCommands
@@ -99,6 +103,8 @@ class NoticeDeliveries:
             notice = self._about_account(to, id, kind)
         elif kind == "digest":
             notice = self._digest(to, id, int(subject))
+        elif kind == "tournament_message":
+            notice = self._from_an_admin(to, id, *subject.split("/"))
         elif kind in occasions.TOURNAMENT_KINDS:
             notice = self._about_tournament(to, id, kind, subject, sequence)
         else:
@@ -189,6 +195,18 @@ class NoticeDeliveries:
         subject, text = map(to.say, wording.about_tournament(kind, t, to.time(starts), askers))
         return Notice(id, subject, text, f"{to.site}/tournaments/{tournament}", starts)
 
+    def _from_an_admin(
+        self, to: _Recipient, id: str, tournament: str, message: str
+    ) -> Notice | None:
+        t, text = self._tournaments.load(tournament), self._texts.of(tournament).get(message)
+        [admin] = (each.admin for each in t.messages if each.id == message)
+        unwanted = self._blocks.has(to.player, admin) or self._players.is_banned(admin)
+        if not text or unwanted or to.player not in readers(t):
+            return None
+        name = self._players.names([admin]).marked().get(admin, "")
+        subject, heading = map(to.say, wording.from_an_admin(t.terms.name, name))
+        return Notice(id, subject, f"{heading}\n{text}", f"{to.site}/tournaments/{tournament}")
+
     def _mail(self, to: _Recipient, notice: Notice, kind: str) -> None:
         text, link = f"{notice.text}\n\n{notice.link}\n", None
         if kind not in _LINKS:
@@ -214,15 +232,16 @@ class NoticeDeliveries:
 
     def _post(self, to: _Recipient, notice: Notice, kind: str, subject: str) -> None:
         url, private = to.wishes.webhook_url or "", self._settings.private_webhooks
-        if formatted := FORMATS.get(to.wishes.webhook_format):
-            webhooks.post(url, *formatted(notice), private=private)
+        if to.wishes.webhook_format in FORMATS:
+            for body, headers in requests_for(notice, to.wishes.webhook_format):
+                webhooks.post(url, body, headers, private=private)
             return
         data = {
             "id": notice.id,
             "kind": kind,
             "player": to.player,
             "game": subject if kind in occasions.GAME_KINDS else None,
-            "tournament": subject if kind in occasions.TOURNAMENT_KINDS else None,
+            "tournament": subject.partition("/")[0] if kind in occasions.TOURNAMENT_KINDS else None,
             "text": notice.text,
             "url": notice.link,
             "deadline": to_rfc3339(notice.deadline),

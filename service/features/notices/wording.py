@@ -116,6 +116,12 @@ def about_tournament(
     return msg("Your tournament starts soon."), sentences(entered, *more)
 
 
+def from_an_admin(tournament: str, admin: str) -> tuple[Message, Message]:
+    """Return a subject, and the line that goes above an admin's own words."""
+    heading = msg("{admin} wrote to the entrants of “{name}”:", admin=admin, name=tournament)
+    return msg("A message about your tournament"), heading
+
+
 def in_a_digest(game: Message, names: list[str], deadline: str | None) -> Message:
     line = msg("{game}: {players}", game=game, players=names)
     return msg("{game} (move by {deadline})", game=line, deadline=deadline) if deadline else line

@@ -81,6 +81,11 @@ class RatingQueries:
                 ratings.append(derive(GameRatingView, row, game=game, history=history))
         return ratings
 
+    def figures(self, game: str, players: list[str]) -> dict[str, int]:
+        """Return the rating of each of these players who has one."""
+        ranked = _ranked(self._ledgers[game], players, []) if game in self._ledgers else {}
+        return {player: each.rating for player, each in ranked.items()}
+
 
 def _ranked(ledger: Ledger, players: list[str], hidden: list[int]) -> dict[str, RankedView]:
     """Rank these players. Equal ratings share a rank, and the `hidden` floors don't count."""

@@ -15,6 +15,7 @@ from projections.views import about
 from service.features.games.log import GameLog
 from service.features.games.queries import GameQueries
 from service.features.lobby.queries import GamePageView, LobbyQueries, Search
+from service.features.tournaments.access import may_see
 from service.features.tournaments.queries import TournamentQueries
 from service.http import scopes
 from service.http.limits import MINUTE, Rate
@@ -87,4 +88,27 @@ def download_records(
     if cursor:
         rest = urlencode(request.args.to_dict() | {"cursor": cursor})
         headers["Link"] = f'<{request.path}?{rest}>; rel="next"'
+    return Response(lines(), mimetype=LINES, headers=headers)
+
+
+@routes.get(
+    "/tournaments/<tournament>/records",
+    access=may_see,
+    scopes=scopes.ORGANISE.to_read,
+    limits=(DOWNLOADS,),
+    answers={200: LINES},
+)
+def download_tournament_records(
+    tournaments: TournamentQueries, games: GameQueries, log: GameLog, tournament: str
+) -> Response:
+    """Stream the records of a tournament's finished games, one a line, by round and table."""
+    played = tournaments.games_of(tournament)
+
+    def lines() -> Iterator[bytes]:
+        for game in played:
+            found = games.overviews([game]).get(game)
+            if found and found.status == "finished" and not found.hidden:
+                yield msgspec.json.encode(log.record(game)) + b"\n"
+
+    headers = {"Content-Disposition": f'attachment; filename="games-{tournament}.jsonl"'}
     return Response(lines(), mimetype=LINES, headers=headers)

@@ -12,16 +12,16 @@ from domain.season.state import Season
 from projections.views import about
 from service.features.seasons import views
 from service.features.seasons.commands import SeasonCommands
-from service.features.seasons.queries import AUDIT_PAGE, SeasonQueries
+from service.features.seasons.queries import AUDIT_PAGE, SeasonQueries, is_of_its_game
 from service.features.seasons.store import Seasons
 from service.features.seasons.tallies import Tallies
 from service.features.tournaments import sheets
 from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
-from service.features.tournaments.requests import Points, SomebodyRequest, Title
+from service.features.tournaments.requests import GameTitle, Points, SomebodyRequest, Title
 from service.http import scopes
 from service.http.limits import DAY, MINUTE, Rate, RateLimiter
-from service.http.requests import GameName, Maybe, Name, PageQuery, Query, Request, Version
+from service.http.requests import EventGame, Maybe, Name, PageQuery, Query, Request, Version
 from service.http.routes import Routes, anyone, signed_in
 from service.http.viewer import Me, Player, Viewer
 from service.runtime.threads import run_in_thread
@@ -41,11 +41,13 @@ class SeasonChangeRequest(Request):
     name: Maybe[Title] = UNSET
     points: Maybe[ByRank] = UNSET
     best_of: Maybe[BestOf] = UNSET
+    game_name: Maybe[GameTitle] = UNSET
 
 
 class NewSeasonRequest(Request):
     name: Title
-    game: GameName
+    game: EventGame
+    game_name: GameTitle = None
     points: ByRank
     best_of: BestOf = None
 
@@ -87,7 +89,7 @@ def create_season(
     body: NewSeasonRequest,
 ) -> views.SeasonView:
     """Set up a season. Its creator is its admin."""
-    season, terms = me.new_id(), SeasonTerms(body.name, body.points, body.best_of)
+    season, terms = me.new_id(), SeasonTerms(body.name, body.points, body.best_of, body.game_name)
     with limiter.creating(Seasons.stream(season), SEASONS_A_DAY, me.id):
         return seasons.show(season, commands.handle(season, c.Create(body.game, terms), me), me)
 
@@ -125,11 +127,13 @@ def count_tournament(
     cups: TournamentQueries,
     me: Me,
     season: str,
+    s: Season,
     tournament: str,
 ) -> views.SeasonView:
     """Count a tournament once it has finished. If it is private, I must be its admin too."""
     t = cups.visible(tournament, me.id, None)
-    count = c.Count(tournament, t.game, t.visibility == "private" or t.hidden, me.id in t.admins)
+    private = t.visibility == "private" or t.hidden
+    count = c.Count(tournament, is_of_its_game(s, t), private, me.id in t.admins)
     return seasons.show(season, commands.handle(season, count, me), me)
 
 

@@ -30,3 +30,9 @@ class SeasonCommands(Handler[Season]):
             results = self._tallies.of(season, self._repository.load(season), "en").results
             yield from self.outstanding(season, c.KeepTogether(player, results))
             yield from self.outstanding(season, c.RemoveAdmin(player))  # The last admin stays.
+
+    def counting_deleted(self, tournament: str) -> Iterator[Difference]:
+        """Yield the taking of a deleted tournament off each season that counts it."""
+        if any(each.deleted for each in self._tournaments.overviews([tournament]).values()):
+            for season in self._views.possibly_on(Seasons.kind, counting(tournament)):
+                yield from self.outstanding(season, c.Uncount(tournament, its_private_admin=False))

@@ -10,11 +10,13 @@ from projections.audit import AuditLine
 from projections.names import ERASED
 from projections.season import ALL, SEASON, audit_lines, message_of, seasons_of
 from projections.tournament import OVERVIEW
+from projections.tournament_views import TournamentFacts
 from projections.views import derive
 from service.eventstore.cursors import Cursor, cut_page
 from service.eventstore.projector import Projector
 from service.eventstore.streams import Streams, id_of
 from service.eventstore.views import ViewStore
+from service.features.accounts.names import plain
 from service.features.accounts.queries import PlayerQueries, person
 from service.features.seasons import views as v
 from service.features.seasons.store import Seasons
@@ -25,6 +27,7 @@ from service.http.viewer import Viewer
 from service.runtime.threads import run_in_thread
 
 AUDIT_PAGE = 200
+MOST_OFFERED = 200
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,12 @@ class SeasonQueries:
         ids, more = cut_page(self._views.listed(ALL, limit + 1, before), limit)
         found = self._projector.documents(Seasons.kind, ids, SEASON).items()
         return v.SeasonPageView([_summary(key, s) for key, s in found if s.is_seen_by(None)], more)
+
+    def of_the_game(self, t: TournamentFacts) -> list[v.SeasonSummaryView]:
+        """Return those of the latest public seasons that are of a tournament's game."""
+        ids = [id_of(stream) for _, stream in self._views.listed(ALL, MOST_OFFERED)]
+        found = self._projector.documents(Seasons.kind, ids, SEASON).items()
+        return [_summary(key, s) for key, s in found if s.is_seen_by(None) and is_of_its_game(s, t)]
 
     def show(self, season: str, s: Season, viewer: Viewer) -> v.SeasonView:
         known, summary = self._players.names(s.admins), _summary(season, s)
@@ -99,6 +108,11 @@ class SeasonQueries:
             return derive(AuditLineView, line, at=at, by=by, text=viewer.localize(text))
 
         return run_in_thread(lambda: [*map(line_view, lines)])
+
+
+def is_of_its_game(s: Season, t: TournamentFacts) -> bool:
+    """Say whether a tournament is of a season's game. Case and spacing in a name don't count."""
+    return (t.game, plain(t.game_name or "")) == (s.game, plain(s.terms.game_name or ""))
 
 
 def _summary(season: str, s: Season) -> v.SeasonSummaryView:

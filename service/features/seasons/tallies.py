@@ -91,7 +91,9 @@ class Tallies:
 
         def read() -> list[_Source]:
             found = self._tournaments.overviews(ids).items()
-            return [_Source(counted_view(s, key, t), t.version) for key, t in found]
+            return [
+                _Source(counted_view(s, key, t), t.version) for key, t in found if not t.deleted
+            ]
 
         versions = self._streams.versions([*map(Tournaments.stream, ids)])
         return self._sources.latest(season, (s.version, *versions), read)

@@ -9,6 +9,7 @@ class SeasonSummaryView(View, frozen=True):
     id: str
     name: str
     game: str
+    game_name: Annotated[str | None, about("What the game is called, if `game` is `other`.")]
     points: Annotated[tuple[float, ...], about("Points by final rank.")]
     best_of: int | None
     version: int

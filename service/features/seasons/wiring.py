@@ -3,6 +3,7 @@ from service.features.seasons.commands import SeasonCommands
 from service.features.seasons.queries import SeasonQueries
 from service.features.seasons.store import Seasons
 from service.features.seasons.tallies import Tallies
+from service.features.tournaments.store import Tournaments
 from service.velodrome import PersonalData, Velodrome
 
 
@@ -11,3 +12,4 @@ def wire(app: Velodrome) -> None:
     app.routes += api.routes
     app.personal["seasons"] = PersonalData(app[SeasonQueries].ids_of)
     app.on_erasure.append(app[SeasonCommands].left_by)
+    app.follow_ups.comparisons[Tournaments.kind].append(app[SeasonCommands].counting_deleted)

@@ -38,7 +38,9 @@ class Acting:
         return self.queries.tournament(self.tournament, run_in_thread(lambda: overview(t)), self.me)
 
     def show_entrants(self, t: Tournament, *ids: str) -> list[EntrantView]:
-        return self.queries.entrants(self.tournament, entrants(t, ids), self.me)
+        admin = self.me.acts_as_one_of(t.admins)
+        show = self.queries.entrants_with_ids if admin else self.queries.entrants
+        return show(self.tournament, entrants(t, ids), self.me)
 
     def show_entrant(self, t: Tournament, entrant: str) -> EntrantView:
         return self.show_entrants(t, entrant)[0]

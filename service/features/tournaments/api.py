@@ -2,6 +2,7 @@
 
 from flask import Response
 
+from domain.catalogue import OTHER
 from domain.events import plain
 from domain.tournament import commands as c
 from domain.tournament import founding
@@ -42,7 +43,7 @@ def create_tournament(
     body: requests.NewTournamentRequest,
 ) -> views.TournamentView:
     """Set up a tournament. Its creator is its admin."""
-    board = boards.to_play_on(body.game, body.options, me.id)
+    board = None if body.game == OTHER else boards.to_play_on(body.game, body.options, me.id)
     with limiter.creating(Tournaments.stream(tournament := me.new_id()), TOURNAMENTS_A_DAY, me.id):
         created = founding.found(me.id, now=now(), board=board, **plain(body))
         t = commands.handle(tournament, c.Create(created), me)
@@ -90,6 +91,12 @@ def change_tournament(acting: Acting, body: requests.TermsChangeRequest) -> view
     """Change the terms that are given. A new clock applies to the rounds to come."""
     changes = {key: value for key, value in plain(body).items() if key not in body.why}
     return acting.show(acting.handle(c.ChangeTerms(changes, **body.why)))
+
+
+@routes.delete(ONE, access=tournament_admin)
+def delete_tournament(acting: Acting) -> None:
+    """Delete a tournament that has no result, with its roster. Any games are called off."""
+    acting.cups.end_play(acting.tournament, c.Delete(), acting.me)
 
 
 @routes.post(f"{ONE}/finish", access=tournament_admin)

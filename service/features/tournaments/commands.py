@@ -39,7 +39,7 @@ class TournamentCommands(Handler[Tournament]):
         return nullcontext()
 
     def end_play(
-        self, tournament: str, command: c.Finish | c.Discard, caller: Caller
+        self, tournament: str, command: c.Finish | c.Discard | c.Delete, caller: Caller
     ) -> Tournament:
         """Handle a command that calls games off. One that has just ended counts as a result."""
         self._follow_ups.hurry(Tournaments.stream(tournament))

@@ -1,8 +1,9 @@
-from domain.messages import invalid, msg
+from domain.messages import Refusal, invalid, msg
 from domain.tournament import commands as c
 from projections.tournament_views import Overview
 from service.features.tournaments import access, requests
 from service.features.tournaments.access import Acting
+from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Registration
 from service.features.tournaments.snapshots import Snapshots
 from service.features.tournaments.views import EntrantsView, EntrantView, TournamentView
@@ -32,9 +33,19 @@ def add_entrant(
 
 @routes.get("/entrants", access=access.may_see, crowded=True)
 def list_entrants(
-    snapshots: Snapshots, viewer: Viewer, tournament: str, found: Overview
+    snapshots: Snapshots,
+    queries: TournamentQueries,
+    viewer: Viewer,
+    tournament: str,
+    found: Overview,
+    query: requests.EntrantsQuery,
 ) -> EntrantsView:
     """List the entrants, in order of entry."""
+    if viewer.acts_as_one_of(found.admins):
+        everybody, wanted = queries.all_entrants(tournament, viewer), query.external_id
+        return EntrantsView([each for each in everybody if wanted in (None, each.external_id)])
+    if query.external_id is not None:
+        raise Refusal("not_an_admin", "Only an admin of this tournament can do that.")
     return EntrantsView([*snapshots.of(tournament, found, viewer).field.by_id.values()])
 
 
@@ -42,7 +53,7 @@ def list_entrants(
 def change_entrant(
     acting: Acting, registration: Registration, entrant: str, body: requests.SeedingChangeRequest
 ) -> EntrantView:
-    """Change an entrant's seed or club or, even after the end, correct a name that was typed in."""
+    """Change an entrant's seed or club or, even after the end, a typed name or the club's id."""
     return acting.show_entrant(registration.correct(acting, entrant, body), entrant)
 
 

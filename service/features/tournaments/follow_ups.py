@@ -8,7 +8,13 @@ from service.eventstore.follow_ups import Difference
 from service.features.tournaments.commands import TournamentCommands
 from service.features.tournaments.process_manager import ProcessManager
 from service.features.tournaments.queries import TournamentQueries
-from service.features.tournaments.store import Tournaments, TypedNames
+from service.features.tournaments.store import (
+    ExternalIds,
+    MessageTexts,
+    Texts,
+    Tournaments,
+    TypedNames,
+)
 from service.storage.database import Database
 
 
@@ -19,6 +25,8 @@ class TournamentFollowUps:
     _queries: TournamentQueries
     _process: ProcessManager
     _typed: TypedNames
+    _ids: ExternalIds
+    _messages: MessageTexts
     _database: Database
 
     def entries_of(self, player: str) -> Iterator[Difference]:
@@ -30,20 +38,27 @@ class TournamentFollowUps:
                 yield from (each for each in found if each.about == Tournaments.stream(tournament))
 
     def names_of(self, player: str) -> Iterator[Difference]:
-        """Yield the erasing of the names under which an erased player was on rosters."""
+        """Yield the erasing of an erased player's names and ids on rosters, and their messages."""
         for tournament in self._queries.possibly_of(player):
-            confirmed = self._tournaments.load(tournament).confirmed
-            theirs = {name_id for name_id, who in confirmed.items() if who == player}
-            yield from self._names(tournament, theirs)
+            t = self._tournaments.load(tournament)
+            theirs = {name_id for name_id, who in t.confirmed.items() if who == player}
+            yield from self._erasing(self._typed, tournament, theirs)
+            entered = {each.name_id for each in t.entrants.values() if player in each.players}
+            yield from self._erasing(self._ids, tournament, theirs | entered)
+            sent = {each.id for each in t.messages if each.admin == player}
+            yield from self._erasing(self._messages, tournament, sent)
 
     def names_in_removed(self, tournament: str) -> Iterator[Difference]:
         if self._tournaments.load(tournament).blanked:
-            yield from self._names(tournament, self._typed.of(tournament))
+            for texts in (self._typed, self._ids, self._messages):
+                yield from self._erasing(texts, tournament, texts.of(tournament))
 
-    def _names(self, tournament: str, unwanted: Collection[str]) -> Iterator[Difference]:
+    def _erasing(
+        self, texts: Texts, tournament: str, unwanted: Collection[str]
+    ) -> Iterator[Difference]:
         def erase() -> None:
             with self._database.purging():
-                self._typed.drop(tournament, *unwanted)
+                texts.drop(tournament, *unwanted)
 
-        if unwanted and self._typed.of(tournament).keys() & unwanted:
+        if unwanted and texts.of(tournament).keys() & unwanted:
             yield Difference(Tournaments.stream(tournament), "has names that were to go", erase)

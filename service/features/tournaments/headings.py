@@ -5,7 +5,10 @@ import re
 from service.features.accounts import names
 
 LAST_HEADER_ROW = 100
-FIELDS = ("name", "first_name", "last_name", "seed", "club", "player", "member1", "member2")
+FIELDS = (
+    *("name", "first_name", "last_name", "seed", "club"),
+    *("player", "member1", "member2", "external_id"),
+)
 
 _HEADINGS = {
     "name": "name names fullname playername entrantname 名前 お名前 なまえ 氏名 姓名 選手名 "
@@ -29,6 +32,7 @@ _HEADINGS = {
     # These head the club, unless another column is plainly that.
     "team": "team teamname チーム チーム名 団体 団体名 équipe equipo mannschaft 所属チーム "
     "所属チーム名 команда equipe equipa squadra drużyna tým csapat takım joukkue 队伍 팀 팀명",
+    "external_id": "externalid 外部id",
     "member1": "member1 partner1 player1 選手1 メンバー1 プレイヤー1",
     "member2": "member2 partner2 player2 選手2 メンバー2 プレイヤー2",
 }

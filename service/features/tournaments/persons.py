@@ -10,7 +10,7 @@ from domain.messages import Refusal, msg
 from service.features.accounts import names
 from service.features.tournaments import sheets
 from service.features.tournaments.registration import LONGEST_NAME
-from service.features.tournaments.requests import LAST_SEED
+from service.features.tournaments.requests import LAST_SEED, LONGEST_EXTERNAL_ID
 from service.features.tournaments.sheets import fault
 
 _SEED = re.compile(r"[#+']?([0-9]{1,9})(?:[.,]0{0,2})?")  # "1.000" may be a thousand.
@@ -22,6 +22,7 @@ def read(row: int, cells: dict[str, str]) -> Json:
     """Return the person or the pair in a row, whose cells are given by field."""
     name = cells.get("name") or _joined(cells.get("first_name", ""), cells.get("last_name", ""))
     seed, club, player = (cells.get(field, "") for field in ("seed", "club", "player"))
+    own_id = cells.get("external_id")
     paired = bool(cells.keys() & {"member1", "member2"})
     partners = [cells.get("member1", ""), cells.get("member2", "")] if paired else []
     if not all(partners or [name]):
@@ -32,6 +33,7 @@ def read(row: int, cells: dict[str, str]) -> Json:
         "name": name and _tidy(row, name, "name"),
         "seed": _seed(row, seed) if seed else None,
         "club": _tidy(row, club, "club") if club else None,
+        "external_id": _tidy(row, own_id, "external_id", LONGEST_EXTERNAL_ID) if own_id else None,
         "player": player.lower() if _PLAYER_ID.fullmatch(player.lower()) and not paired else None,
     } | ({"members": members} if paired else {})
 
@@ -51,9 +53,9 @@ def _joined(first: str, last: str) -> str:
     return f"{last} {first}" if family_first else f"{first} {last}".strip()
 
 
-def _tidy(row: int, cell: str, field: str) -> str:
+def _tidy(row: int, cell: str, field: str, longest: int = LONGEST_NAME) -> str:
     try:
-        return names.tidy(sheets.unguarded(cell), field, LONGEST_NAME)
+        return names.tidy(sheets.unguarded(cell), field, longest)
     except Refusal as refusal:
         raise fault(row, refusal.reason) from None
 

@@ -11,6 +11,7 @@ from functools import partial
 
 from domain.catalogue import GAMES
 from domain.messages import Refusal
+from domain.table.audience import sight_of
 from domain.table.compound import AtVersion
 from domain.table.events import Fixture
 from domain.tournament import commands as c
@@ -95,5 +96,6 @@ class ProcessManager:
         while ruling := next(rulings(load(fixture.id), fixture, game, table), None):
             table = self._games.handle(game, AtVersion(table.version, [(ruling, None, None)]))
         if table.result and heat and not heat.places:
-            result = c.TakeResult(number, fixture.table, game, table.result.places, table.idle)
-            self._commands.handle(fixture.id, result)
+            scores = table.play.scores(sight_of(table, None)) if table.rules.scores_add_up else ()
+            result = table.result.places, table.idle, scores
+            self._commands.handle(fixture.id, c.TakeResult(number, fixture.table, game, *result))

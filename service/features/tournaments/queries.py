@@ -36,7 +36,7 @@ from service.eventstore.views import ViewStore
 from service.features.accounts.queries import PlayerQueries, person
 from service.features.games.queries import GameQueries
 from service.features.tournaments import views as v
-from service.features.tournaments.store import Tournaments, TypedNames
+from service.features.tournaments.store import ExternalIds, Tournaments, TypedNames
 from service.http.viewer import Viewer
 from service.runtime.signer import Signer
 from service.runtime.threads import run_in_thread
@@ -51,7 +51,7 @@ class Wanted(NamedTuple):
 
     def fits(self, t: Overview) -> bool:
         status = t.status == self.status if self.status else t.status != "cancelled"
-        listed = not t.hidden and (t.visibility == "public" or not self.public)
+        listed = not (t.hidden or t.deleted) and (t.visibility == "public" or not self.public)
         return listed and status and self.game in (None, t.game)
 
 
@@ -61,6 +61,7 @@ class TournamentQueries:
     _projector: Projector
     _views: ViewStore
     _typed: TypedNames
+    _ids: ExternalIds
     _games: GameQueries
     _players: PlayerQueries
     _signer: Signer
@@ -78,6 +79,8 @@ class TournamentQueries:
         """Return the overview, if the player may see it. Otherwise refuse as if it didn't exist."""
         overview = self.read(tournament, OVERVIEW)[OVERVIEW]
         invited = self.codes(tournament).is_invite(invite)
+        if overview.deleted:
+            raise not_found()
         if player in overview.admins:
             return overview
         if not overview.hidden and (overview.visibility == "public" or invited):
@@ -99,6 +102,8 @@ class TournamentQueries:
         A slip's or a claim's code is as good as an invite, so the caller must then check that.
         """
         t = self._tournaments.load(tournament)
+        if t.deleted:
+            raise not_found()
         if t.closed and player not in t.admins:  # Otherwise its slow views are not needed.
             self.visible(tournament, player, self.codes(tournament).invite if has_code else invite)
         return t
@@ -165,6 +170,7 @@ class TournamentQueries:
                 confirmed=row.holder.confirmed,
                 claimed=row.holder.claimed,
                 left=row.holder.left,
+                external_id=UNSET,
                 members=[
                     derive(v.MemberView, m, name=names.of(m), is_bot=names.is_bot(m))
                     for m in row.holder.members
@@ -174,7 +180,21 @@ class TournamentQueries:
         ]
 
     def all_entrants(self, tournament: str, viewer: Viewer) -> list[v.EntrantView]:
-        return self.entrants(tournament, self.read(tournament, ENTRANTS)[ENTRANTS], viewer)
+        """Return every entrant. Admins get the club's ids too."""
+        found = self.read(tournament, OVERVIEW, ENTRANTS)
+        admin = viewer.acts_as_one_of(found[OVERVIEW].admins)
+        return (self.entrants_with_ids if admin else self.entrants)(
+            tournament, found[ENTRANTS], viewer
+        )
+
+    def entrants_with_ids(
+        self, tournament: str, rows: Sequence[EntrantRow], viewer: Viewer
+    ) -> list[v.EntrantView]:
+        ids, shown = self._ids.of(tournament), self.entrants(tournament, rows, viewer)
+        return [
+            replace(each, external_id=ids.get(row.holder.name_id) or None)
+            for row, each in zip(rows, shown, strict=True)
+        ]
 
     def rounds(self, tournament: str, viewer: Viewer) -> list[RoundView]:
         """Return the rounds. Drafts are for admins, as are clashes, which could name the pair."""
@@ -233,7 +253,9 @@ def standings_view(
     winners = [row.entrant for row in ranked if t.decided and row.rank == 1]
     used = [(name, TIEBREAKS[name]) for name in t.scoring.tiebreaks]
     tiebreaks = [
-        v.TiebreakView(name, viewer.localize(each.title), viewer.localize(each.explanation))
+        v.TiebreakView(
+            name, viewer.localize(each.title), viewer.localize(each.explained(t.scoring))
+        )
         for name, each in used
     ]
     return v.StandingsView(rows, winners, tiebreaks)

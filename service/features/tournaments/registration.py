@@ -1,8 +1,7 @@
 """Registration brings people into a tournament: players by their accounts, and others by name."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import msgspec
 from msgspec import UNSET, Struct
@@ -11,16 +10,16 @@ from msgspec.structs import replace
 from domain.events import Command
 from domain.messages import Refusal, invalid, msg
 from domain.tournament import commands as c
-from domain.tournament.entry import Newcomer
+from domain.tournament.entry import Newcomer, reserve_for
 from domain.tournament.events import Person
-from domain.tournament.state import Tournament
+from domain.tournament.state import Entrant, Tournament
 from service.eventstore.idempotency import Caller
 from service.features.accounts import names
 from service.features.accounts.queries import PlayerQueries
 from service.features.accounts.store import Blocks
 from service.features.tournaments import requests, sheets
 from service.features.tournaments.access import Acting
-from service.features.tournaments.store import TypedNames
+from service.features.tournaments.store import ExternalIds, Tournaments, TypedNames
 from service.features.tournaments.views import EntrantView
 from service.http.scopes import require_any
 from service.runtime.signer import Signer
@@ -38,11 +37,14 @@ class Applicant(Struct, frozen=True):
     seed: int | None = None
     club: str | None = None
     row: int | None = None
+    external_id: str | None = None
 
 
 @dataclass
 class Registration:
+    _tournaments: Tournaments
     _typed: TypedNames
+    _ids: ExternalIds
     _players: PlayerQueries
     _blocks: Blocks
     _signer: Signer
@@ -59,7 +61,10 @@ class Registration:
         first = newcomers[0]
         alone = len(newcomers) == 1 and first.includes(me.id)
         with_bot = any(each.bot for each in first.people)
-        if alone and not (with_bot or me.acts_as_one_of(acting.before.admins)):
+        ids = {
+            n.id: a.external_id for n, a in zip(newcomers, applicants, strict=True) if a.external_id
+        }
+        if alone and not (with_bot or ids or me.acts_as_one_of(acting.before.admins)):
             require_any(me.scopes, "play")
             if any(self._blocks.has(one.player, me.id) for one in first.members if one.player):
                 raise Refusal("blocked", "That player has blocked you.")
@@ -67,7 +72,7 @@ class Registration:
         else:
             require_any(me.scopes, "organise")
             command = c.Enter(newcomers, reason=reason)
-        t = self._handle(acting, command, typed)
+        t = self._handle(acting, command, typed, ids)
         mine = t.entry_of(me.id) if alone else None  # They may have come back to an earlier entry.
         return acting.show_entrants(t, *[mine.id] if mine else (new.id for new in newcomers))
 
@@ -75,12 +80,19 @@ class Registration:
         self, acting: Acting, entrant: str, body: requests.SubstituteRequest
     ) -> Tournament:
         [new], typed = self._newcomers(acting.me, [self.as_meant(acting, body)])
-        return self._handle(acting, c.Substitute(entrant, new, body.member, **body.why), typed)
+        place, reserve = acting.before.entrant(entrant), reserve_for(acting.before, entrant, new)
+        name_id = place.name_id if place.members else new.id  # A pair's id stays with the pair.
+        own_id = body.external_id
+        if reserve and not (own_id or place.members):
+            own_id = self._ids.of(acting.tournament).get(reserve.name_id)
+        command = c.Substitute(entrant, new, body.member, **body.why)
+        ids, leaving = {name_id: own_id} if own_id else {}, [place, *filter(None, [reserve])]
+        return self._handle(acting, command, typed, ids, leaving)
 
     def correct(
         self, acting: Acting, entrant: str, body: requests.SeedingChangeRequest
     ) -> Tournament:
-        """Change an entrant's seed, club or typed name."""
+        """Change an entrant's seed, club, typed name or id."""
         club = body.club and names.tidy(body.club, "club", LONGEST_NAME)
         changes = {k: v for k, v in {"seed": body.seed, "club": club}.items() if v is not UNSET}
         why, renaming, typed = body.why, None, {}
@@ -91,9 +103,14 @@ class Registration:
             if name != self._typed.of(acting.tournament).get(name_id, ""):
                 typed[name_id] = name
             renaming = c.Renaming(body.member, name and self._name_key(name), bool(typed))
+        ids, holder = {}, acting.before.entrant(entrant).name_id
+        if body.external_id not in (UNSET, self._ids.of(acting.tournament).get(holder) or None):
+            ids[holder] = body.external_id or ""
+        if renaming or ids:
             # If the entry changes hands meanwhile, `name_id` is another's, and this is refused.
             why["seen_version"] = body.seen_version or acting.before.version
-        return self._handle(acting, c.ChangeEntrant(entrant, changes, renaming, **why), typed)
+        command = c.ChangeEntrant(entrant, changes, renaming, bool(ids), **why)
+        return self._handle(acting, command, typed, ids)
 
     def player_meant(self, player: str | None, name: str | None = None) -> str:
         """Return the id of the player who is given by id or by name, if they can take part."""
@@ -147,8 +164,31 @@ class Registration:
             reason = msg("{name} is banned from this server.", name=name)
             raise sheets.fault(row, reason) if row else invalid("player", reason)
 
-    def _handle(self, acting: Acting, command: Command, typed: dict[str, str]) -> Tournament:
-        return acting.handle(command, keep=partial(self._typed.keep, acting.tournament, typed))
+    def _handle(
+        self,
+        acting: Acting,
+        command: Command,
+        typed: Mapping[str, str],
+        ids: Mapping[str, str],
+        leaving: Sequence[Entrant] = (),
+    ) -> Tournament:
+        def keep() -> None:
+            if ids:
+                self._require_unused(acting.tournament, ids, {each.name_id for each in leaving})
+            self._typed.keep(acting.tournament, typed)
+            self._ids.keep(acting.tournament, ids)
+
+        return acting.handle(command, keep=keep)
+
+    def _require_unused(self, tournament: str, ids: Mapping[str, str], leaving: set[str]) -> None:
+        """Refuse an id that another entry has. The command's lock keeps the answer true."""
+        entrants, kept = self._tournaments.load(tournament).entrants, self._ids.of(tournament)
+        holders = {each.name_id for each in entrants.values() if each.status != "dropped"}
+        used = {kept.get(each) for each in holders - leaving - ids.keys()}
+        for each in filter(None, ids.values()):
+            if each in used:
+                raise Refusal("already_entered", "Another entrant has the id “{id}”.", id=each)
+            used.add(each)
 
     def _name_key(self, name: str) -> str:
         return self._signer.sign("name", names.plain(name))

@@ -2,7 +2,7 @@
 
 from domain.messages import Refusal
 from domain.tournament import commands as c
-from projections.tournament import table_view
+from projections.tournament import table_views
 from projections.tournament_views import TableView
 from service.eventstore.idempotency import Caller
 from service.features.tournaments.access import PREFIX, Acting, tournament_admin
@@ -43,9 +43,9 @@ def report_places(
     body: NewReportRequest,
 ) -> TableView:
     """Say how my table ended. It is the result once an opponent agrees and nobody differs."""
-    report = c.ReportPlaces(number, table, body.places, body.absent, body.code)
+    report = c.ReportPlaces(number, table, body.outcome, body.code)
     t = cups.handle(tournament, report, Caller(viewer.id) if viewer.id else None)
-    return table_view(table, t.heat(number, table))
+    return table_views(t.round(number))[table - 1]
 
 
 @routes.get(f"{ROUND}/slips", access=tournament_admin, scopes=("organise",))

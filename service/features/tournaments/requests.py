@@ -12,6 +12,8 @@ from domain.schemas import Between, Length, OneOf, mistake
 from domain.table.clock import LONGEST_CLOCK, ClockTerms
 from domain.tournament.entry import MOST_ENTRANTS
 from domain.tournament.scoring import TIEBREAKS
+from domain.tournament.terms import FormatType
+from domain.tournament.verdicts import Outcome
 from projections.views import about
 from service.features.accounts import names
 from service.features.games.requests import GameOptions
@@ -20,7 +22,10 @@ from service.http.requests import Maybe, Name, Request
 
 MOST_ROUNDS = 50
 LAST_SEED = 1_000_000
+MOST_GROUPS = 64
 LONGEST_DESCRIPTION = 4000
+LONGEST_EXTERNAL_ID = 100
+HIGHEST_SCORE = 10**9
 
 
 class _Moment(fields.AwareDateTime):
@@ -35,6 +40,19 @@ class _Moment(fields.AwareDateTime):
 
 Moment = Maybe[Annotated[datetime | None, _Moment]]
 Title = Annotated[str, Length(1, 100), partial(names.tidy, longest=100)]
+GameTitle = Annotated[
+    str | None,
+    Length(1, 100),
+    partial(names.tidy, field="game_name", longest=100),
+    about("What the game is called, if `game` is `other`."),
+]
+ExternalId = Annotated[
+    str | None,
+    Length(1, LONGEST_EXTERNAL_ID),
+    partial(names.tidy, field="external_id", longest=LONGEST_EXTERNAL_ID),
+    about("The club's own id for the entrant. Only admins set and see it."),
+]
+Score = Annotated[float, Between(-HIGHEST_SCORE, HIGHEST_SCORE)]
 Text = Annotated[
     str, Length(0, LONGEST_DESCRIPTION), partial(names.tidy_lines, field="description")
 ]
@@ -52,14 +70,19 @@ Switch = Maybe[bool]
 class CutRequest(Request):
     top: Annotated[int, Between(2, MOST_ENTRANTS)]
     advance: Annotated[int | None, Between(1, 11), about("Default: half a table.")] = None
+    third_place: Annotated[bool, about("Beside the final, play for the next places.")] = False
 
 
 class FormatRequest(Request):
-    type: Literal["swiss", "league", "knockout", "keirin"]
+    type: FormatType
     table_size: Annotated[int | None, Between(2, 12), about("A keirin uses the largest.")] = None
     rounds: Annotated[int | None, Between(1, MOST_ROUNDS)] = None
-    advance: Annotated[int | None, Between(1, 11), about("Only for a knockout.")] = None
+    advance: Annotated[int | None, Between(1, 11), about("For a knockout, or a double one.")] = None
     cut: CutRequest | None = None
+    third_place: Annotated[bool, about("Beside a knockout's final, play for the next places.")] = (
+        False
+    )
+    groups: Annotated[int | None, Between(2, MOST_GROUPS), about("For a league with a cut.")] = None
 
 
 class ScoringRequest(Request):
@@ -67,6 +90,7 @@ class ScoringRequest(Request):
     points_by_size: dict[TableSize, ByPlace] | None = None
     bye: Annotated[Points | None, about("Default: a table's average.")] = None
     tiebreaks: Annotated[Maybe[tuple[Tiebreak, ...]], Length(0, len(TIEBREAKS))] = UNSET
+    low_wins: Annotated[bool, about("At a table, the lowest score is the best.")] = False
 
 
 class TermsRequest(Request):
@@ -87,19 +111,26 @@ class TermsRequest(Request):
     rated: Annotated[Switch, about("By default true online, and false in a hall.")] = UNSET
     reporting: Annotated[Maybe[Literal["admins", "players"]], about("Only for a hall.")] = UNSET
     pairs: Annotated[Switch, about("Partners enter together, in a mode with teams.")] = UNSET
+    game_name: Maybe[GameTitle] = UNSET
 
 
 class NewTournamentRequest(TermsRequest):
     name: Title = field()  # `field()` takes the default away, so that these two are required.
     format: FormatRequest = field()
-    game: requests.GameName
+    game: requests.EventGame
     options: GameOptions = field(default_factory=dict)
-    play: Literal["online", "in_person"] = "online"
+    play: Annotated[
+        Literal["online", "in_person"] | None, about("Default: online, unless the game is `other`.")
+    ] = None
 
 
 class TournamentsQuery(requests.PageQuery):
     status: Literal["open", "active", "finished", "cancelled"] | None = None
-    game: requests.GameName | None = None
+    game: requests.EventGame | None = None
+
+
+class EntrantsQuery(requests.InviteQuery):
+    external_id: Annotated[str | None, about("For admins: the one with this id, if any.")] = None
 
 
 class Why(TypedDict):
@@ -139,6 +170,7 @@ class SomebodyRequest(WhoRequest, ReasonRequest):
 
 
 class SubstituteRequest(WhoRequest, ChangeRequest):
+    external_id: ExternalId = None
     member: Member | None = None
 
 
@@ -154,6 +186,7 @@ class NewMemberRequest(WhoRequest):
 class NewEntrantRequest(NewMemberRequest, ReasonRequest, requests.InviteRequest):
     seed: Seed = None
     club: Name | None = None
+    external_id: ExternalId = None
     members: Annotated[
         tuple[NewMemberRequest, ...],
         Length(2, 2),
@@ -169,6 +202,7 @@ class NewEntrantRequest(NewMemberRequest, ReasonRequest, requests.InviteRequest)
 class SeedingChangeRequest(ChangeRequest):
     seed: Maybe[Seed] = UNSET
     club: Maybe[Name | None] = UNSET
+    external_id: Maybe[ExternalId] = UNSET
     name: Annotated[str | None, Length(0, 200), about("A pair's name, or a typed name.")] = None
     member: Member | None = None
 
@@ -197,8 +231,15 @@ class SeatsRequest(ChangeRequest):
 
 
 class _VerdictRequest(Request):
-    places: dict[str, Annotated[int, Between(1, 12)]]
+    places: Annotated[
+        dict[str, Annotated[int, Between(1, 12)]] | None, about("Default: as the scores say.")
+    ] = None
+    scores: Annotated[dict[str, Score] | None, about("One for each entrant who played.")] = None
     absent: Annotated[AtTable, about("The entrants who didn't turn up. They need no place.")] = ()
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(self.places, self.absent, self.scores)
 
 
 class NewResultRequest(_VerdictRequest, ChangeRequest):

@@ -76,7 +76,7 @@ def report_result(
     acting: Acting, number: int, table: int, body: requests.NewResultRequest
 ) -> ReportedView:
     """Report a result, correct one with a reason, or adjudicate a game that is stuck."""
-    t = acting.handle(c.RuleOnResult(number, table, body.places, body.absent, **body.why))
+    t = acting.handle(c.RuleOnResult(number, table, body.outcome, **body.why))
     later = [r.number for r in t.rounds[number:] if r.published or not drawing.draft_outdated(t)]
     notice = msg("The standings follow this result.")
     if later:

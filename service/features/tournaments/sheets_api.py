@@ -1,23 +1,19 @@
-"""These routes read rosters, and write entrants and standings for spreadsheets."""
+"""These routes read rosters from spreadsheets."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Annotated
 
 import msgspec
-from flask import Response, request
+from flask import request
 from msgspec import UNSET
-from msgspec.structs import asdict
 
 from domain.events import Json
 from domain.messages import Refusal, not_one_of
 from domain.schemas import Between, Length
-from projections.tournament_views import Overview
 from projections.views import View, about
 from service.features.tournaments import persons, roster, sheets, workbooks
-from service.features.tournaments.access import PREFIX, Acting, may_see, tournament_admin
+from service.features.tournaments.access import PREFIX, Acting, tournament_admin
 from service.features.tournaments.headings import FIELDS, LAST_HEADER_ROW
-from service.features.tournaments.queries import TournamentQueries
 from service.features.tournaments.registration import Applicant, Registration
 from service.features.tournaments.views import EntrantView
 from service.http import scopes
@@ -27,11 +23,8 @@ from service.http.routes import Routes, Upload
 from service.http.viewer import Viewer
 from service.runtime.threads import run_in_thread
 
-routes = Routes(
-    "spreadsheets", "Rosters as CSV or workbooks, and standings as CSV", scopes.ORGANISE, PREFIX
-)
+routes = Routes("spreadsheets", "Rosters as CSV or workbooks", scopes.ORGANISE, PREFIX)
 IMPORT = "/entrants/import"
-CSV = {200: "text/csv"}
 _TEXT, _BINARY = {"schema": {"type": "string"}}, {"schema": {"type": "string", "format": "binary"}}
 A_ROSTER = Upload(1024 * 1024, {"text/csv": _TEXT, "application/octet-stream": _BINARY})
 SHOWN = 12  # A preview shows this many rows.
@@ -166,33 +159,3 @@ def preview_roster(viewer: Viewer, query: RosterQuery, file: bytes) -> RosterVie
         names_to_check=[*dict.fromkeys(word for word in shown if not word.isascii())][:SHOWN],
         **(_left_out(layout) if people else {}),
     )
-
-
-@routes.get("/entrants.csv", access=may_see, answers=CSV)
-def export_entrants(
-    queries: TournamentQueries, viewer: Viewer, tournament: str, found: Overview
-) -> Response:
-    """Download the entrants as CSV. The file can be imported as a roster."""
-    partners = ["member1", "member2"] if found.pairs else []
-    columns = ["name", "seed", "club", "status", "checked_in", "id", "player", *partners]
-    rows = (
-        asdict(each) | {key: m.name for key, m in zip(partners, each.members, strict=True)}
-        for each in queries.all_entrants(tournament, viewer)
-    )
-    return _download(f"entrants-{tournament}", columns, rows)
-
-
-@routes.get("/standings.csv", access=may_see, answers=CSV)
-def export_standings(queries: TournamentQueries, viewer: Viewer, tournament: str) -> Response:
-    """Download the standings as CSV, with a column for each tie-break."""
-    shown = queries.standings(tournament, viewer)
-    tiebreaks = [each.name for each in shown.tiebreaks]
-    columns = ["rank", "name", "club", "points", *tiebreaks]
-    columns += "played", "status", "entrant", "player"
-    rows = (row.tiebreaks | asdict(row) for row in shown.standings)
-    return _download(f"standings-{tournament}", columns, rows)
-
-
-def _download(name: str, columns: Sequence[str], records: Iterable[Json]) -> Response:
-    records = (each | {"status": "no_show"} if each["no_show"] else each for each in records)
-    return sheets.download(name, sheets.write({each: each for each in columns}, records))

@@ -1,13 +1,12 @@
-"""A tournament has a stream. Its typed names and its webhook are kept apart, so they can go."""
+"""A tournament has a stream. What admins type about people is kept apart, so that it can go."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-
-from msgspec import Struct
+from typing import ClassVar
 
 from domain.log import Entry
 from domain.tournament.decider import TOURNAMENT
-from domain.tournament.events import EntrantAdded
+from domain.tournament.events import EntrantAdded, MessageSent
 from domain.tournament.founding import reminder_due
 from domain.tournament.rounds import start_due
 from domain.tournament.state import Tournament
@@ -15,7 +14,7 @@ from projections.tournament import fold, project
 from service.eventstore.projector import Projection
 from service.eventstore.queues import ANNOUNCEMENTS, FLOW, FOLLOW_UPS, NOTICES, RATINGS, VIEWS
 from service.eventstore.repository import Repository
-from service.storage.hashes import Hashes, JsonHash
+from service.storage.hashes import Hashes
 
 
 class Tournaments(Repository[Tournament]):
@@ -34,6 +33,8 @@ class Tournaments(Repository[Tournament]):
             due[NOTICES] = max(reminder, now)
         if any(isinstance(each.event, EntrantAdded) and each.event.awaited for each in entries):
             due[NOTICES] = now
+        if isinstance(entries[-1].event, MessageSent):
+            due[NOTICES] = now
         if t.delayed:
             due[ANNOUNCEMENTS] = now
         if begun and t.terms.rated:
@@ -41,58 +42,35 @@ class Tournaments(Repository[Tournament]):
         return due
 
 
-TYPED_NAMES = "entrants"  # Each tournament has a hash of this kind, with the names by `name_id`.
-
-
 @dataclass
-class TypedNames:
+class Texts:
+    """Each tournament has a hash of each kind of text, by the ids that its events hold."""
+
     _hashes: Hashes
+
+    kind: ClassVar[str]
 
     def of(self, tournament: str) -> dict[str, str]:
-        return self._hashes.read(f"{TYPED_NAMES}:{tournament}")
+        return self._hashes.read(f"{self.kind}:{tournament}")
 
-    def keep(self, tournament: str, names: Mapping[str, str]) -> None:
-        if names:
-            self._hashes.put(f"{TYPED_NAMES}:{tournament}", names)
+    def keep(self, tournament: str, texts: Mapping[str, str]) -> None:
+        if texts:
+            self._hashes.put(f"{self.kind}:{tournament}", texts)
 
-    def drop(self, tournament: str, *name_ids: str) -> None:
-        self._hashes.drop(f"{TYPED_NAMES}:{tournament}", *name_ids)
-
-
-class Miss(Struct, frozen=True):
-    kind: str
-    at: int
-    error: str
-    status: int | None
-    tries: int
-    given_up: bool
+    def drop(self, tournament: str, *ids: str) -> None:
+        self._hashes.drop(f"{self.kind}:{tournament}", *ids)
 
 
-class Hook(Struct, frozen=True):
-    url: str
-    secret: str
-    cursor: int  # This is the last version that has been dealt with.
-    tries: int = 0  # So many have failed since the last delivery.
-    retry_at: int | None = None
-    delivered_at: int | None = None
-    last_failure: Miss | None = None
+class TypedNames(Texts):
+    kind = "entrants"  # They are kept by `name_id`.
 
 
-@dataclass
-class Hooks:
-    _hashes: Hashes
+class ExternalIds(Texts):
+    kind = "external-ids"  # They too are kept by `name_id`, so a substitute takes over none.
 
-    def get(self, tournament: str) -> Hook | None:
-        return self._of(tournament).get("hook")
 
-    def put(self, tournament: str, hook: Hook) -> None:
-        self._of(tournament).put("hook", hook)
+class MessageTexts(Texts):
+    kind = "bulletins"
 
-    def swap(self, tournament: str, old: Hook, new: Hook) -> bool:
-        return self._of(tournament).swap("hook", old, new)
 
-    def remove(self, tournament: str) -> None:
-        self._of(tournament).erase()
-
-    def _of(self, tournament: str) -> JsonHash[Hook]:
-        return JsonHash(self._hashes, f"webhook:{tournament}", Hook)
+TEXTS = TypedNames, ExternalIds, MessageTexts

@@ -40,6 +40,9 @@ class EntrantView(EntrantFacts, frozen=True):
     claimed: Annotated[bool, about("It was entered by name, and now belongs to an account.")]
     left: Annotated[bool, about("They dropped themselves out, so only they can undo that.")]
     members: Annotated[list[MemberView], about("The partners, if this is a pair.")]
+    external_id: Annotated[
+        str | UnsetType | None, about("The club's own id. Only admins get this field.")
+    ] = UNSET
 
     @property
     def people(self) -> list[MemberView]:
@@ -59,7 +62,7 @@ class ReportedView(RoundView, frozen=True):
     notice: Annotated[str, about("A sentence that says what the result changes, and what stays.")]
 
 
-class StandingView(Standing, frozen=True):
+class StandingView(Standing, frozen=True, kw_only=True):
     name: str
     is_bot: IsBot
     player: str | None

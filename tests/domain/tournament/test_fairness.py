@@ -7,6 +7,7 @@ import pytest
 from domain.messages import Refusal
 from domain.tournament import drawing, entry, founding, results, rounds
 from domain.tournament.standings import standings
+from domain.tournament.verdicts import Outcome
 from projections import tournament as views
 from tests.domain.tournament.test_formats import after, founded, play
 
@@ -29,7 +30,9 @@ def finishing(t, written):
     t, number = drafted(t), len(t.rounds) + 1
     t = published(after(t, rounds.reseat(t, number, tables, [])))
     for table, order in enumerate(tables, start=1):
-        t = after(t, results.rule(t, number, table, {e: n for n, e in enumerate(order, 1)}, None))
+        t = after(
+            t, results.rule(t, number, table, Outcome({e: n for n, e in enumerate(order, 1)}), None)
+        )
     return t
 
 
@@ -37,7 +40,7 @@ def swapped(t, number, one, other):
     """Two places at the first table, corrected."""
     result = t.heat(number, 1).result
     places = {e: {one: other, other: one}.get(place, place) for e, place in result.items()}
-    return after(t, results.rule(t, number, 1, places, "Misread"))
+    return after(t, results.rule(t, number, 1, Outcome(places), "Misread"))
 
 
 def with_terms(t, **changes):

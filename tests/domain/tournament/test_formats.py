@@ -9,6 +9,7 @@ from domain.tournament import entry, founding, results, rounds, scoring
 from domain.tournament.evolving import replay
 from domain.tournament.standings import standings
 from domain.tournament.terms import Scoring
+from domain.tournament.verdicts import Outcome
 
 MODES = [
     (g.name, name) for g in GAMES.values() for name, mode in g.modes.items() if max(mode.seats) > 1
@@ -34,7 +35,7 @@ def play(t, places=sorted, random=None):
     for table, heat in enumerate(t.round(number).heats, start=1):
         order = places(heat.entrants)
         result = order if isinstance(order, dict) else {e: n for n, e in enumerate(order, start=1)}
-        t = after(t, results.rule(t, number, table, result, None))
+        t = after(t, results.rule(t, number, table, Outcome(result), None))
     return t
 
 
@@ -129,7 +130,7 @@ def test_tie_breaks_apply_in_the_order_given():
         t = after(t, rounds.reseat(t, number, tables, []))
         t = after(t, rounds.publish(t, number, lambda *_: ""))
         for table, (winner, loser) in enumerate(tables, start=1):
-            t = after(t, results.rule(t, number, table, {winner: 1, loser: 2}, None))
+            t = after(t, results.rule(t, number, table, Outcome({winner: 1, loser: 2}), None))
 
     def ranked(*tiebreaks):
         terms = replace(t.terms, scoring=Scoring(tiebreaks=tiebreaks))

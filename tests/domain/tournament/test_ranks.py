@@ -7,6 +7,7 @@ import pytest
 from domain.messages import Refusal
 from domain.tournament import entry, founding, results, rounds
 from domain.tournament.standings import attended, is_decided, standings
+from domain.tournament.verdicts import Outcome
 from tests.domain.tournament.test_formats import after, founded, play
 
 KNOCKOUT = {"type": "knockout", "table_size": 2}
@@ -22,7 +23,7 @@ def ruled(t, table, absent=()):
     """Give a table of the latest round a result, in which the earlier entrant wins."""
     order = [each for each in sorted(t.rounds[-1].heats[table - 1].entrants) if each not in absent]
     places = {entrant: n for n, entrant in enumerate(order, start=1)}
-    return after(t, results.rule(t, len(t.rounds), table, places, None, absent=absent))
+    return after(t, results.rule(t, len(t.rounds), table, Outcome(places, absent), None))
 
 
 def ranks(t):
@@ -105,7 +106,7 @@ def test_the_bye_goes_to_whoever_is_last_by_tie_breaks():
         t = after(t, rounds.reseat(t, number, seats, [ids[bye]]))
         t = after(t, rounds.publish(t, number, lambda *_: ""))
         for table, (winner, loser) in enumerate(seats, start=1):
-            t = after(t, results.rule(t, number, table, {winner: 1, loser: 2}, None))
+            t = after(t, results.rule(t, number, table, Outcome({winner: 1, loser: 2}), None))
     assert ranks(t)[ids["4"]] == 7
     for seed in range(10):
         assert after(t, rounds.draw(t, 3, Random(seed), None)).round(3).byes == (ids["4"],)

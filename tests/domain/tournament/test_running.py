@@ -7,6 +7,7 @@ from domain.tournament import commands as c
 from domain.tournament import events as e
 from domain.tournament.entry import Newcomer
 from domain.tournament.standings import standings
+from domain.tournament.verdicts import Outcome
 from tests.domain.stories import ADMIN, SWISS, a_tournament, played
 
 
@@ -81,8 +82,8 @@ def test_the_log_keeps_a_command_without_its_secrets_and_words():
     places = dict(zip(cup.state.heat(1, 1).entrants, (1, 2), strict=True))
     code = f"seat-cup-1-1-0-{cup.state.heat(1, 1).entrants[0]}"
 
-    cup = cup.when(c.ReportPlaces(1, 1, places, code=code), None)
+    cup = cup.when(c.ReportPlaces(1, 1, Outcome(places), code=code), None)
 
-    kept = {"type": "report_places", "number": 1, "table": 1, "places": places, "absent": []}
+    kept = {"type": "report_places", "number": 1, "table": 1, "outcome": {"places": places}}
     assert cup.entries[-1].cause.command == kept
     assert cup.entries[0].cause.command == {"type": "create"}

@@ -6,6 +6,7 @@ from domain.events import plain
 from domain.tournament import commands as c
 from domain.tournament import events as e
 from tests.domain.stories import SWISS, a_tournament, played, result
+from tests.support.client import as_far_as
 
 STALE = "stale_version"
 CLOCK = {"initial": 600, "increment": 60, "cap": 600, "on_timeout": "bot", "holidays": True}
@@ -53,7 +54,7 @@ def test_a_save_applies_only_what_was_changed(theirs, mine, both):
 
     saved = cup.given(c.ChangeTerms(theirs)).when(c.ChangeTerms(mine, **seen(cup)))
 
-    assert {name: plain(saved.state.terms)[name] for name in both} == both
+    assert as_far_as(both, plain(saved.state.terms)) == both
 
 
 def test_a_result_is_not_saved_over_one_that_its_sender_has_not_seen():

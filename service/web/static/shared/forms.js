@@ -71,6 +71,7 @@ async function send(form, button) {
     form.dispatchEvent(new CustomEvent("sent", { bubbles: true, detail: answer }));
     // The form stays busy until the next page comes, or a second press would act again.
     if (then === "") return location.reload();
+    if (then === "url") return location.assign(answer.url);
     if (then.startsWith("/")) return location.assign(fill(then, answer));
     if (note) reveal(note, answer);
   } catch (refusal) {

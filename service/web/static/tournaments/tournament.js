@@ -11,14 +11,17 @@ const BETWEEN_FETCHES = 1000;
 const connection = byId("connection");
 let shown = Number(connection.dataset.version);
 
-const latestStage = () => document.querySelector(".stage:last-child");
-const showLatestStage = () => byId("bracket")?.scrollTo(latestStage().offsetLeft, 0);
+const stages = () => document.querySelectorAll(".stage").length;
+
+function showLatestStage() {
+  for (const bracket of document.querySelectorAll(".bracket")) bracket.scrollTo(bracket.lastElementChild.offsetLeft, 0);
+}
 
 async function refresh() {
   const fresh = new DOMParser().parseFromString(await fetchPage(location.href), "text/html");
-  const stage = latestStage();
+  const before = stages();
   keepingFocus(() => fresh.querySelectorAll("[data-live]").forEach((part) => patch(byId(part.id), part)));
-  if (latestStage() !== stage) showLatestStage();
+  if (stages() !== before) showLatestStage();
   shown = Number(fresh.getElementById("connection").dataset.version);
   showTimes();
   document.dispatchEvent(new Event("refreshed"));

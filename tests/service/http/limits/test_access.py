@@ -39,6 +39,10 @@ GET    /ratings/{game}                   rpoa 200 200 200 200 game=kind
 POST   /sign-ins                         rpoa 201 201 201 201 {"name":"Ben","password":"sesame 12"}
 POST   /sign-ins/reset                   rpoa 201 201 201 201 {"key":"$reset","password":"changed!"}
 POST   /sign-ins/link                    rpoa 201 201 201 201 {"key": "$link"}
+POST   /sign-ins/oidc                    rpoa 403 403 403 403
+POST   /players/oidc                     rpoa 403 403 403 403 {"name": "Member"}
+POST   /me/oidc                          ---a 401 403 403 403
+DELETE /me/oidc                          ---a 401 422 403 422
 DELETE /sign-ins/current                 rpoa 401 204 204 204
 POST   /password-resets                  rpoa 422 422 422 422 {"name": "Ben"}
 POST   /mail-verifications               rpoa 422 422 422 422 {"token": "made-up"}
@@ -116,6 +120,9 @@ POST   /games/{game}/cancel              -p-- 401 404 403 200 game=open
 POST   /games/{game}/commands            -p-- 401 404 200 200 $resign
 POST   /games/{game}/commands            -p-- 401 403 200 200 game=public $resign_public
 POST   /games/{game}/preview             -p-- 401 404 200 200 $resign
+GET    /games/{game}/webhook             -p-- 401 404 403 200
+PUT    /games/{game}/webhook             -p-- 401 404 403 400 {"url": "nowhere"}
+DELETE /games/{game}/webhook             -p-- 401 404 403 204
 POST   /games/{game}/rematch             -p-- 401 404 200 200 game=over
 POST   /games/{game}/fork                -p-- 401 404 201 201
 GET    /games/{game}                     rp-- 404 404 200 200
@@ -186,6 +193,12 @@ PUT    T/rounds/{number}/seats           --o- 401 403 403 200 tournament=drafted
 POST   T/rounds/{number}/publish         --o- 401 403 403 200 tournament=drafted
 PUT    T/rounds/{number}/tables/{table}/result --o- 401 403 403 200 $result
 POST   T/clocks                          --o- 401 403 403 200 {"extend": 60}
+DELETE T                                 --o- 401 403 403 204 tournament=unstarted
+POST   T/seeding                         --o- 401 403 403 200 tournament=drafted {"by": "random"}
+POST   T/messages                        --o- 401 403 403 201 {"text": "Doors open at six"}
+GET    T/messages                        -po- 401 403 200 200
+GET    T/results.csv                     rpo- 404 404 200 200 tournament=hall
+GET    T/records                         rpo- 404 404 200 200 tournament=hall
 GET    T/webhook                         --o- 401 403 403 200
 PUT    T/webhook                         --o- 401 403 403 400 {"url": "nowhere"}
 DELETE T/webhook                         --o- 401 403 403 204

@@ -4,7 +4,7 @@ import pytest
 
 from service.app import create_app
 from service.eventstore.streams import Streams
-from service.features.tournaments.announcements import Announcements
+from service.features.announcements.tournaments import TournamentAnnouncements
 from service.outbound.delivery import MOST_AT_ONCE, RETRY_SECONDS
 from service.settings import Settings
 from tests.support.client import ok, refusal
@@ -159,7 +159,7 @@ def test_one_job_posts_only_a_few(aiko, hook, velodrome, work):
     for table in range(1, 7):
         cup.report(table)
 
-    velodrome[Announcements].announce(cup.id)
+    velodrome[TournamentAnnouncements].announce(cup.id)
     assert len(hook.requests) == MOST_AT_ONCE
 
     work()
