@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from authlib.common.errors import AuthlibBaseError
+from joserfc.errors import JoseError
 from authlib.integrations.flask_client import FlaskIntegration, FlaskOAuth2App
 from flask import request, session
 from requests import RequestException
@@ -54,13 +55,15 @@ class Provider:
         client = self._client()
         if not (noted := client.framework.get_state_data(session, request.args.get("state"))):
             raise _start_again()
+        issuer, audience = self._settings.oidc_issuer.rstrip("/"), self._settings.oidc_client_id
+        expected = {"iss": {"values": [issuer, f"{issuer}/"]}, "aud": {"value": audience}}
         with _talking():
-            claims = client.authorize_access_token().get("userinfo")
+            claims = client.authorize_access_token(claims_options=expected).get("userinfo")
         if not claims:
             raise _refused("it gave no ID token")
         name = claims.get("preferred_username") or claims.get("nickname") or claims.get("name")
         offered = "" if "@" in str(name) else str(name or "")
-        return Errand(*noted["errand"]), Member(identity_of(claims["iss"], claims["sub"]), offered)
+        return Errand(*noted["errand"]), Member(identity_of(issuer, claims["sub"]), offered)
 
     def remember_newcomer(self, member: Member) -> None:
         session[_NEWCOMER] = member.identity, member.name[:40], self._now() + TO_CHOOSE_A_NAME
@@ -100,7 +103,7 @@ def _talking() -> Iterator[None]:
         raise Refusal(
             "provider_unavailable", "The sign-in provider can’t be reached. Try again later."
         ) from None
-    except AuthlibBaseError as error:
+    except (AuthlibBaseError, JoseError) as error:
         raise _refused(error) from None
 
 

@@ -2,6 +2,7 @@
 import { byId, keepingFocus, pause } from "../shared/dom.js";
 import { keepUp } from "../shared/live.js";
 import { patch } from "../shared/patch.js";
+import { showLatestStages } from "../tournaments/brackets.js";
 
 const BETWEEN_FETCHES = 1000;
 // A page that has no stream, such as a season's, asks this often.
@@ -20,6 +21,7 @@ async function refresh() {
   // What has gone, or has come back, needs other styles and no longer follows the same stream.
   if (fresh.className !== page.className) return location.reload();
   keepingFocus(() => patch(page, fresh));
+  showLatestStages();
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -27,6 +29,7 @@ document.addEventListener("click", ({ target }) => {
   if (link && link.pathname !== location.pathname) link.target = "_blank";
 });
 
+showLatestStages();
 const { stream, spread = 0 } = page.dataset;
 if (stream) {
   const soon = () => pause(Math.random() * spread).then(refresh);

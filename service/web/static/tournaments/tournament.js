@@ -4,6 +4,7 @@ import { byId, keepingFocus, pause } from "../shared/dom.js";
 import { keepUp } from "../shared/live.js";
 import { patch } from "../shared/patch.js";
 import { showTimes } from "../shared/times.js";
+import { showLatestStages } from "./brackets.js";
 
 // A roster or a round is many events at once, and a whole hall is watching.
 const BETWEEN_FETCHES = 1000;
@@ -11,17 +12,10 @@ const BETWEEN_FETCHES = 1000;
 const connection = byId("connection");
 let shown = Number(connection.dataset.version);
 
-const stages = () => document.querySelectorAll(".stage").length;
-
-function showLatestStage() {
-  for (const bracket of document.querySelectorAll(".bracket")) bracket.scrollTo(bracket.lastElementChild.offsetLeft, 0);
-}
-
 async function refresh() {
   const fresh = new DOMParser().parseFromString(await fetchPage(location.href), "text/html");
-  const before = stages();
   keepingFocus(() => fresh.querySelectorAll("[data-live]").forEach((part) => patch(byId(part.id), part)));
-  if (stages() !== before) showLatestStage();
+  showLatestStages();
   shown = Number(fresh.getElementById("connection").dataset.version);
   showTimes();
   document.dispatchEvent(new Event("refreshed"));
@@ -33,4 +27,4 @@ const address = () => `${stream}${stream.includes("?") ? "&" : "?"}after=${shown
 const soon = () => pause(Math.random() * Number(connection.dataset.spread)).then(refresh);
 keepUp({ address, shown: () => shown, refresh: soon, rest: BETWEEN_FETCHES });
 document.addEventListener("outdated", () => refresh().catch(() => {}));
-showLatestStage();
+showLatestStages();

@@ -1,6 +1,7 @@
 """Signing in through the club's OpenID Connect provider."""
 
 import re
+from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 import httpx
@@ -77,10 +78,10 @@ def test_the_request_has_pkce_a_state_and_a_nonce_and_needs_a_page(browser, visi
     assert refusal(visitor.post("/sign-ins/oidc")) == (403, "csrf_failed")
 
 
-def test_the_same_subject_at_another_issuer_is_somebody_else(browser, start):
+def test_the_same_subject_at_another_issuer_is_somebody_else(browser, start, settings):
     browser().joins("jo", "Jo")
     with providing() as other:
-        elsewhere = Browser(create_app(start(oidc_issuer=other)))
+        elsewhere = Browser(create_app(start(replace(settings, oidc_issuer=other))))
         assert elsewhere.signs_in("jo").location.startswith("/sign-in/oidc/new")
 
 
@@ -144,11 +145,11 @@ def test_a_ban_holds(browser, velodrome, unlinked):
     assert "banned" in again.links("jo").text
 
 
-def test_while_sign_up_is_closed_members_get_one_account_if_the_host_allows(start):
-    closed = Browser(create_app(start(sign_up=False)))
+def test_while_sign_up_is_closed_members_get_one_account_if_the_host_allows(start, settings):
+    closed = Browser(create_app(start(replace(settings, sign_up=False))))
     assert "Sign-up is closed" in closed.signs_in("jo").text
 
-    member = Browser(create_app(start(sign_up=False, oidc_sign_up=True)))
+    member = Browser(create_app(start(replace(settings, sign_up=False, oidc_sign_up=True))))
     assert refusal(member.api("POST", "/players", {"name": "Jo"})) == (422, "sign_up_closed")
     me = member.joins("jo", "Jo")
     closed.signs_in("jo")
