@@ -122,7 +122,7 @@ def _with_absentees(result: Message, line: AuditLine, who: Mapping[str, str]) ->
 
 def _result(line: AuditLine, who: Mapping[str, str]) -> Message:
     old, new = ({each: places[n] for each, places in line.changes.items()} for n in (0, 1))
-    before, scores = line.data["scores_before"], line.data["scores"]
+    before, scores = line.data["scores_before"], line.data.get("scores", [])
     where = {key: line.data[key] for key in ("round", "table")}
     where["new"] = in_order(new, who, scores)
     if (old, before) == (new, scores):
@@ -136,13 +136,14 @@ def _result(line: AuditLine, who: Mapping[str, str]) -> Message:
 
 
 def _report(line: AuditLine, who: Mapping[str, str], names: Names) -> Message:
+    places = dict(zip(who, line.data["places"], strict=True))
     member, entrant = divmod(line.data["seat"], len(who))
     return msg(
         "{name} reported for round {round}, table {table}: {places}.",
         name=names.of([*line.holders.values()][entrant].people[member]),
         round=line.data["round"],
         table=line.data["table"],
-        places=in_order(dict(zip(who, line.data["places"], strict=True)), who, line.data["scores"]),
+        places=in_order(places, who, line.data.get("scores", [])),
     )
 
 

@@ -146,7 +146,7 @@ def rounds(t: Tournament, first: int = 1) -> Iterator[RoundView]:
             round_,
             status="finished" if round_.complete else "playing" if round_.published else "draft",
             tables=table_views(round_),
-            replay=round_.number > 1 and t.round(round_.number - 1).stage == "final",
+            replay=t.is_replay(round_),
             through=elimination.going_on(t, round_, present),
             rematches=sum(pair in met for pair in pairs),
             clashes=sum(len(drawing.clashes(t, table)) for table in tables),

@@ -37,7 +37,8 @@ def test_two_club_nights_add_up_to_a_season(tmp_path):
     assert sum(int(points) for _, points in second) == 2 * 28
     [leader_at] = re.findall(rf"Round 1, table (\d):.*{first[0][0]}", again)
     assert not re.search(rf"Round 1, table {leader_at}:.*{first[1][0]}", again)
-    results = [*csv.DictReader((tmp_path / "results.csv").open(encoding="utf-8-sig"))]
+    saved = max(tmp_path.glob("results-*.csv")).read_text("utf-8-sig")
+    results = [*csv.DictReader(saved.splitlines())]
     assert len(results) == 16
     assert {(row["name"], row["external_id"]) for row in results} == {
         (name, f"M{n}") for n, name in enumerate(NAMES)

@@ -3,18 +3,23 @@
     TOKEN=… club_night.py SERVER ROSTER.csv [SEASON]
 
 The roster has the columns `name` and `external_id`. Each table's scores are typed in as it ends.
+If the script is stopped, finish the evening in the console, whose address it prints.
 """
 
 import json
 import os
 import sys
+import time
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 GAME = {"game": "other", "game_name": "Catan"}
 ROUNDS = 2
+if len(sys.argv) < 3 or "TOKEN" not in os.environ or not Path(sys.argv[2]).is_file():
+    sys.exit(__doc__)
 server, roster, *given = sys.argv[1:]
+today = time.strftime("%Y-%m-%d")
 
 
 def call(method, path, body=None):
@@ -39,7 +44,7 @@ def ask_for_scores(table):
 terms = {"name": "Catan season", "points": [10, 7, 5, 3, 2, 1]}
 season = given[0] if given else call("POST", "/seasons", GAME | terms)["id"]
 terms = {
-    "name": "Club night",
+    "name": f"Club night, {today}",
     "format": {"type": "swiss", "rounds": ROUNDS, "table_size": 4},
     "scoring": {"tiebreaks": ["score", "score_share"]},
 }
@@ -48,19 +53,18 @@ call("PUT", f"/seasons/{season}{night}")
 call("POST", f"{night}/entrants/import", Path(roster).read_bytes())
 seeded = call("POST", f"{night}/seeding", {"by": "season", "season": season})["entrants"]
 name = {each["id"]: each["name"] for each in seeded}
-print(f"For the projector: {server}{night}/display")
+print(f"Console: {server}{night}/console\nFor the projector: {server}{night}/display")
 
 for number in range(1, ROUNDS + 1):
     tables = call("POST", f"{night}/rounds", {"number": number})["tables"]
     for table in tables:
-        print(
-            f"Round {number}, table {table['number']}:", ", ".join(map(name.get, table["entrants"]))
-        )
+        seated = ", ".join(name[each] for each in table["entrants"])
+        print(f"Round {number}, table {table['number']}: {seated}")
     for table in tables:
         result = f"{night}/rounds/{number}/tables/{table['number']}/result"
         call("PUT", result, {"scores": ask_for_scores(table)})
 
-Path("results.csv").write_bytes(call("GET", f"{night}/results.csv"))
+Path(f"results-{today}.csv").write_bytes(call("GET", f"{night}/results.csv"))
 print(f"\nSeason {season}, for your site: {server}/embed/seasons/{season}")
 for row in call("GET", f"/seasons/{season}/standings")["standings"]:
     print(f"{row['rank']:>3} {row['name']:<20} {row['points']:g}")

@@ -50,7 +50,11 @@ TOURNAMENT = Decider[Tournament, TournamentLookups](initial=None, decide=decide,
 
 def require_admin(t: Tournament, player: str | None) -> None:
     if player not in t.admins:
-        raise Refusal("not_an_admin", "Only an admin of this tournament can do that.")
+        raise not_an_admin()
+
+
+def not_an_admin() -> Refusal:
+    return Refusal("not_an_admin", "Only an admin of this tournament can do that.")
 
 
 def _needs_no_admin(t: Tournament, command: Command, player: str) -> bool:

@@ -9,7 +9,6 @@ from math import inf
 from typing import NamedTuple
 
 from domain.tournament.pairing import brackets
-from domain.tournament.pairing.field import pairs_at
 from domain.tournament.stages import (
     Stage,
     dealt,
@@ -44,6 +43,15 @@ def is_replay_due(t: Tournament) -> bool:
         return False
     places = last.heats[0].result
     return bool(places) and places[last.beaten[0]] < max(places.values())
+
+
+def last_finalist(t: Tournament) -> str | None:
+    """Return who is left, if the other finalist has gone while a second final was to be played."""
+    finals = [each for each in t.published if each.stage == "final"]
+    if not finals or not (is_replay_due(t) or (finals[1:] and not finals[1].has_result)):
+        return None
+    left = [each for each in finals[0].field if t.entrants[each].status == "active"]
+    return left[0] if len(left) == 1 else None
 
 
 def next_stage(t: Tournament, present: list[str]) -> Stage:
@@ -110,7 +118,7 @@ def _matches(t: Tournament, left: Left) -> Stage:
 
 def _cost(t: Tournament, fallen: Collection[str] = ()) -> Callable[[str, str], float]:
     """Return the cost of a losers' match. If any have `fallen`, each match has one of them."""
-    met, apart = set(pairs_at(*(heat.entrants for heat in t.published_heats))), set(t.apart)
+    met, apart = t.have_met, set(t.apart)
 
     def cost(one: str, other: str) -> float:
         if fallen and (one in fallen) == (other in fallen):
@@ -140,10 +148,11 @@ def _heats(t: Tournament, left: Left) -> Stage:
     def left_after(going_on: int) -> int:
         return sum(map(len, left)) - sum(n - min(going_on, n - 1) for n in at_risk)
 
-    # More go on, where that fills the final or there would otherwise be too few for it.
-    while advance < size - 1 and (
-        left_after(advance) < min(t.table_sizes)
-        or left_after(advance) < left_after(advance + 1) <= size
-    ):
+    def more_should_go_on(going_on: int) -> bool:
+        too_few_for_a_final = left_after(going_on) < min(t.table_sizes)
+        final_has_room = left_after(going_on) < left_after(going_on + 1) <= size
+        return too_few_for_a_final or final_has_room
+
+    while advance < size - 1 and more_should_go_on(advance):
         advance += 1
     return stage._replace(advance=advance)

@@ -67,9 +67,18 @@ def draw(t: Tournament, random: Random) -> list[Event]:
         drawn = next(league_ahead(t, plan))
     if not drawn.tables:
         raise _too_few(t)
-    seats = _frozen(drawn.tables), tuple(drawn.byes)
-    later = tuple(_frozen(each.tables) for each in ahead)
-    return [*events, e.RoundDrawn(number, "round", *seats, (), 0, 0, later, groups=in_groups)]
+    round_ = e.RoundDrawn(
+        number,
+        "round",
+        _frozen(drawn.tables),
+        tuple(drawn.byes),
+        resting=(),
+        advance=0,
+        go_on=0,
+        ahead=tuple(_frozen(each.tables) for each in ahead),
+        groups=in_groups,
+    )
+    return [*events, round_]
 
 
 def groups_now(t: Tournament) -> tuple[e.Ids, ...]:
@@ -136,10 +145,6 @@ def clashes(t: Tournament, table: Sequence[str], *, clubs_only: bool = False) ->
     ]
 
 
-def have_met(t: Tournament) -> set[Pair]:
-    return set(pairs_at(*(heat.entrants for heat in t.published_heats)))
-
-
 def _draw_stage(t: Tournament, number: int, random: Random) -> e.RoundDrawn:
     stage = elimination.next_stage(t, present(t))
     if not stage or not stage.draws:
@@ -154,9 +159,16 @@ def _draw_stage(t: Tournament, number: int, random: Random) -> e.RoundDrawn:
         for field, sizes in stage.draws
         for table in seeded_heats([known[each] for each in field], sizes, random)
     ]
-    seats = _frozen(tables), tuple(stage.byes), tuple(stage.resting)
-    going_on = stage.advance, stage.go_on
-    return e.RoundDrawn(number, stage.name, *seats, *going_on, beaten=tuple(stage.beaten))
+    return e.RoundDrawn(
+        number,
+        stage.name,
+        _frozen(tables),
+        tuple(stage.byes),
+        tuple(stage.resting),
+        stage.advance,
+        stage.go_on,
+        beaten=tuple(stage.beaten),
+    )
 
 
 def _draw_league(t: Tournament, random: Random) -> e.LeagueDrawn:

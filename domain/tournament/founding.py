@@ -21,6 +21,7 @@ from domain.tournament.state import Seen, Tournament, tournament_mode
 from domain.tournament.terms import Terms
 
 MOST_ADMINS = 20
+_CAN_ALWAYS_CHANGE = "name", "game_name", "description", "visibility"
 REMINDER = 60 * MINUTE  # The reminder comes this long before the start, if no check-in opens.
 JUST_NOW = 5 * MINUTE  # A start that has passed by less than this is not taken for a mistake.
 
@@ -56,13 +57,16 @@ def change_terms(t: Tournament, changes: Json, now: int = 0, seen: Seen = None) 
         terms = _terms(_merged_terms(seen.terms, terms, t.terms), t.game, t.mode, t.play)
     if terms == t.terms:
         return []
-    t.require_running()
+    # After the end, only what it is called and who sees it can change, and not once it is blanked.
+    shown = {name: getattr(terms, name) for name in _CAN_ALWAYS_CHANGE}
+    if t.blanked or terms != replace(t.terms, **shown):
+        t.require_running()
     if terms.starts_at != t.terms.starts_at:
         _require_ahead(terms, now)
     _require_still_open_to(t, terms)
     after = replace(t, terms=terms)
     # Without its cut, a tournament may have no round left to play.
-    over = [e.TournamentFinished()] if is_played_out(after) else []
+    over = [e.TournamentFinished()] if t.running and is_played_out(after) else []
     lapsed = [e.ConfirmationsLapsed()] if terms.rated and not t.terms.rated and t.confirmed else []
     return [e.TermsChanged(terms), *lapsed, *fill_from_waiting_list(after), *over]
 

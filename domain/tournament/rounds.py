@@ -11,7 +11,7 @@ from domain.spans import MINUTE
 from domain.timestamps import to_millis
 from domain.tournament import drawing
 from domain.tournament import events as e
-from domain.tournament.entry import fill_from_waiting_list, room
+from domain.tournament.entry import fill_from_waiting_list, require_not_hidden, room
 from domain.tournament.evolving import evolve
 from domain.tournament.state import Round, Seen, Tournament
 
@@ -171,6 +171,7 @@ def finish(t: Tournament, seen: Seen = None) -> list[Event]:
 
 def delete(t: Tournament) -> list[Event]:
     """Call off any games, and take away all that was typed."""
+    require_not_hidden(t)  # A moderator may yet need to read it.
     if any(each.has_result for each in t.rounds):
         raise Refusal("has_results", "A tournament that has a result can’t be deleted.")
     withdrawn = [e.RoundWithdrawn(1)] if t.published else []

@@ -32,6 +32,16 @@ class Stage(NamedTuple):
         return {*came} - ({*self.beaten} - {*last.beaten})
 
 
+class _Merit(NamedTuple):
+    """This sorts a round's entrants, the best first."""
+
+    missed_out: bool
+    position: int  # It counts from 0 at their table, once ties are settled.
+    place: int
+    points_behind: Fraction
+    seed: int
+
+
 def dealt(t: Tournament, name: str, field: Sequence[str]) -> Stage:
     """Seat a field, which comes best first. If the tables seat too few, the best have byes."""
     sizes = heat_sizes(t, len(field))
@@ -79,18 +89,18 @@ def finishing_order(t: Tournament, round_: Round) -> list[str]:
 def qualified(t: Tournament, round_: Round) -> list[str]:
     """Return those who go on by a bye or by their place, whatever the other tables bring."""
     merit = _merit(t, round_).items()
-    return [*round_.byes, *(each for each, (missed_out, *_) in merit if not missed_out)]
+    return [*round_.byes, *(entrant for entrant, each in merit if not each.missed_out)]
 
 
-def _merit(t: Tournament, round_: Round) -> dict[str, tuple[Fraction | int, ...]]:
-    """Return a key that sorts the best first, for everybody whose table has a result."""
+def _merit(t: Tournament, round_: Round) -> dict[str, _Merit]:
+    """Return the merit of everybody whose table has a result."""
     points, seeds = scoring.points(t), {entrant: n for n, entrant in enumerate(seeding(t))}
-    merit: dict[str, tuple[Fraction | int, ...]] = {}
+    merit: dict[str, _Merit] = {}
     for heat in round_.heats:
         table = sorted(
             (place, -points[each], seeds[each], each) for each, place in heat.result.items()
         )
         for n, (place, behind, seed, entrant) in enumerate(table):
             missed_out = n >= min(round_.advance, len(table) - 1)
-            merit[entrant] = missed_out, n, place, behind, seed
+            merit[entrant] = _Merit(missed_out, n, place, behind, seed)
     return merit

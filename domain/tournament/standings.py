@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from domain.tournament import elimination, scoring
+from domain.tournament.double_elimination import last_finalist
 from domain.tournament.drawing import present
 from domain.tournament.ranking import Standing, ranked, with_groups
 from domain.tournament.stages import qualified
@@ -33,11 +34,7 @@ def is_decided(t: Tournament) -> bool:
         return False
     last = t.published[-1]
     if t.terms.format.eliminates or t.terms.format.cut:
-        # A second final is needless if the player who lost the first has left.
-        loser = (each for each in last.field if each not in last.beaten)
-        conceded = any(t.entrants[each].status != "active" for each in loser)
-        over = elimination.had_its_final(t) or conceded
-        return last.stage == "final" and bool(last.heats[0].played) and over
+        return bool(last_finalist(t) or (elimination.had_its_final(t) and last.heats[0].played))
     return True
 
 
@@ -78,6 +75,8 @@ def _progress(t: Tournament) -> dict[str, tuple[int, ...]]:
                 side = entrant in beaten
                 order = (place, side) if round_.stage == "final" else (side, place)
                 reached[entrant] = -round_.number, fates.get(entrant, final), *order
+    if winner := last_finalist(t):
+        reached[winner] = (-len(t.published) - 1,)
     return reached
 
 

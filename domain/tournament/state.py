@@ -14,6 +14,7 @@ from domain.kit.workshop import OwnBoard
 from domain.messages import Refusal, msg
 from domain.tournament import events as e
 from domain.tournament.events import Ids, Person, Scores
+from domain.tournament.pairing.field import Pair, pairs_at
 from domain.tournament.terms import Terms
 
 Status = Literal["active", "waiting", "pending", "dropped", "disqualified"]
@@ -217,6 +218,9 @@ class Tournament(Struct, frozen=True):
         player = self.confirmed.get(name_id)
         return None if player in self.lapsed else player
 
+    def is_replay(self, round_: Round) -> bool:
+        return round_.number > 1 and self.round(round_.number - 1).stage == "final"
+
     def is_private(self, round_: Round) -> bool:
         return round_.private or self.closed
 
@@ -289,6 +293,10 @@ class Tournament(Struct, frozen=True):
     @property
     def published_heats(self) -> list[Heat]:
         return [heat for round_ in self.published for heat in round_.heats]
+
+    @property
+    def have_met(self) -> set[Pair]:
+        return set(pairs_at(*(heat.entrants for heat in self.published_heats)))
 
     def withdrawals(self, number: int) -> int:
         return sum(each.number == number for each in self.withdrawn)

@@ -120,7 +120,7 @@ def console_page(
 
 def _troubles(t: Tournament, draft: RoundView) -> dict[int, Json]:
     """Return who makes up the draft's counts of rematches and clashes, table by table."""
-    met = drawing.have_met(t)
+    met = t.have_met
     seated = {each.number: [e for e in each.entrants if e in t.entrants] for each in draft.tables}
     return {
         number: {

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import Literal
 
+import msgspec
 from flask import Response
 
 from domain.events import Json
@@ -70,7 +71,9 @@ def embedded_game(
             picture = draw_board(overview, names, nobody.language) if begun else None
             return {"id": game, "game": overview, "names": names, "picture": picture}
 
-        return (game, overview.version, nobody.language, revision), values
+        # A moderator can blank a player's board, which changes no game's version.
+        terrain = overview.terrain_digest or hash(msgspec.json.encode(overview.terrain))
+        return (game, overview.version, terrain, nobody.language, revision), values
 
     return _framed("embed/game.html", look, query)
 

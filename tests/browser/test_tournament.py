@@ -57,7 +57,7 @@ def test_a_keirin_is_set_up_by_form_followed_live_on_a_phone_and_printed(visit):
     onlooker.finds_it_usable()
     onlooker.page.goto(f"{path}/print?round=1")
     expect(onlooker.page.locator(".by-name span").first).to_have_text("Émile")
-    expect(onlooker.page.locator(".box")).to_have_count(30)
+    expect(onlooker.page.locator(".box:not(.wide)")).to_have_count(30)
     onlooker.finds_it_usable()
 
 

@@ -82,7 +82,7 @@ def test_a_read_costs_the_same_however_many_games_there_are(aiko, ben, work, tri
         assert trips(lambda: aiko.get(path.format_map(game))) == count  # noqa: B023
 
 
-@pytest.mark.parametrize(("queue", "count"), [(VIEWS, 5), (NOTICES, 6)])
+@pytest.mark.parametrize(("queue", "count"), [(VIEWS, 5), (NOTICES, 7)])
 def test_a_job_costs_the_same_however_many_games_have_moved(aiko, ben, work, trips, queue, count):
     for many in (1, 5):
         games = [aiko.open_game(ben) for _ in range(many)]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from authlib.common.errors import AuthlibBaseError
-from joserfc.errors import JoseError
 from authlib.integrations.flask_client import FlaskIntegration, FlaskOAuth2App
 from flask import request, session
+from joserfc.errors import JoseError
 from requests import RequestException
 
 from domain.messages import Refusal
@@ -22,7 +22,8 @@ log = logging.getLogger(__name__)
 CALLBACK = "/sign-in/oidc"
 SECONDS = 5  # The provider has this long for each answer.
 TO_CHOOSE_A_NAME = 15 * 60 * 1000
-_NEWCOMER = "newcomer"
+_NEWCOMER, _ATTEMPT = "newcomer", "attempt"  # These are kept in the cookie.
+_ENDPOINTS = {"authorization_endpoint", "token_endpoint", "jwks_uri"}
 
 
 class Errand(NamedTuple):
@@ -46,7 +47,12 @@ class Provider:
         """Return where the browser signs in, and note the errand in its cookie."""
         client, back = self._client(), origin + CALLBACK
         with _talking():
+            if missing := _ENDPOINTS - client.load_server_metadata().keys():
+                raise RequestException(f"its configuration has no {min(missing)}")
             made = client.create_authorization_url(back)
+        # Only the latest attempt is kept, or abandoned ones would outgrow the cookie.
+        client.framework.clear_state_data(session, session.get(_ATTEMPT))
+        session[_ATTEMPT] = made["state"]
         client.save_authorize_data(redirect_uri=back, errand=list(errand), **made)
         return str(made["url"])
 

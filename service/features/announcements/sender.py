@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from hashlib import sha256
 from typing import NamedTuple
 
 import msgspec
@@ -24,8 +25,6 @@ from service.outbound.delivery import MOST_TRIES, Attempt, Delivery, DeliveryQue
 from service.runtime.clock import Now
 from service.runtime.signer import Signer
 from service.settings import Settings
-
-_Post = Callable[[], None]
 
 
 class Said(NamedTuple):
@@ -61,9 +60,7 @@ class Announcer:
         hook = slot.get()
         if not hook or hook.url != url:
             hook = Hook(url, secrets.token_hex(24), version)
-        new = replace(hook, tries=0, retry_at=None, **chosen)
-        reworded = (new.format, new.language) != (hook.format, hook.language)
-        slot.put(replace(new, part=0) if reworded else new)
+        slot.put(replace(hook, tries=0, retry_at=None, **chosen))
         self._queue.forget_busy(url)
         self.wake([stream])
 
@@ -74,7 +71,8 @@ class Announcer:
         self, slot: Slot, hook: Hook, stream: str, news: Sequence[Announcement], read_to: int
     ) -> int | None:
         """Post the next few of the news up to a version. Return when to go on, if any is left."""
-        sender = _Sender(slot, hook, news, read_to, partial(self._posts, hook, stream))
+        word, send = partial(self._messages, hook, stream), partial(self._send, hook)
+        sender = _Sender(slot, hook, news, read_to, word, send)
         busy_until = self._queue.drain(sender, hook.url).busy_until
         if not sender.store():
             return self._now()
@@ -82,8 +80,14 @@ class Announcer:
             return None
         return max(sender.hook.retry_at or self._now(), busy_until)
 
-    def _posts(self, hook: Hook, stream: str, news: Announcement) -> list[_Post]:
+    def _send(self, hook: Hook, message: Json) -> None:
         private = self._settings.private_webhooks
+        if hook.format in CHATS:
+            webhooks.post(hook.url, msgspec.json.encode(message), webhooks.JSON, private=private)
+        else:
+            webhooks.post_signed(hook.url, message, hook.secret, self._now(), private=private)
+
+    def _messages(self, hook: Hook, stream: str, news: Announcement) -> list[Json]:
         if not (chat := CHATS.get(hook.format)):
             message = {
                 "id": self._signer.sign("announcement", id_of(stream), str(news.version)),
@@ -91,16 +95,13 @@ class Announcer:
                 "at": to_rfc3339(news.at),
                 "version": news.version,
             }
-            signed = hook.url, message | news.data(), hook.secret, self._now()
-            return [partial(webhooks.post_signed, *signed, private=private)]
+            return [message | news.data()]
         site = iri_to_uri(self._settings.public_url or hook.origin).rstrip("/")
         lines = [
             Line(localize(words, hook.language), path and site + path)
             for words, path in news.lines()
         ]
-        bodies = map(msgspec.json.encode, chat(localize(news.subject, hook.language), lines))
-        post = partial(webhooks.post, hook.url, headers=webhooks.JSON, private=private)
-        return [partial(post, body) for body in bodies]
+        return chat(localize(news.subject, hook.language), lines)
 
 
 class _Sender:
@@ -112,11 +113,12 @@ class _Sender:
         hook: Hook,
         news: Sequence[Announcement],
         read_to: int,
-        posts_of: Callable[[Announcement], list[_Post]],
+        word: Callable[[Announcement], list[Json]],
+        post: Callable[[Json], None],
     ) -> None:
         self.hook, self._stored, self._slot = hook, hook, slot
         self._news, self._read_to = {each.version: each for each in news}, read_to
-        self._posts = cache(lambda version: posts_of(self._news[version]))
+        self._messages, self._post = cache(lambda version: word(self._news[version])), post
         self._replaced = False
 
     def take(self, now: int) -> Delivery | None:
@@ -134,8 +136,10 @@ class _Sender:
         return Delivery(news.kind, news.version, min(self.hook.tries + 1, MOST_TRIES))
 
     def send(self, delivery: Delivery) -> bool:
-        for post in self._posts(delivery.sequence)[self.hook.part :][:1]:
-            post()
+        messages, part = self._messages(delivery.sequence), self.hook.part
+        if part and (part >= len(messages) or _digest(messages[:part]) != self.hook.posted):
+            self.hook = replace(self.hook, part=0)
+        self._post(messages[self.hook.part])
         return True
 
     def settle(self, delivery: Delivery, attempt: Attempt | None) -> None:
@@ -148,8 +152,9 @@ class _Sender:
             refused = not retry_at and tries < MOST_TRIES
             hook = replace(hook, tries=0 if refused else tries, last_failure=miss)
         else:
-            hook = replace(hook, tries=0, delivered_at=at, part=hook.part + 1)
-        over = not retry_at if failure else hook.part >= len(self._posts(version))
+            posted = self._messages(version)[: hook.part + 1]
+            hook = replace(hook, tries=0, delivered_at=at, part=len(posted), posted=_digest(posted))
+        over = not retry_at if failure else hook.part >= len(self._messages(version))
         told = self._news[version].name
         self.hook = replace(hook, cursor=version, part=0, told=told) if over else hook
         self._replaced = not self.store()
@@ -159,3 +164,7 @@ class _Sender:
         if kept := self._slot.swap(self._stored, self.hook):
             self._stored = self.hook
         return kept
+
+
+def _digest(messages: list[Json]) -> str:
+    return sha256(msgspec.json.encode(messages)).hexdigest()[:16]

@@ -32,6 +32,7 @@ class Hook(Struct, frozen=True):
     language: str = "en"
     origin: str = ""  # Links begin with this, unless the host has set a public address.
     part: int = 0  # So many messages of the next announcement have been posted.
+    posted: str = ""  # This is their digest. If a rename has moved their ends, all are sent again.
     told: str = ""  # This names a game's latest announcement, so that a turn is told of once.
 
 

@@ -9,6 +9,8 @@ from domain.tournament import events as e
 from domain.tournament.standings import is_decided, standings
 from domain.tournament.state import Round, Tournament
 from projections.audit_wording import in_order
+from projections.tournament import table_views
+from projections.tournament_views import TableView
 from service.features.announcements.sender import Said
 
 PODIUM = 3
@@ -21,7 +23,7 @@ def about_tournament(
     match event:
         case e.RoundPublished(number):
             heading = msg("“{name}”: round {round} has begun.", name=title, round=number)
-            return [Said(heading, page), *_seating(t.round(number), names)]
+            return [Said(heading, page), *_seating(t, t.round(number), names)]
         case e.ResultReported():
             return [Said(_result(title, t, event, names))]
         case e.RoundWithdrawn(number):
@@ -46,16 +48,28 @@ def about_game(table: Table, seats: Sequence[int], names: Sequence[str]) -> Mess
     return msg("{game}: the game is over. {places}.", game=game, places=places)
 
 
-def _seating(round_: Round, names: Names) -> list[Said]:
-    lines = [
-        Said(
-            msg("Table {table}: {names}", table=number, names=[names[n] for n in heat.entrants]),
-            heat.game and f"/games/{heat.game}",
-        )
-        for number, heat in enumerate(round_.heats, start=1)
-    ]
+def _seating(t: Tournament, round_: Round, names: Names) -> list[Said]:
+    def line(table: TableView) -> Said:
+        title = msg("Table {number}", number=table.number)
+        if stake := _stake(t, round_, table):
+            title = msg("{table} ({stake})", table=title, stake=stake)
+        words = msg("{table}: {names}", table=title, names=[names[n] for n in table.entrants])
+        return Said(words, table.game and f"/games/{table.game}")
+
+    lines = [*map(line, table_views(round_))]
     byes = msg("Byes: {names}", names=[names[each] for each in round_.byes])
     return [*lines, Said(byes)] if round_.byes else lines
+
+
+def _stake(t: Tournament, round_: Round, table: TableView) -> Message | None:
+    """Return what is played for at a table, where that is more than points."""
+    if round_.stage == "final" and table.number > 1:
+        return msg("for place {place}", place=len(round_.heats[0].entrants) + 1)
+    if round_.stage == "final":
+        return msg("Second final") if t.is_replay(round_) else msg("Final")
+    if table.bracket:
+        return msg("Winners’ bracket") if table.bracket == "winners" else msg("Losers’ bracket")
+    return msg("Group {number}", number=table.group) if table.group else None
 
 
 def _result(title: str, t: Tournament, result: e.ResultReported, names: Names) -> Message:

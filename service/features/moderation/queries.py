@@ -111,8 +111,8 @@ class ModerationQueries:
         read = self._projector.documents
         for key, t in read(Tournaments.kind, filter(None, [subject.tournament]), OVERVIEW).items():
             if t.deleted:
-                return _Look()
-            sent = (each.text for each in self._messages.shown(key, t.messages, viewer))
+                return _Look(author=t.admins[0])
+            sent = (f"{m.by.name}: {m.text}" for m in self._messages.shown(key, t.messages, viewer))
             words = "\n".join(filter(None, [t.name, t.game_name, t.description, *sent]))
             return _Look(words, t.admins[0], t.hidden, t.struck, played_on=_board_in(t))
         for s in read(Seasons.kind, filter(None, [subject.season]), SEASON).values():

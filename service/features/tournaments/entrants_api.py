@@ -1,5 +1,6 @@
-from domain.messages import Refusal, invalid, msg
+from domain.messages import invalid, msg
 from domain.tournament import commands as c
+from domain.tournament.decider import not_an_admin
 from projections.tournament_views import Overview
 from service.features.tournaments import access, requests
 from service.features.tournaments.access import Acting
@@ -45,7 +46,7 @@ def list_entrants(
         everybody, wanted = queries.all_entrants(tournament, viewer), query.external_id
         return EntrantsView([each for each in everybody if wanted in (None, each.external_id)])
     if query.external_id is not None:
-        raise Refusal("not_an_admin", "Only an admin of this tournament can do that.")
+        raise not_an_admin()
     return EntrantsView([*snapshots.of(tournament, found, viewer).field.by_id.values()])
 
 

@@ -15,11 +15,13 @@ from domain.table.audience import sight_of
 from domain.table.compound import AtVersion
 from domain.table.events import Fixture
 from domain.tournament import commands as c
+from domain.tournament.double_elimination import is_replay_due
 from domain.tournament.rounds import start_due
 from domain.tournament.tables import opening, rulings
 from service.eventstore.follow_ups import Difference
 from service.eventstore.outbox import Done
 from service.eventstore.streams import id_of, kind_of
+from service.features.accounts.queries import PlayerQueries
 from service.features.games.commands import GameCommands
 from service.features.games.store import Tables
 from service.features.tournaments.commands import TournamentCommands
@@ -33,6 +35,7 @@ class ProcessManager:
     _commands: TournamentCommands
     _tables: Tables
     _games: GameCommands
+    _players: PlayerQueries
     _now: Now
 
     def job(self, streams: Sequence[str]) -> dict[str, Done]:
@@ -44,6 +47,7 @@ class ProcessManager:
         tried_at, due = self._now(), start_due(self._tournaments.load(tournament))
         if due and due <= tried_at:
             self._commands.handle(tournament, c.StartOnTime())
+        self._withdraw_departed_finalists(tournament)
         t = self._tournaments.load(tournament)
         for difference in self.differences(tournament):
             difference.mend()
@@ -53,6 +57,15 @@ class ProcessManager:
         # A start that is still overdue has failed. Only a change can help, and that comes here.
         due = start_due(t)
         return Done(t.version, None if t.delayed and due and due <= tried_at else due)
+
+    def _withdraw_departed_finalists(self, tournament: str) -> None:
+        """A ban or an erasure drops nobody after the end, and a correction may undo that end."""
+        t = self._tournaments.load(tournament)
+        if t.status == "active" and is_replay_due(t):
+            finalists = (t.entrants[each] for each in t.published[-1].field)
+            for player in (player for each in finalists for player in each.players):
+                if not self._players.can_play(player):
+                    self._commands.handle(tournament, c.Withdraw(player))
 
     def run_for_game(self, game: str) -> Done:
         table = self._tables.load(game)

@@ -183,7 +183,7 @@ class Registration:
     def _require_unused(self, tournament: str, ids: Mapping[str, str], leaving: set[str]) -> None:
         """Refuse an id that another entry has. The command's lock keeps the answer true."""
         entrants, kept = self._tournaments.load(tournament).entrants, self._ids.of(tournament)
-        holders = {each.name_id for each in entrants.values() if each.status != "dropped"}
+        holders = {each.name_id for each in entrants.values()}
         used = {kept.get(each) for each in holders - leaving - ids.keys()}
         for each in filter(None, ids.values()):
             if each in used:

@@ -9,6 +9,7 @@ import pytest
 
 from domain.messages import Refusal
 from domain.tournament import entry, founding, results, rounds
+from domain.tournament.double_elimination import last_finalist
 from domain.tournament.events import Person
 from domain.tournament.standings import is_decided, standings
 from domain.tournament.verdicts import Outcome
@@ -176,6 +177,7 @@ def check_the_ranks(t):
     if not t.terms.format.eliminates:
         assert [row.points for row in rows] == [pytest.approx(earned[r.entrant]) for r in rows]
     rank = {row.entrant: row.rank for row in rows}
-    for heat in t.knockout[-1].heats if t.knockout and is_decided(t) else ():
+    won_at_the_table = t.knockout and is_decided(t) and not last_finalist(t)
+    for heat in t.knockout[-1].heats if won_at_the_table else ():
         for one, other in combinations(sorted(heat.entrants, key=heat.result.get), 2):
             assert heat.result[one] == heat.result[other] or rank[one] < rank[other]

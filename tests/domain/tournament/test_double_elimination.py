@@ -143,17 +143,17 @@ def test_a_correction_does_not_reopen_a_tournament_that_was_ended_early():
     assert t.status == "finished"
 
 
-def test_whoever_leaves_before_the_second_final_has_lost_it():
+@pytest.mark.parametrize("published", [False, True])
+@pytest.mark.parametrize("leave", [entry.drop, entry.disqualify])
+@pytest.mark.parametrize(("gone", "winner"), [("000", "001"), ("001", "000")])
+def test_whoever_leaves_before_the_second_final_has_lost_it(gone, winner, leave, published):
     t = play(to_the_final(), upset)
-    t = after(t, entry.drop(t, "000"))
+    if published:
+        t = after(t, rounds.draw(t, 5, Random(1), lambda *_: ""))
+    t = after(t, leave(t, gone))
     t = after(t, rounds.finish(t))
-    assert (is_decided(t), standings(t)[0].entrant) == (True, "001")
-
-
-def test_whoever_left_before_the_second_final_does_not_win_it_by_the_first():
-    t = play(to_the_final(), upset)
-    t = after(t, entry.drop(t, "001"))
-    assert not is_decided(after(t, rounds.finish(t)))
+    assert is_decided(t)
+    assert [row.entrant for row in standings(t) if row.rank == 1] == [winner]
 
 
 def test_the_opponent_of_somebody_who_has_left_gets_a_bye():

@@ -93,6 +93,20 @@ def test_no_account_is_made_without_the_provider_or_long_after(browser, clock):
     assert refusal(late.api("POST", "/players/oidc", {"name": "Jo"})) == (400, "sign_in_failed")
 
 
+def test_abandoned_sign_ins_do_not_fill_the_cookie(browser, app):
+    laptop = browser()
+    sizes = []
+    for _ in range(5):
+        ok(laptop.api("POST", "/sign-ins/oidc"))
+        sizes.append(len(laptop.client.get_cookie(app.config["SESSION_COOKIE_NAME"]).value))
+    assert max(sizes) < sizes[0] + 50
+
+
+def test_an_issuer_that_answers_with_other_json_is_unavailable(start, settings, issuer):
+    wrong = Browser(create_app(start(replace(settings, oidc_issuer=f"{issuer}/jwks?"))))
+    assert refusal(wrong.api("POST", "/sign-ins/oidc")) == (503, "provider_unavailable")
+
+
 def test_two_tabs_make_one_account(browser):
     slow = browser()
     slow.signs_in("jo")

@@ -102,6 +102,37 @@ def test_a_long_round_is_split_resumed_and_mentions_nobody(aiko, hook, work, clo
             assert not re.search("everyone|channel", "".join([message["text"], *marked_up]))
 
 
+def test_a_rename_between_two_parts_loses_no_table(aiko, hook, work, clock):
+    night = other_game(aiko, entrants=0)
+    names = [f"{'x' * 70} {n}" for n in range(60)]
+    ok(night.ask("POST", "/entrants/import", data="\n".join(["name", *names])))
+    announce(night, hook, "discord")
+    hook.before_answering = lambda _: setattr(
+        hook, "status", 500 if len(hook.requests) == 2 else 204
+    )
+    tables = night.draw(1)["tables"]
+    work()
+    hook.requests[1] = hook.requests[0]  # It never arrived.
+    for n, entrant in enumerate(tables[0]["entrants"] + tables[1]["entrants"]):
+        ok(night.ask("PATCH", f"/entrants/{entrant}", {"name": str(n)}))
+
+    clock.advance(seconds=RETRY_SECONDS[0])
+    work()
+
+    assert {*map(int, re.findall(r"Table (\d+)", " ".join(said(hook))))} == {*range(1, 16)}
+
+
+def test_the_finals_are_named(aiko, hook, work):
+    night = other_game(aiko, {"type": "knockout", "table_size": 2, "third_place": True})
+    night.play(1)
+    announce(night, hook, "slack")
+    night.draw(2)
+
+    work()
+
+    assert re.findall(r"Table \d \((.*)\)", said(hook)[0]) == ["Final", "for place 3"]
+
+
 def test_a_deleted_event_says_no_more_and_forgets_its_webhook(aiko, hook, work, redis):
     night = other_game(aiko)
     announce(night, hook, "discord")

@@ -119,7 +119,7 @@ class TestPrivateGames:
             for rule in app.url_map.iter_rules()
             if rule.rule.startswith("/api/v1/games/<game>")
             and "GET" in rule.methods
-            and not rule.rule.endswith(("/draft", "/hint", "/hint.svg"))  # for players alone
+            and not rule.rule.endswith(("/draft", "/hint", "/hint.svg", "/webhook"))  # need a token
             and "/review" not in rule.rule  # of finished games; see test_coaching.py
         ]
         assert len(reads) >= 8

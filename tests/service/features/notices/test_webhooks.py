@@ -183,7 +183,8 @@ def test_https_to_a_receiver_without_it_is_named(hook):
 
 def test_a_long_ntfy_title_is_one_line_of_short_words(hook):
     subject = "観応の擾乱で、あなたの持ち時間が少なくなっています。" * 2
-    webhooks.post(hook.url, *formats.ntfy(Notice("id", subject, "Hi", "http://a")), private=True)
+    [request] = formats.requests_for(Notice("id", subject, "Hi", "http://a"), "ntfy")
+    webhooks.post(hook.url, *request, private=True)
     title = hook.requests[0][0]["Title"]
     assert "\n" not in title
     assert max(map(len, title.split(" "))) <= 75
@@ -224,7 +225,9 @@ def test_every_format_carries_the_link(name, waited, hook, tell):
 
 def test_names_become_neither_mentions_nor_markup():
     message = Notice("id", "Subject", "@everyone <!here> *a*", "https://games.example/")
-    discord, slack = (json.loads(each(message)[0]) for each in (formats.discord, formats.slack))
+    discord, slack = (
+        json.loads(formats.requests_for(message, to)[0][0]) for to in ("discord", "slack")
+    )
     assert discord["content"].startswith(r"\@everyone \<!here\> \*a\*")
     assert discord["allowed_mentions"] == {"parse": []}
     words = slack["blocks"][0]["text"]

@@ -6,6 +6,7 @@ import json
 import pytest
 
 from domain.tournament.messages import MESSAGES_A_DAY
+from service.features.accounts.commands import AccountCommands
 from service.features.tournaments.store import TEXTS
 from tests.support.client import ok, refusal
 from tests.support.seasons import finished
@@ -46,14 +47,14 @@ def test_only_admins_see_the_clubs_ids(aiko, ben, visitor):
 
 def test_an_id_is_one_entrants_and_only_an_admin_gives_it(aiko, ben):
     night = other_game(aiko, entrants=0)
-    night.enter(name="Jo", external_id="1")
+    night.do(night.enter(name="Jo", external_id="1")["id"], "drop")
 
     again = night.ask("POST", "/entrants", {"name": "Al", "external_id": "1"})
     doubled = night.ask("POST", "/entrants/import", data="name,external_id\nAl,2\nBo,2\n")
 
     assert refusal(again) == refusal(doubled) == (422, "already_entered")
     assert night.ask("POST", "/entrants", {"external_id": "3"}, by=ben).status_code == 403
-    assert night.read()["entrant_count"] == 1
+    assert night.read()["entrant_count"] == 0
 
 
 def test_a_substitute_has_their_own_id_or_none(aiko):
@@ -131,6 +132,50 @@ def test_an_event_with_a_result_stays_even_if_its_game_has_only_just_ended(aiko,
     cup = Event(aiko, IN_PAIRS, entrants=[aiko, ben], play="online")
     ben.resign({"id": cup.draw(1)["tables"][0]["game"]})
     assert refusal(cup.ask("DELETE")) == (422, "has_results")
+
+
+def test_what_a_moderator_has_hidden_cannot_be_deleted_from_under_them(aiko, ben, velodrome):
+    night = Event(aiko, entrants=[ben])
+    ok(night.ask("POST", "/messages", {"text": "Rudeword"}))
+    velodrome[AccountCommands].appoint_moderator(ben.id)
+    ok(ben.put(f"/moderation/hidden{night.path}", {"reason": "Abuse"}))
+
+    assert refusal(night.ask("DELETE")) == (422, "entry_closed")
+    assert "Aiko: Rudeword" in ben.get("/moderation/hidden").text
+
+
+def test_a_finished_event_can_be_renamed_and_made_private_and_no_more(aiko, ben, visitor, work):
+    cup = Event(aiko, IN_PAIRS | {"rounds": 1}, entrants=[aiko, ben], play="online")
+    game = ben.resign({"id": cup.draw(1)["tables"][0]["game"]})
+    work()
+    before = cup.read()
+
+    after = ok(cup.ask("PATCH", "", {"name": "Last year", "visibility": "private"}))
+    work()
+
+    assert (after["status"], after["version"]) == ("finished", before["version"] + 1)
+    assert (
+        visitor.get(cup.path).status_code == visitor.get(f"/games/{game['id']}").status_code == 404
+    )
+    assert refusal(cup.ask("PATCH", "", {"scoring": {"bye": 1}})) == (422, "tournament_over")
+
+
+def test_a_reopened_final_seats_nobody_who_has_since_erased_their_account(aiko, ben, work):
+    form = {"type": "double_elimination", "table_size": 2}
+    cup = Event(aiko, form, entrants=[aiko, ben], play="online", auto_rounds=True)
+    cup.draw(1)
+    for number in (1, 2):
+        ben.resign({"id": cup.read(f"/rounds/{number}")["tables"][0]["game"]})
+        work()
+    ok(ben.delete("/me"))
+    upset = {"places": dict(zip(cup.ids, [2, 1], strict=True)), "reason": "Misread"}
+
+    ok(cup.ask("PUT", "/rounds/2/tables/1/result", upset))
+    work()
+
+    assert (cup.read()["status"], cup.read()["round"]) == ("active", 2)
+    ok(cup.ask("POST", "/finish"))
+    assert cup.read("/standings")["winners"] == cup.ids[:1]
 
 
 def seeds(event, **how):
