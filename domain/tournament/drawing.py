@@ -173,9 +173,9 @@ def _draw_stage(t: Tournament, number: int, random: Random) -> e.RoundDrawn:
 
 def _draw_league(t: Tournament, random: Random) -> e.LeagueDrawn:
     field, rounds = present(t), t.terms.format.rounds or 1
-    schedules = (
-        league(each, t.size_for(len(each)), t.table_sizes, rounds, random)
-        for each in groups.fields_of(groups_now(t), contenders(t, field))
+    schedules = groups.schedules(
+        groups.fields_of(groups_now(t), contenders(t, field)),
+        lambda group: league(group, t.size_for(len(group)), t.table_sizes, rounds, random),
     )
     tables = [drawn.tables for drawn in groups.side_by_side(schedules)]
     return e.LeagueDrawn(tuple(map(_frozen, tables)), tuple(field), count_rematches(tables))

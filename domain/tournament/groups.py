@@ -1,6 +1,6 @@
 """A league's groups are dealt by seed. Each has its own schedule, and they play side by side."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from domain.messages import Refusal
 from domain.tournament.events import Ids
@@ -38,7 +38,23 @@ def fields_of(groups: Sequence[Ids], field: Sequence[Contender]) -> list[Sequenc
     return [[each for each in field if each.id in group] for group in map(set, groups)] or [field]
 
 
-def side_by_side(schedules: Iterable[Iterable[Draw]]) -> Iterator[Draw]:
-    for draws in zip(*schedules, strict=True):
+def schedules(
+    fields: Iterable[Sequence[Contender]], draw: Callable[[Sequence[Contender]], list[Draw]]
+) -> Iterator[list[Draw]]:
+    """Yield each group's schedule. A search takes long, so groups of one size share its result."""
+    found: dict[int, tuple[Sequence[Contender], list[Draw]]] = {}
+    for field in fields:
+        if len(field) not in found:
+            found[len(field)] = field, draw(field)
+        model, rounds = found[len(field)]
+        stand_in = {one.id: other.id for one, other in zip(model, field, strict=True)}.__getitem__
+        yield [
+            Draw([[*map(stand_in, table)] for table in tables], [*map(stand_in, byes)])
+            for tables, byes in rounds
+        ]
+
+
+def side_by_side(of_each_group: Iterable[Iterable[Draw]]) -> Iterator[Draw]:
+    for draws in zip(*of_each_group, strict=True):
         tables = [table for each in draws for table in each.tables]
         yield Draw(tables, [bye for each in draws for bye in each.byes])

@@ -8,7 +8,7 @@ def test_a_double_elimination_with_scores_is_run_from_the_console(visit):
     page = admin.page
     page.goto("/tournaments/new")
     page.get_by_label("Name of the tournament").fill("Crokinole")
-    page.select_option("#game", label="Another game, played in person")
+    page.select_option("#game", label="Another game")
     page.get_by_label("Name of the game").fill("Crokinole")
     page.get_by_label("Most players at a table").select_option("2")
     page.select_option("#format", "double_elimination")
@@ -48,3 +48,16 @@ def test_a_double_elimination_with_scores_is_run_from_the_console(visit):
         page.goto(night + part)
         expect(page.get_by_role("heading", name="Losers’ bracket")).to_be_visible()
         admin.finds_it_usable()
+
+
+def test_a_games_channel_is_set_from_its_menu_and_a_private_address_is_refused(visit):
+    host = visit(phone=True).named("Host")
+    game = host.opens(game="spokes", seats=2, bots=["easy"])
+    host.picks("Share")
+    host.finds_it_usable()
+
+    host.page.get_by_label("Webhook address").fill("http://127.0.0.1:1/hook")
+    host.press("Save the webhook")
+
+    expect(host.page.locator("#share-sheet")).to_contain_text("private")
+    assert host.api("GET", f"/games/{game['id']}/webhook")["url"] is None
