@@ -1,11 +1,9 @@
 """After signing in or up, the action that asked for it goes on."""
 
-import secrets
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitor import Visitor
+from tests.browser.visitor import Visitor, unused
 
 PASSWORD = "correct horse"
 CUP = {"name": "Cup", "game": "spokes", "format": {"type": "swiss", "rounds": 2}}
@@ -57,7 +55,7 @@ def test_a_name_enters_the_tournament(visit, aiko):
     newcomer = visit(phone=True)
     newcomer.page.goto(path)
     newcomer.page.click("#enter summary")
-    newcomer.page.fill("#name", f"Ben {secrets.token_hex(2)}")
+    newcomer.page.fill("#name", unused("Ben"))
     newcomer.press("Continue")
     expect(newcomer.page.locator("#my-part")).to_contain_text("You are entered")
 
@@ -79,7 +77,7 @@ def test_a_name_leads_to_the_form_that_asked_for_it(visit, page, field):
     newcomer.page.goto(page)
     if page == "/archive":
         newcomer.page.click("#import summary")
-    newcomer.page.fill("#name", f"Ben {secrets.token_hex(2)}")
+    newcomer.page.fill("#name", unused("Ben"))
     with newcomer.page.expect_navigation():
         newcomer.press("Continue")
     expect(newcomer.page.locator(field)).to_be_focused()
@@ -91,7 +89,7 @@ def test_a_newcomer_who_is_sent_to_sign_in_gives_a_name_and_arrives(visit):
     newcomer.page.goto("/settings")
     newcomer.page.get_by_text("New here?").click()
     newcomer.finds_it_usable()
-    newcomer.page.fill("#name", f"Ben {secrets.token_hex(2)}")
+    newcomer.page.fill("#name", unused("Ben"))
     newcomer.press("Continue")
     expect(newcomer.page.locator("h1")).to_have_text("Settings")
 

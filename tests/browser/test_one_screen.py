@@ -1,13 +1,11 @@
 """All that a player needs is in sight at once, whatever the game, the screen and the language."""
 
-import secrets
-
 import pytest
 from playwright.sync_api import expect
 
 from domain.catalogue import GAMES
 from tests.browser.test_race import race_from
-from tests.browser.visitor import box
+from tests.browser.visitor import box, unused
 from tests.support.games import OUR_GAMES
 from tests.support.remote import eventually
 
@@ -59,9 +57,7 @@ def tap_one_in_sight(page, selector):
 @pytest.mark.parametrize("locale", ["en", "ja"])
 @pytest.mark.parametrize(("game", "mode"), MODES)
 def test_a_turn_fits_one_screen(visit, game, mode, locale):
-    player = visit(phone=True, locale=locale).named(
-        f"Maximiliana Featherstonehaugh {secrets.token_hex(2)}"
-    )
+    player = visit(phone=True, locale=locale).named(unused("Maximiliana Featherstonehaugh"))
     page, seats = player.page, max(GAMES[game].modes[mode].seats)
     terms = {"game": game, "options": {"mode": mode}, "seats": seats, "clock": CLOCK}
     state = player.api("POST", "/games", terms | {"hot_seat": True})

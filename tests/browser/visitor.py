@@ -2,13 +2,20 @@
 
 import json
 import re
-import secrets
 import time
 from functools import cached_property
+from itertools import count
 
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.support.remote import eventually
+
+_NUMBERS = count(1000)
+
+
+def unused(name):
+    """A process's tests share one server, where a random ending would now and then be taken."""
+    return f"{name} {next(_NUMBERS)}"
 
 
 def box(page, selector):
@@ -36,7 +43,7 @@ class Visitor:
 
     def named(self, name, at=None):
         """Sign up by the form `at` an address, or else by the API, which opens no page."""
-        self.name = f"{name} {secrets.token_hex(2)}"
+        self.name = unused(name)
         if not at:
             self.api("POST", "/players", {"name": self.name})
             return self
