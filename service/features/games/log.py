@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from domain.events import Json
+from domain.kit.game import AnyGame
 from domain.log import Entry
 from domain.messages import Refusal
 from domain.play.sight import SPECTATOR, WHOLE
@@ -37,13 +38,13 @@ class GameLog:
     def just_read(
         self,
         game: str,
-        first: GameOverview,
+        rules: AnyGame,
         player: str | None,
         seat: int | None,
         entries: Sequence[Entry],
     ) -> list[AnyEventView]:
-        """Show what a stream has just read. Its reader's sight may have changed since `first`."""
-        if not (entries and first.rules.has_secrets):
+        """Show what a stream has just read. Its reader's sight may have changed since it began."""
+        if not (entries and rules.has_secrets):
             return event_views(entries, WHOLE)
         try:
             return event_views(entries, sight_of(self._tables.load(game), player, seat))

@@ -31,7 +31,8 @@ def stream_game(live: LiveQueries, log: GameLog, seen: Seen, query: GameStreamQu
     """Follow a game's events as server-sent events, after `Last-Event-ID` or else `after`."""
     game, overview, viewer = seen
     after, extras = event_streams.resumed(query.after), query.extras
-    shown = partial(log.just_read, game, overview, viewer.id, query.seat)
+    # A stream stays open for long, so it must not keep the overview, which holds the whole board.
+    shown = partial(log.just_read, game, overview.rules, viewer.id, query.seat)
     updates = live.follow(game, after, viewer.id) if extras else live.follow_events(game, after)
     batches = (
         [event_streams.event(event.version, event) for event in shown(update.entries)]
