@@ -163,7 +163,7 @@ def one_round(t: Tournament, number: int) -> RoundView:
     return next(rounds(t, first=number))
 
 
-def table_views(round_: Round) -> list[TableView]:
+def table_views(round_: Round, only: int | None = None) -> list[TableView]:
     group_of, beaten = group_numbers(round_.groups), set(round_.beaten)
 
     def view(number: int, heat: Heat) -> TableView:
@@ -181,7 +181,7 @@ def table_views(round_: Round) -> list[TableView]:
             invite=UNSET,
         )
 
-    return [view(*each) for each in enumerate(round_.heats, start=1)]
+    return [view(n, heat) for n, heat in enumerate(round_.heats, start=1) if only in (None, n)]
 
 
 def _report_view(heat: Heat, seat: int, said: Verdict) -> v.ReportView:

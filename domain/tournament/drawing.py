@@ -83,9 +83,11 @@ def draw(t: Tournament, random: Random) -> list[Event]:
 
 def groups_now(t: Tournament) -> tuple[e.Ids, ...]:
     """Return the groups for a league's next round, if it has any."""
+    if not (count := t.terms.format.groups):
+        return ()
     if t.published:
         return groups.with_latecomers(t.groups, present(t))
-    return groups.first_groups(t, contenders(t, present(t))) if t.terms.format.groups else ()
+    return groups.first_groups(t, count, contenders(t, present(t)))
 
 
 def league_ahead(t: Tournament, plan: e.LeagueDrawn) -> Iterator[Draw]:

@@ -9,9 +9,7 @@ from domain.tournament.pairing.heats import dealt_by_seed
 from domain.tournament.state import Tournament
 
 
-def first_groups(t: Tournament, field: Sequence[Contender]) -> tuple[Ids, ...]:
-    if not (count := t.terms.format.groups):
-        return ()
+def first_groups(t: Tournament, count: int, field: Sequence[Contender]) -> tuple[Ids, ...]:
     if len(field) < (least := count * min(t.table_sizes)):
         raise Refusal(
             "too_few_entrants",

@@ -12,6 +12,7 @@ from service.eventstore.views import ViewStore
 from service.features.seasons.store import Seasons
 from service.features.seasons.tallies import Tallies
 from service.features.tournaments.queries import TournamentQueries
+from service.features.tournaments.store import Tournaments
 
 
 @dataclass
@@ -19,6 +20,7 @@ class SeasonCommands(Handler[Season]):
     _repository: Seasons
     _tallies: Tallies
     _tournaments: TournamentQueries
+    _cups: Tournaments
     _views: ViewStore
 
     slow = c.Merge, c.Split, c.KeepTogether
@@ -33,6 +35,6 @@ class SeasonCommands(Handler[Season]):
 
     def counting_deleted(self, tournament: str) -> Iterator[Difference]:
         """Yield the taking of a deleted tournament off each season that counts it."""
-        if any(each.deleted for each in self._tournaments.overviews([tournament]).values()):
+        if self._cups.load(tournament).deleted:
             for season in self._views.possibly_on(Seasons.kind, counting(tournament)):
                 yield from self.outstanding(season, c.Uncount(tournament, its_private_admin=False))

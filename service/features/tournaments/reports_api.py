@@ -45,7 +45,7 @@ def report_places(
     """Say how my table ended. It is the result once an opponent agrees and nobody differs."""
     report = c.ReportPlaces(number, table, body.outcome, body.code)
     t = cups.handle(tournament, report, Caller(viewer.id) if viewer.id else None)
-    return table_views(t.round(number))[table - 1]
+    return table_views(t.round(number), only=table)[0]
 
 
 @routes.get(f"{ROUND}/slips", access=tournament_admin, scopes=("organise",))
